@@ -1,0 +1,154 @@
+package secret
+
+import (
+	"encoding/base64"
+	"math/rand/v2"
+	"strings"
+	"testing"
+)
+
+const (
+	hex    = "0123456789abcdef"
+	upper  = "ABCDEFGHIJKLMNOPQRSTUVWXYZ234567"
+	base62 = "abcdefghijklmnopqrstuvwxyz0189" + upper
+)
+
+// generator makes the credentials of these tests, so that the repository holds none.
+func generator() func(alphabet string, n int) string {
+	source := rand.New(rand.NewPCG(1, 2))
+	return func(alphabet string, n int) string {
+		out := make([]byte, n)
+		for i := range out {
+			out[i] = alphabet[source.IntN(len(alphabet))]
+		}
+		return string(out)
+	}
+}
+
+func signed(claims, signature string) string {
+	encode := base64.RawURLEncoding.EncodeToString
+	return encode([]byte(`{"alg":"HS256"}`)) + "." + encode([]byte(claims)) + "." + signature
+}
+
+func TestFindsCredentials(t *testing.T) {
+	random := generator()
+	const header, footer = "-----BEGIN RSA PRIVATE" + " KEY-----", "-----END RSA PRIVATE" + " KEY-----"
+	for _, c := range []struct{ before, value, after, kind string }{
+		{"it failed with ", "ghp_" + random(base62, 36), ".", "GitHub token"},
+		{"_", "ghp_" + random(base62, 36), "_", "GitHub token"},
+		{`"log":"a\n`, "ghs_" + random(base62, 36), `"`, "GitHub token"},
+		{"?q=t%3D", "gho_" + random(base62, 36), "&a=b", "GitHub token"},
+		{"GH_TOKEN=", "github_pat_" + random(base62, 22) + "_" + random(base62, 59), "", "GitHub token"},
+		{"密钥是", "AKIA" + random(upper, 16), "。", "AWS access key"},
+		{"`", "sk-ant-api03-" + random(base62+"-_", 95), "`", "Anthropic API key"},
+		{"", "xoxb-" + random(hex[:10], 12) + "-" + random(base62, 24), "", "Slack token"},
+		{"", "SG." + random(base62, 22) + "." + random(base62, 43), ".", "SendGrid key"},
+		{"cookie ", signed(`{"sub":"build-robot"}`, random(base62, 43)), "", webToken},
+		{header + "\n", random(base62, 64) + "\n" + random(base62, 64) + "\nQw==", "\n" + footer, "private key"},
+		{"+" + header + "\r\n", "+" + random(base62, 64), "\r\n\r\nand it is cut short", "private key"},
+		{"postgres://app:", "Blue7" + "Heron!", "@db.corp.net:5432/app", password},
+		{"redis://:", random(base62, 24), "@localhost", password},
+		{"https://hooks.slack.com/services/T01/B02/", random(base62, 24), ")", "webhook key"},
+		{"aws_secret_access_key = ", random(base62+"/+", 40), "", "secret key"},
+		{`{"apiKey": "`, random(hex, 32), `"}`, "API key"},
+		{"**API key:** `", random(base62, 32), "`", "API key"},
+		{"-H 'Authorization: Bearer ", random(hex, 40), "'", "access token"},
+		{"Authorization: Basic ", random(base62, 28), "", "access token"},
+		{"deploy --token ", random(base62, 24), " now", "access token"},
+		{"DB_PASSWORD=", "Blue7" + "Heron!", "\n", password},
+		{"The password is `", "Blue7" + "Heron!", "`.", password},
+	} {
+		text := c.before + c.value + c.after
+		want := Match{len(c.before), len(c.before) + len(c.value), c.kind}
+		if got := Find(text); len(got) != 1 || got[0] != want {
+			t.Errorf("Find(%q) = %v, want %v", text, got, want)
+		}
+	}
+}
+
+func TestLetsOtherTextPass(t *testing.T) {
+	random := generator()
+	for _, text := range []string{
+		"fixed in " + random(hex, 40),
+		"the commit that broke the token " + random(hex, 40),
+		"cache key: " + random(hex, 64),
+		"integrity sha512-" + random(base62, 86),
+		"set GITHUB_TOKEN and AWS_SECRET_ACCESS_KEY",
+		"token = process.env.OAUTH2_ACCESS_TOKEN",
+		"secret: projects/p1/secrets/db-main/versions/3",
+		"token: refreshOauth2TokenIfExpired()",
+		"password: ${DB_PASSWORD_2}", "password: required", "password: argon2id", "password=Password123!",
+		"API_KEY=<your key>", "api_key: your-api-key-goes-here-1",
+		"ghp_" + strings.Repeat("x", 36), "ghp_" + strings.Repeat("0", 36), "ghp_ tokens",
+		"AKIA" + "IOSFODNN7EXAMPLE",
+		"sk-ant-" + "keys-are-rotated-by-the-nightly-job",
+		"task-" + random(hex, 32),
+		"publishable token: pk_live_" + random(base62, 24),
+		signed(`{"sub":"1234567890","name":"John Doe"}`, random(base62, 43)),
+		"files that start with -----BEGIN PRIVATE" + " KEY----- are refused",
+		"postgres://app:dev1local@localhost/app", "postgres://user:password@db.corp.net", "https://host:8080/a@b",
+		"mysql://app:$PASS_2_WORD@db.corp.net", "token: " + Masked,
+	} {
+		if got := Find(text); got != nil {
+			t.Errorf("Find(%q) = %v, want nothing", text, got)
+		}
+	}
+}
+
+func TestGeneratedValuesAreSeldomTakenForWords(t *testing.T) {
+	random := generator()
+	for _, alphabet := range []string{hex, base62, base62 + "+/", base62 + "-_"} {
+		missed := 0
+		for range 2000 {
+			if Find("API_KEY=k"+random(alphabet, 32)) == nil {
+				missed++
+			}
+		}
+		if missed > 20 {
+			t.Errorf("missed %d of 2000 values over %q", missed, alphabet)
+		}
+	}
+}
+
+func TestMaskKeepsTheRestAndTheLineCount(t *testing.T) {
+	random := generator()
+	const header = "-----BEGIN PRIVATE" + " KEY-----\n"
+	got := Mask("a ghp_" + random(base62, 36) + " b\n" + header + random(base62, 64) + "\n" + random(base62, 64) + "\nc")
+	if want := "a [secret] b\n" + header + "[secret]\n\nc"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+const cleanText = "The token bucket in `internal/limit/token_bucket_refill.go` refills once a second; see https://host/a and commit 4be1f07a. "
+
+func TestCleanTextAllocatesNothing(t *testing.T) {
+	if n := testing.AllocsPerRun(10, func() { Mask(cleanText) }); n != 0 {
+		t.Errorf("%v allocations", n)
+	}
+}
+
+func FuzzFind(f *testing.F) {
+	random := generator()
+	f.Add("token=" + random(base62, 30) + " x://a:" + random(base62, 20) + "@b ghp_" + random(base62, 36))
+	f.Add("-----BEGIN PRIVATE" + " KEY-----\n" + random(base62, 64) + "\n-----END")
+	f.Fuzz(func(t *testing.T, text string) {
+		done := 0
+		for _, match := range Find(text) {
+			if match.Start < done || match.End <= match.Start || match.End > len(text) {
+				t.Fatalf("%v is out of order or range", match)
+			}
+			done = match.End
+		}
+		if strings.Count(Mask(text), "\n") != strings.Count(text, "\n") {
+			t.Fatal("masking changed the number of lines")
+		}
+	})
+}
+
+func BenchmarkMaskCleanText(b *testing.B) {
+	text := strings.Repeat(cleanText, 20)
+	b.SetBytes(int64(len(text)))
+	for b.Loop() {
+		Mask(text)
+	}
+}
