@@ -1,0 +1,126 @@
+package words
+
+import (
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
+)
+
+// class is what a character does in a word.
+type class uint8
+
+const (
+	other class = iota
+	lower       // also letters that have no case
+	upper
+	digit
+	mark     // belongs to the character before it
+	unspaced // of a script that puts no spaces between words
+)
+
+func (c class) startsWord() bool { return c == lower || c == upper || c == digit }
+
+// classAt returns the class and width of the character at offset i, which may be
+// the end of text.
+func classAt(text string, i int) (class, int) {
+	if i >= len(text) {
+		return other, 0
+	}
+	switch c := text[i]; {
+	case c-'a' < 26:
+		return lower, 1
+	case c-'A' < 26:
+		return upper, 1
+	case c-'0' < 10:
+		return digit, 1
+	case c < utf8.RuneSelf:
+		return other, 1
+	}
+	r, width := utf8.DecodeRuneInString(text[i:])
+	return classOf(r), width
+}
+
+func classOf(r rune) class {
+	switch {
+	case 0x2010 <= r && r <= 0x20CF, 0x2190 <= r && r <= 0x2BFF: // dashes, quotes, arrows and boxes are common
+		return other
+	case unicode.IsMark(r), r == '\u00ad', r == 'ﾞ', r == 'ﾟ':
+		return mark
+	case unicode.IsDigit(r):
+		return digit
+	case !unicode.IsLetter(r):
+		return other
+	case unicode.IsUpper(r):
+		return upper
+	case Unspaced(r):
+		return unspaced
+	}
+	return lower
+}
+
+// Unspaced reports whether r is of a script whose text is cut into pairs of
+// characters, since spaces do not mark off its words (or, in Korean, their endings).
+func Unspaced(r rune) bool {
+	return r >= 0x0E00 && (r == 'ー' || r == 'ｰ' || unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana,
+		unicode.Hangul, unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar))
+}
+
+// Fold returns text in lower case and without accents, the same for every
+// Unicode normal form. Punctuation and spaces stay.
+func Fold(text string) string {
+	return norm.NFC.String(string(appendFolded(make([]byte, 0, len(text)), text)))
+}
+
+func appendFolded(folded []byte, text string) []byte {
+	for i := range len(text) {
+		c := text[i]
+		if c >= utf8.RuneSelf {
+			return appendDecomposed(folded, text[i:])
+		}
+		if c-'A' < 26 {
+			c += 'a' - 'A'
+		}
+		folded = append(folded, c)
+	}
+	return folded
+}
+
+func appendDecomposed(folded []byte, text string) []byte {
+	for _, r := range norm.NFKD.String(text) {
+		// Only the accents of European scripts go: in Indic scripts marks are vowels.
+		if 0x300 <= r && r <= 0x36F || r == '\u00ad' || unicode.Is(unicode.Variation_Selector, r) {
+			continue
+		}
+		r = unicode.ToLower(r)
+		if plain := spelledOut(r); plain != "" {
+			folded = append(folded, plain...)
+		} else {
+			folded = utf8.AppendRune(folded, r)
+		}
+	}
+	return folded
+}
+
+// spelledOut covers the letters that people type plainly and Unicode does not decompose.
+func spelledOut(r rune) string {
+	switch r {
+	case 'ß':
+		return "ss"
+	case 'æ':
+		return "ae"
+	case 'œ':
+		return "oe"
+	case 'ø':
+		return "o"
+	case 'ł':
+		return "l"
+	case 'đ':
+		return "d"
+	case 'ı':
+		return "i"
+	case 'ς':
+		return "σ"
+	}
+	return ""
+}

@@ -1,0 +1,47 @@
+package words
+
+// Stop is the number that a [Vocabulary] gives to every stop word.
+const Stop = -1
+
+// A Vocabulary numbers stems from zero as it meets them, and stems each distinct
+// word once, which makes it several times faster than [Terms] on many texts.
+// The zero value is ready for use by one goroutine.
+type Vocabulary struct {
+	// Stems holds each stem at its number.
+	Stems []string
+
+	byWord map[string]int32
+	byStem map[string]int32
+}
+
+// Number returns the number of a folded word's stem, or [Stop].
+func (v *Vocabulary) Number(word []byte) int32 {
+	if number, known := v.byWord[string(word)]; known {
+		return number
+	}
+	if v.byWord == nil {
+		v.byWord, v.byStem = map[string]int32{}, map[string]int32{}
+	}
+	folded, number := string(word), int32(Stop)
+	if !IsStop(folded) {
+		stem := Stem(folded)
+		var known bool
+		if number, known = v.byStem[stem]; !known {
+			number = int32(len(v.Stems))
+			v.byStem[stem] = number
+			v.Stems = append(v.Stems, stem)
+		}
+	}
+	v.byWord[folded] = number
+	return number
+}
+
+// Append adds the numbers of the [Terms] of text to numbers.
+func (v *Vocabulary) Append(numbers []int32, text string) []int32 {
+	Scan(text, func(word []byte, _, _ int, _ Kind) {
+		if number := v.Number(word); number != Stop {
+			numbers = append(numbers, number)
+		}
+	})
+	return numbers
+}
