@@ -1,0 +1,88 @@
+package similar
+
+import (
+	"cmp"
+	"slices"
+)
+
+// A Pair is two texts that are likely duplicates, by position, with A before B.
+type Pair struct {
+	A, B  int
+	Score float64
+}
+
+// Pairs returns the likely duplicates among sketches, ordered by B and then
+// from the most alike to the least.
+//
+// Each text is compared with only the few earlier ones that share the most of
+// its rarest terms, so the time grows with the number of texts, and a large
+// group of copies is connected by some of its pairs rather than by all. Where
+// even a text's rarest terms are common, nearer texts are preferred: keep those
+// that matter most to each other, such as one folder's, together.
+func Pairs(sketches []Sketch) []Pair {
+	terms := make([][]uint32, len(sketches))
+	for i, s := range sketches {
+		terms[i] = slices.Concat(s.body, s.heading)
+		for j := len(s.body); j < len(terms[i]); j++ {
+			terms[i][j] = ^terms[i][j] // a word of a heading is rarer there than in bodies
+		}
+	}
+	var pairs []Pair
+	Neighbours(terms, 24, func(a, b int) {
+		if score := Score(sketches[a], sketches[b]); score >= Likely {
+			pairs = append(pairs, Pair{a, b, score})
+		}
+	})
+	slices.SortFunc(pairs, func(p, q Pair) int {
+		return cmp.Or(cmp.Compare(p.B, q.B), cmp.Compare(q.Score, p.Score), cmp.Compare(p.A, q.A))
+	})
+	return pairs
+}
+
+// Neighbours calls visit(a, b) for each item b, in order, and the few earlier
+// items a that share the most of its rarest terms, of which it tries at most
+// probes. The work for each item is bounded, however much the items repeat.
+func Neighbours(terms [][]uint32, probes int, visit func(a, b int)) {
+	const (
+		reach      = 48 // earlier users of a term that get its vote
+		candidates = 8  // items with the most votes that are visited
+	)
+	users := map[uint32][]int32{}
+	votes := make([]uint8, len(terms))
+	var lists [][]int32
+	var voted, best []int32
+	for b, own := range terms {
+		lists = lists[:0]
+		for _, term := range own {
+			earlier := users[term]
+			if len(earlier) > 0 {
+				lists = append(lists, earlier)
+			}
+			users[term] = append(earlier, int32(b))
+		}
+		slices.SortStableFunc(lists, func(p, q []int32) int { return len(p) - len(q) })
+		voted, best = voted[:0], best[:0]
+		for _, earlier := range lists[:min(len(lists), probes)] {
+			for _, a := range earlier[max(0, len(earlier)-reach):] {
+				if votes[a]++; votes[a] == 1 {
+					voted = append(voted, a)
+				}
+			}
+		}
+		for _, a := range voted {
+			at := len(best)
+			for at > 0 && votes[best[at-1]] < votes[a] {
+				at--
+			}
+			if at < candidates && int(a) != b {
+				best = slices.Insert(best[:min(len(best), candidates-1)], at, a)
+			}
+		}
+		for _, a := range best {
+			visit(int(a), b)
+		}
+		for _, a := range voted {
+			votes[a] = 0
+		}
+	}
+}
