@@ -1,0 +1,154 @@
+package vocabulary
+
+import (
+	_ "embed"
+	"iter"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+)
+
+//go:embed areas.txt
+var areasText string
+
+// Kind is the part that an area plays in a project.
+type Kind string
+
+// The kinds of area.
+const (
+	Layer   Kind = "layer"   // a part of a system, such as the database
+	Feature Kind = "feature" // something a product offers, such as payments
+	Quality Kind = "quality" // a property that work can improve, such as performance
+	Routine Kind = "routine" // part of any task, such as testing
+)
+
+// An Area is a field of engineering work. Areas of one [Vocabulary] compare by pointer.
+type Area struct {
+	Name string
+	Kind Kind
+	// Needs lists the areas that work in this one ordinarily involves.
+	Needs []*Area
+
+	parent *Area
+	files  []string
+	code   []string
+}
+
+// Within reports whether a is other or a part of it, as the schema is of the backend.
+func (a *Area) Within(other *Area) bool {
+	return a == other || a.parent != nil && a.parent.Within(other)
+}
+
+// A Mention is a word or phrase that belongs to an area.
+type Mention struct {
+	// Start and End are byte offsets in the text.
+	Start, End int
+	// Areas has several members for a word with several senses, such as "table".
+	Areas []*Area
+	// Names is the area that the words stand for as a whole, if any: "UI" names the
+	// frontend, while "button" only belongs to it.
+	Names *Area
+}
+
+// Mentions returns the mentions in text, in order and without overlap.
+func (v *Vocabulary) Mentions(text string) []Mention {
+	var mentions []Mention
+	for run := tokens(text); len(run) > 0; {
+		mention, n := v.atlas().terms.longest(text, run)
+		if n > 0 {
+			mention.Start, mention.End = run[0].Start, run[n-1].End
+			mentions = append(mentions, mention)
+		}
+		run = run[max(n, 1):]
+	}
+	return mentions
+}
+
+// AreasOfChange returns the areas that a change to a file falls in, going by its
+// slash-separated path and by telling statements among the added text.
+func (v *Vocabulary) AreasOfChange(path, added string) []*Area {
+	added = strings.ToLower(added)
+	var areas []*Area
+	for _, area := range v.atlas().areas {
+		if slices.ContainsFunc(area.files, func(glob string) bool { return doublestar.MatchUnvalidated("**/"+glob, path) }) ||
+			slices.ContainsFunc(area.code, func(phrase string) bool { return strings.Contains(added, phrase+" ") }) {
+			areas = append(areas, area)
+		}
+	}
+	return areas
+}
+
+type atlas struct {
+	areas []*Area
+	terms phrases[Mention]
+}
+
+func parseAreas(extra map[string][]string) *atlas {
+	a := &atlas{terms: phrases[Mention]{}}
+	var area *Area
+	for line := range areaLines() {
+		line = strings.TrimSpace(line)
+		if heading, ok := strings.CutPrefix(line, "["); ok {
+			name, kind, _ := strings.Cut(heading, "] ")
+			area = a.area(name)
+			area.Kind = Kind(kind)
+			continue
+		}
+		switch key, list, _ := strings.Cut(line, ": "); key {
+		case "names", "terms":
+			a.add(area, splitList(list), key == "names")
+		case "files":
+			area.files = splitList(list)
+		case "code":
+			area.code = splitList(list)
+		case "within":
+			area.parent = a.area(list)
+		case "needs":
+			for _, name := range splitList(list) {
+				area.Needs = append(area.Needs, a.area(name))
+			}
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(extra)) {
+		area := a.area(strings.ToLower(name))
+		if area.Kind == "" {
+			area.Kind = Feature
+			a.add(area, []string{name}, true)
+		}
+		a.add(area, extra[name], false)
+	}
+	return a
+}
+
+// area returns the area with a name, making it at its first mention.
+func (a *atlas) area(name string) *Area {
+	if i := slices.IndexFunc(a.areas, func(area *Area) bool { return area.Name == name }); i >= 0 {
+		return a.areas[i]
+	}
+	area := &Area{Name: name}
+	a.areas = append(a.areas, area)
+	return area
+}
+
+func (a *atlas) add(area *Area, entries []string, names bool) {
+	for _, entry := range entries {
+		for _, spelling := range spellings(entry) {
+			mention := a.terms[spelling]
+			if !slices.Contains(mention.Areas, area) {
+				mention.Areas = append(mention.Areas, area)
+			}
+			if names {
+				mention.Names = area
+			}
+			a.terms[spelling] = mention
+		}
+	}
+}
+
+// areaLines yields the lines of areas.txt with continued lists joined, whichever
+// line endings it was checked out with.
+func areaLines() iter.Seq[string] {
+	return strings.Lines(strings.NewReplacer(",\r\n ", ",", ",\n ", ",", "\r", "").Replace(areasText))
+}

@@ -1,0 +1,102 @@
+package vocabulary
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/bmatcuk/doublestar/v4"
+)
+
+func keys(v *Vocabulary, text string) []string {
+	var keys []string
+	for _, term := range v.Terms(text) {
+		if term.Key != "" {
+			keys = append(keys, term.Key)
+		}
+	}
+	return keys
+}
+
+func names(areas []*Area) string {
+	var names []string
+	for _, area := range areas {
+		names = append(names, area.Name)
+	}
+	slices.Sort(names)
+	return strings.Join(slices.Compact(names), " ")
+}
+
+func mentioned(v *Vocabulary, text string) string {
+	var areas []*Area
+	for _, mention := range v.Mentions(text) {
+		areas = append(areas, mention.Areas...)
+	}
+	return names(areas)
+}
+
+func TestSynonymsShareAKey(t *testing.T) {
+	v := New(Additions{Synonyms: [][]string{{"the vault", "db"}, {"Kestrel", "billing engine"}}})
+	for _, test := range []struct {
+		a, b string
+		same bool
+	}{
+		{"K8s", "Kubernetes", true},
+		{"PostgreSQL DBs", "the postgres database", true},
+		{"regular expressions", "a regex", true},
+		{"front-end", "FrontEnd", true},
+		{"rate limiting", "throttling", true},
+		{"the vault", "database", true},
+		{"kestrel", "Billing Engines", true},
+		{"MySQL", "PostgreSQL", false},
+		{"regular, expression", "regex", false},
+	} {
+		if a, b := keys(v, test.a), keys(v, test.b); slices.Equal(a, b) != test.same {
+			t.Errorf("%q gives %q and %q gives %q", test.a, a, test.b, b)
+		}
+	}
+}
+
+func TestMentions(t *testing.T) {
+	v := New(Additions{Areas: map[string][]string{"payments": {"dunning"}, "Telescopes": {"star tracker"}}})
+	for text, want := range map[string]string{
+		"Restyled the buttons":      "frontend styling",
+		"responsive":                "styling",
+		"iOS and GraphQL":           "api mobile",
+		"check out the local copy":  "",
+		"dunning for star trackers": "payments telescopes",
+	} {
+		if got := mentioned(v, text); got != want {
+			t.Errorf("%q mentions %q, want %q", text, got, want)
+		}
+	}
+}
+
+func TestAreasOfChange(t *testing.T) {
+	v := New(Additions{})
+	if got := names(v.AreasOfChange("shop/Cart.test.tsx", "")); got != "frontend testing" {
+		t.Errorf("by path: %q", got)
+	}
+	if got := names(v.AreasOfChange("store.go", `exec("ALTER TABLE carts")`)); got != "schema" {
+		t.Errorf("by added text: %q", got)
+	}
+}
+
+func TestBuiltInAreasAreWellFormed(t *testing.T) {
+	for _, area := range parseAreas(nil).areas {
+		if !slices.Contains([]Kind{Layer, Feature, Quality, Routine}, area.Kind) {
+			t.Errorf("area %q is referred to but has kind %q", area.Name, area.Kind)
+		}
+		for _, glob := range area.files {
+			if !doublestar.ValidatePattern(glob) {
+				t.Errorf("area %q has the bad glob %q", area.Name, glob)
+			}
+		}
+	}
+	for line := range areaLines() {
+		key, _, _ := strings.Cut(line, ": ")
+		if !strings.ContainsAny(line[:1], "#[\n") && !slices.Contains(strings.Fields("names terms files code within needs"), key) {
+			t.Errorf("line is ignored: %q", line)
+		}
+	}
+}
