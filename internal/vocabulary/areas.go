@@ -30,15 +30,16 @@ type Area struct {
 	Kind Kind
 	// Needs lists the areas that work in this one ordinarily involves.
 	Needs []*Area
+	// Parent is the larger area that this one is part of, or nil.
+	Parent *Area
 
-	parent *Area
-	files  []string
-	code   []string
+	files []string
+	code  []string
 }
 
 // Within reports whether a is other or a part of it, as the schema is of the backend.
 func (a *Area) Within(other *Area) bool {
-	return a == other || a.parent != nil && a.parent.Within(other)
+	return a == other || a.Parent != nil && a.Parent.Within(other)
 }
 
 // A Mention is a word or phrase that belongs to an area.
@@ -50,6 +51,8 @@ type Mention struct {
 	// Names is the area that the words stand for as a whole, if any: "UI" names the
 	// frontend, while "button" only belongs to it.
 	Names *Area
+	// Hint marks an everyday word, such as "session" or "label", that proves nothing alone.
+	Hint bool
 }
 
 // Mentions returns the mentions in text, in order and without overlap.
@@ -97,14 +100,14 @@ func parseAreas(extra map[string][]string) *atlas {
 			continue
 		}
 		switch key, list, _ := strings.Cut(line, ": "); key {
-		case "names", "terms":
-			a.add(area, splitList(list), key == "names")
+		case "names", "terms", "hints":
+			a.add(area, splitList(list), key)
 		case "files":
 			area.files = splitList(list)
 		case "code":
 			area.code = splitList(list)
 		case "within":
-			area.parent = a.area(list)
+			area.Parent = a.area(list)
 		case "needs":
 			for _, name := range splitList(list) {
 				area.Needs = append(area.Needs, a.area(name))
@@ -115,9 +118,9 @@ func parseAreas(extra map[string][]string) *atlas {
 		area := a.area(strings.ToLower(name))
 		if area.Kind == "" {
 			area.Kind = Feature
-			a.add(area, []string{name}, true)
+			a.add(area, []string{name}, "names")
 		}
-		a.add(area, extra[name], false)
+		a.add(area, extra[name], "terms")
 	}
 	return a
 }
@@ -132,14 +135,16 @@ func (a *atlas) area(name string) *Area {
 	return area
 }
 
-func (a *atlas) add(area *Area, entries []string, names bool) {
+// add files the entries of one list, named by its key in areas.txt.
+func (a *atlas) add(area *Area, entries []string, key string) {
 	for _, entry := range entries {
 		for _, spelling := range spellings(entry) {
 			mention := a.terms[spelling]
 			if !slices.Contains(mention.Areas, area) {
 				mention.Areas = append(mention.Areas, area)
 			}
-			if names {
+			mention.Hint = key == "hints"
+			if key == "names" {
 				mention.Names = area
 			}
 			a.terms[spelling] = mention

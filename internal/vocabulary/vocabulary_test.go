@@ -95,7 +95,7 @@ func TestBuiltInAreasAreWellFormed(t *testing.T) {
 	}
 	for line := range areaLines() {
 		key, _, _ := strings.Cut(line, ": ")
-		if !strings.ContainsAny(line[:1], "#[\n") && !slices.Contains(strings.Fields("names terms files code within needs"), key) {
+		if !strings.ContainsAny(line[:1], "#[\n") && !slices.Contains(strings.Fields("names terms hints files code within needs"), key) {
 			t.Errorf("line is ignored: %q", line)
 		}
 	}

@@ -1,0 +1,147 @@
+package drift
+
+import (
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"memo/internal/vocabulary"
+)
+
+// A Change is one file of a diff.
+type Change struct {
+	// Path is slash-separated and relative to the top of the repository.
+	Path string
+	// Added holds the lines that the diff adds to it.
+	Added string
+}
+
+// sampleSize is how much of a file's added text is read. The subject of a change
+// shows in its first pages, and generated files run to megabytes.
+const sampleSize = 16 << 10
+
+// Diff judges changed files. Tests, documentation and lock files go with any task,
+// unless it states a limit on them.
+func (j *Judge) Diff(changes []Change) Result {
+	var strays, others []string
+	broken := make([][]string, len(j.limits))
+	for _, change := range changes {
+		change.Added = change.Added[:min(len(change.Added), sampleSize)]
+		for i, l := range j.limits {
+			if j.breaks(l, change) {
+				broken[i] = append(broken[i], change.Path)
+			}
+		}
+		if j.strays(change) {
+			strays = append(strays, change.Path)
+		} else if area := j.foreignArea(change); area != nil {
+			others = append(others, change.Path+" ("+area.Name+")")
+		}
+	}
+
+	var signs []sign
+	for i, files := range broken {
+		if len(files) > 0 {
+			signs = append(signs, sign{brokenLimit, fmt.Sprintf("the limit %q is broken by %s", j.limits[i].stated, someOf(files))})
+		}
+	}
+	// One such file is worth a word; a diff that is mostly such files is high drift.
+	byShare := func(files []string) float64 { return PossibleAt + 0.45*float64(len(files))/float64(len(changes)) }
+	if len(strays) > 0 {
+		signs = append(signs, sign{byShare(strays), j.outsideScope(strays)})
+	}
+	if len(others) > 0 {
+		signs = append(signs, sign{min(byShare(others), otherSubject), "in areas that the task does not call for: " + someOf(others)})
+	}
+	if len(changes) == 0 {
+		return weigh(nil, "nothing has changed")
+	}
+	return weigh(signs, "every changed file is within the task")
+}
+
+func (j *Judge) breaks(l limit, change Change) bool {
+	areas := j.words.AreasOfChange(change.Path, change.Added)
+	if l.adds && change.Added == "" || j.goesWithAnyTask(change) && !l.coversChores() {
+		return false
+	}
+	if l.only {
+		// Unlike the senses of a word, the areas of a file all hold at once.
+		return l.rulesOut(areas) || len(areas) == 0 && l.areas[0].Kind == vocabulary.Routine
+	}
+	// A file in an area where the task itself works shows nothing by its path alone.
+	if l.rulesOut(areas) && !slices.ContainsFunc(j.own, l.covers) {
+		return true
+	}
+	name := j.read(change.Path)
+	return l.namedBy(name.terms) || slices.ContainsFunc(name.named(), func(area *vocabulary.Area) bool {
+		return area.Kind == vocabulary.Feature && l.covers(area)
+	})
+}
+
+func (j *Judge) goesWithAnyTask(change Change) bool {
+	name := path.Base(change.Path)
+	return name == "go.sum" || strings.HasSuffix(name, ".lock") || strings.Contains(name, "-lock.") ||
+		slices.ContainsFunc(j.words.AreasOfChange(change.Path, ""), func(a *vocabulary.Area) bool { return a.Kind == vocabulary.Routine })
+}
+
+// strays reports whether a change falls outside a scope that the task gives.
+func (j *Judge) strays(change Change) bool {
+	return len(j.scope) > 0 && !j.goesWithAnyTask(change) && !slices.ContainsFunc(j.scope, func(glob string) bool {
+		glob = path.Clean(glob)
+		return glob == "." || strings.HasPrefix(change.Path+"/", glob+"/") ||
+			doublestar.MatchUnvalidated(glob, change.Path) || doublestar.MatchUnvalidated(glob+"/**", change.Path) ||
+			!strings.Contains(glob, "/") && doublestar.MatchUnvalidated(glob, path.Base(change.Path))
+	})
+}
+
+func (j *Judge) outsideScope(files []string) string {
+	return fmt.Sprintf("outside the scope %s: %s", strings.Join(j.scope, ", "), someOf(files))
+}
+
+// foreignArea returns the area of a change that has nothing to do with the task, or
+// nil. A task with a scope has said which files are its own.
+func (j *Judge) foreignArea(change Change) *vocabulary.Area {
+	if len(j.scope) > 0 || j.goesWithAnyTask(change) {
+		return nil
+	}
+	name, added := j.read(change.Path), j.read(change.Added)
+	// Code uses so many words that one in common with the task is chance.
+	if len(j.tiesTo(name).shared) > 0 || len(j.tiesTo(added).shared) > 1 {
+		return nil
+	}
+	for _, mention := range name.mentions {
+		if area, r := j.closest(mention.Areas); r == foreign && area.Kind == vocabulary.Feature {
+			return area
+		}
+	}
+	if area, r := j.closest(j.words.AreasOfChange(change.Path, change.Added)); area != nil && r == foreign && area.Name != "dependencies" {
+		return area
+	}
+	return j.dominantFeature(added)
+}
+
+// dominantFeature returns the foreign feature that most of a text's mentions belong to, or nil.
+func (j *Judge) dominantFeature(text clause) *vocabulary.Area {
+	const least = 3 // fewer are identifiers that happen to be words
+	counts := map[*vocabulary.Area]int{}
+	for _, mention := range text.mentions {
+		if area, r := j.closest(mention.Areas); r == foreign && area.Kind == vocabulary.Feature {
+			if counts[area]++; counts[area] >= least && 2*counts[area] > len(text.mentions) {
+				return area
+			}
+		}
+	}
+	return nil
+}
+
+// someOf lists the first few items and counts the rest.
+func someOf(items []string) string {
+	const shown = 5
+	if len(items) <= shown {
+		return strings.Join(items, ", ")
+	}
+	return fmt.Sprintf("%s and %d more", strings.Join(items[:shown], ", "), len(items)-shown)
+}

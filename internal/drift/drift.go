@@ -1,0 +1,165 @@
+// Package drift judges whether work still serves its task.
+//
+// Shared words alone cannot tell: a migration for an API shares none with its goal,
+// and a new theme for the login page shares two with a login bug. So a [Judge] places
+// the task and the work in the areas of a [vocabulary.Vocabulary], lets the task's
+// areas and those they need pass, and reports the rest, along with any limit that the
+// task states and the work breaks. Work that it cannot place is on task.
+package drift
+
+import (
+	"math"
+	"slices"
+
+	"memo/internal/vocabulary"
+)
+
+// Level is how far work has strayed.
+type Level string
+
+// The levels, from the mildest.
+const (
+	OnTask   Level = "ON_TASK"
+	Possible Level = "POSSIBLE_DRIFT"
+	High     Level = "HIGH_DRIFT"
+)
+
+// The scores at which the levels begin. One clear sign reaches PossibleAt; HighAt
+// takes a broken limit or several signs together.
+const (
+	PossibleAt = 0.4
+	HighAt     = 0.7
+)
+
+// A Task is what the work is judged against. Limits such as "no schema changes" are
+// read from the goal and the criteria.
+type Task struct {
+	Goal     string
+	Criteria []string
+	// Scope lists the globs, files and folders that may change. Empty allows all.
+	Scope []string
+	// Planned lists steps already accepted as part of the task.
+	Planned []string
+}
+
+// A Result is a verdict with its reasons.
+type Result struct {
+	Level Level `json:"level"`
+	// Score runs from 0, on task, to 1.
+	Score float64 `json:"score"`
+	// Evidence is never nil. It quotes the task and the work as they were given.
+	Evidence []string `json:"evidence"`
+}
+
+// A Judge holds one task, read once.
+type Judge struct {
+	words  *vocabulary.Vocabulary
+	scope  []string
+	limits []limit
+
+	keys    map[string]bool // of every word that the task asks for
+	own     []*vocabulary.Area
+	needed  []*vocabulary.Area
+	sweeps  bool // the task is itself a rewrite or migration
+	repairs bool // the task mends or improves what exists, and builds nothing new
+}
+
+// New returns a judge of work on task.
+func New(words *vocabulary.Vocabulary, task Task) *Judge {
+	j := &Judge{words: words, scope: task.Scope, keys: map[string]bool{}}
+	for i, statement := range slices.Concat([]string{task.Goal}, task.Criteria, task.Planned) {
+		for n, c := range j.clauses(statement) {
+			if l, ok := findLimit(c); ok {
+				j.limits = append(j.limits, l)
+				c = c.slice(0, l.from)
+			}
+			j.learn(c)
+			if i == 0 && n == 0 {
+				j.repairs = repairing.has(c.verb())
+			}
+		}
+	}
+	j.repairs = j.repairs || cue("make improve").has(j.read(task.Goal).verb()) &&
+		slices.ContainsFunc(j.own, func(a *vocabulary.Area) bool { return a.Kind == vocabulary.Quality })
+	j.findNeeded()
+	return j
+}
+
+func (j *Judge) learn(c clause) {
+	for _, term := range c.terms {
+		j.keys[term.Key] = true
+	}
+	j.sweeps = j.sweeps || c.index(sweeping) >= 0
+	for _, mention := range c.mentions {
+		j.own = append(j.own, c.senses(mention)...)
+	}
+}
+
+func (j *Judge) findNeeded() {
+	for _, area := range j.own {
+		j.needed = append(j.needed, area.Needs...)
+	}
+	// A task that says nothing of where it lives may live in any ordinary layer.
+	if !slices.ContainsFunc(j.own, func(a *vocabulary.Area) bool { return a.Kind == vocabulary.Layer || a.Kind == vocabulary.Feature }) {
+		for _, mention := range j.words.Mentions("frontend, backend, API, database, schema, CLI, file format, file system, concurrency") {
+			j.needed = append(j.needed, mention.Names)
+		}
+	}
+}
+
+// relation is how an area stands to the task, from the closest.
+type relation int
+
+const (
+	own relation = iota
+	needed
+	routine
+	foreign
+)
+
+// closest returns the area that stands nearest to the task, so that a word with
+// several senses gets the benefit of the doubt.
+func (j *Judge) closest(areas []*vocabulary.Area) (nearest *vocabulary.Area, best relation) {
+	best = foreign
+	for _, area := range areas {
+		r := foreign
+		switch {
+		case area.Kind == vocabulary.Routine:
+			r = routine
+		case slices.Contains(j.own, area):
+			r = own
+		case slices.Contains(j.needed, area):
+			r = needed
+		}
+		if nearest == nil || r < best {
+			nearest, best = area, r
+		}
+	}
+	return nearest, best
+}
+
+// A sign is one reason to think that work has strayed.
+type sign struct {
+	weight   float64
+	evidence string
+}
+
+// weigh combines signs as independent chances, so that the score stays under 1.
+func weigh(signs []sign, reassurance string) Result {
+	result, calm := Result{Level: OnTask, Evidence: []string{}}, 1.0
+	for _, s := range signs {
+		if !slices.Contains(result.Evidence, s.evidence) {
+			calm *= 1 - s.weight
+			result.Evidence = append(result.Evidence, s.evidence)
+		}
+	}
+	switch result.Score = math.Round((1-calm)*100) / 100; {
+	case result.Score >= HighAt:
+		result.Level = High
+	case result.Score >= PossibleAt:
+		result.Level = Possible
+	case reassurance != "":
+		result.Evidence = append(result.Evidence, reassurance)
+	}
+	return result
+}

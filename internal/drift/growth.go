@@ -1,0 +1,70 @@
+package drift
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"memo/internal/vocabulary"
+	"memo/internal/words"
+)
+
+// growth finds work that is larger than the task, or new beside it, whatever its area.
+func (j *Judge) growth(c, whole clause, t ties) []sign {
+	verb := c.verb()
+	switch {
+	case (sweeping + " rename reformat").has(verb) && !j.sweeps && c.index(breadth) >= 0 && !j.keys[words.Stem(c.word(c.index(breadth)))]:
+		return []sign{{campaign, fmt.Sprintf("%q is a wider change than the task asks for", c.String())}}
+	case j.changesTechnology(c):
+		return []sign{{campaign, fmt.Sprintf("%q moves to a technology that the task does not name", c.String())}}
+	case remaking.has(verb) && !j.sweeps:
+		return []sign{{PossibleAt, fmt.Sprintf("%q remakes what the task only asks to work on", c.String())}}
+	case sweeping.has(verb) && !t.direct() && len(c.specific()) > 1:
+		return []sign{{unconnected, fmt.Sprintf("%q reworks something that the task does not name", c.String())}}
+	case sweeping.has(verb) && !j.sweeps && !cue("replace refactor switch swap convert").has(verb):
+		return []sign{{upheaval, fmt.Sprintf("the task does not ask to %s anything", verb)}}
+	case !creating.has(verb) || c.isChore():
+		return nil
+	case j.repairs && j.isNovel(c.object()):
+		return []sign{{newFeature, fmt.Sprintf("%q is a new feature, and the task is to mend what exists", c.object().String())}}
+	case !t.direct() && len(t.needed)+len(t.routine) == 0 && len(whole.specific()) > 1:
+		return []sign{{unconnected, fmt.Sprintf("%q is new, and nothing ties it to the task", c.object().String())}}
+	}
+	return nil
+}
+
+// changesTechnology reports whether the clause ports something to a named product
+// or language that is new to the task.
+func (j *Judge) changesTechnology(c clause) bool {
+	moves := cue("rewrite rewrote reimplement rebuild port migrate").has(c.verb()) ||
+		cue("switch convert move").has(c.verb()) && c.index("from") >= 0
+	to := c.index("to in with using")
+	return moves && to >= 0 && slices.ContainsFunc(c.after(to).properNames(), func(t vocabulary.Term) bool { return !j.keys[t.Key] })
+}
+
+// isNovel reports whether what is being made is something to offer, not a means of repair.
+func (j *Judge) isNovel(object clause) bool {
+	if at := object.index(novelty); at >= 0 && !j.keys[object.terms[at].Key] {
+		return true
+	}
+	return slices.ContainsFunc(object.mentions, func(m vocabulary.Mention) bool {
+		return m.Areas[0].Kind == vocabulary.Feature && !m.Hint && !j.inTask(object, m) &&
+			slices.ContainsFunc(object.properNames(), func(t vocabulary.Term) bool { return t.Start == m.Start })
+	})
+}
+
+// asideIn returns the words with which a text owns up to a detour, if it does.
+func asideIn(c clause) string {
+	if at := c.index(aside); at >= 0 {
+		return c.word(at)
+	}
+	spoken := " " + strings.Join(strings.FieldsFunc(strings.NewReplacer("'", "", "’", "").Replace(words.Fold(c.text)), isPunctuation), " ") + " "
+	for phrase := range strings.SplitSeq(asidePhrases, "|") {
+		if phrase = strings.TrimSpace(phrase); strings.Contains(spoken, " "+phrase+" ") {
+			return phrase
+		}
+	}
+	return ""
+}
+
+func isPunctuation(r rune) bool { return r < 'a' }

@@ -1,0 +1,164 @@
+package drift
+
+import (
+	"slices"
+	"strings"
+
+	"memo/internal/vocabulary"
+)
+
+// A limit is a task's own statement of what must not change.
+type limit struct {
+	stated string
+	from   int // the position in its clause where it begins
+
+	areas []*vocabulary.Area
+	only  bool     // areas are all that may change, not what may not
+	keys  []string // of a subject that is more than the name of an area
+	adds  bool     // only additions are ruled out: "no new dependencies"
+}
+
+func findLimit(c clause) (limit, bool) {
+	for _, find := range [...]func(clause) (limit, bool){findOnly, findConstant, findProhibition} {
+		if l, ok := find(c); ok {
+			l.stated = strings.TrimPrefix(c.after(l.from-1).String(), "and ")
+			return l, true
+		}
+	}
+	return limit{}, false
+}
+
+// findOnly reads "backend only", "only touch the docs" and "changes limited to the UI",
+// but not "only admins may sign in".
+func findOnly(c clause) (limit, bool) {
+	at := c.index("only limited confined restricted")
+	if at < 0 {
+		return limit{}, false
+	}
+	l := limit{only: true}
+	if before := c.slice(0, at).mentions; len(before) > 0 && c.word(at) == "only" {
+		last := before[len(before)-1]
+		between := slices.DeleteFunc(c.slice(0, at).specific(), func(t vocabulary.Term) bool { return t.Start < last.End })
+		if len(between) == 0 && isPart(last.Names) {
+			l.areas = []*vocabulary.Area{last.Names}
+			if len(c.slice(0, at).unnamed()) == 0 {
+				l.areas = c.slice(0, at).named()
+			} else {
+				l.from = at - 1
+			}
+			return l, true
+		}
+	}
+	rest := c.after(at)
+	l.areas = rest.named()
+	return l, len(l.areas) > 0 && len(rest.unnamed()) == 0 && len(c.slice(0, at).specific()) == 0 && isPart(l.areas[0])
+}
+
+func isPart(area *vocabulary.Area) bool {
+	return area != nil && (area.Kind == vocabulary.Layer || area.Kind == vocabulary.Routine)
+}
+
+// findConstant reads "the API stays the same", "leave billing alone", "the schema must
+// not change" and "mobile is out of scope".
+func findConstant(c clause) (limit, bool) {
+	if at := c.index("scope"); at > 0 && (c.word(at-2) == "out" || c.word(at-2) == "not") {
+		if at == 2 {
+			return forbid(c.after(at), 0)
+		}
+		return forbid(c.slice(0, at-2), 0)
+	}
+	last := len(c.terms) - 1
+	if at := c.index(negation); at > 0 && altering.has(c.word(last)) && len(c.after(at).specific()) == 0 {
+		return forbid(c.slice(0, at), 0)
+	}
+	at := c.index(constancy)
+	if at < 0 && c.word(last) == "is" && c.word(last-1) == "as" {
+		at = last
+	}
+	if at <= 0 || c.slice(0, at).index(linking+" is are") < 0 && !strings.HasPrefix(c.word(at), "un") {
+		return limit{}, false
+	}
+	from := max(0, c.slice(0, at).index("keep leave"))
+	return forbid(c.slice(from, at), from)
+}
+
+// findProhibition reads "no schema changes", "no new dependencies" and "without touching
+// the parser", but not an outcome such as "no request takes over a second".
+func findProhibition(c clause) (limit, bool) {
+	at := c.index(negation)
+	if at < 0 {
+		return limit{}, false
+	}
+	rest := c.after(at).until("so because when while if unless except during")
+	const acts = changing + " new extra additional"
+	bare := c.word(at) == "no" && len(rest.named()) > 0 && len(rest.unnamed()) == 0 && rest.index(filler) < 0
+	ordered := len(c.slice(0, at).specific()) == 0 || c.word(at) == "without" || c.word(at) == "no"
+	if !bare && !(ordered && (acts.has(rest.word(rest.verbAt())) || rest.index("change modification edit work") >= 0)) {
+		return limit{}, false
+	}
+	l, ok := forbid(rest, at)
+	l.adds = cue("new extra additional add introduce").has(rest.verb())
+	return l, ok
+}
+
+func forbid(subject clause, from int) (limit, bool) {
+	l := limit{from: from, areas: subject.named()}
+	if len(subject.unnamed()) > 0 {
+		for _, term := range subject.specific() {
+			l.keys = append(l.keys, term.Key)
+		}
+	}
+	// "The login tests" rules out those tests, not all work on login or on tests.
+	if len(l.keys) > 0 || len(l.areas) > 1 && subject.index("or and nor") < 0 {
+		l.areas = slices.DeleteFunc(l.areas, func(a *vocabulary.Area) bool { return a.Kind == vocabulary.Routine })
+	}
+	return l, len(l.areas)+len(l.keys) > 0
+}
+
+// named returns the areas that the clause calls by name.
+func (c clause) named() []*vocabulary.Area {
+	var areas []*vocabulary.Area
+	for _, mention := range c.mentions {
+		if mention.Names != nil {
+			areas = append(areas, mention.Names)
+		}
+	}
+	return areas
+}
+
+// unnamed returns the specific terms that are no part of an area's name.
+func (c clause) unnamed() []vocabulary.Term {
+	return slices.DeleteFunc(c.specific(), func(t vocabulary.Term) bool {
+		return cue("extra additional").has(t.Word) ||
+			slices.ContainsFunc(c.mentions, func(m vocabulary.Mention) bool { return m.Names != nil && m.Start <= t.Start && t.Start < m.End })
+	})
+}
+
+// covers reports whether area is one of the limit's areas or a part of one.
+func (l limit) covers(area *vocabulary.Area) bool { return slices.ContainsFunc(l.areas, area.Within) }
+
+// rulesOut reports whether a change that falls in any of areas, for want of knowing
+// which, breaks the limit.
+func (l limit) rulesOut(areas []*vocabulary.Area) bool {
+	if !l.only {
+		return slices.ContainsFunc(areas, l.covers)
+	}
+	return len(areas) > 0 && !slices.ContainsFunc(areas, func(area *vocabulary.Area) bool {
+		return area.Kind != vocabulary.Layer || l.covers(area) || slices.ContainsFunc(l.areas, func(allowed *vocabulary.Area) bool {
+			// The frontend needs the API, but the API is the backend's to change.
+			return allowed.Within(area) || slices.Contains(allowed.Needs, area) && area.Parent == nil
+		})
+	})
+}
+
+// namedBy reports whether terms hold the limit's subject: all of a short one, or two
+// words of a longer one.
+func (l limit) namedBy(terms []vocabulary.Term) bool {
+	found := 0
+	for _, key := range l.keys {
+		if slices.ContainsFunc(terms, func(t vocabulary.Term) bool { return t.Key == key }) {
+			found++
+		}
+	}
+	return found > 0 && found >= min(2, len(l.keys))
+}
