@@ -1,0 +1,168 @@
+// Package atomicfile writes files so that a crash leaves the old content or the
+// new, and so that what was reported as written is on disk.
+package atomicfile
+
+import (
+	"bytes"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+)
+
+// ErrChanged means that a file no longer holds what the caller read from it.
+var ErrChanged = errors.New("changed by another program just now")
+
+const tempPrefix = ".memo-partial-"
+
+// IsLeftover reports whether name is that of a temporary file from this package,
+// which only an interrupted write leaves behind.
+func IsLeftover(name string) bool { return strings.HasPrefix(name, tempPrefix) }
+
+// Write replaces or creates the file at path, and its folders, durably. An
+// existing file keeps its permissions; a new one gets perm, less the umask.
+func Write(path string, data []byte, perm fs.FileMode) error {
+	staged, err := Stage(path, data, perm)
+	if err != nil {
+		return err
+	}
+	defer staged.Discard()
+	if err := os.Rename(staged.temp, path); err != nil {
+		return err
+	}
+	return SyncDir(filepath.Dir(path))
+}
+
+// A Staged file is complete and synced, beside the path that it is meant for.
+type Staged struct{ temp, path string }
+
+// Stage prepares what Write would put at path. The caller calls Discard in the
+// end, whether or not it called Replace.
+func Stage(path string, data []byte, perm fs.FileMode) (Staged, error) {
+	if err := MkdirAll(filepath.Dir(path)); err != nil {
+		return Staged{}, err
+	}
+	staged := beside(path)
+	file, err := os.OpenFile(staged.temp, os.O_WRONLY|os.O_CREATE|os.O_EXCL, perm)
+	if err != nil {
+		return Staged{}, named(path, err)
+	}
+	if old, err := os.Stat(path); err == nil {
+		_ = file.Chmod(old.Mode().Perm()) // some file systems have no permissions
+	}
+	_, err = file.Write(data)
+	if err == nil {
+		err = file.Sync()
+	}
+	if err = errors.Join(err, file.Close()); err != nil {
+		staged.Discard()
+		return Staged{}, named(path, err)
+	}
+	return staged, nil
+}
+
+func beside(path string) Staged {
+	return Staged{filepath.Join(filepath.Dir(path), tempPrefix+rand.Text()[:10]), path}
+}
+
+// named restates an error about a temporary file in terms of the real one.
+func named(path string, err error) error {
+	if failed, ok := errors.AsType[*fs.PathError](err); ok {
+		err = failed.Err
+	}
+	return fmt.Errorf("write %s: %w", path, err)
+}
+
+// Discard removes the temporary file, if it is still there.
+func (s Staged) Discard() {
+	if s.temp != "" {
+		_ = os.Remove(s.temp)
+	}
+}
+
+// Replace puts the staged file in place, provided that the path still holds old
+// (nothing, if old is nil); otherwise it returns ErrChanged and leaves the path
+// alone. Where the system can swap two files, that holds even against an editor
+// saving at the same instant. The caller syncs the folder.
+func (s Staged) Replace(old []byte) error {
+	if !Holds(s.path, old) {
+		return ErrChanged
+	}
+	if old == nil {
+		return s.create()
+	}
+	if swap(s.temp, s.path) != nil {
+		return os.Rename(s.temp, s.path)
+	}
+	if Holds(s.temp, old) {
+		return nil
+	}
+	return errors.Join(ErrChanged, swap(s.temp, s.path))
+}
+
+// create gives the temporary file its real name, unless that is taken.
+func (s Staged) create() error {
+	switch err := os.Link(s.temp, s.path); {
+	case errors.Is(err, fs.ErrExist):
+		return ErrChanged
+	case err != nil: // a file system without hard links
+		return os.Rename(s.temp, s.path)
+	}
+	return nil
+}
+
+// Remove deletes the file at path, provided that it still holds old; otherwise
+// it returns ErrChanged. The caller syncs the folder.
+func Remove(path string, old []byte) error {
+	if !Holds(path, old) {
+		return ErrChanged
+	}
+	aside := beside(path)
+	if err := os.Rename(path, aside.temp); err != nil {
+		return err
+	}
+	defer aside.Discard()
+	if Holds(aside.temp, old) {
+		return nil
+	}
+	return errors.Join(ErrChanged, aside.create())
+}
+
+// Holds reports whether the file at path has this content, or for nil, is absent.
+func Holds(path string, content []byte) bool {
+	now, err := os.ReadFile(path)
+	if content == nil {
+		return errors.Is(err, fs.ErrNotExist)
+	}
+	return err == nil && bytes.Equal(now, content)
+}
+
+// MkdirAll makes a folder and its parents, durably.
+func MkdirAll(dir string) error {
+	if _, err := os.Stat(dir); !errors.Is(err, fs.ErrNotExist) || dir == filepath.Dir(dir) {
+		return err
+	}
+	if err := MkdirAll(filepath.Dir(dir)); err != nil {
+		return err
+	}
+	if err := os.Mkdir(dir, 0o777); err != nil && !errors.Is(err, fs.ErrExist) {
+		return err
+	}
+	return SyncDir(filepath.Dir(dir))
+}
+
+// SyncDir makes the creations, renames and removals in a folder durable.
+func SyncDir(dir string) error {
+	if runtime.GOOS == "windows" { // NTFS journals them, and cannot sync a folder
+		return nil
+	}
+	file, err := os.Open(dir)
+	if err != nil {
+		return err
+	}
+	return errors.Join(file.Sync(), file.Close())
+}
