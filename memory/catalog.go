@@ -1,0 +1,175 @@
+package memory
+
+import (
+	"fmt"
+	"path"
+	"strings"
+	"sync"
+
+	"memo/internal/cache"
+)
+
+// An Entry is a lesson known by its header, which is cached.
+type Entry struct {
+	File File
+	Header
+	// Err says why the file could not be read. It then has only a Name.
+	Err error
+}
+
+// Path returns the lesson's path in the store.
+func (e *Entry) Path() string { return e.File.Path() }
+
+// Agent returns the agent whose lesson it is.
+func (e *Entry) Agent() string { return e.File.Folder.Agent }
+
+// A Catalog is the headers of some lessons. It is safe for concurrent use.
+type Catalog struct {
+	Entries []Entry // in the order of the folders and their files
+
+	byPath func() map[string]*Entry
+	bySlug func() map[string][]*Entry
+}
+
+// Catalog returns the headers of the lessons in the folders, reading only the
+// files that have changed since the last time.
+func (s *Store) Catalog(folders []*Folder) *Catalog {
+	headers := Derivation[Entry]{Name: "headers", Derive: s.readEntry, Encode: encodeEntry, Decode: decodeEntry}
+	count := 0
+	for _, folder := range folders {
+		count += len(folder.Files)
+	}
+	entries := make([]Entry, 0, count)
+	for i, derived := range headers.Of(s, folders) {
+		for j, entry := range derived {
+			entry.File = folders[i].Files[j]
+			entries = append(entries, entry)
+		}
+	}
+	return NewCatalog(entries)
+}
+
+// NewCatalog makes a catalog of entries from any source.
+func NewCatalog(entries []Entry) *Catalog {
+	c := &Catalog{Entries: entries}
+	c.byPath = sync.OnceValue(func() map[string]*Entry {
+		byPath := make(map[string]*Entry, len(entries))
+		for i := range entries {
+			byPath[entries[i].Path()] = &entries[i]
+		}
+		return byPath
+	})
+	c.bySlug = sync.OnceValue(func() map[string][]*Entry {
+		bySlug := make(map[string][]*Entry, len(entries))
+		for i := range entries {
+			stem, name := withoutType(Slug(Stem(entries[i].File.Name))), withoutType(Slug(entries[i].Name))
+			bySlug[stem] = append(bySlug[stem], &entries[i])
+			if name != stem {
+				bySlug[name] = append(bySlug[name], &entries[i])
+			}
+		}
+		return bySlug
+	})
+	return c
+}
+
+func (s *Store) readEntry(file File) (Entry, bool) {
+	lesson, err := s.Lesson(file)
+	if err != nil {
+		return Entry{Header: Header{Name: Stem(file.Name)}, Err: err}, false
+	}
+	var e cache.Encoder // through a copy, so that the header does not keep the whole text alive
+	entry := Entry{Header: lesson.Header}
+	encodeEntry(&e, &entry)
+	decodeEntry(cache.NewDecoder(e.Data), &entry)
+	return entry, true
+}
+
+func encodeEntry(e *cache.Encoder, entry *Entry) {
+	e.Text(entry.Name)
+	e.Text(entry.Description)
+	e.Text(entry.Type)
+	e.Time(entry.Date)
+	e.Texts(entry.Paths)
+	e.Texts(entry.Commands)
+	e.Bool(entry.Pinned)
+	e.Bool(entry.Enforces)
+}
+
+func decodeEntry(d *cache.Decoder, entry *Entry) {
+	entry.Header = Header{d.Text(), d.Text(), d.Text(), d.Time(), d.Texts(), d.Texts(), d.Bool(), d.Bool()}
+}
+
+// At returns the lesson at this path, or nil.
+func (c *Catalog) At(path string) *Entry { return c.byPath()[path] }
+
+// A LookupError means that a reference names no lesson, or several.
+type LookupError struct {
+	Ref       string
+	Ambiguous bool
+	Options   []string // the lessons that it names, or some with names near it
+}
+
+func (e *LookupError) Error() string {
+	switch {
+	case e.Ambiguous:
+		return fmt.Sprintf("%q names %d lessons; say which: %s", e.Ref, len(e.Options), strings.Join(e.Options[:min(len(e.Options), 8)], ", "))
+	case len(e.Options) > 0:
+		return fmt.Sprintf("no lesson %q; did you mean %s?", e.Ref, strings.Join(e.Options, " or "))
+	}
+	return fmt.Sprintf("no lesson %q; memo list shows them all", e.Ref)
+}
+
+// Find returns the lesson that ref names exactly: by its path, as "agent/name",
+// or by a name that only it has. A name is the file's stem or the name key.
+// A lesson in use goes before an archived one. The error is a *LookupError.
+func (c *Catalog) Find(ref string) (*Entry, error) {
+	var found []*Entry
+	best := 0
+	for i := range c.Entries {
+		entry := &c.Entries[i]
+		switch fit := entry.fit(ref); {
+		case fit > best:
+			found, best = []*Entry{entry}, fit
+		case fit == best && fit > 0:
+			found = append(found, entry)
+		}
+	}
+	if len(found) == 1 {
+		return found[0], nil
+	}
+	failure := &LookupError{Ref: ref, Ambiguous: len(found) > 1}
+	for _, entry := range found {
+		failure.Options = append(failure.Options, entry.Path())
+	}
+	if len(found) == 0 {
+		refs := make([]string, len(c.Entries))
+		for i := range c.Entries {
+			refs[i] = c.Entries[i].File.Ref()
+		}
+		if failure.Options = Near(ref, refs); failure.Options == nil {
+			failure.Options = Near(path.Base(ref), refs)
+		}
+	}
+	return nil, failure
+}
+
+// fit says how well ref names the entry; 0 if it does not.
+func (e *Entry) fit(ref string) int {
+	if dir, named := strings.CutSuffix(ref, "/"+e.File.Name); named && dir == e.File.Folder.Path {
+		return 4
+	}
+	name := ref
+	if agent, rest, found := strings.Cut(ref, "/"); found && agent == e.Agent() {
+		name = rest
+	}
+	switch {
+	case name != e.File.Name && name != Stem(e.File.Name) && name != e.Name && !sameText(name, Stem(e.File.Name)):
+		return 0
+	case e.File.Folder.Archived:
+		return 1
+	case name != ref && name == Stem(e.File.Name): // what Ref returns beats another lesson's name key
+		return 3
+	}
+	return 2
+}

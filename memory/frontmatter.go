@@ -1,0 +1,145 @@
+package memory
+
+import (
+	"errors"
+	"strings"
+
+	"github.com/adrg/frontmatter"
+)
+
+// maxFrontmatter bounds what the YAML parser is given. Real blocks are under 2 KB.
+const maxFrontmatter = 64 << 10
+
+// Frontmatter is the block of keys that may open a document.
+//
+// It is read one key at a time rather than as one YAML document, because 4% of
+// real lessons are not valid YAML and another 4% lose half their description to
+// a " #". One bad line then costs nothing else.
+type Frontmatter struct {
+	Block     Span // what stands between the two "---" lines
+	BodyStart int  // 0 if there is no frontmatter
+	Fields    []Field
+	Problems  []Problem
+}
+
+// A Problem is a place where a stricter reader would fail or read something else.
+type Problem struct {
+	Offset  int
+	Message string // what is wrong and how to mend it
+	Fix     *Edit  // mends it and keeps the meaning; nil if that takes a person
+}
+
+// HasFrontmatter reports whether the document opens with a complete block.
+func (f *Frontmatter) HasFrontmatter() bool { return f.BodyStart > 0 }
+
+// Field returns the field with this key, from the top level or else from under
+// "metadata:". Letter case and the choice of "-" or "_" do not matter. For an
+// absent key it returns the zero Field, which has no value.
+func (f *Frontmatter) Field(key string) Field {
+	var best Field
+	for _, field := range f.Fields {
+		if field.Key == key && field.rank() > best.rank() {
+			best = field
+		}
+	}
+	return best
+}
+
+func parseFrontmatter(text string) Frontmatter {
+	opening := len(text) - len(strings.TrimLeft(text, " \t\r\n"))
+	if !strings.HasPrefix(text[opening:], "---") {
+		return Frontmatter{}
+	}
+	head, blockSize := text[:min(len(text), opening+maxFrontmatter)], 0
+	measure := func(block []byte, _ any) error {
+		blockSize = len(block)
+		return nil
+	}
+	rest, err := frontmatter.MustParse(strings.NewReader(head), nil, frontmatter.NewFormat("---", "---", measure))
+	first, after, _ := strings.Cut(text[opening:], "\n")
+	if errors.Is(err, frontmatter.ErrNotFound) && strings.TrimSpace(first) == "---" {
+		if _, _, _, isKey := cutKey(after); isKey {
+			return Frontmatter{Problems: []Problem{{
+				Offset:  opening,
+				Message: `the frontmatter is not closed within 64 KB; end it with a line of "---"`,
+			}}}
+		}
+	}
+	if err != nil {
+		return Frontmatter{}
+	}
+	start := len(text) - len(after)
+	f := Frontmatter{Block: Span{start, start + blockSize}, BodyStart: len(head) - len(rest)}
+	f.readFields(text, f.Block, false)
+	if len(f.Fields) == 0 && strings.TrimSpace(f.Block.In(text)) != "" {
+		return Frontmatter{} // prose between two rules
+	}
+	return f
+}
+
+// readFields reads the keys at the outermost indentation of the lines in span.
+func (f *Frontmatter) readFields(text string, span Span, nested bool) {
+	var fields []Field
+	offset := span.Start
+	for line := range strings.Lines(span.In(text)) {
+		start, content := offset, strings.TrimSpace(line)
+		offset += len(line)
+		indent, key, value, isKey := cutKey(line)
+		deeper := len(fields) > 0 && len(indent) > len(fields[len(fields)-1].indent)
+		switch {
+		case content == "" || content[0] == '#' && !deeper:
+		case isKey && !deeper:
+			fields = append(fields, Field{
+				Key: strings.ReplaceAll(strings.ToLower(key), "_", "-"), Span: Span{start, offset},
+				Nested: nested, indent: indent, valueStart: offset - len(value),
+			})
+		case len(fields) > 0:
+			fields[len(fields)-1].End = offset
+		default:
+			f.Problems = append(f.Problems, Problem{Offset: start, Message: `this line is not of the form "key: value"`})
+		}
+	}
+	seen := make(map[string]bool, len(fields))
+	for _, field := range fields {
+		field.source = text[field.valueStart:field.End]
+		if seen[field.Key] {
+			f.Problems = append(f.Problems, Problem{Offset: field.Start, Message: field.Key + " is given twice; keep one"})
+		}
+		seen[field.Key] = true
+		if field.Key == "metadata" && !nested {
+			f.readMetadata(text, field)
+			continue
+		}
+		f.Problems = append(f.Problems, field.read()...)
+		f.Fields = append(f.Fields, field)
+	}
+}
+
+func (f *Frontmatter) readMetadata(text string, metadata Field) {
+	sameLine, below, _ := strings.Cut(metadata.source, "\n")
+	if !strings.HasPrefix(strings.TrimSpace(sameLine), "{") {
+		f.Fields = append(f.Fields, metadata)
+		f.readFields(text, Span{metadata.End - len(below), metadata.End}, true)
+		return
+	}
+	f.Problems = append(f.Problems, metadata.read()...)
+	f.Fields = append(append(f.Fields, metadata), metadata.members()...)
+}
+
+// cutKey splits the first line of text as "key: value". The value keeps the rest
+// of the text, and indent is set for any line.
+func cutKey(text string) (indent, key, value string, ok bool) {
+	rest := strings.TrimLeft(text, " \t")
+	indent = text[:len(text)-len(rest)]
+	key, value, ok = strings.Cut(rest, ":")
+	key = strings.Trim(strings.TrimRight(key, " \t"), `"'`)
+	if !ok || key == "" || key[0] == '-' || strings.HasPrefix(value, "//") {
+		return indent, "", "", false
+	}
+	for _, c := range key {
+		if !isWordRune(c) && !strings.ContainsRune("-_.", c) {
+			return indent, "", "", false
+		}
+	}
+	return indent, key, value, true
+}

@@ -1,0 +1,201 @@
+package memory
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"memo/internal/cache"
+	"memo/internal/repo"
+	"memo/internal/stamp"
+)
+
+// A Root is a folder of memory: a subfolder for each agent, and lessons of its
+// own that belong to Shared.
+type Root struct {
+	Path string // with symbolic links resolved
+	// Project is the subfolder whose memory this is; "" for the whole repository.
+	Project string
+	// Flat is set where the custom is to keep shared lessons in the root itself.
+	Flat bool
+	// Added is set for a root that comes from Options.Roots.
+	Added bool
+}
+
+const localRoot = ".claude/agent-memory-local"
+
+// layouts lists where agents keep memory, in the order in which new lessons prefer them.
+func layouts() []string {
+	return []string{DefaultRoot, ".claude/agents/memory", ".claude/memory", ".agents/memory", localRoot}
+}
+
+func newRoot(project, layout string) Root {
+	return Root{Path: path.Join(project, layout), Project: project, Flat: strings.Count(layout, "/") == 1 && path.Base(layout) == "memory"}
+}
+
+func (s *Store) discover(ctx context.Context, added []string) {
+	tracked := s.trackedRoots(ctx)
+	s.borrowPrivateRoots(ctx, tracked)
+	for _, layout := range layouts() {
+		s.addRoot(newRoot("", layout))
+	}
+	for _, dir := range added {
+		if !s.addRoot(Root{Path: path.Clean(filepath.ToSlash(dir)), Added: true}) {
+			s.Skipped = append(s.Skipped, Fault{dir, errors.New("is listed under roots in " + SettingsName + " but is not a folder")})
+		}
+	}
+	for _, root := range tracked {
+		if root.Project != "" {
+			s.addRoot(root)
+		}
+	}
+}
+
+// addRoot takes in a root unless it is known under another name, and reports
+// whether there is anything at its path.
+func (s *Store) addRoot(root Root) bool {
+	info, err := stamp.Stat(s.Abs(root.Path))
+	if err != nil || info.Type != fs.ModeDir {
+		return false
+	}
+	resolved, err := s.Resolve(root.Path)
+	if err != nil || resolved == s.Top {
+		s.Skipped = append(s.Skipped, Fault{root.Path, ErrOutside})
+		return true
+	}
+	root.Path = s.Rel(resolved)
+	if !slices.ContainsFunc(s.Roots, func(known *Root) bool { return known.Path == root.Path }) {
+		s.Roots = append(s.Roots, &root)
+	}
+	return true
+}
+
+// trackedRoots returns the roots, at any depth, in which git tracks a file.
+// The answer holds until git's index changes.
+func (s *Store) trackedRoots(ctx context.Context) []Root {
+	if s.repo == nil {
+		return nil
+	}
+	const cacheName = "roots"
+	current := stamp.Of(s.repo.IndexFile())
+	if current == stamp.Missing {
+		return nil
+	}
+	cached := cache.NewDecoder(s.cache.Load(cacheName))
+	fresh, pairs := cached.Stamp().Same(current), cached.Texts()
+	if !fresh {
+		var err error
+		if pairs, err = s.askTrackedRoots(ctx); err == nil { // without git, the top-level roots still work
+			var e cache.Encoder
+			e.Stamp(current)
+			e.Texts(pairs)
+			s.cache.Save(cacheName, e.Data)
+		}
+	}
+	var roots []Root
+	for i := 0; i+1 < len(pairs); i += 2 {
+		roots = append(roots, newRoot(pairs[i], pairs[i+1]))
+	}
+	return roots
+}
+
+// askTrackedRoots returns each root as its project followed by its layout.
+func (s *Store) askTrackedRoots(ctx context.Context) ([]string, error) {
+	out, err := s.repo.Git(ctx, nil, "ls-files", "-z", "--", "*.claude/*memory*", "*.agents/memory/*")
+	var pairs []string
+	last := "\x00"
+	for _, file := range repo.Fields(out) {
+		if strings.HasPrefix(file, last) { // git lists a folder's files together
+			continue
+		}
+		for _, layout := range layouts() {
+			if project, _, found := strings.Cut("/"+file, "/"+layout+"/"); found {
+				project = strings.TrimPrefix(project, "/")
+				pairs, last = append(pairs, project, layout), path.Join(project, layout)+"/"
+				break
+			}
+		}
+	}
+	return pairs, err
+}
+
+// borrowPrivateRoots gives a linked worktree the roots that git ignores in the
+// main checkout, which no checkout would ever bring here.
+func (s *Store) borrowPrivateRoots(ctx context.Context, tracked []Root) {
+	if s.repo == nil || s.repo.Main() == nil {
+		return
+	}
+	main := &Store{Top: s.repo.Main().Top, repo: s.repo.Main()}
+	for _, layout := range layouts() {
+		if root := newRoot("", layout); !slices.Contains(tracked, root) {
+			main.addRoot(root)
+		}
+	}
+	for _, root := range main.Roots {
+		if main.Private(ctx, root) {
+			root.Path = filepath.ToSlash(main.Abs(root.Path))
+			s.Roots = append(s.Roots, root)
+			s.locks = []string{filepath.Join(main.Top, StateName), s.StateDir}
+		}
+	}
+}
+
+// Private reports whether a root is kept out of git, so that its lessons must not
+// reach a tracked root unasked. It may run git.
+func (s *Store) Private(ctx context.Context, root *Root) bool {
+	if filepath.IsAbs(filepath.FromSlash(root.Path)) || strings.HasSuffix(root.Path, localRoot) {
+		return true
+	}
+	if s.repo == nil {
+		return false
+	}
+	// Asking about a file also catches patterns such as "memory/*".
+	probe := path.Join(root.Path, Shared, "lesson.md")
+	ignored, _ := s.repo.Ignored(ctx, []string{probe})
+	return ignored[probe]
+}
+
+// Home returns the root that new lessons go to: the first top-level one that
+// exists, else the default, which does not exist yet.
+func (s *Store) Home() *Root {
+	for _, root := range s.Roots {
+		if root.Project == "" && !root.Added {
+			return root
+		}
+	}
+	return &Root{Path: DefaultRoot}
+}
+
+// Init makes the root that new lessons go to, and nothing in it. It reports
+// whether the root is new.
+func (s *Store) Init() (root *Root, made bool, err error) {
+	if root = s.Home(); slices.Contains(s.Roots, root) {
+		return root, false, nil
+	}
+	dir, err := s.Resolve(root.Path)
+	if err == nil {
+		err = os.MkdirAll(dir, 0o777)
+	}
+	if err != nil {
+		return nil, false, err
+	}
+	s.Roots = slices.Insert(s.Roots, 0, root)
+	return root, true, nil
+}
+
+// refresh takes in top-level roots that have appeared since Open.
+func (s *Store) refresh() {
+	if s.Detached {
+		return
+	}
+	skipped := s.Skipped
+	for _, layout := range layouts() {
+		s.addRoot(newRoot("", layout))
+	}
+	s.Skipped = skipped
+}

@@ -1,0 +1,222 @@
+// Package memory reads and writes lessons: Markdown files with frontmatter, in a
+// folder for each agent, inside a git repository.
+//
+// Start with [Open], which finds the store around a folder. [Store.Scan] lists its
+// files without reading them, [Store.Catalog] says what each lesson is about, and
+// [Store.Lesson] reads one whole. To change files, hold [Store.Lock], make the
+// changes in a [Draft], and [Store.Commit] them. Edits are splices: every byte
+// that they do not name is kept, as are the encoding and the line endings.
+//
+// The files are the truth. Anything may change them between two calls, and what
+// is cached is checked against them on every use.
+package memory
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"memo/internal/cache"
+	"memo/internal/repo"
+)
+
+// The fixed names in a store.
+const (
+	DefaultRoot  = ".claude/agent-memory"
+	Shared       = "shared"     // the agent whose lessons are for every agent
+	IndexName    = "MEMORY.md"  // a folder's index
+	ArchiveName  = "archive"    // the subfolder of cold lessons
+	SettingsName = ".memo.yaml" // the optional settings, at the top
+	StateName    = ".memo"      // the folder for the lock and task state, at the top
+)
+
+// ErrOutside means that a path leads out of the repository, or into its git directory.
+var ErrOutside = errors.New("leads outside the repository, so memo does not follow it")
+
+// A Store is all the memory of one work tree.
+type Store struct {
+	// Top is the absolute path that others are relative to: the top of the work
+	// tree, or without git, of the project.
+	Top string
+	// Roots are the folders of memory that exist, the top-level ones first.
+	Roots []*Root
+	// Detached is set if the store is the one folder named by Options.Only.
+	Detached bool
+	// StateDir is the absolute path of the folder for the lock and other local
+	// state. It is made by Lock.
+	StateDir string
+	// Skipped lists the roots that could not be used.
+	Skipped []Fault
+
+	repo  *repo.Repo // nil without git
+	cache cache.Dir
+	locks []string // state folders to lock, in the order that all processes take them
+}
+
+// A Fault is a file or folder that was passed over, and why.
+type Fault struct {
+	Path string
+	Err  error // a phrase to follow the path
+}
+
+// Options adjust Open. The zero value finds every known layout.
+type Options struct {
+	// Roots names more folders of memory, relative to the top and inside it.
+	Roots []string
+	// Only names one folder, anywhere, to use in place of all that would be found.
+	Only string
+	// NoCache keeps the store from reading and writing the user's cache folder.
+	NoCache bool
+}
+
+// Top returns the folder that a store around dir is relative to: the top of the
+// git work tree, else the nearest folder with memory or settings, else dir.
+func Top(dir string) (string, error) {
+	top, _, err := locate(dir)
+	return top, err
+}
+
+func locate(dir string) (top string, r *repo.Repo, err error) {
+	if dir, err = realPath(dir); err != nil {
+		return "", nil, err
+	}
+	if r, err := repo.Find(dir); err == nil {
+		return r.Top, r, nil
+	}
+	home, _ := os.UserHomeDir() // what agents keep there is not any project's
+	for top = dir; top != home && top != filepath.Dir(top); top = filepath.Dir(top) {
+		for _, mark := range append(layouts(), SettingsName, StateName) {
+			if _, err := os.Lstat(filepath.Join(top, mark)); err == nil {
+				return top, nil, nil
+			}
+		}
+	}
+	return dir, nil, nil
+}
+
+func realPath(path string) (string, error) {
+	path, err := filepath.Abs(path)
+	if err != nil {
+		return "", err
+	}
+	return filepath.EvalSymlinks(path)
+}
+
+// Open finds the store around dir, which may be any folder of a work tree. It
+// writes nothing there, and a store with no roots yet is not an error.
+func Open(ctx context.Context, dir string, options Options) (*Store, error) {
+	top, r, err := locate(dir)
+	if err != nil {
+		return nil, err
+	}
+	s := &Store{Top: top, repo: r, StateDir: filepath.Join(top, StateName)}
+	s.locks = []string{s.StateDir}
+	if options.Only != "" {
+		if err := s.detach(dir, options.Only); err != nil {
+			return nil, err
+		}
+	}
+	if !options.NoCache {
+		s.cache = cache.For(top + "\x00" + s.StateDir)
+	}
+	if !s.Detached {
+		s.discover(ctx, options.Roots)
+	}
+	return s, nil
+}
+
+// detach makes the store that one folder, with its state in the user's state folder.
+func (s *Store) detach(dir, only string) error {
+	if !filepath.IsAbs(only) {
+		only = filepath.Join(dir, only)
+	}
+	folder, err := realPath(only)
+	if info, statErr := os.Stat(folder); err != nil || statErr != nil || !info.IsDir() {
+		return fmt.Errorf("%s is not a folder; make it first, or check the path", only)
+	}
+	s.Detached = true
+	s.Roots = []*Root{{Path: s.Rel(folder), Flat: true}}
+	if s.StateDir, err = UserStateDir(folder); err != nil {
+		return err
+	}
+	if s.repo == nil || !within(s.Top, folder) {
+		s.locks = nil // otherwise the work tree's own writers may be at the same files
+	}
+	s.locks = append(s.locks, s.StateDir)
+	return nil
+}
+
+// UserStateDir returns a folder outside any repository for the state of whatever
+// key names. Unlike a cache, it holds things that cannot be derived again.
+func UserStateDir(key string) (string, error) {
+	base := cmp.Or(os.Getenv("XDG_STATE_HOME"), os.Getenv("LOCALAPPDATA"))
+	if base == "" {
+		home, err := os.UserHomeDir()
+		if err != nil {
+			return "", fmt.Errorf("no folder for memo's state: %w", err)
+		}
+		base = filepath.Join(home, ".local", "state")
+	}
+	return filepath.Join(base, "memo", cache.Name(key)), nil
+}
+
+// Repo returns the git work tree that the store is in, or nil.
+func (s *Store) Repo() *repo.Repo { return s.repo }
+
+// Cache returns the place for data derived from the store.
+func (s *Store) Cache() cache.Dir { return s.cache }
+
+// Abs returns the system's path for a path in the store.
+func (s *Store) Abs(path string) string {
+	if path = filepath.FromSlash(path); filepath.IsAbs(path) {
+		return path
+	}
+	return filepath.Join(s.Top, path)
+}
+
+// Rel is the inverse of Abs. A path outside the top stays absolute.
+func (s *Store) Rel(abs string) string {
+	if rel, err := filepath.Rel(s.Top, abs); err == nil && filepath.IsLocal(rel) {
+		abs = rel
+	}
+	return filepath.ToSlash(abs)
+}
+
+func within(dir, path string) bool {
+	rel, err := filepath.Rel(dir, path)
+	return err == nil && filepath.IsLocal(rel)
+}
+
+// Resolve returns the system's path for a path in the store, with symbolic links
+// resolved as far as it exists. It fails with ErrOutside unless that is inside
+// the top or a root, and outside any git directory.
+func (s *Store) Resolve(path string) (string, error) {
+	abs, missing := filepath.Clean(s.Abs(path)), ""
+	resolved, err := filepath.EvalSymlinks(abs)
+	for errors.Is(err, fs.ErrNotExist) && abs != filepath.Dir(abs) {
+		if _, err := os.Lstat(abs); err == nil {
+			return "", fmt.Errorf("%s is a broken symbolic link", path)
+		}
+		abs, missing = filepath.Dir(abs), filepath.Join(filepath.Base(abs), missing)
+		resolved, err = filepath.EvalSymlinks(abs)
+	}
+	if err != nil {
+		return "", err
+	}
+	resolved = filepath.Join(resolved, missing)
+	bases := []string{s.Top}
+	for _, root := range s.Roots {
+		bases = append(bases, s.Abs(root.Path))
+	}
+	for _, base := range bases {
+		if within(base, resolved) && !strings.Contains(strings.ToLower(filepath.ToSlash(resolved[len(base):]))+"/", "/.git/") {
+			return resolved, nil
+		}
+	}
+	return "", fmt.Errorf("%s %w", path, ErrOutside)
+}
