@@ -1,0 +1,127 @@
+package index
+
+import (
+	"cmp"
+	"slices"
+	"sort"
+	"strings"
+
+	"memo/memory"
+)
+
+// An Addition is an entry to insert.
+type Addition struct {
+	Lesson string // the lesson's path
+	Title  string
+	Line   string // without a list marker; see Line
+}
+
+// AdditionFor returns the generated entry for a lesson.
+func (x *Index) AdditionFor(lesson string, header memory.Header) Addition {
+	return Addition{lesson, Title(header.Name), Line(x.Path, lesson, header)}
+}
+
+// Insert returns the edits that add entries: each in its place if the list is
+// sorted, so that two branches seldom touch the same line, otherwise at the end.
+func (x *Index) Insert(additions ...Addition) []memory.Edit {
+	if len(additions) == 0 {
+		return nil
+	}
+	listed, key, sorted := x.order()
+	additions = slices.Clone(additions)
+	slices.SortStableFunc(additions, func(a, b Addition) int { return cmp.Compare(key(a), key(b)) })
+	end, opening := x.end()
+	var edits []memory.Edit
+	for _, addition := range additions {
+		at, marker := end, x.marker()
+		if sorted {
+			next := sort.Search(len(listed), func(i int) bool { return key(listed[i]) > key(addition) })
+			if last := x.Entries[len(x.Entries)-1]; next < len(listed) {
+				at = x.Entries[next].Lines.Start
+			} else if last.Alone && last.Lines.End < len(x.Text) && strings.TrimSpace(x.lineAt(last.Lines.End)) == "" {
+				at = last.Lines.End
+			}
+		}
+		if at == end {
+			marker, opening = opening+marker, ""
+		}
+		edits = append(edits, memory.Edit{Start: at, End: at, New: x.Native(marker + addition.Line + "\n")})
+	}
+	return edits
+}
+
+// order returns the entries as additions, and the key by which they are sorted,
+// if they are one flat, sorted list. Under headings, a place in the order would
+// file a lesson under a subject that it has nothing to do with.
+func (x *Index) order() (listed []Addition, key func(Addition) string, sorted bool) {
+	byFile := func(a Addition) string { return strings.ToLower(a.Lesson) }
+	byTitle := func(a Addition) string { return strings.ToLower(a.Title) }
+	for i, entry := range x.Entries {
+		if entry.Depth > 1 || entry.Link.Wiki || i > 0 && strings.Contains("\n"+x.Text[x.Entries[i-1].Lines.End:entry.Lines.Start], "\n#") {
+			return nil, byFile, false
+		}
+		listed = append(listed, Addition{Lesson: x.Target(entry), Title: entry.Title})
+	}
+	for _, key := range []func(Addition) string{byFile, byTitle} {
+		if len(listed) > 0 && slices.IsSortedFunc(listed, func(a, b Addition) int { return cmp.Compare(key(a), key(b)) }) {
+			return listed, key, true
+		}
+	}
+	return nil, byFile, false
+}
+
+// end returns where entries go that have no place of their own, and what must be
+// written there first for them to be a list.
+func (x *Index) end() (offset int, opening string) {
+	content := len(strings.TrimRight(x.Text, " \t\r\n"))
+	if content == 0 {
+		return 0, ""
+	}
+	offset = x.WholeLines(memory.Span{Start: content - 1, End: content}).End
+	if x.Text[offset-1] != '\n' {
+		opening = "\n"
+	}
+	if n := len(x.Entries); n > 0 && x.Entries[n-1].Lines.End == offset {
+		return offset, opening
+	}
+	opening += "\n"
+	// After a code fence or a comment that is never closed, an entry would be part of it.
+	const probe = "- [a](a.md)\n"
+	if links := memory.ParseOutline(x.Text[:offset]+opening+probe, x.BodyStart).Links; len(links) > 0 && links[len(links)-1].Start > offset {
+		return offset, opening
+	}
+	if n := len(x.Entries); n > 0 {
+		return x.Entries[n-1].Lines.Start, ""
+	}
+	return x.BodyStart, ""
+}
+
+// marker returns the bullet that the outermost entries use.
+func (x *Index) marker() string {
+	for _, entry := range slices.Backward(x.Entries) {
+		if line := entry.Lines.In(x.Text); strings.HasPrefix(line, "* ") || strings.HasPrefix(line, "+ ") || strings.HasPrefix(line, "- ") {
+			return line[:2]
+		}
+	}
+	return "- "
+}
+
+func (x *Index) lineAt(offset int) string {
+	line, _, _ := strings.Cut(x.Text[offset:], "\n")
+	return line
+}
+
+// Drop returns the edit that takes an entry out. Of one that is not alone, only
+// the link goes, and its words stay for the sake of what shares its lines or
+// is nested under it.
+func (x *Index) Drop(entry Entry) memory.Edit {
+	if entry.Alone {
+		return memory.Edit{Start: entry.Lines.Start, End: entry.Lines.End}
+	}
+	closer, words := ")", entry.Title
+	if entry.Link.Wiki {
+		closer, words = "]]", entry.Link.Dest
+	}
+	_, after, _ := strings.Cut(x.Text[entry.Link.Target.End:], closer)
+	return memory.Edit{Start: entry.Link.Start, End: len(x.Text) - len(after), New: words}
+}
