@@ -1,0 +1,4 @@
+package settings
+
+// Guard adjusts the checks on proposals and tasks.
+type Guard struct{}

@@ -1,0 +1,4 @@
+package settings
+
+// Hooks adjusts what the agents' hooks do.
+type Hooks struct{}

@@ -1,0 +1,104 @@
+// Package settings reads .memo.yaml. The file is optional, and the zero value of
+// every setting means its default.
+package settings
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"path/filepath"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+
+	"memo/index"
+	"memo/memory"
+)
+
+// Settings is the whole file.
+type Settings struct {
+	Roots []Root           `yaml:"roots"`
+	Index Index            `yaml:"index"`
+	Stale memory.Lifetimes `yaml:"stale"`
+	Also  Also             `yaml:"also"`
+	Lint  Lint             `yaml:"lint"`
+	Hooks Hooks            `yaml:"hooks"`
+	Guard Guard            `yaml:"guard"`
+
+	// Source is the file's text, for a cache to tell when the settings changed.
+	Source string `yaml:"-"`
+}
+
+// A Root is a further folder of memory, inside the repository.
+type Root string
+
+// UnmarshalYAML refuses a path that leads elsewhere.
+func (r *Root) UnmarshalYAML(node *yaml.Node) error {
+	*r = Root(strings.ReplaceAll(node.Value, `\`, "/"))
+	if !filepath.IsLocal(string(*r)) {
+		return fmt.Errorf("line %d: the root %q is not a folder inside the repository; --dir names any other", node.Line, node.Value)
+	}
+	return nil
+}
+
+// Index is how much of an index the host loads.
+type Index struct {
+	MaxLines uint `yaml:"max-lines"`
+	MaxChars uint `yaml:"max-chars"`
+}
+
+// Cap returns the limits with their defaults filled in.
+func (i Index) Cap() index.Size {
+	limit := index.HostCap()
+	if i.MaxLines > 0 {
+		limit.Lines = int(i.MaxLines)
+	}
+	if i.MaxChars > 0 {
+		limit.Units = int(i.MaxChars)
+	}
+	return limit
+}
+
+// Load reads the settings of the work tree at top.
+func Load(top string) (*Settings, error) {
+	store := memory.Store{Top: top}
+	doc, err := store.Read(memory.SettingsName)
+	if errors.Is(err, fs.ErrNotExist) {
+		return &Settings{}, nil
+	}
+	if err != nil {
+		return nil, err
+	}
+	return Parse(doc.Text)
+}
+
+// Parse reads the text of a settings file. An error names the line at fault.
+func Parse(text string) (*Settings, error) {
+	s := &Settings{Source: text}
+	decoder := yaml.NewDecoder(strings.NewReader(memory.ExpandIndent(text)))
+	decoder.KnownFields(true)
+	if err := decoder.Decode(s); err != nil && !errors.Is(err, io.EOF) {
+		return nil, explain(err)
+	}
+	return s, nil
+}
+
+// explain restates the YAML library's complaint without the names of Go types.
+func explain(err error) error {
+	message := strings.TrimPrefix(err.Error(), "yaml: ")
+	if mismatch, ok := errors.AsType[*yaml.TypeError](err); ok {
+		message = mismatch.Errors[0]
+	}
+	place := memory.SettingsName
+	if rest, found := strings.CutPrefix(message, "line "); found {
+		line, complaint, _ := strings.Cut(rest, ": ")
+		place, message = place+":"+line, complaint
+	}
+	if key, _, unknown := strings.Cut(strings.TrimPrefix(message, "field "), " not found in type "); unknown {
+		message = fmt.Sprintf("unknown key %q", key)
+	} else if strings.HasPrefix(message, "cannot unmarshal ") {
+		message = "this is not the kind of value that its key takes"
+	}
+	return fmt.Errorf("%s: %s; memo help settings lists the keys", place, message)
+}
