@@ -1,0 +1,126 @@
+package history
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/go-git/go-git/v5/plumbing"
+
+	"memo/internal/stamp"
+)
+
+// ErrDamaged is wrapped by errors that mean the repository has lost or
+// corrupted something, as opposed to the system refusing to read or write it.
+var ErrDamaged = errors.New("history is damaged")
+
+type damage struct {
+	repository string
+	cause      error
+}
+
+func (d *damage) Error() string { return fmt.Sprintf("%v (%v)", ErrDamaged, d.cause) }
+func (d *damage) Unwrap() error { return ErrDamaged }
+
+// asideInfix joins a damaged repository's name and the time it was set aside.
+const asideInfix = ".damaged-"
+
+// SetAside lists the damaged repositories that were once at options.Dir or
+// options.Spool, newest first. [Read] gets at whatever is intact in them.
+func SetAside(options Options) []string {
+	var dirs []string
+	for _, dir := range []string{options.Dir, options.Spool} {
+		entries, _ := os.ReadDir(filepath.Dir(dir))
+		for _, entry := range slices.Backward(entries) {
+			if dir != "" && strings.HasPrefix(entry.Name(), filepath.Base(dir)+asideInfix) {
+				dirs = append(dirs, filepath.Join(filepath.Dir(dir), entry.Name()))
+			}
+		}
+	}
+	return dirs
+}
+
+// mending takes the outcome of a step and, for as long as that is damage, sets
+// the repository at fault aside and tries again. Two rounds suffice: one for
+// the spool and one for Dir.
+func (h *History) mending(outcome error, again func() error) error {
+	for range 2 {
+		var found *damage
+		if !errors.As(outcome, &found) {
+			break
+		}
+		if err := h.setAside(found); err != nil {
+			return fmt.Errorf("%w, and cannot be set aside: %w", found, err)
+		}
+		outcome = again()
+	}
+	return outcome
+}
+
+func (h *History) setAside(found *damage) error {
+	h.closePacks()
+	clear(h.trees)
+	h.known = knowledge{}
+	dir, spool := found.repository, h.options.Spool
+	readOnly := dir != spool && h.target == spool
+	if readOnly {
+		// Dir cannot be moved now. The spool starts over without it.
+		h.options.Warn(fmt.Sprintf("%v; %s is read-only, so a new history begins in %s", found, dir, spool))
+		dir = spool
+	}
+	aside := dir + asideInfix + h.options.Now.UTC().Format("20060102-150405")
+	for exists(aside) {
+		aside += "+"
+	}
+	if len(h.packsIn(spool)) == 0 && dir == spool {
+		// Nothing waits there, so the fault is in what it continues.
+		if err := os.RemoveAll(spool); err != nil {
+			return err
+		}
+	} else if err := os.Rename(dir, aside); err != nil {
+		return err
+	} else {
+		h.options.Warn(fmt.Sprintf("%v; it was set aside as %s and a new one begun; no lesson was touched", found, aside))
+	}
+	if h.target == spool {
+		return create(spool) // with no alternates file it stands alone
+	}
+	return nil
+}
+
+// verify checks the repository if a pack seen before has changed or gone, or
+// none has been seen. A snapshot takes for granted that the blobs of unchanged
+// files are there, and would otherwise let the only copy be deleted.
+func (h *History) verify() error {
+	present := map[stamp.Stamp]bool{}
+	for _, p := range h.packs {
+		present[p.stamp] = true
+	}
+	if len(h.known.packs) > 0 && !slices.ContainsFunc(h.known.packs, func(seen stamp.Stamp) bool { return !present[seen] }) {
+		return nil
+	}
+	for _, p := range h.packs {
+		if h.known.trusts(p) {
+			continue
+		}
+		if err := p.verify(); err != nil {
+			return err
+		}
+	}
+	for c := h.head; !c.parent.IsZero(); {
+		var err error
+		if c, err = h.readCommit(c.parent); err != nil {
+			return err
+		}
+	}
+	var missing error
+	err := h.diff(plumbing.ZeroHash, h.head.tree, "", func(_ string, _, blob plumbing.Hash) {
+		if missing == nil {
+			_, missing = h.find(blob)
+		}
+	})
+	return errors.Join(err, missing)
+}

@@ -1,0 +1,53 @@
+package history
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+func TestDamageIsSetAsideAndTheWriteGoesOn(t *testing.T) {
+	oldestPack := func(f *fixture) string {
+		packs, err := listPacks(f.options.Dir)
+		f.must(err)
+		return packs[len(packs)-1].stem
+	}
+	for name, harm := range map[string]func(f *fixture) error{
+		"pack deleted":   func(f *fixture) error { return os.Remove(oldestPack(f) + ".pack") },
+		"pack cut short": func(f *fixture) error { return os.Truncate(oldestPack(f)+".pack", 10) },
+		"index deleted":  func(f *fixture) error { return os.Remove(oldestPack(f) + ".idx") },
+		"index emptied":  func(f *fixture) error { return os.Truncate(oldestPack(f)+".idx", 0) },
+		"ref emptied":    func(f *fixture) error { return os.Truncate(filepath.Join(f.options.Dir, headRefs, "main"), 0) },
+		"objects gone":   func(f *fixture) error { return os.RemoveAll(filepath.Join(f.options.Dir, "objects")) },
+		"byte flipped": func(f *fixture) error {
+			path := oldestPack(f) + ".pack"
+			data, err := os.ReadFile(path)
+			f.must(err)
+			data[20] ^= 1
+			f.must(os.Remove(path))
+			return os.WriteFile(path, data, 0o666)
+		},
+		"a file in its place": func(f *fixture) error {
+			f.must(os.RemoveAll(f.options.Dir))
+			return os.WriteFile(f.options.Dir, nil, 0o666)
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			f := newFixture(t)
+			f.write("add a", map[string][]byte{folder + "a.md": []byte("only copy\n")})
+			f.write("add b", map[string][]byte{folder + "b.md": []byte("b\n")})
+			f.must(harm(f))
+			f.write("rm b", map[string][]byte{folder + "b.md": nil})
+
+			if len(f.warnings) != 1 || !strings.Contains(f.warnings[0], "set aside") || len(SetAside(f.options)) != 1 {
+				t.Errorf("warnings %q, set aside %q", f.warnings, SetAside(f.options))
+			}
+			f.wantStory("first snapshot", "rm b")
+			if _, states := f.story(); states[0][folder+"a.md"] != "only copy\n" || states[0][folder+"b.md"] != "b\n" {
+				t.Errorf("the new history begins with %q", states[0])
+			}
+			f.fsck()
+		})
+	}
+}

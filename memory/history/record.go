@@ -1,0 +1,259 @@
+package history
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/go-git/go-git/v5/plumbing"
+
+	"memo/memory"
+)
+
+// An Operation is a set of changes that memo makes in one step.
+type Operation struct {
+	Summary string
+	Undoes  string // the ID of the operation that it reverses, if any
+	Changes []memory.Change
+}
+
+// ErrNotSaved is wrapped by an error from [History.Record] that came before any
+// file was changed.
+var ErrNotSaved = errors.New("nothing was changed, because history cannot be saved")
+
+// Record saves hand edits and both sides of an operation durably, and only then
+// calls apply to change the files. It returns the operation's ID. The caller
+// holds the store's lock, and made the listing under it.
+//
+// If apply fails or the process dies, history keeps the part of the operation
+// that reached the files, so that undoing it cleans up.
+func (h *History) Record(listing *memory.Listing, operation Operation, apply func() error) (id string, err error) {
+	var done commit
+	err = h.writing(func(b *batch) error {
+		if err := b.snapshot(listing, operation.Changes); err != nil {
+			return err
+		}
+		edits := make([]edit, len(operation.Changes))
+		for i, change := range operation.Changes {
+			edits[i] = edit{treePath(change.Path), b.addRevision(change.Before, change.After)}
+			b.known.distrust(change.Path)
+		}
+		err := b.commit(Entry{Kind: KindOperation, Summary: operation.Summary, Undoes: operation.Undoes}, edits)
+		done = b.head
+		return err
+	})
+	if err != nil {
+		return "", fmt.Errorf("%w: %w", ErrNotSaved, err)
+	}
+	if err := apply(); err != nil {
+		_ = h.settle() // if this fails too, the next writer does it
+		return "", err
+	}
+	// The files have changed and the pending ref is durable, so the operation
+	// stands whatever happens from here on.
+	if err := h.advance(done); err != nil {
+		h.options.Warn(fmt.Sprintf("history will be brought up to date by the next write: %v", err))
+	}
+	return done.entry.ID, nil
+}
+
+// Snapshot records whatever has changed since the last entry, if anything.
+func (h *History) Snapshot(listing *memory.Listing) error {
+	_, err := h.append(func(b *batch) error { return b.snapshot(listing, nil) })
+	return err
+}
+
+// Audit records a decision and returns the entry's ID.
+func (h *History) Audit(summary string, audit Audit) (id string, err error) {
+	return h.append(func(b *batch) error {
+		return b.commit(Entry{Kind: KindAudit, Summary: summary, Audit: &audit}, nil)
+	})
+}
+
+// append adds entries that need no change to the files.
+func (h *History) append(build func(*batch) error) (id string, err error) {
+	var last commit
+	err = h.writing(func(b *batch) error {
+		err := build(b)
+		last = b.head
+		return err
+	})
+	if err != nil || last.id == h.head.id {
+		return "", err
+	}
+	return last.entry.ID, h.advance(last)
+}
+
+// writing is write, begun again in a new repository if this one is damaged.
+func (h *History) writing(build func(*batch) error) error {
+	if h.target == "" {
+		return errors.New("history is open for reading only")
+	}
+	return h.mending(h.write(build), func() error {
+		if err := h.load(); err != nil {
+			return err
+		}
+		return h.write(build)
+	})
+}
+
+// A batch is the commits that go into one pack.
+type batch struct {
+	h     *History
+	pack  *packWriter
+	head  commit
+	known knowledge // what will be known once the batch is written
+}
+
+// write stores the commits that build makes, and points the pending ref at the last.
+func (h *History) write(build func(*batch) error) error {
+	w, err := newPackWriter(h.target)
+	if err != nil {
+		return err
+	}
+	defer w.discard()
+	defer clear(h.built)
+	b := &batch{h: h, pack: w, head: h.head, known: h.known}
+	if err := build(b); err != nil {
+		return err
+	}
+	if b.head.id != h.head.id {
+		written, err := w.finish(h.pendingRef(), b.head.id)
+		if err != nil {
+			return err
+		}
+		h.packs = append([]*pack{written}, h.packs...)
+	}
+	h.known = b.known
+	return nil
+}
+
+// addRevision stores two versions of a file, either of which may be nil, and
+// returns the id of the second.
+func (b *batch) addRevision(before, after []byte) plumbing.Hash {
+	old := object{blobID(before), plumbing.BlobObject, before}
+	next := object{blobID(after), plumbing.BlobObject, after}
+	switch {
+	case before != nil && after != nil:
+		b.pack.addRevision(old, next)
+	case before != nil:
+		b.pack.add(old)
+	case after != nil:
+		b.pack.add(next)
+	}
+	return next.id
+}
+
+// commit adds an entry that makes edits, filling in what the entry leaves out.
+func (b *batch) commit(entry Entry, edits []edit) error {
+	tree, err := b.h.editTree(b.pack, b.head.tree, edits)
+	if err != nil {
+		return err
+	}
+	if entry.ID == "" {
+		options := b.h.options
+		entry.Time, entry.Branch, entry.Head = options.Now, options.Branch, options.Head
+		seed := fmt.Append(nil, options.WorkTree, b.head.id, tree, entry.Time.UnixNano(), entry.Summary)
+		entry.ID = blobID(seed).String()[:idLength]
+	}
+	if b.known.tree == b.head.tree {
+		b.known.tree = tree
+	}
+	b.head, err = b.pack.addCommit(commit{tree: tree, parent: b.head.id, entry: entry})
+	return err
+}
+
+func (w *packWriter) addCommit(c commit) (commit, error) {
+	encoded, err := c.encode()
+	if err != nil {
+		return c, err
+	}
+	w.add(encoded)
+	c.id = encoded.id
+	return c, nil
+}
+
+// advance makes the pending commit this work tree's latest. The rename needs no
+// sync: should a power cut lose it, the next writer settles the pending ref.
+func (h *History) advance(pending commit) error {
+	if err := os.Rename(filepath.Join(h.target, h.pendingRef()), filepath.Join(h.target, h.headRef())); err != nil {
+		return err
+	}
+	h.head = pending
+	if err := h.repack(); errors.Is(err, ErrDamaged) {
+		h.suspect = true
+	} else if err != nil {
+		h.options.Warn(fmt.Sprintf("history could not be packed: %v", err))
+	}
+	return nil
+}
+
+// settle decides the fate of a pending operation whose writer failed or died,
+// by which of its changes the files show.
+func (h *History) settle() error {
+	pendingPath := filepath.Join(h.target, h.pendingRef())
+	if !exists(pendingPath) {
+		return nil
+	}
+	id, err := readRef(h.target, h.pendingRef())
+	var pending commit
+	if err == nil {
+		pending, err = h.readCommit(id)
+	}
+	if errors.Is(err, ErrDamaged) {
+		// The ref reached the disk and its pack did not, so no file was changed.
+		return os.Remove(pendingPath)
+	} else if err != nil {
+		return err
+	}
+	if pending.entry.Kind != KindOperation {
+		return h.advance(pending)
+	}
+	parent, err := h.readCommit(pending.parent)
+	if err != nil {
+		return err
+	}
+	var made []edit
+	whole := true
+	err = h.diff(parent.tree, pending.tree, "", func(path string, _, after plumbing.Hash) {
+		if content, readable := h.current(filePath(path)); readable && blobID(content) == after {
+			made = append(made, edit{path, after})
+		} else {
+			whole = false
+		}
+	})
+	if err != nil {
+		return err
+	}
+	if whole {
+		return h.advance(pending)
+	}
+	h.known.folders = nil
+	return h.keepPart(parent, pending.entry, made)
+}
+
+// keepPart replaces a pending operation with the edits of it that were made.
+func (h *History) keepPart(parent commit, entry Entry, made []edit) error {
+	if !parent.id.IsZero() {
+		if err := writeRef(h.target, h.headRef(), parent.id); err != nil {
+			return err
+		}
+	}
+	h.head = parent
+	if len(made) == 0 {
+		return os.Remove(filepath.Join(h.target, h.pendingRef()))
+	}
+	entry.Summary += " (interrupted)"
+	entry.Undoes = "" // what it meant to reverse still stands in part
+	var part commit
+	err := h.write(func(b *batch) error {
+		err := b.commit(entry, made)
+		part = b.head
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	return h.advance(part)
+}

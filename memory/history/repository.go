@@ -1,0 +1,151 @@
+package history
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/go-git/go-git/v5/plumbing"
+	"golang.org/x/sync/errgroup"
+
+	"memo/internal/atomicfile"
+)
+
+const (
+	// headRefs holds each work tree's latest entry.
+	headRefs = "refs/heads/"
+	// pendingRefs holds an operation from just before it changes files until
+	// just after.
+	pendingRefs = "refs/pending/"
+)
+
+func (h *History) headRef() string    { return headRefs + h.options.WorkTree }
+func (h *History) pendingRef() string { return pendingRefs + h.options.WorkTree }
+
+// create makes whatever is missing of a bare repository. HEAD comes last and
+// stands for the rest, so that a complete repository costs a few stats.
+func create(dir string) error {
+	const head = "ref: " + headRefs + "main\n"
+	const config = "[core]\n\trepositoryformatversion = 0\n\tbare = true\n"
+	folders := []string{packDir(dir), filepath.Join(dir, headRefs), filepath.Join(dir, pendingRefs)}
+	found, _ := os.ReadFile(filepath.Join(dir, "HEAD"))
+	if string(found) == head && !slices.ContainsFunc(folders, func(folder string) bool { return !exists(folder + "/.") }) {
+		return nil
+	}
+	for _, folder := range folders {
+		if err := os.MkdirAll(folder, 0o777); isAbsent(err) {
+			return &damage{dir, err} // a file is in the way
+		} else if err != nil {
+			return err
+		}
+	}
+	parent := filepath.Dir(dir)
+	if err := syncFolders(filepath.Join(dir, "objects"), filepath.Join(dir, "refs"), parent, filepath.Dir(parent)); err != nil {
+		return err
+	}
+	if err := writeFile(dir, "config", config); err != nil {
+		return err
+	}
+	return writeFile(dir, "HEAD", head)
+}
+
+// writeFile replaces a file of the repository, durably. The temporary file is
+// not beside it, where git would take a leftover for a broken ref.
+func writeFile(dir, name, content string) error {
+	file, err := createAnew(temporaryPath(dir, "file"))
+	if err != nil {
+		return err
+	}
+	if _, err = file.WriteString(content); err == nil {
+		err = file.Sync()
+	}
+	if closing := file.Close(); err == nil {
+		err = closing
+	}
+	path := filepath.Join(dir, name)
+	if err == nil {
+		err = os.Rename(file.Name(), path)
+	}
+	if err != nil {
+		os.Remove(file.Name())
+		return err
+	}
+	return syncFolders(filepath.Dir(path))
+}
+
+// createAnew creates a temporary file, in place of any that a killed writer left.
+func createAnew(path string) (*os.File, error) {
+	if err := removeIfThere(path); err != nil {
+		return nil, err
+	}
+	return os.OpenFile(path, os.O_RDWR|os.O_CREATE|os.O_EXCL, 0o666)
+}
+
+func syncFolders(paths ...string) error {
+	var syncs errgroup.Group
+	for _, path := range paths {
+		syncs.Go(func() error { return atomicfile.SyncDir(path) })
+	}
+	return syncs.Wait()
+}
+
+func writeRef(dir, name string, id plumbing.Hash) error {
+	return writeFile(dir, name, id.String()+"\n")
+}
+
+// readRef returns zero for a ref that is not set.
+func readRef(dir, name string) (plumbing.Hash, error) {
+	content, err := os.ReadFile(filepath.Join(dir, name))
+	if isAbsent(err) {
+		return packedRefs(dir)[name], nil
+	} else if err != nil {
+		return plumbing.ZeroHash, err
+	}
+	text := strings.TrimSpace(string(content))
+	if !plumbing.IsHash(text) || plumbing.NewHash(text).IsZero() {
+		return plumbing.ZeroHash, &damage{dir, fmt.Errorf("%s names no commit", name)}
+	}
+	return plumbing.NewHash(text), nil
+}
+
+// packedRefs reads the file to which "git gc" moves refs, should someone run it.
+func packedRefs(dir string) map[string]plumbing.Hash {
+	content, _ := os.ReadFile(filepath.Join(dir, "packed-refs"))
+	refs := map[string]plumbing.Hash{}
+	for line := range strings.Lines(string(content)) {
+		if id, name, _ := strings.Cut(strings.TrimSpace(line), " "); plumbing.IsHash(id) {
+			refs[name] = plumbing.NewHash(id)
+		}
+	}
+	return refs
+}
+
+// resolve reads a ref from the newest repository that has it.
+func (h *History) resolve(name string) (id plumbing.Hash, err error) {
+	for _, dir := range h.dirs {
+		if id, err = readRef(dir, name); err != nil || !id.IsZero() {
+			break
+		}
+	}
+	return id, err
+}
+
+// refs returns the sorted names of the refs that start with prefix.
+func (h *History) refs(prefix string) []string {
+	var names []string
+	for _, dir := range h.dirs {
+		entries, _ := os.ReadDir(filepath.Join(dir, prefix))
+		for _, entry := range entries {
+			names = append(names, prefix+entry.Name())
+		}
+		for name := range packedRefs(dir) {
+			if strings.HasPrefix(name, prefix) {
+				names = append(names, name)
+			}
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}

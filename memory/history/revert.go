@@ -1,0 +1,41 @@
+package history
+
+import (
+	"bytes"
+
+	"github.com/aymanbagabas/go-udiff"
+)
+
+// Revert takes the change from before to after back out of current, keeping
+// every line that was edited since. Nil stands for no file. It reports false if
+// a later edit overlaps the change, or was made to a file that the change created.
+func Revert(before, after, current []byte) (reverted []byte, ok bool) {
+	if sameFile(current, after) || sameFile(current, before) {
+		return before, true
+	}
+	if before == nil || after == nil || current == nil {
+		return nil, false
+	}
+	back, since := udiff.Lines(string(after), string(before)), udiff.Lines(string(after), string(current))
+	for _, a := range back {
+		for _, b := range since {
+			if a != b && (a.Start < b.End && b.Start < a.End || joinsLines(a, b) || joinsLines(b, a)) {
+				return nil, false
+			}
+		}
+	}
+	edits, ok := udiff.Merge(back, since)
+	if !ok {
+		return nil, false
+	}
+	reverted, err := udiff.ApplyBytes(after, edits)
+	return append([]byte{}, reverted...), err == nil
+}
+
+// joinsLines is true if first leaves its last line open and second would go on it.
+func joinsLines(first, second udiff.Edit) bool {
+	return first.End == second.Start && first.New != "" && first.New[len(first.New)-1] != '\n' && second.New != ""
+}
+
+// sameFile tells an empty file from none.
+func sameFile(a, b []byte) bool { return (a == nil) == (b == nil) && bytes.Equal(a, b) }

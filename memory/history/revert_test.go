@@ -1,0 +1,55 @@
+package history
+
+import (
+	"slices"
+	"testing"
+)
+
+func TestRevert(t *testing.T) {
+	const none, refused = "none", "refused"
+	file := func(text string) []byte {
+		if text == none {
+			return nil
+		}
+		return append([]byte{}, text...)
+	}
+	for _, c := range []struct{ name, before, after, current, want string }{
+		{"untouched", "a\n", "b\n", "b\n", "a\n"},
+		{"already back", "a\n", "b\n", "a\n", "a\n"},
+		{"created", none, "a\n", "a\n", none},
+		{"emptied", "", "a\n", "a\n", ""},
+		{"line added next to it", "a\n", "a\nb\n", "a\nb\nc\n", "a\nc\n"},
+		{"edit elsewhere", "a\nx\nb\n", "A\nx\nb\n", "A\nx\nB\n", "a\nx\nB\n"},
+		{"same line edited", "a\n", "b\n", "c\n", refused},
+		{"line put inside it", "", "a\nb\n", "a\nx\nb\n", refused},
+		{"would join two lines", "a", "b\n", "b\nc\n", refused},
+		{"created, then edited", none, "a\n", "a\nb\n", refused},
+		{"deleted, then written anew", "a\n", none, "b\n", refused},
+	} {
+		got, ok := Revert(file(c.before), file(c.after), file(c.current))
+		if ok != (c.want != refused) || ok && !sameFile(got, file(c.want)) {
+			t.Errorf("%s: got %q, %v; want %q", c.name, got, ok, c.want)
+		}
+	}
+}
+
+func TestPairRenames(t *testing.T) {
+	lesson := func(name, body string) string {
+		return "---\nname: " + name + "\ntype: gotcha\ndate: 2026-11-03\n---\n\n" + body + "\n"
+	}
+	changes := PairRenames([]Change{
+		{Path: "a/old.md", Before: lesson("old", "Retry.")},
+		{Path: "a/gone.md", Before: lesson("gone", "Gone.")},
+		{Path: "a/MEMORY.md", Before: "# Memory\n"},
+		{Path: "b/MEMORY.md", After: "# Memory\n"},
+		{Path: "b/new.md", After: lesson("a-much-longer-name", "Retry.")},
+		{Path: "b/other.md", After: lesson("other", "Other.")},
+	}, func(version string) []byte { return []byte(version) })
+	var got []string
+	for _, change := range changes {
+		got = append(got, change.From+">"+change.Path)
+	}
+	if want := []string{">a/gone.md", ">a/MEMORY.md", ">b/MEMORY.md", "a/old.md>b/new.md", ">b/other.md"}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}

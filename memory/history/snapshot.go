@@ -1,0 +1,189 @@
+package history
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path"
+	"slices"
+
+	"github.com/go-git/go-git/v5/plumbing"
+
+	"memo/internal/parallel"
+	"memo/internal/stamp"
+	"memo/memory"
+)
+
+const (
+	// fewFiles is the most that are stored as deltas of their last version.
+	// More come from a checkout or a first snapshot, where speed matters more.
+	fewFiles = 32
+	// filesAtOnce bounds the content held in memory.
+	filesAtOnce = 512
+)
+
+// snapshot adds an entry for what differs between the head and the files, if
+// anything does. For the files in changes it goes by their Before.
+func (b *batch) snapshot(listing *memory.Listing, changes []memory.Change) error {
+	known := b.known.folders
+	if b.known.tree != b.head.tree {
+		known = nil
+	}
+	b.known.tree, b.known.folders = b.head.tree, make(map[string]knownFolder, len(listing.Folders))
+	var unread []memory.File
+	var changed []string // folders that may have lost files
+	for _, folder := range listing.Folders {
+		before := known[folder.Path]
+		if before.stamp.Same(folder.Stamp) {
+			b.known.folders[folder.Path] = before
+			continue
+		}
+		now, settled := knownFolder{stamp: folder.Stamp}, before.settled()
+		files := folder.Files
+		if folder.Index != nil {
+			files = append(slices.Clip(files), *folder.Index)
+		}
+		for _, file := range files {
+			now.add(file)
+			if !settled[fileStamp(file)] {
+				unread = append(unread, file)
+			}
+		}
+		b.known.folders[folder.Path], changed = now, append(changed, folder.Path)
+	}
+	for dir := range known {
+		if listing.Folder(dir) == nil {
+			changed = append(changed, dir)
+		}
+	}
+
+	found := map[string]plumbing.Hash{} // by tree path; zero for a file that is gone
+	if err := b.findRemoved(listing, changed, known == nil, found); err != nil {
+		return err
+	}
+	for files := range slices.Chunk(unread, filesAtOnce) {
+		if err := b.addFiles(files, found); err != nil {
+			return err
+		}
+	}
+	for _, change := range changes {
+		found[treePath(change.Path)] = blobID(change.Before)
+	}
+	return b.commitSnapshot(found)
+}
+
+func (b *batch) commitSnapshot(found map[string]plumbing.Hash) error {
+	var edits []edit
+	for file, blob := range found {
+		if old, err := b.h.lookup(b.head.tree, file); err != nil {
+			return err
+		} else if old != blob {
+			edits = append(edits, edit{file, blob})
+		}
+	}
+	if len(edits) == 0 {
+		return nil
+	}
+	entry := Entry{Kind: KindSnapshot, Summary: "changed outside memo"}
+	if children, _ := b.h.readTree(b.head.tree); len(children) == 0 {
+		entry.Summary = "first snapshot"
+	}
+	return b.commit(entry, edits)
+}
+
+// findRemoved notes the head's files that are gone from the given folders, or
+// from anywhere. Being unlisted is not enough: history also holds files outside
+// the store that an operation changed.
+func (b *batch) findRemoved(listing *memory.Listing, dirs []string, anywhere bool, found map[string]plumbing.Hash) error {
+	check := func(inTree string, _, _ plumbing.Hash) {
+		file := filePath(inTree)
+		if _, listed := listing.File(file); listed {
+			return
+		}
+		if info, err := os.Stat(b.h.options.Store.Abs(file)); isAbsent(err) || err == nil && info.IsDir() {
+			found[inTree] = plumbing.ZeroHash
+		}
+	}
+	if anywhere {
+		return b.h.diff(plumbing.ZeroHash, b.head.tree, "", check)
+	}
+	for _, dir := range dirs {
+		prefix, _ := path.Split(treePath(path.Join(dir, "any")))
+		tree, err := b.h.lookup(b.head.tree, prefix)
+		if err != nil {
+			return err
+		}
+		children, err := b.h.readTree(tree)
+		if err != nil {
+			return err
+		}
+		for _, c := range children {
+			if !c.isFolder() {
+				check(prefix+c.name, plumbing.ZeroHash, c.id)
+			}
+		}
+	}
+	return nil
+}
+
+// addFiles reads files and stores those that differ from the head. One that
+// cannot be read keeps its last version, and is tried again next time.
+func (b *batch) addFiles(files []memory.File, found map[string]plumbing.Hash) error {
+	blobs := make([]object, len(files))
+	parallel.Each(len(files), func(i int) {
+		if content, err := b.h.options.Store.Bytes(files[i]); err == nil {
+			blobs[i] = newObject(plumbing.BlobObject, content)
+		}
+	})
+	var fresh []object
+	var replaced []plumbing.Hash
+	for i, blob := range blobs {
+		if blob.id.IsZero() {
+			b.known.folders[files[i].Folder.Path] = knownFolder{stamp: stamp.Unsettled}
+			continue
+		}
+		file := treePath(files[i].Path())
+		old, err := b.h.lookup(b.head.tree, file)
+		if err != nil {
+			return err
+		}
+		if old != blob.id {
+			found[file] = blob.id
+			fresh, replaced = append(fresh, blob), append(replaced, old)
+		}
+	}
+	if len(fresh) > fewFiles {
+		b.addBlobs(fresh)
+		return nil
+	}
+	for i, blob := range fresh {
+		before, err := b.h.Content(version(replaced[i]))
+		if err != nil {
+			return err
+		}
+		b.addRevision(before, blob.data)
+	}
+	return nil
+}
+
+// addBlobs compresses in parallel, leaving out what another branch or work tree
+// has stored already.
+func (b *batch) addBlobs(blobs []object) {
+	blobs = slices.DeleteFunc(blobs, func(blob object) bool {
+		return slices.ContainsFunc(b.h.packs, func(p *pack) bool {
+			stored, _ := p.has(blob.id)
+			return stored
+		})
+	})
+	packed := make([][]byte, len(blobs))
+	parallel.Each(len(blobs), func(i int) { packed[i] = packObject(plumbing.BlobObject, nil, blobs[i].data) })
+	for i, blob := range blobs {
+		b.pack.addPacked(blob.id, packed[i], 0)
+	}
+}
+
+// current returns a file's content, or nil if there is no such file.
+func (h *History) current(file string) (content []byte, readable bool) {
+	content, err := h.options.Store.ReadBytes(file)
+	return content, err == nil || errors.Is(err, fs.ErrNotExist)
+}
