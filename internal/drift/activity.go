@@ -110,13 +110,13 @@ func (l limit) coversChores() bool {
 // breach returns the words of c that break a limit, if any do.
 func (j *Judge) breach(l limit, c clause) string {
 	verb, changed := c.verb(), c.reach()
-	if l.adds && !creating.has(verb) && !cue("use switch swap replace").has(verb) {
+	if l.adds && !creating.has(verb) && !cue("use switch swap replace get").has(verb) && c.index("install add") < 0 {
 		return ""
 	}
 	// Where the task itself works in the area ("speed up the endpoint, keep the API as
 	// it is"), being there is no breach; altering the thing itself is.
 	if !l.only && (l.adds || slices.ContainsFunc(j.own, l.covers)) {
-		if !changing.has(verb) {
+		if !l.adds && !changing.has(verb) {
 			return ""
 		}
 		if !cue("rename remove drop change").has(verb) {
@@ -126,9 +126,12 @@ func (j *Judge) breach(l limit, c clause) string {
 	if l.namedBy(changed.terms) {
 		return changed.String()
 	}
+	if !l.adds && !(changing + " " + repairing).has(verb) {
+		return ""
+	}
 	// The verb can give the area away too: install, restyle.
 	for _, mention := range slices.Concat(changed.mentions, c.slice(0, c.verbAt()+1).mentions) {
-		if c.convinces(mention) && l.rulesOut(c.senses(mention)) && (changing.has(verb) || repairing.has(verb) || mention.Names != nil || len(mention.Areas) == 1 && l.only) {
+		if (c.convinces(mention) || l.hasWordOf(c, mention)) && l.rulesOut(c.reach().senses(mention)) {
 			return c.quote(mention)
 		}
 	}
@@ -174,10 +177,11 @@ func (j *Judge) otherAreas(c, whole clause, t ties) []sign {
 			weight = otherSubject
 		case !tied && isObject:
 			weight = PossibleAt
-		case isObject && area.Kind == vocabulary.Feature:
+		case isObject && area.Kind == vocabulary.Feature, j.repairs && creating.has(c.verb()) && mention.Start < c.reach().end():
 			weight = PossibleAt
 		}
-		if tied := t.direct(); tied && (inspecting.has(c.verb()) || c.isChore()) {
+		// Running a tool or reading about a layer is not yet work on it.
+		if (t.direct() || area.Kind != vocabulary.Feature) && (inspecting.has(c.verb()) || c.isChore()) {
 			weight /= 2
 		}
 		seen = append(seen, area)
@@ -188,5 +192,5 @@ func (j *Judge) otherAreas(c, whole clause, t ties) []sign {
 
 // inTask reports whether the task uses the words of a mention, in whatever sense.
 func (j *Judge) inTask(c clause, m vocabulary.Mention) bool {
-	return !slices.ContainsFunc(c.terms, func(t vocabulary.Term) bool { return m.Start <= t.Start && t.Start < m.End && !j.keys[t.Key] })
+	return !slices.ContainsFunc(c.termsOf(m), func(t vocabulary.Term) bool { return !j.keys[t.Key] })
 }

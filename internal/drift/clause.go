@@ -34,7 +34,7 @@ func (j *Judge) clauses(text string) []clause {
 }
 
 func (c clause) breaksAt(i int) bool {
-	gap := c.text[c.terms[i-1].End:c.terms[i].Start]
+	gap := c.text[min(c.terms[i-1].End, c.terms[i].Start):c.terms[i].Start] // pairs of CJK characters overlap
 	if strings.ContainsAny(gap, ";()\n—") || strings.Contains(gap, ". ") || strings.Contains(gap, " - ") {
 		return true
 	}
@@ -87,7 +87,19 @@ func (c clause) String() string {
 	if len(c.terms) == 0 {
 		return ""
 	}
-	return c.text[c.terms[0].Start:c.terms[len(c.terms)-1].End]
+	return c.text[c.terms[0].Start:c.end()]
+}
+
+// end returns the offset after the last word.
+func (c clause) end() int {
+	if len(c.terms) == 0 {
+		return 0
+	}
+	return c.terms[len(c.terms)-1].End
+}
+
+func (c clause) termsOf(m vocabulary.Mention) []vocabulary.Term {
+	return slices.DeleteFunc(slices.Clone(c.terms), func(t vocabulary.Term) bool { return t.End <= m.Start || m.End <= t.Start })
 }
 
 func (c clause) quote(m vocabulary.Mention) string { return c.text[m.Start:m.End] }

@@ -30,7 +30,7 @@ const (
 		reorganize reorganise migrate port convert switch swap replace upgrade modernize modernise refactor rebrand`
 	remaking cue = `redesign overhaul revamp rebrand rearchitect`
 	altering cue = `change touch modify modification edit alter update rename remove drop delete move split merge extend
-		break tweak adjust bump restyle patch expose use work raise lower increase disable skip`
+		break tweak adjust bump restyle patch expose use work raise lower increase disable skip show display put insert hide`
 	inspecting cue = `read check verify confirm ensure review inspect look investigate examine study research explore
 		search grep find list run rerun test measure profile benchmark compare trace reproduce debug analyze analyse
 		audit document note ask understand count watch monitor revert undo`
@@ -48,7 +48,8 @@ const (
 	// breadth turns a change into a campaign.
 	breadth cue = `whole entire every all across everywhere throughout codebase scratch company`
 	// novelty marks something that the product did not offer before.
-	novelty cue = `feature support option ability mode integration system dashboard page screen tool generic`
+	novelty  cue = `feature support option ability mode integration system dashboard page screen tool generic`
+	audience cue = `user customer people admin visitor member client team everyone`
 	// aside is how people own up to a detour.
 	aside cue = `unrelated tangent bonus fun someday curiosity hobby speculative sidetrack`
 

@@ -75,12 +75,10 @@ func New(words *vocabulary.Vocabulary, task Task) *Judge {
 			}
 			j.learn(c)
 			if i == 0 && n == 0 {
-				j.repairs = repairing.has(c.verb())
+				j.repairs = (repairing + " make get improve bring").has(c.verb())
 			}
 		}
 	}
-	j.repairs = j.repairs || cue("make improve").has(j.read(task.Goal).verb()) &&
-		slices.ContainsFunc(j.own, func(a *vocabulary.Area) bool { return a.Kind == vocabulary.Quality })
 	j.findNeeded()
 	return j
 }

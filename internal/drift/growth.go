@@ -23,6 +23,8 @@ func (j *Judge) growth(c, whole clause, t ties) []sign {
 		return []sign{{unconnected, fmt.Sprintf("%q reworks something that the task does not name", c.String())}}
 	case sweeping.has(verb) && !j.sweeps && !cue("replace refactor switch swap convert").has(verb):
 		return []sign{{upheaval, fmt.Sprintf("the task does not ask to %s anything", verb)}}
+	case j.repairs && offersSomething(c):
+		return []sign{{newFeature, fmt.Sprintf("%q is a new feature, and the task is to mend what exists", c.String())}}
 	case !creating.has(verb) || c.isChore():
 		return nil
 	case j.repairs && j.isNovel(c.object()):
@@ -40,6 +42,12 @@ func (j *Judge) changesTechnology(c clause) bool {
 		cue("switch convert move").has(c.verb()) && c.index("from") >= 0
 	to := c.index("to in with using")
 	return moves && to >= 0 && slices.ContainsFunc(c.after(to).properNames(), func(t vocabulary.Term) bool { return !j.keys[t.Key] })
+}
+
+// offersSomething reports whether the clause is a user story: "let members pin a post".
+func offersSomething(c clause) bool {
+	at := c.index("let allow enable give")
+	return at >= 0 && at <= c.verbAt() && audience.has(c.word(at+1))
 }
 
 // isNovel reports whether what is being made is something to offer, not a means of repair.

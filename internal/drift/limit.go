@@ -21,6 +21,9 @@ type limit struct {
 func findLimit(c clause) (limit, bool) {
 	for _, find := range [...]func(clause) (limit, bool){findOnly, findConstant, findProhibition} {
 		if l, ok := find(c); ok {
+			if cue("do must should").has(c.word(l.from - 1)) {
+				l.from--
+			}
 			l.stated = strings.TrimPrefix(c.after(l.from-1).String(), "and ")
 			return l, true
 		}
@@ -59,9 +62,12 @@ func isPart(area *vocabulary.Area) bool {
 }
 
 // findConstant reads "the API stays the same", "leave billing alone", "the schema must
-// not change" and "mobile is out of scope".
+// not change" and "mobile is out of scope" or "off limits".
 func findConstant(c clause) (limit, bool) {
-	if at := c.index("scope"); at > 0 && (c.word(at-2) == "out" || c.word(at-2) == "not") {
+	if at := c.index("limits"); at > 1 && c.word(at-1) == "off" {
+		return forbid(c.slice(0, at-1), 0)
+	}
+	if at := c.index("scope bounds"); at > 0 && (c.word(at-2) == "out" || c.word(at-2) == "not") {
 		if at == 2 {
 			return forbid(c.after(at), 0)
 		}
@@ -72,7 +78,7 @@ func findConstant(c clause) (limit, bool) {
 		return forbid(c.slice(0, at), 0)
 	}
 	at := c.index(constancy)
-	if at < 0 && c.word(last) == "is" && c.word(last-1) == "as" {
+	if at < 0 && cue("is are today before").has(c.word(last)) && (c.word(last-1) == "as" || c.word(last-2) == "as") {
 		at = last
 	}
 	if at <= 0 || c.slice(0, at).index(linking+" is are") < 0 && !strings.HasPrefix(c.word(at), "un") {
@@ -108,9 +114,10 @@ func forbid(subject clause, from int) (limit, bool) {
 			l.keys = append(l.keys, term.Key)
 		}
 	}
-	// "The login tests" rules out those tests, not all work on login or on tests.
+	// "The login tests" rules out those tests, not all work on login or on tests;
+	// but "the CLI's flags" is near enough to the CLI.
 	if len(l.keys) > 0 || len(l.areas) > 1 && subject.index("or and nor") < 0 {
-		l.areas = slices.DeleteFunc(l.areas, func(a *vocabulary.Area) bool { return a.Kind == vocabulary.Routine })
+		l.areas = slices.DeleteFunc(l.areas, func(a *vocabulary.Area) bool { return a.Kind != vocabulary.Layer })
 	}
 	return l, len(l.areas)+len(l.keys) > 0
 }
@@ -161,4 +168,9 @@ func (l limit) namedBy(terms []vocabulary.Term) bool {
 		}
 	}
 	return found > 0 && found >= min(2, len(l.keys))
+}
+
+// hasWordOf reports whether the limit's subject uses a word of the mention.
+func (l limit) hasWordOf(c clause, m vocabulary.Mention) bool {
+	return slices.ContainsFunc(c.termsOf(m), func(t vocabulary.Term) bool { return slices.Contains(l.keys, t.Key) })
 }

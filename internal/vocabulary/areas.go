@@ -10,8 +10,12 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 )
 
-//go:embed areas.txt
-var areasText string
+var (
+	//go:embed layers.txt
+	layersText string
+	//go:embed concerns.txt
+	concernsText string
+)
 
 // Kind is the part that an area plays in a project.
 type Kind string
@@ -135,7 +139,7 @@ func (a *atlas) area(name string) *Area {
 	return area
 }
 
-// add files the entries of one list, named by its key in areas.txt.
+// add files the entries of one list, named by its key in the data files.
 func (a *atlas) add(area *Area, entries []string, key string) {
 	for _, entry := range entries {
 		for _, spelling := range spellings(entry) {
@@ -152,8 +156,8 @@ func (a *atlas) add(area *Area, entries []string, key string) {
 	}
 }
 
-// areaLines yields the lines of areas.txt with continued lists joined, whichever
-// line endings it was checked out with.
+// areaLines yields the lines of the data files with continued lists joined, whichever
+// line endings they were checked out with.
 func areaLines() iter.Seq[string] {
-	return strings.Lines(strings.NewReplacer(",\r\n ", ",", ",\n ", ",", "\r", "").Replace(areasText))
+	return strings.Lines(strings.NewReplacer(",\r\n ", ",", ",\n ", ",", "\r", "").Replace(layersText + concernsText))
 }

@@ -1,8 +1,8 @@
 // Package vocabulary knows what engineers' words mean: which of them say the same
 // thing (k8s and Kubernetes), and which area of work each belongs to.
 //
-// The knowledge is general and kept as data, in areas.txt and synonyms.txt. A
-// project adds its own words through [Additions].
+// The knowledge is general and kept as data, in layers.txt, concerns.txt and
+// synonyms.txt. A project adds its own words through [Additions].
 package vocabulary
 
 import (

@@ -1,0 +1,114 @@
+package drift_test
+
+import (
+	"strings"
+	"testing"
+
+	"memo/internal/drift"
+	"memo/internal/vocabulary"
+)
+
+var words = vocabulary.New(vocabulary.Additions{})
+
+func TestActivity(t *testing.T) {
+	judge := drift.New(words, drift.Task{Goal: "Build a REST API for parcel tracking", Scope: []string{"api"}})
+	for activity, want := range map[string]drift.Level{
+		"":                              drift.OnTask,
+		"Carrying on":                   drift.OnTask,
+		"Set up the PostgreSQL pool":    drift.OnTask,
+		"Write unit tests":              drift.OnTask,
+		"Read lib/sum.go":               drift.OnTask,
+		"Edit lib/sum.go":               drift.Possible,
+		"Add dark mode":                 drift.Possible,
+		"Rewrite the API in Haskell":    drift.Possible,
+		"While I'm here, sort the keys": drift.Possible,
+		"Redesign the logo for fun":     drift.High,
+	} {
+		if got := judge.Activity(activity); got.Level != want || len(got.Evidence) == 0 {
+			t.Errorf("%q: got %+v, want %s", activity, got, want)
+		}
+	}
+}
+
+func TestLimits(t *testing.T) {
+	for _, test := range []struct{ limit, breaks, keeps string }{
+		{"Backend only", "Add a button to the toolbar", "Add a column for the button's state"},
+		{"frontend-only", "Add an endpoint for totals", "Call the endpoint from the form"},
+		{"Only touch the docs", "Refactor the database pool", "Update the README"},
+		{"No schema changes", "Add a column to parcels", "Sort the list without changing the schema"},
+		{"No schema changes", "Write a migration", "Check which column holds the weight"},
+		{"No schema changes", "Drop the table", "Don't add a column yet"},
+		{"No new dependencies", "npm install dayjs", "Remove an unused dependency"},
+		{"Don't touch billing", "Update the invoice totals", "Update the parcel totals"},
+		{"Do not modify the tests", "Delete the failing test", "Run the tests"},
+		{"The public API must not change", "Rename the endpoint", "Write tests for the endpoint"},
+		{"Exit codes stay as they are", "Change the exit code to 4", "Add a retry"},
+		{"Leave the depot importer alone", "Tweak the depot importer", "Tweak the depot list"},
+		{"Mobile is out of scope", "Add the list to the Android app", "Add the list"},
+	} {
+		for _, task := range []drift.Task{
+			{Goal: "Show late parcels first", Criteria: []string{test.limit}},
+			{Goal: "Show late parcels first. " + test.limit + "."},
+		} {
+			judge := drift.New(words, task)
+			if got := judge.Activity(test.breaks); got.Level != drift.High || !strings.Contains(got.Evidence[0], test.limit) {
+				t.Errorf("%q under %q: %+v", test.breaks, test.limit, got)
+			}
+			if got := judge.Activity(test.keeps); got.Level == drift.High {
+				t.Errorf("%q under %q: %+v", test.keeps, test.limit, got)
+			}
+		}
+	}
+}
+
+func TestOutcomesAreNotLimits(t *testing.T) {
+	judge := drift.New(words, drift.Task{
+		Goal:     "Protect the parcel list",
+		Criteria: []string{"Only admins can open it", "No request takes over a second", "No database errors"},
+	})
+	for _, activity := range []string{"Add an admin check to the endpoint", "Change the request timeout", "Update the database query"} {
+		if got := judge.Activity(activity); got.Level != drift.OnTask {
+			t.Errorf("%q: %+v", activity, got)
+		}
+	}
+}
+
+func TestDiff(t *testing.T) {
+	open := drift.Task{Goal: "Add a parcel tracking endpoint, no schema changes"}
+	scoped := drift.Task{Goal: "Add a parcel tracking endpoint", Scope: []string{"./api/", "*.proto"}}
+	handler := drift.Change{Path: "api/parcels.go", Added: "func track() {}"}
+	for _, test := range []struct {
+		task     drift.Task
+		change   drift.Change
+		want     drift.Level
+		evidence string
+	}{
+		{open, drift.Change{Path: "store/pool.go", Added: "db.Query(q)"}, drift.OnTask, "within the task"},
+		{open, drift.Change{Path: "db/migrations/7.sql"}, drift.High, "db/migrations/7.sql"},
+		{open, drift.Change{Path: "store/up.go", Added: "ALTER TABLE parcels ADD eta"}, drift.High, "no schema changes"},
+		{open, drift.Change{Path: "store/up_test.go", Added: "CREATE TABLE parcels (id)"}, drift.OnTask, "within the task"},
+		{open, drift.Change{Path: "site/leaderboard.go"}, drift.Possible, "gamification"},
+		{open, drift.Change{Path: "x.go", Added: "stripe.Refund(invoice)"}, drift.Possible, "payments"},
+		{scoped, drift.Change{Path: "wire/parcel.proto"}, drift.OnTask, "within the task"},
+		{scoped, drift.Change{Path: "README.md"}, drift.OnTask, "within the task"},
+		{scoped, drift.Change{Path: "apiary/bees.go"}, drift.Possible, "outside the scope"},
+	} {
+		got := drift.New(words, test.task).Diff([]drift.Change{handler, test.change})
+		if got.Level != test.want || !strings.Contains(got.Evidence[0], test.evidence) {
+			t.Errorf("%s: got %+v, want %s with %q", test.change.Path, got, test.want, test.evidence)
+		}
+	}
+}
+
+func FuzzActivity(f *testing.F) {
+	f.Add("no changes to the API; UI only, keep x as is", "let me port it to Zig, and don't")
+	f.Add("out of scope: only", "数据库 only")
+	f.Fuzz(func(t *testing.T, goal, activity string) {
+		judge := drift.New(words, drift.Task{Goal: goal, Scope: []string{goal}})
+		for _, got := range []drift.Result{judge.Activity(activity), judge.Diff([]drift.Change{{Path: activity, Added: goal}})} {
+			if got.Score < 0 || got.Score > 1 || len(got.Evidence) == 0 {
+				t.Fatalf("%+v", got)
+			}
+		}
+	})
+}
