@@ -1,0 +1,184 @@
+package timeline
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"memo/internal/cache"
+	"memo/internal/parallel"
+	"memo/internal/repo"
+)
+
+const cacheName = "timeline"
+
+// batchSize is how many commits one git process describes: enough to make its
+// start-up negligible, few enough that a run cut short keeps most of its work.
+const batchSize = 500
+
+// Load returns a Timeline that holds the named commits. It asks git only about
+// those that the cache lacks, and keeps what it learned even if ctx ends first.
+func Load(ctx context.Context, r *repo.Repo, dir cache.Dir, tips ...string) (*Timeline, error) {
+	// Deepening a shallow clone gives parents to commits that had none.
+	edges, _ := os.ReadFile(r.ShallowFile())
+	t := decode(dir.Load(cacheName), string(edges))
+	if t.Holds(tips...) {
+		return t, nil
+	}
+	known := len(t.commits)
+	err := t.extend(ctx, r, tips)
+	if len(t.commits) > known {
+		dir.Save(cacheName, t.encode(string(edges)))
+	}
+	if err == nil && !t.Holds(tips...) {
+		err = fmt.Errorf("git cannot read commit %s", strings.Join(tips, " or "))
+	}
+	return t, err
+}
+
+// Holds reports whether the timeline has all of the named commits.
+func (t *Timeline) Holds(names ...string) bool {
+	return !slices.ContainsFunc(names, func(name string) bool {
+		_, ok := t.points[name]
+		return !ok
+	})
+}
+
+func (t *Timeline) extend(ctx context.Context, r *repo.Repo, tips []string) error {
+	commits, err := r.Commits(ctx, tips, t.tips())
+	if err != nil {
+		return err
+	}
+	// Git lists a known commit again if the tip that covered it has been pruned.
+	commits = slices.DeleteFunc(commits, func(c repo.Commit) bool { return t.Holds(c.Name) })
+	batches := slices.Collect(slices.Chunk(commits, batchSize))
+	changes, errs := make([][][]repo.Change, len(batches)), make([]error, len(batches))
+	parallel.Each(len(batches), func(i int) { changes[i], errs[i] = r.Changes(ctx, batches[i]) })
+
+	added := map[string][]Version{}
+	for i := 0; i < len(batches) && errs[i] == nil; i++ {
+		for j, c := range batches[i] {
+			p := t.addCommit(c)
+			for _, change := range changes[i][j] {
+				added[change.Path] = append(added[change.Path], Version{Blob: change.After, At: p, Mode: change.Mode})
+			}
+		}
+	}
+	t.addVersions(added)
+	t.number()
+	return cmp.Or(errs...)
+}
+
+// tips names the commits that have no children.
+func (t *Timeline) tips() []string {
+	isParent := make(Set, len(t.commits))
+	var tips []string
+	for p, c := range slices.Backward(t.commits) {
+		if !isParent[p] {
+			tips = append(tips, c.name)
+		}
+		for _, parent := range c.parents {
+			isParent[parent] = true
+		}
+	}
+	return tips
+}
+
+func (t *Timeline) addCommit(c repo.Commit) Point {
+	added := commit{name: c.Name, subject: c.Subject, authored: c.Authored, committed: c.Committed}
+	for _, name := range c.Parents {
+		if parent, ok := t.points[name]; ok {
+			added.parents = append(added.parents, parent)
+		}
+	}
+	p := Point(len(t.commits))
+	t.commits, t.points[c.Name] = append(t.commits, added), p
+	return p
+}
+
+func (t *Timeline) addVersions(added map[string][]Version) {
+	var fresh []File
+	for path, versions := range added {
+		if i := t.search(path); i < len(t.Files) && t.Files[i].Path == path {
+			t.Files[i].Versions = slices.Concat(t.Files[i].Versions, versions)
+		} else {
+			fresh = append(fresh, File{path, versions})
+		}
+	}
+	t.Files = append(t.Files, fresh...)
+	slices.SortFunc(t.Files, func(a, b File) int { return strings.Compare(a.Path, b.Path) })
+}
+
+func (t *Timeline) encode(edges string) []byte {
+	var e cache.Encoder
+	e.Text(edges)
+	e.Int(len(t.commits))
+	for _, c := range t.commits {
+		e.Text(c.name)
+		e.Text(c.subject)
+		e.Time(c.authored)
+		e.Time(c.committed)
+		e.Int(len(c.parents))
+		for _, parent := range c.parents {
+			e.Int(int(parent))
+		}
+	}
+	versions := 0
+	for _, f := range t.Files {
+		versions += len(f.Versions)
+	}
+	e.Int(versions)
+	e.Int(len(t.Files))
+	for _, f := range t.Files {
+		e.Text(f.Path)
+		e.Int(len(f.Versions))
+		for _, v := range f.Versions {
+			e.Text(v.Blob)
+			e.Int(int(v.At))
+			e.Int(int(v.Mode))
+		}
+	}
+	return e.Data
+}
+
+// decode returns an empty Timeline for data that does not fit.
+func decode(data []byte, edges string) *Timeline {
+	empty := &Timeline{points: map[string]Point{}}
+	d := cache.NewDecoder(data)
+	if d.Text() != edges {
+		return empty
+	}
+	t := &Timeline{commits: make([]commit, d.Count())}
+	for p := range t.commits {
+		c := &t.commits[p]
+		c.name, c.subject, c.authored, c.committed = d.Text(), d.Text(), d.Time(), d.Time()
+		for range d.Count() {
+			parent := d.Int()
+			if parent < 0 || parent >= p {
+				return empty
+			}
+			c.parents = append(c.parents, Point(parent))
+		}
+	}
+	versions := make([]Version, 0, d.Count())
+	t.Files = make([]File, d.Count())
+	for i := range t.Files {
+		path, first := d.Text(), len(versions)
+		for range d.Count() {
+			blob, at, mode := d.Text(), d.Int(), d.Int()
+			if at < 0 || at >= len(t.commits) {
+				return empty
+			}
+			versions = append(versions, Version{Blob: blob, At: Point(at), Mode: repo.Mode(mode)})
+		}
+		t.Files[i] = File{path, slices.Clip(versions[first:])}
+	}
+	if d.Failed() {
+		return empty
+	}
+	t.number()
+	return t
+}
