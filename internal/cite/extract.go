@@ -1,0 +1,145 @@
+package cite
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"memo/memory"
+)
+
+// Extract returns the paths, then the symbols, that a document may be citing.
+func Extract(doc *memory.Document) []Citation { return append(Paths(doc), Symbols(doc)...) }
+
+// Paths returns, in text order, whatever is shaped like a path in the body, the
+// description and the paths key. Code blocks are left out: they quote output
+// and examples as they were.
+func Paths(doc *memory.Document) []Citation {
+	found := appliesTo(doc)
+	for _, outline := range outlines(doc) {
+		var taken []memory.Span
+		for _, span := range outline.Code {
+			found = appendCodePaths(found, doc.Text, span)
+			taken = append(taken, span)
+		}
+		for _, link := range outline.Links {
+			if link.IsLocal() && !link.Wiki && !isEntry(doc, link) {
+				found = appendLink(found, doc.Text, link)
+			}
+			taken = append(taken, link.Target)
+		}
+		for _, span := range prose(outline, append(taken, outline.HTML...)) {
+			found = appendWords(found, doc.Text, span, false)
+		}
+	}
+	slices.SortStableFunc(found, func(a, b Citation) int { return cmp.Compare(a.Start, b.Start) })
+	found = slices.CompactFunc(found, func(a, b Citation) bool { return a.Start == b.Start })
+	markDisowned(doc.Text, found, pathReach)
+	return found
+}
+
+// Symbols returns, in text order, the identifiers in code spans that hold a
+// name or a call and nothing more. `Queue.flushAll()` gives two, with one Text.
+func Symbols(doc *memory.Document) []Citation {
+	var found []Citation
+	for _, outline := range outlines(doc) {
+		for _, span := range outline.Code {
+			text := span.In(doc.Text)
+			for _, name := range identifiers(text) {
+				found = append(found, Citation{Kind: Symbol, Text: text, Start: span.Start, End: span.End, Name: name})
+			}
+		}
+	}
+	markDisowned(doc.Text, found, symbolReach)
+	return found
+}
+
+// outlines returns the structure of the description, if there is one, and of the body.
+func outlines(doc *memory.Document) []*memory.Outline {
+	field := doc.Field("description")
+	typed := field.In(doc.Text)
+	if !strings.ContainsAny(typed, "`./") {
+		return []*memory.Outline{doc.Outline()}
+	}
+	start := field.End - len(strings.TrimLeft(typed, " \t")) // indented, it would read as a code block
+	return []*memory.Outline{memory.ParseOutline(doc.Text[:field.End], start), doc.Outline()}
+}
+
+// isEntry reports whether a link is an index's entry for a lesson, which the
+// rules about indexes look after.
+func isEntry(doc *memory.Document, link memory.Link) bool {
+	return memory.IsIndex(doc.Path) && memory.IsMarkdown(link.Dest) && !strings.HasPrefix(link.Dest, "../")
+}
+
+// prose returns what is left of the blocks of text once the taken spans are cut out.
+func prose(outline *memory.Outline, taken []memory.Span) []memory.Span {
+	slices.SortFunc(taken, func(a, b memory.Span) int { return cmp.Compare(a.Start, b.Start) })
+	var left []memory.Span
+	for _, block := range outline.Blocks {
+		if block.Kind == memory.CodeBlock {
+			continue
+		}
+		start := block.Start
+		for ; len(taken) > 0 && taken[0].Start < block.End; taken = taken[1:] {
+			if taken[0].Start > start {
+				left = append(left, memory.Span{Start: start, End: taken[0].Start})
+			}
+			start = max(start, taken[0].End)
+		}
+		if start < block.End {
+			left = append(left, memory.Span{Start: start, End: block.End})
+		}
+	}
+	return left
+}
+
+// appliesTo returns the entries of the paths key.
+func appliesTo(doc *memory.Document) []Citation {
+	field := doc.Field("paths")
+	var found []Citation
+	from := field.Start + strings.IndexByte(field.In(doc.Text), ':') + 1
+	for _, entry := range field.CommaList() {
+		at := strings.Index(doc.Text[from:field.End], entry)
+		if at < 0 || entry == "" { // written with escapes
+			continue
+		}
+		c := Citation{Text: entry, Start: from + at, End: from + at + len(entry)}
+		c.Name, c.Form = cleanPath(entry)
+		if strings.ContainsAny(entry, "*?{") {
+			c.Name, c.Form = strings.TrimPrefix(c.Name, "/"), Glob
+		}
+		if from = c.End; namesSomething(c.Name) {
+			found = append(found, c)
+		}
+	}
+	return found
+}
+
+func appendLink(found []Citation, text string, link memory.Link) []Citation {
+	file, _ := cutLocation(link.Dest)
+	name, form := cleanPath(file)
+	if !namesSomething(name) || link.Target.Start == link.Target.End {
+		return found
+	}
+	return append(found, Citation{
+		Text: link.Target.In(text), Start: link.Target.Start, End: link.Target.End,
+		Name: name, Form: max(form, Relative), Link: true,
+	})
+}
+
+// appendCodePaths adds the paths in a code span: a command's arguments, and the
+// whole of it if it could be one name with spaces.
+func appendCodePaths(found []Citation, text string, span memory.Span) []Citation {
+	code := span.In(text)
+	if spaces := strings.Count(code, " "); spaces > 0 && spaces <= maxSpacesInName && !strings.Contains(code, " -") {
+		first, _, _ := strings.Cut(code, " ")
+		if c, ok := readPath(code, false); ok && !hasExtension(first) {
+			c.Start, c.End = span.Start, span.End
+			found = append(found, c)
+		}
+	}
+	return appendWords(found, text, span, true)
+}
+
+// maxSpacesInName tells a file name from a sentence that ends in one.
+const maxSpacesInName = 5

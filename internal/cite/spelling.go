@@ -1,0 +1,213 @@
+package cite
+
+import (
+	"path"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
+
+	"memo/memory"
+)
+
+// maxNameLength is the longest path that Linux opens.
+const maxNameLength = 4096
+
+// appendWords adds each word of the span that is shaped like a path.
+func appendWords(found []Citation, text string, span memory.Span, isCode bool) []Citation {
+	for start := span.Start; start < span.End; {
+		end, next := wordEnd(text[:span.End], start, isCode)
+		word := text[start:end]
+		if len(word) <= maxNameLength && (isCode || strings.ContainsAny(word, "./")) {
+			lead, word := trimPunctuation(word, isCode)
+			if c, ok := readPath(word, isCode); ok {
+				c.Start, c.End = start+lead, start+lead+len(word)
+				found = append(found, c)
+			}
+		}
+		start = next
+	}
+	return found
+}
+
+// wordEnd returns where the word at start ends, and where the next one starts.
+func wordEnd(text string, start int, isCode bool) (end, next int) {
+	for i := start; i < len(text); i++ {
+		switch b := text[i]; b {
+		case ' ', '\t', '\r', '\n', '"', '\'', '`', ';', '|', '=':
+			return i, i + 1
+		case ',':
+			if i+1 == len(text) || !isDigit(text[i+1]) { // a.go:12,40 is one word
+				return i, i + 1
+			}
+		default:
+			if b < utf8.RuneSelf {
+				continue
+			}
+			c, size := utf8.DecodeRuneInString(text[i:])
+			// Chinese, Japanese and Korean prose runs right up to a path.
+			if !unicode.In(c, unicode.Letter, unicode.Mark, unicode.Number) || !isCode && c >= firstIdeograph {
+				return i, i + size
+			}
+			i += size - 1
+		}
+	}
+	return len(text), len(text)
+}
+
+const firstIdeograph = '\u2e80'
+
+// trimPunctuation takes off what belongs to the sentence, and says how many
+// bytes went from the front. Brackets stay if the word needs them, as in
+// (auth)/login and users/[id].
+func trimPunctuation(word string, isCode bool) (lead int, trimmed string) {
+	for word != "" {
+		first, last := word[0], word[len(word)-1]
+		switch {
+		case strings.IndexByte(".,:!?([", last) >= 0, !isCode && last == '*',
+			last == ')' && unpaired(word, ")", "("), last == ']' && unpaired(word, "]", "["):
+			word = word[:len(word)-1]
+		case !isCode && first == '*', first == '@' && hasExtension(word) && !strings.HasPrefix(word, "@/"),
+			first == '(' && (last == ')' || unpaired(word, "(", ")")), first == '[' && (last == ']' || unpaired(word, "[", "]")):
+			lead, word = lead+1, word[1:]
+		default:
+			return lead, word
+		}
+	}
+	return lead, word
+}
+
+func unpaired(word, bracket, partner string) bool {
+	return strings.Count(word, bracket) > strings.Count(word, partner)
+}
+
+// readPath reads a word as a path. Outside code it must end in an extension or
+// a slash, since prose is full of either/or.
+func readPath(word string, isCode bool) (Citation, bool) {
+	file, _ := cutLocation(word)
+	hasSlash := strings.ContainsAny(file, `/\`)
+	switch {
+	case file == "", file[0] == '-', file[0] == '~', strings.Contains(word, "://"),
+		strings.ContainsAny(file, "*?{}<>"), strings.Contains(file, "..") && !strings.Contains(file, "../"):
+		return Citation{}, false
+	case hasExtension(file):
+	case strings.HasSuffix(file, "/") && (isCode || strings.Count(file, "/") > 1):
+	case !isCode:
+		return Citation{}, false
+	case file[0] == '/' && strings.Count(file, "/") < 3: // a route or a slash command
+		return Citation{}, false
+	case !hasSlash && !isBuildFile(file):
+		return Citation{}, false
+	}
+	name, form := cleanPath(file)
+	return Citation{Text: word, Name: name, Form: form}, namesSomething(name)
+}
+
+// cutLocation splits a path from what points into the file: :12, :12-40, #L12, ::name.
+func cutLocation(word string) (file, location string) {
+	if i := strings.IndexAny(word, ":#"); i >= 0 {
+		return word[:i], word[i:]
+	}
+	return word, ""
+}
+
+func cleanPath(file string) (string, Form) {
+	file = norm.NFC.String(strings.ReplaceAll(file, `\`, "/"))
+	form := Loose
+	if strings.HasPrefix(file, "/") {
+		form = Absolute
+	} else if strings.HasPrefix(file, "./") || strings.HasPrefix(file, "../") {
+		form = Relative
+	}
+	return path.Clean(file), form
+}
+
+// namesSomething is false for ".", "/" and "../..".
+func namesSomething(name string) bool { return strings.Trim(name, "./") != "" }
+
+// hasExtension is true of main.go and .env, and false of 1.25.
+func hasExtension(file string) bool {
+	extension := path.Ext(file)
+	return strings.ContainsFunc(extension, unicode.IsLetter) && !strings.ContainsAny(extension, `()[] \`)
+}
+
+// isBuildFile knows the names that go without an extension: Makefile, Dockerfile and their kind.
+func isBuildFile(name string) bool {
+	return len(name) > len("file") && strings.HasSuffix(name, "file") && isUpper(name[0]) && name != "Profile"
+}
+
+// identifiers returns the distinctive names in code that is a name, a chain of
+// names, or one of those called, assigned or used as a tag.
+func identifiers(code string) []string {
+	var names []string
+	rest := strings.TrimLeft(code, "<$@*&.{")
+	for {
+		n := identifierLength(rest)
+		if n == 0 {
+			return nil
+		}
+		name := rest[:n]
+		if rest = rest[n:]; isDistinctive(name, strings.HasPrefix(rest, "(")) {
+			names = append(names, name)
+		}
+		rest = strings.TrimPrefix(rest, "()")
+		joiner := joinerLength(rest)
+		if joiner == 0 {
+			break
+		}
+		if rest = rest[joiner:]; isFileExtension(rest) {
+			return nil
+		}
+	}
+	if rest = strings.TrimLeft(rest, " "); rest != "" && strings.IndexByte("(=<[!}>", rest[0]) < 0 && rest != "/>" {
+		return nil
+	}
+	return names
+}
+
+func identifierLength(text string) int {
+	n := 0
+	for n < len(text) && isIdentifierByte(text[n]) {
+		n++
+	}
+	return n
+}
+
+func joinerLength(text string) int {
+	for _, joiner := range [...]string{".", "::", "->", "#", "?."} {
+		if strings.HasPrefix(text, joiner) {
+			return len(joiner)
+		}
+	}
+	return 0
+}
+
+// isFileExtension tells retry_loop.py from retry_loop.count: a short lower-case
+// ending is far more often an extension than a field.
+func isFileExtension(ending string) bool {
+	ending, _ = cutLocation(ending)
+	return len(ending) <= len("json") && ending == strings.ToLower(ending) && identifierLength(ending) == len(ending)
+}
+
+// minIdentifier leaves out names so short that they turn up everywhere by chance.
+const minIdentifier = 4
+
+// isDistinctive reports whether a name cannot be an ordinary word: it has a
+// capital or an underscore, or it is called.
+func isDistinctive[T string | []byte](name T, called bool) bool {
+	if len(name) < minIdentifier || isDigit(name[0]) {
+		return false
+	}
+	for i := 0; i < len(name) && !called; i++ {
+		called = isUpper(name[i]) || name[i] == '_'
+	}
+	return called
+}
+
+func isIdentifierByte(b byte) bool {
+	return b|0x20 >= 'a' && b|0x20 <= 'z' || isDigit(b) || b == '_' || b >= utf8.RuneSelf
+}
+
+func isDigit(b byte) bool { return '0' <= b && b <= '9' }
+func isUpper(b byte) bool { return 'A' <= b && b <= 'Z' }
