@@ -1,6 +1,7 @@
 package index
 
 import (
+	"path"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -77,4 +78,15 @@ func (x *Index) SetHook(entry Entry, description string) memory.Edit {
 func (x *Index) Generated(entry Entry, description string) bool {
 	hook := strings.TrimSpace(entry.Hook.In(x.Text))
 	return hook == description || hook == Hook(description)
+}
+
+// Retitle returns the edits that make generated titles follow a lesson's new name.
+func (x *Index) Retitle(lesson string, catalog *memory.Catalog, oldName, newName string) (edits []memory.Edit) {
+	for _, entry := range x.EntriesFor(lesson, catalog) {
+		start := entry.Link.Start + len("[")
+		if entry.Title == Title(oldName) || entry.Title == oldName || entry.Title == path.Base(lesson) {
+			edits = append(edits, memory.Edit{Start: start, End: start + len(entry.Title), New: Title(newName)})
+		}
+	}
+	return edits
 }

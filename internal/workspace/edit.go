@@ -1,0 +1,125 @@
+package workspace
+
+import (
+	"context"
+	"strings"
+	"time"
+
+	"memo/memory"
+)
+
+// An EditRequest changes a lesson in place. A Body that has frontmatter of its own
+// replaces the whole text.
+type EditRequest struct {
+	Ref string
+	Fields
+	// Rewrite replaces the whole text, before the fields are set.
+	Rewrite *Rewrite
+}
+
+// A Rewrite is a new text for a lesson, and the text that it was made from.
+type Rewrite struct{ From, To string }
+
+// Edit changes the given parts of a lesson and keeps every other byte. It refuses
+// a new secret, and a rewrite of a text that has changed meanwhile.
+func (w *Workspace) Edit(ctx context.Context, request EditRequest) (written Written, err error) {
+	written.Operation, err = w.write(ctx, "edit", func(tx *transaction) error {
+		written, err = tx.edit(request)
+		tx.summary = "edit " + written.Ref()
+		return err
+	})
+	return written, err
+}
+
+func (tx *transaction) edit(request EditRequest) (Written, error) {
+	entry, lesson, err := tx.lesson(request.Ref)
+	if err != nil {
+		return Written{}, err
+	}
+	doc := lesson.Document
+	if rewrite := request.Rewrite; rewrite != nil {
+		if rewrite.From != doc.Text {
+			return Written{}, refuse("%s changed while you were editing it", entry.Path())
+		}
+		doc = doc.With(memory.Edit{End: len(doc.Text), New: rewrite.To})
+	}
+	if body := request.Body; body != nil && memory.NewDocument("", *body).HasFrontmatter() {
+		doc, request.Body = doc.With(memory.Edit{End: len(doc.Text), New: doc.Native(*body)}), nil
+	}
+	if doc, err = request.apply(doc, tx.Now()); err != nil {
+		return Written{}, err
+	}
+	if err := checkContent(doc, lesson.Text); err != nil {
+		return Written{}, err
+	}
+	return writtenTo(entry), tx.update(entry, doc)
+}
+
+func writtenTo(entry *memory.Entry) Written {
+	return Written{Path: entry.Path(), Agent: entry.Agent(), Name: entry.Name}
+}
+
+// Batch reports one operation on several lessons.
+type Batch struct {
+	Operation
+	Lessons []string `json:"lessons"` // their paths
+	Refs    []string `json:"-"`       // their names as commands take them
+}
+
+// forEach makes one operation of a change to each of the named lessons.
+func (w *Workspace) forEach(ctx context.Context, verb string, refs []string, change func(*transaction, *memory.Entry) error) (batch Batch, err error) {
+	batch.Operation, err = w.write(ctx, verb, func(tx *transaction) error {
+		done := map[*memory.Entry]bool{}
+		for _, ref := range refs {
+			entry, err := tx.find(tx.catalog(), ref)
+			if err != nil {
+				return err
+			}
+			if done[entry] {
+				continue
+			}
+			if err := change(tx, entry); err != nil {
+				return err
+			}
+			done[entry] = true
+			batch.Refs, batch.Lessons = append(batch.Refs, entry.File.Ref()), append(batch.Lessons, entry.Path())
+		}
+		tx.summary = verb + " " + strings.Join(batch.Refs, ", ")
+		return nil
+	})
+	return batch, err
+}
+
+// Confirm stamps lessons as verified today, from when their age then runs.
+func (w *Workspace) Confirm(ctx context.Context, refs ...string) (Batch, error) {
+	return w.forEach(ctx, "confirm", refs, (*transaction).confirm)
+}
+
+func (tx *transaction) confirm(entry *memory.Entry) error {
+	doc, err := tx.files.Read(entry.Path())
+	if err != nil {
+		return err
+	}
+	return tx.files.Write(doc.With(doc.Set("verified", tx.Now().Format(time.DateOnly))))
+}
+
+// Remove deletes lessons and their index lines, and warns of links left behind.
+func (w *Workspace) Remove(ctx context.Context, refs ...string) (Batch, error) {
+	return w.forEach(ctx, "rm", refs, func(tx *transaction, entry *memory.Entry) error {
+		if linkers := tx.backlinks(tx.listing, tx.catalog(), entry); len(linkers) > 0 {
+			tx.warnf("%s is still linked from %s", entry.File.Ref(), strings.Join(linkers[:min(len(linkers), 5)], ", "))
+		}
+		return tx.remove(entry)
+	})
+}
+
+// Archive moves lessons out of the index and into the archive beside them.
+func (w *Workspace) Archive(ctx context.Context, refs ...string) (Batch, error) {
+	return w.forEach(ctx, "archive", refs, func(tx *transaction, entry *memory.Entry) error {
+		if entry.File.Folder.Archived {
+			return refuse("%s is already archived", entry.Path())
+		}
+		_, err := tx.archive(entry)
+		return err
+	})
+}

@@ -1,0 +1,112 @@
+package workspace
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"memo/internal/secret"
+	"memo/memory"
+)
+
+// Fields are the parts of a lesson that an add or an edit sets. Each nil field is
+// left as it is, and an empty one is removed.
+type Fields struct {
+	Description *string
+	Type        *string
+	Body        *string
+	Paths       []string
+	Commands    []string
+	Pinned      *bool
+	// Source is where outside knowledge came from. Setting it stamps retrieved.
+	Source *string
+	// Other holds any further keys.
+	Other []Key
+}
+
+// A Key is a frontmatter key and its value as YAML on one line; see memory.Quote.
+type Key struct{ Name, Value string }
+
+// apply returns the document with the fields set.
+func (f Fields) apply(doc *memory.Document, today time.Time) (*memory.Document, error) {
+	var keys []Key
+	if f.Description != nil {
+		description := strings.Join(strings.Fields(*f.Description), " ")
+		if description == "" {
+			return nil, refuse("the description is empty; say in one line what happens and where")
+		}
+		keys = append(keys, Key{"description", memory.Quote(description)})
+	}
+	if f.Type != nil {
+		keys = append(keys, Key{"type", quoteUnlessEmpty(strings.ToLower(strings.TrimSpace(*f.Type)))})
+	}
+	for _, glob := range f.Paths {
+		if !doublestar.ValidatePattern(glob) {
+			return nil, refuse("%q is not a valid glob; check its brackets and braces", glob)
+		}
+	}
+	if f.Paths != nil {
+		keys = append(keys, Key{"paths", quoteItems(f.Paths)})
+	}
+	if f.Commands != nil {
+		keys = append(keys, Key{"commands", quoteItems(f.Commands)})
+	}
+	if f.Pinned != nil && *f.Pinned {
+		keys = append(keys, Key{"pinned", "true"})
+	} else if f.Pinned != nil {
+		keys = append(keys, Key{"pinned", ""})
+	}
+	if f.Source != nil && *f.Source != "" {
+		keys = append(keys, Key{"source", memory.Quote(*f.Source)}, Key{"retrieved", today.Format(time.DateOnly)})
+	} else if f.Source != nil {
+		keys = append(keys, Key{"source", ""}, Key{"retrieved", ""})
+	}
+	for _, key := range append(keys, f.Other...) {
+		doc = doc.With(doc.Set(key.Name, key.Value))
+	}
+	if f.Body != nil {
+		doc = doc.With(doc.SetBody(*f.Body))
+	}
+	return doc, nil
+}
+
+func quoteUnlessEmpty(value string) string {
+	if value == "" {
+		return ""
+	}
+	return memory.Quote(value)
+}
+
+func quoteItems(items []string) string {
+	return memory.QuoteList(slices.DeleteFunc(slices.Clone(items), func(item string) bool { return item == "" }))
+}
+
+// checkContent refuses a lesson that could not be read back, or that holds a
+// secret which was not in its earlier text.
+func checkContent(doc *memory.Document, earlier string) error {
+	switch {
+	case len(doc.Encode(doc.Text)) > memory.MaxFileSize:
+		return refuse("the lesson %w", memory.ErrTooLarge)
+	case strings.Contains(doc.Text, "\x00"):
+		return refuse("the lesson %w", memory.ErrNotText)
+	}
+	for _, match := range secret.Find(doc.Text) {
+		if !strings.Contains(earlier, doc.Text[match.Start:match.End]) {
+			line, _ := doc.Position(match.Start)
+			return refuse("line %d of the lesson holds a secret (%s); say where it is kept instead of what it is", line, match.Kind)
+		}
+	}
+	return nil
+}
+
+// numbered returns stem, or if that is taken, the first free one of stem-2, stem-3…
+func numbered(stem string, taken func(string) bool) string {
+	name := stem
+	for n := 2; taken(name); n++ {
+		name = stem + "-" + strconv.Itoa(n)
+	}
+	return name
+}

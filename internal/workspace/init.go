@@ -1,0 +1,77 @@
+package workspace
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"memo/internal/atomicfile"
+	"memo/memory"
+)
+
+// Initialised reports where the store is.
+type Initialised struct {
+	Root    string `json:"root"`
+	Created bool   `json:"created"`
+	Private bool   `json:"private"` // git ignores it
+}
+
+// Init makes the store's folder and nothing in it. A private store is kept out of
+// git by this clone's info/exclude, and lives in the main checkout, where every
+// linked worktree finds it.
+func (w *Workspace) Init(ctx context.Context, private bool) (Initialised, error) {
+	store := w.Store
+	if private {
+		if w.Repo == nil || store.Detached {
+			return Initialised{}, refuse("--private keeps a repository's store out of git, and this is none; run memo init without it")
+		}
+		if main := w.Repo.Main(); main != nil {
+			var err error
+			if store, err = memory.Open(ctx, main.Top, memory.Options{}); err != nil {
+				return Initialised{}, err
+			}
+		}
+		if err := exclude(ctx, store); err != nil {
+			return Initialised{}, err
+		}
+	}
+	root, created, err := store.Init()
+	if err != nil {
+		return Initialised{}, err
+	}
+	return Initialised{w.Store.Rel(store.Abs(root.Path)), created, store.Private(ctx, root)}, nil
+}
+
+// exclude has git ignore the root that new lessons go to.
+func exclude(ctx context.Context, store *memory.Store) error {
+	root, r := store.Home(), store.Repo()
+	tracked, err := r.Git(ctx, nil, "ls-files", "--", ":(literal)"+root.Path)
+	if err != nil {
+		return err
+	}
+	if len(tracked) > 0 {
+		return refuse("git already tracks files in %s, and would go on; run git rm -r --cached %[1]s first", root.Path)
+	}
+	if store.Private(ctx, root) {
+		return nil
+	}
+	file := filepath.Join(r.CommonDir, "info", "exclude")
+	patterns, err := os.ReadFile(file)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	if len(patterns) > 0 && patterns[len(patterns)-1] != '\n' {
+		patterns = append(patterns, '\n')
+	}
+	pattern := "/" + strings.NewReplacer("[", `\[`, "*", `\*`, "?", `\?`).Replace(root.Path) + "/\n"
+	if err := atomicfile.Write(file, append(patterns, pattern...), 0o666); err != nil {
+		return err
+	}
+	if !store.Private(ctx, root) {
+		return refuse("a .gitignore brings %s back with a \"!\" line, which outranks info/exclude; remove that line", root.Path)
+	}
+	return nil
+}

@@ -1,0 +1,124 @@
+package workspace
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"time"
+
+	"memo/memory"
+)
+
+// A Summary is a lesson in a list.
+type Summary struct {
+	Path        string `json:"path"`
+	Agent       string `json:"agent"`
+	Name        string `json:"name"`
+	Description string `json:"description"`
+	Type        string `json:"type"`
+	// Date is the day from which its age runs: the latest in its frontmatter, else from git.
+	Date   string `json:"date"`
+	Pinned bool   `json:"pinned"`
+}
+
+// Ref returns the lesson's name as commands take it.
+func (s Summary) Ref() string { return s.Agent + "/" + memory.Stem(s.Path) }
+
+// A ListRequest narrows a list. Its zero value asks for every lesson in use.
+type ListRequest struct {
+	Agent, Type string
+	Archived    bool // the archived lessons instead
+}
+
+// List returns lessons by folder and file name, and warns of what it could not read.
+func (w *Workspace) List(ctx context.Context, request ListRequest) ([]Summary, error) {
+	listing := w.Store.Scan()
+	agent, err := knownAgent(listing, request.Agent)
+	if err != nil {
+		return nil, err
+	}
+	for _, fault := range listing.Skipped {
+		w.warnf("%s %v", fault.Path, fault.Err)
+	}
+	folders := slices.DeleteFunc(slices.Clone(listing.Folders), func(f *memory.Folder) bool {
+		return f.Archived != request.Archived || agent != "" && f.Agent != agent
+	})
+	entries := w.Store.Catalog(folders).Entries
+	summarise := w.summariser(ctx)
+	summaries := make([]Summary, 0, len(entries))
+	for i := range entries {
+		if entry := &entries[i]; entry.Err != nil {
+			w.warnf("%v", entry.Err)
+		} else if request.Type == "" || strings.EqualFold(request.Type, entry.Type) {
+			summaries = append(summaries, summarise(entry))
+		}
+	}
+	return summaries, nil
+}
+
+// knownAgent is agentNamed for a filter, where a name that matches nothing is a slip.
+func knownAgent(listing *memory.Listing, name string) (string, error) {
+	agent, exists := agentNamed(listing, name)
+	if name == "" || exists {
+		return agent, nil
+	}
+	if near := memory.Near(name, listing.Agents()); len(near) > 0 {
+		return "", refuse("no agent %q; did you mean %s?", name, strings.Join(near, " or "))
+	}
+	return agent, nil
+}
+
+func (w *Workspace) summariser(_ context.Context) func(*memory.Entry) Summary {
+	return func(entry *memory.Entry) Summary {
+		date := entry.Date
+		if date.IsZero() {
+			date = entry.File.ModTime()
+		}
+		return Summary{entry.Path(), entry.Agent(), entry.Name, entry.Description, entry.Type, date.Format(time.DateOnly), entry.Pinned}
+	}
+}
+
+// Shown is one lesson whole, with its place among the others.
+type Shown struct {
+	Summary
+	Text      string   `json:"text"` // the file, frontmatter and all
+	Body      string   `json:"body"`
+	Links     []string `json:"links"`     // the paths of the lessons that it links to
+	Unwritten []string `json:"unwritten"` // its [[links]] to lessons that do not exist
+	Backlinks []string `json:"backlinks"` // the paths of the lessons that link to it
+}
+
+// Show reads the lesson that ref names.
+func (w *Workspace) Show(ctx context.Context, ref string) (Shown, error) {
+	listing := w.Store.Scan()
+	catalog := w.Store.Catalog(listing.Folders)
+	entry, err := w.find(catalog, ref)
+	if err != nil {
+		return Shown{}, err
+	}
+	lesson, err := w.Store.Lesson(entry.File)
+	if err != nil {
+		return Shown{}, err
+	}
+	shown := Shown{w.summariser(ctx)(entry), lesson.Text, lesson.Body(), []string{}, []string{}, w.backlinks(listing, catalog, entry)}
+	for _, link := range lesson.Outline().Links {
+		if target := catalog.Follow(lesson.Path, link); target != nil && !slices.Contains(shown.Links, target.Path()) {
+			shown.Links = append(shown.Links, target.Path())
+		} else if target == nil && link.Wiki && !slices.Contains(shown.Unwritten, link.Dest) {
+			shown.Unwritten = append(shown.Unwritten, link.Dest)
+		}
+	}
+	return shown, nil
+}
+
+// backlinks returns the paths of the lessons in use that link to entry, sorted.
+func (w *Workspace) backlinks(listing *memory.Listing, catalog *memory.Catalog, entry *memory.Entry) []string {
+	linkers := []string{}
+	for from, links := range w.Store.Links(listing.Active()) {
+		if from != entry.Path() && slices.ContainsFunc(links, func(link memory.Link) bool { return catalog.Follow(from, link) == entry }) {
+			linkers = append(linkers, from)
+		}
+	}
+	slices.Sort(linkers)
+	return linkers
+}
