@@ -1,0 +1,114 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"memo/internal/workspace"
+	"memo/memory"
+	"memo/templates"
+)
+
+func (a *app) addCommand() *cobra.Command {
+	var (
+		request workspace.AddRequest
+		flags   fieldFlags
+	)
+	cmd := &cobra.Command{
+		Use:     "add DESCRIPTION",
+		GroupID: groupWrite,
+		Short:   "Save a lesson and its index line",
+		Long: `Save a lesson and its line in the index. The description is the hook that an agent sees
+at the start of a task, so say what happens and where.
+
+With no body, a terminal opens your editor on the template for the type (gotcha unless
+given). A body with frontmatter of its own needs no description. A secret, a taken name
+and a likely duplicate are refused.`,
+		Example: `  memo add "Fixed-delay retries stampede the queue" --body "Use backoff.WithJitter."
+  memo add "Migrations run in one transaction" --agent reviewer --path 'db/**' --body-file -
+  memo add "Keep the queue in Postgres" --type decision`,
+		Args:              cobra.MaximumNArgs(1),
+		ValidArgsFunction: cobra.NoFileCompletions,
+		RunE: a.inWorkspace(func(cmd *cobra.Command, w *workspace.Workspace, args []string) (err error) {
+			if request.Fields, err = a.readFields(cmd, &flags); err != nil {
+				return err
+			}
+			request.Agent = defaultAgent(request.Agent)
+			if len(args) > 0 {
+				request.Description = &args[0]
+			}
+			switch {
+			case flags.editor || request.Body == nil && a.interactive():
+				return a.addInEditor(cmd.Context(), w, request)
+			case request.Description == nil && request.Body == nil:
+				return usagef("add needs a description")
+			}
+			return a.add(cmd.Context(), w, request)
+		}),
+	}
+	flags.register(cmd)
+	a.agentFlag(cmd, &request.Agent, "the `agent` whose lesson it is (default $MEMO_AGENT, else shared)")
+	cmd.Flags().StringVar(&request.Name, "name", "", "its `name` (default: from the description)")
+	cmd.Flags().BoolVar(&request.Force, "force", false, "save it even if it looks like a duplicate")
+	return cmd
+}
+
+func (a *app) addInEditor(ctx context.Context, w *workspace.Workspace, request workspace.AddRequest) error {
+	lessonType := strings.ToLower(*cmp.Or(request.Type, new(string)))
+	template, hasBody := templates.Lesson(lessonType), request.Body != nil
+	if !hasBody {
+		request.Body = &template
+	}
+	start, err := w.Compose(request)
+	if err != nil {
+		return err
+	}
+	return a.inEditor(ctx, "new-lesson.md", start.Text, func(edited string) error {
+		if edited == start.Text && !hasBody || strings.TrimSpace(edited) == "" {
+			return workspace.Refusal{Err: errors.New("nothing was written in the editor, so nothing is saved")}
+		}
+		text := withoutPrompts(edited, template)
+		return a.add(ctx, w, workspace.AddRequest{Fields: workspace.Fields{Body: &text}, Agent: request.Agent, Force: request.Force})
+	})
+}
+
+// withoutPrompts takes a template's comments out of the text made from it, and
+// the lines of it that were not filled in.
+func withoutPrompts(text, template string) string {
+	doc := memory.NewDocument("", text)
+	for line := range strings.Lines(template) {
+		if strings.Contains(line, "<!--") {
+			line = doc.Native(line)
+			text = strings.Replace(text, doc.Native("\n\n")+line, doc.Native("\n"), 1)
+			text = strings.Replace(text, strings.TrimSpace(line[strings.Index(line, "<!--"):]), "", 1)
+		}
+	}
+	return text
+}
+
+func (a *app) add(ctx context.Context, w *workspace.Workspace, request workspace.AddRequest) error {
+	added, err := w.Add(ctx, request)
+	if err != nil {
+		return err
+	}
+	err = a.report(added, func() { a.printf("Added %s\n", a.paint(bold, added.Ref())) })
+	if cut := added.Unloaded; len(cut) > 0 {
+		const named = 5
+		list := strings.Join(cut[:min(len(cut), named)], ", ")
+		if len(cut) > named {
+			list += " and " + count(len(cut)-named, "other")
+		}
+		a.notef("memo: the index of %s is over its cap, so %s will not load at the start of a task: %s\n", added.Agent, count(len(cut), "entry"), list)
+		if slices.Contains(cut, path.Base(added.Path)) {
+			a.notef("The new lesson is one of them. ")
+		}
+		a.notef("Search and recall still find them; memo prune --fit makes room.\n")
+	}
+	return err
+}

@@ -1,0 +1,78 @@
+package cli
+
+import (
+	"bufio"
+	"cmp"
+	"fmt"
+	"io"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"memo/internal/workspace"
+	"memo/memory"
+)
+
+// An app is one run of the program: its streams and its global flags.
+type app struct {
+	Env
+	out  *bufio.Writer // Stdout, buffered; for text that is already safe to print
+	json bool          // --json
+	only string        // --dir
+
+	started      bool   // the arguments were accepted
+	stopProgress func() // nil unless progress is being shown, or is about to be
+	colour       *bool
+}
+
+// options returns what a workspace is opened with.
+func (a *app) options() workspace.Options {
+	return workspace.Options{
+		Only: a.only, Now: a.Now, NoCache: os.Getenv("MEMO_NO_CACHE") != "",
+		Warn: func(message string) { a.notef("memo: %s\n", message) },
+	}
+}
+
+// inWorkspace turns the body of a command into its RunE. If the body takes long,
+// a terminal shows that it is working.
+func (a *app) inWorkspace(run func(cmd *cobra.Command, w *workspace.Workspace, args []string) error) func(*cobra.Command, []string) error {
+	return func(cmd *cobra.Command, args []string) error {
+		a.showProgress(cmd.CommandPath())
+		w, err := workspace.Open(cmd.Context(), a.options())
+		if err != nil {
+			return err
+		}
+		return run(cmd, w, args)
+	}
+}
+
+// defaultAgent returns the agent given by a flag, or else by MEMO_AGENT.
+func defaultAgent(flag string) string { return cmp.Or(flag, os.Getenv("MEMO_AGENT")) }
+
+// readText reads a file that the user named, or for "-", standard input.
+func (a *app) readText(name string) (string, error) {
+	source := a.Stdin
+	if name == "-" {
+		name = "standard input"
+		a.hideProgress()
+	} else {
+		file, err := os.Open(name)
+		if err != nil {
+			return "", err
+		}
+		defer file.Close()
+		source = file
+	}
+	raw, err := io.ReadAll(io.LimitReader(source, memory.MaxFileSize+1))
+	if err != nil {
+		return "", err
+	}
+	text, err := memory.DecodeText(raw)
+	if len(raw) > memory.MaxFileSize {
+		err = memory.ErrTooLarge
+	}
+	if err != nil {
+		return "", fmt.Errorf("%s %w", name, err)
+	}
+	return text, nil
+}

@@ -1,0 +1,30 @@
+package cli
+
+import (
+	"github.com/spf13/cobra"
+
+	"memo/internal/workspace"
+)
+
+func (a *app) confirmCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:               "confirm LESSON...",
+		GroupID:           groupWrite,
+		Short:             "Mark lessons as checked and still true today",
+		Long:              "Stamp lessons with today's date as verified. Their age then runs from today.",
+		Example:           "  memo confirm reviewer/retry-needs-jitter",
+		Args:              cobra.MinimumNArgs(1),
+		ValidArgsFunction: a.completeLessons,
+		RunE: a.inWorkspace(func(cmd *cobra.Command, w *workspace.Workspace, args []string) error {
+			batch, err := w.Confirm(cmd.Context(), args...)
+			if err != nil {
+				return err
+			}
+			return a.report(batch, func() {
+				for _, ref := range batch.Refs {
+					a.printf("Confirmed %s\n", a.paint(bold, ref))
+				}
+			})
+		}),
+	}
+}

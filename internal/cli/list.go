@@ -1,0 +1,55 @@
+package cli
+
+import (
+	"unicode/utf8"
+
+	"github.com/spf13/cobra"
+
+	"memo/internal/plain"
+	"memo/internal/workspace"
+)
+
+func (a *app) listCommand() *cobra.Command {
+	var request workspace.ListRequest
+	cmd := &cobra.Command{
+		Use:     "list",
+		Aliases: []string{"ls"},
+		GroupID: groupRead,
+		Short:   "List lessons with their type, date and description",
+		Example: `  memo list
+  memo list --agent reviewer --type decision --json`,
+		Args: cobra.NoArgs,
+		RunE: a.inWorkspace(func(cmd *cobra.Command, w *workspace.Workspace, _ []string) error {
+			lessons, err := w.List(cmd.Context(), request)
+			if err != nil {
+				return err
+			}
+			result := struct {
+				Lessons []workspace.Summary `json:"lessons"`
+			}{lessons}
+			return a.report(result, func() { a.printLessons(lessons) })
+		}),
+	}
+	a.agentFlag(cmd, &request.Agent, "only this `agent`'s lessons")
+	typeFlag(cmd, &request.Type, "only lessons of this `type`")
+	cmd.Flags().BoolVar(&request.Archived, "archived", false, "list the archived lessons instead")
+	return cmd
+}
+
+// printLessons gives a pipe one tab-separated line for each lesson, and a terminal two lines that fit.
+func (a *app) printLessons(lessons []workspace.Summary) {
+	if len(lessons) == 0 {
+		a.notef("No lessons. memo add saves one.\n")
+	}
+	width := a.width()
+	for _, lesson := range lessons {
+		if width == 0 {
+			a.printf("%s\t%s\t%s\t%s\n", lesson.Ref(), lesson.Type, lesson.Date, lesson.Description)
+			continue
+		}
+		facts := lesson.Date + " " + lesson.Type
+		gap := max(2, min(width, 100)-utf8.RuneCountInString(lesson.Ref())-len("2006-01-02 assumption"))
+		a.printf("%s%*s%s\n", a.paint(bold, lesson.Ref()), gap, "", a.paint(dim, facts))
+		a.printf("  %s\n", plain.Cut(plain.Line(lesson.Description), max(width-2, 20)))
+	}
+}

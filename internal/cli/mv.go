@@ -1,0 +1,38 @@
+package cli
+
+import (
+	"github.com/spf13/cobra"
+
+	"memo/internal/workspace"
+)
+
+func (a *app) mvCommand() *cobra.Command {
+	var request workspace.MoveRequest
+	cmd := &cobra.Command{
+		Use:     "mv LESSON [AGENT/][NAME]",
+		GroupID: groupWrite,
+		Short:   "Rename a lesson or give it to another agent",
+		Long: `Rename a lesson or move it to another agent. Its index line goes with it, and links to it
+and from it are rewritten. It stays in its root, unless the target is a path in another.`,
+		Example: `  memo mv reviewer/retries retry-needs-jitter
+  memo mv reviewer/retry-needs-jitter shared/`,
+		Args:              cobra.ExactArgs(2),
+		ValidArgsFunction: a.completeLessons,
+		RunE: a.inWorkspace(func(cmd *cobra.Command, w *workspace.Workspace, args []string) error {
+			request.From, request.To = args[0], args[1]
+			moved, err := w.Move(cmd.Context(), request)
+			if err != nil {
+				return err
+			}
+			return a.report(moved, func() {
+				a.printf("Moved %s to %s", request.From, a.paint(bold, moved.Ref()))
+				if others := len(moved.Changed) - 2; others > 0 {
+					a.printf(", and updated %s", count(others, "other file"))
+				}
+				a.printf("\n")
+			})
+		}),
+	}
+	cmd.Flags().BoolVar(&request.Publish, "publish", false, "allow a move from a private root into one that git tracks")
+	return cmd
+}

@@ -1,0 +1,65 @@
+package cli
+
+import (
+	"slices"
+
+	"github.com/spf13/cobra"
+)
+
+// The groups of commands in the help.
+const (
+	groupSetup   = "setup"
+	groupWrite   = "write"
+	groupRead    = "read"
+	groupUpkeep  = "upkeep"
+	groupHistory = "history"
+	groupGuard   = "guard"
+	groupAgents  = "agents"
+)
+
+// Commands returns the tree of commands, from which manuals and completions are made.
+func Commands(version string) *cobra.Command {
+	return (&app{Env: Env{Version: version}}).rootCommand()
+}
+
+func (a *app) rootCommand() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "memo",
+		Short: "Memory for coding agents that checks itself against git",
+		Long: `memo keeps what coding agents learn as Markdown lessons in your repository, finds the
+right one for a task, and tells you when the code has moved out from under one.
+
+A lesson is named by agent/name, by a name that only it has, or by its path.
+
+Exit status: 0 fine, 1 lint errors, a refusal or WARN, 2 BLOCK, 3 could not run.`,
+		Example: `  memo add "Fixed-delay retries stampede the queue" --body "Use backoff.WithJitter."
+  memo recall "make the export worker retry"
+  memo lint`,
+		Version:          a.Version,
+		SilenceErrors:    true,
+		SilenceUsage:     true,
+		PersistentPreRun: func(*cobra.Command, []string) { a.started = true },
+	}
+	root.SetIn(a.Stdin)
+	root.SetOut(a.Stdout)
+	root.SetErr(a.Stderr)
+	root.PersistentFlags().BoolVar(&a.json, "json", false, "print the result as JSON")
+	root.PersistentFlags().StringVar(&a.only, "dir", "", "use this `folder` of lessons, and no other")
+	root.AddGroup(
+		&cobra.Group{ID: groupSetup, Title: "Set up:"},
+		&cobra.Group{ID: groupWrite, Title: "Write:"},
+		&cobra.Group{ID: groupRead, Title: "Read:"},
+		&cobra.Group{ID: groupUpkeep, Title: "Keep it true:"},
+		&cobra.Group{ID: groupHistory, Title: "History:"},
+		&cobra.Group{ID: groupGuard, Title: "Guard:"},
+		&cobra.Group{ID: groupAgents, Title: "For agents:"},
+	)
+	root.AddCommand(
+		a.initCommand(), a.addCommand(), a.editCommand(), a.confirmCommand(), a.mvCommand(), a.rmCommand(),
+		a.indexCommand(), a.listCommand(), a.showCommand(),
+	)
+	root.AddCommand(slices.Concat(
+		a.historyCommands(), a.searchCommands(), a.lintCommands(), a.hostsCommands(), a.guardCommands(), a.pruneCommands(),
+	)...)
+	return root
+}
