@@ -1,0 +1,94 @@
+package install
+
+import (
+	"context"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"memo/memory"
+)
+
+const excludePart = "ignore rules"
+
+func tracked(ctx context.Context, store *memory.Store, path string) (bool, error) {
+	if store.Repo() == nil {
+		return false, nil
+	}
+	out, err := store.Repo().Git(ctx, nil, "ls-files", "--", ":(literal)"+path)
+	return len(out) > 0, err
+}
+
+// exclude has git ignore the files that a local install creates. A shared install
+// takes those rules back, or its files could never be committed.
+func (plan *Plan) exclude(ctx context.Context, d *draft, used []*file, local bool) error {
+	if !local {
+		return editExclusions(d, func(patterns []string) []string {
+			return without(patterns, used)
+		})
+	}
+	if d.store.Repo() == nil {
+		return nil
+	}
+	var paths, wanted []string
+	for _, f := range used {
+		paths = append(paths, f.path)
+	}
+	ignored, err := d.store.Repo().Ignored(ctx, paths)
+	if err != nil {
+		return err
+	}
+	for _, f := range used {
+		switch {
+		case ignored[f.path] || !f.changed():
+		case f.before == nil:
+			wanted = append(wanted, patternFor(f))
+		default: // hiding it could keep somebody's work out of their commit
+			plan.note("%s is untracked, but git does not ignore it", f.path)
+		}
+	}
+	return editExclusions(d, func(patterns []string) []string { return append(patterns, wanted...) })
+}
+
+// unexclude drops the rules for files that are gone. One that stays has gained
+// settings meanwhile that were never meant to be committed.
+func (plan *Plan) unexclude(d *draft) error {
+	gone := slices.DeleteFunc(slices.Clone(d.files), func(f *file) bool { return !f.gone() })
+	return editExclusions(d, func(patterns []string) []string { return without(patterns, gone) })
+}
+
+func patternFor(f *file) string {
+	return "/" + strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`).Replace(f.path) + "\n"
+}
+
+func without(patterns []string, files []*file) []string {
+	return slices.DeleteFunc(patterns, func(pattern string) bool {
+		return slices.ContainsFunc(files, func(f *file) bool { return patternFor(f) == pattern })
+	})
+}
+
+// editExclusions rewrites memo's lines in info/exclude.
+func editExclusions(d *draft, edit func(patterns []string) []string) error {
+	if d.store.Repo() == nil {
+		return nil
+	}
+	f, err := d.openOwn(filepath.Join(d.store.Repo().CommonDir, "info", "exclude"))
+	if err != nil {
+		return err
+	}
+	b, err := excludeMarkers.find(f.text)
+	if err != nil {
+		return f.refuse(err)
+	}
+	var patterns []string
+	if b != nil {
+		patterns = slices.Collect(strings.Lines(strings.ReplaceAll(f.text[b.inside:b.insideEnd], "\r", "")))
+	}
+	patterns = slices.Compact(slices.Sorted(slices.Values(edit(patterns))))
+	text, err := excludeMarkers.cut(f.text)
+	if len(patterns) > 0 {
+		text, err = excludeMarkers.put(f.text, strings.Join(patterns, ""))
+	}
+	f.edit(excludePart, text)
+	return err
+}
