@@ -1,0 +1,148 @@
+// Package guard judges what an agent is about to do against what the project has
+// already learned: ideas that were turned down, commands that must not run and lines
+// that must not be added.
+//
+// Everything here is text matching. It reads no file, runs nothing and gives the same
+// answer for the same input.
+package guard
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"memo/internal/plain"
+)
+
+// Decision is the guard's answer.
+type Decision string
+
+// The decisions, from the mildest.
+const (
+	Allow Decision = "ALLOW"
+	Warn  Decision = "WARN"
+	Block Decision = "BLOCK"
+)
+
+// Module names the part of the guard that gave a reason.
+type Module string
+
+// The modules.
+const (
+	Rejection  Module = "rejection"
+	Assumption Module = "assumption"
+	Done       Module = "done"
+	Drift      Module = "drift"
+	Loop       Module = "loop"
+	Deny       Module = "deny"
+	Pattern    Module = "pattern"
+)
+
+// Reason is one ground for a verdict.
+type Reason struct {
+	Module   Module   `json:"module"`
+	Decision Decision `json:"decision"`
+	Risk     float64  `json:"risk"` // from 0 to 1
+	Message  string   `json:"message"`
+	Details  []string `json:"details,omitempty"`
+	Lesson   string   `json:"lesson,omitempty"` // path of the lesson behind it
+}
+
+// Verdict is the answer to a proposal: the gravest of its reasons.
+type Verdict struct {
+	Decision Decision  `json:"decision"`
+	Risk     float64   `json:"risk"`
+	Proposal string    `json:"proposal"`
+	Reasons  []Reason  `json:"reasons"`
+	Override *Override `json:"override,omitempty"`
+}
+
+// Override says why a proposal was let through against the guard's decision.
+type Override struct {
+	Was    Decision `json:"was"`
+	Reason string   `json:"reason"`
+}
+
+// Thresholds turn a risk into a decision.
+type Thresholds struct {
+	Warn, Block float64
+}
+
+// Decide returns the decision for a risk.
+func (t Thresholds) Decide(risk float64) Decision {
+	switch {
+	case risk >= t.Block:
+		return Block
+	case risk >= t.Warn:
+		return Warn
+	}
+	return Allow
+}
+
+func (d Decision) gravity() int {
+	return slices.Index([]Decision{Allow, Warn, Block}, d)
+}
+
+// Conclude weighs the reasons, gravest first, and leaves out those that allow. All text
+// in the verdict is safe to print.
+func Conclude(proposal string, reasons []Reason) Verdict {
+	verdict := Verdict{Decision: Allow, Proposal: plain.Text(proposal), Reasons: []Reason{}}
+	for _, reason := range reasons {
+		reason.Risk = math.Round(reason.Risk*100) / 100
+		verdict.Risk = max(verdict.Risk, reason.Risk)
+		if reason.Decision == Allow {
+			continue
+		}
+		reason.Message, reason.Details = plain.Line(reason.Message), slices.Clone(reason.Details)
+		for i, detail := range reason.Details {
+			reason.Details[i] = plain.Line(detail)
+		}
+		verdict.Reasons = append(verdict.Reasons, reason)
+	}
+	slices.SortStableFunc(verdict.Reasons, func(a, b Reason) int {
+		return cmp.Or(b.Decision.gravity()-a.Decision.gravity(), cmp.Compare(b.Risk, a.Risk))
+	})
+	if len(verdict.Reasons) > 0 {
+		verdict.Decision = verdict.Reasons[0].Decision
+	}
+	return verdict
+}
+
+// Overridden returns the verdict turned into an ALLOW, with its reasons kept.
+func (v Verdict) Overridden(reason string) Verdict {
+	v.Override, v.Decision = &Override{Was: v.Decision, Reason: plain.Line(reason)}, Allow
+	return v
+}
+
+// An explanation goes to an agent, so it is bounded.
+const (
+	explainedReasons = 5
+	explainedDetails = 6
+	explainedLength  = 400 // characters on one line
+)
+
+// Explain lists the reasons, each on a line with its details indented below, and says how
+// many it left out.
+func (v Verdict) Explain() string {
+	var lines []string
+	for i, reason := range v.Reasons {
+		if i == explainedReasons {
+			lines = append(lines, fmt.Sprintf("and %d more reasons", len(v.Reasons)-i))
+			break
+		}
+		lines = append(lines, fmt.Sprintf("%s: %s", reason.Module, plain.Cut(reason.Message, explainedLength)))
+		for j, detail := range reason.Details {
+			if j == explainedDetails {
+				lines = append(lines, fmt.Sprintf("  and %d more", len(reason.Details)-j))
+				break
+			}
+			lines = append(lines, "  "+plain.Cut(detail, explainedLength))
+		}
+		if reason.Lesson != "" {
+			lines = append(lines, "  see "+plain.Line(reason.Lesson))
+		}
+	}
+	return strings.Join(lines, "\n")
+}
