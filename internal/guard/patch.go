@@ -1,0 +1,83 @@
+package guard
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+)
+
+// Change is what a diff does to one file.
+type Change struct {
+	Path    string
+	Added   []Line
+	Removed []string
+}
+
+// Line is a line of a file, numbered from 1, without its ending.
+type Line struct {
+	Number int
+	Text   string
+}
+
+// ParsePatch reads a git diff made with no context lines and no path prefixes.
+func ParsePatch(patch string) []Change {
+	var changes []Change
+	number := 0 // of the next added line; 0 in a file's header
+	for line := range strings.Lines(patch) {
+		line = strings.TrimRight(line, "\r\n")
+		if both, ok := strings.CutPrefix(line, "diff --git "); ok {
+			// The two names are the same, unless a "rename to" follows.
+			changes, number = append(changes, Change{Path: unquotePath(both[:len(both)/2])}), 0
+		}
+		if len(changes) == 0 {
+			continue
+		}
+		change := &changes[len(changes)-1]
+		switch {
+		case strings.HasPrefix(line, "@@ "):
+			_, after, _ := strings.Cut(line, " +")
+			_, _ = fmt.Sscanf(after, "%d", &number)
+			number = max(number, 1)
+		case number == 0:
+			if renamed, ok := strings.CutPrefix(line, "rename to "); ok {
+				change.Path = unquotePath(renamed)
+			}
+		case strings.HasPrefix(line, "+"):
+			change.Added = append(change.Added, Line{number, line[1:]})
+			number++
+		case strings.HasPrefix(line, "-"):
+			change.Removed = append(change.Removed, line[1:])
+		}
+	}
+	return changes
+}
+
+func unquotePath(path string) string {
+	if name, err := strconv.Unquote(path); err == nil && path[0] == '"' {
+		return name
+	}
+	return path
+}
+
+// NewFile returns the change that adds a text file whole.
+func NewFile(path, text string) Change {
+	change := Change{Path: path}
+	for line := range strings.Lines(text) {
+		change.Added = append(change.Added, Line{len(change.Added) + 1, strings.TrimRight(line, "\r\n")})
+	}
+	return change
+}
+
+// allowMark on a line keeps patterns and the placeholder check off it.
+const allowMark = "memo:allow"
+
+// Flag returns "path:line: text" for each added line that matches and is not marked memo:allow.
+func (c Change) Flag(matches func(text string) bool) []string {
+	var flagged []string
+	for _, line := range c.Added {
+		if matches(line.Text) && !strings.Contains(line.Text, allowMark) {
+			flagged = append(flagged, fmt.Sprintf("%s:%d: %s", c.Path, line.Number, strings.TrimSpace(line.Text)))
+		}
+	}
+	return flagged
+}

@@ -1,0 +1,139 @@
+package task
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"memo/internal/plain"
+)
+
+// Check is a kind of item in the contract.
+type Check string
+
+// The checks, in the order in which they are made.
+const (
+	PathCheck        Check = "path"
+	BuildCheck       Check = "build"
+	TestCheck        Check = "test"
+	PlaceholderCheck Check = "placeholders"
+	EvidenceCheck    Check = "evidence"
+)
+
+// Status is how an item of the contract stands. Only Pass counts towards done.
+type Status string
+
+// The statuses.
+const (
+	Pass   Status = "pass"
+	Fail   Status = "fail"
+	Lapsed Status = "lapsed" // it was taken on another tree
+	NotRun Status = "not run"
+)
+
+// Result is the outcome of one check on one tree.
+type Result struct {
+	Check  Check  `json:"check"`
+	Name   string `json:"name"` // the glob, the command or the evidence's name
+	Status Status `json:"status"`
+	Detail string `json:"detail"`
+	Tree   string `json:"tree"`
+}
+
+// Entry records the result.
+func (r Result) Entry() Entry {
+	return Entry{Kind: "check", Text: r.Name}.
+		with("kind", string(r.Check)).with("result", string(r.Status)).with("detail", r.Detail).withExact("tree", r.Tree)
+}
+
+func readResult(e Entry) Result {
+	return Result{Check: Check(e.get("kind")), Name: e.Text, Status: Status(e.get("result")), Detail: e.get("detail"), Tree: e.get("tree")}
+}
+
+func (r Result) isFor(other Result) bool {
+	return r.Check == other.Check && (r.Name == other.Name || r.Check == EvidenceCheck && strings.EqualFold(r.Name, other.Name))
+}
+
+// addResult keeps the last result of each check. Evidence, once given, is part of the contract.
+func (t *Task) addResult(r Result) {
+	t.results = append(slices.DeleteFunc(t.results, r.isFor), r)
+	t.sentBack = false
+	if r.Check == EvidenceCheck && indexFold(t.Evidence, r.Name) < 0 {
+		t.Evidence = append(t.Evidence, r.Name)
+	}
+}
+
+// Checklist is the contract, item by item.
+type Checklist struct {
+	Complete bool     `json:"complete"`
+	Checks   []Result `json:"checks"`
+}
+
+// Contract returns every check that the task must pass, none of them run.
+func (t *Task) Contract() []Result {
+	var checks []Result
+	add := func(check Check, detail string, names ...string) {
+		for _, name := range names {
+			checks = append(checks, Result{Check: check, Name: name, Status: NotRun, Detail: detail})
+		}
+	}
+	add(PathCheck, "", t.Paths...)
+	add(BuildCheck, "", t.Builds...)
+	add(TestCheck, "", t.Tests...)
+	add(PlaceholderCheck, "", "none among the added lines")
+	add(EvidenceCheck, `record it with memo task evidence NAME --note "WHAT YOU SAW"`, t.Evidence...)
+	// The absence of placeholders alone shows nothing: an untouched tree has none.
+	if len(checks) == 1 {
+		add(EvidenceCheck, "the contract is empty; use memo task amend --test COMMAND, or memo task evidence", "any")
+	}
+	return checks
+}
+
+// Checklist holds the last results against the tree as it is now.
+func (t *Task) Checklist(tree string) Checklist {
+	list := Checklist{Complete: true, Checks: t.Contract()}
+	for i := range list.Checks {
+		check := &list.Checks[i]
+		if at := slices.IndexFunc(t.results, check.isFor); at >= 0 {
+			if *check = t.results[at]; check.Tree != tree && check.Status != NotRun {
+				check.Status, check.Detail = Lapsed, fmt.Sprintf("was a %s before the files changed", check.Status)
+			}
+		}
+		list.Complete = list.Complete && check.Status == Pass
+	}
+	return list
+}
+
+// Summary says in a few words how far the contract is met.
+func (c Checklist) Summary() string {
+	passed := 0
+	for _, check := range c.Checks {
+		if check.Status == Pass {
+			passed++
+		}
+	}
+	if c.Complete {
+		return fmt.Sprintf("complete: all %d checks pass", passed)
+	}
+	return fmt.Sprintf("incomplete: %d of %d checks pass", passed, len(c.Checks))
+}
+
+// Line shows the result as a checklist item, without its detail.
+func (r Result) Line() string {
+	if r.Status == Pass {
+		return plain.Line(fmt.Sprintf("[x] %s: %s", r.Check, r.Name))
+	}
+	return plain.Line(fmt.Sprintf("[ ] %s: %s (%s)", r.Check, r.Name, cmp.Or(r.Status, NotRun)))
+}
+
+func (c Checklist) String() string {
+	var text strings.Builder
+	for _, check := range c.Checks {
+		fmt.Fprintln(&text, check.Line())
+		for line := range strings.Lines(plain.Text(check.Detail)) {
+			fmt.Fprintln(&text, "     ", strings.TrimRight(line, "\n"))
+		}
+	}
+	return text.String() + c.Summary() + "\n"
+}

@@ -1,0 +1,104 @@
+package task
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"memo/internal/plain"
+)
+
+// A checkpoint is read at the start of every cycle, so it is held to these.
+const (
+	checkpointLines  = 150
+	checkpointTokens = 2000
+)
+
+// Checkpoint tells a reader with no memory of the task all that it needs to go on. A long
+// task's lists are shortened, and say by how much.
+func (t *Task) Checkpoint(now Snapshot) string {
+	sections := t.sections(now)
+	for items, length := 40, 600; ; items, length = items*3/4, max(length*7/8, 60) {
+		var text strings.Builder
+		fmt.Fprintf(&text, "# Task: %s\n\nStarted %s%s.\n", plain.Cut(plain.Line(t.Goal), 2*length), t.Started.Format("2006-01-02"), now.where())
+		for _, s := range sections {
+			if len(s.items) > 0 {
+				fmt.Fprintf(&text, "\n## %s\n\n- %s\n", s.title, strings.Join(firstOf(s.items, max(items, 1), length), "\n- "))
+			}
+		}
+		if fits := strings.Count(text.String(), "\n") <= checkpointLines && plain.Tokens(text.String()) <= checkpointTokens; fits || items == 0 {
+			return text.String()
+		}
+	}
+}
+
+func (p Position) where() string {
+	text := ""
+	if p.Branch != "" {
+		text = "; now on " + plain.Line(p.Branch)
+	}
+	if p.Commit != "" {
+		text += " at " + Short(p.Commit)
+	}
+	return text
+}
+
+// Short abbreviates a commit's name.
+func Short(commit string) string { return commit[:min(len(commit), 8)] }
+
+type section struct {
+	title string
+	items []string // the most needed first
+}
+
+func (t *Task) sections(now Snapshot) []section {
+	var done, rulings, failures, flight, next []string
+	for _, step := range slices.Backward(t.Done) {
+		commits := ""
+		for _, commit := range step.Commits {
+			commits += Short(commit) + " "
+		}
+		done = append(done, commits+step.Text)
+	}
+	for _, ruling := range slices.Backward(t.Rulings) {
+		rulings = append(rulings, fmt.Sprintf("%s (if wrong: %s)", ruling.Text, ruling.Cost))
+	}
+	for _, attempt := range slices.Backward(t.Attempts) {
+		if attempt.Fix != "" {
+			failures = append(failures, attempt.Fix+": "+attempt.Failure)
+		}
+	}
+	if last := t.LastHandoff(); last.Note != "" && last.steps == len(t.Done) {
+		flight = append(flight, last.Note)
+	}
+	for _, path := range now.InFlight {
+		flight = append(flight, "uncommitted: "+path)
+	}
+	list := t.Checklist(now.Tree)
+	verifier := []string{"memo task verify (" + list.Summary() + ")"}
+	for _, check := range list.Checks {
+		verifier = append(verifier, check.Line())
+	}
+	switch {
+	case t.Next != "":
+		next = []string{t.Next}
+	case list.Complete:
+		next = []string{"memo task finish"}
+	}
+	return []section{
+		{"Criteria", t.Criteria}, {"Scope", t.Scope}, {"Done, latest first", done}, {"Rulings", rulings}, {"Blockers", t.Blockers},
+		{"Tried and failed", failures}, {"In flight", flight}, {"Next", next}, {"Verifier", verifier},
+	}
+}
+
+// firstOf returns up to n items, each safe and cut to a length, and a count of the rest.
+func firstOf(items []string, n, length int) []string {
+	var shown []string
+	for _, item := range items[:min(len(items), n)] {
+		shown = append(shown, plain.Cut(plain.Line(item), length))
+	}
+	if len(items) > n {
+		shown = append(shown, fmt.Sprintf("and %d more", len(items)-n))
+	}
+	return shown
+}

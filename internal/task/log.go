@@ -1,0 +1,132 @@
+package task
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"strconv"
+	"strings"
+	"time"
+
+	"memo/internal/plain"
+)
+
+// Entry is one event in a log. It is written as a Markdown list item, "- TIME KIND: TEXT",
+// with an indented "- KEY: VALUE" below it for each field.
+type Entry struct {
+	At     time.Time
+	Kind   string
+	Text   string
+	Fields []Field
+}
+
+// Field is a detail of an entry. A key may repeat.
+type Field struct {
+	Key, Value string
+}
+
+// newEntry starts an entry. Secrets in the text are masked before they reach the disk.
+func newEntry(kind, text string) Entry {
+	return Entry{Kind: kind, Text: strings.TrimSpace(plain.Text(text))}
+}
+
+// with adds a masked field for each value that is not blank.
+func (e Entry) with(key string, values ...string) Entry {
+	for _, value := range values {
+		e = e.withExact(key, plain.Text(value))
+	}
+	return e
+}
+
+// withExact is for what must be read back as typed, such as a command to run.
+func (e Entry) withExact(key string, values ...string) Entry {
+	for _, value := range values {
+		if value = strings.TrimSpace(value); value != "" {
+			e.Fields = append(e.Fields, Field{key, value})
+		}
+	}
+	return e
+}
+
+func (e Entry) all(key string) []string {
+	values := []string{}
+	for _, field := range e.Fields {
+		if field.Key == key {
+			values = append(values, field.Value)
+		}
+	}
+	return values
+}
+
+func (e Entry) get(key string) string {
+	if values := e.all(key); len(values) > 0 {
+		return values[0]
+	}
+	return ""
+}
+
+func (e Entry) String() string {
+	var text strings.Builder
+	fmt.Fprintf(&text, "- %s %s: %s\n", e.At.UTC().Format(time.RFC3339), e.Kind, quote(e.Text))
+	for _, field := range e.Fields {
+		fmt.Fprintf(&text, "  - %s: %s\n", field.Key, quote(field.Value))
+	}
+	return text.String()
+}
+
+// quote keeps a value on one line, so that it cannot pose as another entry.
+func quote(value string) string {
+	if unquote(value) != value || strings.ContainsFunc(value, func(r rune) bool { return !strconv.IsPrint(r) || r == '\uFFFD' }) {
+		return strconv.Quote(value)
+	}
+	return value
+}
+
+func unquote(value string) string {
+	value = strings.TrimSpace(value)
+	if text, err := strconv.Unquote(value); err == nil && value[0] == '"' {
+		return text
+	}
+	return value
+}
+
+// parseLog reads the entries of a log. Any other line is somebody's note.
+func parseLog(text string) []Entry {
+	var entries []Entry
+	inEntry := false
+	for line := range strings.Lines(strings.TrimPrefix(text, "\uFEFF")) {
+		item := strings.TrimSpace(line)
+		if item == "" {
+			continue
+		}
+		head, value, labelled := strings.Cut(item+" ", ": ")
+		parts := strings.Fields(head)
+		listed := labelled && len(parts) > 1 && (parts[0] == "-" || parts[0] == "*")
+		if indented := line[0] == ' ' || line[0] == '\t'; indented {
+			if inEntry && listed && len(parts) == 2 {
+				last := &entries[len(entries)-1]
+				last.Fields = append(last.Fields, Field{strings.ToLower(parts[1]), unquote(value)})
+			}
+			continue
+		}
+		if inEntry = false; listed && len(parts) == 3 {
+			if at, err := time.Parse(time.RFC3339, parts[1]); err == nil {
+				entries, inEntry = append(entries, Entry{At: at, Kind: strings.ToLower(parts[2]), Text: unquote(value)}), true
+			}
+		}
+	}
+	return entries
+}
+
+func render(now time.Time, entries []Entry) string {
+	var text strings.Builder
+	for _, entry := range entries {
+		entry.At = now
+		text.WriteString(entry.String())
+	}
+	return text.String()
+}
+
+func isMissing(err error) bool {
+	return errors.Is(err, fs.ErrNotExist)
+}

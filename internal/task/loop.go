@@ -1,0 +1,194 @@
+package task
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+	"unicode"
+
+	"memo/internal/guard"
+	"memo/internal/plain"
+)
+
+// Attempt is a fix that was tried, and how it failed. The hook knows only the command.
+type Attempt struct {
+	Fix     string    `json:"fix"`
+	Command string    `json:"command"`
+	Failure string    `json:"failure"`
+	At      time.Time `json:"at"`
+
+	gist []string // the failure's words that do not vary from run to run, sorted
+}
+
+// Entry records the attempt, with the telling lines of its failure.
+func (a Attempt) Entry() Entry {
+	return newEntry("attempt", a.Fix).with("command", a.Command).with("failure", Excerpt(a.Failure))
+}
+
+// Passed records that a command passed, or with none, that the trouble is over.
+func Passed(command string) Entry { return newEntry("pass", command) }
+
+// An excerpt must tell failures apart and still fit in a hook's reply.
+const (
+	excerptLines      = 8
+	excerptLineLength = 200
+)
+
+var troubleLine = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)error|fail|panic|exception|fatal|assert|expected|undefined|cannot|denied|not found|refused|✗|✕|\w:\d+[:)]`)
+})
+
+// Excerpt returns the few lines of a command's output that say what went wrong, with
+// secrets masked. A bare exit code says nothing.
+func Excerpt(output string) string {
+	var lines, telling []string
+	for line := range strings.Lines(plain.Text(colours().ReplaceAllString(output, ""))) {
+		line = strings.TrimSpace(line)
+		if code, ok := strings.CutPrefix(strings.ToLower(line), "exit code"); line == "" || ok && strings.Trim(code, ": -0123456789") == "" {
+			continue
+		}
+		lines = append(lines, line)
+		if troubleLine().MatchString(line) && (len(telling) == 0 || telling[len(telling)-1] != line) {
+			telling = append(telling, line)
+		}
+	}
+	if len(lines) > excerptLines && len(telling) > 0 {
+		// Compilers lead with the cause, and test runners end with it.
+		if lines = telling; len(lines) > excerptLines {
+			lines = slices.Delete(lines, excerptLines/2, len(lines)-excerptLines/2)
+		}
+	}
+	lines = lines[max(0, len(lines)-excerptLines):]
+	for i, line := range lines {
+		lines[i] = plain.Cut(line, excerptLineLength)
+	}
+	return strings.Join(lines, "\n")
+}
+
+var colours = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\x1b\[[0-9;]*[A-Za-z]`) })
+
+// incidental matches what differs between two runs of the same failure.
+var incidental = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?m)` + strings.Join([]string{
+		`\d{4}[-/]\d\d[-/]\d\d(t|\b)`, // dates
+		`\b((mon|tue|wed|thu|fri|sat|sun),? +)?(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec) +\d+\b`, // as syslog writes them
+		`\d\d?:\d\d(:\d\d)?([.,]\d+)?(z|[+-]\d\d:?\d\d| ?[ap]m)?\b`,                                      // times
+		`:\d+\b|\(\d+(, ?\d+)?\)|\[\d+\]|^>? *\d+ *\|`,                                                   // positions and process ids
+		`\b(lines?|ln|col|column|row|offset|position|pid|goroutine|thread|seed|attempt)[ :=#]*\d+`,
+		`\b(\d+(\.\d+)? ?(ns|µs|μs|us|ms|s|m|h|secs?|seconds?|minutes?))+\b`,                     // durations
+		`\b0x[0-9a-f]+|\b[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}|\b[0-9a-f]{12,}\b|\b\d{9,}\b`, // addresses, ids, epochs
+		`(/tmp|/var/folders|\\temp)[/\\][^\s/\\]*`,                                               // scratch folders
+	}, "|"))
+})
+
+func gistOf(failure string) []string {
+	gist := strings.FieldsFunc(incidental().ReplaceAllString(strings.ToLower(failure), " "), func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '_'
+	})
+	slices.Sort(gist)
+	return slices.Compact(gist)
+}
+
+// alikeShare is how much of their wording two failures share when they are the same. Under
+// it lie short messages that name another symbol or test; over it, long ones with a stray word.
+const alikeShare = 0.9
+
+func (a *Attempt) isLike(b *Attempt) bool {
+	for _, attempt := range []*Attempt{a, b} {
+		if attempt.gist == nil {
+			attempt.gist = gistOf(attempt.Failure)
+		}
+	}
+	shared := 0
+	for _, word := range a.gist {
+		if _, found := slices.BinarySearch(b.gist, word); found {
+			shared++
+		}
+	}
+	return float64(shared) >= alikeShare*float64(len(a.gist)+len(b.gist)-shared)
+}
+
+// addAttempt counts a failure once when the hook saw it and the agent then named the fix.
+func (t *Task) addAttempt(attempt Attempt) {
+	if n := len(t.Attempts); n > 0 && attempt.Fix != "" {
+		if last := &t.Attempts[n-1]; last.Fix == "" && last.isLike(&attempt) {
+			last.Fix = attempt.Fix
+			return
+		}
+	}
+	t.Attempts = append(t.Attempts, attempt)
+}
+
+// Settles reports whether the pass of a command would end any failure.
+func (t *Task) Settles(command string) bool {
+	return len(t.unsettledBy(command)) < len(t.Attempts)
+}
+
+// unsettledBy returns the attempts that stand after a pass. It ends the failures of its
+// command, and those like them.
+func (t *Task) unsettledBy(command string) []Attempt {
+	left := []Attempt{}
+	if command == "" {
+		return left
+	}
+	var ended []*Attempt
+	for i := range t.Attempts {
+		if covers(command, t.Attempts[i].Command) {
+			ended = append(ended, &t.Attempts[i])
+		}
+	}
+	for i := range t.Attempts {
+		if !slices.ContainsFunc(ended, t.Attempts[i].isLike) {
+			left = append(left, t.Attempts[i])
+		}
+	}
+	return left
+}
+
+// covers reports whether a command that passed did what a failed one could not: it is
+// the same, or the same over everything (`go test ./...` for `go test ./api`).
+func covers(passed, failed string) bool {
+	if failed == "" || passed == failed {
+		return failed != ""
+	}
+	// The exit code of `make | tail` or `make; echo` is not that of make.
+	if strings.ContainsAny(passed, "|;\n") {
+		return false
+	}
+	wide, narrow := work(passed), work(failed)
+	return len(wide) > 0 && len(narrow) > 0 && slices.ContainsFunc(wide, func(call []string) bool {
+		first := narrow[0]
+		if len(call) == 1 && len(first) > 1 && !strings.ContainsAny(first[1], "./") {
+			return false // plain `make` is not `make test`
+		}
+		return len(call) <= len(first) && slices.Equal(call, first[:len(call)])
+	})
+}
+
+// work returns a command's calls without flags and changes of folder.
+func work(command string) [][]string {
+	var calls [][]string
+	for _, call := range guard.Calls(command) {
+		if slices.ContainsFunc(call, func(arg string) bool { return arg == "--help" || arg == "--version" || arg == "-h" }) || call[0] == "cd" {
+			continue
+		}
+		calls = append(calls, slices.DeleteFunc(call, func(arg string) bool { return strings.HasPrefix(arg, "-") || arg == "./..." || arg == "." }))
+	}
+	return calls
+}
+
+// Loops groups the standing attempts by failure, the most repeated first.
+func (t *Task) Loops() [][]Attempt {
+	var groups [][]Attempt
+	for i := range t.Attempts {
+		at := slices.IndexFunc(groups, func(group []Attempt) bool { return group[0].isLike(&t.Attempts[i]) })
+		if at < 0 {
+			at, groups = len(groups), append(groups, nil)
+		}
+		groups[at] = append(groups[at], t.Attempts[i])
+	}
+	slices.SortStableFunc(groups, func(a, b []Attempt) int { return len(b) - len(a) })
+	return groups
+}

@@ -1,0 +1,195 @@
+// Package task keeps the state of the work in hand, so that it outlives an agent's context.
+//
+// A task is an append-only log in readable Markdown, one for each work tree. Functions such
+// as [Plan.Start] and [Step.Entry] make entries, a [Folder] stores them, and a [Task] is what
+// they add up to. Only [Run] starts a command.
+package task
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+)
+
+// Plan is what a task is for, and the contract that shows it to be done.
+type Plan struct {
+	Goal      string        `json:"goal"`
+	Criteria  []string      `json:"criteria"`
+	Scope     []string      `json:"scope"`    // globs of the paths it may change
+	Paths     []string      `json:"paths"`    // globs that must match a file
+	Builds    []string      `json:"builds"`   // shell commands
+	Tests     []string      `json:"tests"`    // shell commands
+	Evidence  []string      `json:"evidence"` // names of manual checks and reviews
+	TimeLimit time.Duration `json:"-"`        // for each command; zero leaves it to the settings
+}
+
+// Position is where a work tree stands in git. Outside git, or before the first commit,
+// parts of it are empty.
+type Position struct {
+	Branch string `json:"branch"`
+	Commit string `json:"commit"`
+}
+
+// Step is a piece of work that is done.
+type Step struct {
+	Text    string    `json:"text"`
+	Commits []string  `json:"commits"`
+	At      time.Time `json:"at"`
+}
+
+// Ruling is a question that was settled so that work could go on.
+type Ruling struct {
+	Text string `json:"text"`
+	Cost string `json:"cost"` // if it is wrong
+}
+
+// Task is the state that a log adds up to.
+type Task struct {
+	Plan
+	Started  time.Time `json:"started"`
+	Base     Position  `json:"base"` // where it started
+	Done     []Step    `json:"done"`
+	Next     string    `json:"next"`
+	Blockers []string  `json:"blockers"`
+	Rulings  []Ruling  `json:"rulings"`
+	Attempts []Attempt `json:"attempts"` // failures that no pass has ended
+	Handoffs []Handoff `json:"handoffs"`
+
+	results  []Result // the last of each check
+	sentBack bool     // by the stop hook, since the last verification
+}
+
+// Start returns the first entry of a task.
+func (p Plan) Start(at Position) Entry {
+	return p.fill(newEntry("start", p.Goal)).at(at)
+}
+
+// Amend returns an entry that adds p to the plan, after dropping the items named.
+func (p Plan) Amend(dropped []string) Entry {
+	return p.fill(newEntry("amend", p.Goal).withExact("drop", dropped...))
+}
+
+func (p Plan) fill(e Entry) Entry {
+	e = e.with("criterion", p.Criteria...).withExact("scope", p.Scope...).withExact("path", p.Paths...)
+	e = e.withExact("build", p.Builds...).withExact("test", p.Tests...).with("evidence", p.Evidence...)
+	if p.TimeLimit > 0 {
+		e = e.with("time-limit", p.TimeLimit.String())
+	}
+	return e
+}
+
+// lists returns the plan's lists by their keys in the log.
+func (p *Plan) lists() map[string]*[]string {
+	return map[string]*[]string{
+		"criterion": &p.Criteria, "scope": &p.Scope, "path": &p.Paths, "build": &p.Builds, "test": &p.Tests, "evidence": &p.Evidence,
+	}
+}
+
+// Holds reports whether an item is a criterion, or part of the scope or contract.
+func (p *Plan) Holds(item string) bool {
+	for _, list := range p.lists() {
+		if indexFold(*list, item) >= 0 {
+			return true
+		}
+	}
+	return false
+}
+
+func (p *Plan) amend(e Entry) {
+	p.Goal = cmp.Or(e.Text, p.Goal)
+	for key, list := range p.lists() {
+		*list = append([]string{}, without(*list, e.all("drop")...)...)
+		for _, item := range e.all(key) {
+			if !slices.Contains(*list, item) {
+				*list = append(*list, item)
+			}
+		}
+	}
+	if limit, err := time.ParseDuration(e.get("time-limit")); err == nil {
+		p.TimeLimit = limit
+	}
+}
+
+func (e Entry) at(p Position) Entry {
+	return e.withExact("branch", p.Branch).withExact("commit", p.Commit)
+}
+
+func (e Entry) position() Position {
+	return Position{Branch: e.get("branch"), Commit: e.get("commit")}
+}
+
+// Entry records the step.
+func (s Step) Entry() Entry { return newEntry("done", s.Text).withExact("commit", s.Commits...) }
+
+// Entry records the ruling.
+func (r Ruling) Entry() Entry { return newEntry("rule", r.Text).with("cost", r.Cost) }
+
+// Next records the next action.
+func Next(action string) Entry { return newEntry("next", action) }
+
+// Blocked records a blocker.
+func Blocked(blocker string) Entry { return newEntry("block", blocker) }
+
+// Unblocked records that a blocker is gone.
+func Unblocked(blocker string) Entry { return newEntry("unblock", blocker) }
+
+// SentBack records that the stop hook has had its one say.
+func SentBack() Entry { return newEntry("sent-back", "the agent stopped before the task was verified") }
+
+// WasSentBack reports whether the stop hook has spoken since the last verification.
+func (t *Task) WasSentBack() bool { return t.sentBack }
+
+// replay adds up a log. It returns nil if no task was started.
+func replay(entries []Entry) *Task {
+	start := slices.IndexFunc(entries, func(e Entry) bool { return e.Kind == "start" })
+	if start < 0 {
+		return nil
+	}
+	t := &Task{
+		Started: entries[start].At, Base: entries[start].position(),
+		Done: []Step{}, Blockers: []string{}, Rulings: []Ruling{}, Attempts: []Attempt{}, Handoffs: []Handoff{},
+	}
+	for _, entry := range entries[start:] {
+		t.apply(entry)
+	}
+	return t
+}
+
+func (t *Task) apply(e Entry) {
+	switch e.Kind {
+	case "start", "amend":
+		t.amend(e)
+	case "done":
+		t.Done = append(t.Done, Step{Text: e.Text, Commits: e.all("commit"), At: e.At})
+		if strings.EqualFold(t.Next, e.Text) {
+			t.Next = ""
+		}
+	case "next":
+		t.Next = e.Text
+	case "block":
+		t.Blockers = append(without(t.Blockers, e.Text), e.Text)
+	case "unblock":
+		t.Blockers = without(t.Blockers, e.Text)
+	case "rule":
+		t.Rulings = append(t.Rulings, Ruling{Text: e.Text, Cost: e.get("cost")})
+	case "attempt":
+		t.addAttempt(Attempt{Fix: e.Text, Command: e.get("command"), Failure: e.get("failure"), At: e.At})
+	case "pass":
+		t.Attempts = t.unsettledBy(e.Text)
+	case "check":
+		t.addResult(readResult(e))
+	case "handoff":
+		t.addHandoff(e)
+	case "sent-back":
+		t.sentBack = true
+	}
+}
+
+func indexFold(list []string, item string) int {
+	return slices.IndexFunc(list, func(other string) bool { return strings.EqualFold(other, strings.TrimSpace(item)) })
+}
+
+func without(list []string, items ...string) []string {
+	return slices.DeleteFunc(list, func(item string) bool { return indexFold(items, item) >= 0 })
+}
