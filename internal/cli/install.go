@@ -1,0 +1,123 @@
+package cli
+
+import (
+	"os/exec"
+	"strings"
+
+	"github.com/aymanbagabas/go-udiff"
+	"github.com/spf13/cobra"
+
+	"memo/internal/host/install"
+	"memo/internal/workspace"
+	"memo/memory"
+)
+
+func (a *app) installCommand() *cobra.Command {
+	var local, dryRun bool
+	cmd := &cobra.Command{
+		Use:     "install [HOST...]",
+		GroupID: groupSetup,
+		Short:   "Connect coding agents, or git's commit hook",
+		Long: `Give each agent memo's hooks, its MCP server, a short block in the instruction file
+and a skill. Existing files are added to, and everything else in them stays as it is.
+
+HOST is claude, codex, gemini, cursor, copilot or opencode; with none, every agent
+that this project has files for or that is on PATH. The host git runs memo lint
+--staged before each commit.`,
+		Example: `  memo install
+  memo install claude codex git
+  memo install --local --dry-run cursor`,
+		ValidArgs: append(install.Names(), install.Git),
+		RunE: a.inWorkspace(func(cmd *cobra.Command, w *workspace.Workspace, names []string) error {
+			if len(names) == 0 {
+				if names = install.Detect(w.Store); len(names) == 0 {
+					return usagef("found no agent in this project or on PATH; name one of %s", strings.Join(install.Names(), ", "))
+				}
+			}
+			if !cmd.Flags().Changed("local") && w.Store.Private(cmd.Context(), w.Store.Home()) {
+				local = true
+				a.notef("The store is private, so only untracked files are written; --local=false shares the set-up.\n")
+			}
+			plan, err := install.Install(cmd.Context(), w.Store, names, local)
+			if err != nil {
+				return err
+			}
+			if _, err := exec.LookPath("memo"); err != nil {
+				plan.Approvals = append(plan.Approvals, "put memo on PATH; until then the hooks do nothing")
+			}
+			return a.carryOut(w.Store, names, plan, dryRun)
+		}),
+	}
+	cmd.Flags().BoolVar(&local, "local", false, "write only files that git does not track (the default with a private store)")
+	cmd.Flags().BoolVarP(&dryRun, "dry-run", "n", false, "show the changes, and make none")
+	return cmd
+}
+
+// A wiring is the report of install and uninstall.
+type wiring struct {
+	Hosts     []string     `json:"hosts"`
+	DryRun    bool         `json:"dry_run"`
+	Changes   []fileChange `json:"changes"`
+	Notes     []string     `json:"notes"`
+	Approvals []string     `json:"approvals"`
+}
+
+type fileChange struct {
+	Action string   `json:"action"` // create, update, remove or move
+	Path   string   `json:"path"`
+	From   string   `json:"from,omitempty"`
+	Parts  []string `json:"parts"`
+	Diff   string   `json:"diff,omitempty"` // under --dry-run
+}
+
+// carryOut applies a plan, unless this is a dry run, and reports on it.
+func (a *app) carryOut(store *memory.Store, hosts []string, plan *install.Plan, dryRun bool) error {
+	result := wiring{hosts, dryRun, []fileChange{}, append([]string{}, plan.Notes...), append([]string{}, plan.Approvals...)}
+	for _, change := range plan.Changes {
+		result.Changes = append(result.Changes, describeChange(store, change, dryRun))
+	}
+	if !dryRun {
+		if err := plan.Apply(); err != nil {
+			return err
+		}
+	}
+	return a.report(result, func() {
+		for _, change := range result.Changes {
+			path := change.Path
+			if change.From != "" {
+				path = change.From + " to " + path
+			}
+			a.printf("%-6s %s %s\n", change.Action, a.paint(bold, path), a.paint(dim, "("+strings.Join(change.Parts, ", ")+")"))
+			a.printf("%s", lines(change.Diff))
+		}
+		if len(result.Changes) == 0 {
+			a.printf("Nothing to change for %s.\n", strings.Join(hosts, ", "))
+		} else if dryRun {
+			a.notef("This was a dry run; nothing was changed.\n")
+		}
+		for _, note := range result.Notes {
+			a.notef("Note: %s\n", note)
+		}
+		for _, approval := range result.Approvals {
+			a.notef("Still to do: %s\n", approval)
+		}
+	})
+}
+
+func describeChange(store *memory.Store, change install.Change, withDiff bool) fileChange {
+	described := fileChange{Action: "update", Path: store.Rel(change.Path), Parts: change.What}
+	switch {
+	case change.MovedFrom != "":
+		described.Action, described.From = "move", store.Rel(change.MovedFrom)
+	case change.Before == nil:
+		described.Action = "create"
+	case change.After == nil:
+		described.Action = "remove"
+	}
+	if withDiff {
+		before, _ := memory.DecodeText(change.Before) // the plan has read both as text
+		after, _ := memory.DecodeText(change.After)
+		described.Diff = udiff.Unified("a/"+described.Path, "b/"+described.Path, before, after)
+	}
+	return described
+}
