@@ -11,7 +11,7 @@ import (
 // earlierDescriptions returns, by path, the one-line descriptions that lessons have
 // had. Without them, hooks are taken for hand-written and stay, so a failure is safe.
 func (w *Workspace) earlierDescriptions(ctx context.Context) map[string][]string {
-	earlier := map[string][]string{}
+	earlier := w.snapshotDescriptions(ctx)
 	if w.Repo == nil {
 		return earlier
 	}

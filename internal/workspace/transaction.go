@@ -19,6 +19,7 @@ type transaction struct {
 	*Workspace
 	ctx     context.Context
 	summary string // for history; a plan may sharpen it
+	undoes  string // the ID of the operation that this one reverses
 	listing *memory.Listing
 	files   *memory.Draft
 	catalog func() *memory.Catalog // of every folder, archives too

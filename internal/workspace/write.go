@@ -5,7 +5,9 @@ import (
 	"errors"
 	"fmt"
 
+	"memo/internal/secret"
 	"memo/memory"
+	"memo/memory/history"
 )
 
 // An Operation is one step in history.
@@ -16,8 +18,8 @@ type Operation struct {
 }
 
 // write is the one way in which memory changes. Under the lock it lets plan make
-// its changes in a draft of the store as it is now, and then commits them all.
-// If plan fails, or changes nothing, nothing is written.
+// its changes in a draft of the store as it is now, saves them in history and then
+// commits them all. If plan fails, or changes nothing, nothing is written.
 func (w *Workspace) write(ctx context.Context, summary string, plan func(*transaction) error) (Operation, error) {
 	unlock, err := w.Store.Lock(ctx)
 	if err != nil {
@@ -30,7 +32,12 @@ func (w *Workspace) write(ctx context.Context, summary string, plan func(*transa
 		return op, err
 	}
 	w.Store.Sweep(tx.listing)
-	if err := w.Store.Commit(changes); errors.Is(err, memory.ErrChanged) {
+	err = w.withHistory(ctx, func(h *history.History) (err error) {
+		operation := history.Operation{Summary: secret.Mask(tx.summary), Undoes: tx.undoes, Changes: changes}
+		op.ID, err = h.Record(tx.listing, operation, func() error { return w.Store.Commit(changes) })
+		return err
+	})
+	if errors.Is(err, memory.ErrChanged) {
 		return op, refuse("%w; run the command again", err)
 	} else if err != nil {
 		return op, fmt.Errorf("%s: %w", op.Summary, err)

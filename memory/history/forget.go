@@ -19,8 +19,8 @@ const forgettingFile = "forgetting"
 type Purge struct {
 	// Paths are the files of which no version may remain.
 	Paths []string
-	// Mentions are files that stay, with each version passed through Scrub.
-	Mentions []string
+	// Mentions picks the files that stay, with each version passed through Scrub.
+	Mentions func(path string) bool
 	Scrub    func(path string, content []byte) []byte
 }
 
@@ -108,7 +108,7 @@ func (b *batch) remaining(changes []Change, purge Purge, scrubbed map[string][]b
 	for _, change := range changes {
 		switch {
 		case slices.Contains(purge.Paths, change.Path):
-		case slices.Contains(purge.Mentions, change.Path):
+		case purge.Mentions != nil && purge.Mentions(change.Path):
 			content, err := b.h.Content(change.After)
 			if err != nil {
 				return nil, err

@@ -14,6 +14,7 @@ package history
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -76,6 +77,8 @@ func newHistory(options Options) *History {
 // allows. It first completes what a killed writer left half done. A repository
 // that turns out to be damaged is set aside, here or later, and begun again.
 func Open(ctx context.Context, options Options) (*History, error) {
+	ctx, cancel := context.WithTimeout(ctx, lockPatience)
+	defer cancel()
 	h := newHistory(options)
 	err := h.chooseTarget(ctx)
 	if err == nil {
@@ -91,6 +94,8 @@ func Open(ctx context.Context, options Options) (*History, error) {
 
 // Read opens a history for reading. One that does not exist has no entries.
 func Read(ctx context.Context, options Options) (*History, error) {
+	ctx, cancel := context.WithTimeout(ctx, lockPatience)
+	defer cancel()
 	h := newHistory(options)
 	var err error
 	for _, dir := range []string{options.Dir, options.Spool} {
@@ -154,9 +159,13 @@ func (h *History) chooseTarget(ctx context.Context) error {
 	return h.lockToWrite(ctx, spool)
 }
 
-// lockRetry is short because only writers in other work trees ever meet here;
-// those of one work tree have queued for the store's lock already.
-const lockRetry = 2 * time.Millisecond
+const (
+	// lockRetry is short because few ever wait here: the writers of one work
+	// tree have queued for the store's lock already.
+	lockRetry = 2 * time.Millisecond
+	// lockPatience outlasts the first snapshot of a very large store.
+	lockPatience = 2 * time.Minute
+)
 
 // lockPath lies beside the repository, so that it outlasts setting one aside.
 func lockPath(dir string) string { return dir + ".lock" }
@@ -169,7 +178,7 @@ func (h *History) lockToWrite(ctx context.Context, dir string) error {
 	lock := flock.New(lockPath(dir), flock.SetFlag(os.O_CREATE|os.O_RDWR), flock.SetPermissions(0o666))
 	h.locks = append(h.locks, lock)
 	if _, err := lock.TryLockContext(ctx, lockRetry); err != nil {
-		return err
+		return fmt.Errorf("lock %s: %w", lock.Path(), err)
 	}
 	probe, err := createAnew(temporaryPath(dir, "pack"))
 	if isAbsent(err) {

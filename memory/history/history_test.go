@@ -256,7 +256,7 @@ func TestForgetLeavesNoObjectWithTheText(t *testing.T) {
 	f.write("rm hush", map[string][]byte{folder + "hush.md": nil, folder + "MEMORY.md": []byte("- kept\n")})
 	f.with(func(h *History) {
 		f.must(h.Forget(Purge{
-			Paths: []string{folder + "hush.md"}, Mentions: []string{folder + "MEMORY.md"},
+			Paths: []string{folder + "hush.md"}, Mentions: memory.IsIndex,
 			Scrub: func(_ string, content []byte) []byte { return bytes.ReplaceAll(content, []byte("- hush\n"), nil) },
 		}))
 	})

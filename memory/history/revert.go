@@ -2,6 +2,7 @@ package history
 
 import (
 	"bytes"
+	"strings"
 
 	"github.com/aymanbagabas/go-udiff"
 )
@@ -16,7 +17,7 @@ func Revert(before, after, current []byte) (reverted []byte, ok bool) {
 	if before == nil || after == nil || current == nil {
 		return nil, false
 	}
-	back, since := udiff.Lines(string(after), string(before)), udiff.Lines(string(after), string(current))
+	back, since := lineEdits(string(after), string(before)), lineEdits(string(after), string(current))
 	for _, a := range back {
 		for _, b := range since {
 			if a != b && (a.Start < b.End && b.Start < a.End || joinsLines(a, b) || joinsLines(b, a)) {
@@ -30,6 +31,22 @@ func Revert(before, after, current []byte) (reverted []byte, ok bool) {
 	}
 	reverted, err := udiff.ApplyBytes(after, edits)
 	return append([]byte{}, reverted...), err == nil
+}
+
+// lineEdits deletes one line at a time, so that the other side may insert or
+// delete between two deleted lines without conflict, as happens in an index.
+func lineEdits(from, to string) (edits []udiff.Edit) {
+	for _, edit := range udiff.Lines(from, to) {
+		if edit.New != "" {
+			edits = append(edits, edit)
+			continue
+		}
+		for line := range strings.Lines(from[edit.Start:edit.End]) {
+			edits = append(edits, udiff.Edit{Start: edit.Start, End: edit.Start + len(line)})
+			edit.Start += len(line)
+		}
+	}
+	return edits
 }
 
 // joinsLines is true if first leaves its last line open and second would go on it.

@@ -1,0 +1,119 @@
+package workspace
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"memo/index"
+	"memo/internal/past"
+	"memo/memory"
+	"memo/memory/history"
+)
+
+// Restored reports a lesson brought back.
+type Restored struct {
+	Written
+	// From is the ID of the entry or commit that it came from, or "archive".
+	From string `json:"from"`
+}
+
+// Restore brings back a lesson that is deleted or archived, with its index line.
+// If at is not empty, it brings back the version at that entry or git revision.
+func (w *Workspace) Restore(ctx context.Context, ref, at string) (restored Restored, err error) {
+	restored.Operation, err = w.write(ctx, "restore", func(tx *transaction) error {
+		return w.withHistory(ctx, func(h *history.History) error {
+			return w.readTimeline(ctx, h, func(timeline *past.Timeline) error {
+				file, err := w.findInPast(timeline, tx.listing, ref)
+				if err != nil {
+					return err
+				}
+				if restored, err = tx.restore(timeline, file, at); errors.Is(err, past.ErrNoVersion) {
+					return Refusal{err}
+				}
+				tx.summary = "restore " + restored.Ref()
+				return err
+			})
+		})
+	})
+	return restored, err
+}
+
+func (tx *transaction) restore(timeline *past.Timeline, file memory.File, at string) (restored Restored, err error) {
+	folder, exists := tx.listed(file.Folder), tx.files.Exists(file.Path())
+	var version *past.Version
+	switch {
+	case at != "":
+		version, err = timeline.At(file.Path(), at)
+	case !exists:
+		version, err = timeline.Last(file.Path())
+	case folder.Archived && tx.catalog().At(file.Path()) != nil:
+		return tx.unarchive(timeline, tx.catalog().At(file.Path()))
+	default:
+		err = refuse("%s is not deleted; for an older version, pass --at with an id from memo log %[1]s", file.Ref())
+	}
+	if err != nil {
+		return restored, err
+	}
+	restored = Restored{Written{Path: file.Path(), Agent: folder.Agent, Name: memory.Stem(file.Name)}, version.From}
+	doc, err := memory.Decode(file.Path(), version.Content)
+	if err == nil && !memory.IsIndex(file.Name) {
+		header := memory.NewLesson(doc).Header
+		restored.Name = header.Name
+		if exists && tx.catalog().At(file.Path()) != nil {
+			err = tx.update(tx.catalog().At(file.Path()), doc)
+		} else if !folder.Archived {
+			err = tx.relist(folder, file.Path(), header, version)
+		}
+		if err != nil {
+			return restored, err
+		}
+	}
+	return restored, tx.files.SetBytes(file.Path(), version.Content)
+}
+
+func (tx *transaction) unarchive(timeline *past.Timeline, entry *memory.Entry) (Restored, error) {
+	folder := entry.File.Folder
+	for folder.Archived {
+		folder = folder.Parent
+	}
+	path := folder.Path + "/" + entry.File.Name
+	if tx.files.Exists(path) {
+		return Restored{}, refuse("%s is in use again; bring the archived one back under another name with memo mv %s %s/NAME", path, entry.Path(), folder.Agent)
+	}
+	if version, err := timeline.Last(path); err == nil {
+		if err := tx.relist(folder, path, entry.Header, version); err != nil {
+			return Restored{}, err
+		}
+	}
+	return Restored{Written{Path: path, Agent: folder.Agent, Name: entry.Name}, memory.ArchiveName}, tx.move(entry, folder, entry.File.Name)
+}
+
+// relist gives a returning lesson the index line that it had, in the place where
+// it had it, as far as the index still allows.
+func (tx *transaction) relist(folder *memory.Folder, lesson string, header memory.Header, version *past.Version) error {
+	now, err := tx.index(folder)
+	if err != nil {
+		return err
+	}
+	entryIn := func(x *index.Index) int {
+		return slices.IndexFunc(x.Entries, func(entry index.Entry) bool { return entry.Alone && x.Target(entry) == lesson })
+	}
+	raw := version.Beside(folder.IndexPath())
+	doc, err := memory.Decode(folder.IndexPath(), raw)
+	if err != nil || entryIn(now) >= 0 {
+		return tx.list(folder, lesson, header, "")
+	}
+	then := index.Parse(doc)
+	i := entryIn(then)
+	if i < 0 {
+		return tx.list(folder, lesson, header, "")
+	}
+	without := memory.Apply(then.Text, then.Drop(then.Entries[i]))
+	if merged, ok := history.Revert([]byte(then.Text), append([]byte{}, without...), append([]byte{}, now.Text...)); ok && now.Text != "" {
+		if x := index.Parse(now.With(memory.Edit{End: len(now.Text), New: string(merged)})); len(x.Entries) == len(now.Entries)+1 && entryIn(x) >= 0 {
+			return tx.files.Write(x.Document)
+		}
+	}
+	return tx.list(folder, lesson, header, then.Entries[i].Hook.In(then.Text))
+}
