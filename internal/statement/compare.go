@@ -1,0 +1,151 @@
+package statement
+
+import (
+	"slices"
+	"strings"
+)
+
+// A Clash is the way in which two statements on one subject disagree.
+type Clash uint8
+
+// The kinds of clash. The zero Clash is none.
+const (
+	Figures Clash = iota + 1
+	Polarity
+)
+
+// clash compares two statements that have nearly the same terms.
+func clash(a, b *Statement) Clash {
+	sameFigures := figuresAgree(a.figures, b.figures)
+	switch {
+	case a.episodic || b.episodic:
+	case sameFigures && a.negated != b.negated && a.contrast == b.contrast:
+		return Polarity
+	case sameFigures && a.negated == b.negated && a.contrast != b.contrast && a.contrast != 0 && b.contrast != 0:
+		return Polarity // "use A, not B" and "use B, not A"
+	// "Use 20" agrees with "do not use 18", and two denials can both hold.
+	case !sameFigures && !a.negated && !b.negated && a.figures != "" && strings.Count(a.figures, " ") == strings.Count(b.figures, " ") && b.figures != "":
+		return Figures
+	}
+	return 0
+}
+
+// figuresAgree ignores order, and takes version 1.22 to cover 1.22.3.
+func figuresAgree(a, b string) bool {
+	if a == b {
+		return true
+	}
+	these, those := strings.Fields(a), strings.Fields(b)
+	slices.Sort(these)
+	slices.Sort(those)
+	return slices.EqualFunc(these, those, func(x, y string) bool {
+		return strings.HasPrefix(x+".", y+".") || strings.HasPrefix(y+".", x+".")
+	})
+}
+
+// A Contradiction is a statement that disagrees with one in another document.
+// Documents are known by their positions.
+type Contradiction struct {
+	Clash
+	Doc, OtherDoc    int
+	Statement, Other *Statement
+}
+
+// Contradictions returns the statements that have the words of one in an earlier
+// document, give or take one, and another figure or the opposite polarity. The
+// time grows with the number of words, however often sentences repeat.
+func Contradictions(docs [][]Statement) []Contradiction {
+	subjects := subjects{}
+	for doc, statements := range docs {
+		for i := range statements {
+			subjects.add(place{doc, &statements[i]})
+		}
+	}
+	var found []Contradiction
+	reported := map[*Statement]bool{}
+	compare := func(here place, subject uint64) {
+		for _, there := range subjects.comparable(subject) {
+			earlier, later := there, here
+			if earlier.doc > later.doc {
+				earlier, later = later, earlier
+			}
+			if kind := clash(earlier.Statement, later.Statement); kind != 0 && earlier.doc != later.doc && !reported[later.Statement] {
+				reported[later.Statement] = true
+				found = append(found, Contradiction{kind, later.doc, earlier.doc, later.Statement, earlier.Statement})
+			}
+		}
+	}
+	for doc, statements := range docs {
+		for i := range statements {
+			s := &statements[i]
+			if s.episodic || !s.standsAlone() {
+				continue
+			}
+			subject := s.subject()
+			compare(place{doc, s}, subject)
+			// An added word often narrows the subject ("the staging timeout"),
+			// so it is overlooked only among enough others.
+			if len(s.terms) > 6 || len(s.terms) > 4 && s.figures != "" {
+				for _, term := range s.terms {
+					compare(place{doc, s}, subject-spread(term))
+				}
+			}
+		}
+	}
+	return found
+}
+
+// standsAlone reports whether s says enough to be understood away from its paragraph.
+func (s *Statement) standsAlone() bool { return len(s.terms) >= 3 || s.Headline }
+
+type place struct {
+	doc int
+	*Statement
+}
+
+// subjects holds, for each set of terms, the first statement of each variant.
+type subjects map[uint64][]place
+
+// mostVariants is how many different figures one sentence can be seen with
+// before it is taken for a form that each document fills in for itself.
+const mostVariants = 3
+
+func (all subjects) add(p place) {
+	if p.episodic || !p.standsAlone() {
+		return
+	}
+	subject := p.subject()
+	variants := all[subject]
+	known := slices.ContainsFunc(variants, func(v place) bool {
+		return v.figures == p.figures && v.negated == p.negated && v.contrast == p.contrast
+	})
+	if !known && len(variants) <= mostVariants {
+		all[subject] = append(variants, p)
+	}
+}
+
+// comparable returns the variants of a subject, unless it is a form, or one
+// document gives two of them, which shows that they hold in different cases.
+func (all subjects) comparable(subject uint64) []place {
+	variants := all[subject]
+	for i := 1; i < len(variants); i++ {
+		if i == mostVariants || variants[i].doc == variants[i-1].doc {
+			return nil
+		}
+	}
+	return variants
+}
+
+// subject is a hash of the terms from which one term can be subtracted.
+func (s *Statement) subject() uint64 {
+	var sum uint64
+	for _, term := range s.terms {
+		sum += spread(term)
+	}
+	return sum
+}
+
+func spread(term uint32) uint64 {
+	x := uint64(term) * 0x9e3779b97f4a7c15
+	return (x ^ x>>29) * 0xbf58476d1ce4e5b9
+}

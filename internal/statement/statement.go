@@ -1,0 +1,99 @@
+// Package statement reduces sentences to what they are about, the figures they
+// give and whether they affirm or deny, so that one sentence can be found to
+// repeat or contradict another. It goes by words, not meaning: it finds what was
+// copied and then changed in one place, and misses a free paraphrase.
+package statement
+
+import (
+	"encoding/binary"
+	"slices"
+	"strings"
+
+	"memo/internal/cache"
+	"memo/memory"
+)
+
+// A Statement is one sentence or clause of a document.
+type Statement struct {
+	memory.Span
+	// Headline says that it is part of the document's description.
+	Headline bool
+
+	terms    []uint32 // the hashes of its subject words, sorted, without repeats
+	figures  string   // its numbers and versions, in order, separated by spaces
+	negated  bool
+	contrast uint32 // the term after ", not" or "instead of"; 0 if there is none
+	// episodic says that it tells of one occasion, which another may differ from.
+	episodic bool
+}
+
+// A statement with fewer terms depends on its context. One with more is a paragraph.
+const fewestTerms, mostTerms = 2, 32
+
+// In returns the statements of a document's description and prose. Headings,
+// tables, code, quotations and questions assert nothing that could be compared.
+func In(doc *memory.Document) []Statement {
+	reader := readers.Get().(*reader)
+	defer readers.Put(reader)
+	var all []Statement
+	collect := func(block memory.Span, headline bool) {
+		for sentence := range Sentences(doc, block) {
+			text := sentence.In(doc.Text)
+			if s := reader.read(text); len(s.terms) >= fewestTerms && len(s.terms) <= mostTerms && !strings.HasSuffix(text, "?") {
+				s.Span, s.Headline = sentence, headline
+				all = append(all, s)
+			}
+		}
+	}
+	collect(DescriptionSpan(doc), true)
+	for _, block := range doc.Outline().Blocks {
+		if (block.Kind == memory.Paragraph || block.Kind == memory.ListItem) && !block.Quoted {
+			collect(block.Span, false)
+		}
+	}
+	return all
+}
+
+// Size is the number of distinct subject words in s.
+func (s *Statement) Size() int { return len(s.terms) }
+
+// Encode writes statements for a cache.
+func Encode(statements []Statement) []byte {
+	var e cache.Encoder
+	var terms []byte
+	for i := range statements {
+		s := &statements[i]
+		e.Int(s.Start)
+		e.Int(s.End - s.Start)
+		e.Bool(s.Headline)
+		e.Bool(s.negated)
+		e.Bool(s.episodic)
+		e.Int(int(s.contrast))
+		e.Text(s.figures)
+		terms = terms[:0]
+		for _, term := range s.terms {
+			terms = binary.LittleEndian.AppendUint32(terms, term)
+		}
+		e.Bytes(terms)
+	}
+	return slices.Clone(e.Data)
+}
+
+// Decode reverses Encode.
+func Decode(data []byte) []Statement {
+	var statements []Statement
+	terms := make([]uint32, 0, len(data)/4)
+	for d := cache.NewDecoder(data); d.More(); {
+		var s Statement
+		s.Start = d.Int()
+		s.End = s.Start + d.Int()
+		s.Headline, s.negated, s.episodic, s.contrast, s.figures = d.Bool(), d.Bool(), d.Bool(), uint32(d.Int()), d.Text()
+		first := len(terms)
+		for raw := d.Bytes(); len(raw) >= 4; raw = raw[4:] {
+			terms = append(terms, binary.LittleEndian.Uint32(raw))
+		}
+		s.terms = terms[first:]
+		statements = append(statements, s)
+	}
+	return statements
+}

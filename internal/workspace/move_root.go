@@ -1,0 +1,126 @@
+package workspace
+
+import (
+	"context"
+	"path"
+	"slices"
+	"strings"
+
+	"memo/memory"
+)
+
+// A MovedRoot reports that all of one root's memory went into another.
+type MovedRoot struct {
+	Operation
+	From    string `json:"from"`
+	To      string `json:"to"`
+	Lessons int    `json:"lessons"`
+}
+
+// RootAt returns the root that a typed path names, from the current folder or
+// from the top, or nil.
+func (w *Workspace) RootAt(typed string) *memory.Root {
+	for _, dir := range []string{w.Path(typed), path.Clean(typed)} {
+		if i := slices.IndexFunc(w.Store.Roots, func(root *memory.Root) bool { return root.Path == dir }); i >= 0 {
+			return w.Store.Roots[i]
+		}
+	}
+	return nil
+}
+
+// MoveRoot moves every lesson of the root From into the root To, each to the
+// same agent. An index is added, notes and all, to the one that is there. If any
+// name is taken, nothing moves.
+func (w *Workspace) MoveRoot(ctx context.Context, request MoveRequest) (moved MovedRoot, err error) {
+	from, to := w.RootAt(request.From), w.RootAt(request.To)
+	if to == nil && slices.Contains([]string{w.Path(request.To), path.Clean(request.To)}, memory.DefaultRoot) {
+		to = &memory.Root{Path: memory.DefaultRoot}
+	}
+	if from == nil || to == nil || from == to {
+		return moved, refuse("a root can only move into another, such as %s", memory.DefaultRoot)
+	}
+	moved.From, moved.To = from.Path, to.Path
+	moved.Operation, err = w.write(ctx, "mv "+from.Path+" "+to.Path, func(tx *transaction) error {
+		if !request.Publish && w.Store.Private(ctx, from) && !w.Store.Private(ctx, to) {
+			return refuse("%s is private and %s is shared through git; pass --publish to move it there", from.Path, to.Path)
+		}
+		folders := slices.DeleteFunc(slices.Clone(tx.listing.Folders), func(f *memory.Folder) bool { return f.Root != from })
+		counterparts := map[*memory.Folder]*memory.Folder{}
+		for _, folder := range folders { // a parent comes before its children
+			target, err := tx.counterpart(folder, counterparts[folder.Parent], to)
+			if err != nil {
+				return err
+			}
+			if err := tx.moveFolder(folder, target); err != nil {
+				return err
+			}
+			counterparts[folder] = target
+			moved.Lessons += len(folder.Files)
+		}
+		for _, folder := range folders {
+			if folder.Index != nil {
+				if err := tx.files.Remove(folder.Index.Path()); err != nil {
+					return err
+				}
+			}
+		}
+		return nil
+	})
+	return moved, err
+}
+
+// counterpart returns the folder of root that takes the place of folder, given that of its parent.
+func (tx *transaction) counterpart(folder, parent *memory.Folder, root *memory.Root) (*memory.Folder, error) {
+	if folder.Parent == nil || folder.Parent.Parent == nil && !folder.Archived {
+		return tx.folderFor(folder.Agent, root)
+	}
+	return tx.listed(&memory.Folder{
+		Root: root, Parent: parent, Path: parent.Path + "/" + path.Base(folder.Path),
+		Agent: parent.Agent, Archived: folder.Archived, Index: folder.Index,
+	}), nil
+}
+
+func (tx *transaction) moveFolder(folder, target *memory.Folder) error {
+	if folder.Index != nil {
+		if err := tx.appendIndex(folder, target); err != nil {
+			return err
+		}
+	}
+	holders := tx.nameHolders(target)
+	for _, file := range folder.Files {
+		if holder := holders[memory.Slug(memory.Stem(file.Name))]; holder != nil {
+			return refuse("%s has the name of %s; merge the two, or rename one with memo mv, and try again", file.Path(), holder.Path())
+		}
+		if err := tx.move(tx.catalog().At(file.Path()), target, file.Name); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// appendIndex adds the text of a folder's index to the end of target's. Links
+// within the folder hold as they are; those that leave it are spelled anew.
+func (tx *transaction) appendIndex(folder, target *memory.Folder) error {
+	source, err := tx.index(folder)
+	if err != nil {
+		return err
+	}
+	existing, err := tx.index(target)
+	if err != nil {
+		return err
+	}
+	var edits []memory.Edit
+	for _, link := range source.Outline().Links {
+		if cited := path.Join(folder.Path, link.Dest); link.IsLocal() && !link.Wiki && !strings.HasPrefix(cited, folder.Root.Path+"/") && tx.files.Exists(cited) {
+			edits = append(edits, memory.Edit{Start: link.Target.Start, End: link.Target.End, New: memory.LinkTarget(existing.Path, cited)})
+		}
+	}
+	text := memory.Apply(source.Text, edits...)
+	if existing.Text != "" {
+		text = existing.Native("\n" + text)
+		if !strings.HasSuffix(existing.Text, "\n") {
+			text = existing.Native("\n") + text
+		}
+	}
+	return tx.files.Write(existing.With(memory.Edit{Start: len(existing.Text), End: len(existing.Text), New: text}))
+}
