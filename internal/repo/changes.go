@@ -3,6 +3,7 @@ package repo
 import (
 	"cmp"
 	"context"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -194,4 +195,22 @@ func (r *Repo) Renames(ctx context.Context, from, to string) (map[string]string,
 		renames[fields[1]] = fields[2]
 	}
 	return renames, nil
+}
+
+// SparseFile returns the path of the file that says what a sparse checkout includes.
+func (r *Repo) SparseFile() string { return filepath.Join(r.GitDir, "info", "sparse-checkout") }
+
+// LeftOut lists, sorted, the tracked files that a sparse checkout keeps off the disk.
+func (r *Repo) LeftOut(ctx context.Context) ([]string, error) {
+	if firstLine(r.SparseFile()) == "" {
+		return nil, nil
+	}
+	out, err := r.Git(ctx, nil, "ls-files", "-z", "-t")
+	var files []string
+	for _, record := range Fields(out) {
+		if file, skipped := strings.CutPrefix(record, "S "); skipped {
+			files = append(files, file)
+		}
+	}
+	return files, err
 }

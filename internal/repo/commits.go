@@ -103,3 +103,14 @@ func (r *Repo) ShallowFile() string { return filepath.Join(r.CommonDir, "shallow
 
 // Shallow reports whether the clone lacks the older part of history.
 func (r *Repo) Shallow() bool { return firstLine(r.ShallowFile()) != "" }
+
+// CommittedAfter reports whether a commit was made after a moment. Commits are
+// dated to the second; within that second the time of its file decides, and a
+// commit that has been packed counts as later.
+func (r *Repo) CommittedAfter(commit Commit, moment time.Time) bool {
+	if commit.Committed.Unix() != moment.Unix() {
+		return commit.Committed.After(moment)
+	}
+	info, err := os.Stat(filepath.Join(r.CommonDir, "objects", commit.Name[:2], commit.Name[2:]))
+	return err != nil || info.ModTime().After(moment)
+}

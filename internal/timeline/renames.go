@@ -23,19 +23,20 @@ type Renames struct {
 const renamesCacheName = "renames"
 
 // In maps old paths to new for the files that a commit moved.
-func (r *Renames) In(ctx context.Context, commit repo.Commit) (map[string]string, error) {
+func (r *Renames) In(ctx context.Context, t *Timeline, p Point) (map[string]string, error) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if r.known == nil {
 		r.load()
 	}
-	moved, ok := r.known[commit.Name]
-	if ok || len(commit.Parents) == 0 {
+	name := t.commits[p].name
+	moved, ok := r.known[name]
+	if ok || t.Parent(p) == Nowhere {
 		return moved, nil
 	}
-	moved, err := r.Repo.Renames(ctx, commit.Parents[0], commit.Name)
+	moved, err := r.Repo.Renames(ctx, t.commits[t.Parent(p)].name, name)
 	if err == nil {
-		r.known[commit.Name], r.unsaved = moved, true
+		r.known[name], r.unsaved = moved, true
 	}
 	return moved, err
 }

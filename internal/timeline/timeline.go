@@ -65,14 +65,10 @@ func (t *Timeline) Find(name string) (Point, bool) {
 	return Nowhere, false
 }
 
-// Commit describes the commit at p.
+// Commit describes the commit at p. For its parents, see Parent.
 func (t *Timeline) Commit(p Point) repo.Commit {
 	c := &t.commits[p]
-	described := repo.Commit{Name: c.name, Subject: c.subject, Authored: c.authored, Committed: c.committed}
-	for _, parent := range c.parents {
-		described.Parents = append(described.Parents, t.commits[parent].name)
-	}
-	return described
+	return repo.Commit{Name: c.name, Subject: c.subject, Authored: c.authored, Committed: c.committed}
 }
 
 // Parent returns the first parent of p.

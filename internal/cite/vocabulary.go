@@ -1,0 +1,202 @@
+package cite
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/binary"
+	"path"
+	"slices"
+	"strings"
+
+	"memo/internal/cache"
+	"memo/internal/parallel"
+)
+
+// isCode leaves out prose, data and generated files: a name that survives only
+// in a changelog or a lock file is gone.
+func isCode(file string) bool {
+	switch strings.ToLower(path.Ext(file)) {
+	case ".md", ".mdx", ".mdc", ".markdown", ".rst", ".adoc", ".org", ".tex", ".pdf", ".log", ".diff", ".patch",
+		".csv", ".tsv", ".jsonl", ".ndjson", ".lock", ".sum", ".map", ".snap", ".svg",
+		".png", ".jpg", ".jpeg", ".gif", ".webp", ".ico", ".woff", ".woff2", ".ttf", ".otf",
+		".mp3", ".mp4", ".wav", ".zip", ".gz", ".jar", ".wasm", ".bin":
+		return false
+	case ".txt":
+		return path.Base(file) == "CMakeLists.txt"
+	}
+	return !strings.Contains(file, "-lock.") && !strings.Contains(file, ".min.")
+}
+
+// A word is the hash of an identifier. With 40 bits, a name is mistaken for
+// one of a million others once in a million times.
+type word uint64
+
+const wordBytes = 5
+
+func wordOf[T string | []byte](name T) word {
+	const fnvOffset, fnvPrime = 14695981039346656037, 1099511628211
+	sum := uint64(fnvOffset)
+	for i := range len(name) {
+		sum = (sum ^ uint64(name[i])) * fnvPrime
+	}
+	return word((sum ^ sum>>32) * fnvPrime >> (64 - 8*wordBytes))
+}
+
+// A wordList is the packed words of one file, in no order.
+type wordList []byte
+
+// wordsIn returns the distinctive identifiers of source code, outside comments.
+func wordsIn(code []byte) wordList {
+	if bytes.IndexByte(code[:min(len(code), 8000)], 0) >= 0 { // git's test for a binary file
+		return nil
+	}
+	var words wordList
+	var recent [1 << 10]word // catches most repeats; the rest do no harm
+	for line := range bytes.Lines(code) {
+		line = withoutComment(line)
+		for start := 0; start < len(line); start++ {
+			end := start
+			for end < len(line) && isIdentifierByte(line[end]) {
+				end++
+			}
+			if end-start >= minIdentifier && isDistinctive(line[start:end], isDefinedOrCalled(line[end:])) {
+				if w := wordOf(line[start:end]); recent[w%word(len(recent))] != w {
+					recent[w%word(len(recent))] = w
+					words = append(binary.LittleEndian.AppendUint32(words, uint32(w)), byte(w>>32))
+				}
+			}
+			start = end
+		}
+	}
+	return words
+}
+
+// isDefinedOrCalled tells by what follows a plain word whether it may be a function.
+func isDefinedOrCalled(rest []byte) bool {
+	for len(rest) > 0 && rest[0] == ' ' {
+		rest = rest[1:]
+	}
+	return len(rest) == 0 || strings.IndexByte("(=:<[{!?,\r\n", rest[0]) >= 0
+}
+
+// withoutComment knows the marks that most languages share. It goes line by
+// line, so that a mark inside a string cannot hide the rest of a file.
+func withoutComment(line []byte) []byte {
+	for len(line) > 0 && (line[0] == ' ' || line[0] == '\t') {
+		line = line[1:]
+	}
+	if len(line) < 2 {
+		return nil
+	}
+	switch string(line[:2]) {
+	case "//", "# ", "##", "* ", ";;":
+		return nil
+	case "/*":
+		_, after, _ := bytes.Cut(line, []byte("*/"))
+		return after
+	case "--":
+		if len(line) > 2 && line[2] == ' ' {
+			return nil
+		}
+	}
+	line, _, _ = bytes.Cut(line, []byte(" // "))
+	return line
+}
+
+// A wordSet finds some words quickly among millions.
+type wordSet struct {
+	members map[word]bool
+	sieve   [1 << 16]bool
+}
+
+func (s *wordSet) add(w word) {
+	if s.members == nil {
+		s.members = map[word]bool{}
+	}
+	s.members[w], s.sieve[uint16(w)] = true, true
+}
+
+// eachIn calls found for the members that the list holds. It may delete them from members.
+func (s *wordSet) eachIn(list wordList, found func(word)) {
+	for ; len(list) >= wordBytes; list = list[wordBytes:] {
+		if low := binary.LittleEndian.Uint32(list); s.sieve[uint16(low)] {
+			if w := word(low) | word(list[4])<<32; s.members[w] {
+				found(w)
+			}
+		}
+	}
+}
+
+func (l wordList) has(w word) bool {
+	packed := append(binary.LittleEndian.AppendUint32(nil, uint32(w)), byte(w>>32))
+	for ; len(l) >= wordBytes; l = l[wordBytes:] {
+		if bytes.HasPrefix(l, packed) {
+			return true
+		}
+	}
+	return false
+}
+
+// A vocabulary holds the words of blobs. A blob never changes, so each is read
+// once, whichever commit, branch or index it turns up in.
+type vocabulary struct {
+	words   map[string]wordList
+	saved   []byte
+	unsaved []string
+}
+
+const vocabularyCacheName = "vocabulary"
+
+func loadVocabulary(dir cache.Dir) *vocabulary {
+	v := &vocabulary{words: map[string]wordList{}, saved: dir.Load(vocabularyCacheName)}
+	for d := cache.NewDecoder(v.saved); d.More(); {
+		blob := d.Text()
+		v.words[blob] = d.Bytes()
+	}
+	return v
+}
+
+func (v *vocabulary) save(dir cache.Dir) {
+	if len(v.unsaved) == 0 {
+		return
+	}
+	e := cache.Encoder{Data: v.saved}
+	for _, blob := range v.unsaved {
+		e.Text(blob)
+		e.Bytes(v.words[blob])
+	}
+	dir.Save(vocabularyCacheName, e.Data)
+}
+
+// blobsPerProcess keeps two or more processors busy on a repository of ordinary
+// size, at a cost of one process for some 50 ms of reading.
+const blobsPerProcess = 1000
+
+// learn reads the blobs that the vocabulary lacks, and returns how many are missing from the clone.
+func (s *survey) learn(v *vocabulary, blobs []string) (missing int) {
+	var unknown []string
+	asked := map[string]bool{}
+	for _, blob := range blobs {
+		if _, known := v.words[blob]; !known && !asked[blob] {
+			unknown, asked[blob] = append(unknown, blob), true
+		}
+	}
+	batches := slices.Collect(slices.Chunk(unknown, blobsPerProcess))
+	lists, errs := make([]map[string]wordList, len(batches)), make([]error, len(batches))
+	parallel.Each(len(batches), func(n int) {
+		lists[n] = map[string]wordList{}
+		errs[n] = s.repo.Blobs(s.ctx, batches[n], func(i int, data []byte) { lists[n][batches[n][i]] = wordsIn(data) })
+	})
+	s.fail(cmp.Or(errs...))
+	missing = len(unknown)
+	for _, learned := range lists {
+		for blob, words := range learned {
+			v.words[blob], v.unsaved = words, append(v.unsaved, blob)
+			missing--
+		}
+	}
+	if missing > 0 {
+		s.lacksBlobs()
+	}
+	return missing
+}

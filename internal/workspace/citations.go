@@ -1,0 +1,88 @@
+package workspace
+
+import (
+	"context"
+	"errors"
+	"path"
+	"slices"
+	"sync"
+	"time"
+
+	"memo/internal/cache"
+	"memo/internal/cite"
+	"memo/internal/stamp"
+	"memo/memory"
+)
+
+// Checker returns a judge of citations for this work tree.
+func (w *Workspace) Checker() *cite.Checker {
+	return &cite.Checker{Repo: w.Repo, Cache: w.Cache}
+}
+
+// citations returns what each lesson of each folder cites.
+func (w *Workspace) citations(folders []*memory.Folder) []cite.Source {
+	derived := memory.Derivation[[]byte]{
+		Name: "citations",
+		Derive: func(file memory.File) ([]byte, bool) {
+			lesson, err := w.Store.Lesson(file)
+			if err != nil {
+				return nil, false
+			}
+			return cite.Encode(cite.Extract(lesson.Document)), true
+		},
+		Encode: func(e *cache.Encoder, packed *[]byte) { e.Bytes(*packed) },
+		Decode: func(d *cache.Decoder, packed *[]byte) { *packed = d.Bytes() },
+	}.Of(w.Store, folders)
+	var sources []cite.Source
+	for i, folder := range folders {
+		for j, file := range folder.Files {
+			sources = append(sources, cite.Source{Path: file.Path(), Citations: cite.Decode(derived[i][j])})
+		}
+	}
+	return sources
+}
+
+// Evidence says how far the code has moved from under each of these lessons.
+// Without git there is none.
+func (w *Workspace) Evidence(ctx context.Context, lessons []string) (map[string]cite.Evidence, error) {
+	wanted := map[string]bool{}
+	for _, lesson := range lessons {
+		wanted[lesson], wanted[path.Dir(lesson)] = true, true
+	}
+	folders := slices.DeleteFunc(w.Store.Scan().Folders, func(f *memory.Folder) bool { return !wanted[f.Path] })
+	sources := slices.DeleteFunc(w.citations(folders), func(s cite.Source) bool { return !wanted[s.Path] })
+	evidence, err := w.Checker().Evidence(ctx, sources)
+	if errors.Is(err, cite.ErrNoRepository) {
+		return nil, nil
+	}
+	return evidence, err
+}
+
+// Ages tells from when the age of a lesson runs.
+type Ages struct {
+	store *memory.Store
+	dates func() (*cite.Dates, error)
+}
+
+// Ages asks git only when a lesson without a date needs it and HEAD has moved.
+func (w *Workspace) Ages(ctx context.Context) *Ages {
+	return &Ages{w.Store, sync.OnceValues(func() (*cite.Dates, error) { return w.Checker().Dates(ctx) })}
+}
+
+// Of returns dated, the latest date in the lesson's frontmatter, unless that is
+// zero; else when its text was committed; else, for a file that git has not seen
+// or cannot be asked about, when it was last saved.
+func (a *Ages) Of(lesson string, dated time.Time) time.Time {
+	if !dated.IsZero() {
+		return dated
+	}
+	dates, _ := a.dates() // empty on failure
+	if changed, committed := dates.Changed(lesson); committed {
+		return changed
+	}
+	info, err := stamp.Stat(a.store.Abs(lesson))
+	if err != nil {
+		return time.Time{}
+	}
+	return time.Unix(0, info.ModTime)
+}
