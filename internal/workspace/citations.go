@@ -10,13 +10,26 @@ import (
 
 	"memo/internal/cache"
 	"memo/internal/cite"
+	"memo/internal/past"
 	"memo/internal/stamp"
 	"memo/memory"
 )
 
 // Checker returns a judge of citations for this work tree.
 func (w *Workspace) Checker() *cite.Checker {
-	return &cite.Checker{Repo: w.Repo, Cache: w.Cache}
+	return &cite.Checker{Repo: w.Repo, Cache: w.Cache, Snapshots: w.savedVersions}
+}
+
+func (w *Workspace) savedVersions(ctx context.Context, lessons []string) (map[string][]cite.Snapshot, error) {
+	saved, err := past.SavedVersions(ctx, w.Store, lessons)
+	snapshots := make(map[string][]cite.Snapshot, len(saved))
+	for lesson, versions := range saved {
+		for _, version := range versions {
+			text, _ := memory.DecodeText(version.Content) // a version that was not text cited nothing
+			snapshots[lesson] = append(snapshots[lesson], cite.Snapshot{Time: version.Time, Head: version.Head, Text: text})
+		}
+	}
+	return snapshots, err
 }
 
 // citations returns what each lesson of each folder cites.
