@@ -1,0 +1,185 @@
+package cli
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/aymanbagabas/go-udiff"
+	"github.com/spf13/cobra"
+
+	"memo/internal/secret"
+	"memo/internal/workspace"
+	"memo/lint"
+	"memo/lint/report"
+	"memo/memory"
+)
+
+// shownPerRule keeps a neglected store's hundreds of like warnings from burying its errors.
+const shownPerRule = 20
+
+type lintFlags struct {
+	workspace.LintOptions
+	fix, diff, strict, all, listRules bool
+	format, explain                   string
+}
+
+func lintFormats() []string { return []string{"text", "json", "github", "sarif"} }
+
+func (a *app) lintCommand() *cobra.Command {
+	var flags lintFlags
+	check := a.inWorkspace(func(cmd *cobra.Command, w *workspace.Workspace, args []string) error {
+		for _, arg := range args {
+			flags.Paths = append(flags.Paths, w.LintPath(arg))
+		}
+		return a.lint(cmd.Context(), w, flags)
+	})
+	cmd := &cobra.Command{
+		Use:     "lint [PATH...]",
+		GroupID: groupUpkeep,
+		Short:   "Find lessons that have rotted or do not belong",
+		Long: `Check memory against the code and its history. A PATH limits the check to that lesson, file or
+folder, and may be any Markdown, such as CLAUDE.md.
+
+With --staged or --since, only what the change brings is reported, so an old finding never stops
+an unrelated commit.
+
+Exit status: 0 no errors, 1 errors (with --strict, warnings too), 3 could not run.`,
+		Example: `  memo lint
+  memo lint --staged
+  memo lint --since origin/main --format github
+  memo lint --diff
+  memo lint --fix
+  memo lint CLAUDE.md docs/
+  memo lint --explain dead-path`,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			switch {
+			case !slices.Contains(lintFormats(), flags.format):
+				return usagef("there is no format %q; use %s", flags.format, strings.Join(lintFormats(), ", "))
+			case a.json && cmd.Flags().Changed("format") && flags.format != "json":
+				return usagef("--json and --format %s do not go together", flags.format)
+			case cmd.Flags().Changed("since") && flags.Since == "":
+				return usagef("--since needs a revision, such as origin/main")
+			}
+			a.json = a.json || flags.format == "json"
+			if flags.listRules || cmd.Flags().Changed("explain") {
+				return a.describeRules(flags)
+			}
+			return check(cmd, args)
+		},
+	}
+	set := cmd.Flags()
+	set.BoolVar(&flags.Staged, "staged", false, "check what is about to be committed, and report only what it brings")
+	set.StringVar(&flags.Since, "since", "", "report only what has been brought since this `revision`")
+	set.BoolVar(&flags.fix, "fix", false, "mend what can be mended without changing its meaning")
+	set.BoolVar(&flags.diff, "diff", false, "show what --fix would do, and change nothing")
+	set.BoolVar(&flags.strict, "strict", false, "fail on warnings too")
+	set.BoolVar(&flags.all, "all", false, "show every warning, not just the first 20 of each rule")
+	set.StringSliceVar(&flags.Rules, "rule", nil, "run only this `rule`; may be repeated")
+	set.StringVar(&flags.format, "format", "text", "`format` of the report: "+strings.Join(lintFormats(), ", "))
+	set.StringVar(&flags.explain, "explain", "", "say what this `rule` is for")
+	set.BoolVar(&flags.listRules, "rules", false, "list the rules")
+	cmd.MarkFlagsMutuallyExclusive("staged", "since")
+	// These fail only for a flag that does not exist.
+	_ = cmd.RegisterFlagCompletionFunc("format", cobra.FixedCompletions(lintFormats(), cobra.ShellCompDirectiveNoFileComp))
+	_ = cmd.RegisterFlagCompletionFunc("rule", completeRules)
+	_ = cmd.RegisterFlagCompletionFunc("explain", completeRules)
+	return cmd
+}
+
+func (a *app) lint(ctx context.Context, w *workspace.Workspace, flags lintFlags) error {
+	var fixed workspace.Fixed
+	var err error
+	switch {
+	case flags.diff:
+		fixed, err = w.PreviewFix(ctx, flags.LintOptions)
+	case flags.fix:
+		fixed, err = w.Fix(ctx, flags.LintOptions)
+	default:
+		fixed.Left, err = w.Lint(ctx, flags.LintOptions)
+	}
+	if err != nil {
+		return err
+	}
+	if flags.diff {
+		return a.previewFixes(fixed)
+	}
+	if err := a.printFindings(fixed.Left, flags); err != nil {
+		return err
+	}
+	if flags.fix {
+		a.noteFixes(fixed, flags.Staged)
+	}
+	if fixed.Left.Count(lint.Error) > 0 || flags.strict && fixed.Left.Count(lint.Warning) > 0 {
+		return exitFindings
+	}
+	return nil
+}
+
+func (a *app) printFindings(found *lint.Report, flags lintFlags) error {
+	switch {
+	case a.json:
+		return report.JSON(a.out, found)
+	case flags.format == "github":
+		return report.GitHub(a.out, found)
+	case flags.format == "sarif":
+		return report.SARIF(a.out, found, a.Version)
+	case flags.Staged && len(found.Findings) == 0: // a commit hook with nothing to say says nothing
+		for _, skipped := range found.Unchecked {
+			a.notef("memo: not checked: %s: %s\n", skipped.Rule, skipped.Reason)
+		}
+		return nil
+	}
+	options := report.TextOptions{Color: a.colourful(), FixCommand: "memo lint --fix"}
+	if flags.Staged {
+		options.FixCommand = "memo lint --staged --fix"
+	} else if !flags.all && !flags.strict && flags.Since == "" && len(flags.Paths)+len(flags.Rules) == 0 {
+		options.PerRule = shownPerRule
+	}
+	return report.Text(a.out, found, options)
+}
+
+func (a *app) noteFixes(fixed workspace.Fixed, staged bool) {
+	if len(fixed.Changed) == 0 {
+		a.notef("Nothing to mend.\n")
+		return
+	}
+	a.notef("Mended %s in %s; memo undo takes it back.\n", count(len(fixed.Mended), "finding"), count(len(fixed.Changed), "file"))
+	for _, path := range fixed.Changed {
+		a.notef("  %s\n", path)
+	}
+	if staged {
+		a.notef("The changes are not staged; git add them before you commit.\n")
+	}
+}
+
+// A fileDiff is a unified diff of one file, with secrets masked.
+type fileDiff struct {
+	Path string `json:"path"`
+	Diff string `json:"diff"`
+}
+
+// previewFixes exits with 1 if there is anything to mend, as diff does.
+func (a *app) previewFixes(fixed workspace.Fixed) error {
+	diffs := []fileDiff{}
+	for _, change := range fixed.Changes {
+		before, _ := memory.DecodeText(change.Before) // both have been read as text already
+		after, _ := memory.DecodeText(change.After)
+		from := "a/" + change.Path
+		if change.Before == nil {
+			from = "/dev/null"
+		}
+		diffs = append(diffs, fileDiff{change.Path, udiff.Unified(from, "b/"+change.Path, secret.Mask(before), secret.Mask(after))})
+	}
+	err := a.report(map[string][]fileDiff{"changes": diffs}, func() {
+		for _, file := range diffs {
+			a.printf("%s", lines(file.Diff))
+		}
+	})
+	if err != nil || len(diffs) == 0 {
+		a.notef("Nothing to mend.\n")
+		return err
+	}
+	a.notef("--fix would mend %s in %s.\n", count(len(fixed.Mended), "finding"), count(len(diffs), "file"))
+	return exitFindings
+}

@@ -1,0 +1,52 @@
+package lint
+
+import (
+	"slices"
+	"strings"
+
+	"memo/index"
+	"memo/memory"
+)
+
+var conflictMarker = Rule{
+	Name:     "conflict-marker",
+	Severity: Error,
+	On:       Everything,
+	Summary:  "A merge conflict was left in the file",
+	Explanation: "An agent reads both sides of a conflict as if both were true. In a lesson, keep the side that is " +
+		"right and delete the markers. In an index, `memo index` settles it: every lesson stays listed, no deleted " +
+		"one comes back, and the notes of both sides are kept.\n\n" +
+		"Markers inside a code block are taken for an example.",
+	Check: checkConflictMarkers,
+}
+
+// checkConflictMarkers reports each conflict once, and also the last marker of
+// one that was half cleared away.
+func checkConflictMarkers(page *Page) {
+	const opening, closing = "<<<<<<<", ">>>>>>>"
+	text := page.Doc.Text
+	if !strings.Contains(text, opening) && !strings.Contains(text, closing) {
+		return
+	}
+	help := "keep the side that is right and delete the markers"
+	if page.Kind == Indexes && len(index.Conflicts(text)) > 0 {
+		help = "run `memo index`"
+	}
+	offset, reported := 0, false
+	for line := range strings.Lines(text) {
+		start := offset
+		offset += len(line)
+		line = strings.TrimRight(line, " \r\n")
+		marker, _, _ := strings.Cut(line, " ")
+		if marker != opening && marker != closing {
+			continue
+		}
+		example := slices.ContainsFunc(page.Doc.Outline().Blocks, func(b memory.Block) bool {
+			return b.Kind == memory.CodeBlock && b.Contains(start)
+		})
+		if !example && (marker == opening || !reported) {
+			page.Report(Finding{Start: start, End: start + len(line), Message: "a merge conflict was left here", Help: help})
+		}
+		reported = marker == opening && !example
+	}
+}

@@ -1,0 +1,88 @@
+package lint
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"strings"
+
+	"golang.org/x/text/unicode/norm"
+	"mvdan.cc/sh/v3/syntax"
+)
+
+var duplicate = Rule{
+	Name:     "duplicate",
+	Severity: Error,
+	On:       Lessons,
+	Summary:  "Two lessons in one folder have the same text",
+	Explanation: "Each copy takes a line of the index, and the day one is corrected the other becomes wrong. " +
+		"Bodies are compared without regard to line breaks and spacing. Where a body is only a few words, the " +
+		"description must be the same too. `memo prune --apply` removes exact copies.\n\n" +
+		"Copies in different agents' folders are not reported, since each agent loads only its own.",
+	Needs: []*Fact{substance},
+	Judge: judgeDuplicates,
+}
+
+// ownSubstance is the length in bytes from which a body says something by itself.
+// A shorter one, such as "See the runbook.", leans on its description.
+const ownSubstance = 40
+
+// substance is a hash of what a lesson says; nil if it says nothing.
+var substance = &Fact{Collect: func(page *Page) []byte {
+	text := page.Doc.Body()
+	if len(strings.TrimSpace(text)) < ownSubstance {
+		text = page.Lesson.Description + "\n" + text
+	}
+	text = strings.Join(strings.Fields(norm.NFC.String(text)), " ")
+	if text == "" {
+		return nil
+	}
+	sum := sha256.Sum256([]byte(text))
+	return sum[:16]
+}}
+
+func judgeDuplicates(pass *Pass) error {
+	type place struct{ folder, substance string }
+	copies := make(map[place][]*Doc, len(pass.Docs))
+	for _, doc := range pass.Docs {
+		if sum := doc.Fact(substance); len(sum) > 0 {
+			at := place{doc.Folder, string(sum)}
+			copies[at] = append(copies[at], doc)
+		}
+	}
+	for _, group := range copies {
+		kept := group[0]
+		for _, doc := range group[1:] {
+			if betterCopy(doc, kept) {
+				kept = doc
+			}
+		}
+		for _, doc := range group {
+			if doc != kept {
+				pass.Report(doc.Path, Finding{
+					Message: fmt.Sprintf("this lesson has the same text as %s", kept.file.Name),
+					Related: []Related{{Path: kept.Path, Note: "the copy to keep"}},
+					Help:    "run `memo rm " + shellWord(doc.file.Ref()) + "`",
+				})
+			}
+		}
+	}
+	return nil
+}
+
+// betterCopy prefers a pinned lesson, then the shorter name, since a copy is
+// usually named by adding to the original's.
+func betterCopy(a, b *Doc) bool {
+	if a.Pinned != b.Pinned {
+		return a.Pinned
+	}
+	return len(a.Path) < len(b.Path)
+}
+
+// shellWord quotes a name for a command that the reader may paste.
+func shellWord(name string) string {
+	quoted, err := syntax.Quote(name, syntax.LangPOSIX)
+	if err != nil {
+		return "NAME"
+	}
+	return quoted
+}

@@ -1,0 +1,116 @@
+// Package lint finds what is wrong with a store of lessons, and with any other
+// Markdown that agents read.
+//
+// Start with [Run]. Each check is a [Rule], a value in a file of its own, and
+// [Rules] lists them. Package report prints the findings, and [Mend] applies the
+// edits that come with them.
+//
+// A run has three steps. Each file that has changed is parsed once, for every
+// rule's Check and facts. Each rule's Judge then looks at the facts of the whole
+// store. Last, silencers and severities are applied. The result is kept along
+// with everything that it depends on, so a run on an unchanged store only stats files.
+package lint
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+	"strings"
+	"time"
+
+	"memo/internal/cite"
+	"memo/internal/settings"
+	"memo/memory"
+)
+
+// Options say what to check. Only Now is required.
+type Options struct {
+	Now time.Time
+	// Paths limits the findings to these files and folders, spelled as in the
+	// store. They may name Markdown outside memory.
+	Paths []string
+	// Rules limits the run to these rules, even if settings turn them off.
+	Rules []string
+	// Staged checks what is about to be committed instead of the work tree, and
+	// reports only what that commit brings.
+	Staged bool
+	// Since reports only what has been brought since HEAD parted from this revision.
+	Since string
+
+	// Settings may be nil, for the defaults.
+	Settings *settings.Settings
+	// Cite may be nil, for a checker that knows git's history but not memo's own.
+	Cite *cite.Checker
+}
+
+// A Report is the outcome of a run.
+type Report struct {
+	Findings  []Finding   `json:"findings"` // by path and position
+	Unchecked []Unchecked `json:"unchecked"`
+	Files     int         `json:"files"` // how many were looked at
+}
+
+// Count returns the number of findings with this severity.
+func (r *Report) Count(severity Severity) int {
+	return r.count(func(f *Finding) bool { return f.Severity == severity })
+}
+
+// Fixable returns the number of findings that can be mended unattended.
+func (r *Report) Fixable() int {
+	return r.count(func(f *Finding) bool { return f.Fixable })
+}
+
+func (r *Report) count(counts func(*Finding) bool) int {
+	n := 0
+	for i := range r.Findings {
+		if counts(&r.Findings[i]) {
+			n++
+		}
+	}
+	return n
+}
+
+// Run checks a store. It fails only on bad options or a cancelled context: a
+// file that cannot be read is a finding, and a rule that cannot run is listed
+// as unchecked.
+func Run(ctx context.Context, store *memory.Store, options Options) (*Report, error) {
+	options.Settings = cmp.Or(options.Settings, &settings.Settings{})
+	options.Cite = cmp.Or(options.Cite, &cite.Checker{Repo: store.Repo(), Cache: store.Cache()})
+	severities, err := chooseRules(options.Settings.Lint, options.Rules)
+	if err != nil {
+		return nil, err
+	}
+	l := &linter{store: store, Options: options, severities: severities}
+	now, err := l.workTree(ctx)
+	switch {
+	case err != nil:
+		return nil, err
+	case options.Staged && options.Since != "":
+		return nil, errors.New("--staged and --since do not go together; choose one")
+	case options.Staged || options.Since != "":
+		return l.ratchet(ctx, now)
+	case len(options.Paths)+len(options.Rules) > 0:
+		report, _, err := l.check(ctx, now)
+		return report, err
+	}
+	return l.checkCached(ctx, now)
+}
+
+// A linter is the part of a run that is the same for every state of the files.
+type linter struct {
+	store *memory.Store
+	Options
+	severities map[string]Severity // of the rules that run
+}
+
+// wants reports whether findings in the file were asked for.
+func (l *linter) wants(file string) bool {
+	return len(l.Paths) == 0 || slices.ContainsFunc(l.Paths, func(named string) bool { return under(named, file) })
+}
+
+// under reports whether file is dir or lies in it.
+func under(dir, file string) bool {
+	rest, found := strings.CutPrefix(file, dir)
+	return dir == "." || found && (rest == "" || rest[0] == '/')
+}

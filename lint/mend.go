@@ -1,0 +1,42 @@
+package lint
+
+import (
+	"slices"
+
+	"memo/memory"
+)
+
+// Mend returns a document with the edits of its findings made, and which
+// findings those were. It passes over a finding that was made on another text,
+// or whose edits overlap those of one before it.
+func Mend(doc *memory.Document, findings []Finding) (*memory.Document, []Finding) {
+	var edits []memory.Edit
+	var mended []Finding
+	overlaps := func(a memory.Edit) bool {
+		return slices.ContainsFunc(edits, func(b memory.Edit) bool { return a.Start < b.End && b.Start < a.End })
+	}
+	current := digest(doc)
+	for _, f := range findings {
+		if f.Path == doc.Path && f.digest == current && len(f.Edits) > 0 && !slices.ContainsFunc(f.Edits, overlaps) {
+			edits, mended = append(edits, f.Edits...), append(mended, f)
+		}
+	}
+	return doc.With(edits...), mended
+}
+
+// Among splits findings into those that are the same fault as one of the others,
+// which may come from another state of the files, and the rest.
+func Among(findings, others []Finding) (same, rest []Finding) {
+	keys := make(map[findingKey]bool, len(others))
+	for i := range others {
+		keys[others[i].key()] = true
+	}
+	for _, f := range findings {
+		if keys[f.key()] {
+			same = append(same, f)
+		} else {
+			rest = append(rest, f)
+		}
+	}
+	return same, rest
+}

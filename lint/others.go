@@ -1,0 +1,123 @@
+package lint
+
+import (
+	"context"
+	"fmt"
+	"io/fs"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"memo/internal/repo"
+	"memo/internal/settings"
+	"memo/internal/stamp"
+	"memo/memory"
+)
+
+// workTree lists the documents on disk: memory, the files under "also", and
+// those named by path.
+func (l *linter) workTree(ctx context.Context) (*view, error) {
+	v := &view{store: l.store, listing: l.store.Scan(), others: &memory.Folder{}}
+	var files, folders []string
+	for _, glob := range l.Settings.Also {
+		if info, err := stamp.Stat(l.store.Abs(glob.Path)); err == nil && info.Type == 0 {
+			files = append(files, glob.Path)
+		} else if err == nil {
+			folders = append(folders, glob.Path)
+		} else if strings.ContainsAny(glob.Path, "*?[{") {
+			base, _ := doublestar.SplitPattern(glob.Path)
+			folders = append(folders, base)
+		}
+	}
+	l.Paths = slices.Clone(l.Paths)
+	for i, named := range l.Paths {
+		info, err := stamp.Stat(l.store.Abs(named))
+		switch {
+		case err != nil && !l.Staged && !memory.IsIndex(named):
+			return nil, fmt.Errorf("there is no file or folder %s", named)
+		case err != nil:
+		case info.Type != fs.ModeDir:
+			l.Paths[i] = l.realPath(v.listing, named)
+			files = append(files, l.Paths[i])
+		default:
+			if l.Paths[i] = l.realPath(v.listing, named); v.listing.Folder(l.Paths[i]) == nil {
+				folders = append(folders, l.Paths[i])
+			}
+		}
+	}
+	for _, file := range l.markdownIn(ctx, folders) {
+		if l.isOther(file) {
+			files = append(files, file)
+		}
+	}
+	for i, file := range files {
+		files[i] = l.realPath(v.listing, file)
+	}
+	slices.Sort(files)
+	for _, file := range slices.Compact(files) {
+		_, inMemory := v.listing.File(file)
+		if mark := stamp.Of(l.store.Abs(file)); !inMemory && mark != stamp.Missing {
+			v.others.Files = append(v.others.Files, memory.File{Folder: v.others, Name: file, Stamp: mark})
+		}
+	}
+	return v, nil
+}
+
+// realPath follows links, so that a file with two names, as CLAUDE.md and
+// AGENTS.md often are, is reported once.
+func (l *linter) realPath(listing *memory.Listing, file string) string {
+	if _, listed := listing.File(file); listed {
+		return file
+	}
+	if abs, err := l.store.Resolve(file); err == nil {
+		return l.store.Rel(abs)
+	}
+	return file
+}
+
+// isOther reports whether a file outside memory is to be checked. One that is
+// named outright may have any extension.
+func (l *linter) isOther(file string) bool {
+	return slices.ContainsFunc(l.Paths, func(named string) bool {
+		return named == file || isMarkdown(file) && under(named, file)
+	}) || slices.ContainsFunc(l.Settings.Also, func(glob settings.AlsoGlob) bool {
+		return glob.Path == file || isMarkdown(file) && glob.Matches(file)
+	})
+}
+
+// markdownIn lists the Markdown files in the folders. Git is asked where it can
+// be, because it knows not to enter dependencies and build output; a folder in
+// which it finds nothing may itself be ignored, and is walked.
+func (l *linter) markdownIn(ctx context.Context, folders []string) []string {
+	var files []string
+	slices.Sort(folders)
+	for _, folder := range slices.Compact(folders) {
+		var found []string
+		if git := l.store.Repo(); git != nil && filepath.IsLocal(folder) {
+			out, _ := git.Git(ctx, nil, "ls-files", "-z", "--cached", "--others", "--exclude-standard", "--", ":(literal)"+folder)
+			found = repo.Fields(out)
+		}
+		if len(found) == 0 {
+			found = l.walk(folder)
+		}
+		files = append(files, slices.DeleteFunc(found, func(file string) bool { return !isMarkdown(file) })...)
+	}
+	return files
+}
+
+func (l *linter) walk(folder string) []string {
+	var files []string
+	_ = filepath.WalkDir(l.store.Abs(folder), func(abs string, entry fs.DirEntry, err error) error {
+		switch {
+		case err != nil: // what cannot be listed holds nothing to check
+		case !entry.IsDir():
+			files = append(files, l.store.Rel(abs))
+		case entry.Name() == ".git" || entry.Name() == "node_modules":
+			return fs.SkipDir
+		}
+		return nil
+	})
+	return files
+}

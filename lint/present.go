@@ -1,0 +1,115 @@
+package lint
+
+import (
+	"strings"
+	"unicode/utf8"
+
+	"memo/internal/plain"
+	"memo/internal/secret"
+	"memo/internal/stamp"
+	"memo/memory"
+)
+
+// A lesson's paragraph is often one line of a thousand characters. These keep an
+// excerpt, with its indentation, within 100 columns of Latin text.
+const (
+	excerptWidth = 92
+	longestFault = 60
+)
+
+const masked = "[secret]"
+
+// present works out where each finding is in its document, and makes all of its
+// text safe to print.
+func present(doc *memory.Document, findings []Finding) {
+	if len(findings) == 0 {
+		return
+	}
+	secrets := secret.Find(doc.Text) // in the whole text: a piece of one is not recognisable
+	for i := range findings {
+		f := &findings[i]
+		f.Start = min(max(f.Start, 0), len(doc.Text))
+		f.End = min(max(f.End, f.Start), len(doc.Text))
+		f.Line, f.Column = doc.Position(f.Start)
+		if f.extent == 0 {
+			f.identity = stamp.Empty.WithText(f.Target).WithText(strings.Join(strings.Fields(doc.Text[f.Start:f.End]), " "))
+		}
+		if f.End > 0 {
+			f.Excerpt = excerpt(doc.Text, f.Start, f.End, secrets)
+		}
+		hidden := ""
+		for _, found := range secrets {
+			if found.Start <= f.Start && f.End <= found.End && f.Start < f.End {
+				hidden = doc.Text[f.Start:f.End]
+			}
+		}
+		clean := func(text *string) {
+			if hidden != "" {
+				*text = strings.ReplaceAll(*text, hidden, masked)
+			}
+			*text = plain.Line(*text)
+		}
+		for _, text := range []*string{&f.Message, &f.Target, &f.Suggestion, &f.Help} {
+			clean(text)
+		}
+		for j := range f.Related {
+			clean(&f.Related[j].Note)
+		}
+	}
+}
+
+// excerpt returns the stretch of line around the start of a fault.
+func excerpt(text string, start, end int, secrets []secret.Match) Excerpt {
+	lineStart, lineEnd := strings.LastIndexByte(text[:start], '\n')+1, len(text)
+	if n := strings.IndexByte(text[start:], '\n'); n >= 0 {
+		lineEnd = start + n
+	}
+	for _, found := range secrets { // a mask is shown once, whole
+		if found.Start < start && start < found.End {
+			start = max(found.Start, lineStart)
+		}
+		if found.Start < end && end < found.End {
+			end = found.End
+		}
+	}
+	end = min(end, lineEnd)
+	before := strings.TrimLeft(shown(text, lineStart, start, secrets), " ")
+	fault := shown(text, start, end, secrets)
+	after := strings.TrimRight(shown(text, end, lineEnd, secrets), " ")
+	if utf8.RuneCountInString(fault) > longestFault {
+		fault, after = plain.Cut(fault, longestFault), ""
+	}
+	room := excerptWidth - utf8.RuneCountInString(fault)
+	before = keepEnd(before, max(room/2, room-utf8.RuneCountInString(after)))
+	return Excerpt{Before: before, Fault: fault, After: plain.Cut(after, room-utf8.RuneCountInString(before))}
+}
+
+// shown returns text[start:end] with every part of a secret masked.
+func shown(text string, start, end int, secrets []secret.Match) string {
+	var out strings.Builder
+	for _, found := range secrets {
+		if found.End > start && found.Start < end {
+			out.WriteString(text[start:max(start, found.Start)] + masked)
+			start = min(found.End, end)
+		}
+	}
+	return plain.Line(out.String() + text[start:end])
+}
+
+// keepEnd shortens text to its last n characters or fewer, from a space if one is near.
+func keepEnd(text string, n int) string {
+	start := len(text)
+	for ; n > 0 && start > 0; n-- {
+		_, size := utf8.DecodeLastRuneInString(text[:start])
+		start -= size
+	}
+	if start == 0 {
+		return text
+	}
+	text = text[start:]
+	if space := strings.IndexByte(text, ' '); space >= 0 && space < len(text)/3 {
+		return "…" + text[space+1:]
+	}
+	_, size := utf8.DecodeRuneInString(text)
+	return "…" + text[size:]
+}

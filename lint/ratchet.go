@@ -1,0 +1,203 @@
+package lint
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"memo/internal/repo"
+	"memo/internal/stamp"
+	"memo/memory"
+)
+
+// ratchet reports the findings that a change brings: those that the state after
+// it has and no state before it had. Both are judged on the same day by the same
+// settings, so the passing of time brings nothing.
+func (l *linter) ratchet(ctx context.Context, work *view) (*Report, error) {
+	git := l.store.Repo()
+	if git == nil {
+		return nil, errors.New("--staged and --since compare with git's history, and this is no git repository; run memo lint without them")
+	}
+	past := &past{linter: l, git: git, work: work, toWorkTree: map[string][]repo.Change{}}
+	head := git.Head().Commit
+	after, bases := work, append([]string{head}, git.MergeHeads()...)
+	var err error
+	if l.Staged {
+		after, err = past.staged(ctx, head)
+	} else {
+		bases = make([]string, 1)
+		bases[0], err = git.MergeBase(ctx, l.Since)
+	}
+	if err != nil {
+		return nil, err
+	}
+	report, _, err := l.check(ctx, after)
+	for _, base := range bases {
+		if err == nil && len(report.Findings) > 0 {
+			err = past.subtract(ctx, report, base)
+		}
+	}
+	if err != nil {
+		return nil, err
+	}
+	if past.missing > 0 {
+		report.Unchecked = append(report.Unchecked, Unchecked{
+			Rule:   "all",
+			Reason: fmt.Sprintf("this partial clone lacks the earlier text of %d changed files, so their findings count as old", past.missing),
+		})
+	}
+	return report, nil
+}
+
+// past makes views of what git holds.
+type past struct {
+	*linter
+	git  *repo.Repo
+	work *view
+	// toWorkTree has, by commit, how the work tree differs from it.
+	toWorkTree map[string][]repo.Change
+	missing    int
+}
+
+// blobs returns how a commit differs from the work tree. Memory that is kept out
+// of git, by being ignored or by never having been added, stays as it is now.
+func (p *past) blobs(ctx context.Context, commit string) (map[string]string, error) {
+	changes, known := p.toWorkTree[commit]
+	if !known {
+		var err error
+		if changes, err = p.git.Uncommitted(ctx, commit); err != nil {
+			return nil, err
+		}
+		p.toWorkTree[commit] = changes
+	}
+	blobs := make(map[string]string, len(changes))
+	for _, change := range changes {
+		if change.Mode != repo.Symlink {
+			blobs[change.Path] = change.Before
+		}
+	}
+	for _, root := range p.store.Roots {
+		untracked, err := p.neverAdded(ctx, root, changes)
+		if err != nil {
+			return nil, err
+		}
+		if untracked {
+			maps.DeleteFunc(blobs, func(file, _ string) bool { return under(root.Path, file) })
+		}
+	}
+	return blobs, nil
+}
+
+// neverAdded reports whether a root has untracked files and no others.
+func (p *past) neverAdded(ctx context.Context, root *memory.Root, changes []repo.Change) (bool, error) {
+	inRoot := slices.DeleteFunc(slices.Clone(changes), func(c repo.Change) bool { return !under(root.Path, c.Path) })
+	if len(inRoot) == 0 || slices.ContainsFunc(inRoot, func(c repo.Change) bool { return c.Before != "" }) {
+		return false, nil
+	}
+	tracked, err := p.git.IndexFiles(ctx, root.Path)
+	return len(tracked) == 0, err
+}
+
+func (p *past) view(ctx context.Context, tree Tree, blobs map[string]string) (*view, error) {
+	v, missing, err := p.work.at(ctx, p.git, tree, blobs, p.isOther)
+	p.missing += missing
+	return v, err
+}
+
+// staged returns the view of what is about to be committed.
+func (p *past) staged(ctx context.Context, head string) (*view, error) {
+	blobs, err := p.blobs(ctx, head)
+	if err != nil {
+		return nil, err
+	}
+	changes, err := p.git.Staged(ctx, head)
+	if err != nil {
+		return nil, err
+	}
+	for _, change := range changes {
+		if change.Mode != repo.Symlink {
+			blobs[change.Path] = change.After
+		}
+	}
+	for _, change := range p.toWorkTree[head] {
+		if blob, differs := blobs[change.Path]; differs && blob == change.After {
+			delete(blobs, change.Path) // staged as it is on disk
+		}
+	}
+	return p.view(ctx, Tree{Staged: true}, blobs)
+}
+
+// subtract drops from the report what the commit base had already. Before the
+// first commit, base is "" and only memory that is kept out of git has a past.
+func (p *past) subtract(ctx context.Context, report *Report, base string) error {
+	blobs, err := p.blobs(ctx, base)
+	if err != nil {
+		return err
+	}
+	tree := Tree{Commit: base, Staged: base == ""}
+	before, err := p.view(ctx, tree, blobs)
+	if err != nil {
+		return err
+	}
+	earlier := *p.linter
+	earlier.Paths, earlier.severities = nil, map[string]Severity{}
+	for _, f := range report.Findings {
+		earlier.severities[f.Rule] = p.severities[f.Rule]
+	}
+	if earlier.severities[unusedSilencer.Name] != 0 { // which rests on all the others
+		earlier.severities = p.severities
+	}
+	old, _, err := earlier.check(ctx, before)
+	if err != nil {
+		return err
+	}
+	report.Findings, old.Findings = unmatched(report.Findings, old.Findings)
+	if len(report.Findings) == 0 || len(old.Findings) == 0 || base == "" {
+		return nil
+	}
+	renames, err := p.git.Renames(ctx, base, "")
+	for i := range old.Findings {
+		if moved, ok := renames[old.Findings[i].Path]; ok {
+			old.Findings[i].Path = moved
+		}
+	}
+	report.Findings, _ = unmatched(report.Findings, old.Findings)
+	return err
+}
+
+// A findingKey is the same for a fault however the lines around it move.
+type findingKey struct {
+	rule, path string
+	identity   stamp.Stamp
+}
+
+func (f *Finding) key() findingKey { return findingKey{f.Rule, f.Path, f.identity} }
+
+// unmatched pairs each finding with an old one that was at least as bad, and
+// returns those of each list that are left over.
+func unmatched(findings, old []Finding) (brought, mended []Finding) {
+	waiting := map[findingKey][]int{}
+	for i := range old {
+		waiting[old[i].key()] = append(waiting[old[i].key()], i)
+	}
+	paired := make([]bool, len(old))
+	for _, f := range findings {
+		candidates := waiting[f.key()]
+		n := slices.IndexFunc(candidates, func(i int) bool { return old[i].Severity >= f.Severity && old[i].extent >= f.extent })
+		if n < 0 {
+			brought = append(brought, f)
+			continue
+		}
+		paired[candidates[n]] = true
+		candidates[n] = candidates[0]
+		waiting[f.key()] = candidates[1:]
+	}
+	for i, f := range old {
+		if !paired[i] {
+			mended = append(mended, f)
+		}
+	}
+	return brought, mended
+}

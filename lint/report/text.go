@@ -1,0 +1,156 @@
+package report
+
+import (
+	"bufio"
+	"fmt"
+	"io"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"golang.org/x/text/width"
+
+	"memo/internal/plain"
+	"memo/lint"
+)
+
+// TextOptions shape the report for people.
+type TextOptions struct {
+	Color bool
+	// PerRule is how many warnings and notes of one rule are shown before the
+	// rest are only counted; zero shows all. Errors are always shown.
+	PerRule int
+	// FixCommand is the command that applies the fixes.
+	FixCommand string
+}
+
+// Text writes each finding with its line and advice, then what was left out or
+// not checked, then the totals.
+func Text(w io.Writer, r *lint.Report, options TextOptions) error {
+	p := printer{Writer: bufio.NewWriterSize(w, 64<<10), TextOptions: options}
+	seen := map[string]int{}
+	var capped []string
+	for i := range r.Findings {
+		f := &r.Findings[i]
+		if f.Severity != lint.Error && options.PerRule > 0 {
+			seen[f.Rule]++
+			if seen[f.Rule] == options.PerRule+1 {
+				capped = append(capped, f.Rule)
+			}
+			if seen[f.Rule] > options.PerRule {
+				continue
+			}
+		}
+		p.finding(f)
+	}
+	for _, rule := range capped {
+		fmt.Fprintf(p, "not shown: %d more of %s; see `memo lint --rule %[2]s`\n", seen[rule]-options.PerRule, rule)
+	}
+	for _, skipped := range r.Unchecked {
+		fmt.Fprintf(p, "not checked: %s: %s\n", skipped.Rule, skipped.Reason)
+	}
+	p.totals(r)
+	return p.Flush()
+}
+
+// Select Graphic Rendition parameters.
+const (
+	bold   = "1"
+	faint  = "2"
+	red    = "1;31"
+	yellow = "1;33"
+	blue   = "1;34"
+)
+
+const indent = "    "
+
+type printer struct {
+	*bufio.Writer
+	TextOptions
+}
+
+func (p printer) print(texts ...string) {
+	for _, text := range texts {
+		p.WriteString(text)
+	}
+}
+
+func (p printer) paint(style string, texts ...string) {
+	if p.Color {
+		p.print("\x1b[", style, "m")
+		defer p.print("\x1b[0m")
+	}
+	p.print(texts...)
+}
+
+func (p printer) finding(f *lint.Finding) {
+	style := blue
+	switch f.Severity {
+	case lint.Error:
+		style = red
+	case lint.Warning:
+		style = yellow
+	}
+	p.paint(bold, plain.Line(f.Path), ":", strconv.Itoa(f.Line), ":", strconv.Itoa(f.Column), ":")
+	p.print(" ")
+	p.paint(style, f.Severity.String(), ":")
+	p.print(" ", f.Message, " ")
+	p.paint(faint, "[", f.Rule, "]")
+	p.print("\n")
+	if line := f.Excerpt; line != (lint.Excerpt{}) {
+		p.print(indent, line.Before, line.Fault, line.After, "\n", indent, strings.Repeat(" ", cells(line.Before)))
+		p.paint(style, strings.Repeat("^", max(1, cells(line.Fault))))
+		p.print("\n")
+	}
+	for _, related := range f.Related {
+		p.print(indent, plain.Line(related.Path), ":", strconv.Itoa(related.Line), ": ", related.Note, "\n")
+	}
+	if f.Help != "" {
+		p.print(indent)
+		p.paint(bold, "help:")
+		p.print(" ", f.Help, "\n")
+	}
+	p.print("\n")
+}
+
+func (p printer) totals(r *lint.Report) {
+	var parts []string
+	for _, kind := range []struct {
+		severity lint.Severity
+		noun     string
+	}{{lint.Error, "error"}, {lint.Warning, "warning"}, {lint.Info, "note"}} {
+		if n := r.Count(kind.severity); n > 0 {
+			parts = append(parts, counted(n, kind.noun))
+		}
+	}
+	if len(parts) == 0 {
+		parts = []string{"No findings"}
+	}
+	p.print(strings.Join(parts, ", "), " in ", counted(r.Files, "file"), ".")
+	if n := r.Fixable(); n > 0 {
+		fmt.Fprintf(p, " `%s` mends %d.", p.FixCommand, n)
+	}
+	p.print("\n")
+}
+
+func counted(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return strconv.Itoa(n) + " " + noun + "s"
+}
+
+// cells is how many terminal columns the text takes.
+func cells(text string) int {
+	n := 0
+	for _, r := range text {
+		if r <= unicode.MaxASCII {
+			n++
+		} else if kind := width.LookupRune(r).Kind(); kind == width.EastAsianWide || kind == width.EastAsianFullwidth {
+			n += 2
+		} else if !unicode.In(r, unicode.Mn, unicode.Cf) {
+			n++
+		}
+	}
+	return n
+}

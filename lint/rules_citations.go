@@ -1,0 +1,3 @@
+package lint
+
+func citationRules() []*Rule { return nil }

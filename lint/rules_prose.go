@@ -1,0 +1,3 @@
+package lint
+
+func proseRules() []*Rule { return nil }

@@ -1,0 +1,176 @@
+package lint
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+	"sync"
+
+	"memo/internal/parallel"
+	"memo/internal/plain"
+	"memo/memory"
+)
+
+// A run is the checking of one view.
+type run struct {
+	view    *view
+	docs    []*Doc // by path, the unreadable ones too
+	catalog func() *memory.Catalog
+	// indexes holds the result of Pass.indexes, which three rules share.
+	indexes struct {
+		sync.Once
+		list []checkedIndex
+	}
+	watches watches
+
+	mu        sync.Mutex
+	judged    []Finding
+	unchecked []Unchecked
+	volatile  bool // another run might go differently with nothing changed
+}
+
+func (r *run) add(f Finding) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.judged = append(r.judged, f)
+}
+
+func (r *run) skip(u Unchecked) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	u.Reason = plain.Line(u.Reason)
+	r.unchecked = append(r.unchecked, u)
+}
+
+// doc returns the document at path, or nil.
+func (r *run) doc(path string) *Doc {
+	i, found := slices.BinarySearchFunc(r.docs, path, func(d *Doc, path string) int { return strings.Compare(d.Path, path) })
+	if !found {
+		return nil
+	}
+	return r.docs[i]
+}
+
+// check runs the rules on a view.
+func (l *linter) check(ctx context.Context, v *view) (*Report, *run, error) {
+	rules := Rules()
+	r := &run{view: v, docs: newExaminer(v, rules).docs()}
+	r.catalog = sync.OnceValue(r.buildCatalog)
+	report := &Report{}
+	for _, doc := range r.docs {
+		r.volatile = r.volatile || doc.volatile
+		if doc.Wanted = l.wants(doc.Path); doc.Wanted {
+			report.Files++
+		}
+	}
+	rules = slices.DeleteFunc(rules, func(rule *Rule) bool { return rule.Judge == nil || l.severities[rule.Name] == 0 })
+	failures := make([]error, len(rules))
+	parallel.Each(len(rules), func(i int) { failures[i] = rules[i].Judge(l.newPass(ctx, r, rules[i])) })
+	if err := ctx.Err(); err != nil {
+		return nil, nil, err
+	}
+	for i, err := range failures {
+		if err != nil {
+			r.volatile = true
+			r.skip(Unchecked{Rule: rules[i].Name, Reason: err.Error()})
+		}
+	}
+	slices.SortFunc(r.unchecked, func(a, b Unchecked) int {
+		return cmp.Or(strings.Compare(a.Rule, b.Rule), strings.Compare(a.Reason, b.Reason))
+	})
+	report.Unchecked = slices.Compact(r.unchecked)
+	report.Findings = l.conclude(r, report.Unchecked)
+	return report, r, nil
+}
+
+func (l *linter) newPass(ctx context.Context, r *run, rule *Rule) *Pass {
+	pass := &Pass{
+		Context: ctx, Tree: r.view.tree, Store: l.store, Repo: l.store.Repo(), Settings: l.Settings,
+		Cache: l.store.Cache(), Cite: l.Cite, Now: l.Now, rule: rule, run: r, Docs: make([]*Doc, 0, len(r.docs)),
+	}
+	for _, doc := range r.docs {
+		if doc.fault == "" && rule.On&doc.Kind != 0 {
+			pass.Docs = append(pass.Docs, doc)
+		}
+	}
+	return pass
+}
+
+func (r *run) buildCatalog() *memory.Catalog {
+	entries := make([]memory.Entry, 0, len(r.docs))
+	for _, doc := range r.docs {
+		if doc.Kind == Lessons {
+			header := memory.Header{Name: doc.Name, Description: doc.Description, Type: doc.Type}
+			entries = append(entries, memory.Entry{File: doc.file, Header: header})
+		}
+	}
+	archives := slices.DeleteFunc(slices.Clone(r.view.listing.Folders), func(f *memory.Folder) bool { return !f.Archived })
+	return memory.NewCatalog(append(entries, r.view.store.Catalog(archives).Entries...))
+}
+
+// conclude gathers the findings of each wanted file, and makes them ready to show.
+func (l *linter) conclude(r *run, unchecked []Unchecked) []Finding {
+	judged := map[string][]Finding{}
+	for _, f := range r.judged {
+		judged[f.Path] = append(judged[f.Path], f)
+	}
+	var paths []string
+	for _, doc := range r.docs {
+		if doc.Wanted && (len(doc.findings) > 0 || len(doc.silencers) > 0) && judged[doc.Path] == nil {
+			paths = append(paths, doc.Path)
+		}
+	}
+	for path := range judged {
+		if l.wants(path) {
+			paths = append(paths, path)
+		}
+	}
+	slices.Sort(paths)
+	byFile := make([][]Finding, len(paths))
+	parallel.Each(len(paths), func(i int) { byFile[i] = l.concludeFile(r, paths[i], judged[paths[i]], unchecked) })
+	return slices.Concat(byFile...)
+}
+
+func (l *linter) concludeFile(r *run, path string, findings []Finding, unchecked []Unchecked) []Finding {
+	// Reading is put off until a finding needs its line, and parses no Markdown.
+	text := sync.OnceValue(func() *memory.Document { return r.readOrBlank(path) })
+	if len(findings) > 0 {
+		present(text(), findings)
+	}
+	doc := cmp.Or(r.doc(path), &Doc{})
+	findings = slices.DeleteFunc(append(findings, doc.findings...), func(f Finding) bool { return l.severities[f.Rule] == 0 })
+	findings, idle := silence(findings, doc.silencers)
+	if unused := l.unusedSilencers(idle, unchecked); len(unused) > 0 {
+		present(text(), unused)
+		unused, _ = silence(unused, slices.DeleteFunc(slices.Clone(doc.silencers), func(s silencer) bool { return s.rule == "" }))
+		findings = append(findings, unused...)
+	}
+	for i := range findings {
+		f := &findings[i]
+		f.Path, f.digest = path, doc.digest
+		f.Severity = min(cmp.Or(f.Severity, Error), l.severities[f.Rule])
+		f.Fixable = len(f.Edits) > 0 || f.ListIn != ""
+		for j := range f.Related {
+			related := &f.Related[j]
+			if related.Line = 1; related.Start > 0 {
+				other := r.readOrBlank(related.Path)
+				related.Line, _ = other.Position(min(related.Start, len(other.Text)))
+			}
+		}
+	}
+	slices.SortStableFunc(findings, func(a, b Finding) int {
+		return cmp.Or(a.Start-b.Start, strings.Compare(a.Rule, b.Rule), strings.Compare(a.Message, b.Message))
+	})
+	return findings
+}
+
+// readOrBlank stands an empty document in for one that cannot be read, whose
+// findings are then on line 1.
+func (r *run) readOrBlank(path string) *memory.Document {
+	text, err := r.view.read(path)
+	if err != nil {
+		return memory.NewDocument(path, "")
+	}
+	return text
+}

@@ -1,0 +1,111 @@
+package lint
+
+import (
+	"math"
+	"slices"
+	"strings"
+
+	"memo/memory"
+)
+
+const silencerKey = "lint-ignore"
+
+// A silencer turns one rule off for some lines.
+type silencer struct {
+	rule        string // "" for every rule
+	memory.Span        // where it is written
+	firstLine   int
+	lastLine    int
+}
+
+// findSilencers reads the three forms:
+//
+//	lint-ignore: [rule, rule]                   in the frontmatter, for the file
+//	<!-- lint-ignore-file rule -->              anywhere, for the file
+//	<!-- lint-ignore rule, rule (reason) -->    for its line, or if alone there, the next
+func findSilencers(doc *memory.Document) []silencer {
+	var found []silencer
+	if field := doc.Field(silencerKey); field.Key != "" {
+		for _, name := range strings.Fields(strings.Join(field.CommaList(), " ")) {
+			found = append(found, newSilencer(doc.Text, field.Span, name, 0, math.MaxInt32))
+		}
+	}
+	if !strings.Contains(doc.Body(), silencerKey) {
+		return found
+	}
+	for _, html := range doc.Outline().HTML {
+		for at := html.Start; ; {
+			_, rest, opened := strings.Cut(doc.Text[at:html.End], "<!--")
+			content, _, closed := strings.Cut(rest, "-->")
+			if !opened || !closed {
+				break
+			}
+			comment := memory.Span{Start: html.End - len(rest) - len("<!--")}
+			comment.End = comment.Start + len("<!--"+content+"-->")
+			found, at = append(found, readComment(doc, comment, content)...), comment.End
+		}
+	}
+	return found
+}
+
+func readComment(doc *memory.Document, comment memory.Span, content string) []silencer {
+	if reason := strings.IndexAny(content, "(—"); reason >= 0 {
+		content = content[:reason]
+	}
+	content, _, _ = strings.Cut(content, " -")
+	words := strings.FieldsFunc(content, func(c rune) bool { return strings.ContainsRune(" \t\r\n,:[]", c) })
+	if len(words) == 0 {
+		return nil
+	}
+	first, last := 0, math.MaxInt32
+	switch strings.ToLower(words[0]) {
+	case silencerKey + "-file":
+	case silencerKey:
+		first, _ = doc.Position(comment.Start)
+		last, _ = doc.Position(comment.End)
+		if lines := doc.WholeLines(comment); strings.TrimSpace(lines.In(doc.Text)) == comment.In(doc.Text) {
+			rest := doc.Text[lines.End:]
+			last, _ = doc.Position(len(doc.Text) - len(strings.TrimLeft(rest, " \t\r\n")))
+		}
+	default:
+		return nil
+	}
+	if len(words) == 1 {
+		return []silencer{{Span: comment, firstLine: first, lastLine: last}}
+	}
+	var found []silencer
+	for _, name := range words[1:] {
+		found = append(found, newSilencer(doc.Text, comment, name, first, last))
+	}
+	return found
+}
+
+func newSilencer(text string, within memory.Span, name string, firstLine, lastLine int) silencer {
+	if at := strings.LastIndex(within.In(text), name); at >= 0 {
+		within = memory.Span{Start: within.Start + at, End: within.Start + at + len(name)}
+	}
+	rule := memory.Slug(name)
+	if rule == "" { // a name of punctuation must not come to mean every rule
+		rule = name
+	}
+	return silencer{rule: rule, Span: within, firstLine: firstLine, lastLine: lastLine}
+}
+
+// silence drops the findings that are silenced, and returns the silencers that dropped none.
+func silence(findings []Finding, silencers []silencer) (kept []Finding, idle []silencer) {
+	used := make([]bool, len(silencers))
+	kept = slices.DeleteFunc(findings, func(f Finding) (silenced bool) {
+		for i, s := range silencers {
+			if (s.rule == "" || s.rule == f.Rule) && s.firstLine <= f.Line && f.Line <= s.lastLine {
+				used[i], silenced = true, true
+			}
+		}
+		return silenced
+	})
+	for i, s := range silencers {
+		if !used[i] {
+			idle = append(idle, s)
+		}
+	}
+	return kept, idle
+}

@@ -1,0 +1,61 @@
+package lint
+
+import (
+	"fmt"
+	"time"
+
+	"memo/memory"
+)
+
+var staleDate = Rule{
+	Name:     "stale-date",
+	Severity: Warning,
+	On:       Lessons,
+	Summary:  "Nobody has confirmed a lesson for longer than its type stays true",
+	Explanation: "An old note looks just like a current one. Check that the lesson still holds and run " +
+		"`memo confirm`, which stamps `verified`; otherwise rewrite or remove it.\n\n" +
+		"Age runs from the latest date in the frontmatter, else from the commit that wrote the present text, else " +
+		"from the file's time. Assumptions last 30 days, baselines and project notes 90, gotchas and references 180, " +
+		"and the rest 365. `stale` in `.memo.yaml` changes these.",
+	Needs: []*Fact{soundDates},
+	Judge: judgeStaleDates,
+}
+
+func judgeStaleDates(pass *Pass) error {
+	committed, err := pass.Cite.Dates(pass.Context)
+	if pass.Repo != nil {
+		pass.Watch(pass.Repo.ShallowFile())
+	}
+	shallow, undated := pass.Repo != nil && pass.Repo.Shallow(), false
+	for _, doc := range pass.Docs {
+		f, since, how := Finding{}, doc.Date, "dated"
+		for _, date := range writtenDates(doc) {
+			if date.day.Equal(doc.Date) {
+				f.Start, f.End = date.Start, date.End
+			}
+		}
+		if since.IsZero() {
+			var tracked bool
+			if since, tracked = committed.Changed(doc.Path); !tracked && doc.file.Size > 0 && err == nil {
+				since = doc.file.ModTime()
+			}
+			how, undated = "last changed", undated || tracked
+		}
+		if !pass.Settings.Stale.Stale(doc.Type, since, pass.Now) {
+			continue
+		}
+		kind := "a lesson"
+		if doc.Type != "" {
+			kind = "type " + doc.Type
+		}
+		f.Message = fmt.Sprintf("%s %s, %d days ago; the limit for %s is %d",
+			how, since.Format(time.DateOnly), memory.Age(since, pass.Now), kind, pass.Settings.Stale.Days(doc.Type))
+		f.Help = "if it still holds, run `memo confirm " + shellWord(doc.file.Ref()) + "`"
+		f.extent = 1
+		pass.Report(doc.Path, f)
+	}
+	if shallow && undated {
+		pass.NotChecked("this is a shallow clone, so lessons without a date may be older than they look; run git fetch --unshallow")
+	}
+	return err
+}

@@ -1,0 +1,60 @@
+package lint
+
+import (
+	"fmt"
+	"strings"
+	"unicode"
+
+	"memo/internal/cache"
+)
+
+var wordCap = Rule{
+	Name:     "word-cap",
+	Severity: Warning,
+	On:       Everything,
+	Summary:  "A file has more words than its `max-words` allows",
+	Explanation: "Instruction files and skills are paid for on every task, and they only ever grow. " +
+		"An entry under `also` in `.memo.yaml` can cap the files that it names; where several match, the lowest " +
+		"cap holds. Frontmatter and markup are not counted, and a Chinese or Japanese character counts as a word.",
+	Needs: []*Fact{wordCount},
+	Judge: func(pass *Pass) error {
+		for _, doc := range pass.Docs {
+			limit, glob := 0, ""
+			for _, also := range pass.Settings.Also {
+				if also.MaxWords > 0 && (limit == 0 || also.MaxWords < limit) && also.Matches(doc.Path) {
+					limit, glob = also.MaxWords, also.Path
+				}
+			}
+			if words := cache.NewDecoder(doc.Fact(wordCount)).Int(); limit > 0 && words > limit {
+				pass.Report(doc.Path, Finding{
+					Message: fmt.Sprintf("%d words, and the cap for %s is %d", words, glob, limit),
+					Help:    "cut it, or move what is seldom needed into a file that it links to",
+					extent:  words,
+				})
+			}
+		}
+		return nil
+	},
+}
+
+var wordCount = &Fact{Collect: func(page *Page) []byte {
+	var e cache.Encoder
+	e.Int(countWords(page.Doc.Body()))
+	return e.Data
+}}
+
+func countWords(text string) int {
+	words := 0
+	for field := range strings.FieldsSeq(text) {
+		inWord := false
+		for _, c := range field {
+			switch {
+			case c > unicode.MaxLatin1 && unicode.In(c, unicode.Han, unicode.Hiragana, unicode.Katakana):
+				words, inWord = words+1, false
+			case !inWord && (unicode.IsLetter(c) || unicode.IsDigit(c)):
+				words, inWord = words+1, true
+			}
+		}
+	}
+	return words
+}
