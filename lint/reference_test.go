@@ -1,0 +1,67 @@
+package lint_test
+
+import (
+	"flag"
+	"fmt"
+	"os"
+	"strings"
+	"testing"
+
+	"memo/lint"
+	"memo/memory"
+)
+
+var update = flag.Bool("update", false, "write docs/rules.md from the rules")
+
+func TestRuleReference(t *testing.T) {
+	const path = "../docs/rules.md"
+	want := ruleReference()
+	if *update {
+		if err := os.WriteFile(path, []byte(want), 0o666); err != nil {
+			t.Fatal(err)
+		}
+	}
+	got, err := os.ReadFile(path)
+	if err != nil || strings.ReplaceAll(string(got), "\r\n", "\n") != want {
+		t.Errorf("docs/rules.md is out of date (%v); run go test ./lint -run TestRuleReference -update", err)
+	}
+}
+
+func ruleReference() string {
+	var page strings.Builder
+	page.WriteString("# Lint rules\n\n<!-- Generated from the rules: go test ./lint -run TestRuleReference -update -->\n\n" +
+		"`memo lint --explain RULE` prints the same text. [Lint](lint.md) says how to silence a finding or change a severity.\n\n" +
+		"| Rule | Severity | `--fix` | Finds |\n|---|---|---|---|\n")
+	for _, rule := range lint.Rules() {
+		fix := ""
+		if rule.Fixable {
+			fix = "yes"
+		}
+		fmt.Fprintf(&page, "| [%s](#%[1]s) | %s | %s | %s |\n", rule.Name, rule.Severity, fix, rule.Summary)
+	}
+	for _, rule := range lint.Rules() {
+		var kinds []string
+		for i, name := range []string{"lessons", "indexes", "other Markdown"} {
+			if rule.On&(1<<i) != 0 {
+				kinds = append(kinds, name)
+			}
+		}
+		fmt.Fprintf(&page, "\n## %s\n\n%s. Looks at %s.\n\n%s\n", rule.Name, rule.Summary, strings.Join(kinds, ", "), rule.Explanation)
+	}
+	return page.String()
+}
+
+func TestRulesAreWellFormed(t *testing.T) {
+	seen := map[string]bool{}
+	for _, rule := range lint.Rules() {
+		switch {
+		case rule.Name != memory.Slug(rule.Name) || seen[rule.Name]:
+			t.Errorf("%q: a name is lower-case words with hyphens, and is used once", rule.Name)
+		case rule.Severity < lint.Info || rule.On == 0:
+			t.Errorf("%s: has no severity, or looks at nothing", rule.Name)
+		case rule.Summary == "" || strings.HasSuffix(rule.Summary, ".") || rule.Explanation == "":
+			t.Errorf("%s: needs a summary without a full stop, and an explanation", rule.Name)
+		}
+		seen[rule.Name] = true
+	}
+}
