@@ -1,9 +1,6 @@
 package cli
 
 import (
-	"bufio"
-	"strings"
-
 	"github.com/spf13/cobra"
 
 	"memo/internal/workspace"
@@ -54,14 +51,7 @@ func (a *app) confirmForget(plan workspace.Forgotten) bool {
 	for _, dir := range plan.SetAside {
 		a.notef("  %s (damaged, so all of it goes)\n", dir)
 	}
-	if !a.interactive() {
-		a.notef("Nothing was changed; pass --yes to go ahead.\n")
-		return false
-	}
-	a.notef("Go ahead? [y/N] ")
-	answer, _ := bufio.NewReader(a.Stdin).ReadString('\n')
-	answer = strings.ToLower(strings.TrimSpace(answer))
-	return answer == "y" || answer == "yes"
+	return a.confirm()
 }
 
 func (a *app) printForgotten(forgotten workspace.Forgotten) {

@@ -135,12 +135,17 @@ func (tx *transaction) list(folder *memory.Folder, lesson string, header memory.
 		if slices.ContainsFunc(x.Entries, func(entry index.Entry) bool { return x.Target(entry) == lesson }) {
 			return nil
 		}
-		addition := x.AdditionFor(lesson, header)
-		if hook != "" {
-			addition.Line = index.Line(x.Path, lesson, memory.Header{Name: header.Name}) + " — " + hook
-		}
-		return x.Insert(addition)
+		return x.Insert(addition(x, lesson, header, hook))
 	})
+}
+
+// addition returns a lesson's index line, with this hook unless it is empty.
+func addition(x *index.Index, lesson string, header memory.Header, hook string) index.Addition {
+	addition := x.AdditionFor(lesson, header)
+	if hook != "" {
+		addition.Line = index.Line(x.Path, lesson, memory.Header{Name: header.Name}) + " — " + hook
+	}
+	return addition
 }
 
 // unlist takes a lesson's lines out of its index, and returns the hook if someone wrote it.

@@ -1,0 +1,91 @@
+// Package automemory finds the folder in which Claude Code keeps its private
+// memory for a project.
+package automemory
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"unicode/utf16"
+
+	"memo/memory"
+)
+
+// slugLimit is where Claude Code cuts a project's slug and appends a hash.
+const slugLimit = 200
+
+// Find returns the memory folder of the project whose main checkout is at top.
+// It fails, saying where it looked, if there is none.
+func Find(top string) (string, error) {
+	home, err := os.UserHomeDir()
+	if err != nil {
+		return "", err
+	}
+	config, name := os.Getenv("CLAUDE_CONFIG_DIR"), os.Getenv("CLAUDE_CODE_PROJECT_DIR_NAME")
+	if config == "" {
+		config, name = filepath.Join(home, ".claude"), ""
+	}
+	// The project's shared settings are not asked: a pull could then point an
+	// import at any of the user's folders.
+	dir := configured(home, filepath.Join(top, ".claude", "settings.local.json"), filepath.Join(config, "settings.json"))
+	if dir == "" {
+		projects := filepath.Join(config, "projects")
+		if name == "" {
+			name = projectName(projects, top)
+		}
+		dir = filepath.Join(projects, name, "memory")
+	}
+	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
+		return "", fmt.Errorf("no Claude Code memory for this project is at %s", dir)
+	}
+	return dir, nil
+}
+
+// configured returns the first autoMemoryDirectory among the settings files, or "".
+func configured(home string, files ...string) string {
+	for _, file := range files {
+		var settings struct {
+			Dir string `json:"autoMemoryDirectory"`
+		}
+		raw, _ := os.ReadFile(file)
+		if text, err := memory.DecodeText(raw); err != nil || json.Unmarshal([]byte(text), &settings) != nil {
+			continue
+		}
+		if rest, found := strings.CutPrefix(settings.Dir, "~/"); found {
+			return filepath.Join(home, rest)
+		} else if filepath.IsAbs(settings.Dir) {
+			return settings.Dir
+		}
+	}
+	return ""
+}
+
+// projectName returns the slug of a path: a dash for every UTF-16 unit that is no
+// ASCII letter or digit. The hash after a long one is undocumented, so that is
+// taken from the one folder that starts alike.
+func projectName(projects, top string) string {
+	var slug []byte
+	for _, unit := range utf16.Encode([]rune(top)) {
+		if letter := unit | 0x20; 'a' <= letter && letter <= 'z' || '0' <= unit && unit <= '9' {
+			slug = append(slug, byte(unit))
+		} else {
+			slug = append(slug, '-')
+		}
+	}
+	if len(slug) <= slugLimit {
+		return string(slug)
+	}
+	entries, _ := os.ReadDir(projects)
+	var alike []string
+	for _, entry := range entries {
+		if strings.HasPrefix(entry.Name(), string(slug[:slugLimit])) {
+			alike = append(alike, entry.Name())
+		}
+	}
+	if len(alike) != 1 {
+		return string(slug[:slugLimit]) + "…"
+	}
+	return alike[0]
+}

@@ -1,0 +1,71 @@
+package cli
+
+import (
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"memo/internal/plain"
+	"memo/internal/workspace"
+)
+
+func (a *app) importCommand() *cobra.Command {
+	var request workspace.ImportRequest
+	var yes bool
+	cmd := &cobra.Command{
+		Use:     "import [FOLDER]",
+		GroupID: groupSetup,
+		Short:   "Copy Claude Code's private memory, or any folder, into the store",
+		Long: `Preview and then copy the lessons of a folder, by default Claude Code's private memory for
+this project. Lessons of type user, any with a secret, and those the store has already
+are left out and named. The folder is not changed, and one memo undo takes the copies back.`,
+		Example: `  memo import
+  memo import ~/notes/build --agent builder --yes`,
+		Args:              cobra.MaximumNArgs(1),
+		ValidArgsFunction: cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs),
+		RunE: a.inWorkspace(func(cmd *cobra.Command, w *workspace.Workspace, args []string) error {
+			request.From, request.Preview = strings.Join(args, ""), !yes
+			imported, err := w.Import(cmd.Context(), request)
+			if err != nil {
+				return err
+			}
+			if err := a.report(imported, func() { a.printImport(imported) }); err != nil || a.json || len(imported.Lessons) == 0 {
+				return err
+			}
+			if request.Preview {
+				if imported.Tracked {
+					a.notef("The store is shared through git: whoever pulls it can read these.\n")
+				}
+				if !a.confirm() {
+					return nil
+				}
+				request.Preview = false
+				if imported, err = w.Import(cmd.Context(), request); err != nil {
+					return err
+				}
+			}
+			a.printf("Imported %s; memo undo takes that back\n", count(len(imported.Lessons), "lesson"))
+			return nil
+		}),
+	}
+	a.agentFlag(cmd, &request.Agent, "give all the lessons to this `agent`")
+	cmd.Flags().BoolVar(&request.Force, "force", false, "copy likely duplicates too")
+	cmd.Flags().BoolVarP(&yes, "yes", "y", false, "copy without asking")
+	return cmd
+}
+
+func (a *app) printImport(imported workspace.Imported) {
+	a.printf("%s to copy from %s\n", count(len(imported.Lessons), "lesson"), imported.From)
+	for _, lesson := range imported.Lessons {
+		a.printf("  %s  %s\n", a.paint(bold, lesson.Ref), plain.Cut(plain.Line(lesson.Description), 100))
+	}
+	if len(imported.LeftOut) > 0 {
+		a.printf("Left out:\n")
+	}
+	for _, file := range imported.LeftOut {
+		a.printf("  %s: %s\n", file.Source, file.Reason)
+	}
+	if n := len(imported.Unloaded); n > 0 {
+		a.notef("memo: the index will be over its cap, so %s will not load; memo prune --fit plans room\n", count(n, "entry"))
+	}
+}
