@@ -112,14 +112,20 @@ func (e *Enforcement) fault(field memory.Field, format string, args ...any) {
 	e.Faults = append(e.Faults, Fault{field.Start, fmt.Sprintf(format, args...)})
 }
 
-// Flag returns the added lines of a change that a pattern forbids, as [Change.Flag] does.
-func (e Enforcement) Flag(change Change) []string {
-	if len(e.Paths) > 0 && !slices.ContainsFunc(e.Paths, func(glob string) bool { return Covers(glob, change.Path) }) {
-		return nil
+// Flag returns the added lines that a pattern forbids, as [Change.Flag] does. The lesson
+// of a subproject applies in that folder, and its paths may start there.
+func (e Enforcement) Flag(changes []Change, project string) (lines []string) {
+	for _, change := range changes {
+		inner, inside := strings.CutPrefix(change.Path, project+"/")
+		applies := func(glob string) bool { return Covers(glob, change.Path) || Covers(glob, inner) }
+		if project != "" && !inside || len(e.Paths) > 0 && !slices.ContainsFunc(e.Paths, applies) {
+			continue
+		}
+		lines = append(lines, change.Flag(func(text string) bool {
+			return slices.ContainsFunc(e.Patterns, func(p *regexp.Regexp) bool { return p.MatchString(text) })
+		})...)
 	}
-	return change.Flag(func(text string) bool {
-		return slices.ContainsFunc(e.Patterns, func(p *regexp.Regexp) bool { return p.MatchString(text) })
-	})
+	return lines
 }
 
 // Covers reports whether a glob names a file or a folder above it. As in .gitignore, a glob

@@ -124,19 +124,19 @@ func subject(all []word) phrase {
 	return phrase{words: slices.DeleteFunc(slices.Clone(all), func(w word) bool { return !w.matters() })}.unseen(map[string]bool{})
 }
 
-// Redoes returns how far, from 0 to 1, a sentence of the proposal and a piece of work are
-// the same. Building on the work, or undoing it, is not.
-func (p *Proposal) Redoes(work string) float64 {
+// sameWork is the share of its words that each of two tellings of one job has in the other.
+// "Test the limiter" has half of its own in "Wrote the limiter".
+const sameWork = 0.6
+
+// Redoes reports whether a sentence of the proposal is a piece of work over again. Building
+// on the work, or undoing it, is not.
+func (p *Proposal) Redoes(work string) bool {
 	all := read(p.vocabulary, work)
-	done, best := subject(all), 0.0
-	if len(done.words) == 0 {
-		return 0
-	}
+	done := subject(all)
 	agrees := func(w word) bool { return w.stance == done.words[0].stance }
-	for _, sentence := range p.sentences {
-		best = max(best, min(done.cover(sentence, agrees), subject(sentence).cover(all, anyStance)))
-	}
-	return best
+	return len(done.words) > 0 && slices.ContainsFunc(p.sentences, func(sentence []word) bool {
+		return done.cover(sentence, agrees) >= sameWork && subject(sentence).cover(all, anyStance) >= sameWork
+	})
 }
 
 // Touches reports whether the proposal is about what a statement is about: it has

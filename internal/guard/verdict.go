@@ -125,16 +125,21 @@ const (
 
 // Explain lists the reasons, each on a line with its details indented below, and says how
 // many it left out.
-func (v Verdict) Explain() string {
+func (v Verdict) Explain() string { return v.list(explainedReasons, explainedDetails) }
+
+// Listing is Explain with room for all that a person can act on at once.
+func (v Verdict) Listing() string { return v.list(4*explainedReasons, 4*explainedDetails) }
+
+func (v Verdict) list(reasons, details int) string {
 	var lines []string
 	for i, reason := range v.Reasons {
-		if i == explainedReasons {
+		if i == reasons {
 			lines = append(lines, fmt.Sprintf("and %d more reasons", len(v.Reasons)-i))
 			break
 		}
 		lines = append(lines, fmt.Sprintf("%s: %s", reason.Module, plain.Cut(reason.Message, explainedLength)))
 		for j, detail := range reason.Details {
-			if j == explainedDetails {
+			if j == details {
 				lines = append(lines, fmt.Sprintf("  and %d more", len(reason.Details)-j))
 				break
 			}

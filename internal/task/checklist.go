@@ -127,6 +127,17 @@ func (r Result) Line() string {
 	return plain.Line(fmt.Sprintf("[ ] %s: %s (%s)", r.Check, r.Name, cmp.Or(r.Status, NotRun)))
 }
 
+// Outstanding lists the first few checks that do not pass, one a line.
+func (c Checklist) Outstanding() string {
+	var open []string
+	for _, check := range c.Checks {
+		if check.Status != Pass {
+			open = append(open, check.Line())
+		}
+	}
+	return strings.Join(firstOf(open, excerptLines, excerptLineLength), "\n")
+}
+
 func (c Checklist) String() string {
 	var text strings.Builder
 	for _, check := range c.Checks {

@@ -1,6 +1,7 @@
 package task
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -24,7 +25,7 @@ type Attempt struct {
 
 // Entry records the attempt, with the telling lines of its failure.
 func (a Attempt) Entry() Entry {
-	return newEntry("attempt", a.Fix).with("command", a.Command).with("failure", Excerpt(a.Failure))
+	return newEntry("attempt", a.Fix).with("command", a.Command).with("failure", cmp.Or(Excerpt(a.Failure), a.Failure))
 }
 
 // Passed records that a command passed, or with none, that the trouble is over.
@@ -150,7 +151,7 @@ func (t *Task) unsettledBy(command string) []Attempt {
 // covers reports whether a command that passed did what a failed one could not: it is
 // the same, or the same over everything (`go test ./...` for `go test ./api`).
 func covers(passed, failed string) bool {
-	if failed == "" || passed == failed {
+	if passed = strings.TrimSpace(plain.Text(passed)); failed == "" || passed == failed {
 		return failed != ""
 	}
 	// The exit code of `make | tail` or `make; echo` is not that of make.
@@ -177,6 +178,16 @@ func work(command string) [][]string {
 		calls = append(calls, slices.DeleteFunc(call, func(arg string) bool { return strings.HasPrefix(arg, "-") || arg == "./..." || arg == "." }))
 	}
 	return calls
+}
+
+// LatestLoop returns the standing attempts that failed as the last one did.
+func (t *Task) LatestLoop() (loop []Attempt) {
+	for i := range t.Attempts {
+		if t.Attempts[i].isLike(&t.Attempts[len(t.Attempts)-1]) {
+			loop = append(loop, t.Attempts[i])
+		}
+	}
+	return loop
 }
 
 // Loops groups the standing attempts by failure, the most repeated first.

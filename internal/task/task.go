@@ -7,9 +7,13 @@ package task
 
 import (
 	"cmp"
+	"crypto/sha256"
+	"fmt"
 	"slices"
 	"strings"
 	"time"
+
+	"memo/internal/guard"
 )
 
 // Plan is what a task is for, and the contract that shows it to be done.
@@ -56,13 +60,36 @@ type Task struct {
 	Attempts []Attempt `json:"attempts"` // failures that no pass has ended
 	Handoffs []Handoff `json:"handoffs"`
 
+	earlier  string   // digests of the changes that were there at the start
 	results  []Result // the last of each check
 	sentBack bool     // by the stop hook, since the last verification
 }
 
-// Start returns the first entry of a task.
-func (p Plan) Start(at Position) Entry {
-	return p.fill(newEntry("start", p.Goal)).at(at)
+// Start returns the first entry of a task. It notes the uncommitted changes made earlier.
+func (p Plan) Start(at Position, earlier []guard.Change) Entry {
+	var digests []string
+	for _, change := range earlier {
+		digests = append(digests, digest(change))
+	}
+	return p.fill(newEntry("start", p.Goal)).at(at).withExact("earlier-changes", strings.Join(digests, " "))
+}
+
+func digest(change guard.Change) string {
+	return fmt.Sprintf("%.4x", sha256.Sum256(fmt.Append(nil, change)))
+}
+
+// Predates reports whether a file was already changed in just this way when the task started.
+func (t *Task) Predates(change guard.Change) bool {
+	return strings.Contains(t.earlier, digest(change))
+}
+
+// Commits lists the commits of the steps that are done.
+func (t *Task) Commits() []string {
+	var commits []string
+	for _, step := range t.Done {
+		commits = append(commits, step.Commits...)
+	}
+	return commits
 }
 
 // Amend returns an entry that adds p to the plan, after dropping the items named.
@@ -147,7 +174,7 @@ func replay(entries []Entry) *Task {
 		return nil
 	}
 	t := &Task{
-		Started: entries[start].At, Base: entries[start].position(),
+		Started: entries[start].At, Base: entries[start].position(), earlier: entries[start].get("earlier-changes"),
 		Done: []Step{}, Blockers: []string{}, Rulings: []Ruling{}, Attempts: []Attempt{}, Handoffs: []Handoff{},
 	}
 	for _, entry := range entries[start:] {

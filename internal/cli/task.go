@@ -1,0 +1,196 @@
+package cli
+
+import (
+	"errors"
+
+	"github.com/spf13/cobra"
+
+	"memo/internal/task"
+	"memo/internal/workspace"
+)
+
+func (a *app) taskCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:     "task",
+		GroupID: groupGuard,
+		Short:   "Keep a task's state across resets, and show that it is done",
+		Long: `Keep the state of the work in hand in .memo/task.md, where it outlives an agent's context.
+Each work tree has at most one open task. Only memo task verify runs anything.`,
+		Example: `  memo task start "Rate-limit the API" --criterion "No schema changes" --test "go test ./..."
+  memo task done "Added the token bucket"
+  memo task handoff --next "Wire it into the router"
+  memo task resume
+  memo task verify`,
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
+	}
+	cmd.AddCommand(
+		a.taskStartCommand(), a.taskAmendCommand(), a.taskShowCommand(), a.taskDoneCommand(), a.taskNextCommand(),
+		a.taskBlockCommand(), a.taskRuleCommand(), a.taskAttemptCommand(), a.taskLoopsCommand(), a.taskDriftCommand(),
+		a.taskVerifyCommand(), a.taskEvidenceCommand(), a.taskFinishCommand(), a.taskHandoffCommand(), a.taskResumeCommand(),
+		a.taskLedgerCommand(),
+	)
+	for _, sub := range cmd.Commands() {
+		sub.ValidArgsFunction = cobra.NoFileCompletions
+	}
+	return cmd
+}
+
+// taskChange turns a change to the task into a RunE that confirms it under a label.
+func (a *app) taskChange(label string, change func(cmd *cobra.Command, w *workspace.Workspace, text string) (*task.Task, error)) func(*cobra.Command, []string) error {
+	return a.inWorkspace(func(cmd *cobra.Command, w *workspace.Workspace, args []string) error {
+		text := asText(args)
+		t, err := change(cmd, w, text)
+		if err != nil {
+			return err
+		}
+		if text == "" {
+			text = t.Goal
+		}
+		return a.report(t, func() { a.printf("%s: %s\n", a.paint(bold, label), text) })
+	})
+}
+
+func planFlags(cmd *cobra.Command, plan *task.Plan) {
+	flags := cmd.Flags()
+	flags.StringArrayVar(&plan.Criteria, "criterion", nil, "`what` must be true at the end, or a limit such as \"no schema changes\" (repeatable)")
+	flags.StringArrayVar(&plan.Scope, "scope", nil, "a `glob` of the files that may change (repeatable)")
+	flags.StringArrayVar(&plan.Paths, "require", nil, "a `path` or glob that must exist at the end (repeatable)")
+	flags.StringArrayVar(&plan.Builds, "build", nil, "a build `command` that must pass (repeatable)")
+	flags.StringArrayVar(&plan.Tests, "test", nil, "a test `command` that must pass (repeatable)")
+	flags.StringArrayVar(&plan.Evidence, "evidence", nil, "the `name` of a manual check or review that must be recorded (repeatable)")
+	flags.DurationVar(&plan.TimeLimit, "time-limit", 0, "how long each command may run, as `90s` or 20m (default 10m)")
+}
+
+func (a *app) taskStartCommand() *cobra.Command {
+	var plan task.Plan
+	cmd := &cobra.Command{
+		Use:     "start GOAL",
+		Short:   "Open a task, with its criteria, scope and contract",
+		Example: `  memo task start "Rate-limit the API" --criterion "Backend only" --scope 'api/**' --test "go test ./..."`,
+		Args:    someText("a goal"),
+		RunE: a.taskChange("Started", func(cmd *cobra.Command, w *workspace.Workspace, goal string) (*task.Task, error) {
+			plan.Goal = goal
+			return w.StartTask(cmd.Context(), plan)
+		}),
+	}
+	planFlags(cmd, &plan)
+	return cmd
+}
+
+func (a *app) taskAmendCommand() *cobra.Command {
+	var (
+		plan    task.Plan
+		dropped []string
+	)
+	cmd := &cobra.Command{
+		Use:     "amend [GOAL]",
+		Short:   "Change the goal, criteria, scope or contract",
+		Example: `  memo task amend --drop "make test" --test "make check" --evidence review`,
+		RunE: a.taskChange("Amended", func(cmd *cobra.Command, w *workspace.Workspace, goal string) (*task.Task, error) {
+			if plan.Goal = goal; goal == "" && cmd.Flags().NFlag() == 0 {
+				return nil, usagef("amend needs a new goal, or something to add or drop")
+			}
+			return w.AmendTask(plan, dropped)
+		}),
+	}
+	planFlags(cmd, &plan)
+	cmd.Flags().StringArrayVar(&dropped, "drop", nil, "take this `item` out of the criteria, scope or contract (repeatable)")
+	return cmd
+}
+
+func (a *app) taskShowCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:     "show",
+		Short:   "Show the open task",
+		Example: "  memo task show --json",
+		Args:    cobra.NoArgs,
+		RunE: a.inWorkspace(func(cmd *cobra.Command, w *workspace.Workspace, _ []string) error {
+			status, err := w.TaskStatus(cmd.Context())
+			if err != nil && !errors.Is(err, task.ErrNoTask) {
+				return err
+			}
+			shown := struct {
+				Open bool `json:"open"`
+				*workspace.TaskStatus
+			}{status != nil, status}
+			return a.report(shown, func() {
+				if shown.Open {
+					a.printf("%s", lines(status.Checkpoint))
+				} else {
+					a.notef("No task is open.\n")
+				}
+			})
+		}),
+	}
+}
+
+func (a *app) taskDoneCommand() *cobra.Command {
+	var commits []string
+	cmd := &cobra.Command{
+		Use:     "done STEP",
+		Short:   "Record a step as done, with its commits",
+		Example: `  memo task done "Added the token bucket"`,
+		Args:    someText("the step that is done; memo task finish ends the whole task"),
+		RunE: a.taskChange("Done", func(cmd *cobra.Command, w *workspace.Workspace, step string) (*task.Task, error) {
+			return w.CompleteStep(cmd.Context(), step, commits)
+		}),
+	}
+	cmd.Flags().StringArrayVar(&commits, "commit", nil, "a `revision` that did it (repeatable; default: those since the last step)")
+	return cmd
+}
+
+func (a *app) taskNextCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:     "next ACTION",
+		Short:   "Record the next action",
+		Example: `  memo task next "Wire the limiter into the router"`,
+		Args:    someText("the next action"),
+		RunE: a.taskChange("Next", func(_ *cobra.Command, w *workspace.Workspace, action string) (*task.Task, error) {
+			return w.Note(task.Next(action))
+		}),
+	}
+}
+
+func (a *app) taskBlockCommand() *cobra.Command {
+	var cleared bool
+	block := a.taskChange("Blocked", func(_ *cobra.Command, w *workspace.Workspace, blocker string) (*task.Task, error) {
+		return w.Note(task.Blocked(blocker))
+	})
+	unblock := a.taskChange("Cleared", func(_ *cobra.Command, w *workspace.Workspace, blocker string) (*task.Task, error) {
+		return w.Unblock(blocker)
+	})
+	cmd := &cobra.Command{
+		Use:   "block BLOCKER",
+		Short: "Record what stands in the way, or clear it",
+		Example: `  memo task block "Waiting for the staging credentials"
+  memo task block --clear credentials`,
+		Args: someText("the blocker"),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if cleared {
+				return unblock(cmd, args)
+			}
+			return block(cmd, args)
+		},
+	}
+	cmd.Flags().BoolVar(&cleared, "clear", false, "clear the blocker that has these words")
+	return cmd
+}
+
+func (a *app) taskRuleCommand() *cobra.Command {
+	var cost string
+	cmd := &cobra.Command{
+		Use:     "rule RULING --cost TEXT",
+		Short:   "Record a question that was settled, and the cost if wrong",
+		Example: `  memo task rule "Limit by API key, not address" --cost "One noisy key starves its team"`,
+		Args:    someText("the ruling"),
+		RunE: a.taskChange("Ruled", func(_ *cobra.Command, w *workspace.Workspace, ruling string) (*task.Task, error) {
+			if err := needFlag("cost", cost, "what it costs if the ruling is wrong"); err != nil {
+				return nil, err
+			}
+			return w.Note(task.Ruling{Text: ruling, Cost: cost}.Entry())
+		}),
+	}
+	cmd.Flags().StringVar(&cost, "cost", "", "`what` it costs if wrong")
+	return cmd
+}

@@ -1,0 +1,104 @@
+package cli
+
+import (
+	"github.com/spf13/cobra"
+
+	"memo/internal/guard"
+	"memo/internal/task"
+	"memo/internal/workspace"
+)
+
+func (a *app) taskAttemptCommand() *cobra.Command {
+	var (
+		attempt task.Attempt
+		passed  bool
+	)
+	cmd := &cobra.Command{
+		Use:   "attempt FIX --failure TEXT | --passed",
+		Short: "Record a fix and how it failed",
+		Long: `Record a fix that was tried and how it failed. --passed ends the loop of one command, or with
+no --command, every loop.
+
+Exit status: 1 at two failures alike, 2 at four.`,
+		Example: `  memo task attempt "Raised the timeout" --failure "TestBurst: deadline exceeded"
+  go test ./... 2>&1 | memo task attempt "Locked the bucket" --failure -
+  memo task attempt --passed`,
+		RunE: a.inWorkspace(func(_ *cobra.Command, w *workspace.Workspace, args []string) (err error) {
+			if attempt.Fix = asText(args); passed {
+				if _, err := w.Note(task.Passed(attempt.Command)); err != nil {
+					return err
+				}
+				return a.reportLoops(w.Loops())
+			}
+			if attempt.Failure == "-" {
+				if attempt.Failure, err = a.readText("-"); err != nil {
+					return err
+				}
+			}
+			if attempt.Fix == "" {
+				return usagef("attempt needs the fix that was tried")
+			}
+			if err := needFlag("failure", attempt.Failure, "the error that followed; or --passed if there was none"); err != nil {
+				return err
+			}
+			return a.reportLoops(w.RecordAttempt(attempt))
+		}),
+	}
+	cmd.Flags().StringVar(&attempt.Failure, "failure", "", "the error `text`, or - for standard input")
+	cmd.Flags().StringVar(&attempt.Command, "command", "", "the `command` that failed or passed")
+	cmd.Flags().BoolVar(&passed, "passed", false, "it worked")
+	cmd.MarkFlagsMutuallyExclusive("failure", "passed")
+	return cmd
+}
+
+func (a *app) taskLoopsCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:     "loops",
+		Short:   "List the failures that keep coming back",
+		Long:    "List the failures that keep coming back.\n\nExit status: 1 at two alike, 2 at four.",
+		Example: "  memo task loops",
+		Args:    cobra.NoArgs,
+		RunE: a.inWorkspace(func(_ *cobra.Command, w *workspace.Workspace, _ []string) error {
+			return a.reportLoops(w.Loops())
+		}),
+	}
+}
+
+func (a *app) reportLoops(verdict guard.Verdict, err error) error {
+	if err != nil {
+		return err
+	}
+	return a.reportVerdict(verdict, func() {
+		if verdict.Decision == guard.Allow {
+			a.printf("No loop.\n")
+		} else {
+			a.printVerdict(verdict)
+		}
+	})
+}
+
+func (a *app) taskDriftCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "drift [ACTIVITY]",
+		Short: "Judge whether work still serves the task",
+		Long: `Judge an activity against the goal, criteria and scope. With none, judge all that has changed
+since the task started.
+
+Exit status: 0 ON_TASK, 1 POSSIBLE_DRIFT or HIGH_DRIFT; 2 for HIGH_DRIFT if guard.drift-blocks is set.`,
+		Example: `  memo task drift "Restyle the login page"
+  memo task drift`,
+		RunE: a.inWorkspace(func(cmd *cobra.Command, w *workspace.Workspace, args []string) error {
+			result, err := w.Drift(cmd.Context(), asText(args))
+			if err != nil {
+				return err
+			}
+			decision := w.DriftDecision(result)
+			return a.reportDecision(decision, result, func() {
+				a.printf("%s (score %.2f)\n", a.paintDecision(decision, string(result.Level)), result.Score)
+				for _, evidence := range result.Evidence {
+					a.printf("  %s\n", evidence)
+				}
+			})
+		}),
+	}
+}

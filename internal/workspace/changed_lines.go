@@ -1,0 +1,132 @@
+package workspace
+
+import (
+	"context"
+	"os"
+	"slices"
+	"strings"
+
+	"memo/internal/guard"
+	"memo/internal/repo"
+	"memo/internal/task"
+	"memo/memory"
+)
+
+// isMemory reports whether a path is memo's own, and so no part of the work.
+func (w *Workspace) isMemory(path string) bool {
+	if strings.HasPrefix(path, memory.StateName+"/") {
+		return true
+	}
+	_, inStore := w.Store.Classify(path)
+	return inStore
+}
+
+// patchSince returns how the work tree, or with --cached the index, differs from a commit,
+// which is "" before the first. Unlike git diff, diff-index never refreshes the index.
+func (w *Workspace) patchSince(ctx context.Context, commit string, options ...string) ([]guard.Change, error) {
+	if commit == "" {
+		empty, err := w.Repo.Git(ctx, nil, "hash-object", "-t", "tree", "--stdin")
+		if err != nil {
+			return nil, err
+		}
+		commit = strings.TrimSpace(string(empty))
+	}
+	patch, err := w.Repo.Git(ctx, nil, slices.Concat([]string{
+		"diff-index", "-U0", "-M", "--no-prefix", "--no-color", "--no-ext-diff", "--no-textconv", "--ignore-submodules=dirty",
+	}, options, []string{"--end-of-options", commit, "--"})...)
+	return slices.DeleteFunc(guard.ParsePatch(string(patch)), func(c guard.Change) bool { return w.isMemory(c.Path) }), err
+}
+
+// stagedLines returns the lines that the next commit adds. In a merge, those are the ones
+// that no parent has.
+func (w *Workspace) stagedLines(ctx context.Context) ([]guard.Change, error) {
+	changes, err := w.patchSince(ctx, w.position().Commit, "--cached")
+	if err != nil {
+		return nil, err
+	}
+	type place struct {
+		path string
+		line int
+	}
+	for _, parent := range w.Repo.MergeHeads() {
+		theirs, err := w.patchSince(ctx, parent, "--cached")
+		if err != nil {
+			return nil, err
+		}
+		added := map[place]bool{}
+		for _, change := range theirs {
+			for _, line := range change.Added {
+				added[place{change.Path, line.Number}] = true
+			}
+		}
+		for i, change := range changes {
+			changes[i].Added = slices.DeleteFunc(change.Added, func(line guard.Line) bool { return !added[place{change.Path, line.Number}] })
+		}
+	}
+	return changes, nil
+}
+
+// changesSince returns how the work tree differs from a commit, new files included.
+func (w *Workspace) changesSince(ctx context.Context, commit string) ([]guard.Change, error) {
+	changes, err := w.patchSince(ctx, commit)
+	if err != nil {
+		return nil, err
+	}
+	untracked, err := w.Repo.Git(ctx, nil, "ls-files", "-z", "--others", "--exclude-standard")
+	for _, path := range slices.DeleteFunc(repo.Fields(untracked), w.isMemory) {
+		text := "" // for a link, a binary or a file too large to be written by hand
+		if info, err := os.Lstat(w.Store.Abs(path)); err == nil && info.Mode().IsRegular() && info.Size() <= memory.MaxFileSize {
+			raw, err := os.ReadFile(w.Store.Abs(path))
+			if err != nil {
+				return nil, err
+			}
+			text, _ = memory.DecodeText(raw)
+		}
+		changes = append(changes, guard.NewFile(path, text))
+	}
+	return changes, err
+}
+
+// taskBase returns the commit from which a task's own work runs: where it started, or
+// where its branch has since taken in the trunk by a merge or a rebase.
+func (w *Workspace) taskBase(ctx context.Context, t *task.Task) string {
+	now := w.position()
+	if t.Base.Commit == "" || now.Commit == t.Base.Commit || now.Branch == "main" || now.Branch == "master" {
+		return t.Base.Commit
+	}
+	trunks, _ := w.Repo.Git(ctx, nil, "for-each-ref", "--format=%(objectname)",
+		"refs/heads/main", "refs/heads/master", "refs/remotes/origin/main", "refs/remotes/origin/master")
+	out, err := w.Repo.Git(ctx, nil, append([]string{"merge-base", "HEAD"}, strings.Fields(string(trunks))...)...)
+	if fork := strings.TrimSpace(string(out)); err == nil && fork != now.Commit && !w.reaches(ctx, t.Base.Commit, fork) {
+		return fork
+	}
+	return t.Base.Commit
+}
+
+// reaches reports whether a commit is in the history of tip.
+func (w *Workspace) reaches(ctx context.Context, tip, commit string) bool {
+	_, err := w.Repo.Git(ctx, nil, "merge-base", "--is-ancestor", "--end-of-options", commit, tip)
+	return err == nil
+}
+
+// A landed is a commit with its subject.
+type landed struct{ commit, subject string }
+
+// commitsAfter lists the commits of this branch that the given ones do not reach, latest first.
+func (w *Workspace) commitsAfter(ctx context.Context, known ...string) (commits []landed, err error) {
+	if w.position().Commit == "" {
+		return nil, nil
+	}
+	args := []string{"log", "--first-parent", "--no-merges", "--ignore-missing", "-z", "--format=%H %s", "HEAD"}
+	for _, commit := range known {
+		if commit != "" {
+			args = append(args, "^"+commit)
+		}
+	}
+	out, err := w.Repo.Git(ctx, nil, append(args, "--")...)
+	for _, record := range repo.Fields(out) {
+		commit, subject, _ := strings.Cut(record, " ")
+		commits = append(commits, landed{commit, subject})
+	}
+	return commits, err
+}

@@ -1,0 +1,102 @@
+package workspace
+
+import (
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"memo/internal/guard"
+	"memo/memory"
+)
+
+// An enforcer is a lesson with the rules that it enforces.
+type enforcer struct {
+	entry  *memory.Entry
+	lesson *memory.Lesson
+	guard.Enforcement
+}
+
+func (w *Workspace) readEnforcers(g guards) (all []enforcer) {
+	for _, entry := range g.enforcers {
+		lesson, err := w.Store.Lesson(entry.File)
+		if err != nil {
+			w.warnf("%v", err)
+			continue
+		}
+		all = append(all, enforcer{entry, lesson, guard.ReadEnforcement(lesson)})
+		for _, fault := range all[len(all)-1].Faults {
+			w.warnf("%s: %s", entry.Path(), fault.Message)
+		}
+	}
+	return all
+}
+
+func (e enforcer) reason(module guard.Module, message string, details ...string) guard.Reason {
+	if why := guard.WhyOf(e.lesson); why != "" && why != e.lesson.Description {
+		details = slices.Insert(details, 0, why)
+	}
+	return guard.Reason{Module: module, Decision: guard.Block, Risk: 1, Message: message, Details: details, Lesson: e.entry.Path()}
+}
+
+// CheckCommand blocks a shell command line that a lesson denies. It starts no process and
+// writes nothing.
+func (w *Workspace) CheckCommand(command string) (guard.Verdict, error) {
+	return guard.Conclude(command, w.denials(w.guardLessons(), command)), nil
+}
+
+func (w *Workspace) denials(g guards, command string) (reasons []guard.Reason) {
+	if len(g.enforcers) == 0 {
+		return nil
+	}
+	calls, branch := guard.Calls(command), w.position().Branch
+	for _, e := range w.readEnforcers(g) {
+		at := slices.IndexFunc(e.Denials, func(d guard.Denial) bool { return d.Stops(calls, branch) })
+		if at < 0 || !w.concerns(e.entry, command) {
+			continue
+		}
+		where := ""
+		if branches := e.Denials[at].Branches; len(branches) > 0 {
+			where = " on " + strings.Join(branches, ", ")
+		}
+		reasons = append(reasons, e.reason(guard.Deny, fmt.Sprintf("`%s` is denied%s: %s", e.Denials[at].Command, where, e.lesson.Description)))
+	}
+	return reasons
+}
+
+// CheckStaged blocks a commit that adds a line which a lesson's pattern forbids, unless
+// just those lines were let through by OverrideStaged. With no pattern it asks git nothing.
+func (w *Workspace) CheckStaged(ctx context.Context) (guard.Verdict, error) {
+	return w.OverrideStaged(ctx, "")
+}
+
+// OverrideStaged is CheckStaged that, given a reason, lets the lines into the next commit.
+func (w *Workspace) OverrideStaged(ctx context.Context, reason string) (guard.Verdict, error) {
+	const proposal = "the staged changes"
+	enforcers := slices.DeleteFunc(w.readEnforcers(w.guardLessons()), func(e enforcer) bool { return len(e.Patterns) == 0 })
+	if len(enforcers) == 0 {
+		return guard.Conclude(proposal, nil), nil
+	}
+	if w.Repo == nil {
+		return guard.Verdict{}, errors.New("--staged needs a git repository")
+	}
+	changes, err := w.stagedLines(ctx)
+	if err != nil {
+		return guard.Verdict{}, err
+	}
+	var reasons []guard.Reason
+	flagged := sha256.New()
+	for _, e := range enforcers {
+		if lines := e.Flag(changes, e.entry.File.Folder.Root.Project); len(lines) > 0 {
+			reasons = append(reasons, e.reason(guard.Pattern, e.lesson.Description, lines...))
+			fmt.Fprintln(flagged, w.position().Commit, lines)
+		}
+	}
+	if len(reasons) == 0 {
+		return guard.Conclude(proposal, nil), nil
+	}
+	verdict := guard.Conclude(fmt.Sprintf("%s %.6x", proposal, flagged.Sum(nil)), reasons)
+	return w.decide(ctx, verdict, reason)
+}

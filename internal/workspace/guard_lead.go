@@ -1,0 +1,115 @@
+package workspace
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"memo/internal/guard"
+	"memo/internal/plain"
+	"memo/internal/task"
+	"memo/memory"
+)
+
+// A leadPart is lines of one kind, the most needed first.
+type leadPart struct {
+	lines []string
+	more  string // a format for the number left out
+}
+
+// GuardLead returns what an agent must know before anything else after a reset: the open
+// task, its rejections, and stale assumptions. It is whole lines within a budget of tokens,
+// and "" when there is nothing to say.
+func (w *Workspace) GuardLead(budget int) (string, error) {
+	g, err := w.guards()
+	if err != nil {
+		w.warnf("%v", err) // the lessons are still worth having
+	}
+	var parts []leadPart
+	if g.task != nil {
+		parts = append(parts,
+			leadPart{w.taskLines(g.task), "%d more lines of the task: memo task resume"},
+			leadPart{w.rejectionLines(g), "%d more rejections: memo list --type rejected"})
+	}
+	assumptions := leadPart{more: "%d more stale assumptions: memo list --type assumption"}
+	stale, dates := w.staleAssumptions(context.Background(), g)
+	for i, entry := range stale {
+		assumptions.lines = append(assumptions.lines, fmt.Sprintf("Stale assumption (%s, from %s): %s", entry.File.Ref(), dates[i], entry.Description))
+	}
+	parts = append(parts, assumptions)
+	for most, length := 12, 300; most > 0; most, length = most-1, length-20 {
+		if text := leadText(parts, most, length); plain.Tokens(text) <= budget {
+			return text, nil
+		}
+	}
+	if line := "A task is open: memo task resume\n"; g.task != nil && plain.Tokens(line) <= budget {
+		return line, nil
+	}
+	return "", nil
+}
+
+func leadText(parts []leadPart, most, length int) string {
+	var text strings.Builder
+	for _, part := range parts {
+		for _, line := range part.lines[:min(len(part.lines), most)] {
+			fmt.Fprintln(&text, plain.Cut(plain.Line(line), length))
+		}
+		if left := len(part.lines) - most; left > 0 {
+			fmt.Fprintf(&text, "("+part.more+")\n", left)
+		}
+	}
+	return text.String()
+}
+
+func (w *Workspace) taskLines(t *task.Task) []string {
+	lines := []string{"Open task (memo task resume has all of it): " + t.Goal}
+	add := func(label string, items ...string) {
+		if text := strings.Join(items, "; "); text != "" {
+			lines = append(lines, "  "+label+": "+text)
+		}
+	}
+	var done, rulings []string
+	for _, step := range slices.Backward(t.Done) {
+		done = append(done, step.Text)
+	}
+	for _, ruling := range slices.Backward(t.Rulings) {
+		rulings = append(rulings, ruling.Text)
+	}
+	add("Next", t.Next)
+	add("Criteria", t.Criteria...)
+	add("Done", done...)
+	add("Blocked by", t.Blockers...)
+	add("Rulings", rulings...)
+	add("Scope", t.Scope...)
+	if loops := t.Loops(); len(loops) > 0 {
+		add("Loop", w.loopReason(loops[0]).Message)
+	}
+	return lines
+}
+
+// rejectionLines lists the ideas rejected while the task was open, and older ones on its subject.
+func (w *Workspace) rejectionLines(g guards) []string {
+	if len(g.rejections) == 0 {
+		return nil
+	}
+	subject := guard.ReadProposal(w.guardWords(), strings.Join(slices.Concat([]string{g.task.Goal, g.task.Next}, g.task.Criteria), ". "))
+	started := memory.Day(g.task.Started.In(w.Now().Location()))
+	var recent, older []string
+	for _, entry := range g.rejections {
+		idea, isRecent := guard.IdeaOf(entry.Description), !entry.Date.Before(started)
+		if !isRecent && !subject.Touches(idea) {
+			continue
+		}
+		line := guard.RejectedPrefix + idea
+		if lesson, err := w.Store.Lesson(entry.File); err == nil && guard.WhyOf(lesson) != "" {
+			line += " — " + guard.WhyOf(lesson)
+		}
+		if isRecent {
+			recent = append(recent, line)
+		} else {
+			older = append(older, line)
+		}
+	}
+	return append(recent, older...)
+}

@@ -1,0 +1,248 @@
+package workspace
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"memo/internal/drift"
+	"memo/internal/guard"
+	"memo/internal/task"
+	"memo/internal/vocabulary"
+)
+
+func (w *Workspace) tasks() task.Folder { return task.Folder(w.Store.StateDir) }
+
+// openTask returns the open task, or a Refusal that wraps task.ErrNoTask.
+func (w *Workspace) openTask() (*task.Task, error) {
+	t, err := w.tasks().Open()
+	if errors.Is(err, task.ErrNoTask) {
+		err = Refusal{err}
+	}
+	return t, err
+}
+
+func (w *Workspace) position() task.Position {
+	if w.Repo == nil {
+		return task.Position{}
+	}
+	head := w.Repo.Head()
+	return task.Position{Branch: head.Branch, Commit: head.Commit}
+}
+
+// locked runs a step that must not overlap another memo's.
+func (w *Workspace) locked(ctx context.Context, step func() error) error {
+	unlock, err := w.Store.Lock(ctx)
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	return step()
+}
+
+// Note adds entries to the open task's log, and returns the task as it then is.
+func (w *Workspace) Note(entries ...task.Entry) (*task.Task, error) {
+	if _, err := w.openTask(); err != nil {
+		return nil, err
+	}
+	if err := w.tasks().Append(w.Now(), entries...); err != nil {
+		return nil, err
+	}
+	return w.openTask()
+}
+
+// StartTask opens a task in this work tree, which holds one at a time.
+func (w *Workspace) StartTask(ctx context.Context, plan task.Plan) (*task.Task, error) {
+	if strings.TrimSpace(plan.Goal) == "" {
+		return nil, refuse("the goal is empty; say in a sentence what the task is for")
+	}
+	if err := w.fromTop(plan.Scope, plan.Paths); err != nil {
+		return nil, err
+	}
+	var earlier []guard.Change
+	if w.Repo != nil {
+		earlier, _ = w.changesSince(ctx, w.position().Commit) // without it, drift only sees more
+	}
+	err := w.locked(ctx, func() error {
+		open, err := w.tasks().Open()
+		if errors.Is(err, task.ErrNoTask) {
+			return w.tasks().Start(w.Now(), plan.Start(w.position(), earlier))
+		}
+		if err == nil {
+			err = refuse("the task %q is open; go on with memo task resume, or end it with memo task finish", open.Goal)
+		}
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	return w.openTask()
+}
+
+// fromTop checks globs, and respells those that begin with ./ or ../, or are absolute, from
+// the top of the repository, where the others already start.
+func (w *Workspace) fromTop(lists ...[]string) error {
+	for _, globs := range lists {
+		for i, glob := range globs {
+			if glob = filepath.ToSlash(glob); glob == "." || filepath.IsAbs(glob) || strings.HasPrefix(glob, "./") || strings.HasPrefix(glob, "../") {
+				glob = w.Path(glob)
+			}
+			if !filepath.IsLocal(glob) || !doublestar.ValidatePattern(glob) {
+				return refuse("%q is not a valid glob inside the repository", globs[i])
+			}
+			globs[i] = glob
+		}
+	}
+	return nil
+}
+
+// AmendTask adds to the open task's plan, after dropping the items named.
+func (w *Workspace) AmendTask(plan task.Plan, dropped []string) (*task.Task, error) {
+	t, err := w.openTask()
+	if err != nil {
+		return nil, err
+	}
+	for _, item := range dropped {
+		if !t.Holds(item) {
+			return nil, refuse("%q is not in the plan; give it as memo task show does", item)
+		}
+	}
+	if err := w.fromTop(plan.Scope, plan.Paths); err != nil {
+		return nil, err
+	}
+	return w.Note(plan.Amend(dropped))
+}
+
+// CompleteStep records a piece of work as done, with the commits named, or else with those
+// made since the step before.
+func (w *Workspace) CompleteStep(ctx context.Context, text string, revisions []string) (*task.Task, error) {
+	t, err := w.openTask()
+	if err != nil {
+		return nil, err
+	}
+	step := task.Step{Text: text}
+	for _, revision := range revisions {
+		if w.Repo == nil {
+			return nil, refuse("--commit needs a git repository")
+		}
+		commit, err := w.Repo.Git(ctx, nil, "rev-parse", "-q", "--verify", "--end-of-options", revision+"^{commit}")
+		if err != nil {
+			return nil, refuse("%q names no commit; check it with git log", revision)
+		}
+		step.Commits = append(step.Commits, strings.TrimSpace(string(commit)))
+	}
+	if len(revisions) == 0 && w.Repo != nil {
+		commits, err := w.commitsAfter(ctx, append(t.Commits(), w.taskBase(ctx, t))...)
+		if err != nil {
+			return nil, err
+		}
+		const most = 10 // more than this were pulled, not made
+		for _, c := range commits[:min(len(commits), most)] {
+			step.Commits = append(step.Commits, c.commit)
+		}
+	}
+	return w.Note(step.Entry())
+}
+
+// Unblock clears the one blocker whose text holds the given words.
+func (w *Workspace) Unblock(text string) (*task.Task, error) {
+	t, err := w.openTask()
+	if err != nil {
+		return nil, err
+	}
+	matches := slices.DeleteFunc(slices.Clone(t.Blockers), func(blocker string) bool {
+		return !strings.Contains(strings.ToLower(blocker), strings.ToLower(text))
+	})
+	if slices.Contains(matches, text) {
+		matches = []string{text}
+	}
+	if len(matches) != 1 {
+		return nil, refuse("%d blockers match %q; memo task show lists them", len(matches), text)
+	}
+	return w.Note(task.Unblocked(matches[0]))
+}
+
+// Ended reports a finished task.
+type Ended struct {
+	Finished bool   `json:"finished"` // false if its contract is not met
+	Log      string `json:"log"`      // where its log is now
+	task.Checklist
+}
+
+// FinishTask closes the open task if its contract is met on the tree as it is, or if a
+// reason to abandon it is given. It runs no check.
+func (w *Workspace) FinishTask(ctx context.Context, abandon string) (ended Ended, err error) {
+	status, err := w.TaskStatus(ctx)
+	if err != nil {
+		return ended, err
+	}
+	outcome := "verified"
+	if ended.Checklist = status.Verifier; abandon != "" {
+		outcome = "abandoned: " + abandon
+	} else if !ended.Complete {
+		return ended, nil
+	}
+	err = w.locked(ctx, func() error {
+		past, err := w.tasks().Finish(w.Now(), outcome)
+		ended.Finished, ended.Log = err == nil, w.Store.Rel(past)
+		return err
+	})
+	return ended, err
+}
+
+func judge(words *vocabulary.Vocabulary, t *task.Task) *drift.Judge {
+	return drift.New(words, drift.Task{Goal: t.Goal, Criteria: t.Criteria, Scope: t.Scope})
+}
+
+// Drift judges an activity against the open task, or with none, all that has changed since
+// the task started.
+func (w *Workspace) Drift(ctx context.Context, activity string) (drift.Result, error) {
+	t, err := w.openTask()
+	if err != nil {
+		return drift.Result{}, err
+	}
+	if strings.TrimSpace(activity) != "" {
+		return judge(w.guardWords(), t).Activity(activity), nil
+	}
+	if w.Repo == nil {
+		return drift.Result{}, errors.New("without git there is no diff to judge; describe the activity instead")
+	}
+	changes, err := w.changesSince(ctx, w.taskBase(ctx, t))
+	if err != nil {
+		return drift.Result{}, fmt.Errorf("compare with the start of the task: %w", err)
+	}
+	var files []drift.Change
+	for _, change := range slices.DeleteFunc(changes, t.Predates) {
+		var added strings.Builder
+		for _, line := range change.Added {
+			added.WriteString(line.Text + "\n")
+		}
+		files = append(files, drift.Change{Path: change.Path, Added: added.String()})
+	}
+	return judge(w.guardWords(), t).Diff(files), nil
+}
+
+// DriftDecision says what a level of drift leads to: a warning, unless the settings let
+// high drift block.
+func (w *Workspace) DriftDecision(result drift.Result) guard.Decision {
+	switch {
+	case result.Level == drift.High && w.Settings.Guard.DriftBlocks:
+		return guard.Block
+	case result.Level != drift.OnTask:
+		return guard.Warn
+	}
+	return guard.Allow
+}
+
+// RecordRun adds an agent's run to this work tree's ledger.
+func (w *Workspace) RecordRun(ctx context.Context, run task.AgentRun) error {
+	return w.locked(ctx, func() error { return w.tasks().RecordRun(w.Now(), run) })
+}
+
+// Ledger totals the recorded runs by role.
+func (w *Workspace) Ledger() ([]task.RoleTotal, error) { return w.tasks().Ledger() }
