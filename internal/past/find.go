@@ -3,6 +3,8 @@ package past
 import (
 	"errors"
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 
 	"memo/memory"
@@ -44,14 +46,14 @@ func (t *Timeline) Find(listing *memory.Listing, ref string) (memory.File, error
 func (t *Timeline) findGone(listing *memory.Listing, ref string) (*memory.Entry, error) {
 	var entries []memory.Entry
 	versions := map[*history.History]map[string][]int{} // where to read each entry's name
-	seen := map[string]bool{}
+	seen := map[string]*Step{} // the latest to change each path
 	for step := range t.everywhere() {
 		for _, change := range step.Changes() {
 			path := localPath(t.store, change.Path)
-			if _, live := listing.File(path); live || seen[path] || memory.IsIndex(path) {
+			if _, live := listing.File(path); live || seen[path] != nil || memory.IsIndex(path) {
 				continue
 			}
-			seen[path] = true
+			seen[path] = step
 			file, isLesson := t.store.ClassifyFormer(path)
 			if !isLesson {
 				continue
@@ -68,15 +70,21 @@ func (t *Timeline) findGone(listing *memory.Listing, ref string) (*memory.Entry,
 			entries = append(entries, entry)
 		}
 	}
-	if entry, err := memory.NewCatalog(entries).Find(ref); err == nil && strings.TrimSpace(ref) != "" {
+	find := func() (*memory.Entry, error) {
+		entry, err := memory.NewCatalog(entries).Find(ref)
+		if lookup, _ := errors.AsType[*memory.LookupError](err); lookup != nil && lookup.Ambiguous {
+			// A path that the lesson moved away from is no rival to the one it had last.
+			if last := slices.DeleteFunc(slices.Clone(lookup.Options), func(path string) bool { return seen[path].movedAway(path) }); len(last) == 1 {
+				return memory.NewCatalog(entries).Find(last[0])
+			}
+		}
+		return entry, err
+	}
+	if entry, err := find(); err == nil && strings.TrimSpace(ref) != "" {
 		return entry, nil
 	}
 	for from, owners := range versions {
-		names := make([]string, 0, len(owners))
-		for version := range owners {
-			names = append(names, version)
-		}
-		for version, content := range t.read(from, names) {
+		for version, content := range t.read(from, slices.Collect(maps.Keys(owners))) {
 			for _, i := range owners[version] {
 				if doc, err := memory.Decode(entries[i].Path(), content); err == nil {
 					entries[i].Name = strings.Clone(memory.NewLesson(doc).Name)
@@ -84,7 +92,11 @@ func (t *Timeline) findGone(listing *memory.Listing, ref string) (*memory.Entry,
 			}
 		}
 	}
-	return memory.NewCatalog(entries).Find(ref)
+	return find()
+}
+
+func (s *Step) movedAway(path string) bool {
+	return slices.ContainsFunc(s.Renamed(), func(c history.Change) bool { return c.From != "" && localPath(s.timeline.store, c.From) == path })
 }
 
 // lastOf returns the last version that a change shows.

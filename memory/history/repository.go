@@ -24,14 +24,13 @@ const (
 func (h *History) headRef() string    { return headRefs + h.options.WorkTree }
 func (h *History) pendingRef() string { return pendingRefs + h.options.WorkTree }
 
-// create makes whatever is missing of a bare repository. HEAD comes last and
-// stands for the rest, so that a complete repository costs a few stats.
+// create makes whatever is missing of a bare repository.
 func create(dir string) error {
 	const head = "ref: " + headRefs + "main\n"
 	const config = "[core]\n\trepositoryformatversion = 0\n\tbare = true\n"
 	folders := []string{packDir(dir), filepath.Join(dir, headRefs), filepath.Join(dir, pendingRefs)}
-	found, _ := os.ReadFile(filepath.Join(dir, "HEAD"))
-	if string(found) == head && !slices.ContainsFunc(folders, func(folder string) bool { return !exists(folder + "/.") }) {
+	if atomicfile.Holds(filepath.Join(dir, "HEAD"), []byte(head)) && atomicfile.Holds(filepath.Join(dir, "config"), []byte(config)) &&
+		!slices.ContainsFunc(folders, func(folder string) bool { return !exists(folder + "/.") }) {
 		return nil
 	}
 	for _, folder := range folders {
