@@ -1,0 +1,187 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"memo/internal/tui"
+	"memo/internal/workspace"
+	"memo/prune"
+)
+
+type pruneOptions struct {
+	workspace.PlanRequest
+	apply, interactive, publish bool
+	planFile, as                string
+	reasons                     []string
+}
+
+func (a *app) pruneCommand() *cobra.Command {
+	var o pruneOptions
+	cmd := &cobra.Command{
+		Use:     "prune [LESSON...]",
+		GroupID: groupUpkeep,
+		Short:   "Plan what to clear out, with evidence, and apply what you choose",
+		Long: `Print a ranked plan of lessons to delete, merge, archive, fix, edit, confirm or promote to
+shared, each with its evidence. Nothing changes without --apply or --interactive.
+
+--apply alone does only what needs no judgement: exact duplicates within a folder, dangling
+index entries and renamed paths. With lessons, --reason, --fit or --plan, it applies the plan
+that the same command prints without it. Pinned lessons are never proposed.
+
+A prune is one step in history: memo undo returns every byte.`,
+		Example: `  memo prune
+  memo prune --interactive
+  memo prune --apply --reason status-note
+  memo prune --apply --as archive reviewer/old-build-flags
+  memo prune --json > plan.json && $EDITOR plan.json && memo prune --apply --plan plan.json`,
+		ValidArgsFunction: a.completeLessons,
+		RunE: a.inWorkspace(func(cmd *cobra.Command, w *workspace.Workspace, args []string) error {
+			o.Refs = args
+			return a.prune(cmd.Context(), w, o)
+		}),
+	}
+	flags := cmd.Flags()
+	flags.BoolVar(&o.apply, "apply", false, "carry out the safe steps, or those chosen")
+	flags.BoolVarP(&o.interactive, "interactive", "i", false, "review the plan with one key for each decision")
+	flags.BoolVar(&o.Fit, "fit", false, "plan just enough to get each index under its cap")
+	flags.StringSliceVar(&o.reasons, "reason", nil, "only steps with this `reason`: "+strings.Join(names(prune.Reasons()), ", "))
+	flags.StringVar(&o.as, "as", "", "give the chosen lessons this `action` instead: delete, archive, promote or confirm")
+	flags.StringVar(&o.planFile, "plan", "", "with --apply, take the steps from this edited --json `file` (- for standard input)")
+	flags.BoolVar(&o.publish, "publish", false, "allow a merge from a private root into one that git tracks")
+	a.agentFlag(cmd, &o.Agent, "only this agent's lessons")
+	completeFlag(cmd, "reason", cobra.FixedCompletions(names(prune.Reasons()), cobra.ShellCompDirectiveNoFileComp))
+	completeFlag(cmd, "as", cobra.FixedCompletions(names(overrides()), cobra.ShellCompDirectiveNoFileComp))
+	return cmd
+}
+
+// overrides lists the actions that need nothing but a lesson.
+func overrides() []prune.Action {
+	return []prune.Action{prune.Delete, prune.Archive, prune.Promote, prune.Confirm}
+}
+
+func names[T ~string](values []T) []string {
+	texts := make([]string, len(values))
+	for i, value := range values {
+		texts[i] = string(value)
+	}
+	return texts
+}
+
+// chooses reports whether the user has said which steps they want.
+func (o *pruneOptions) chooses() bool { return len(o.Refs)+len(o.reasons) > 0 || o.Fit }
+
+// check validates the flags and completes the request from them.
+func (o *pruneOptions) check() error {
+	for _, reason := range o.reasons {
+		if o.Reasons = append(o.Reasons, prune.Reason(reason)); !slices.Contains(prune.Reasons(), prune.Reason(reason)) {
+			return usagef("no reason %q; choose from %s", reason, strings.Join(names(prune.Reasons()), ", "))
+		}
+	}
+	switch o.As = prune.Action(o.as); {
+	case o.As != "" && !slices.Contains(overrides(), o.As):
+		return usagef("--as takes %s", strings.Join(names(overrides()), ", "))
+	case o.As != "" && !o.chooses():
+		return usagef("--as needs lessons or a --reason to apply to")
+	case o.apply && o.interactive:
+		return usagef("choose --apply or --interactive")
+	case o.planFile != "" && (!o.apply || o.chooses() || o.Agent != ""):
+		return usagef("--plan goes with --apply and no other choice of steps")
+	}
+	return nil
+}
+
+func (a *app) prune(ctx context.Context, w *workspace.Workspace, o pruneOptions) error {
+	if err := o.check(); err != nil {
+		return err
+	}
+	if o.interactive && (!a.interactive() || a.json || os.Getenv("TERM") == "dumb") {
+		return usagef("--interactive needs a terminal and no --json; without one, edit a --json plan and pass it to --apply --plan")
+	}
+	plan, err := a.planFor(ctx, w, o)
+	switch {
+	case err != nil:
+		return err
+	case o.interactive && len(plan.Steps) > 0:
+		return a.review(ctx, w, plan)
+	case !o.apply:
+		return a.report(plan, func() { a.printPlan(plan, o) })
+	}
+	chosen := plan
+	if o.planFile == "" && !o.chooses() {
+		chosen = plan.Safe()
+	}
+	pruned, err := w.Prune(ctx, workspace.PruneRequest{Steps: chosen.Steps, Digests: plan.Digests, Publish: o.publish})
+	if err != nil {
+		return err
+	}
+	return a.report(pruned, func() {
+		for _, step := range pruned.Steps {
+			a.printStep(step, "")
+		}
+		a.printPruned(pruned)
+		a.printRemainder(plan, chosen)
+	})
+}
+
+func (a *app) planFor(ctx context.Context, w *workspace.Workspace, o pruneOptions) (*prune.Plan, error) {
+	if o.planFile == "" {
+		return w.Plan(ctx, o.PlanRequest)
+	}
+	text, err := a.readText(o.planFile)
+	if err != nil {
+		return nil, err
+	}
+	plan, err := prune.Parse([]byte(text))
+	if err != nil {
+		return nil, fmt.Errorf("%s is not a plan from memo prune --json: %w", o.planFile, err)
+	}
+	return plan, nil
+}
+
+func (a *app) review(ctx context.Context, w *workspace.Workspace, plan *prune.Plan) error {
+	if err := a.flush(); err != nil {
+		return err
+	}
+	var pruned *workspace.Pruned
+	var warnings []string // held back while the screen is in use
+	options := a.options()
+	options.Warn = func(message string) { warnings = append(warnings, message) }
+	err := tui.Run(ctx, a.Stdin, a.Stdout, tui.Review{
+		Plan: plan,
+		Read: w.Store.Read,
+		Edit: func(name, text string) (result string, err error) {
+			err = a.inEditor(ctx, name, text, func(edited string) error {
+				result = edited
+				return workspace.CheckRewrite(text, edited)
+			})
+			return result, err
+		},
+		Apply: func(steps []prune.Step) error {
+			fresh, err := workspace.Open(ctx, options) // a review can take long
+			if err != nil {
+				return err
+			}
+			warnings = nil
+			done, err := fresh.Prune(ctx, workspace.PruneRequest{Steps: steps, Digests: plan.Digests})
+			if err == nil {
+				pruned = &done
+			}
+			return err
+		},
+	})
+	if pruned == nil {
+		a.printf("Nothing was changed.\n")
+		return err
+	}
+	for _, warning := range warnings {
+		a.notef("memo: %s\n", warning)
+	}
+	a.printPruned(*pruned)
+	return err
+}

@@ -1,0 +1,103 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"memo/internal/plain"
+	"memo/internal/workspace"
+	"memo/prune"
+)
+
+func (a *app) printPlan(plan *prune.Plan, o pruneOptions) {
+	const indent, mostEvidence = "         ", 5
+	for _, step := range plan.Steps {
+		a.printStep(step, strings.Join(names(step.Reasons), ", "))
+		a.printf("%s%s\n", indent, plain.Cut(plain.Line(step.Description), max(cmp.Or(a.width(), 120)-len(indent), 20)))
+		evidence := step.Evidence
+		if last := len(evidence) - 1; len(evidence) > mostEvidence+1 && len(o.Refs) == 0 {
+			evidence = slices.Concat(evidence[:mostEvidence-1], []string{fmt.Sprintf("and %d more", last-mostEvidence+1), evidence[last]})
+		}
+		for _, line := range evidence {
+			a.printf("%s%s\n", indent, a.paint(dim, "- "+line))
+		}
+		a.printf("\n")
+	}
+	for _, unchecked := range plan.Unchecked {
+		a.printf("Not checked: %s: %s\n", unchecked.Rule, unchecked.Reason)
+	}
+	over := slices.DeleteFunc(slices.Clone(plan.Indexes), func(b prune.Budget) bool {
+		return b.After.Share(plan.Cap()) <= 1 || o.Agent != "" && b.Agent != o.Agent || len(o.Refs)+len(o.Reasons) > 0
+	})
+	switch {
+	case len(plan.Steps) > 0:
+		a.printf("%s: %s.\n", a.paint(bold, count(len(plan.Steps), "step")), prune.Tally(plan.Steps))
+		a.printf("The plan saves %s.\n", plan.Saves.String())
+	case o.Fit && len(over) == 0:
+		a.printf("Every index fits.\n")
+	default:
+		a.printf("Nothing to prune.\n")
+	}
+	for _, budget := range over {
+		remedy := "memo prune --fit plans more"
+		if o.Fit {
+			remedy = "what is left is pinned, or notes in " + budget.Path + " to shorten by hand"
+		}
+		a.printf("The index of %s stays over its cap, at %s: %s.\n", budget.Agent, prune.Fullness(budget.After.Size, plan.Cap()), remedy)
+	}
+	switch safe := len(plan.Safe().Steps); {
+	case len(plan.Steps) == 0:
+	case o.chooses():
+		a.printf("Nothing was changed. Add %s to carry this out, or %s to review it.\n", a.paint(bold, "--apply"), a.paint(bold, "--interactive"))
+	case safe > 0:
+		a.printf("Nothing was changed. %s reviews it; %s does the %d that need no judgement.\n", a.paint(bold, "memo prune --interactive"), a.paint(bold, "--apply"), safe)
+	default:
+		a.printf("Nothing was changed. %s reviews it.\n", a.paint(bold, "memo prune --interactive"))
+	}
+}
+
+func (a *app) printStep(step prune.Step, note string) {
+	colour := cyan
+	if step.Action == prune.Delete {
+		colour = red
+	} else if step.Safe {
+		colour = green
+	}
+	a.printf("%s %s%s", a.paint(colour, fmt.Sprintf("%-8s", step.Action)), a.paint(bold, step.Name()), step.Object())
+	if note != "" {
+		a.printf("  %s", a.paint(dim, "("+note+")"))
+	}
+	a.printf("\n")
+}
+
+func (a *app) printPruned(pruned workspace.Pruned) {
+	if len(pruned.Changed) == 0 {
+		a.printf("Nothing was changed.\n")
+		return
+	}
+	a.printf("Pruned: %s.", prune.Tally(pruned.Steps))
+	if pruned.Saves.Tokens > 0 {
+		a.printf(" Saved %s.", pruned.Saves.String())
+	}
+	a.printf("\n%s reverses it.\n", a.paint(bold, "memo undo "+pruned.ID))
+	for _, merged := range pruned.Merged {
+		a.printf("Make one text of the two in %s\n", merged)
+	}
+}
+
+// printRemainder says what an --apply has left to a person.
+func (a *app) printRemainder(plan, chosen *prune.Plan) {
+	if plan != chosen {
+		if left := slices.DeleteFunc(slices.Clone(plan.Steps), func(step prune.Step) bool { return step.Safe }); len(left) > 0 {
+			a.printf("Left to your judgement: %s. See memo prune --interactive.\n", count(len(left), "step"))
+		}
+		return
+	}
+	for _, step := range plan.Steps {
+		if step.Action == prune.Edit && step.Text == "" {
+			a.printf("Left to edit by hand: %s\n", step.Name())
+		}
+	}
+}

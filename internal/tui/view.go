@@ -1,0 +1,237 @@
+package tui
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	tea "charm.land/bubbletea/v2"
+
+	"memo/prune"
+)
+
+const (
+	// From this width the queue stands beside the lesson instead of above it.
+	wideFrom = 120
+	// Under these the screen cannot hold one line of each part.
+	leastWidth, leastHeight = 40, 14
+	// The lines of the header and the footer.
+	frameHeight = 3
+)
+
+func (m *model) View() tea.View {
+	view := tea.NewView(strings.Join(m.lines(), "\n"))
+	view.AltScreen = true
+	return view
+}
+
+func (m *model) lines() []string {
+	if m.width < leastWidth || m.height < leastHeight {
+		return wrap(fmt.Sprintf("memo prune needs %d columns and %d rows", leastWidth, leastHeight), m.width)
+	}
+	height := m.height - frameHeight
+	var body []string
+	switch {
+	case m.screen == picking:
+		body = m.pickerLines(height)
+	case m.screen != reviewing && m.screen != filtering:
+		body = m.pane().draw(m.scroll)
+	case m.width >= wideFrom:
+		body = beside(m.queueLines(m.queueWidth(), height), m.detailLines(), m.queueWidth(), height)
+	default:
+		body = append(m.queueLines(m.width, m.queueHeight()), m.detailLines()...)
+	}
+	lines := []string{m.header()}
+	for i := range height {
+		lines = append(lines, fit(lineAt(body, i), m.width))
+	}
+	return append(lines, m.footer()...)
+}
+
+func (m *model) queueWidth() int  { return min(m.width*2/7, 60) }
+func (m *model) queueHeight() int { return m.height / 6 }
+
+func (m *model) header() string {
+	title := strong().Render("memo prune") + fmt.Sprintf("  %d of %d decided", len(m.decisions), len(m.Plan.Steps))
+	step, _, ok := m.current()
+	budgets := m.Plan.Budgets(m.chosen())
+	at := slices.IndexFunc(budgets, func(b prune.Budget) bool { return ok && b.Path == m.Plan.IndexOf(step) })
+	if at < 0 || m.screen == summing || m.screen == applying {
+		return fit(title, m.width)
+	}
+	budget := m.budgetBar(budgets[at], min(m.width/6, 24))
+	if room := m.width - 66; room > 0 {
+		budget = strings.TrimRight(fit(safe(budgets[at].Agent), room), " ") + " " + budget
+	}
+	return spread(title, budget, m.width)
+}
+
+// budgetBar draws how full an index would be, and what has been freed.
+func (m *model) budgetBar(budget prune.Budget, width int) string {
+	before, after := budget.Before.Share(m.Plan.Cap()), budget.After.Share(m.Plan.Cap())
+	used, freed := prune.Cells(after, width), prune.Cells(before, width)
+	style := calm()
+	if after > 1 {
+		style = alarm()
+	}
+	return style.Render(strings.Repeat("█", used)) + calm().Render(strings.Repeat("▒", max(freed-used, 0))) +
+		faint().Render(strings.Repeat("·", width-max(used, freed))) + " " + style.Render(prune.Fullness(budget.After.Size, m.Plan.Cap()))
+}
+
+func (m *model) queueLines(width, height int) []string {
+	lines := make([]string, height)
+	_, current, ok := m.current()
+	if !ok {
+		lines[0] = "  Nothing matches; esc shows the whole queue"
+	}
+	for i, at := range m.queue.window(height) {
+		step, name := m.Plan.Steps[at], safe(m.Plan.Steps[at].Ref)
+		action := faint().Render(fit("  "+verb(step.Action)+"?", 11))
+		if decision, ok := m.decisions[at]; ok {
+			action = styleOf(decision.Action).Render(fit("✓ "+verb(decision.Action), 11))
+		}
+		why := ""
+		if width >= 72 && len(step.Reasons) > 0 {
+			why = faint().Render(string(step.Reasons[0]))
+		} else {
+			name = strings.TrimPrefix(name, safe(step.Agent())+"/") // the lesson's title gives the agent
+		}
+		cursor := " "
+		if at == current {
+			cursor, name = accent().Render("›"), strong().Render(name)
+		}
+		lines[i] = spread(cursor+action+name, why, width)
+	}
+	return lines
+}
+
+func (m *model) detailSize() (width, height int) {
+	if m.width >= wideFrom {
+		return m.width - m.queueWidth() - gutter, m.height - frameHeight
+	}
+	return m.width, m.height - frameHeight - m.queueHeight()
+}
+
+func (m *model) detailLines() []string {
+	if _, _, ok := m.current(); !ok {
+		return nil
+	}
+	return append(m.evidenceLines(), m.pane().draw(m.scroll)...)
+}
+
+// evidenceLines shows the case for the current step, in at most two fifths of the
+// room. The last line, with the lesson's age and links, always shows.
+func (m *model) evidenceLines() []string {
+	step, _, _ := m.current()
+	width, height := m.detailSize()
+	title := styleOf(step.Action).Bold(true).Render(verb(step.Action)) + safe(step.Object()) + "?"
+	lines := []string{rule(title, faint().Render(fit(reasons(step), min(len(reasons(step)), width/2))), width)}
+
+	room := max(height*2/5-1, 2)
+	var wrapped, cut []string
+	for _, evidence := range step.Evidence {
+		wrapped = append(wrapped, hang("• ", safe(evidence), width)...)
+		cut = append(cut, "• "+safe(evidence))
+	}
+	switch {
+	case len(wrapped) <= room:
+		return append(lines, wrapped...)
+	case len(cut) <= room:
+		return append(lines, cut...)
+	}
+	more := faint().Render(fmt.Sprintf("• and %d more", len(cut)-room+1))
+	return slices.Concat(lines, cut[:room-2], []string{more, cut[len(cut)-1]})
+}
+
+func reasons(step prune.Step) string {
+	var names []string
+	for _, reason := range step.Reasons {
+		names = append(names, string(reason))
+	}
+	return strings.Join(names, ", ")
+}
+
+func (m *model) refs(paths []string) string {
+	var refs []string
+	for _, file := range paths {
+		refs = append(refs, m.Plan.Ref(file))
+	}
+	return strings.Join(refs, ", ")
+}
+
+// lessonPane holds the current lesson, and beside it the one that it resembles.
+func (m *model) lessonPane() pane {
+	step, at, ok := m.current()
+	if !ok {
+		return pane{}
+	}
+	width, height := m.detailSize()
+	decision := m.decisions[at]
+	p := pane{width: width, height: height - len(m.evidenceLines()), titles: []string{safe(step.Ref)}}
+	other := cmp.Or(decision.Into, step.Into, lineAt(step.With, 0))
+	if other == "" {
+		p.columns = []text{m.text(step.Path, decision.Text, step.Dead, width)}
+		return p
+	}
+	half := (width - gutter) / 2
+	p.titles = append(p.titles, safe(m.Plan.Ref(other)))
+	p.columns = []text{m.text(step.Path, decision.Text, step.Dead, half), m.text(other, "", m.deadIn(other), half)}
+	return p
+}
+
+func (m *model) deadIn(file string) []string {
+	if at := slices.IndexFunc(m.Plan.Steps, func(s prune.Step) bool { return s.Path == file }); at >= 0 {
+		return m.Plan.Steps[at].Dead
+	}
+	return nil
+}
+
+func (m *model) pickerLines(height int) []string {
+	step, _, _ := m.current()
+	rows := height / 3
+	lines := []string{rule("Merge "+strong().Render(safe(step.Ref))+" into", "", m.width)}
+	current, ok := m.picker.current()
+	for _, at := range m.picker.window(rows) {
+		line := "  " + safe(m.Plan.Ref(m.partners[at]))
+		if at == current {
+			line = accent().Render("› ") + strong().Render(line[2:])
+		}
+		lines = append(lines, line)
+	}
+	if !ok {
+		return append(lines, "  Nothing matches")
+	}
+	lines = append(lines, make([]string, rows+1-len(lines))...)
+	partner := m.partners[current]
+	preview := pane{m.width, height - len(lines), []string{safe(m.Plan.Ref(partner))}, []text{m.text(partner, "", m.deadIn(partner), m.width)}}
+	return append(lines, preview.draw(0)...)
+}
+
+func (m *model) footer() []string {
+	var first, second string
+	switch step, _, _ := m.current(); m.screen {
+	case filtering, picking:
+		first = "/" + safe(m.typedInto().filter) + "█" + faint().Render(fmt.Sprintf("  %d of %d", len(m.typedInto().shown), len(m.typedInto().labels)))
+		second = hints(m.width, "enter", "choose", "esc", "cancel", "↑↓", "move")
+	case helping:
+		second = hints(m.width, "esc", "return")
+	case summing:
+		second = hints(m.width, "y", "apply", "esc", "return", "n", "leave, writing nothing", "b", "back", "↑↓", "scroll")
+	case applying:
+		second = "Applying…"
+	default:
+		first = hints(m.width, "enter", cmp.Or(verb(step.Action), "accept"), "k", "keep", "d", "delete", "a", "archive", "m", "merge", "e", "edit", "s", "skip", "b", "back")
+		second = hints(m.width, "?", "help", "q", "finish", "/", "filter", "↑↓", "move", "←→", "scroll", "f", "fix", "p", "promote")
+		if m.queue.filter != "" {
+			second = hints(m.width, "?", "help", "q", "finish", "esc", fmt.Sprintf("drop the filter /%s (%d)", safe(m.queue.filter), len(m.queue.shown)))
+		}
+	}
+	if m.notice != "" {
+		notice := wrap(alarm().Render(safe(m.notice)), m.width)
+		if first = notice[0]; len(notice) > 1 {
+			second = strings.Join(notice[1:], " ")
+		}
+	}
+	return []string{fit(first, m.width), fit(second, m.width)}
+}

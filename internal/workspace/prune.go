@@ -1,0 +1,100 @@
+package workspace
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"time"
+
+	"memo/index"
+	"memo/memory"
+	"memo/prune"
+)
+
+// A PlanRequest narrows a prune plan. Its zero value asks for every candidate.
+type PlanRequest struct {
+	Fit     bool     // only what gets each index under its cap
+	Refs    []string // only these lessons
+	Reasons []prune.Reason
+	Agent   string
+	// As replaces the proposed action, and lets Refs name lessons with nothing against them.
+	As prune.Action
+}
+
+// Plan works out what is worth pruning. It changes nothing.
+func (w *Workspace) Plan(ctx context.Context, request PlanRequest) (*prune.Plan, error) {
+	listing := w.Store.Scan()
+	facts, err := w.pruneFacts(ctx, listing)
+	if err != nil {
+		return nil, err
+	}
+	if facts.Citations, err = w.Evidence(ctx, slices.Sorted(maps.Keys(facts.Dates))); err != nil {
+		return nil, err
+	}
+	choice := prune.Choice{Reasons: request.Reasons, As: request.As}
+	if choice.Agent, err = knownAgent(listing, request.Agent); err != nil {
+		return nil, err
+	}
+	for _, ref := range request.Refs {
+		entry, err := w.find(facts.Catalog, ref)
+		if err != nil {
+			return nil, err
+		}
+		if entry.Pinned {
+			return nil, refusePinned(entry)
+		}
+		choice.Paths = append(choice.Paths, entry.Path())
+	}
+	options := prune.Options{Fit: request.Fit}
+	if request.As != "" {
+		options.Also = choice.Paths
+	}
+	plan := prune.New(facts, options)
+	for _, file := range choice.Paths {
+		if !slices.ContainsFunc(plan.Steps, func(step prune.Step) bool { return step.Path == file }) {
+			return nil, refuse("the plan has no step for %s; --as says what to do with it", plan.Ref(file))
+		}
+	}
+	return plan.Choose(choice), nil
+}
+
+func refusePinned(entry *memory.Entry) error {
+	return refuse("%s is pinned, so it is never pruned; memo edit --pin=false frees it", entry.File.Ref())
+}
+
+// pruneFacts gathers what a plan is made from, except the evidence on citations,
+// which is the slow part.
+func (w *Workspace) pruneFacts(ctx context.Context, listing *memory.Listing) (prune.Facts, error) {
+	report, err := w.Lint(ctx, LintOptions{})
+	if err != nil {
+		return prune.Facts{}, err
+	}
+	ages := w.Ages(ctx)
+	facts := prune.Facts{
+		Catalog:  w.Store.Catalog(listing.Active()),
+		Read:     func(entry *memory.Entry) (*memory.Lesson, error) { return w.Store.Lesson(entry.File) },
+		Cap:      w.Settings.Index.Cap(),
+		Findings: report.Findings, Unchecked: report.Unchecked,
+		Backlinks: map[string][]string{}, Dates: map[string]time.Time{},
+		Lifetimes: w.Settings.Stale, Now: w.Now(),
+	}
+	for _, folder := range listing.Active() {
+		if folder.Index == nil {
+			continue
+		}
+		if doc, err := w.Store.Document(*folder.Index); err == nil { // lint reports what cannot be read
+			facts.Indexes = append(facts.Indexes, prune.Index{Agent: folder.Agent, Index: index.Parse(doc)})
+		}
+	}
+	links := w.Store.Links(listing.Active())
+	for _, entry := range facts.Catalog.Entries {
+		from := entry.Path()
+		facts.Dates[from] = ages.Of(from, entry.Date)
+		for _, link := range links[from] {
+			if to := facts.Catalog.Follow(from, link); to != nil && to.Path() != from && !slices.Contains(facts.Backlinks[to.Path()], from) {
+				facts.Backlinks[to.Path()] = append(facts.Backlinks[to.Path()], from)
+			}
+		}
+	}
+	return facts, nil
+}

@@ -1,0 +1,72 @@
+package prune
+
+import (
+	"slices"
+	"strings"
+
+	"memo/index"
+	"memo/memory"
+)
+
+// Merged returns into with the whole of from added below it, for a person to make one
+// text of. It applies to the paths and commands of both. What else from's frontmatter
+// says is kept as a block of text. A body that into already holds is not repeated.
+// The edits are made to from first, to respell its links for their new place.
+func Merged(into, from *memory.Lesson, edits []memory.Edit) *memory.Document {
+	doc := into.Document
+	for _, list := range [...]struct {
+		key          string
+		ours, theirs []string
+	}{{"paths", into.Paths, from.Paths}, {"commands", into.Commands, from.Commands}} {
+		added := slices.DeleteFunc(slices.Clone(list.theirs), func(item string) bool { return slices.Contains(list.ours, item) })
+		if len(added) > 0 {
+			doc = doc.With(doc.Set(list.key, memory.QuoteList(slices.Concat(list.ours, added))))
+		}
+	}
+
+	var parts []string
+	var keys string
+	for _, field := range extraFields(from, into) {
+		switch field.Key {
+		case "description":
+			parts = append(parts, index.Hook(from.Description))
+		case "paths", "commands":
+		default:
+			keys += strings.TrimSpace(field.In(from.Text)) + "\n"
+		}
+	}
+	if !sameBody(into, from) {
+		parts = append(parts, strings.TrimRight(strings.TrimLeft(from.With(edits...).Body(), "\r\n"), " \t\r\n"))
+	}
+	if keys != "" {
+		parts = append(parts, "```yaml\n"+keys+"```")
+	}
+	if len(parts) == 0 {
+		return doc
+	}
+	addition := "\n## Merged from " + index.Title(memory.Stem(from.Path)) + "\n\n" + strings.Join(parts, "\n\n") + "\n"
+	if !strings.HasSuffix(doc.Text, "\n") {
+		addition = "\n" + addition
+	}
+	end := len(doc.Text)
+	return doc.With(memory.Edit{Start: end, End: end, New: doc.Native(strings.ReplaceAll(addition, "\r\n", "\n"))})
+}
+
+func sameBody(a, b *memory.Lesson) bool {
+	return slices.Equal(strings.Fields(a.Body()), strings.Fields(b.Body()))
+}
+
+// extraFields returns what a lesson's frontmatter says and another's does not, apart
+// from its name and dates.
+func extraFields(lesson, other *memory.Lesson) []memory.Field {
+	dates := lesson.Dates()
+	return slices.DeleteFunc(slices.Clone(lesson.Fields), func(field memory.Field) bool {
+		theirs := other.Field(field.Key)
+		if field.Value != "" && field.Value == theirs.Value {
+			return true
+		}
+		return field.Key == "name" || field.Key == "metadata" ||
+			slices.ContainsFunc(dates, func(d memory.Date) bool { return d.Field.Key == field.Key }) ||
+			slices.Equal(strings.Fields(field.In(lesson.Text)), strings.Fields(theirs.In(other.Text)))
+	})
+}

@@ -1,0 +1,203 @@
+// Package prune decides which lessons are worth clearing out, and says why.
+//
+// [New] turns lint's findings and what git knows about a store into a ranked [Plan].
+// It changes nothing. A caller picks steps from the plan ([Plan.Safe], [Plan.Choose],
+// or one by one), puts them in [Order], and applies them as one change.
+package prune
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"encoding/hex"
+	"path"
+	"slices"
+	"strings"
+
+	"memo/index"
+	"memo/lint"
+	"memo/memory"
+)
+
+// An Action is what a step does to its file.
+type Action string
+
+// The actions.
+const (
+	// Delete removes the lesson. Links to it go to Step.Into, if that is set.
+	Delete Action = "delete"
+	// Merge appends the lesson to Step.Into and removes it.
+	Merge Action = "merge"
+	// Archive moves the lesson to its folder's archive, out of the index.
+	Archive Action = "archive"
+	// Fix follows renamed paths, or in an index drops the entries of absent lessons.
+	Fix Action = "fix"
+	// Edit takes a person: it gives the lesson Step.Text.
+	Edit Action = "edit"
+	// Confirm stamps the lesson as verified today.
+	Confirm Action = "confirm"
+	// Promote moves the lesson to the shared folder and merges Step.With into it.
+	Promote Action = "promote"
+	// Skip does nothing.
+	Skip Action = "skip"
+)
+
+// Actions lists every action.
+func Actions() []Action { return []Action{Delete, Merge, Archive, Promote, Fix, Edit, Confirm, Skip} }
+
+// Removes reports whether the action takes the lesson out of its index.
+func (a Action) Removes() bool { return a == Delete || a == Merge || a == Archive || a == Promote }
+
+// A Reason is a kind of evidence. Where a lint rule supplies it, it has the rule's name.
+type Reason string
+
+// The reasons.
+const (
+	Duplicate     Reason = "duplicate"
+	DanglingEntry Reason = "dangling-entry"
+	RenamedPath   Reason = "renamed-path"
+	DeadPath      Reason = "dead-path"
+	DeadSymbol    Reason = "dead-symbol"
+	StatusNote    Reason = "status-note"
+	Similar       Reason = "similar"
+	LearnedTwice  Reason = "learned-twice"
+	Restates      Reason = "restates-instructions"
+	Stale         Reason = "stale-date"
+	CodeDeleted   Reason = "code-deleted"
+	IndexSize     Reason = "index-size"
+)
+
+// Reasons lists every reason.
+func Reasons() []Reason {
+	return []Reason{Duplicate, DanglingEntry, RenamedPath, DeadPath, DeadSymbol, StatusNote, Similar, LearnedTwice, Restates, Stale, CodeDeleted, IndexSize}
+}
+
+// A Step is one action on one lesson, or on an index, with the case for it.
+type Step struct {
+	Action Action `json:"action"`
+	Path   string `json:"path"`
+	// Into is the lesson that stands in for this one after a merge or a deletion.
+	Into string `json:"into,omitempty"`
+	// With lists other agents' lessons that say the same.
+	With []string `json:"with,omitempty"`
+	// Text is the lesson's whole new text, for Edit.
+	Text string `json:"text,omitempty"`
+
+	Ref         string   `json:"ref"` // "agent/name"
+	Description string   `json:"description"`
+	Reasons     []Reason `json:"reasons"` // the weightiest first
+	Evidence    []string `json:"evidence"`
+	// Dead lists the citations that no longer hold, as the lesson writes them.
+	Dead []string `json:"dead,omitempty"`
+	// Safe marks a step that needs no judgement.
+	Safe bool `json:"safe"`
+	// Score ranks the step, from 0 to 1.
+	Score float64 `json:"score"`
+}
+
+// Agent returns the agent whose lesson or index the step is about.
+func (s Step) Agent() string {
+	agent, _, _ := strings.Cut(s.Ref, "/")
+	return agent
+}
+
+// Name returns what to call the step's file.
+func (s Step) Name() string { return cmp.Or(s.Ref, s.Path, "a step") }
+
+// Object returns the words that follow the action and the name, such as " into shared/retries".
+func (s Step) Object() string {
+	switch dir := path.Dir(s.Into); {
+	case s.Action == Merge && dir == path.Dir(s.Path):
+		return " into " + memory.Stem(s.Into)
+	case s.Action == Merge:
+		return " into " + path.Base(dir) + "/" + memory.Stem(s.Into)
+	case s.Action == Promote:
+		return " to " + memory.Shared
+	}
+	return ""
+}
+
+// Repairable reports whether Fix would change the step's file.
+func (s Step) Repairable() bool {
+	return slices.Contains(s.Reasons, RenamedPath) || slices.Contains(s.Reasons, DanglingEntry)
+}
+
+// As returns the step with another action.
+func (s Step) As(action Action) Step {
+	if action != s.Action {
+		s.Action, s.Safe = action, action == Fix
+	}
+	return s
+}
+
+// Files returns the paths that the step reads or changes.
+func (s Step) Files() []string {
+	files := []string{s.Path}
+	switch {
+	case s.Action == Promote:
+		files = append(files, s.With...)
+	case s.Into != "" && (s.Action == Merge || s.Action == Delete):
+		files = append(files, s.Into)
+	}
+	return files
+}
+
+// A Plan is a ranked list of steps. Its JSON form can be edited and applied later;
+// a plan read back by [Parse] has its fields, but its methods need one made by [New].
+type Plan struct {
+	Steps []Step `json:"steps"`
+	// Saves is what applying every step would take out of the indexes.
+	Saves Cost `json:"saves"`
+	// Indexes says how large each index is now and would be then.
+	Indexes []Budget `json:"indexes"`
+	// Unchecked lists what lint could not look at, so the plan may lack steps.
+	Unchecked []lint.Unchecked `json:"unchecked"`
+	// Digests holds the [Digest] of each lesson that a step names, by path.
+	Digests map[string]string `json:"digests"`
+
+	ledger *ledger
+}
+
+// Cap returns the most of an index that a host loads.
+func (p *Plan) Cap() index.Size { return p.ledger.cap }
+
+// Ref returns "agent/name" for the lesson at a path.
+func (p *Plan) Ref(file string) string { return refOf(p.ledger.catalog, file) }
+
+func refOf(catalog *memory.Catalog, file string) string {
+	if entry := catalog.At(file); entry != nil {
+		return entry.File.Ref()
+	}
+	return file
+}
+
+// Partners returns the lessons that a step's lesson could be merged into: the others
+// of its root, its own agent's first.
+func (p *Plan) Partners(step Step) []*memory.Entry {
+	var own, others []*memory.Entry
+	this := p.ledger.catalog.At(step.Path)
+	for i := range p.ledger.catalog.Entries {
+		switch entry := &p.ledger.catalog.Entries[i]; {
+		case entry == this || entry.Err != nil || entry.File.Folder.Root != this.File.Folder.Root:
+		case entry.Agent() == this.Agent():
+			own = append(own, entry)
+		default:
+			others = append(others, entry)
+		}
+	}
+	return append(own, others...)
+}
+
+// Digest identifies a lesson's text, to tell whether it has changed since a plan was made.
+func Digest(text string) string {
+	sum := sha256.Sum256([]byte(text))
+	return hex.EncodeToString(sum[:8])
+}
+
+// with returns the plan with other steps, and the figures for those.
+func (p *Plan) with(steps []Step) *Plan {
+	next := *p
+	next.Steps = append([]Step{}, steps...)
+	next.Indexes = p.Budgets(steps)
+	next.Saves = Saved(next.Indexes)
+	return &next
+}

@@ -1,0 +1,94 @@
+package prune
+
+import (
+	"slices"
+	"strings"
+
+	"memo/memory"
+)
+
+// twin returns the other lesson of a file's first finding under a rule that the
+// filter accepts, or nil. Only lessons of one root are joined, so that a plan never
+// carries a lesson out of private memory or from one project to another.
+func (p *planner) twin(file string, rule Reason, accept func(this, other *memory.Entry) bool) *memory.Entry {
+	this := p.Catalog.At(file)
+	for _, finding := range p.found(file, rule) {
+		for _, related := range finding.Related {
+			other := p.Catalog.At(related.Path)
+			if other != nil && other.File.Folder.Root == this.File.Folder.Root && accept(this, other) && p.lesson(other.Path()) != nil {
+				return other
+			}
+		}
+	}
+	return nil
+}
+
+// duplicated finds a copy of another lesson. Deleting it needs no judgement only
+// if it says nothing, even in its frontmatter, that the other does not.
+func (p *planner) duplicated(lesson *memory.Lesson) []sign {
+	other := p.twin(lesson.Path, Duplicate, func(_, _ *memory.Entry) bool { return true })
+	if other == nil {
+		return nil
+	}
+	s := sign{reasons: []Reason{Duplicate}, weight: certain, action: Delete, safe: true, into: other.Path()}
+	s.evidence = []string{"the same text as " + other.File.Ref()}
+	if kept := p.lesson(other.Path()); !sameBody(lesson, kept) || len(extraFields(lesson, kept)) > 0 {
+		s.action, s.safe, s.weight = Merge, false, 0.95
+		s.evidence[0] = "nearly " + s.evidence[0]
+	}
+	return []sign{s}
+}
+
+// resembling finds a lesson much like another of the same agent, or like a shared one.
+func (p *planner) resembling(file string) []sign {
+	other := p.twin(file, Similar, func(this, other *memory.Entry) bool {
+		return other.Agent() == this.Agent() || other.Agent() == memory.Shared
+	})
+	if other == nil {
+		other = p.Catalog.At(p.covered[file])
+	}
+	if other == nil {
+		return nil
+	}
+	return []sign{{reasons: []Reason{Similar}, weight: 0.5, action: Merge, into: other.Path(), evidence: []string{"says much the same as " + other.File.Ref()}}}
+}
+
+func (p *planner) learnedTwice(file string) []sign {
+	var others []string
+	for _, other := range p.promoted[file] {
+		others = append(others, p.ref(other))
+	}
+	if len(others) == 0 {
+		return nil
+	}
+	return []sign{{reasons: []Reason{LearnedTwice}, weight: 0.5, action: Promote, evidence: []string{"also learned as " + strings.Join(others, ", ")}}}
+}
+
+// pairAgents goes through the like lessons of different agents. It files each group
+// of them under its first lesson in promoted, and in covered notes the shared lesson
+// that makes an agent's own needless.
+func (p *planner) pairAgents() {
+	grouped := map[string]bool{}
+	for _, finding := range p.Findings {
+		if Reason(finding.Rule) != Similar || p.Catalog.At(finding.Path) == nil {
+			continue
+		}
+		later := p.Catalog.At(finding.Path)
+		first := p.twin(finding.Path, Similar, func(this, other *memory.Entry) bool {
+			return other.Agent() != this.Agent() && other.Agent() != memory.Shared
+		})
+		switch {
+		case first == nil:
+		case later.Agent() == memory.Shared:
+			p.covered[first.Path()] = later.Path()
+		case grouped[later.Path()] || grouped[first.Path()] || len(p.promoted[later.Path()]) > 0:
+		case p.worthSharing(first) && p.worthSharing(later) && !Guards(later.Header):
+			grouped[later.Path()] = true
+			p.promoted[first.Path()] = append(p.promoted[first.Path()], later.Path())
+		}
+	}
+}
+
+func (p *planner) worthSharing(entry *memory.Entry) bool {
+	return !entry.Pinned && !slices.ContainsFunc([]Reason{StatusNote, Duplicate}, func(rule Reason) bool { return len(p.found(entry.Path(), rule)) > 0 })
+}
