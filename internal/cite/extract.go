@@ -34,12 +34,12 @@ func Paths(doc *memory.Document) []Citation {
 	}
 	slices.SortStableFunc(found, func(a, b Citation) int { return cmp.Compare(a.Start, b.Start) })
 	found = slices.CompactFunc(found, func(a, b Citation) bool { return a.Start == b.Start })
-	markDisowned(doc.Text, found, pathReach)
-	return found
+	return takeStance(doc, found, pathReach)
 }
 
 // Symbols returns, in text order, the identifiers in code spans that hold a
 // name or a call and nothing more. `Queue.flushAll()` gives two, with one Text.
+// Those that the text speaks of as removed are left out.
 func Symbols(doc *memory.Document) []Citation {
 	var found []Citation
 	for _, outline := range outlines(doc) {
@@ -50,8 +50,7 @@ func Symbols(doc *memory.Document) []Citation {
 			}
 		}
 	}
-	markDisowned(doc.Text, found, symbolReach)
-	return found
+	return slices.DeleteFunc(takeStance(doc, found, symbolReach), func(c Citation) bool { return c.Disowned })
 }
 
 // outlines returns the structure of the description, if there is one, and of the body.

@@ -3,7 +3,6 @@ package cite
 import (
 	"path"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"memo/internal/timeline"
@@ -72,7 +71,7 @@ func (s *survey) mostlyCameFrom(dir string, before timeline.Point, arrivals int)
 
 // respell returns the text of a citation with the new path in place of the old,
 // written in the same manner and with the same line number.
-func (s *survey) respell(v *Verdict, old *place) string {
+func respell(v *Verdict, old *place) string {
 	file, location := cutLocation(v.Text)
 	moved := v.MovedTo
 	switch v.Form {
@@ -93,7 +92,10 @@ func (s *survey) respell(v *Verdict, old *place) string {
 			moved = "./" + moved
 		}
 	case Loose:
-		moved = s.shortened(moved, strings.TrimSuffix(old.path, v.Name), v)
+		// A partial name becomes a full one, from where the author was counting.
+		if short, within := strings.CutPrefix(moved, strings.TrimSuffix(old.path, v.Name)); within && isAnchored(v, old) {
+			moved = short
+		}
 	}
 	if strings.HasSuffix(file, "/") {
 		moved += "/"
@@ -107,23 +109,4 @@ func (s *survey) respell(v *Verdict, old *place) string {
 		moved = strings.ReplaceAll(moved, "/", `\`)
 	}
 	return moved + location
-}
-
-// shortened leaves out of a new path the folders that the author left out of the
-// old one, if the rest still names only that.
-func (s *survey) shortened(moved, omitted string, v *Verdict) string {
-	short, within := strings.CutPrefix(moved, omitted)
-	if !within || omitted == "" {
-		return moved
-	}
-	if strings.HasPrefix(v.Source, omitted) && strings.Contains(short, "/") { // the document's own project
-		return short
-	}
-	rival := Citation{Name: short}
-	if slices.ContainsFunc(s.past.Files, func(f timeline.File) bool {
-		return strings.Contains(f.Path, short) && !strings.HasPrefix(f.Path, moved) && rival.Names(f.Path) && s.heldAt(f, s.tip)
-	}) {
-		return moved
-	}
-	return short
 }

@@ -76,17 +76,26 @@ func (s *survey) judgePath(v *Verdict, meanings []*place, born birth) []*place {
 	}
 
 	v.State = Dead
-	lost := filter(meant, since)
-	if len(lost) == 0 {
-		v.State, lost = Stillborn, filter(meant, func(p *place) bool { return s.removal(p) != timeline.Nowhere })
+	lost := filter(meant, func(p *place) bool { return since(p) && !isNamesake(v, p) })
+	if len(lost) == 0 && !v.Disowned {
+		// Without the evidence of having been there, only a path in full is sure to be ours.
+		v.State, lost = Stillborn, filter(meant, func(p *place) bool {
+			return (v.Form != Loose || isAnchored(v, p)) && s.removal(p) != timeline.Nowhere
+		})
 	}
-	// A note that comes with a deletion and says so is a record, not a mistake.
-	isRecord := v.Disowned && (v.State == Stillborn || !born.committed && born.at == s.tip)
-	if len(lost) == 0 || isRecord || slices.ContainsFunc(lost, func(p *place) bool { return s.outOfSight(p.path) }) {
+	if len(lost) == 0 || slices.ContainsFunc(lost, func(p *place) bool { return s.outOfSight(p.path) }) {
 		v.State = unrelated
 		return nil
 	}
 	return lost
+}
+
+// isNamesake reports whether a bare name matches a fixture. That is usually a
+// sample of the real thing, which the lesson is about and which lives elsewhere.
+func isNamesake(v *Verdict, p *place) bool {
+	return v.Form == Loose && !strings.Contains(v.Name, "/") && slices.ContainsFunc(
+		[]string{"/testdata/", "/fixtures/", "/__fixtures__/", "/test/data/", "/tests/data/", "/test/resources/"},
+		func(folder string) bool { return strings.Contains("/"+p.path, folder) })
 }
 
 func filter[T any](list []T, keep func(T) bool) []T {
@@ -167,7 +176,7 @@ func (s *survey) explain(v *Verdict, lost []*place) {
 		v.MovedTo = ""
 	}
 	if v.MovedTo != "" {
-		v.Suggestion = s.respell(v, lost[0])
+		v.Suggestion = respell(v, lost[0])
 	}
 }
 

@@ -183,11 +183,15 @@ func joinerLength(text string) int {
 	return 0
 }
 
-// isFileExtension tells retry_loop.py from retry_loop.count: a short lower-case
-// ending is far more often an extension than a field.
+// isFileExtension tells retry_loop.py from retry_loop.count.
 func isFileExtension(ending string) bool {
-	ending, _ = cutLocation(ending)
-	return len(ending) <= len("json") && ending == strings.ToLower(ending) && identifierLength(ending) == len(ending)
+	switch ending, _ = cutLocation(ending); ending {
+	case "cfg", "conf", "cpp", "css", "csv", "dart", "dat", "env", "hpp", "html", "ini", "java", "json", "jsonl", "jsx",
+		"lock", "log", "lua", "mdx", "mjs", "php", "png", "proto", "scss", "sql", "svelte", "svg", "swift", "toml", "tsx",
+		"txt", "vue", "xml", "yaml", "yml":
+		return true
+	}
+	return len(ending) <= len("py")
 }
 
 // minIdentifier leaves out names so short that they turn up everywhere by chance.

@@ -56,7 +56,7 @@ func (s *survey) judgeSymbols() []Verdict {
 func (s *survey) eachSymbol(do func(source string, c Citation, w word)) {
 	for _, source := range s.Sources {
 		for _, c := range source.Citations {
-			if c.Kind == Symbol && !c.Disowned {
+			if c.Kind == Symbol {
 				do(source.Path, c, wordOf(c.Name))
 			}
 		}

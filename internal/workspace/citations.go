@@ -12,6 +12,7 @@ import (
 	"memo/internal/cite"
 	"memo/internal/past"
 	"memo/internal/stamp"
+	"memo/lint"
 	"memo/memory"
 )
 
@@ -41,7 +42,7 @@ func (w *Workspace) citations(folders []*memory.Folder) []cite.Source {
 			if err != nil {
 				return nil, false
 			}
-			return cite.Encode(cite.Extract(lesson.Document)), true
+			return cite.Encode(lint.Citations(lesson.Document)), true
 		},
 		Encode: func(e *cache.Encoder, packed *[]byte) { e.Bytes(*packed) },
 		Decode: func(d *cache.Decoder, packed *[]byte) { *packed = d.Bytes() },

@@ -1,0 +1,221 @@
+package cite
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"memo/memory"
+)
+
+// How many bytes on either side of a citation a word of removal reaches.
+const (
+	// symbolReach is short because the word silences a symbol outright, and
+	// notes about code say "old" and "replaced" all the time.
+	symbolReach = 40
+	// pathReach covers a long sentence with a list in it. It only decides about
+	// paths that were gone already when they were written down.
+	pathReach = 200
+)
+
+// takeStance drops the citations that the text itself declares gone, and marks
+// those that merely have a word of removal nearby. The first test is narrow on
+// purpose: silencing paths on nearby words alone hides more rot than false alarms.
+func takeStance(doc *memory.Document, citations []Citation, reach int) []Citation {
+	obituaries := obituaries(doc)
+	kept := citations[:0]
+	for _, c := range citations {
+		before, after := around(doc.Text, c)
+		if isStruckOut(before, after) || followsDenial(before) || precedesDenial(after) {
+			continue
+		}
+		c.Disowned = speaksOfRemoval(before[max(0, len(before)-reach):]) || speaksOfRemoval(after[:min(len(after), reach)])
+		if i, _ := slices.BinarySearchFunc(obituaries, c.Start, func(s memory.Span, at int) int { return cmp.Compare(s.End, at) }); i < len(obituaries) {
+			c.Disowned = c.Disowned || obituaries[i].Contains(c.Start)
+		}
+		kept = append(kept, c)
+	}
+	return kept
+}
+
+// obituaries returns the sections under headings such as "Deleted components".
+func obituaries(doc *memory.Document) []memory.Span {
+	var sections []memory.Span
+	open := false
+	for _, block := range doc.Outline().Blocks {
+		if block.Kind == memory.Heading {
+			if open = anyWord(block.In(doc.Text), isErasure); open {
+				sections = append(sections, block.Span)
+			}
+		} else if open {
+			sections[len(sections)-1].End = block.End
+		}
+	}
+	return sections
+}
+
+// around returns the text on either side of a citation, within its paragraph or list item.
+func around(text string, c Citation) (before, after string) {
+	before, after = text[max(0, c.Start-pathReach):c.Start], text[c.End:min(len(text), c.End+pathReach)]
+	if strings.HasSuffix(before, "`") && strings.HasPrefix(after, "`") {
+		before, after = before[:len(before)-1], after[1:]
+	}
+	for i := len(before) - 1; i >= 0; i-- {
+		if before[i] == '\n' && startsBlock(before[i+1:]) {
+			before = before[i+1:]
+			break
+		}
+	}
+	for i := range len(after) {
+		if after[i] == '\n' && startsBlock(after[i+1:]) {
+			return before, after[:i]
+		}
+	}
+	return before, after
+}
+
+func startsBlock(line string) bool {
+	line = strings.TrimLeft(line, " \t")
+	return line != "" && (strings.IndexByte("\r\n-|#", line[0]) >= 0 || strings.HasPrefix(line, "* "))
+}
+
+func isStruckOut(before, after string) bool {
+	return strings.Count(before, "~~")%2 == 1 && strings.Contains(after, "~~")
+}
+
+// followsDenial is true after "removed", "there is no" and "renamed from".
+func followsDenial(before string) bool {
+	fields := strings.Fields(before[max(0, len(before)-len(" no longer have the ")):])
+	word := func(back int) string {
+		if back > len(fields) {
+			return ""
+		}
+		return strings.ToLower(strings.Trim(fields[len(fields)-back], "*(:"))
+	}
+	last, previous := word(1), word(2)
+	if last == "the" {
+		last, previous = previous, word(3)
+	}
+	switch last {
+	case "no", "deleted", "removed", "renamed", "retired", "formerly", "退役", "删除":
+		return true
+	case "from":
+		return previous == "renamed" || previous == "moved"
+	}
+	return false
+}
+
+// maxAsideWords is how many words may come between a name and "was removed",
+// not counting other names in a list.
+const maxAsideWords = 4
+
+// precedesDenial is true before "(gone)", "has been removed" and "no longer
+// exists", in the same sentence. "Is deleted" is left out: it tells what
+// happens to a file, not that it is gone.
+func precedesDenial(after string) bool {
+	var previous string
+	for words := 0; after != "" && words <= maxAsideWords+2; {
+		n := wordLength(after)
+		switch {
+		case after[0] == '`':
+			_, after, _ = strings.Cut(after[1:], "`")
+			continue
+		case after[0] == ';', strings.HasPrefix(after, ". "), strings.HasPrefix(after, ".\n"), strings.HasPrefix(after, "。"):
+			return false
+		case strings.HasPrefix(after, "删除"), strings.HasPrefix(after, "已删"), strings.HasPrefix(after, "已移除"):
+			return true
+		case n == 0:
+			after = after[1:]
+			continue
+		}
+		word := strings.ToLower(after[:n])
+		after = after[n:]
+		isPast := previous == "was" || previous == "were" || previous == "been" || previous == "since"
+		switch {
+		case isAuxiliary(previous) && word == "gone", previous == "longer" && strings.HasPrefix(word, "exist"),
+			isPast && (isErasure(previous, word) || word == "renamed") && !strings.HasPrefix(after, " from"),
+			previous == "" && isErasure(previous, word) && (after == "" || strings.IndexByte(").,*\r\n", after[0]) >= 0):
+			return true
+		case word == "both" || word == "all" || word == "now" || word == "fully" || word == "later":
+		case isAuxiliary(previous) || word == "if" || word == "when" || word == "that" || word == "which":
+			if !isAuxiliary(word) { // the sentence has said something else of it
+				return false
+			}
+			fallthrough
+		default:
+			previous, words = word, words+1
+		}
+	}
+	return false
+}
+
+func isAuxiliary(word string) bool {
+	switch word {
+	case "is", "are", "was", "were", "has", "have", "been", "since":
+		return true
+	}
+	return false
+}
+
+func isErasure(_, word string) bool {
+	return word == "removed" || word == "deleted" || word == "gone" || word == "retired"
+}
+
+func speaksOfRemoval(text string) bool {
+	return anyWord(text, isRemoval) || hasIdeographicRemoval(text)
+}
+
+func isRemoval(previous, word string) bool {
+	switch word {
+	case "removal", "deletion", "dropped", "deprecated", "obsolete", "eliminated", "renamed", "moved",
+		"replaced", "replaces", "replacing", "superseded", "supersedes", "old", "former", "formerly", "previously":
+		return true
+	case "longer", "more":
+		return previous == "no"
+	case "exist":
+		return previous == "not" || previous == "t" // doesn't
+	case "into":
+		return previous == "merged" || previous == "folded"
+	}
+	return isErasure(previous, word)
+}
+
+// anyWord reports whether the test holds of an English word in the text, in lower
+// case, and the word before it. The "old" in src/old.go is no word.
+func anyWord(text string, test func(previous, word string) bool) bool {
+	var previous string
+	for at := 0; at < len(text); at++ {
+		end := at + wordLength(text[at:])
+		if end == at {
+			continue
+		}
+		word, rest := strings.ToLower(text[at:end]), text[end:]
+		inName := at > 0 && strings.IndexByte("`/.", text[at-1]) >= 0 ||
+			len(rest) > 1 && (rest[0] == '`' || rest[0] == '/' || rest[0] == '.' && wordLength(rest[1:]) > 0)
+		if !inName && test(previous, word) {
+			return true
+		}
+		previous, at = word, end
+	}
+	return false
+}
+
+// wordLength returns the length of the ASCII word that text starts with.
+func wordLength(text string) int {
+	n := 0
+	for n < len(text) && text[n] < 0x80 && isIdentifierByte(text[n]) {
+		n++
+	}
+	return n
+}
+
+// hasIdeographicRemoval knows "deleted", "removed", "abolished" and "renamed" in
+// Chinese, Japanese and Korean.
+func hasIdeographicRemoval(text string) bool {
+	for _, word := range [...]string{"删", "刪", "移除", "废弃", "改名", "削除", "廃止", "삭제", "제거"} {
+		if strings.Contains(text, word) {
+			return true
+		}
+	}
+	return false
+}
