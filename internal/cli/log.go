@@ -5,6 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"memo/internal/plain"
 	"memo/internal/workspace"
 	"memo/memory/history"
 )
@@ -14,6 +15,8 @@ const (
 	logEntries = 20
 	// logFiles is how many files an entry shows, unless patches are asked for.
 	logFiles = 6
+	// longestSummary keeps an operation on many lessons to two lines.
+	longestSummary = 120
 	// shortID is the length of memo's own ids, to which commits are cut.
 	shortID = 8
 )
@@ -78,7 +81,7 @@ func (a *app) printLogEntry(entry workspace.LogEntry, withPatch bool) {
 	if entry.Undone {
 		notes = append(notes, "undone")
 	}
-	a.printf("%s  %s  %s", a.paint(yellow, shortened(entry.ID)), entry.Time.Format("2006-01-02 15:04"), a.paint(bold, entry.Summary))
+	a.printf("%s  %s  %s", a.paint(yellow, shortened(entry.ID)), entry.Time.Format("2006-01-02 15:04"), a.paint(bold, plain.Cut(plain.Line(entry.Summary), longestSummary)))
 	if len(notes) > 0 {
 		a.printf("  %s", a.paint(dim, "("+strings.Join(notes, ", ")+")"))
 	}

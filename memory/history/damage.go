@@ -65,20 +65,18 @@ func (h *History) setAside(found *damage) error {
 	clear(h.trees)
 	h.known = knowledge{}
 	dir, spool := found.repository, h.options.Spool
-	readOnly := dir != spool && h.target == spool
-	if readOnly {
-		// Dir cannot be moved now. The spool starts over without it.
-		h.options.Warn(fmt.Sprintf("%v; %s is read-only, so a new history begins in %s", found, dir, spool))
-		dir = spool
+	if h.target == spool {
+		dir = spool // even for a fault in Dir, which cannot be moved now
 	}
 	aside := dir + asideInfix + h.options.Now.UTC().Format("20060102-150405")
 	for exists(aside) {
 		aside += "+"
 	}
 	if len(h.packsIn(spool)) == 0 && dir == spool {
-		// Nothing waits there, so the fault is in what it continues.
-		if err := os.RemoveAll(spool); err != nil {
+		if err := os.RemoveAll(spool); err != nil { // nothing waits there
 			return err
+		} else if h.target == spool {
+			h.options.Warn(fmt.Sprintf("%v; as %s is read-only, a new one was begun in %s", found, h.options.Dir, spool))
 		}
 	} else if err := os.Rename(dir, aside); err != nil {
 		return err

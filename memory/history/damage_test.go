@@ -51,3 +51,36 @@ func TestDamageIsSetAsideAndTheWriteGoesOn(t *testing.T) {
 		})
 	}
 }
+
+// inSpool opens history as Open does when Dir is read-only, which a test cannot
+// arrange for every user on every system.
+func (f *fixture) inSpool(use func(h *History)) {
+	h := newHistory(f.options)
+	h.target = f.options.Spool
+	f.must(h.load())
+	defer h.Close()
+	use(h)
+}
+
+func TestOperationCutShortIsSettledOnceAcrossTheSpool(t *testing.T) {
+	f := newFixture(t)
+	f.write("add", map[string][]byte{folder + "a.md": []byte("a\n")})
+	head := filepath.Join(f.options.Dir, headRefs, "main")
+	before, err := os.ReadFile(head)
+	f.must(err)
+	f.write("rm", map[string][]byte{folder + "a.md": nil})
+	f.must(os.Rename(head, filepath.Join(f.options.Dir, pendingRefs, "main")))
+	f.must(os.WriteFile(head, before, 0o666))
+
+	f.inSpool(func(h *History) {
+		_, err := h.Audit("check", Audit{Decision: "ALLOW"})
+		f.must(err)
+	})
+	f.wantStory("add", "rm", "check")
+	f.write("add again", map[string][]byte{folder + "b.md": []byte("b\n")})
+	f.wantStory("add", "rm", "check", "add again")
+	if exists(f.options.Spool) || f.warnings != nil {
+		t.Errorf("the spool is still there, or warnings %q", f.warnings)
+	}
+	f.fsck()
+}

@@ -31,6 +31,14 @@ func (h *History) Forget(purge Purge) error {
 	if h.target != h.options.Dir {
 		return fmt.Errorf("%s is read-only", h.options.Dir)
 	}
+	err := h.forget(purge)
+	if errors.Is(err, ErrDamaged) && h.mending(err, h.load) == nil {
+		return errors.New("nothing is purged yet; forgetting again deletes the damaged history whole")
+	}
+	return err
+}
+
+func (h *History) forget(purge Purge) error {
 	names := slices.Concat(h.refs(headRefs), h.refs(pendingRefs))
 	w, err := newPackWriter(h.target)
 	if err != nil {
@@ -44,6 +52,7 @@ func (h *History) Forget(purge Purge) error {
 			return err
 		}
 	}
+	h.closePacks()
 	if _, err := w.finish("", plumbing.ZeroHash); err != nil {
 		return err
 	}
@@ -129,8 +138,8 @@ func (b *batch) remaining(changes []Change, purge Purge, scrubbed map[string][]b
 
 // finishForgetting deletes every object that no ref leads to.
 func (h *History) finishForgetting() error {
-	marker := filepath.Join(h.target, forgettingFile)
-	if !exists(marker) {
+	marker := filepath.Join(h.options.Dir, forgettingFile)
+	if h.target != h.options.Dir || !exists(marker) {
 		return nil
 	}
 	keep := map[plumbing.Hash]bool{}
@@ -160,6 +169,9 @@ func (h *History) finishForgetting() error {
 	}
 	for _, aside := range SetAside(h.options) {
 		err = errors.Join(err, os.RemoveAll(aside))
+	}
+	if h.options.Spool != "" {
+		err = errors.Join(err, os.RemoveAll(h.options.Spool+drainedSuffix))
 	}
 	if err != nil {
 		return err

@@ -207,12 +207,15 @@ func (h *History) settle() error {
 	} else if err != nil {
 		return err
 	}
-	if pending.entry.Kind != KindOperation {
-		return h.advance(pending)
-	}
 	parent, err := h.readCommit(pending.parent)
 	if err != nil {
 		return err
+	}
+	if parent.id != h.head.id && (parent.parent != h.head.id || parent.entry.Kind != KindSnapshot) {
+		return os.Remove(pendingPath) // it was settled in the spool, and history has moved on
+	}
+	if pending.entry.Kind != KindOperation {
+		return h.advance(pending)
 	}
 	var made []edit
 	whole := true

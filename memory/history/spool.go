@@ -1,6 +1,7 @@
 package history
 
 import (
+	"errors"
 	"fmt"
 	"io/fs"
 	"os"
@@ -13,6 +14,9 @@ import (
 // alternatesFile is how git lets one repository read another's objects. A spool
 // has it when its entries continue those in Dir.
 const alternatesFile = "objects/info/alternates"
+
+// drainedSuffix names a spool while it is being deleted.
+const drainedSuffix = ".drained"
 
 // prepare creates the target repository and decides which ones to read from.
 func (h *History) prepare() error {
@@ -65,7 +69,14 @@ func (h *History) linkSpool() error {
 	if err := os.MkdirAll(filepath.Dir(filepath.Join(spool, alternatesFile)), 0o777); err != nil {
 		return err
 	}
-	return writeFile(spool, alternatesFile, filepath.ToSlash(objects)+"\n")
+	if err := writeFile(spool, alternatesFile, filepath.ToSlash(objects)+"\n"); err != nil {
+		return err
+	}
+	// An operation that was cut short in Dir has to be settled here.
+	if pending, _ := readRef(h.options.Dir, h.pendingRef()); !pending.IsZero() {
+		return writeRef(spool, h.pendingRef(), pending)
+	}
+	return nil
 }
 
 // drainSpool moves waiting entries into Dir once it can be written. Each step
@@ -93,7 +104,8 @@ func (h *History) drainSpool() error {
 		}
 	}
 	h.closePacks()
-	if err := os.RemoveAll(spool); err != nil {
+	// Half a spool would pass for a damaged one, so it goes in one step.
+	if err := errors.Join(os.RemoveAll(spool+drainedSuffix), os.Rename(spool, spool+drainedSuffix), os.RemoveAll(spool+drainedSuffix)); err != nil {
 		return err
 	}
 	h.dirs = []string{dir}
