@@ -1,0 +1,247 @@
+package search
+
+import (
+	"cmp"
+	"slices"
+)
+
+// BM25F's parameters.
+const (
+	saturation    = 2.0
+	headWeight    = 3.0
+	headLengthUse = 0.5
+	bodyLengthUse = 0.95
+	// A few words are not as much about their subject as their length suggests.
+	shortestBody = 0.2 // of the mean
+	// A note is seldom written with a lesson's care, and often only points to one.
+	noteWeight = 0.7
+)
+
+const (
+	// Words this near each other in a document, and neighbours in the query, are a phrase.
+	nearby       = 4
+	phraseWeight = 1.0
+	// reranked is how many of the best documents are searched for phrases.
+	reranked = 30
+)
+
+// A candidate is a document with what it has of a query.
+type candidate struct {
+	ref
+	score float64
+	// matched is the weight of the query's terms that it has, and inHead that of
+	// those in its head.
+	matched, inHead float64
+	match           Match
+	marks           []string // the terms and file names to look for in its text
+}
+
+func byRank(a, b candidate) int {
+	if order := cmp.Compare(b.score, a.score); order != 0 {
+		return order
+	}
+	return a.compare(b.ref)
+}
+
+// weights returns what each document counts for under a scope.
+func (c *corpus) weights(scope Scope) []float32 {
+	weights := make([]float32, c.size)
+	for _, s := range c.segments {
+		byFolder := make([]float32, len(s.folders))
+		for i, path := range s.folders {
+			switch folder := c.listing.Folder(path); {
+			case folder == nil:
+			case scope != nil:
+				byFolder[i] = float32(scope(folder))
+			case !folder.Archived:
+				byFolder[i] = 1
+			}
+		}
+		for doc := range s.dead {
+			stats := s.docStats(doc)
+			if weights[s.base+doc] = byFolder[stats.folder]; stats.note {
+				weights[s.base+doc] *= noteWeight
+			}
+		}
+	}
+	return weights
+}
+
+// only keeps the weights of the documents that have a key.
+func (c *corpus) only(weights []float32, key string) []float32 {
+	kept := make([]float32, len(weights))
+	c.list(key).each(func(r ref, _ int) { kept[r.base+r.doc] = weights[r.base+r.doc] })
+	return kept
+}
+
+// rank returns the best documents, and how many have any of the terms.
+func (c *corpus) rank(terms []term, weights []float32, limit int) (ranked []candidate, matched int) {
+	ranked, matched = c.best(c.scores(terms), weights, max(limit, reranked))
+	for i, found := range occurrences(terms, ranked) {
+		ranked[i].describe(terms, found)
+		if i < reranked {
+			ranked[i].score += phraseWeight * phrases(terms, found) * float64(weights[ranked[i].base+ranked[i].doc])
+		}
+	}
+	slices.SortFunc(ranked, byRank)
+	return ranked[:min(limit, len(ranked))], matched
+}
+
+// scores returns BM25F for every document. A term counts once, in its best form.
+func (c *corpus) scores(terms []term) []float32 {
+	scores := make([]float32, c.size)
+	var earned []float32 // by each document, from the present term
+	for _, t := range terms {
+		if len(t.forms) > 1 && earned == nil {
+			earned = make([]float32, c.size)
+		}
+		clear(earned)
+		for _, f := range t.forms {
+			for _, p := range f.segments {
+				for i := range p.len() {
+					doc, head, body := p.at(i)
+					if p.dead[doc] {
+						continue
+					}
+					score := float32(f.weight * c.strength(p.docStats(doc), head, body))
+					if doc += p.base; len(t.forms) == 1 {
+						scores[doc] += score
+					} else if score > earned[doc] {
+						scores[doc] += score - earned[doc]
+						earned[doc] = score
+					}
+				}
+			}
+		}
+	}
+	return scores
+}
+
+// strength says how much a document is about a term: 1 for one mention in a body
+// of the usual length.
+func (c *corpus) strength(stats docStats, head, body int) float64 {
+	frequency := float64(body) / (1 - bodyLengthUse + bodyLengthUse*max(shortestBody, float64(stats.body)/c.meanBody))
+	if head > 0 {
+		frequency += headWeight * float64(head) / (1 - headLengthUse + headLengthUse*float64(stats.head)/c.meanHead)
+	}
+	return frequency * (saturation + 1) / (frequency + saturation)
+}
+
+// best returns the n documents with the highest weighted scores, and how many score at all.
+func (c *corpus) best(scores, weights []float32, n int) (best []candidate, matched int) {
+	floor := 0.0
+	trim := func() {
+		if slices.SortFunc(best, byRank); len(best) >= n {
+			best, floor = best[:n], best[n-1].score
+		}
+	}
+	for _, s := range c.segments {
+		for doc := range s.dead {
+			score := float64(scores[s.base+doc] * weights[s.base+doc])
+			if score == 0 {
+				continue
+			}
+			if matched++; score >= floor {
+				if best = append(best, candidate{ref: ref{s, doc}, score: score}); len(best)/2 >= n {
+					trim()
+				}
+			}
+		}
+	}
+	trim()
+	return best, matched
+}
+
+// An occurrence is the best form of one term in one document; its form is nil if
+// the document has none.
+type occurrence struct {
+	form      *form
+	inHead    bool
+	positions []byte
+}
+
+// occurrences returns, for each candidate, the occurrence of each term.
+func occurrences(terms []term, candidates []candidate) [][]occurrence {
+	found := make([][]occurrence, len(candidates))
+	wanted := map[*segment][]int{} // candidates, in the order of their documents
+	for i, one := range candidates {
+		found[i] = make([]occurrence, len(terms))
+		wanted[one.segment] = append(wanted[one.segment], i)
+	}
+	for _, some := range wanted {
+		slices.SortFunc(some, func(a, b int) int { return candidates[a].doc - candidates[b].doc })
+	}
+	for t := range terms {
+		for f := range terms[t].forms {
+			form := &terms[t].forms[f]
+			for _, p := range form.segments {
+				left := wanted[p.segment]
+				for i, offset := 0, 0; i < p.len() && len(left) > 0; i++ {
+					doc, head, body := p.at(i)
+					size := 2 * min(head+body, maxPositions)
+					for len(left) > 0 && candidates[left[0]].doc <= doc {
+						if o := &found[left[0]][t]; candidates[left[0]].doc == doc && (o.form == nil || o.form.weight < form.weight) {
+							*o = occurrence{form, head > 0, p.positions[offset:][:size]}
+						}
+						left = left[1:]
+					}
+					offset += size
+				}
+			}
+		}
+	}
+	return found
+}
+
+// describe records what the candidate has of the terms.
+func (c *candidate) describe(terms []term, found []occurrence) {
+	c.match = All
+	for i, t := range terms {
+		form := found[i].form
+		if form != nil {
+			c.marks = append(c.marks, form.term)
+		}
+		switch {
+		case t.bonus:
+			continue
+		case form == nil:
+			if c.match == All {
+				c.match = Some
+			}
+			continue
+		case form.origin != typed && !t.known():
+			c.match = Fuzzy
+		case form.origin != typed && c.match == All:
+			c.match = Some
+		}
+		c.matched += t.weight
+		if found[i].inHead {
+			c.inHead += t.weight
+		}
+	}
+}
+
+// phrases rewards terms that are close together both in the query and in a document.
+func phrases(terms []term, found []occurrence) (score float64) {
+	for i, a := range found {
+		for j := i + 1; a.form != nil && !terms[i].bonus && j < len(found) && terms[j].position-terms[i].position <= 2; j++ {
+			if b := found[j]; b.form != nil && !terms[j].bonus {
+				closeness := closeness(a.positions, b.positions)
+				score += min(a.form.weight, b.form.weight) * closeness / (closeness + 1)
+			}
+		}
+	}
+	return score
+}
+
+func closeness(a, b []byte) (sum float64) {
+	for i := 0; i < len(a); i += 2 {
+		for j := 0; j < len(b); j += 2 {
+			x, y := le.Uint16(a[i:]), le.Uint16(b[j:])
+			if distance := max(x, y) - min(x, y); 0 < distance && distance <= nearby {
+				sum += 1 / float64(distance)
+			}
+		}
+	}
+	return sum
+}

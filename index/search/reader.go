@@ -1,0 +1,150 @@
+package search
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+
+	"memo/index"
+	"memo/internal/parallel"
+	"memo/memory"
+)
+
+// A reader turns files into documents. It is safe for concurrent use.
+type reader struct {
+	store   *memory.Store
+	indexes map[*memory.Folder]func() parsedIndex
+
+	mu     sync.Mutex
+	failed map[string]error // by path
+	spoilt map[*memory.Folder]bool
+}
+
+type parsedIndex struct {
+	hooks map[string]string // by the lesson's path, or the slug of a wikilink
+	notes []index.Note
+}
+
+func newReader(store *memory.Store, listing *memory.Listing) *reader {
+	r := &reader{store: store, indexes: map[*memory.Folder]func() parsedIndex{}, failed: map[string]error{}, spoilt: map[*memory.Folder]bool{}}
+	for _, folder := range listing.Folders {
+		r.indexes[folder] = sync.OnceValue(func() parsedIndex { return r.parseIndex(folder) })
+	}
+	return r
+}
+
+func (r *reader) fail(file memory.File, err error) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.failed[file.Path()], r.spoilt[file.Folder] = err, true
+}
+
+func (r *reader) failedIn(folder *memory.Folder) bool {
+	return r.spoilt[folder] || r.spoilt[folder.Owner()]
+}
+
+func (r *reader) failures() []error {
+	var errs []error
+	for _, path := range slices.Sorted(maps.Keys(r.failed)) {
+		errs = append(errs, r.failed[path])
+	}
+	return errs
+}
+
+func (r *reader) parseIndex(folder *memory.Folder) parsedIndex {
+	if folder.Index == nil {
+		return parsedIndex{}
+	}
+	doc, err := r.store.Document(*folder.Index)
+	if err != nil {
+		r.fail(*folder.Index, err)
+		return parsedIndex{}
+	}
+	x := index.Parse(doc)
+	parsed := parsedIndex{hooks: map[string]string{}, notes: x.Notes()}
+	for _, entry := range x.Entries {
+		target := x.Target(entry)
+		if entry.Link.Wiki {
+			target = memory.Slug(entry.Link.Dest)
+		}
+		parsed.hooks[target] += entry.Title + "\n" + entry.Hook.In(x.Text) + "\n"
+	}
+	return parsed
+}
+
+// sources returns the files of a folder that have documents, by name.
+func (r *reader) sources(folder *memory.Folder) []source {
+	hooks := r.indexes[folder.Owner()]().hooks
+	sources := make([]source, 0, len(folder.Files)+1)
+	for _, file := range folder.Files {
+		hook, linked := hooks[file.Path()]
+		if !linked && len(hooks) > 0 {
+			hook = hooks[memory.Slug(memory.Stem(file.Name))]
+		}
+		sources = append(sources, source{file, hook, file.Stamp.WithText(hook)})
+	}
+	if len(r.indexes[folder]().notes) > 0 {
+		sources = append(sources, source{file: *folder.Index, stamp: folder.Index.Stamp})
+		slices.SortFunc(sources, func(a, b source) int { return strings.Compare(a.file.Name, b.file.Name) })
+	}
+	return sources
+}
+
+// segment indexes sources until the context ends, and says how many it read.
+func (r *reader) segment(ctx context.Context, sources []source) (s *segment, read int) {
+	const batchSize = 64 // parsed on all processors, and all in memory at once
+	b := builder{keyed: map[string]*growingList{}}
+	for batch := range slices.Chunk(sources, batchSize) {
+		if ctx.Err() != nil {
+			break
+		}
+		docs := make([][]document, len(batch))
+		parallel.Each(len(batch), func(i int) { docs[i] = r.documents(batch[i]) })
+		for _, doc := range slices.Concat(docs...) {
+			b.add(&doc)
+		}
+		read += len(batch)
+	}
+	return b.segment(), read
+}
+
+func (r *reader) documents(s source) []document {
+	if memory.IsIndex(s.file.Name) {
+		return r.notes(s)
+	}
+	lesson, err := r.store.Lesson(s.file)
+	if err != nil {
+		r.fail(s.file, err)
+		return nil
+	}
+	return []document{{
+		record: record{
+			file: s.file.Name, stamp: s.stamp, start: lesson.BodyStart, end: len(lesson.Text),
+			name: lesson.Name, description: lesson.Description, kind: lesson.Type, date: lesson.Date,
+			pinned: lesson.Pinned, paths: lesson.Paths, commands: lesson.Commands,
+		},
+		folder: s.file.Folder.Path,
+		head:   lesson.Description,
+		titles: slices.Concat([]string{lesson.Name, memory.Stem(s.file.Name), s.hook}, lesson.Field("tags").List()),
+		body:   slices.Concat([]string{lesson.Body()}, lesson.Paths, lesson.Commands),
+		keys:   append(tieKeys(lesson), typeKey+lesson.Type),
+	}}
+}
+
+func (r *reader) notes(s source) []document {
+	var docs []document
+	for _, note := range r.indexes[s.file.Folder]().notes {
+		docs = append(docs, document{
+			record: record{
+				file: s.file.Name, stamp: s.stamp, line: note.Line, start: note.Start, end: note.End,
+				name: memory.Stem(s.file.Name), description: note.Summary(),
+			},
+			folder: s.file.Folder.Path,
+			head:   note.Heading,
+			body:   []string{note.Text},
+		})
+	}
+	return docs
+}

@@ -1,0 +1,120 @@
+package search
+
+import (
+	"context"
+	"maps"
+	"math"
+	"slices"
+
+	"memo/memory"
+)
+
+// MaxRecalled is the most lessons that Recall returns.
+const MaxRecalled = 5
+
+// A lesson that scores less than this share of the best one is not served beside it.
+const weakestShare = 0.45
+
+// A Cue is a piece of work. Any of its fields may be empty.
+type Cue struct {
+	Task    string   // what was asked for, in words
+	Failure string   // the output of a command that failed
+	Files   []string // relative to the top of the store
+	Command Command
+	Scope   Scope
+	// Skip leaves out hits, without letting weaker ones take their place.
+	Skip func(Hit) bool
+}
+
+// A Command is a command line, already parsed.
+type Command struct {
+	Programs []string // those that it starts, without their folders
+	// Runs reports whether it does what an entry of a commands key describes.
+	Runs func(prefix string) bool
+}
+
+// Recall returns the lessons that apply to a piece of work: those tied to its files
+// or its command, and those that its words make likely. Its scores are relative
+// to that of a word found once in one lesson.
+func Recall(ctx context.Context, store *memory.Store, listing *memory.Listing, cue Cue) (Result, error) {
+	return answer(ctx, store, listing, func(c *corpus) Result {
+		ranked := c.recall(cue)
+		omitted := max(0, len(ranked)-MaxRecalled)
+		ranked = ranked[:len(ranked)-omitted]
+		if cue.Skip != nil {
+			ranked = slices.DeleteFunc(ranked, func(one candidate) bool { return cue.Skip(c.hit(one.ref)) })
+		}
+		return Result{Hits: c.hits(ranked), Omitted: omitted}
+	})
+}
+
+func (c *corpus) recall(cue Cue) []candidate {
+	weights := c.weights(cue.Scope)
+	unit := c.rarity(1)
+	found := map[ref]candidate{}
+	tie := func(r ref, score float64, mark string) {
+		if weight := weights[r.base+r.doc]; weight > 0 {
+			one := found[r]
+			score *= float64(weight)
+			// The strongest tie counts in full, and the others a little.
+			found[r] = candidate{ref: r, match: All, marks: append(one.marks, mark), score: max(one.score, score) + min(one.score, score)/10}
+		}
+	}
+	if len(cue.Files) > 0 {
+		c.tiedToFiles(cue.Files, tie)
+	}
+	c.tiedToCommand(cue.Command, tie)
+
+	ties := maps.Clone(found)
+	for _, p := range append(taskPassages(cue.Task), failurePassages(cue.Failure)...) {
+		terms := c.promptTerms(p.text)
+		ranked, _ := c.rank(terms, weights, reranked)
+		applies := len(ranked) > 0 && c.confidence(terms, ranked[0]) > p.doubt
+		for i, one := range ranked {
+			tied, isTied := ties[one.ref]
+			if !isTied && (!applies || i >= MaxRecalled || one.score < weakestShare*ranked[0].score) {
+				continue
+			}
+			if one.score = tied.score + p.weight*one.score/unit; isTied {
+				one.match, one.marks = All, append(one.marks, tied.marks...)
+			}
+			if one.score > found[one.ref].score {
+				found[one.ref] = one
+			}
+		}
+	}
+	return slices.SortedFunc(maps.Values(found), byRank)
+}
+
+// promptTerms is terms for text that may well be about nothing in the store, where
+// most unknown words are spelt as they were meant.
+func (c *corpus) promptTerms(text string) []term {
+	const shortestRepaired, maxRepaired = 6, 2
+	terms := c.terms(text)
+	repaired := 0
+	for i := range terms {
+		if t := &terms[i]; t.guessable() && len(t.word) >= shortestRepaired && repaired < maxRepaired {
+			repaired++
+			c.repair(t)
+		}
+	}
+	return terms
+}
+
+// confidence returns the log odds that the best candidate is there by more than
+// chance: some lesson always shares a word or two with a prompt.
+func (c *corpus) confidence(terms []term, best candidate) float64 {
+	asked, unknown := 0.0, 0.0
+	for _, t := range terms {
+		if !t.bonus {
+			if asked += t.weight; !t.known() {
+				unknown += t.weight
+			}
+		}
+	}
+	return -4.13 +
+		3.07*math.Log(best.score/c.rarity(1)) +
+		3.96*math.Log(best.matched+0.1) -
+		0.65*math.Log(float64(c.live)) -
+		1.17*math.Log(1+unknown)
+}

@@ -1,0 +1,181 @@
+package search
+
+import (
+	"context"
+	"math/bits"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"memo/internal/parallel"
+	"memo/internal/stamp"
+	"memo/memory"
+)
+
+const (
+	// Each segment costs a query a few reads, and its builder about 5 KB a lesson.
+	largestSegment = 2048
+	// Fewer files than this are not worth a second processor.
+	smallestShare = 256
+	// More builders than this at once would take a cold run past 60 MB.
+	maxBuilders = 2
+	// So many small segments of about one size are read again as one.
+	crowd = 4
+	// savingTime is kept back from a deadline to save what has been read.
+	savingTime = 200 * time.Millisecond
+)
+
+// A source is a file to index.
+type source struct {
+	file  memory.File
+	hook  string      // its title and hook in the index, for a lesson
+	stamp stamp.Stamp // covers both
+}
+
+// refresh makes the live documents those of the listing.
+func (c *corpus) refresh(ctx context.Context) error {
+	defer c.measure()
+	c.drop(func(s *segment) bool { return s.damaged })
+	if c.covered.Same(c.listing.Stamp) {
+		return nil
+	}
+	if deadline, ok := ctx.Deadline(); ok {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithDeadline(ctx, deadline.Add(-min(savingTime, time.Until(deadline)/2)))
+		defer cancel()
+	}
+	c.covered, c.unread = stamp.Unsettled, nil
+	reader := newReader(c.store, c.listing)
+	missing := c.strike(reader)
+	if wasteful := c.wasteful(); len(wasteful) > 0 {
+		c.drop(func(s *segment) bool { return slices.Contains(wasteful, s) })
+		missing = c.strike(reader)
+	}
+	finished := c.build(ctx, reader, missing)
+	c.unread = reader.failures()
+	if finished {
+		c.covered = c.listing.Stamp
+		for _, folder := range c.listing.Folders {
+			if c.folders[folder.Path] = folderStamp(folder); reader.failedIn(folder) {
+				c.folders[folder.Path], c.covered = stamp.Unsettled, stamp.Unsettled
+			}
+		}
+	}
+	c.saveManifest()
+	if !finished {
+		return ErrUnfinished
+	}
+	return nil
+}
+
+// folderStamp covers a folder's files and the index that holds their hooks.
+func folderStamp(folder *memory.Folder) stamp.Stamp {
+	if index := folder.Owner().Index; index != nil {
+		return folder.Stamp.With(index.Stamp)
+	}
+	return folder.Stamp
+}
+
+// strike marks the documents of changed files dead, and returns the files that
+// have no live document, in order.
+func (c *corpus) strike(reader *reader) []source {
+	changed := map[string][]ref{}
+	var folders []*memory.Folder
+	for _, folder := range c.listing.Folders {
+		if !c.folders[folder.Path].Same(folderStamp(folder)) {
+			delete(c.folders, folder.Path)
+			folders = append(folders, folder)
+		}
+	}
+	for _, s := range c.segments {
+		stale := make([]bool, len(s.folders))
+		for i, folder := range s.folders {
+			_, same := c.folders[folder]
+			stale[i] = !same || c.listing.Folder(folder) == nil
+		}
+		for doc, dead := range s.dead {
+			if folder := s.docStats(doc).folder; !dead && stale[folder] {
+				s.dead[doc] = true // until its file is found unchanged
+				changed[s.folders[folder]] = append(changed[s.folders[folder]], ref{s, doc})
+			}
+		}
+	}
+	sources := make([][]source, len(folders))
+	parallel.Each(len(folders), func(i int) { sources[i] = reader.sources(folders[i]) })
+	for i, folder := range folders {
+		sources[i] = revive(changed[folder.Path], sources[i])
+	}
+	return slices.Concat(sources...)
+}
+
+// revive brings back the documents whose sources are unchanged, and returns the
+// other sources.
+func revive(docs []ref, sources []source) []source {
+	indexed := make([]bool, len(sources))
+	for _, r := range docs {
+		record := r.record(r.doc)
+		i, found := slices.BinarySearchFunc(sources, record.file, func(s source, name string) int { return strings.Compare(s.file.Name, name) })
+		if found && sources[i].stamp.Same(record.stamp) {
+			r.dead[r.doc], indexed[i] = false, true
+		}
+	}
+	missing := sources[:0]
+	for i, source := range sources {
+		if !indexed[i] {
+			missing = append(missing, source)
+		}
+	}
+	return missing
+}
+
+// wasteful returns the segments that are mostly dead or one of a crowd of small
+// ones. Sizes go in steps of eight, so a file is read again only a few times.
+func (c *corpus) wasteful() []*segment {
+	var wasteful []*segment
+	var bySize [3][]*segment // under 8, 64 and 512 documents
+	for _, s := range c.segments {
+		live := s.live()
+		if step := (bits.Len(uint(live)) - 1) / 3; live*2 < len(s.dead) {
+			wasteful = append(wasteful, s)
+		} else if step < len(bySize) {
+			bySize[step] = append(bySize[step], s)
+		}
+	}
+	for _, alike := range bySize {
+		if len(alike) >= crowd {
+			wasteful = append(wasteful, alike...)
+		}
+	}
+	return wasteful
+}
+
+// build indexes the sources, and reports whether it got through them in time.
+// Each segment is saved as it is finished, so that even a run that is killed
+// leaves less for the next.
+func (c *corpus) build(ctx context.Context, reader *reader, sources []source) (finished bool) {
+	if len(sources) == 0 {
+		return true
+	}
+	builders := min(runtime.GOMAXPROCS(0), maxBuilders)
+	rounds := (len(sources) + builders*largestSegment - 1) / (builders * largestSegment)
+	size := max(smallestShare, (len(sources)+builders*rounds-1)/(builders*rounds))
+	shares := slices.Collect(slices.Chunk(sources, size))
+	var saving sync.Mutex
+	left := len(sources)
+	parallel.Each(builders, func(first int) {
+		for i := first; i < len(shares); i += builders {
+			s, read := reader.segment(ctx, shares[i])
+			saving.Lock()
+			if left -= read; len(s.dead) > 0 {
+				c.keep(s)
+			}
+			if left > 0 {
+				c.saveManifest()
+			}
+			saving.Unlock()
+		}
+	})
+	return left == 0
+}

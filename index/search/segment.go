@@ -1,0 +1,216 @@
+package search
+
+import (
+	"encoding/binary"
+	"slices"
+	"strings"
+	"time"
+
+	"memo/internal/cache"
+	"memo/internal/stamp"
+)
+
+// A segment's bytes are the length of its header, the header, and these sections.
+const (
+	statsSection      = iota // a docStats for each document
+	offsetsSection           // where each record starts, and where the last ends
+	recordsSection           // a record for each document
+	dictionarySection        // blocks of sorted terms, with the sizes of their postings
+	postingsSection          // for each term its postings, then their positions
+	sectionCount
+)
+
+const (
+	statsSize   = 8
+	postingSize = 6
+	offsetSize  = 4
+	// readAhead is the unit in which the cache verifies a file.
+	readAhead = 4096
+	// maxPositions bounds the places kept for one term in one document.
+	maxPositions = 12
+)
+
+var le = binary.LittleEndian
+
+// A segment is an immutable inverted index of some documents, in the order of
+// their folders and names. It reads from its cache file only what is asked for.
+type segment struct {
+	slot int    // names its cache file; unsaved for one that has none
+	id   uint64 // tells it from whatever another process has saved in that slot
+	dead []bool // the documents whose files have changed since
+	base int    // the number of its first document in the corpus
+
+	folders  []string
+	blocks   []block
+	sections [sectionCount]int
+	stats    []byte
+
+	data    []byte      // all of it, if it was built in this process
+	file    *cache.File // otherwise
+	pages   map[int][]byte
+	damaged bool
+}
+
+const unsaved = -1
+
+// A block locates a run of the dictionary.
+type block struct {
+	first          string
+	start, end     int
+	postingsOffset int
+}
+
+// A record is what is known of a document without reading its file.
+type record struct {
+	file  string      // its name in its folder
+	stamp stamp.Stamp // covers the file and the lesson's hook
+	line  int         // 0 for a lesson
+	// start and end bound the body in the file's text.
+	start, end              int
+	name, description, kind string
+	date                    time.Time
+	pinned                  bool
+	paths, commands         []string
+}
+
+func (r *record) encode(e *cache.Encoder) {
+	e.Text(r.file)
+	e.Stamp(r.stamp)
+	e.Int(r.line)
+	e.Int(r.start)
+	e.Int(r.end)
+	e.Text(r.name)
+	e.Text(r.description)
+	e.Text(r.kind)
+	e.Time(r.date)
+	e.Bool(r.pinned)
+	e.Texts(r.paths)
+	e.Texts(r.commands)
+}
+
+func (s *segment) record(doc int) record {
+	offsets := s.read(s.sections[offsetsSection]+doc*offsetSize, 2*offsetSize)
+	if offsets == nil {
+		return record{}
+	}
+	start, end := int(le.Uint32(offsets)), int(le.Uint32(offsets[offsetSize:]))
+	d := cache.NewDecoder(s.read(s.sections[recordsSection]+start, end-start))
+	return record{d.Text(), d.Stamp(), d.Int(), d.Int(), d.Int(), d.Text(), d.Text(), d.Text(), d.Time(), d.Bool(), d.Texts(), d.Texts()}
+}
+
+// docStats is what ranking needs of every document.
+type docStats struct {
+	folder     int // in the segment's folders
+	head, body int // lengths in terms
+	note       bool
+}
+
+func (s *segment) docStats(doc int) docStats {
+	b := s.stats[doc*statsSize:][:statsSize]
+	return docStats{int(le.Uint16(b)), int(le.Uint16(b[2:])), int(le.Uint16(b[4:])), le.Uint16(b[6:]) != 0}
+}
+
+func (s *segment) live() int {
+	count := 0
+	for _, dead := range s.dead {
+		if !dead {
+			count++
+		}
+	}
+	return count
+}
+
+// readHeader reports whether the segment can be used.
+func (s *segment) readHeader() bool {
+	size := s.read(0, offsetSize)
+	if size == nil {
+		return false
+	}
+	length := int(le.Uint32(size))
+	d := cache.NewDecoder(s.read(offsetSize, length))
+	s.id, s.folders = d.Uint64(), d.Texts()
+	s.blocks = make([]block, d.Count())
+	for i := range s.blocks {
+		s.blocks[i] = block{d.Text(), d.Int(), d.Int(), d.Int()}
+	}
+	for i := range s.sections {
+		s.sections[i] = offsetSize + length + d.Int()
+	}
+	s.stats = s.read(s.sections[statsSection], s.sections[offsetsSection]-s.sections[statsSection])
+	s.dead = make([]bool, len(s.stats)/statsSize)
+	return !d.Failed() && !s.damaged
+}
+
+// read returns n bytes of the segment, or nil if they are damaged.
+func (s *segment) read(offset, n int) []byte {
+	if s.file == nil {
+		return s.data[offset:][:n]
+	}
+	page := offset / readAhead
+	start := page * readAhead
+	if len(s.pages[page]) < offset+n-start {
+		end := min((offset+n+readAhead-1)/readAhead*readAhead, s.file.Len())
+		data, ok := s.file.Slice(start, end-start)
+		if !ok || offset+n > end {
+			s.damaged = true
+			return nil
+		}
+		for at := 0; at < len(data); at += readAhead {
+			s.pages[page+at/readAhead] = data[at:]
+		}
+	}
+	return s.pages[page][offset-start:][:n]
+}
+
+// A dictionaryEntry locates the postings of one term in one segment.
+type dictionaryEntry struct {
+	term         string
+	count        int
+	offset, size int
+}
+
+// scan visits the terms that start with prefix, in order, until visit returns false.
+func (s *segment) scan(prefix string, visit func(dictionaryEntry) bool) {
+	first, exact := slices.BinarySearchFunc(s.blocks, prefix, func(b block, prefix string) int { return strings.Compare(b.first, prefix) })
+	if !exact && first > 0 {
+		first--
+	}
+	for _, b := range s.blocks[first:] {
+		d := cache.NewDecoder(s.read(s.sections[dictionarySection]+b.start, b.end-b.start))
+		for offset := b.postingsOffset; d.More(); {
+			entry := dictionaryEntry{d.Text(), d.Int(), offset, d.Int()}
+			offset += entry.size
+			if entry.term >= prefix && (!strings.HasPrefix(entry.term, prefix) || !visit(entry)) {
+				return
+			}
+		}
+	}
+}
+
+// postings are the documents of one segment that have a term, in order.
+type postings struct {
+	*segment
+	entries   []byte
+	positions []byte // for each entry in turn, up to maxPositions of two bytes
+}
+
+func (s *segment) postings(term string) postings {
+	list := postings{segment: s}
+	s.scan(term, func(entry dictionaryEntry) bool {
+		if entry.term == term {
+			if data := s.read(s.sections[postingsSection]+entry.offset, entry.size); data != nil {
+				list.entries, list.positions = data[:entry.count*postingSize], data[entry.count*postingSize:]
+			}
+		}
+		return false
+	})
+	return list
+}
+
+func (p *postings) len() int { return len(p.entries) / postingSize }
+
+// at returns the i-th document, and how often the term is in its head and body.
+func (p *postings) at(i int) (doc, head, body int) {
+	b := p.entries[i*postingSize:][:postingSize]
+	return int(le.Uint32(b)), int(b[4]), int(b[5])
+}

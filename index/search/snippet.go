@@ -1,0 +1,119 @@
+package search
+
+import (
+	"math"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"memo/internal/parallel"
+	"memo/internal/plain"
+	"memo/internal/secret"
+	"memo/internal/words"
+)
+
+const (
+	// snippetLength is two lines of a terminal, in characters.
+	snippetLength = 160
+	// snippetLead is how far before its first word a snippet may start, in bytes.
+	snippetLead = 50
+)
+
+// hit describes a document without reading it.
+func (c *corpus) hit(r ref) Hit {
+	record := r.record(r.doc)
+	file, _ := c.listing.File(r.folderPath() + "/" + record.file)
+	if file.Folder == nil { // the record is damaged, so this answer will be thrown away
+		file.Folder = c.listing.Folders[0]
+	}
+	return Hit{
+		File: file, Line: record.line, Name: record.name, Description: record.description,
+		Type: record.kind, Date: record.date, Pinned: record.pinned,
+	}
+}
+
+// hits reads the candidates' files for their snippets.
+func (c *corpus) hits(ranked []candidate) []Hit {
+	hits, records := make([]Hit, len(ranked)), make([]record, len(ranked))
+	for i, one := range ranked {
+		hits[i], records[i] = c.hit(one.ref), one.record(one.doc)
+		hits[i].Score, hits[i].Match = math.Round(one.score*1000)/1000, one.match
+	}
+	if len(hits) == 0 || c.damaged() {
+		return nil
+	}
+	parallel.Each(len(hits), func(i int) {
+		// The file may have changed in the last instant.
+		if doc, err := c.store.Document(hits[i].File); err == nil && records[i].end <= len(doc.Text) {
+			hits[i].Snippet = snippet(secret.Mask(doc.Text[records[i].start:records[i].end]), ranked[i].marks)
+		}
+	})
+	return hits
+}
+
+// snippet returns the passage with the most of the marks, or else the opening.
+func snippet(text string, marks []string) string {
+	type mention struct{ offset, mark int }
+	var mentions []mention
+	words.Scan(text, func(word []byte, start, _ int, _ words.Kind) {
+		for i, mark := range marks {
+			if mayStem(word, mark) && words.Stem(string(word)) == mark {
+				mentions = append(mentions, mention{start, i})
+			}
+		}
+	})
+	for i, mark := range marks {
+		if at := strings.Index(text, mark); at >= 0 && strings.Contains(mark, ".") { // a file's name
+			mentions = append(mentions, mention{at, i})
+		}
+	}
+	slices.SortStableFunc(mentions, func(a, b mention) int { return a.offset - b.offset })
+
+	start, most := 0, 0
+	seen := make([]bool, len(marks))
+	for i, first := range mentions {
+		clear(seen)
+		distinct := 0
+		for _, next := range mentions[i:] {
+			if next.offset-first.offset > snippetLength-snippetLead {
+				break
+			}
+			if !seen[next.mark] {
+				seen[next.mark] = true
+				distinct++
+			}
+		}
+		if distinct > most {
+			start, most = first.offset, distinct
+		}
+	}
+	start, whole := opening(text, start)
+	passage := text[start:min(len(text), start+2*utf8.UTFMax*snippetLength)]
+	passage = plain.Cut(strings.Join(strings.Fields(strings.ToValidUTF8(passage, "")), " "), snippetLength)
+	if !whole {
+		return "…" + passage
+	}
+	return passage
+}
+
+// mayStem spares most words the stemmer, which changes only the last two letters that it leaves.
+func mayStem(word []byte, stem string) bool {
+	n := max(min(len(stem), 2), len(stem)-2)
+	return n > 0 && len(word) >= n && word[0] == stem[0] && string(word[:n]) == stem[:n]
+}
+
+// opening returns where to start so as to show the word at offset, and whether
+// that is the start of a line or a sentence.
+func opening(text string, offset int) (start int, whole bool) {
+	from := max(0, offset-snippetLead)
+	lead, start := text[from:offset], -1
+	for _, stop := range [...]string{"\n\n", "\n- ", ". ", ".\n", "。"} {
+		if at := strings.LastIndex(lead, stop); at >= 0 {
+			start = max(start, from+at+len(stop))
+		}
+	}
+	if start >= 0 || from == 0 {
+		return max(start, 0), true
+	}
+	return from + strings.IndexAny(lead, " \n") + 1, false
+}

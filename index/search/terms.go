@@ -1,0 +1,156 @@
+package search
+
+import (
+	"math"
+	"slices"
+	"unicode/utf8"
+
+	"memo/internal/words"
+)
+
+// What each kind of term counts for, beside 1 for a plain word as typed. The
+// figures here and in rank.go are the middles of broad plateaus on the queries
+// described in docs/search.md.
+const (
+	everydayWeight = 0.4
+	pairWeight     = 0.6 // pairs of CJK characters overlap, so each character counts twice
+	joinedWeight   = 0.6 // an identifier as a whole, on top of its parts
+	spacedWeight   = 0.4 // an identifier or compound that was typed with spaces
+	relativeWeight = 0.5 // a longer or shorter form that the stemmer does not connect
+	repairedWeight = 0.8
+)
+
+const (
+	// longestCompound is the number of words that may be one identifier.
+	longestCompound = 5
+	// maxTerms bounds the work that a pasted page can cause.
+	maxTerms = 96
+)
+
+// A term is one word of a query, in all the forms that stand for it.
+type term struct {
+	word     string // folded, as typed
+	stem     string
+	weight   float64
+	position int  // in the query, counting terms
+	bonus    bool // it is made of other terms, and is not asked for in itself
+	forms    []form
+}
+
+type form struct {
+	wordList
+	origin origin
+	weight float64 // with the term's own weight and the form's rarity
+}
+
+type origin uint8
+
+const (
+	typed origin = iota
+	relative
+	guessed
+)
+
+// known reports whether any document has the term as it was typed.
+func (t *term) known() bool { return len(t.forms) > 0 && t.forms[0].origin == typed }
+
+// terms looks up the words of a text.
+func (c *corpus) terms(text string) []term {
+	var terms []term
+	add := func(t term) {
+		if len(terms) < maxTerms && !slices.ContainsFunc(terms, func(other term) bool { return other.stem == t.stem }) {
+			c.addForm(&t, t.stem, typed, 1)
+			if !t.bonus || t.known() {
+				terms = append(terms, t)
+			}
+		}
+	}
+	var spaced []string
+	position := 0
+	for _, token := range words.Tokens(text) {
+		if token.Kind != words.Joined {
+			spaced = append(spaced, token.Text)
+		}
+		if words.IsStop(token.Text) || len(terms) == maxTerms {
+			continue
+		}
+		t := term{word: token.Text, stem: words.Stem(token.Text), weight: 1, position: position}
+		if first, _ := utf8.DecodeRuneInString(t.word); words.Unspaced(first) {
+			t.weight = pairWeight
+		}
+		if isEveryday(t.word, t.stem) {
+			t.weight *= everydayWeight
+		}
+		if token.Kind == words.Joined {
+			t.weight, t.bonus = joinedWeight, true
+		} else {
+			position++
+		}
+		add(t)
+	}
+	for i := range terms {
+		c.addRelatives(&terms[i])
+	}
+	spaced = spaced[:min(len(spaced), maxTerms)]
+	for i, compound := range spaced {
+		for _, next := range spaced[i+1 : min(len(spaced), i+longestCompound)] {
+			// A stem may end before the last word does, but not before the one ahead of that.
+			if !isASCII(compound) || !c.hasPrefix(compound) {
+				break
+			}
+			compound += next
+			add(term{word: compound, stem: words.Stem(compound), weight: spacedWeight, bonus: true})
+		}
+	}
+	return terms
+}
+
+// addForm lets an indexed term stand for t, and reports whether any document has it.
+func (c *corpus) addForm(t *term, indexed string, from origin, weight float64) bool {
+	if slices.ContainsFunc(t.forms, func(f form) bool { return f.term == indexed }) {
+		return false
+	}
+	list := c.list(indexed)
+	if list.count == 0 {
+		return false
+	}
+	importance := c.importance(list)
+	if t.known() { // a rare relative of a common word says no more than the word
+		importance = min(importance, c.importance(t.forms[0].wordList))
+	}
+	t.forms = append(t.forms, form{list, from, t.weight * weight * importance})
+	return true
+}
+
+// importance is higher for a term that is rare, and for one that descriptions
+// use: that makes it a subject, not a word in passing.
+func (c *corpus) importance(list wordList) float64 {
+	const (
+		usualShare = 0.15 // of a term's documents that have it in their head
+		doubt      = 5    // documents' worth of belief in the usual share
+		emphasis   = 0.3
+	)
+	share := (float64(list.inHeads) + usualShare*doubt) / (float64(list.count) + doubt)
+	return c.rarity(list.count) * math.Pow(share/usualShare, emphasis)
+}
+
+// rarity is BM25's inverse document frequency. The store is counted with some
+// imagined lessons on other subjects, without which a store of one or two would
+// find all its words worthless.
+func (c *corpus) rarity(count int) float64 {
+	const imagined = 20
+	return math.Log(1 + (float64(c.live+imagined-count)+0.5)/(float64(count)+0.5))
+}
+
+func (c *corpus) hasPrefix(prefix string) bool {
+	found := false
+	for _, s := range c.segments {
+		s.scan(prefix, func(dictionaryEntry) bool { found = true; return false })
+		if found {
+			break
+		}
+	}
+	return found
+}
+
+func isASCII(word string) bool { return utf8.RuneCountInString(word) == len(word) }

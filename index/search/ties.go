@@ -1,0 +1,168 @@
+package search
+
+import (
+	"math"
+	"os"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"memo/internal/cite"
+	"memo/memory"
+)
+
+// Keys are terms that no text can hold, since they start with a control character.
+const (
+	typeKey    = "\x01"
+	citedKey   = "\x02" // and a path as the lesson cites it, whole or in part
+	globKey    = "\x03" // and the first segment of a glob, unless that has a wildcard
+	commandKey = "\x04" // and a program's name
+)
+
+// What ties count for, in the units of a rare word's score. One that the author
+// declared outranks any likeness of words.
+const (
+	declaredTie = 20.0
+	citedTie    = 2.0
+)
+
+// tieKeys returns the keys by which a lesson is found for a file or a command.
+func tieKeys(lesson *memory.Lesson) []string {
+	keys := citedKeys(cite.Paths(lesson.Document))
+	for _, glob := range lesson.Paths {
+		first, _, _ := strings.Cut(cleanGlob(glob), "/")
+		if strings.ContainsAny(first, `*?[{`) {
+			first = ""
+		}
+		keys = append(keys, globKey+first)
+	}
+	for _, command := range lesson.Commands {
+		for word := range strings.FieldsSeq(command) {
+			if !strings.Contains(word, "=") {
+				keys = append(keys, commandKey+path.Base(word))
+				break
+			}
+		}
+	}
+	return keys
+}
+
+// citedKeys takes a bare name to be short for the fuller path that the same text gives.
+func citedKeys(citations []cite.Citation) []string {
+	var keys []string
+	fuller := map[string]string{}
+	for _, c := range citations {
+		if c.Form == cite.Glob {
+			continue
+		}
+		name := strings.TrimPrefix(c.Name, "/")
+		for strings.HasPrefix(name, "../") {
+			name = name[len("../"):]
+		}
+		if keys = append(keys, name); strings.Contains(name, "/") {
+			fuller[path.Base(name)] = name
+		}
+	}
+	for i, name := range keys {
+		if full, found := fuller[name]; found {
+			name = full
+		}
+		keys[i] = citedKey + name
+	}
+	return keys
+}
+
+func cleanGlob(glob string) string {
+	return strings.TrimPrefix(path.Clean(strings.TrimSpace(glob)), "/")
+}
+
+// covers reports whether a glob names a file or a folder above it. As in
+// .gitignore, one with no slash applies at any depth.
+func covers(glob, file string) bool {
+	if glob = cleanGlob(glob); !strings.Contains(glob, "/") {
+		glob = "**/" + glob
+	}
+	literal := strings.Contains("/"+file+"/", "/"+glob+"/") && strings.Contains(glob, "[") // a route such as [id]
+	return literal || doublestar.MatchUnvalidated(glob, file) || doublestar.MatchUnvalidated(glob+"/**", file)
+}
+
+// tiedToFiles offers the lessons whose paths key covers one of the files, and
+// those that cite one.
+func (c *corpus) tiedToFiles(files []string, offer func(r ref, score float64, mark string)) {
+	keys := []string{globKey}
+	for _, file := range files {
+		for segment := range strings.SplitSeq(file, "/") {
+			keys = append(keys, globKey+segment)
+		}
+		c.citing(file, offer)
+	}
+	slices.Sort(keys)
+	for _, key := range slices.Compact(keys) {
+		c.list(key).each(func(r ref, _ int) {
+			folder := c.listing.Folder(r.folderPath())
+			narrowest := 0
+			for _, glob := range r.record(r.doc).paths {
+				if slices.ContainsFunc(files, func(file string) bool {
+					return covers(glob, file) || covers(glob, strings.TrimPrefix(file, folder.Root.Project+"/"))
+				}) {
+					narrowest = max(narrowest, 1+len(glob)-strings.Count(glob, "*"))
+				}
+			}
+			if narrowest > 0 {
+				offer(r, declaredTie+math.Log(float64(narrowest)), "")
+			}
+		})
+	}
+}
+
+// citing offers the lessons that cite a file, the more strongly the more they dwell on it.
+func (c *corpus) citing(file string, offer func(r ref, score float64, mark string)) {
+	base := path.Base(file)
+	for name, more := file, true; more; _, name, more = strings.Cut(name, "/") {
+		list := c.list(citedKey + name)
+		certainty := 1.0
+		if name != file {
+			if list.count == 0 || name == base && isCommonName(base) || c.exists(name) {
+				continue // the citation means some other file
+			}
+			certainty = 0.8
+		}
+		list.each(func(r ref, count int) {
+			offer(r, citedTie*certainty*c.strength(r.docStats(r.doc), 0, count), base)
+		})
+	}
+}
+
+func (c *corpus) exists(file string) bool {
+	_, err := os.Lstat(c.store.Abs(file))
+	return err == nil
+}
+
+// isCommonName reports whether projects tend to have many files of this name.
+func isCommonName(name string) bool {
+	switch strings.ToLower(memory.Stem(name)) {
+	case "index", "main", "mod", "lib", "__init__", "types", "util", "utils", "helpers", "constants", "doc",
+		"page", "layout", "route", "readme", "skill", "memory", "package", "tsconfig", "cargo", "conftest":
+		return true
+	}
+	return !strings.Contains(name, ".") && name == strings.ToLower(name) // a word, or a folder
+}
+
+// tiedToCommand offers the lessons whose commands key covers a command.
+func (c *corpus) tiedToCommand(command Command, offer func(r ref, score float64, mark string)) {
+	for _, program := range slices.Compact(slices.Sorted(slices.Values(command.Programs))) {
+		c.list(commandKey + program).each(func(r ref, _ int) {
+			longest := 0
+			for _, prefix := range r.record(r.doc).commands {
+				if command.Runs(prefix) {
+					longest = max(longest, len(prefix))
+				}
+			}
+			if longest > 0 {
+				offer(r, declaredTie+math.Log(float64(longest)), "")
+			}
+		})
+	}
+}

@@ -1,0 +1,128 @@
+package search
+
+import (
+	"maps"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/sahilm/fuzzy"
+
+	"memo/internal/words"
+)
+
+const (
+	// Shorter words are one edit, or a few letters, from too many others.
+	shortestWidened = 4
+	// A relative is longer or shorter by no more than this: "config" and "configur".
+	longestEnding = 4
+	// sahilm/fuzzy's score overflows on long patterns, and no abbreviation is long.
+	longestGuessed = 24
+	// A guess takes a third of a millisecond in a large store.
+	maxGuessed = 6
+	// An abbreviation stands for at most this many words.
+	maxExpansions = 3
+)
+
+// addRelatives adds the terms that start with t, and those that t starts with.
+func (c *corpus) addRelatives(t *term) {
+	if t.weight < 1 || len(t.stem) < shortestWidened || !isLetters(t.stem) {
+		return
+	}
+	related := c.termsFrom(t.stem, func(term string) bool { return len(term) <= len(t.stem)+longestEnding })
+	for n := max(shortestWidened, len(t.stem)-longestEnding); n < len(t.stem); n++ {
+		related = append(related, t.stem[:n])
+	}
+	for _, term := range related {
+		c.addForm(t, term, relative, relativeWeight)
+	}
+}
+
+// searchTerms is terms for someone who expects to find something, so a word that
+// no document has is probably misspelt or cut short.
+func (c *corpus) searchTerms(text string) []term {
+	terms := c.terms(text)
+	guesses := 0
+	for i := range terms {
+		t := &terms[i]
+		if first, size := utf8.DecodeRuneInString(t.word); size == len(t.word) && words.Unspaced(first) {
+			for _, pair := range c.termsFrom("", func(term string) bool { return term[0] > ' ' && strings.Contains(term, t.word) }) {
+				c.addForm(t, pair, typed, 1)
+			}
+		}
+		if !t.guessable() || guesses == maxGuessed {
+			continue
+		}
+		guesses++
+		if !c.repair(t) && !c.expand(t) {
+			c.repairInitial(t)
+		}
+	}
+	return terms
+}
+
+func (t *term) guessable() bool {
+	return !t.known() && t.weight == 1 && len(t.word) > 2 && len(t.word) <= longestGuessed && isLetters(t.word)
+}
+
+// repair adds the terms that are one slip of the fingers from t, and start with its letter.
+func (c *corpus) repair(t *term) bool {
+	meant := slips(t.word)
+	return c.addRepairs(t, c.termsFrom(t.word[:1], func(term string) bool { return meant[term] }))
+}
+
+// repairInitial is repair for a slip in the first letter, which is rarer and dearer to find.
+func (c *corpus) repairInitial(t *term) bool {
+	meant := slices.Sorted(maps.Keys(slips(t.word)))
+	return c.addRepairs(t, slices.DeleteFunc(meant, func(term string) bool { return term[0] == t.word[0] }))
+}
+
+func (c *corpus) addRepairs(t *term, repairs []string) (found bool) {
+	for _, term := range repairs {
+		t.forms = slices.DeleteFunc(t.forms, func(f form) bool { return f.term == term }) // taken for a mere relative
+		found = c.addForm(t, term, guessed, repairedWeight) || found
+	}
+	return found
+}
+
+// slips returns the stems of the words that differ by a letter dropped, added,
+// changed or swapped.
+func slips(word string) map[string]bool {
+	if len(word) < shortestWidened {
+		return nil
+	}
+	stems := map[string]bool{}
+	add := func(word string) { stems[words.Stem(word)] = true }
+	for i := range len(word) + 1 {
+		before, rest := word[:i], word[i:]
+		for letter := 'a'; letter <= 'z'; letter++ {
+			add(before + string(letter) + rest)
+			if rest != "" {
+				add(before + string(letter) + rest[1:])
+			}
+		}
+		if rest != "" {
+			add(before + rest[1:])
+		}
+		if len(rest) > 1 {
+			add(before + rest[1:2] + rest[:1] + rest[2:])
+		}
+	}
+	return stems
+}
+
+// expand adds the words of hooks and names that t abbreviates, as "smsng" does "samsung".
+func (c *corpus) expand(t *term) bool {
+	candidates := c.termsFrom(t.word[:1], func(term string) bool { return len(term) > len(t.stem) && len(term) <= 3*len(t.word) })
+	added := 0
+	for _, match := range fuzzy.Find(t.stem, candidates) {
+		if added < maxExpansions && c.list(match.Str).inHeads > 0 && c.addForm(t, match.Str, guessed, relativeWeight) {
+			added++
+		}
+	}
+	return added > 0
+}
+
+func isLetters(word string) bool {
+	return !strings.ContainsFunc(word, func(r rune) bool { return r < 'a' || r > 'z' })
+}

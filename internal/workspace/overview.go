@@ -1,0 +1,146 @@
+package workspace
+
+import (
+	"cmp"
+	"context"
+	"path"
+	"slices"
+	"strings"
+
+	"memo/index"
+	"memo/index/search"
+	"memo/internal/parallel"
+	"memo/internal/plain"
+	"memo/memory"
+)
+
+// The ranks of the lines of an overview. All of one rank go before any of the next.
+const (
+	pinnedRank = iota
+	ownRank    // the agent's own and the shared ones, or with no agent, the shared ones
+	otherAgentRank
+	otherProjectRank
+)
+
+// A shelfLine is a line of an index, or stands for one that the index lacks.
+type shelfLine struct {
+	search.Hit
+	rank  int
+	shelf int // which index it is of
+	turn  int // its place there
+}
+
+// overview returns the lead, the pinned lessons, and as much of the indexes as fits.
+// Indexes of one rank take turns, so that a long one does not crowd out the others.
+func (w *Workspace) overview(ctx context.Context, listing *memory.Listing, scope search.Scope, request RecallRequest) (Recalled, error) {
+	lead, err := w.GuardLead(request.Budget / 3)
+	if err != nil {
+		return Recalled{}, err
+	}
+	lines, unread := w.shelfLines(listing, scope, request)
+	slices.SortFunc(lines, func(a, b shelfLine) int { return cmp.Or(a.rank-b.rank, a.turn-b.turn, a.shelf-b.shelf) })
+
+	// Only lines that may fit are checked, and flags make them longer.
+	likely := search.Result{Unread: unread}
+	for room := request.Budget; room > 0 && len(likely.Hits) < len(lines); {
+		hit := lines[len(likely.Hits)].Hit
+		likely.Hits = append(likely.Hits, hit)
+		room -= plain.Tokens(unchecked(hit).line(hit.File.Name)) - 1
+	}
+	served := w.serve(ctx, likely).Hits
+	shown := make([]int, len(served)) // in the order of the page
+	for i := range shown {
+		shown[i] = i
+	}
+	slices.SortStableFunc(shown, func(i, j int) int { return cmp.Or(lines[i].rank-lines[j].rank, lines[i].shelf-lines[j].shelf) })
+	return longestWithin(request.Budget, len(served), func(n int) Recalled {
+		recalled := Recalled{lead, Hits{make([]Hit, 0, n), len(lines) - n}, true}
+		for _, i := range shown {
+			if i < n {
+				recalled.Hits.Hits = append(recalled.Hits.Hits, served[i])
+			}
+		}
+		return recalled
+	}), nil
+}
+
+func (w *Workspace) shelfLines(listing *memory.Listing, scope search.Scope, request RecallRequest) (lines []shelfLine, unread []error) {
+	ranks := map[*memory.Folder]int{}
+	folders := slices.DeleteFunc(listing.Active(), func(folder *memory.Folder) bool {
+		weight := scope(folder)
+		switch ranks[folder] = ownRank; {
+		case weight < 1:
+			ranks[folder] = otherProjectRank
+		case request.Agent == "" && folder.Agent != memory.Shared:
+			ranks[folder] = otherAgentRank
+		}
+		return weight == 0
+	})
+	catalog := w.Store.Catalog(folders)
+	lessons := map[*memory.Folder][]*memory.Entry{}
+	for i := range catalog.Entries {
+		if entry := &catalog.Entries[i]; entry.Err != nil {
+			unread = append(unread, entry.Err)
+		} else {
+			owner := entry.File.Folder.Owner()
+			lessons[owner] = append(lessons[owner], entry)
+		}
+	}
+	owners := slices.DeleteFunc(listing.Active(), func(folder *memory.Folder) bool {
+		return len(lessons[folder]) == 0 && (folder.Index == nil || scope(folder) == 0)
+	})
+	shelves, errs := make([][]search.Hit, len(owners)), make([]error, len(owners))
+	parallel.Each(len(owners), func(i int) { shelves[i], errs[i] = w.shelf(owners[i], lessons[owners[i]], catalog) })
+	for i, shelf := range shelves {
+		for turn, hit := range shelf {
+			line := shelfLine{hit, ranks[hit.File.Folder], i, turn}
+			if hit.Pinned && line.rank != otherProjectRank {
+				line.rank = pinnedRank
+			}
+			if request.Skip == nil || !request.Skip(Hit{Path: hit.File.Path(), Line: hit.Line}.Key()) {
+				lines = append(lines, line)
+			}
+		}
+	}
+	return lines, append(unread, slices.DeleteFunc(errs, func(err error) bool { return err == nil })...)
+}
+
+// shelf returns the lessons that a folder's index lists, in its order and under its
+// hooks; then those that it lacks, and then its notes.
+func (w *Workspace) shelf(owner *memory.Folder, lessons []*memory.Entry, catalog *memory.Catalog) (shelf []search.Hit, err error) {
+	doc := memory.NewDocument(owner.IndexPath(), "")
+	if owner.Index != nil {
+		var read *memory.Document
+		if read, err = w.Store.Document(*owner.Index); err == nil {
+			doc = read
+		}
+	}
+	waiting := make(map[*memory.Entry]bool, len(lessons))
+	for _, lesson := range lessons {
+		waiting[lesson] = true
+	}
+	list := func(lesson *memory.Entry, hook string) {
+		if waiting[lesson] {
+			waiting[lesson] = false
+			shelf = append(shelf, search.Hit{
+				File: lesson.File, Name: lesson.Name, Description: cmp.Or(hook, lesson.Description),
+				Type: lesson.Type, Date: lesson.Date, Pinned: lesson.Pinned, Match: search.All,
+			})
+		}
+	}
+	x := index.Parse(doc)
+	for _, entry := range x.Entries {
+		list(catalog.Follow(x.Path, entry.Link), strings.Join(strings.Fields(entry.Hook.In(x.Text)), " "))
+	}
+	for _, lesson := range lessons {
+		list(lesson, "")
+	}
+	for _, note := range x.Notes() {
+		text := strings.Join(strings.Fields(plain.Text(note.Text)), " ")
+		if note.Heading != "" {
+			text = note.Heading + ": " + text
+		}
+		shelf = append(shelf, search.Hit{File: *owner.Index, Line: note.Line, Name: memory.Stem(path.Base(x.Path)), Description: text, Match: search.All})
+	}
+	return shelf, err
+}
