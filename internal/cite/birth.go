@@ -2,6 +2,7 @@ package cite
 
 import (
 	"os"
+	"path"
 	"slices"
 	"strings"
 	"time"
@@ -108,19 +109,28 @@ func (s *survey) checkedOutAt(moment time.Time) timeline.Point {
 	return p
 }
 
+// maxForebears keeps a clean-up of a whole folder from making every lesson in it
+// the heir of every other.
+const maxForebears = 50
+
 // lineage returns the committed versions of a document under all its names, oldest first.
 func (s *survey) lineage(source string) []timeline.Version {
 	var versions []timeline.Version
 	names := []string{source}
-	add := func(moves map[string]string, to string) {
+	add := func(name string) {
+		if !slices.Contains(names, name) {
+			names = append(names, name)
+		}
+	}
+	addMoved := func(moves map[string]string, to string) {
 		for from, moved := range moves {
-			if moved == to && !slices.Contains(names, from) {
-				names = append(names, from)
+			if moved == to {
+				add(from)
 			}
 		}
 	}
 	if !s.heldAt(s.past.File(source), s.tip) && s.deletesMarkdown() {
-		add(s.pendingMoves(), source)
+		addMoved(s.pendingMoves(), source)
 	}
 	for i := 0; i < len(names); i++ {
 		f := s.past.File(names[i])
@@ -129,8 +139,17 @@ func (s *survey) lineage(source string) []timeline.Version {
 				continue
 			}
 			versions = append(versions, v)
-			if s.deletedMarkdown().Has(v.At) && !s.past.IsMerge(v.At) && !s.heldAt(f, s.past.Parent(v.At)) {
-				add(s.movesIn(v.At), f.Path)
+			deleted := s.deletedMarkdown()[v.At]
+			if len(deleted) > 0 && !s.heldAt(f, s.past.Parent(v.At)) {
+				addMoved(s.movesIn(v.At), f.Path)
+			}
+			if i == 0 && !memory.IsIndex(source) {
+				// Lessons that went as this one was written may have been merged into it.
+				for _, other := range deleted {
+					if path.Dir(other) == path.Dir(source) && len(names) < maxForebears {
+						add(other)
+					}
+				}
 			}
 		}
 	}
@@ -138,17 +157,19 @@ func (s *survey) lineage(source string) []timeline.Version {
 	return versions
 }
 
-// findDeletedMarkdown returns the only commits that can have renamed a document.
-func (s *survey) findDeletedMarkdown() timeline.Set {
-	commits := s.past.Ancestors()
+// findDeletedMarkdown returns the documents that each ordinary commit deleted or moved.
+func (s *survey) findDeletedMarkdown() map[timeline.Point][]string {
+	deleted := map[timeline.Point][]string{}
 	for _, f := range s.past.Files {
 		if memory.IsMarkdown(f.Path) {
 			for _, v := range f.Versions {
-				commits[v.At] = commits[v.At] || v.Blob == ""
+				if v.Blob == "" && !s.past.IsMerge(v.At) {
+					deleted[v.At] = append(deleted[v.At], f.Path)
+				}
 			}
 		}
 	}
-	return commits
+	return deleted
 }
 
 func (s *survey) findDeletesMarkdown() bool {

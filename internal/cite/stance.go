@@ -30,6 +30,7 @@ func takeStance(doc *memory.Document, citations []Citation, reach int) []Citatio
 			continue
 		}
 		c.Disowned = speaksOfRemoval(before[max(0, len(before)-reach):]) || speaksOfRemoval(after[:min(len(after), reach)])
+		c.Disowned = c.Disowned || c.Kind == Symbol && isAnecdote(before[max(0, len(before)-reach):])
 		if i, _ := slices.BinarySearchFunc(obituaries, c.Start, func(s memory.Span, at int) int { return cmp.Compare(s.End, at) }); i < len(obituaries) {
 			c.Disowned = c.Disowned || obituaries[i].Contains(c.Start)
 		}
@@ -103,6 +104,14 @@ func followsDenial(before string) bool {
 		return previous == "renamed" || previous == "moved"
 	}
 	return false
+}
+
+// isAnecdote is true after "was" and in an example: the lesson's point stands
+// whatever became of the name.
+func isAnecdote(before string) bool {
+	before = strings.ToLower(before)
+	return strings.HasSuffix(before, " was ") || strings.HasSuffix(before, "(was ") || strings.HasSuffix(before, " used to be ") ||
+		strings.Contains(before, "e.g.") || strings.Contains(before, "for example")
 }
 
 // maxAsideWords is how many words may come between a name and "was removed",

@@ -34,7 +34,7 @@ type survey struct {
 	pending         func() []repo.Change // sorted by path
 	pendingMoves    func() map[string]string
 	deletesMarkdown func() bool // among the pending changes
-	deletedMarkdown func() timeline.Set
+	deletedMarkdown func() map[timeline.Point][]string
 	descendants     map[timeline.Point]timeline.Set
 	watchingAll     bool
 
