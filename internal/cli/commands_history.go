@@ -3,5 +3,5 @@ package cli
 import "github.com/spf13/cobra"
 
 func (a *app) historyCommands() []*cobra.Command {
-	return []*cobra.Command{a.logCommand(), a.restoreCommand(), a.undoCommand(), a.forgetCommand(), a.importCommand()}
+	return []*cobra.Command{a.logCommand(), a.restoreCommand(), a.undoCommand(), a.forgetCommand(), a.importCommand(), a.mcpCommand()}
 }

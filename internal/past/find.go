@@ -46,7 +46,7 @@ func (t *Timeline) Find(listing *memory.Listing, ref string) (memory.File, error
 func (t *Timeline) findGone(listing *memory.Listing, ref string) (*memory.Entry, error) {
 	var entries []memory.Entry
 	versions := map[*history.History]map[string][]int{} // where to read each entry's name
-	seen := map[string]*Step{} // the latest to change each path
+	seen := map[string]*Step{}                          // the latest to change each path
 	for step := range t.everywhere() {
 		for _, change := range step.Changes() {
 			path := localPath(t.store, change.Path)
