@@ -56,7 +56,7 @@ func (e *examiner) docs() []*Doc {
 
 func (e *examiner) identify(file memory.File) (path string, kind Kind) {
 	switch index := file.Folder.Index; {
-	case file.Folder == e.view.others:
+	case file.Folder.Root == nil:
 		return file.Name, Others
 	case index != nil && index.Name == file.Name:
 		return file.Path(), Indexes

@@ -1,6 +1,7 @@
 package lint
 
 import (
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -37,15 +38,10 @@ func present(doc *memory.Document, findings []Finding) {
 		if f.End > 0 {
 			f.Excerpt = excerpt(doc.Text, f.Start, f.End, secrets)
 		}
-		hidden := ""
-		for _, found := range secrets {
-			if found.Start <= f.Start && f.End <= found.End && f.Start < f.End {
-				hidden = doc.Text[f.Start:f.End]
-			}
-		}
+		touchesSecret := slices.ContainsFunc(secrets, func(m secret.Match) bool { return max(m.Start, f.Start) < min(m.End, f.End) })
 		clean := func(text *string) {
-			if hidden != "" {
-				*text = strings.ReplaceAll(*text, hidden, masked)
+			if touchesSecret {
+				*text = strings.ReplaceAll(*text, doc.Text[f.Start:f.End], shown(doc.Text, f.Start, f.End, secrets))
 			}
 			*text = plain.Line(*text)
 		}

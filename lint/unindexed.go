@@ -10,16 +10,21 @@ var unindexed = Rule{
 		"indexed if the index links to it or names it in any way, or if an indexed lesson has a Markdown link to it. " +
 		"`--fix` and `memo index` add an entry with the lesson's description as its hook.",
 	Needs: []*Fact{markdownLinks},
-	Judge: func(pass *Pass) error {
-		for _, x := range pass.indexes() {
-			for _, lesson := range x.missing {
-				f := Finding{Message: "no agent will find this lesson: " + x.Path + " does not list it", Help: "run `memo index`"}
-				if !x.conflicted {
-					f.ListIn = x.Path
-				}
-				pass.Report(lesson.Path(), f)
+	Judge: judgeUnindexed,
+}
+
+func judgeUnindexed(pass *Pass) error {
+	for _, x := range pass.indexes() {
+		for _, lesson := range x.missing {
+			f := Finding{Message: "no agent will find this lesson: " + x.Path + " does not list it", Help: "run `memo index`"}
+			if pass.Tree.Staged {
+				f.Help += ", then `git add " + shellWord(x.Path) + "`"
 			}
+			if !x.conflicted {
+				f.ListIn = x.Path
+			}
+			pass.Report(lesson.Path(), f)
 		}
-		return nil
-	},
+	}
+	return nil
 }

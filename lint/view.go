@@ -23,7 +23,7 @@ type view struct {
 	store   *memory.Store
 	tree    Tree
 	listing *memory.Listing
-	// others holds the Markdown outside memory. A file's Name is its whole path.
+	// others holds the Markdown outside memory. It has no Root, and a file's Name is its whole path.
 	others *memory.Folder
 	// blobs has each path at which the view differs from the work tree: the
 	// name of git's blob, or "" for no file.
