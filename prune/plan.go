@@ -86,8 +86,10 @@ type Step struct {
 	Description string   `json:"description"`
 	Reasons     []Reason `json:"reasons"` // the weightiest first
 	Evidence    []string `json:"evidence"`
-	// Dead lists the citations that no longer hold, as the lesson writes them.
-	Dead []string `json:"dead,omitempty"`
+	// Dead lists the citations that are gone, and Moved those that Fix can follow, as
+	// the lesson writes them.
+	Dead  []string `json:"dead,omitempty"`
+	Moved []string `json:"moved,omitempty"`
 	// Safe marks a step that needs no judgement.
 	Safe bool `json:"safe"`
 	// Score ranks the step, from 0 to 1.
@@ -119,6 +121,12 @@ func (s Step) Object() string {
 // Repairable reports whether Fix would change the step's file.
 func (s Step) Repairable() bool {
 	return slices.Contains(s.Reasons, RenamedPath) || slices.Contains(s.Reasons, DanglingEntry)
+}
+
+// Fixes reports whether the step mends its file. Besides Fix, every action does that
+// keeps the text in use unseen: a lesson is not verified or shared with a wrong path in it.
+func (s Step) Fixes() bool {
+	return s.Action == Fix || s.Repairable() && (s.Action == Confirm || s.Action == Merge || s.Action == Promote)
 }
 
 // As returns the step with another action.

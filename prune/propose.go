@@ -129,7 +129,11 @@ func (p *planner) indexStep(listed Index) (Step, bool) {
 		if !slices.Contains(step.Reasons, reason) {
 			step.Reasons = append(step.Reasons, reason)
 		}
-		step.Evidence, step.Dead = append(step.Evidence, finding.Message), append(step.Dead, finding.Target)
+		if step.Evidence = append(step.Evidence, finding.Message); finding.Suggestion == "" {
+			step.Dead = append(step.Dead, finding.Target)
+		} else {
+			step.Moved = append(step.Moved, finding.Target)
+		}
 	}
 	step.Description = fmt.Sprintf("The index of %s points to files that are not there", listed.Agent)
 	return step, len(step.Reasons) > 0
@@ -153,14 +157,14 @@ func (p *planner) lessonStep(entry *memory.Entry, wanted bool) (Step, bool) {
 		doubt *= 1 - s.weight
 		step.Reasons = append(step.Reasons, s.reasons...)
 		step.Evidence, step.Dead = append(step.Evidence, s.evidence...), append(step.Dead, s.dead...)
-		step.Into = cmp.Or(step.Into, s.into)
+		step.Into, step.Moved = cmp.Or(step.Into, s.into), append(step.Moved, s.moved...)
 	}
 	if len(signs) > 0 {
 		step.Action, step.Safe = signs[0].action, signs[0].safe
 	}
 	step.Score = 1 - doubt
 	p.temper(&step, entry)
-	step.Evidence = append(step.Evidence, p.standing(file))
+	step.Evidence = append(step.Evidence, p.standing(step))
 	step.Score = math.Round(step.Score*100) / 100
 	return step, true
 }

@@ -13,12 +13,12 @@ import (
 type sign struct {
 	reasons []Reason
 	// weight is roughly the chance that an owner acts on the sign.
-	weight   float64
-	action   Action
-	safe     bool
-	into     string
-	evidence []string
-	dead     []string
+	weight      float64
+	action      Action
+	safe        bool
+	into        string
+	evidence    []string
+	dead, moved []string
 }
 
 const certain = 1.0
@@ -52,36 +52,28 @@ func (p *planner) reported(file string, rule Reason, weight float64, action Acti
 
 // renamed finds the citations that lint can point at a file's new path.
 func (p *planner) renamed(file string) []sign {
-	s := sign{reasons: []Reason{RenamedPath}, weight: 0.3, action: Fix, safe: true}
-	for _, finding := range distinct(p.found(file, DeadPath)) {
-		if finding.Fixable {
-			s.evidence, s.dead = append(s.evidence, finding.Message), append(s.dead, finding.Target)
-		}
-	}
-	if len(s.dead) == 0 {
+	moved := slices.DeleteFunc(p.found(file, DeadPath), func(f lint.Finding) bool { return !f.Fixable })
+	if len(moved) == 0 {
 		return nil
 	}
-	return []sign{s}
+	return []sign{{reasons: []Reason{RenamedPath}, weight: 0.3, action: Fix, safe: true, evidence: byCommit(moved), moved: targets(moved)}}
 }
 
 // rotten weighs the citations that are gone for good by their share of all. A lesson
 // that has lost most of them is about code that no longer exists; one that has lost
 // a few needs those lines mended.
 func (p *planner) rotten(file string) []sign {
-	s := sign{action: Edit}
-	for _, finding := range distinct(slices.Concat(p.found(file, DeadPath), p.found(file, DeadSymbol))) {
-		if finding.Fixable {
-			continue
-		}
+	gone := slices.DeleteFunc(slices.Concat(p.found(file, DeadPath), p.found(file, DeadSymbol)), func(f lint.Finding) bool { return f.Fixable })
+	if len(gone) == 0 {
+		return nil
+	}
+	s := sign{action: Edit, dead: targets(gone)}
+	for _, finding := range gone {
 		if reason := Reason(finding.Rule); !slices.Contains(s.reasons, reason) {
 			s.reasons = append(s.reasons, reason)
 		}
-		s.evidence, s.dead = append(s.evidence, finding.Message), append(s.dead, finding.Target)
 	}
-	dead := len(s.dead)
-	if dead == 0 {
-		return nil
-	}
+	dead := len(distinct(gone))
 	cited := max(p.Citations[file].Cited, dead)
 	share := float64(dead) / float64(cited)
 	s.weight = 0.35 + 0.35*share + 0.04*float64(min(dead, 5))
@@ -89,18 +81,58 @@ func (p *planner) rotten(file string) []sign {
 	if dead > 1 && share >= 0.5 {
 		s.action = Archive
 	}
-	s.evidence = slices.Insert(s.evidence, 0, fmt.Sprintf("dead citations: %d of %d", dead, cited))
+	s.evidence = append([]string{fmt.Sprintf("dead citations: %d of %d", dead, cited)}, byCommit(gone)...)
 	return []sign{s}
 }
 
-// distinct keeps the first finding about each target.
+// distinct keeps one finding for each thing that is gone, however it was spelled.
 func distinct(findings []lint.Finding) []lint.Finding {
 	seen := map[string]bool{}
-	return slices.DeleteFunc(findings, func(f lint.Finding) bool {
-		repeat := seen[f.Target]
-		seen[f.Target] = true
+	return slices.DeleteFunc(slices.Clone(findings), func(f lint.Finding) bool {
+		repeat := seen[f.Message]
+		seen[f.Message] = true
 		return repeat
 	})
+}
+
+func targets(findings []lint.Finding) []string {
+	var targets []string
+	for _, finding := range findings {
+		if !slices.Contains(targets, finding.Target) {
+			targets = append(targets, finding.Target)
+		}
+	}
+	return targets
+}
+
+// byCommit gives one line for each commit behind the findings, since one change
+// often takes a dozen names with it.
+func byCommit(findings []lint.Finding) []string {
+	var lines []string
+	for rest := distinct(findings); len(rest) > 0; {
+		first, same := rest[0], []lint.Finding(nil)
+		rest = slices.DeleteFunc(rest[1:], func(f lint.Finding) bool {
+			if f.Commit == first.Commit && f.Commit != "" {
+				same = append(same, f)
+				return true
+			}
+			return false
+		})
+		if len(same) > 0 {
+			first.Message += "; likewise " + someOf(targets(same))
+		}
+		lines = append(lines, first.Message)
+	}
+	return lines
+}
+
+// someOf lists the first few names and counts the rest.
+func someOf(names []string) string {
+	const shown = 3
+	if len(names) <= shown {
+		return strings.Join(names, ", ")
+	}
+	return fmt.Sprintf("%s and %d more", strings.Join(names[:shown], ", "), len(names)-shown)
 }
 
 // undermined finds cited files that have lost much of their text since the lesson
@@ -117,22 +149,19 @@ func (p *planner) undermined(file string) []sign {
 }
 
 // standing says how old a lesson is and who links to it.
-func (p *planner) standing(file string) string {
-	const shown = 3
+func (p *planner) standing(step Step) string {
+	file := step.Path
 	var links []string
 	for _, from := range p.Backlinks[file] {
-		links = append(links, p.ref(from))
+		links = append(links, strings.TrimPrefix(p.ref(from), p.Catalog.At(file).Agent()+"/"))
 	}
-	linked := "linked from " + strings.Join(links[:min(len(links), shown)], ", ")
-	switch {
-	case len(links) == 0:
-		linked = "no lesson links to it"
-	case len(links) > shown:
-		linked += fmt.Sprintf(" and %d more", len(links)-shown)
+	linked := "no lesson links to it"
+	if len(links) > 0 {
+		linked = "linked from " + someOf(links)
 	}
 	date := p.Dates[file]
 	switch age := memory.Age(date, p.Now); {
-	case date.IsZero():
+	case date.IsZero() || slices.Contains(step.Reasons, Stale): // whose evidence gives the age
 		return linked
 	case age <= 0:
 		return "new today; " + linked

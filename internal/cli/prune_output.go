@@ -34,7 +34,11 @@ func (a *app) printPlan(plan *prune.Plan, o pruneOptions) {
 	switch {
 	case len(plan.Steps) > 0:
 		a.printf("%s: %s.\n", a.paint(bold, count(len(plan.Steps), "step")), prune.Tally(plan.Steps))
-		a.printf("The plan saves %s.\n", plan.Saves.String())
+		if plan.Saves.Tokens > 0 {
+			a.printf("The plan saves %s.\n", plan.Saves.String())
+		} else {
+			a.printf("The plan saves no index lines or tokens.\n")
+		}
 	case o.Fit && len(over) == 0:
 		a.printf("Every index fits.\n")
 	default:

@@ -20,7 +20,7 @@ func (m *model) press(key tea.KeyPressMsg) tea.Cmd {
 		return nil
 	case m.scrollBy(name):
 		return nil
-	case m.screen == helping:
+	case m.screen == helping || m.screen == explaining:
 		m.show(reviewing)
 		return nil
 	case m.screen == summing:
@@ -49,6 +49,8 @@ func (m *model) pressInReview(name string) tea.Cmd {
 		m.show(filtering)
 	case "esc":
 		m.queue.widen()
+	case "tab":
+		m.show(explaining)
 	case "?":
 		m.show(helping)
 	case "q":

@@ -7,22 +7,23 @@ import (
 
 	"memo/internal/plain"
 	"memo/memory"
+	"memo/prune"
 )
 
-// deadMark follows a dead citation, so that it shows without colour too.
-const deadMark = "✗"
+// The marks that follow a citation, so that it shows without colour too.
+const deadMark, movedMark = "✗", "↪"
 
 // A text is a lesson laid out for one width.
 type text struct {
 	source string // the edited text that it was made from, if any
 	width  int
 	lines  []string
-	// firstMark is the first line with a dead citation, or 0.
+	// firstMark is the number of the first line with a dead citation, from 1, or 0.
 	firstMark int
 }
 
 // text returns the lesson at a path, or its edited form, ready to draw.
-func (m *model) text(file, edited string, dead []string, width int) text {
+func (m *model) text(file, edited string, step prune.Step, width int) text {
 	if t, ok := m.texts[file]; ok && t.width == width && t.source == edited {
 		return t
 	}
@@ -34,43 +35,45 @@ func (m *model) text(file, edited string, dead []string, width int) text {
 	if err != nil {
 		t.lines = wrap(alarm().Render(safe(err.Error())), width)
 	} else {
-		t.layOut(doc, dead)
+		t.layOut(doc, step)
 	}
 	m.texts[file] = t
 	return t
 }
 
-func (t *text) layOut(doc *memory.Document, dead []string) {
+func (t *text) layOut(doc *memory.Document, step prune.Step) {
 	if description := doc.Field("description").Value; description != "" {
-		t.add(safe(description), dead, strong().Render)
+		t.add(safe(description), step, strong().Render)
 	}
 	if paths := doc.Field("paths").CommaList(); len(paths) > 0 {
-		t.add("paths: "+safe(strings.Join(paths, ", ")), dead, faint().Render)
+		t.add("paths: "+safe(strings.Join(paths, ", ")), step, faint().Render)
 	}
 	if len(t.lines) > 0 {
 		t.lines = append(t.lines, "")
 	}
 	body := strings.Trim(plain.Text(strings.ReplaceAll(doc.Body(), "\r\n", "\n")), "\n")
 	for line := range strings.SplitSeq(strings.ReplaceAll(body, "\t", "    "), "\n") {
-		t.add(line, dead, func(parts ...string) string { return parts[0] })
+		t.add(line, step, func(parts ...string) string { return parts[0] })
 	}
 }
 
-// add wraps one safe line, with the dead citations marked and the rest rendered as given.
-func (t *text) add(line string, dead []string, render func(...string) string) {
+// add wraps one safe line, with the step's citations marked and the rest rendered as given.
+func (t *text) add(line string, step prune.Step, render func(...string) string) {
 	var styled strings.Builder
 	for line != "" {
-		at, citation := firstCitation(line, dead)
+		at, citation := firstCitation(line, slices.Concat(step.Dead, step.Moved))
 		styled.WriteString(render(line[:at]))
-		if citation != "" {
+		if slices.Contains(step.Dead, citation) {
 			styled.WriteString(alarm().Render(citation + deadMark))
+		} else if citation != "" {
+			styled.WriteString(accent().Render(citation + movedMark))
 		}
 		line = line[at+len(citation):]
 	}
 	marked := func(line string) bool { return strings.Contains(line, deadMark) }
 	lines := wrap(styled.String(), t.width)
-	if at := slices.IndexFunc(lines, marked); at >= 0 && len(dead) > 0 && !slices.ContainsFunc(t.lines, marked) {
-		t.firstMark = len(t.lines) + at
+	if at := slices.IndexFunc(lines, marked); at >= 0 && len(step.Dead) > 0 && t.firstMark == 0 {
+		t.firstMark = 1 + len(t.lines) + at
 	}
 	t.lines = append(t.lines, lines...)
 }

@@ -11,7 +11,7 @@ import (
 
 // A list is rows with a cursor, narrowed by a filter.
 type list struct {
-	labels []string // folded: each row's name, a line break and its description
+	labels []string // folded: each row's name, a line break and the rest
 	filter string
 	shown  []int // positions in labels
 	cursor int   // position in shown

@@ -18,6 +18,7 @@ const (
 	filtering        // the queue narrows as a filter is typed
 	picking          // a lesson to merge into is being chosen
 	helping
+	explaining // all of the evidence
 	summing
 	applying
 )
@@ -57,7 +58,7 @@ func newModel(review Review) *model {
 	m := &model{Review: review, scroll: atFirstMark, decisions: map[int]prune.Step{}, texts: map[string]text{}}
 	var labels []string
 	for _, step := range review.Plan.Steps {
-		labels = append(labels, step.Ref+" "+string(step.Action)+" "+reasons(step)+"\n"+step.Description)
+		labels = append(labels, step.Ref+"\n"+verb(step.Action)+" "+reasons(step)+" "+step.Description)
 	}
 	m.queue = newList(labels)
 	return m

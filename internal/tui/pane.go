@@ -21,6 +21,9 @@ func (m *model) pane() pane {
 	switch m.screen {
 	case helping:
 		return whole("Keys", helpLines(m.width))
+	case explaining:
+		step, _, _ := m.current()
+		return whole(safe(step.Ref), bullets(step.Evidence, m.width))
 	case summing, applying:
 		return whole("Nothing has been written yet", m.summaryLines())
 	}
@@ -40,7 +43,7 @@ func (p pane) top(scroll int) int {
 	rows := p.height - 1
 	if scroll == atFirstMark {
 		// The opening says what a lesson is about, so it gives way only to a mark out of sight.
-		if scroll = 0; len(p.columns) == 1 && p.columns[0].firstMark >= rows {
+		if scroll = 0; len(p.columns) == 1 && p.columns[0].firstMark > rows {
 			scroll = p.columns[0].firstMark - rows/2
 		}
 	}
@@ -95,6 +98,14 @@ func (m *model) summaryLines() []string {
 	return append(append(lines, ""), list...)
 }
 
+func bullets(evidence []string, width int) []string {
+	var lines []string
+	for _, line := range evidence {
+		lines = append(lines, hang("• ", safe(line), width)...)
+	}
+	return lines
+}
+
 func helpLines(width int) []string {
 	var lines []string
 	for _, key := range [...][2]string{
@@ -111,11 +122,12 @@ func helpLines(width int) []string {
 		{"b", "back: take back the last decision"},
 		{"↑ ↓", "move in the queue; home and end go to its ends"},
 		{"← →", "scroll the lesson; so do space, page up and page down"},
+		{"tab", "show all of the evidence"},
 		{"/", "filter by name, agent, action, reason or description"},
 		{"q", "finish: see the summary, then apply it or not"},
 		{"ctrl+c", "leave at once"},
 	} {
 		lines = append(lines, hang(strong().Render(fit(key[0], 8)), key[1], width)...)
 	}
-	return append(append(lines, ""), wrap(alarm().Render(deadMark)+" marks a dead citation. Nothing is written until you confirm the summary.", width)...)
+	return append(append(lines, ""), wrap(alarm().Render(deadMark)+" marks a dead citation and "+accent().Render(movedMark)+" a renamed path, which keep also fixes. Nothing is written until you confirm the summary.", width)...)
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	tea "charm.land/bubbletea/v2"
+	"charm.land/lipgloss/v2"
 
 	"memo/prune"
 )
@@ -126,12 +127,11 @@ func (m *model) evidenceLines() []string {
 	step, _, _ := m.current()
 	width, height := m.detailSize()
 	title := styleOf(step.Action).Bold(true).Render(verb(step.Action)) + safe(step.Object()) + "?"
-	lines := []string{rule(title, faint().Render(fit(reasons(step), min(len(reasons(step)), width/2))), width)}
+	lines := []string{rule(title, faint().Render(fit(reasons(step), min(len(reasons(step)), max(width-lipgloss.Width(title)-6, 8)))), width)}
 
 	room := max(height*2/5-1, 2)
-	var wrapped, cut []string
+	wrapped, cut := bullets(step.Evidence, width), []string(nil)
 	for _, evidence := range step.Evidence {
-		wrapped = append(wrapped, hang("• ", safe(evidence), width)...)
 		cut = append(cut, "• "+safe(evidence))
 	}
 	switch {
@@ -140,7 +140,7 @@ func (m *model) evidenceLines() []string {
 	case len(cut) <= room:
 		return append(lines, cut...)
 	}
-	more := faint().Render(fmt.Sprintf("• and %d more", len(cut)-room+1))
+	more := faint().Render(fmt.Sprintf("• and %d more; tab shows it all", len(cut)-room+1))
 	return slices.Concat(lines, cut[:room-2], []string{more, cut[len(cut)-1]})
 }
 
@@ -171,20 +171,21 @@ func (m *model) lessonPane() pane {
 	p := pane{width: width, height: height - len(m.evidenceLines()), titles: []string{safe(step.Ref)}}
 	other := cmp.Or(decision.Into, step.Into, lineAt(step.With, 0))
 	if other == "" {
-		p.columns = []text{m.text(step.Path, decision.Text, step.Dead, width)}
+		p.columns = []text{m.text(step.Path, decision.Text, step, width)}
 		return p
 	}
 	half := (width - gutter) / 2
 	p.titles = append(p.titles, safe(m.Plan.Ref(other)))
-	p.columns = []text{m.text(step.Path, decision.Text, step.Dead, half), m.text(other, "", m.deadIn(other), half)}
+	p.columns = []text{m.text(step.Path, decision.Text, step, half), m.text(other, "", m.stepOn(other), half)}
 	return p
 }
 
-func (m *model) deadIn(file string) []string {
+// stepOn returns the plan's step for a lesson, or the zero Step.
+func (m *model) stepOn(file string) prune.Step {
 	if at := slices.IndexFunc(m.Plan.Steps, func(s prune.Step) bool { return s.Path == file }); at >= 0 {
-		return m.Plan.Steps[at].Dead
+		return m.Plan.Steps[at]
 	}
-	return nil
+	return prune.Step{}
 }
 
 func (m *model) pickerLines(height int) []string {
@@ -204,7 +205,7 @@ func (m *model) pickerLines(height int) []string {
 	}
 	lines = append(lines, make([]string, rows+1-len(lines))...)
 	partner := m.partners[current]
-	preview := pane{m.width, height - len(lines), []string{safe(m.Plan.Ref(partner))}, []text{m.text(partner, "", m.deadIn(partner), m.width)}}
+	preview := pane{m.width, height - len(lines), []string{safe(m.Plan.Ref(partner))}, []text{m.text(partner, "", m.stepOn(partner), m.width)}}
 	return append(lines, preview.draw(0)...)
 }
 
@@ -214,7 +215,7 @@ func (m *model) footer() []string {
 	case filtering, picking:
 		first = "/" + safe(m.typedInto().filter) + "█" + faint().Render(fmt.Sprintf("  %d of %d", len(m.typedInto().shown), len(m.typedInto().labels)))
 		second = hints(m.width, "enter", "choose", "esc", "cancel", "↑↓", "move")
-	case helping:
+	case helping, explaining:
 		second = hints(m.width, "esc", "return")
 	case summing:
 		second = hints(m.width, "y", "apply", "esc", "return", "n", "leave, writing nothing", "b", "back", "↑↓", "scroll")
@@ -222,7 +223,7 @@ func (m *model) footer() []string {
 		second = "Applying…"
 	default:
 		first = hints(m.width, "enter", cmp.Or(verb(step.Action), "accept"), "k", "keep", "d", "delete", "a", "archive", "m", "merge", "e", "edit", "s", "skip", "b", "back")
-		second = hints(m.width, "?", "help", "q", "finish", "/", "filter", "↑↓", "move", "←→", "scroll", "f", "fix", "p", "promote")
+		second = hints(m.width, "?", "help", "q", "finish", "/", "filter", "↑↓", "move", "←→", "scroll", "tab", "evidence", "f", "fix", "p", "promote")
 		if m.queue.filter != "" {
 			second = hints(m.width, "?", "help", "q", "finish", "esc", fmt.Sprintf("drop the filter /%s (%d)", safe(m.queue.filter), len(m.queue.shown)))
 		}

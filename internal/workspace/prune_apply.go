@@ -99,11 +99,11 @@ func (p *pruning) checkUnchanged(steps []prune.Step, digests map[string]string) 
 	return nil
 }
 
-// fix mends the files of the Fix steps by lint's findings on them as they are now.
+// fix mends the files of the steps that ask for it, by lint's findings on them as they are now.
 func (p *pruning) fix(steps []prune.Step) error {
 	var paths []string
 	for _, step := range steps {
-		if step.Action == prune.Fix {
+		if step.Fixes() {
 			paths = append(paths, step.Path)
 		}
 	}

@@ -1,0 +1,93 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+
+	"golang.org/x/sys/unix"
+)
+
+// TestPruneByKeys drives the real program on a terminal, through an editor and back.
+func TestPruneByKeys(t *testing.T) {
+	top := t.TempDir()
+	lesson := func(name string) string { return filepath.Join(top, ".claude/agent-memory/builder", name) }
+	for _, name := range []string{"a", "b", "c", "d"} {
+		text := "---\ndate: 2001-01-01\n---\nOld advice " + name + "\x1b]0;retitled\a\n"
+		if err := errors.Join(os.MkdirAll(lesson(""), 0o777), os.WriteFile(lesson(name+".md"), []byte(text), 0o666)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	keyboard, terminal := openTerminal(t)
+	ctx, cancel := context.WithTimeout(t.Context(), 2*time.Minute) // against a hang
+	defer cancel()
+	cmd := exec.CommandContext(ctx, "memo", "prune", "--interactive")
+	cmd.Dir, cmd.Stdin, cmd.Stdout, cmd.Stderr = top, terminal, terminal, terminal
+	cmd.Env = append(isolated(t.TempDir()), "TERM=xterm", "NO_COLOR=1", "EDITOR=sed -i s/Old/Amended/")
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true, Setctty: true}
+	if err := errors.Join(cmd.Start(), terminal.Close()); err != nil {
+		t.Fatal(err)
+	}
+
+	var screen []byte
+	press := func(keys, await string) {
+		t.Helper()
+		from, buffer := len(screen), make([]byte, 4096)
+		_, err := keyboard.WriteString(keys)
+		for !strings.Contains(string(screen[from:]), await) {
+			if err != nil {
+				t.Fatalf("after %q, no %q (%v) in %q", keys, await, err, screen[from:])
+			}
+			var n int
+			n, err = keyboard.Read(buffer)
+			screen = append(screen, buffer[:n]...)
+		}
+	}
+	press("", "decided")
+	press("e", "✓")
+	press("dak", "written")
+	if _, err := os.Stat(lesson("b.md")); err != nil {
+		t.Errorf("before the summary was confirmed: %v", err)
+	}
+	press("y", "reverses it.")
+	if err := cmd.Wait(); err != nil {
+		t.Fatal(err)
+	}
+
+	for name, want := range map[string]string{"a.md": "Amended advice", "b.md": "", "c.md": "", "archive/c.md": "Old advice", "d.md": "verified:"} {
+		if text, err := os.ReadFile(lesson(name)); !strings.Contains(string(text), want) || (err != nil) != (want == "") {
+			t.Errorf("%s holds %q (%v), want %q", name, text, err, want)
+		}
+	}
+	for _, sequence := range []string{"\x1b]0;retitled", "\x1b[32m", "\x1b[36m"} {
+		if strings.Contains(string(screen), sequence) {
+			t.Errorf("%q reached the terminal", sequence)
+		}
+	}
+}
+
+// openTerminal returns the two ends of a new 80×24 pseudo-terminal.
+func openTerminal(t *testing.T) (keyboard, terminal *os.File) {
+	keyboard, err := os.OpenFile("/dev/ptmx", os.O_RDWR, 0)
+	if err != nil {
+		t.Skip(err)
+	}
+	t.Cleanup(func() { keyboard.Close() })
+	fd := int(keyboard.Fd())
+	number, err := unix.IoctlGetInt(fd, unix.TIOCGPTN)
+	err = errors.Join(err, unix.IoctlSetPointerInt(fd, unix.TIOCSPTLCK, 0), unix.IoctlSetWinsize(fd, unix.TIOCSWINSZ, &unix.Winsize{Row: 24, Col: 80}))
+	if err == nil {
+		terminal, err = os.OpenFile(fmt.Sprintf("/dev/pts/%d", number), os.O_RDWR|unix.O_NOCTTY, 0)
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	return keyboard, terminal
+}
