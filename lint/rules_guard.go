@@ -1,3 +1,3 @@
 package lint
 
-func guardRules() []*Rule { return nil }
+func guardRules() []*Rule { return []*Rule{&ruleExamples} }

@@ -11,6 +11,7 @@ import (
 // idea is a rejected idea taken apart. "Use Redis for the session cache" has a choice,
 // Redis, and a setting, the session cache. "Retry failed jobs for ever" is all setting.
 type idea struct {
+	words   []word
 	choice  phrase
 	setting []phrase
 	origin  phrase // what a move would have left
@@ -25,7 +26,7 @@ type phrase struct {
 func readIdea(v *vocabulary.Vocabulary, text string) idea {
 	all := joinIdentifiers(read(v, text))
 	phrases := splitPhrases(all)
-	var it idea
+	it := idea{words: all}
 	chosen := findChoice(all, phrases)
 	seen := map[string]bool{}
 	if chosen >= 0 {
@@ -65,7 +66,7 @@ func splitPhrases(all []word) []phrase {
 		if w.matters() {
 			open.words = append(open.words, w)
 		}
-		if divided := w.role == links || w.role == divides || w.role == negates; divided || i == len(all)-1 {
+		if divided := w.role == links || w.Word == "of" || w.role == divides || w.role == negates; divided || i == len(all)-1 {
 			if len(open.words) > 0 {
 				phrases = append(phrases, open)
 			}
@@ -148,7 +149,7 @@ func (p phrase) find(i int, text []word, counts func(word) bool) float64 {
 		if w.Key == want.Key || words.Stem(w.Word) == whole || abbreviates(w, p.words, i) || abbreviates(want, text, j) {
 			return 1
 		}
-		if j > 0 && len(w.gap) <= 1 && words.Stem(text[j-1].Word+w.Word) == whole {
+		if spells(want, text, j) || spells(w, p.words, i) {
 			return 1
 		}
 		for part := range strings.FieldsSeq(w.Word) {
@@ -159,6 +160,15 @@ func (p phrase) find(i int, text []word, counts func(word) bool) float64 {
 		}
 	}
 	return best
+}
+
+// spells reports whether a word is word i of a run closed up with its neighbour: 16GB, 16 GB.
+func spells(closed word, run []word, i int) bool {
+	joins := func(j int) bool {
+		return j > 0 && j < len(run) && run[j].Start-run[j-1].End <= 1 && strings.HasPrefix(closed.Word, run[j-1].Word) &&
+			words.Stem(run[j-1].Word+run[j].Word) == words.Stem(closed.Word)
+	}
+	return joins(i) || joins(i+1)
 }
 
 // abbreviates reports whether short is the initials of a run of words that includes word i.

@@ -100,11 +100,11 @@ func (p *Proposal) repeatsPractice(it idea, sentence []word) float64 {
 		found, total = found+size*(cover+part.cover(p.words, agrees))/2, total+size
 	}
 	switch share := found / max(total, 1); {
-	case share > 0.99:
+	case share > 0.99 && subject(sentence).cover(it.words, anyStance) > 0.5: // and says little else
 		return restated
 	case len(missing) == 0 && share > 0.55:
 		return likely
-	case share > 0.45 && !hasRival(missing, sentence):
+	case share > 0.45 && it.setting[0].cover(p.words, anyStance) > 0 && !hasRival(missing, sentence):
 		return possible
 	default:
 		return elsewhere * share

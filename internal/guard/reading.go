@@ -150,8 +150,8 @@ func isNoun(all []word, i int) bool {
 		return false
 	}
 	before := all[i-1]
-	return oneOf(before.Word, "a", "an", "the", "our", "its") || before.matters() && !strings.HasSuffix(before.Word, "ly") && !oneOf(w.Word, "use", "disabled") ||
-		w.isName()
+	return w.isName() || oneOf(before.Word, "a", "an", "the", "our", "its", "use", "add", "adopt") ||
+		before.matters() && !strings.HasSuffix(before.Word, "ly") && !oneOf(w.Word, "use", "disabled")
 }
 
 func (c *clause) stance() stance {

@@ -11,9 +11,11 @@ import (
 
 	"memo/internal/drift"
 	"memo/internal/guard"
+	"memo/internal/plain"
 	"memo/internal/task"
 	"memo/internal/vocabulary"
 	"memo/memory"
+	"memo/memory/history"
 )
 
 // guards is what there is to hold a proposal against.
@@ -98,14 +100,13 @@ func (w *Workspace) check(ctx context.Context, text, override string) (guard.Ver
 }
 
 func (w *Workspace) repeatedIdeas(ctx context.Context, g guards, proposal *guard.Proposal, text string) (reasons []guard.Reason) {
-	summarise := w.summariser(ctx)
 	for _, entry := range g.rejections {
 		idea := guard.IdeaOf(entry.Description)
 		reason := guard.Reason{Module: guard.Rejection, Risk: proposal.Repeats(idea), Lesson: entry.Path()}
 		if reason.Decision = w.thresholds().Decide(reason.Risk); reason.Decision != guard.Allow {
-			reason.Message = fmt.Sprintf("%q was rejected on %s", idea, summarise(entry).Date)
+			reason.Message = fmt.Sprintf("%q was rejected", idea)
 			if lesson, err := w.Store.Lesson(entry.File); err == nil {
-				reason.Message += ": " + cmp.Or(guard.WhyOf(lesson), "no reason is given")
+				reason.Message += fmt.Sprintf(" on %s: %s", w.decidedOn(ctx, lesson), cmp.Or(guard.WhyOf(lesson), "no reason is given"))
 			}
 			reason.Details = []string{"if that no longer holds: memo reopen " + entry.File.Ref() + " --reason TEXT"}
 			if !w.concerns(entry, text) {
@@ -117,13 +118,21 @@ func (w *Workspace) repeatedIdeas(ctx context.Context, g guards, proposal *guard
 	return reasons
 }
 
+// decidedOn returns the day of a decision, which confirming it later does not move.
+func (w *Workspace) decidedOn(ctx context.Context, lesson *memory.Lesson) string {
+	day, err := memory.ParseDate(lesson.Field("date").Value)
+	if err != nil {
+		day = w.Ages(ctx).Of(lesson.Path, lesson.Date)
+	}
+	return day.Format(time.DateOnly)
+}
+
 // staleAssumptions returns those past their time, each with the day that it was last confirmed.
 func (w *Workspace) staleAssumptions(ctx context.Context, g guards) (stale []*memory.Entry, dates []string) {
-	summarise := w.summariser(ctx)
+	ages := w.Ages(ctx)
 	for _, entry := range g.assumptions {
-		date := summarise(entry).Date
-		if day, err := time.Parse(time.DateOnly, date); err == nil && w.Settings.Stale.Stale(memory.Assumption, day, w.Now()) {
-			stale, dates = append(stale, entry), append(dates, date)
+		if day := ages.Of(entry.Path(), entry.Date); w.Settings.Stale.Stale(memory.Assumption, day, w.Now()) {
+			stale, dates = append(stale, entry), append(dates, day.Format(time.DateOnly))
 		}
 	}
 	return stale, dates
@@ -180,6 +189,22 @@ func (w *Workspace) driftReason(result drift.Result) guard.Reason {
 func (w *Workspace) decide(ctx context.Context, verdict guard.Verdict, override string) (guard.Verdict, error) {
 	if override != "" && verdict.Decision != guard.Allow {
 		verdict = verdict.Overridden(override)
+	}
+	const recordedLength, summaryLength = 2000, 100
+	audit := history.Audit{Decision: string(verdict.Decision), Risk: verdict.Risk, Proposal: plain.Cut(verdict.Proposal, recordedLength)}
+	for _, reason := range verdict.Reasons {
+		audit.Reasons = append(audit.Reasons, fmt.Sprintf("%s: %s", reason.Module, plain.Cut(reason.Message, recordedLength)))
+	}
+	summary := "check " + audit.Decision
+	if verdict.Override != nil {
+		audit.Decision, audit.Override, audit.Reason = string(verdict.Override.Was), true, override
+		summary = "override " + audit.Decision
+	}
+	_, err := w.Audit(ctx, summary+": "+plain.Cut(plain.Line(verdict.Proposal), summaryLength), audit)
+	if err != nil && audit.Override {
+		return guard.Verdict{}, fmt.Errorf("record the override: %w", err)
+	} else if err != nil {
+		w.warnf("the decision is not in the log: %v", err)
 	}
 	return verdict, nil
 }

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"memo/internal/guard"
 	"memo/memory"
@@ -41,10 +42,16 @@ func (e enforcer) reason(module guard.Module, message string, details ...string)
 	return guard.Reason{Module: module, Decision: guard.Block, Risk: 1, Message: message, Details: details, Lesson: e.entry.Path()}
 }
 
-// CheckCommand blocks a shell command line that a lesson denies. It starts no process and
-// writes nothing.
+// CheckCommand blocks a shell command line that a lesson denies. Only a denial is recorded.
 func (w *Workspace) CheckCommand(command string) (guard.Verdict, error) {
-	return guard.Conclude(command, w.denials(w.guardLessons(), command)), nil
+	verdict := guard.Conclude(command, w.denials(w.guardLessons(), command))
+	if verdict.Decision == guard.Allow {
+		return verdict, nil
+	}
+	// A hook that runs out of time lets the command through, so a busy history is not waited for.
+	ctx, cancel := context.WithTimeout(context.Background(), 200*time.Millisecond)
+	defer cancel()
+	return w.decide(ctx, verdict, "")
 }
 
 func (w *Workspace) denials(g guards, command string) (reasons []guard.Reason) {
@@ -72,6 +79,9 @@ func (w *Workspace) CheckStaged(ctx context.Context) (guard.Verdict, error) {
 	return w.OverrideStaged(ctx, "")
 }
 
+// recentDecisions is how far back an override is looked for. It lasts only until the next commit.
+const recentDecisions = 100
+
 // OverrideStaged is CheckStaged that, given a reason, lets the lines into the next commit.
 func (w *Workspace) OverrideStaged(ctx context.Context, reason string) (guard.Verdict, error) {
 	const proposal = "the staged changes"
@@ -98,5 +108,11 @@ func (w *Workspace) OverrideStaged(ctx context.Context, reason string) (guard.Ve
 		return guard.Conclude(proposal, nil), nil
 	}
 	verdict := guard.Conclude(fmt.Sprintf("%s %.6x", proposal, flagged.Sum(nil)), reasons)
+	log, _ := w.Log(ctx, LogRequest{Audit: true, Limit: recentDecisions}) // if it cannot be read, nothing was let through
+	for _, entry := range log.Entries {
+		if entry.Audit != nil && entry.Audit.Override && entry.Audit.Proposal == verdict.Proposal {
+			return verdict.Overridden(entry.Audit.Reason), nil
+		}
+	}
 	return w.decide(ctx, verdict, reason)
 }

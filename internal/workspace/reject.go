@@ -82,12 +82,12 @@ func (w *Workspace) Reopen(ctx context.Context, ref, reason string) (written Wri
 // turn reverses the decision in a lesson. The new reason goes first, and the old text stays
 // below, under what was decided then.
 func (tx *transaction) turn(ref string, fields Fields, reason, was string) (Written, error) {
-	entry, lesson, err := tx.lesson(ref)
+	_, lesson, err := tx.lesson(ref)
 	if err != nil {
 		return Written{}, err
 	}
 	earlier := strings.TrimPrefix(strings.TrimSpace(lesson.Body()), "**Why:** ")
-	fields.Body = new(fmt.Sprintf("**Why:** %s\n\n**%s on %s:** %s", reason, was, tx.summariser(tx.ctx)(entry).Date, earlier))
+	fields.Body = new(fmt.Sprintf("**Why:** %s\n\n**%s on %s:** %s", reason, was, tx.decidedOn(tx.ctx, lesson), earlier))
 	fields.Other = []Key{{"date", tx.Now().Format(time.DateOnly)}}
 	return tx.edit(EditRequest{Ref: ref, Fields: fields})
 }

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"memo/internal/guard"
 	"memo/internal/task"
@@ -154,7 +155,8 @@ func (w *Workspace) findMismatches(ctx context.Context, status *TaskStatus, mism
 	}
 	next := guard.ReadProposal(w.guardWords(), status.Next)
 	for _, c := range commits {
-		if next.Redoes(c.subject) {
+		_, unlabelled, _ := strings.Cut(c.subject, ": ") // as in "feat(api): add paging"
+		if next.Redoes(c.subject) || next.Redoes(unlabelled) {
 			mismatch("the next action may be done: the commit %s %q already exists", task.Short(c.commit), c.subject)
 		}
 	}
