@@ -1,3 +1,9 @@
 package lint
 
-func proseRules() []*Rule { return nil }
+// proseRules lists the rules on what a lesson says and where it is kept.
+func proseRules() []*Rule {
+	return []*Rule{
+		&secretRule, &hiddenText, &similarRule, &statusNote, &restatesInstructions, &contradiction,
+		&vagueHook, &appendedCorrection, &longLesson, &missingProvenance, &unwrittenLink, &misplacedStore,
+	}
+}

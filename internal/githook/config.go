@@ -162,5 +162,9 @@ func insertYAML(text string, afterLines int, body string, indent int) ([]byte, e
 	if strings.Contains(text, "\r\n") {
 		lineBreak = "\r\n"
 	}
-	return insertBlock(text, afterLines, body, strings.Repeat(" ", indent), lineBreak), nil
+	edited := insertBlock(text, afterLines, body, strings.Repeat(" ", indent), lineBreak)
+	if restored, err := removeBlock(edited); err != nil || string(restored) != text {
+		return nil, errLayout
+	}
+	return edited, nil
 }

@@ -96,7 +96,7 @@ func Contradictions(docs [][]Statement) []Contradiction {
 }
 
 // standsAlone reports whether s says enough to be understood away from its paragraph.
-func (s *Statement) standsAlone() bool { return len(s.terms) >= 3 || s.Headline }
+func (s *Statement) standsAlone() bool { return len(s.terms) >= 3 || s.figures != "" || s.Headline }
 
 type place struct {
 	doc int

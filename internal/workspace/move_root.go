@@ -33,8 +33,12 @@ func (w *Workspace) RootAt(typed string) *memory.Root {
 // name is taken, nothing moves.
 func (w *Workspace) MoveRoot(ctx context.Context, request MoveRequest) (moved MovedRoot, err error) {
 	from, to := w.RootAt(request.From), w.RootAt(request.To)
-	if to == nil && slices.Contains([]string{w.Path(request.To), path.Clean(request.To)}, memory.DefaultRoot) {
-		to = &memory.Root{Path: memory.DefaultRoot}
+	if from != nil && to == nil { // a default root need not exist yet
+		for _, project := range []string{"", from.Project} {
+			if dir := path.Join(project, memory.DefaultRoot); dir == w.Path(request.To) || dir == path.Clean(request.To) {
+				to = &memory.Root{Path: dir, Project: project}
+			}
+		}
 	}
 	if from == nil || to == nil || from == to {
 		return moved, refuse("a root can only move into another, such as %s", memory.DefaultRoot)

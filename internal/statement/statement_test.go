@@ -1,0 +1,108 @@
+package statement
+
+import (
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+
+	"memo/memory"
+)
+
+func parse(texts ...string) [][]Statement {
+	var docs [][]Statement
+	for _, text := range texts {
+		docs = append(docs, Decode(Encode(In(memory.NewDocument("a.md", text)))))
+	}
+	return docs
+}
+
+func TestSentences(t *testing.T) {
+	doc := memory.NewDocument("a.md", "**Why.** Run `a. b; c` in v1.2, e.g. daily;\r\nthen stop — or not? 先这样。再那样")
+	var got []string
+	for sentence := range Sentences(doc, doc.Outline().Blocks[0].Span) {
+		got = append(got, sentence.In(doc.Text))
+	}
+	if want := []string{"Why", "Run `a. b; c` in v1.2, e.g. daily", "then stop", "or not?", "先这样", "再那样"}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestContradictions(t *testing.T) {
+	for _, c := range []struct {
+		a, b string
+		want Clash
+	}{
+		{"The export timeout is 30 seconds.", "The timeout for exports is 60s.", Figures},
+		{"Builds need Node v18.", "The build needs Node 20.", Figures},
+		{"Upload batches hold at most 10,000 rows.", "Each upload batch holds at most 500 rows.", Figures},
+		{"Always squash release branches.", "Never squash a release branch.", Polarity},
+		{"Retries are enabled for the export worker.", "Retries are disabled for the export worker.", Polarity},
+		{"Install with pnpm, not npm.", "Install with npm instead of pnpm.", Polarity},
+		{"---\ndescription: Use pnpm\n---\n", "---\ndescription: Do not use pnpm\n---\n", Polarity},
+
+		{"The export job timeout is 60s.", "The export job timeout is 1 minute.", 0},
+		{"Upload batches hold 10,000 rows.", "Upload batches hold 10k rows.", 0},
+		{"Builds need Go 1.22.", "Builds need Go 1.22.3.", 0},
+		{"The export job timeout is 30s.", "The import job timeout is 60s.", 0},
+		{"The export job timeout is 30s.", "The staging export job timeout is 60s.", 0},
+		{"Builds use Node 20.", "Builds do not use Node 18.", 0},
+		{"Do not squash release branches.", "Avoid squashing release branches.", 0},
+		{"Do not disable export retries.", "Enable export retries.", 0},
+		{"Step 2 restarts the export worker.", "Step 3 restarts the export worker.", 0},
+		{"The nightly export took 40 minutes.", "The nightly export took 55 minutes.", 0},
+		{"The parser bug is in `scan.go:40`.", "The parser bug is in `scan.go:95`.", 0},
+		{"Always squash release branches.", "Should we not squash release branches?", 0},
+		{"Always squash release branches.", "> Never squash release branches.\n\n    never squash release branches", 0},
+		{"The endpoint returns status 200.\n\nThe endpoint returns status 404.", "The endpoint returns status 404.", 0},
+	} {
+		var got Clash
+		for _, found := range Contradictions(parse(c.a, c.b)) {
+			got = found.Clash
+		}
+		if got != c.want {
+			t.Errorf("%q against %q: clash %d, want %d", c.a, c.b, got, c.want)
+		}
+	}
+}
+
+func TestAFormThatEachDocumentFillsInIsNoContradiction(t *testing.T) {
+	var texts []string
+	for n := range 5 {
+		texts = append(texts, fmt.Sprintf("This service listens on port %d.", 8000+n))
+	}
+	if found := Contradictions(parse(texts...)); found != nil {
+		t.Errorf("found %d", len(found))
+	}
+}
+
+func TestSays(t *testing.T) {
+	source := NewSource(parse("Run the database migrations before starting the server. Keep 3 replicas of the queue broker.")[0])
+	for text, want := range map[string]bool{
+		"Always run migrations before the server starts.":                 true,
+		"Never run database migrations before starting the server.":       false,
+		"The database server leaks handles when migrations are reverted.": false,
+		"Keep 3 queue broker replicas.":                                   true,
+		"Keep 5 queue broker replicas.":                                   false,
+	} {
+		if got := source.Says(&parse(text)[0][0]) != nil; got != want {
+			t.Errorf("%q: got %v", text, got)
+		}
+	}
+}
+
+func FuzzIn(f *testing.F) {
+	f.Add("---\ndescription: Wait 1,000 ms, not 5 s\n---\n- Use `a. b` v1.2 — never\n  two。")
+	f.Fuzz(func(t *testing.T, text string) {
+		statements := In(memory.NewDocument("a.md", text))
+		for _, s := range statements {
+			if strings.Trim(s.In(text), " ") == "" {
+				t.Fatalf("empty statement %v", s.Span)
+			}
+		}
+		if again := Decode(Encode(statements)); !reflect.DeepEqual(again, statements) {
+			t.Fatalf("decoded %v, want %v", again, statements)
+		}
+	})
+}

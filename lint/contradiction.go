@@ -1,0 +1,87 @@
+package lint
+
+import (
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"memo/internal/plain"
+	"memo/internal/statement"
+	"memo/memory"
+)
+
+var contradiction = Rule{
+	Name:     "contradiction",
+	Severity: Warning,
+	Summary:  "Nearly the same statement elsewhere has another number, version or polarity",
+	Explanation: `An agent that is told both follows whichever it read last.
+
+Reported when a sentence has the words of one in another lesson, an index, ` + "`CLAUDE.md`" + `,
+` + "`AGENTS.md`" + ` or another linted file of the same project, and gives a different figure or
+denies what the other affirms. Accounts of one occasion, status notes, tables and code are
+left out. The rule goes by words, so it misses a contradiction that is freely reworded.
+
+Find out which is true, and keep it in one place.`,
+	On:    Everything,
+	Needs: []*Fact{statementsFact},
+	Judge: judgeContradictions,
+}
+
+// statementsFact leaves out status notes: each speaks of its own moment.
+var statementsFact = &Fact{Collect: func(page *Page) []byte {
+	if page.Lesson != nil && statusEvidence(page.Lesson) != nil {
+		return nil
+	}
+	return statement.Encode(statement.In(page.Doc))
+}}
+
+func judgeContradictions(pass *Pass) error {
+	for project, docs := range byProject(pass) {
+		// Instruction files go first, so that it is the lesson that is reported.
+		var paths []string
+		var statements [][]statement.Statement
+		for _, file := range instructionFiles(pass, project) {
+			paths, statements = append(paths, file.Path), append(statements, statement.In(file))
+		}
+		instructions := len(paths)
+		wanted := map[string]bool{}
+		for _, doc := range docs {
+			if wanted[doc.Path] = doc.Wanted; !slices.Contains(paths[:instructions], doc.Path) {
+				paths, statements = append(paths, doc.Path), append(statements, statement.Decode(doc.Fact(statementsFact)))
+			}
+		}
+		for _, c := range statement.Contradictions(statements) {
+			if !wanted[paths[c.Doc]] {
+				c.Doc, c.Statement, c.OtherDoc, c.Other = c.OtherDoc, c.Other, c.Doc, c.Statement
+			}
+			if wanted[paths[c.Doc]] {
+				reportContradiction(pass, paths[c.Doc], paths[c.OtherDoc], c)
+			}
+		}
+	}
+	return nil
+}
+
+func reportContradiction(pass *Pass, here, there string, c statement.Contradiction) {
+	verb := "says the opposite"
+	if c.Clash == statement.Figures {
+		verb = "gives another figure"
+	}
+	pass.Report(here, Finding{
+		Start: c.Statement.Start, End: c.Statement.End,
+		Message: fmt.Sprintf("%s %s: “%s”", path.Base(there), verb, sentenceAt(pass, there, c.Other.Span)),
+		Target:  sentenceAt(pass, here, c.Statement.Span),
+		Help:    "find out which is true, and keep it in one place",
+		Related: []Related{{Path: there, Start: c.Other.Start, Note: "the other statement"}},
+	})
+}
+
+// sentenceAt quotes a span of a file on one short line, so that reflowing does not change it.
+func sentenceAt(pass *Pass, file string, span memory.Span) string {
+	doc, err := pass.Read(file)
+	if err != nil || span.End > len(doc.Text) { // it changed during the run
+		return ""
+	}
+	return plain.Cut(plain.Line(strings.Join(strings.Fields(span.In(doc.Text)), " ")), 160)
+}

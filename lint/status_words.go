@@ -1,0 +1,98 @@
+package lint
+
+import (
+	"strings"
+
+	"memo/internal/words"
+	"memo/memory"
+)
+
+// ticketAt returns the reference to a piece of work that starts with the first
+// of the tokens of line: ABC-123, #123, "PR 12" or "phase 2".
+func ticketAt(line string, tokens []words.Token) (memory.Span, bool) {
+	first := tokens[0]
+	if isCount(first.Text) && strings.HasSuffix(line[:first.Start], "#") {
+		return memory.Span{Start: first.Start - 1, End: first.End}, true
+	}
+	if len(tokens) < 2 || tokens[1].Text[0]-'0' >= 10 {
+		return memory.Span{}, false
+	}
+	number := tokens[1]
+	typed, between := line[first.Start:first.End], line[first.End:max(first.End, number.Start)]
+	isKey := between == "-" && len(typed) >= 2 && strings.Trim(typed, "ABCDEFGHIJKLMNOPQRSTUVWXYZ") == "" && isCount(number.Text) && !isStandard(first.Text)
+	isItem := isWorkItem(first.Text) && strings.Trim(between, " -#!") == "" && !strings.HasPrefix(line[number.End:], "-")
+	return memory.Span{Start: first.Start, End: number.End}, isKey || isItem
+}
+
+func isCount(word string) bool { return word != "" && strings.Trim(word, "0123456789") == "" }
+
+// isWorkItem reports whether a numbered noun names a piece of work.
+func isWorkItem(noun string) bool {
+	switch noun {
+	case "pr", "prs", "mr", "issue", "issues", "ticket", "tickets", "bug", "story", "epic", "task", "tasks", "plan", "spec", "feature",
+		"sprint", "milestone", "phase", "phases", "wave", "waves", "iteration", "iter", "cycle", "session", "batch", "round":
+		return true
+	}
+	return false
+}
+
+// isStandard reports whether a prefix, as in UTF-8, numbers something that lasts.
+func isStandard(prefix string) bool {
+	switch prefix {
+	case "utf", "ucs", "iso", "ieee", "rfc", "pep", "jep", "jsr", "eip", "erc", "bip", "ecma", "adr", "cve", "cwe", "ghsa",
+		"sha", "aes", "rsa", "crc", "tls", "http", "gpt", "es", "ora", "err", "ts", "cp", "rs", "fips", "soc":
+		return true
+	}
+	return false
+}
+
+// stateWeight is 2 for a word that is mostly said of work, and 1 for one that is said of programs too.
+func stateWeight(word string) int {
+	switch word {
+	case "merged", "shipped", "delivered", "landed", "approved", "completed", "done", "resolved", "wip", "todo",
+		"awaiting", "reviewed", "verdict", "lgtm", "unmerged", "postponed",
+		"完成", "待办", "完了", "완료", "진행중":
+		return 2
+	case "pass", "passed", "fail", "failed", "fixed", "closed", "complete", "implemented", "blocked", "pending", "deferred",
+		"status", "progress", "remaining", "outstanding", "released", "blockers", "filed", "finished",
+		"进度", "進捗", "현황":
+		return 1
+	}
+	return 0
+}
+
+func isStatePhrase(twoWords string) bool {
+	switch twoWords {
+	case "in progress", "in review", "in flight", "on hold", "ready to", "ready for", "blocked on", "waiting on",
+		"next steps", "still open", "changes requested", "status of", "current status", "left off", "passed review":
+		return true
+	}
+	return false
+}
+
+// isActivity reports whether a word names a sitting of work, of which a note may be the minutes.
+func isActivity(word string) bool {
+	switch word {
+	case "review", "audit", "exploration", "investigation", "triage", "handoff", "handover", "session", "standup", "implementation":
+		return true
+	}
+	return false
+}
+
+func isReport(word string) bool {
+	switch word {
+	case "findings", "summary", "results", "outcome", "log", "report":
+		return true
+	}
+	return false
+}
+
+// isAdvice reports whether a word marks a general rule or its reason.
+func isAdvice(word string) bool {
+	switch word {
+	case "always", "never", "must", "dont", "avoid", "prefer", "when", "whenever", "if", "because", "so", "unless",
+		"how", "why", "gotcha", "gotchas", "lesson", "pattern", "patterns", "recipe", "technique", "convention", "conventions", "checklist":
+		return true
+	}
+	return false
+}
