@@ -2,6 +2,7 @@ package lint
 
 import (
 	"fmt"
+	"strings"
 
 	"memo/internal/statement"
 	"memo/memory"
@@ -14,9 +15,9 @@ var restatesInstructions = Rule{
 	Explanation: `Agents load ` + "`CLAUDE.md` or `AGENTS.md`" + ` for every task, so a copy in memory teaches them
 nothing, and goes stale when the original is changed. A fact has one home.
 
-Reported when the instruction file says most of a lesson's description, or half of its body,
-in nearly the same words. Quoting a rule in order to add to it is fine, and so is a lesson
-that enforces one with ` + "`deny` or `pattern`" + `.
+Reported when one paragraph of the instruction file has most of the words of a lesson's
+description, or the file has half of its body. Quoting a rule in order to add to it is fine.
+So is a lesson that the instructions point to, or that enforces them with ` + "`deny` or `pattern`" + `.
 
 Delete the lesson, or cut it down to what the instructions do not say.`,
 	On:    Lessons,
@@ -32,13 +33,13 @@ func judgeRestatements(pass *Pass) error {
 		}
 		reported := map[*Doc]bool{}
 		for _, file := range files {
-			source := statement.NewSource(statement.In(file))
+			source := statement.NewSource(file)
 			for _, doc := range docs {
 				if !doc.Wanted || reported[doc] {
 					continue
 				}
 				copied, original := restated(source, statement.Decode(doc.Fact(statementsFact)))
-				if copied == nil || enforcesItself(pass, doc) {
+				if copied == nil || isCitedBy(file, doc) || enforcesItself(pass, doc) {
 					continue
 				}
 				reported[doc] = true
@@ -57,25 +58,34 @@ func judgeRestatements(pass *Pass) error {
 }
 
 // restated returns a statement of the lesson and its original in the source, if
-// the source says most of the description or half of the body.
+// the source says what the description does, or half of the body.
 func restated(source *statement.Source, lesson []statement.Statement) (copied, original *statement.Statement) {
-	var headline, body struct{ all, repeated int }
-	for i := range lesson {
-		s, tally := &lesson[i], &body
-		if s.Headline {
-			tally = &headline
-		}
-		tally.all += s.Size()
-		if other := source.Says(s); other != nil {
-			if tally.repeated += s.Size(); copied == nil {
-				copied, original = s, other
+	headline := 0
+	for headline < len(lesson) && lesson[headline].Headline {
+		headline++
+	}
+	if original = source.Says(lesson[:headline]); original != nil {
+		return &lesson[0], original
+	}
+	all, repeated := 0, 0
+	for i := headline; i < len(lesson); i++ {
+		all += lesson[i].Size()
+		if other := source.Says(lesson[i : i+1]); other != nil {
+			if repeated += lesson[i].Size(); copied == nil {
+				copied, original = &lesson[i], other
 			}
 		}
 	}
-	if 3*headline.repeated > 2*headline.all || body.all > 0 && 2*body.repeated >= body.all {
-		return copied, original
+	if 2*repeated < all {
+		return nil, nil
 	}
-	return nil, nil
+	return copied, original
+}
+
+// isCitedBy reports whether an instruction file sends its readers to the lesson, and so means to be its summary.
+func isCitedBy(file *memory.Document, lesson *Doc) bool {
+	stem := memory.Stem(lesson.Path)
+	return strings.Contains(file.Text, stem+".md") || strings.Contains(file.Text, "[["+stem+"]]")
 }
 
 func enforcesItself(pass *Pass, doc *Doc) bool {

@@ -27,7 +27,8 @@ merge them.`,
 }
 
 var sketchFact = &Fact{Collect: func(page *Page) []byte {
-	return similar.Of(page.Lesson.Description, page.Doc.Body()).Bytes()
+	// Not the title that stands in for a missing description: a series of reports shares most of it.
+	return similar.Of(page.Doc.Field("description").Value, page.Doc.Body()).Bytes()
 }}
 
 func judgeSimilar(pass *Pass) error {

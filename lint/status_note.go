@@ -126,12 +126,14 @@ func (s *statusSigns) readHeadline(line string) {
 		switch weight := stateWeight(token.Text); {
 		case weight == 2 && i == 0 && (shouted || opensLabel(line[token.End:])):
 			s.note(stateSign, 3, typed)
-		case weight > 0 && shouted:
+		case shouted && (weight > 0 || isVerdict(token.Text)):
 			s.note(stateSign, 2, typed)
+		case weight > 0 && qualifiesNoun(line[token.End:], next):
+			s.note(stateSign, weight-1, typed)
 		case weight > 0:
 			s.note(stateSign, weight, typed)
 		case isActivity(token.Text):
-			if weight = 1; next == "of" && i <= 1 || isReport(next) || next == "" || opensLabel(line[token.End:]) {
+			if weight = 1; next == "of" && i <= 1 || isReport(next) || next == "" || opensLabel(line[token.End:]) || strings.HasPrefix(line[token.End:], " (20") {
 				weight = 2
 			}
 			s.note(activitySign, weight, typed)
@@ -169,7 +171,7 @@ func (s *statusSigns) readDate(text string) {
 	}
 }
 
-// readBody looks for a status line near the top and for a ticked checklist.
+// readBody looks for a status line near the top, a ticked checklist and the headings of a report.
 func (s *statusSigns) readBody(doc *memory.Document) {
 	ticked := 0
 	for i, block := range doc.Outline().Blocks {
@@ -178,6 +180,9 @@ func (s *statusSigns) readBody(doc *memory.Document) {
 			if ticked++; ticked == 2 {
 				s.note(bodySign, 2, "[x]")
 			}
+		}
+		if block.Kind == memory.Heading && isMinutesHeading(text) {
+			s.note(bodySign, 1, text)
 		}
 		if i > 5 || block.Kind == memory.CodeBlock {
 			continue
@@ -188,7 +193,7 @@ func (s *statusSigns) readBody(doc *memory.Document) {
 				continue
 			}
 			for _, token := range words.Tokens(value) {
-				if stateWeight(token.Text) > 0 {
+				if stateWeight(token.Text) > 0 || isVerdict(token.Text) {
 					s.note(bodySign, 2, label+": "+token.Text)
 				}
 			}

@@ -53,7 +53,7 @@ func stateWeight(word string) int {
 		"awaiting", "reviewed", "verdict", "lgtm", "unmerged", "postponed",
 		"完成", "待办", "完了", "완료", "진행중":
 		return 2
-	case "pass", "passed", "fail", "failed", "fixed", "closed", "complete", "implemented", "blocked", "pending", "deferred",
+	case "passed", "failed", "fixed", "closed", "complete", "implemented", "blocked", "pending", "deferred",
 		"status", "progress", "remaining", "outstanding", "released", "blockers", "filed", "finished",
 		"进度", "進捗", "현황":
 		return 1
@@ -61,10 +61,28 @@ func stateWeight(word string) int {
 	return 0
 }
 
+// isVerdict reports whether a word that is common in any text is a verdict when in capitals.
+func isVerdict(word string) bool { return word == "pass" || word == "fail" }
+
+// qualifiesNoun reports whether a state word, followed by rest and in it the word
+// next, only describes something, as in "the merged report".
+func qualifiesNoun(rest, next string) bool {
+	return len(rest) > 1 && rest[0] == ' ' && rest[1]-'a' < 26 && !words.IsStop(next) && next != "after"
+}
+
+func isMinutesHeading(heading string) bool {
+	switch strings.ToLower(strings.Trim(heading, "*: ")) {
+	case "status", "progress", "next steps", "remaining work", "what was done", "changes made", "verdict",
+		"files changed", "files modified", "files created", "files reviewed":
+		return true
+	}
+	return false
+}
+
 func isStatePhrase(twoWords string) bool {
 	switch twoWords {
 	case "in progress", "in review", "in flight", "on hold", "ready to", "ready for", "blocked on", "waiting on",
-		"next steps", "still open", "changes requested", "status of", "current status", "left off", "passed review":
+		"next steps", "still open", "changes requested", "status of", "current state", "current status", "left off", "passed review":
 		return true
 	}
 	return false

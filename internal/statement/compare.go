@@ -18,16 +18,31 @@ const (
 func clash(a, b *Statement) Clash {
 	sameFigures := figuresAgree(a.figures, b.figures)
 	switch {
-	case a.episodic || b.episodic:
 	case sameFigures && a.negated != b.negated && a.contrast == b.contrast:
 		return Polarity
 	case sameFigures && a.negated == b.negated && a.contrast != b.contrast && a.contrast != 0 && b.contrast != 0:
 		return Polarity // "use A, not B" and "use B, not A"
 	// "Use 20" agrees with "do not use 18", and two denials can both hold.
-	case !sameFigures && !a.negated && !b.negated && a.figures != "" && strings.Count(a.figures, " ") == strings.Count(b.figures, " ") && b.figures != "":
+	case !a.negated && !b.negated && differInOne(a.figures, b.figures):
 		return Figures
 	}
 	return 0
+}
+
+// differInOne reports whether two lists of figures disagree in exactly one place.
+// Sentences that differ in several are usually about different things.
+func differInOne(a, b string) bool {
+	these, those := strings.Fields(a), strings.Fields(b)
+	if len(these) != len(those) {
+		return false
+	}
+	differing := 0
+	for i := range these {
+		if !figuresAgree(these[i], those[i]) {
+			differing++
+		}
+	}
+	return differing == 1
 }
 
 // figuresAgree ignores order, and takes version 1.22 to cover 1.22.3.
@@ -78,14 +93,15 @@ func Contradictions(docs [][]Statement) []Contradiction {
 	for doc, statements := range docs {
 		for i := range statements {
 			s := &statements[i]
-			if s.episodic || !s.standsAlone() {
+			if s.contextual || !s.standsAlone() {
 				continue
 			}
 			subject := s.subject()
 			compare(place{doc, s}, subject)
-			// An added word often narrows the subject ("the staging timeout"),
-			// so it is overlooked only among enough others.
-			if len(s.terms) > 6 || len(s.terms) > 4 && s.figures != "" {
+			// An added word often narrows the subject ("the staging timeout"), or
+			// is the very reason for a denial. It is overlooked beside a figure
+			// and among enough others.
+			if len(s.terms) > 4 && s.figures != "" {
 				for _, term := range s.terms {
 					compare(place{doc, s}, subject-spread(term))
 				}
@@ -111,7 +127,7 @@ type subjects map[uint64][]place
 const mostVariants = 3
 
 func (all subjects) add(p place) {
-	if p.episodic || !p.standsAlone() {
+	if p.contextual || !p.standsAlone() {
 		return
 	}
 	subject := p.subject()

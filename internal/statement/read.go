@@ -3,205 +3,155 @@ package statement
 import (
 	"hash/crc32"
 	"slices"
-	"strconv"
 	"strings"
 	"sync"
+	"unicode/utf8"
 
 	"memo/internal/words"
 )
 
 // A reader turns sentences into statements. It remembers the term of each word,
 // since stemming costs more than everything else here.
-type reader struct{ terms map[string]uint32 }
+type reader struct{ known map[string]uint32 }
 
-var readers = sync.Pool{New: func() any { return &reader{terms: map[string]uint32{}} }}
+var readers = sync.Pool{New: func() any { return &reader{known: map[string]uint32{}} }}
 
 // term returns the hash of a folded word's stem, or 0 for a stop word.
 func (r *reader) term(word []byte) uint32 {
-	term, known := r.terms[string(word)]
+	term, known := r.known[string(word)]
 	if !known {
 		if !words.IsStop(string(word)) {
 			term = crc32.ChecksumIEEE([]byte(words.Stem(string(word)))) | 1
 		}
-		r.terms[string(word)] = term
+		r.known[string(word)] = term
 	}
 	return term
 }
 
-func (r *reader) read(sentence string) Statement {
-	var s Statement
-	var figures []string
-	var previous role
-	contrasting := false
-	s.terms = make([]uint32, 0, 16)
-	words.Scan(sentence, func(word []byte, start, _ int, kind words.Kind) {
-		if kind == words.Joined {
-			return
+// A reading is a statement in the making.
+type reading struct {
+	Statement
+	*reader
+	sentence    string
+	typed       []string // the figures with their units
+	previous    role
+	contrasting bool // the next term is what is not meant
+	claims      bool // it has a word by which a rule or a setting is stated
+	subordinate bool // inside a condition or a relative clause
+}
+
+func (r *reader) read(sentence string, headline bool) Statement {
+	g := reading{reader: r, sentence: sentence}
+	g.terms = make([]uint32, 0, 16)
+	words.Scan(sentence, func(word []byte, start, end int, kind words.Kind) {
+		if start == 0 && leansOnContext(word) {
+			g.contextual = true
 		}
-		before, current := sentence[:start], plainWord
-		if kind == words.Word { // the parts of an identifier only name it
-			current = roleOf(word)
+		if kind == words.Joined && strings.Contains(sentence[start:end], "-") {
+			return // "read-only" is its two words; addCard is more than "add card"
 		}
-		switch {
-		case current == figure && (previous == counter || isGlued(before)):
-			current = plainWord
-		case current == negation && string(word) == "not" && strings.HasSuffix(strings.TrimRight(before, " *\r\n"), ","):
-			current = contrast
-		case current == unit && previous != figure:
-			current = plainWord
-		}
-		switch current {
-		case figure:
-			if last := len(figures) - 1; previous == figure && len(word) == 3 && strings.HasSuffix(before, ",") {
-				figures[last] += string(word) // 10,000
-			} else {
-				figures = append(figures, string(word))
-			}
-		case unit:
-			figures[len(figures)-1] += string(word)
-		case negation:
-			s.negated = !s.negated
-		case contrast:
-			contrasting = true
-		case past:
-			s.episodic = true
-		case emphasis:
-		default:
-			if current == opposite {
-				s.negated, word = !s.negated, []byte(oppositeOf(string(word)))
-			}
-			if term := r.term(word); term != 0 {
-				s.terms = append(s.terms, term)
-				if contrasting {
-					s.contrast, contrasting = term, false
-				}
-			}
-		}
-		previous = current
+		current := g.roleAt(word, start, kind)
+		g.take(word, current)
+		g.previous = current
+		g.claims = g.claims || current == unit || current == emphasis || current == condition && start == 0 || kind == words.Word && isClaimWord(word)
 	})
-	slices.Sort(s.terms)
-	s.terms = slices.Compact(s.terms)
-	for i, typed := range figures {
-		figures[i] = canonical(typed)
+	g.Headline = headline
+	g.contextual = g.contextual || !headline && !g.isAssertion()
+	slices.Sort(g.terms)
+	g.terms = slices.Compact(g.terms)
+	for i, typed := range g.typed {
+		g.typed[i] = canonical(typed)
 	}
-	s.figures = strings.Join(figures, " ")
-	return s
+	g.figures = strings.Join(g.typed, " ")
+	return g.Statement
+}
+
+// isAssertion tells a sentence that lays something down from a label, a task, a
+// line of a changelog or the tail of another sentence.
+func (g *reading) isAssertion() bool {
+	first, last := g.sentence[0], g.sentence[len(g.sentence)-1]
+	switch {
+	case strings.HasPrefix(g.sentence, "WHEN"), // a step of a scenario
+		first == '[' || first-'0' < 10 || last == ':' || last == ',' || last == '*' && !g.claims:
+		return false
+	case len(g.typed) > 0:
+		_, suffix := splitFigure(g.typed[0])
+		return g.claims || suffix != "" || strings.Contains(g.sentence, "%") || first >= utf8.RuneSelf
+	}
+	return g.claims || g.negated || first-'A' < 26 || first >= utf8.RuneSelf
+}
+
+// roleAt returns what a word does at its place in the sentence.
+func (g *reading) roleAt(word []byte, start int, kind words.Kind) role {
+	before := g.sentence[:start]
+	afterComma := strings.HasSuffix(strings.TrimRight(before, " *\r\n"), ",")
+	g.subordinate = g.subordinate && !afterComma
+	if kind != words.Word { // the parts of an identifier only name it
+		if string(word) == "not" {
+			return occasion
+		}
+		return plainWord
+	}
+	switch current := roleOf(word); {
+	case current == figure && g.previous == figure && len(word) == 3 && strings.HasSuffix(before, ","):
+		return unit // the rest of 10,000
+	case current == figure && (g.previous == counter || isGlued(before)),
+		current == unit && g.previous != figure:
+		return plainWord
+	case current == figure && (strings.HasSuffix(before, "~") || strings.HasSuffix(before, "–")),
+		g.previous == figure && isTallied(word):
+		return occasion
+	case current == negation && afterComma && string(word) == "not":
+		return contrast
+	case current == negation && (g.subordinate || g.negated || strings.LastIndexByte(before, '(') > strings.LastIndexByte(before, ')')):
+		return occasion // it denies some part, and there is no telling which
+	case current == negation && string(word) == "no" && !endsInVerb(before) && !strings.HasPrefix(g.sentence[start:], "no longer"):
+		return occasion // "no changes" is a remark on the matter in hand
+	default:
+		return current
+	}
+}
+
+func (g *reading) take(word []byte, current role) {
+	switch current {
+	case figure:
+		g.typed = append(g.typed, string(word))
+		return
+	case unit:
+		g.typed[len(g.typed)-1] += string(word)
+		return
+	case negation:
+		g.negated = true
+		return
+	case contrast:
+		g.contrasting = true
+		return
+	case emphasis:
+		return
+	case occasion:
+		g.contextual = true
+	case condition:
+		g.subordinate = true
+	case opposite:
+		g.contextual = g.contextual || g.subordinate
+		g.negated, word = !g.negated, []byte(oppositeOf(string(word)))
+	}
+	if term := g.term(word); term != 0 {
+		g.terms = append(g.terms, term)
+		if g.contrasting {
+			g.contrast, g.contrasting = term, false
+		}
+	}
 }
 
 // isGlued reports whether a number that follows this text is part of a
 // reference, as in #12, file.go:40 or L3/4, and so names a thing instead of measuring it.
 func isGlued(before string) bool {
-	return strings.HasSuffix(before, "#") || strings.HasSuffix(before, "§") || strings.HasSuffix(before, ":") || strings.HasSuffix(before, "/")
+	last, _ := utf8.DecodeLastRuneInString(before)
+	return strings.ContainsRune("#§:/", last)
 }
 
-// A role is what a word does in a statement.
-type role uint8
-
-const (
-	plainWord role = iota
-	figure
-	unit
-	counter  // a noun that numbers things: the 3 of "step 3" is a name
-	negation // turns the statement round
-	opposite // the negative of another word
-	contrast // introduces what is not meant
-	emphasis // changes nothing
-	past
-)
-
-func roleOf(word []byte) role {
-	if digits := strings.TrimPrefix(string(word[:min(len(word), 2)]), "v"); digits != "" && digits[0]-'0' < 10 {
-		if _, suffix := splitFigure(string(word)); suffix == "" || suffix == "x" || unitOf(suffix).name != "" {
-			return figure
-		}
-		return plainWord // a hash, 2d, 3rd
-	}
-	switch string(word) {
-	case "not", "no", "never", "dont", "doesnt", "cannot", "cant", "wont", "isnt", "arent", "shouldnt", "mustnt", "avoid",
-		"不要", "不能", "禁止":
-		return negation
-	case "instead", "rather":
-		return contrast
-	case "always", "must", "ever", "now", "currently", "still", "longer", "anymore", "important", "note", "必须":
-		return emphasis
-	case "was", "were", "had", "did", "didnt", "wasnt", "werent", "passed", "failed", "took", "found", "ran", "added", "previously":
-		return past
-	case "step", "phase", "stage", "round", "part", "item", "case", "option", "line", "lines", "row", "page", "section",
-		"rule", "level", "layer", "tier", "wave", "sprint", "iteration", "plan", "task", "issue", "ticket", "pr",
-		"lesson", "shard", "queue", "example", "scenario", "attempt":
-		return counter
-	}
-	switch {
-	case oppositeOf(string(word)) != "":
-		return opposite
-	case unitOf(string(word)).name != "":
-		return unit
-	}
-	return plainWord
-}
-
-func oppositeOf(word string) string {
-	switch word {
-	case "disable", "disabled", "disables":
-		return "enable"
-	case "forbidden", "disallowed", "banned", "prohibited":
-		return "allowed"
-	case "false":
-		return "true"
-	case "optional":
-		return "required"
-	case "unsafe":
-		return "safe"
-	case "unsupported":
-		return "supported"
-	}
-	return ""
-}
-
-// A measure converts a unit into the smallest of its kind.
-type measure struct {
-	name  string
-	scale float64
-}
-
-func unitOf(word string) measure {
-	switch word {
-	case "ms", "millisecond", "milliseconds":
-		return measure{"ms", 1}
-	case "s", "sec", "secs", "second", "seconds":
-		return measure{"ms", 1e3}
-	case "m", "min", "mins", "minute", "minutes":
-		return measure{"ms", 60e3}
-	case "h", "hour", "hours":
-		return measure{"ms", 3600e3}
-	case "day", "days":
-		return measure{"ms", 86400e3}
-	case "kb", "kib":
-		return measure{"kb", 1}
-	case "mb", "mib":
-		return measure{"kb", 1 << 10}
-	case "gb", "gib":
-		return measure{"kb", 1 << 20}
-	case "k":
-		return measure{" ", 1e3}
-	case "px":
-		return measure{"px", 1}
-	}
-	return measure{}
-}
-
-func splitFigure(typed string) (number, suffix string) {
-	typed = strings.TrimPrefix(typed, "v")
-	suffix = strings.TrimLeft(typed, "0123456789.")
-	return typed[:len(typed)-len(suffix)], suffix
-}
-
-// canonical spells a figure so that 60s and "1 minute" are the same.
-func canonical(typed string) string {
-	number, suffix := splitFigure(typed)
-	value, err := strconv.ParseFloat(number, 64)
-	if m := unitOf(suffix); err == nil && m.name != "" {
-		return strings.TrimSpace(strconv.FormatFloat(value*m.scale, 'f', -1, 64) + m.name)
-	}
-	return number
+func endsInVerb(text string) bool {
+	last := text[strings.LastIndexByte(strings.TrimRight(text, " "), ' ')+1:]
+	return slices.Contains([]string{"is ", "are ", "has ", "have ", "needs ", "need "}, last)
 }

@@ -9,7 +9,8 @@ import (
 )
 
 // Sentences yields the sentences of a block of doc, and the clauses that a
-// semicolon or a spaced dash sets apart. Inline code is never split.
+// semicolon, a spaced dash or a bold label sets apart.
+// Inline code is never split.
 func Sentences(doc *memory.Document, block memory.Span) iter.Seq[memory.Span] {
 	return func(yield func(memory.Span) bool) {
 		text, code := doc.Text[:block.End], codeFrom(doc, block.Start)
@@ -51,6 +52,10 @@ func breakWidth(text string, at int) int {
 			return 0
 		}
 		return 1
+	case ':': // a label, as in "**Why:** …"
+		if strings.HasPrefix(text[at:], ":**") || strings.HasSuffix(text[:at], "**") {
+			return 1
+		}
 	case "—"[0], "。"[0], "；"[0]:
 		for _, mark := range [...]string{"— ", "。", "；", "！"} {
 			if strings.HasPrefix(text[at:], mark) {

@@ -1,34 +1,55 @@
 package statement
 
+import (
+	"slices"
+
+	"memo/memory"
+)
+
 // A Source is a document that others may repeat. It is for one goroutine.
 type Source struct {
-	statements []Statement
-	users      map[uint32][]int // the statements that have each term
-	shared     []int            // scratch: by statement, the terms in common with another
-	touched    []int
+	passages []passage
+	users    map[uint32][]int // the passages that have each term
+	shared   []int            // scratch: by passage, the terms in common with a claim
+	touched  []int
 }
 
-// NewSource indexes the statements of a document.
-func NewSource(statements []Statement) *Source {
-	// A term in more statements than this does not help to pick one, and would cost the most.
+// A passage is a paragraph or a list item.
+type passage struct {
+	statements []Statement
+	size       int // its distinct terms
+}
+
+// NewSource indexes the prose of a document.
+func NewSource(doc *memory.Document) *Source {
+	// A term in more passages than this does not help to pick one, and would cost the most.
 	const mostUsers = 64
-	source := &Source{statements: statements, users: map[uint32][]int{}, shared: make([]int, len(statements))}
-	for i := range statements {
-		for _, term := range statements[i].terms {
+	source := &Source{users: map[uint32][]int{}}
+	statements := slices.DeleteFunc(In(doc), func(s Statement) bool { return s.Headline })
+	for _, block := range doc.Outline().Blocks {
+		n := 0
+		for n < len(statements) && block.Contains(statements[n].Start) {
+			n++
+		}
+		terms := termsOf(statements[:n])
+		for _, term := range terms {
 			if users := source.users[term]; len(users) < mostUsers {
-				source.users[term] = append(users, i)
+				source.users[term] = append(users, len(source.passages))
 			}
 		}
+		source.passages, statements = append(source.passages, passage{statements[:n], len(terms)}), statements[n:]
 	}
+	source.shared = make([]int, len(source.passages))
 	return source
 }
 
-// Says returns the statement of the source that s repeats, or nil. That one has
-// three quarters of the words of s, which make up a good part of its own, and
-// the same figures and polarity.
-func (source *Source) Says(s *Statement) *Statement {
+// Says returns where the source already makes a claim, which is one or more
+// statements, or nil. That is in a passage which has most of the claim's words
+// and disagrees with no part of it.
+func (source *Source) Says(claim []Statement) *Statement {
+	terms := termsOf(claim)
 	source.touched = source.touched[:0]
-	for _, term := range s.terms {
+	for _, term := range terms {
 		for _, i := range source.users[term] {
 			if source.shared[i]++; source.shared[i] == 1 {
 				source.touched = append(source.touched, i)
@@ -38,12 +59,52 @@ func (source *Source) Says(s *Statement) *Statement {
 	var best *Statement
 	most := 2 // two words in common are a subject, not a statement
 	for _, i := range source.touched {
-		shared, other := source.shared[i], &source.statements[i]
+		shared, p := source.shared[i], &source.passages[i]
 		source.shared[i] = 0
-		if shared > most && 4*shared >= 3*len(s.terms) && 5*shared >= 2*len(other.terms) &&
-			s.negated == other.negated && clash(s, other) == 0 && (s.figures == "" || figuresAgree(s.figures, other.figures)) {
-			best, most = other, shared
+		// In real stores, descriptions with under 60% of their words in a passage
+		// only share its subject. Short claims need a little more, and a long
+		// passage has any few words somewhere.
+		if shared > most && 5*shared >= 3*len(terms)+2 && 8*shared >= p.size && !p.disagrees(claim) {
+			best, most = p.nearest(terms), shared
 		}
 	}
 	return best
+}
+
+func (p *passage) disagrees(claim []Statement) bool {
+	return slices.ContainsFunc(claim, func(s Statement) bool {
+		other := p.nearest(s.terms)
+		return 4*countShared(s.terms, other.terms) >= 3*len(s.terms) && (clash(&s, other) != 0 || s.negated != other.negated)
+	})
+}
+
+func (p *passage) nearest(terms []uint32) *Statement {
+	best := &p.statements[0]
+	for i := range p.statements {
+		if countShared(terms, p.statements[i].terms) > countShared(terms, best.terms) {
+			best = &p.statements[i]
+		}
+	}
+	return best
+}
+
+func termsOf(statements []Statement) []uint32 {
+	if len(statements) == 1 {
+		return statements[0].terms
+	}
+	var terms []uint32
+	for i := range statements {
+		terms = append(terms, statements[i].terms...)
+	}
+	slices.Sort(terms)
+	return slices.Compact(terms)
+}
+
+func countShared(terms, sorted []uint32) (count int) {
+	for _, term := range terms {
+		if _, found := slices.BinarySearch(sorted, term); found {
+			count++
+		}
+	}
+	return count
 }

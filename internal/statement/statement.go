@@ -23,12 +23,13 @@ type Statement struct {
 	figures  string   // its numbers and versions, in order, separated by spaces
 	negated  bool
 	contrast uint32 // the term after ", not" or "instead of"; 0 if there is none
-	// episodic says that it tells of one occasion, which another may differ from.
-	episodic bool
+	// contextual says that it holds only where it stands: it tells of one
+	// occasion, or leans on the text around it.
+	contextual bool
 }
 
 // A statement with fewer terms depends on its context. One with more is a paragraph.
-const fewestTerms, mostTerms = 2, 32
+const fewestTerms, mostTerms = 2, 64
 
 // In returns the statements of a document's description and prose. Headings,
 // tables, code, quotations and questions assert nothing that could be compared.
@@ -39,8 +40,8 @@ func In(doc *memory.Document) []Statement {
 	collect := func(block memory.Span, headline bool) {
 		for sentence := range Sentences(doc, block) {
 			text := sentence.In(doc.Text)
-			if s := reader.read(text); len(s.terms) >= fewestTerms && len(s.terms) <= mostTerms && !strings.HasSuffix(text, "?") {
-				s.Span, s.Headline = sentence, headline
+			if s := reader.read(text, headline); len(s.terms) >= fewestTerms && len(s.terms) <= mostTerms && !strings.HasSuffix(text, "?") {
+				s.Span = sentence
 				all = append(all, s)
 			}
 		}
@@ -67,7 +68,7 @@ func Encode(statements []Statement) []byte {
 		e.Int(s.End - s.Start)
 		e.Bool(s.Headline)
 		e.Bool(s.negated)
-		e.Bool(s.episodic)
+		e.Bool(s.contextual)
 		e.Int(int(s.contrast))
 		e.Text(s.figures)
 		terms = terms[:0]
@@ -87,7 +88,7 @@ func Decode(data []byte) []Statement {
 		var s Statement
 		s.Start = d.Int()
 		s.End = s.Start + d.Int()
-		s.Headline, s.negated, s.episodic, s.contrast, s.figures = d.Bool(), d.Bool(), d.Bool(), uint32(d.Int()), d.Text()
+		s.Headline, s.negated, s.contextual, s.contrast, s.figures = d.Bool(), d.Bool(), d.Bool(), uint32(d.Int()), d.Text()
 		first := len(terms)
 		for raw := d.Bytes(); len(raw) >= 4; raw = raw[4:] {
 			terms = append(terms, binary.LittleEndian.Uint32(raw))

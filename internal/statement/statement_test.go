@@ -38,6 +38,8 @@ func TestContradictions(t *testing.T) {
 		{"Builds need Node v18.", "The build needs Node 20.", Figures},
 		{"Upload batches hold at most 10,000 rows.", "Each upload batch holds at most 500 rows.", Figures},
 		{"Always squash release branches.", "Never squash a release branch.", Polarity},
+		{"**How to apply:** when in doubt, restart the export worker.", "When in doubt, do not restart the export worker.", Polarity},
+		{"The export queue has backpressure.", "The export queue has no backpressure.", Polarity},
 		{"Retries are enabled for the export worker.", "Retries are disabled for the export worker.", Polarity},
 		{"Install with pnpm, not npm.", "Install with npm instead of pnpm.", Polarity},
 		{"---\ndescription: Use pnpm\n---\n", "---\ndescription: Do not use pnpm\n---\n", Polarity},
@@ -55,7 +57,11 @@ func TestContradictions(t *testing.T) {
 		{"The parser bug is in `scan.go:40`.", "The parser bug is in `scan.go:95`.", 0},
 		{"Always squash release branches.", "Should we not squash release branches?", 0},
 		{"Always squash release branches.", "> Never squash release branches.\n\n    never squash release branches", 0},
-		{"The endpoint returns status 200.\n\nThe endpoint returns status 404.", "The endpoint returns status 404.", 0},
+		{"The worker pool has 2 threads.\n\nThe worker pool has 8 threads.", "The worker pool has 8 threads.", 0},
+		{"The export suite has 40 tests.", "The export suite has 52 tests.", 0},
+		{"This is a schema change release.", "This is not a schema change release.", 0},
+		{"## Mistakes\n\n- Squashing release branches", "Never squash release branches.", 0},
+		{"Exports fail when the queue is empty.", "Exports fail when the queue is not empty.", 0},
 	} {
 		var got Clash
 		for _, found := range Contradictions(parse(c.a, c.b)) {
@@ -78,7 +84,7 @@ func TestAFormThatEachDocumentFillsInIsNoContradiction(t *testing.T) {
 }
 
 func TestSays(t *testing.T) {
-	source := NewSource(parse("Run the database migrations before starting the server. Keep 3 replicas of the queue broker.")[0])
+	source := NewSource(memory.NewDocument("a.md", "- Run the database migrations before starting the server.\n- Keep 3 replicas of the queue broker."))
 	for text, want := range map[string]bool{
 		"Always run migrations before the server starts.":                 true,
 		"Never run database migrations before starting the server.":       false,
@@ -86,7 +92,7 @@ func TestSays(t *testing.T) {
 		"Keep 3 queue broker replicas.":                                   true,
 		"Keep 5 queue broker replicas.":                                   false,
 	} {
-		if got := source.Says(&parse(text)[0][0]) != nil; got != want {
+		if got := source.Says(parse(text)[0]) != nil; got != want {
 			t.Errorf("%q: got %v", text, got)
 		}
 	}
