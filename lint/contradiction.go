@@ -38,7 +38,7 @@ var statementsFact = &Fact{Collect: func(page *Page) []byte {
 
 func judgeContradictions(pass *Pass) error {
 	for project, docs := range byProject(pass) {
-		// Instruction files go first, so that it is the lesson that is reported.
+		// The later of two documents is reported, so they go in order of authority.
 		var paths []string
 		var statements [][]statement.Statement
 		for _, file := range instructionFiles(pass, project) {
@@ -46,12 +46,16 @@ func judgeContradictions(pass *Pass) error {
 		}
 		instructions := len(paths)
 		wanted := map[string]bool{}
-		for _, doc := range docs {
-			if wanted[doc.Path] = doc.Wanted; !slices.Contains(paths[:instructions], doc.Path) {
-				paths, statements = append(paths, doc.Path), append(statements, statement.Decode(doc.Fact(statementsFact)))
+		indexes := 0
+		for _, kind := range []Kind{Others, Lessons, Indexes} {
+			indexes = len(paths)
+			for _, doc := range docs {
+				if wanted[doc.Path] = doc.Wanted; doc.Kind == kind && !slices.Contains(paths[:instructions], doc.Path) {
+					paths, statements = append(paths, doc.Path), append(statements, statement.Decode(doc.Fact(statementsFact)))
+				}
 			}
 		}
-		for _, c := range statement.Contradictions(statements) {
+		for _, c := range statement.Contradictions(statements, indexes) {
 			if !wanted[paths[c.Doc]] {
 				c.Doc, c.Statement, c.OtherDoc, c.Other = c.OtherDoc, c.Other, c.Doc, c.Statement
 			}

@@ -27,7 +27,7 @@ const longestLesson = 3000
 func checkLongLesson(page *Page) {
 	if tokens := plain.Tokens(page.Doc.Body()); tokens > longestLesson {
 		page.Report(Finding{
-			Message: fmt.Sprintf("costs about %d tokens to read; the limit is %d", tokens/100*100+100, longestLesson),
+			Message: fmt.Sprintf("costs about %d tokens to read; the limit is %d", (tokens+99)/100*100, longestLesson),
 			Help:    "split it into lessons that each make one point, or move the reference material to the project's docs",
 		})
 	}

@@ -69,15 +69,20 @@ type Contradiction struct {
 // Contradictions returns the statements that have the words of one in an earlier
 // document, give or take one, and another figure or the opposite polarity. The
 // time grows with the number of words, however often sentences repeat.
-func Contradictions(docs [][]Statement) []Contradiction {
+//
+// The documents from position summaries on are expected to repeat the others,
+// as an index does, and answer only for what they say differently.
+func Contradictions(docs [][]Statement, summaries int) []Contradiction {
 	subjects := subjects{}
+	reported := map[*Statement]bool{}
 	for doc, statements := range docs {
 		for i := range statements {
-			subjects.add(place{doc, &statements[i]})
+			if s := &statements[i]; subjects.add(place{doc, s}) && doc >= summaries {
+				reported[s] = true
+			}
 		}
 	}
 	var found []Contradiction
-	reported := map[*Statement]bool{}
 	compare := func(here place, subject uint64) {
 		for _, there := range subjects.comparable(subject) {
 			earlier, later := there, here
@@ -93,7 +98,7 @@ func Contradictions(docs [][]Statement) []Contradiction {
 	for doc, statements := range docs {
 		for i := range statements {
 			s := &statements[i]
-			if s.contextual || !s.standsAlone() {
+			if !s.standsAlone() {
 				continue
 			}
 			subject := s.subject()
@@ -112,7 +117,9 @@ func Contradictions(docs [][]Statement) []Contradiction {
 }
 
 // standsAlone reports whether s says enough to be understood away from its paragraph.
-func (s *Statement) standsAlone() bool { return len(s.terms) >= 3 || s.figures != "" || s.Headline }
+func (s *Statement) standsAlone() bool {
+	return !s.contextual && (len(s.terms) >= 3 || s.figures != "" || s.Headline)
+}
 
 type place struct {
 	doc int
@@ -126,18 +133,20 @@ type subjects map[uint64][]place
 // before it is taken for a form that each document fills in for itself.
 const mostVariants = 3
 
-func (all subjects) add(p place) {
-	if p.contextual || !p.standsAlone() {
-		return
+// add reports whether the same statement was known already.
+func (all subjects) add(p place) (known bool) {
+	if !p.standsAlone() {
+		return false
 	}
 	subject := p.subject()
 	variants := all[subject]
-	known := slices.ContainsFunc(variants, func(v place) bool {
+	known = slices.ContainsFunc(variants, func(v place) bool {
 		return v.figures == p.figures && v.negated == p.negated && v.contrast == p.contrast
 	})
 	if !known && len(variants) <= mostVariants {
 		all[subject] = append(variants, p)
 	}
+	return known
 }
 
 // comparable returns the variants of a subject, unless it is a form, or one

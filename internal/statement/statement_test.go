@@ -64,7 +64,7 @@ func TestContradictions(t *testing.T) {
 		{"Exports fail when the queue is empty.", "Exports fail when the queue is not empty.", 0},
 	} {
 		var got Clash
-		for _, found := range Contradictions(parse(c.a, c.b)) {
+		for _, found := range Contradictions(parse(c.a, c.b), 2) {
 			got = found.Clash
 		}
 		if got != c.want {
@@ -78,7 +78,7 @@ func TestAFormThatEachDocumentFillsInIsNoContradiction(t *testing.T) {
 	for n := range 5 {
 		texts = append(texts, fmt.Sprintf("This service listens on port %d.", 8000+n))
 	}
-	if found := Contradictions(parse(texts...)); found != nil {
+	if found := Contradictions(parse(texts...), len(texts)); found != nil {
 		t.Errorf("found %d", len(found))
 	}
 }
