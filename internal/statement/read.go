@@ -70,8 +70,10 @@ func (r *reader) read(sentence string, headline bool) Statement {
 // line of a changelog or the tail of another sentence.
 func (g *reading) isAssertion() bool {
 	first, last := g.sentence[0], g.sentence[len(g.sentence)-1]
+	opening, _, _ := strings.Cut(g.sentence, " ")
 	switch {
-	case strings.HasPrefix(g.sentence, "WHEN"), // a step of a scenario
+	case opening == "WHEN" || opening == "WHEN**", // a step of a scenario
+		strings.HasSuffix(opening, "ing") && !g.claims && !g.negated, // "Skipping tests", under a heading such as "Mistakes"
 		first == '[' || first-'0' < 10 || last == ':' || last == ',' || last == '*' && !g.claims:
 		return false
 	case len(g.typed) > 0:

@@ -74,13 +74,13 @@ func oppositeOf(word string) string {
 }
 
 // leansOnContext reports whether a sentence that opens with this word takes its
-// subject from the text before it, or like "Skipping tests" from a heading such as "Mistakes".
+// subject from the text before it.
 func leansOnContext(word []byte) bool {
 	switch string(word) {
 	case "this", "that", "these", "those", "it", "they", "then", "and", "but", "or", "plus", "given", "otherwise", "else", "not", "here", "see", "all":
 		return true
 	}
-	return len(word) > len("using") && strings.HasSuffix(string(word), "ing") && !strings.HasSuffix(string(word), "tring")
+	return false
 }
 
 // isClaimWord reports whether a word is typical of a rule or a setting.
