@@ -48,10 +48,11 @@ func (d *Draft) Bytes(path string) ([]byte, error) {
 	return change.After, nil
 }
 
-// Exists reports whether anything is at path in the draft, readable or not.
+// Exists reports whether the draft has a file at path. One that cannot be read
+// does not count, but neither can it be written.
 func (d *Draft) Exists(path string) bool {
-	raw, err := d.Bytes(path)
-	return raw != nil || err != nil
+	raw, _ := d.Bytes(path)
+	return raw != nil
 }
 
 // Read returns a file as it is in the draft. For none, the error is fs.ErrNotExist.

@@ -1,42 +1,56 @@
 package memory
 
 import (
+	"bytes"
 	"errors"
-	"strings"
+
+	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/parser"
+	"github.com/yuin/goldmark/text"
 )
 
 // ErrTooIntricate means that a body would take too long to parse as Markdown.
-var ErrTooIntricate = errors.New("has too many brackets or nested markers in one paragraph to parse; put such text in a code block")
+var ErrTooIntricate = errors.New("has too many brackets or nested markers in one paragraph to parse as Markdown; break it up")
 
-// tooIntricate estimates the parser's work, which is quadratic in two things: the
-// openers in a paragraph times its length, and the nesting of a line. The budget
-// is about a fifth of a second; a 200 KB lesson of prose uses a thousandth of it.
-func tooIntricate(body string) bool {
-	const (
-		budget       = 200e6
-		costPerLevel = 100 // of keeping one open list or quote alive over one line
-	)
-	var work, openers, length, deepest float64
-	fenced := false
-	for line := range strings.Lines(body) {
-		content := strings.TrimLeft(line, " \t>-*+0123456789.)")
-		prefix := line[:len(line)-len(content)]
-		levels := float64(strings.Count(prefix, " ")/2 + 2*strings.Count(prefix, "\t") + strings.Count(prefix, ">"))
-		if strings.HasPrefix(line, "```") && !strings.Contains(strings.TrimLeft(line, "`"), "`") {
-			fenced = !fenced
-		}
-		if !fenced && strings.TrimSpace(prefix) != "" {
-			deepest = max(deepest, min(levels, float64(len(prefix)-strings.Count(prefix, " "))))
-			work += levels * float64(len(line))
-		}
-		work += deepest * costPerLevel
-		if blank := strings.TrimSpace(line) == ""; blank || fenced || strings.HasPrefix(line, "- ") || strings.HasPrefix(line, "* ") {
-			work, openers, length = work+openers*length, 0, 0
-		}
-		if !fenced {
-			openers += float64(strings.Count(line, "[") + strings.Count(line, "<") + strings.Count(line, "```"))
-			length += float64(len(line))
-		}
+// parseBudget is about a fifth of a second of the parser's work, in bytes looked at.
+const parseBudget = 200e6
+
+// tooIntricate estimates the parser's work, which is quadratic in two things: how
+// deep a line is nested, and the length of a paragraph that is full of openers.
+func tooIntricate(source []byte) bool {
+	if nestingWork(source) > parseBudget {
+		return true
 	}
-	return work+openers*length > budget
+	if inlineWork(source) <= parseBudget { // even as one paragraph
+		return false
+	}
+	work := 0.0
+	blocks := parser.NewParser(parser.WithBlockParsers(parser.DefaultBlockParsers()...)).Parse(text.NewReader(source))
+	_ = ast.Walk(blocks, func(node ast.Node, entering bool) (ast.WalkStatus, error) {
+		if entering && node.Type() == ast.TypeBlock && !node.IsRaw() && node.Lines().Len() > 0 {
+			work += inlineWork(node.Lines().Value(source))
+		}
+		return ast.WalkContinue, nil
+	})
+	return work > parseBudget
+}
+
+func inlineWork(paragraph []byte) float64 {
+	openers := bytes.Count(paragraph, []byte("[")) + bytes.Count(paragraph, []byte("<")) + bytes.Count(paragraph, []byte("```"))
+	return float64(openers) * float64(len(paragraph))
+}
+
+func nestingWork(source []byte) (work float64) {
+	const perOpenLevel = 100 // the cost of keeping one list or quote open over one line
+	deepest := 0
+	for line := range bytes.Lines(source) {
+		prefix := line[:len(line)-len(bytes.TrimLeft(line, " \t>-*+0123456789.)"))]
+		if len(bytes.TrimSpace(prefix)) > 0 {
+			levels := bytes.Count(prefix, []byte(" ")) + 2*bytes.Count(prefix, []byte("\t")) + bytes.Count(prefix, []byte(">"))
+			deepest = max(deepest, levels)
+			work += float64(levels) * float64(len(line))
+		}
+		work += float64(deepest) * perOpenLevel
+	}
+	return work
 }

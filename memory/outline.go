@@ -73,10 +73,10 @@ var markdownParser = sync.OnceValue(func() parser.Parser {
 
 // ParseOutline parses the Markdown in whole from offset from onwards.
 func ParseOutline(whole string, from int) *Outline {
-	if tooIntricate(whole[from:]) {
+	o := outliner{Outline: &Outline{}, source: []byte(whole[from:]), base: from}
+	if tooIntricate(o.source) {
 		return &Outline{Err: ErrTooIntricate}
 	}
-	o := outliner{Outline: &Outline{}, source: []byte(whole[from:]), base: from}
 	o.visit(markdownParser().Parse(text.NewReader(o.source)), Block{})
 	return o.Outline
 }

@@ -1,0 +1,14 @@
+// Package seeded, imported by a test for its effect, makes that package's property
+// tests repeatable. The flag -rapid.seed still picks another run.
+package seeded
+
+import (
+	"flag"
+
+	_ "pgregory.net/rapid" // defines the flags
+)
+
+func init() {
+	_ = flag.Set("rapid.seed", "1")
+	_ = flag.Set("rapid.nofailfile", "true")
+}
