@@ -25,7 +25,7 @@ func TestOutlineFindsLinksOutsideCodeAndComments(t *testing.T) {
 }
 
 func TestMarkdownBuiltToBeSlowIsRefused(t *testing.T) {
-	for _, unit := range []string{"- ", "> ", "[a](", "<!--", "1. ", "[a]\n"} {
+	for _, unit := range []string{"- ", "> ", "[a](", "a<!--", "1. ", "[a]\n"} {
 		for _, lead := range []string{"", "~~~\n```\n~~~\n"} {
 			if err := ParseOutline(lead+"x\n\n"+strings.Repeat(unit, 100_000), 0).Err; !errors.Is(err, ErrTooIntricate) {
 				t.Errorf("%q repeated after %q: %v", unit, lead, err)

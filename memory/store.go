@@ -199,7 +199,7 @@ func (s *Store) Resolve(path string) (string, error) {
 	abs, missing := filepath.Clean(s.Abs(path)), ""
 	resolved, err := filepath.EvalSymlinks(abs)
 	for errors.Is(err, fs.ErrNotExist) && abs != filepath.Dir(abs) {
-		if _, err := os.Lstat(abs); err == nil {
+		if info, err := os.Lstat(abs); err == nil && info.Mode()&fs.ModeSymlink != 0 {
 			return "", fmt.Errorf("%s is a broken symbolic link", path)
 		}
 		abs, missing = filepath.Dir(abs), filepath.Join(filepath.Base(abs), missing)
