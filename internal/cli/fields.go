@@ -11,9 +11,9 @@ import (
 
 // fieldFlags are the flags that add and edit share.
 type fieldFlags struct {
-	lessonType, body, bodyFile, source string
-	paths, commands, keys              []string
-	pinned, editor                     bool
+	lessonType, body, bodyFile, source, confidence string
+	paths, commands, keys                          []string
+	pinned, editor                                 bool
 }
 
 func (f *fieldFlags) register(cmd *cobra.Command) {
@@ -24,6 +24,7 @@ func (f *fieldFlags) register(cmd *cobra.Command) {
 	flags.StringArrayVar(&f.paths, "path", nil, "a `glob` of the files that it applies to (repeatable)")
 	flags.StringArrayVar(&f.commands, "command", nil, "a `prefix` of the commands that it applies to (repeatable)")
 	flags.BoolVar(&f.pinned, "pin", false, "recall it first and never prune it")
+	flags.StringVar(&f.confidence, "confidence", "", "how far an assumption is trusted: low, medium, high, or a `level` from 0 to 1")
 	flags.StringVar(&f.source, "source", "", "the `address` that outside knowledge came from")
 	flags.StringArrayVar(&f.keys, "set", nil, "set any other frontmatter `key=value`, in YAML; no value removes it (repeatable)")
 	flags.BoolVarP(&f.editor, "editor", "e", false, "open the editor, also when not on a terminal")
@@ -34,7 +35,7 @@ func (f *fieldFlags) register(cmd *cobra.Command) {
 func (a *app) readFields(cmd *cobra.Command, f *fieldFlags) (workspace.Fields, error) {
 	fields := workspace.Fields{
 		Type: given(cmd, "type", f.lessonType), Body: given(cmd, "body", f.body), Source: given(cmd, "source", f.source),
-		Pinned: given(cmd, "pin", f.pinned), Paths: f.paths, Commands: f.commands,
+		Pinned: given(cmd, "pin", f.pinned), Paths: f.paths, Commands: f.commands, Confidence: given(cmd, "confidence", f.confidence),
 	}
 	for _, pair := range f.keys {
 		key, value, _ := strings.Cut(pair, "=")

@@ -13,13 +13,19 @@ func (a *app) mvCommand() *cobra.Command {
 		GroupID: groupWrite,
 		Short:   "Rename a lesson or give it to another agent",
 		Long: `Rename a lesson or move it to another agent. Its index line goes with it, and links to it
-and from it are rewritten. It stays in its root, unless the target is a path in another.`,
+and from it are rewritten. It stays in its root, unless the target is a path in another.
+
+Given two roots, move all that is in the first into the second.`,
 		Example: `  memo mv reviewer/retries retry-needs-jitter
-  memo mv reviewer/retry-needs-jitter shared/`,
+  memo mv reviewer/retry-needs-jitter shared/
+  memo mv docs/.claude/agent-memory .claude/agent-memory`,
 		Args:              cobra.ExactArgs(2),
 		ValidArgsFunction: a.completeLessons,
 		RunE: a.inWorkspace(func(cmd *cobra.Command, w *workspace.Workspace, args []string) error {
 			request.From, request.To = args[0], args[1]
+			if w.RootAt(request.From) != nil {
+				return a.moveRoot(cmd, w, request)
+			}
 			moved, err := w.Move(cmd.Context(), request)
 			if err != nil {
 				return err

@@ -70,6 +70,9 @@ func (w *Workspace) Compose(request AddRequest) (*memory.Document, error) {
 	if fields.Type == nil || *fields.Type == "" {
 		fields.Type = new(cmp.Or(doc.Field("type").Value, memory.Gotcha))
 	}
+	if strings.EqualFold(*fields.Type, memory.Assumption) && fields.Confidence == nil && doc.Field("confidence").Value == "" {
+		fields.Confidence = new("medium")
+	}
 	if request.Name != "" {
 		doc = doc.With(doc.Set("name", memory.Quote(request.Name)))
 	}

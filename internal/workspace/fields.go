@@ -8,6 +8,7 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"memo/internal/guard"
 	"memo/internal/secret"
 	"memo/memory"
 )
@@ -21,6 +22,8 @@ type Fields struct {
 	Paths       []string
 	Commands    []string
 	Pinned      *bool
+	// Confidence is how far an assumption is trusted; see guard.ParseConfidence.
+	Confidence *string
 	// Source is where outside knowledge came from. Setting it stamps retrieved.
 	Source *string
 	// Other holds any further keys.
@@ -58,6 +61,12 @@ func (f Fields) apply(doc *memory.Document, today time.Time) (*memory.Document, 
 		keys = append(keys, Key{"pinned", "true"})
 	} else if f.Pinned != nil {
 		keys = append(keys, Key{"pinned", ""})
+	}
+	if f.Confidence != nil {
+		if _, ok := guard.ParseConfidence(*f.Confidence); !ok && *f.Confidence != "" {
+			return nil, refuse("%q is not a confidence; give low, medium, high or a number from 0 to 1", *f.Confidence)
+		}
+		keys = append(keys, Key{"confidence", strings.TrimSpace(*f.Confidence)})
 	}
 	if f.Source != nil && *f.Source != "" {
 		keys = append(keys, Key{"source", memory.Quote(*f.Source)}, Key{"retrieved", today.Format(time.DateOnly)})

@@ -68,12 +68,10 @@ func knownAgent(listing *memory.Listing, name string) (string, error) {
 	return agent, nil
 }
 
-func (w *Workspace) summariser(_ context.Context) func(*memory.Entry) Summary {
+func (w *Workspace) summariser(ctx context.Context) func(*memory.Entry) Summary {
+	ages := w.Ages(ctx)
 	return func(entry *memory.Entry) Summary {
-		date := entry.Date
-		if date.IsZero() {
-			date = entry.File.ModTime()
-		}
+		date := ages.Of(entry.Path(), entry.Date)
 		return Summary{entry.Path(), entry.Agent(), entry.Name, entry.Description, entry.Type, date.Format(time.DateOnly), entry.Pinned}
 	}
 }
