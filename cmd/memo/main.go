@@ -7,28 +7,13 @@ package main
 import (
 	"context"
 	"os"
-	"runtime/debug"
 	"time"
 
 	"memo/internal/cli"
 )
 
-// version is set by the linker in a release build.
-var version string
-
 func main() {
 	os.Exit(cli.Run(context.Background(), os.Args[1:], cli.Env{
 		Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr, Now: time.Now, Version: buildVersion(),
 	}))
-}
-
-// buildVersion falls back on what the Go tool derives from the checkout's tag or commit.
-func buildVersion() string {
-	if version != "" {
-		return version
-	}
-	if info, ok := debug.ReadBuildInfo(); ok {
-		return info.Main.Version
-	}
-	return "unknown"
 }
