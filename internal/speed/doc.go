@@ -1,0 +1,3 @@
+// Package speed holds only benchmarks. They time the built binary as a whole
+// process on generated repositories; docs/speed.md has the command and the results.
+package speed
