@@ -48,6 +48,9 @@ func (p *Plan) Choose(choice Choice) *Plan {
 		case choice.As != "" && !memory.IsIndex(step.Path):
 			step = step.As(choice.As)
 		case len(wanted) > 0 && !slices.Contains(wanted, step.Reasons[0]):
+			if wanted[0].mildest() == Confirm {
+				continue // a stamp of approval would hide the weightier reason
+			}
 			// Asking for renamed paths must not delete the status note that has one.
 			step = step.As(wanted[0].mildest())
 		}

@@ -58,7 +58,6 @@ type planner struct {
 	findings map[string][]lint.Finding
 	lessons  map[string]*memory.Lesson // nil for one that cannot be read
 	promoted map[string][]string       // see pairAgents
-	covered  map[string]string
 }
 
 // New makes a plan. Pinned lessons get no step.
@@ -67,7 +66,7 @@ func New(facts Facts, options Options) *Plan {
 	for _, finding := range facts.Findings {
 		p.findings[finding.Path] = append(p.findings[finding.Path], finding)
 	}
-	p.promoted, p.covered = map[string][]string{}, map[string]string{}
+	p.promoted = map[string][]string{}
 	p.pairAgents()
 
 	var steps []Step
@@ -142,7 +141,7 @@ func (p *planner) indexStep(listed Index) (Step, bool) {
 // lessonStep weighs the signs against a lesson. The weightiest picks the action.
 func (p *planner) lessonStep(entry *memory.Entry, wanted bool) (Step, bool) {
 	file := entry.Path()
-	if entry.Pinned || !wanted && len(p.findings[file])+len(p.promoted[file])+len(p.covered[file])+len(p.Citations[file].Churn) == 0 || p.lesson(file) == nil {
+	if entry.Pinned || !wanted && len(p.findings[file])+len(p.promoted[file])+len(p.Citations[file].Churn) == 0 || p.lesson(file) == nil {
 		return Step{}, false
 	}
 	signs := p.signs(p.lesson(file))
@@ -163,22 +162,23 @@ func (p *planner) lessonStep(entry *memory.Entry, wanted bool) (Step, bool) {
 		step.Action, step.Safe = signs[0].action, signs[0].safe
 	}
 	step.Score = 1 - doubt
-	p.temper(&step, entry)
+	p.temper(&step, entry, signs)
 	step.Evidence = append(step.Evidence, p.standing(step))
 	step.Score = math.Round(step.Score*100) / 100
 	return step, true
 }
 
 // temper adjusts the action for what else depends on the lesson.
-func (p *planner) temper(step *Step, entry *memory.Entry) {
+func (p *planner) temper(step *Step, entry *memory.Entry, signs []sign) {
 	linked := len(p.Backlinks[step.Path])
 	switch {
 	case step.Safe:
 	case Guards(entry.Header) && step.Action.Removes():
 		step.Action = Edit
 		step.Evidence = append(step.Evidence, "memo check relies on it")
-	case step.Action == Archive && linked == 0 && step.Reasons[0] == StatusNote && len(step.Reasons) > 1:
-		step.Action = Delete // two signs, and nothing leans on it
+	case linked == 0 && len(slices.DeleteFunc(signs, func(s sign) bool { return s.action != Archive })) > 1:
+		// A status note about code that is gone. Either alone may still hold a lesson worth finding.
+		step.Action = Delete
 	case step.Action == Archive:
 		// Each link is a sign that someone found the lesson useful.
 		step.Score *= 1 - 0.04*float64(min(linked, 5))

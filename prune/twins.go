@@ -45,9 +45,6 @@ func (p *planner) resembling(file string) []sign {
 		return other.Agent() == this.Agent() || other.Agent() == memory.Shared
 	})
 	if other == nil {
-		other = p.Catalog.At(p.covered[file])
-	}
-	if other == nil {
 		return nil
 	}
 	return []sign{{reasons: []Reason{Similar}, weight: 0.5, action: Merge, into: other.Path(), evidence: []string{"says much the same as " + other.File.Ref()}}}
@@ -64,9 +61,8 @@ func (p *planner) learnedTwice(file string) []sign {
 	return []sign{{reasons: []Reason{LearnedTwice}, weight: 0.5, action: Promote, evidence: []string{"also learned as " + strings.Join(others, ", ")}}}
 }
 
-// pairAgents goes through the like lessons of different agents. It files each group
-// of them under its first lesson in promoted, and in covered notes the shared lesson
-// that makes an agent's own needless.
+// pairAgents groups the like lessons of different agents in promoted, each group
+// under its first lesson.
 func (p *planner) pairAgents() {
 	grouped := map[string]bool{}
 	for _, finding := range p.Findings {
@@ -78,9 +74,7 @@ func (p *planner) pairAgents() {
 			return other.Agent() != this.Agent() && other.Agent() != memory.Shared
 		})
 		switch {
-		case first == nil:
-		case later.Agent() == memory.Shared:
-			p.covered[first.Path()] = later.Path()
+		case first == nil || later.Agent() == memory.Shared:
 		case grouped[later.Path()] || grouped[first.Path()] || len(p.promoted[later.Path()]) > 0:
 		case p.worthSharing(first) && p.worthSharing(later) && !Guards(later.Header):
 			grouped[later.Path()] = true

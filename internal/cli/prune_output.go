@@ -12,8 +12,13 @@ import (
 )
 
 func (a *app) printPlan(plan *prune.Plan, o pruneOptions) {
-	const indent, mostEvidence = "         ", 5
-	for _, step := range plan.Steps {
+	const indent, mostEvidence, mostMerelyOld = "         ", 5, 5
+	// In a store left alone for a season, nearly every lesson is old.
+	listed := slices.DeleteFunc(slices.Clone(plan.Steps), func(step prune.Step) bool { return slices.Equal(step.Reasons, []prune.Reason{prune.Stale}) })
+	if len(plan.Steps)-len(listed) <= mostMerelyOld || o.chooses() {
+		listed = plan.Steps
+	}
+	for _, step := range listed {
 		a.printStep(step, strings.Join(names(step.Reasons), ", "))
 		a.printf("%s%s\n", indent, plain.Cut(plain.Line(step.Description), max(cmp.Or(a.width(), 120)-len(indent), 20)))
 		evidence := step.Evidence
@@ -25,6 +30,14 @@ func (a *app) printPlan(plan *prune.Plan, o pruneOptions) {
 		}
 		a.printf("\n")
 	}
+	if old := len(plan.Steps) - len(listed); old > 0 {
+		a.printf("%s %d lessons that are only old; --reason stale-date lists them\n\n", a.paint(cyan, "confirm "), old)
+	}
+	a.printOutlook(plan, o)
+}
+
+// printOutlook says what the plan comes to, and how to go on.
+func (a *app) printOutlook(plan *prune.Plan, o pruneOptions) {
 	for _, unchecked := range plan.Unchecked {
 		a.printf("Not checked: %s: %s\n", unchecked.Rule, unchecked.Reason)
 	}
@@ -56,7 +69,8 @@ func (a *app) printPlan(plan *prune.Plan, o pruneOptions) {
 	case o.chooses():
 		a.printf("Nothing was changed. Add %s to carry this out, or %s to review it.\n", a.paint(bold, "--apply"), a.paint(bold, "--interactive"))
 	case safe > 0:
-		a.printf("Nothing was changed. %s reviews it; %s does the %d that need no judgement.\n", a.paint(bold, "memo prune --interactive"), a.paint(bold, "--apply"), safe)
+		a.printf("Nothing was changed. %s reviews it;\n%s does what needs no judgement (%s).\n",
+			a.paint(bold, "memo prune --interactive"), a.paint(bold, "--apply"), count(safe, "step"))
 	default:
 		a.printf("Nothing was changed. %s reviews it.\n", a.paint(bold, "memo prune --interactive"))
 	}

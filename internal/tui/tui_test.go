@@ -12,6 +12,7 @@ import (
 	"pgregory.net/rapid"
 
 	"memo/index"
+	_ "memo/internal/seeded"
 	"memo/lint"
 	"memo/memory"
 	"memo/prune"

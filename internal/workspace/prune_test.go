@@ -14,6 +14,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	_ "memo/internal/seeded"
 	"memo/internal/workspace"
 	"memo/memory"
 	"memo/prune"
