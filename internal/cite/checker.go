@@ -14,8 +14,8 @@ import (
 // ErrNoRepository means that there is no history to judge by.
 var ErrNoRepository = errors.New("not in a git repository")
 
-// A Checker judges citations against one repository. It remembers only what
-// cannot change, and is safe for concurrent use.
+// A Checker judges citations against one repository. It asks git about the index
+// and the work tree only once, so it serves one operation. It is safe for concurrent use.
 type Checker struct {
 	Repo  *repo.Repo // nil without git
 	Cache cache.Dir
@@ -26,6 +26,22 @@ type Checker struct {
 	mu       sync.Mutex
 	timeline *timeline.Timeline
 	renames  *timeline.Renames
+
+	staged, uncommitted shared[[]repo.Change]
+	untracked           shared[[]string]
+}
+
+// shared holds an answer from git that several requests need.
+type shared[T any] struct {
+	once  sync.Once
+	value T
+	err   error
+}
+
+func (a *shared[T]) get(s *survey, ask func() (T, error)) T {
+	a.once.Do(func() { a.value, a.err = ask() })
+	s.fail(a.err)
+	return a.value
 }
 
 // A Snapshot is a version of a document that was saved outside git.

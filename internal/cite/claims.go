@@ -16,7 +16,8 @@ import (
 // They are good for as long as the document and [Checker.Version] stay the same.
 type Claims []byte
 
-// Claims returns those of each source by its path.
+// Claims returns those of each source by its path. If it fails on the symbols,
+// which take far longer, it still returns the claims about paths.
 func (c *Checker) Claims(ctx context.Context, sources []Source) (map[string]Claims, error) {
 	if c.Repo == nil {
 		return nil, nil
@@ -29,13 +30,14 @@ func (c *Checker) Claims(ctx context.Context, sources []Source) (map[string]Clai
 	if err != nil {
 		return nil, err
 	}
-	report, err := c.judge(ctx, Request{Sources: sources, Commit: head, WithAlive: true}, func(s *survey) []Verdict {
-		paths := s.judgePaths()
-		s.WithAlive = false // only a search of all the code could tell that a symbol has just gone
-		return append(paths, s.judgeSymbols()...)
-	})
+	paths, err := c.JudgePaths(ctx, Request{Sources: sources, Commit: head, WithAlive: true})
+	if err != nil {
+		return nil, err
+	}
+	// Only a search of all the code could tell that a live symbol has just gone.
+	symbols, err := c.JudgeSymbols(ctx, Request{Sources: sources, Commit: head})
 	claims := map[string]Claims{}
-	for _, v := range report.Verdicts {
+	for _, v := range append(paths.Verdicts, symbols.Verdicts...) {
 		if len(v.Places) == 0 || v.State == Alive && slices.ContainsFunc(v.Places, func(p string) bool { return covers(p, leftOut) }) {
 			continue
 		}

@@ -31,7 +31,6 @@ type survey struct {
 	history timeline.Set // the tip, what is being merged into it, and their ancestors
 
 	// These are worked out on first use.
-	pending         func() []repo.Change // sorted by path
 	pendingMoves    func() map[string]string
 	deletesMarkdown func() bool // among the pending changes
 	deletedMarkdown func() map[timeline.Point][]string
@@ -47,7 +46,7 @@ func (c *Checker) survey(ctx context.Context, request Request) (*survey, error) 
 		return nil, ErrNoRepository
 	}
 	s := &survey{Request: request, ctx: ctx, checker: c, repo: c.Repo, tipName: request.Commit}
-	s.pending, s.pendingMoves = sync.OnceValue(s.findPending), sync.OnceValue(s.findPendingMoves)
+	s.pendingMoves = sync.OnceValue(s.findPendingMoves)
 	s.deletesMarkdown, s.deletedMarkdown = sync.OnceValue(s.findDeletesMarkdown), sync.OnceValue(s.findDeletedMarkdown)
 	s.descendants = map[timeline.Point]timeline.Set{}
 	s.watch(c.Repo.ShallowFile())
@@ -93,17 +92,15 @@ func (s *survey) abs(file string) string {
 	return filepath.Join(s.repo.Top, file)
 }
 
-func (s *survey) findPending() []repo.Change {
-	if s.Commit != "" {
+// pending returns the changes on top of the tip, sorted by path.
+func (s *survey) pending() []repo.Change {
+	switch {
+	case s.Commit != "":
 		return nil
+	case s.Staged:
+		return s.checker.staged.get(s, func() ([]repo.Change, error) { return s.repo.Staged(s.ctx, s.tipName) })
 	}
-	ask := s.repo.Uncommitted
-	if s.Staged {
-		ask = s.repo.Staged
-	}
-	changes, err := ask(s.ctx, s.tipName)
-	s.fail(err)
-	return changes
+	return s.checker.uncommitted.get(s, func() ([]repo.Change, error) { return s.repo.Uncommitted(s.ctx, s.tipName) })
 }
 
 // pendingFrom returns the pending changes from the first one at or after file.
@@ -227,12 +224,12 @@ func (s *survey) watchFolders() {
 		return
 	}
 	s.watchingAll = true
-	seen := map[string]bool{".": true}
+	seen := map[string]bool{}
 	s.watch(".")
 	watchAbove := func(file string) {
-		for dir := path.Dir(file); !seen[dir]; dir = path.Dir(dir) {
-			seen[dir] = true
-			s.watch(dir)
+		for end := strings.LastIndexByte(file, '/'); end > 0 && !seen[file[:end]]; end = strings.LastIndexByte(file[:end], '/') {
+			seen[file[:end]] = true
+			s.watch(file[:end])
 		}
 	}
 	for _, f := range s.past.Files {
@@ -243,10 +240,8 @@ func (s *survey) watchFolders() {
 	for _, change := range s.pending() {
 		watchAbove(change.Path)
 	}
-	// Git does not list a folder that is still empty.
-	out, err := s.repo.Git(s.ctx, nil, "ls-files", "-z", "--others", "--exclude-standard", "--directory")
-	s.fail(err)
-	for _, entry := range repo.Fields(out) {
+	// A folder that is still empty is no change.
+	for _, entry := range s.checker.untracked.get(s, func() ([]string, error) { return s.repo.Untracked(s.ctx) }) {
 		watchAbove(entry)
 	}
 	s.watch(".gitignore")

@@ -90,6 +90,13 @@ func (r *Repo) Uncommitted(ctx context.Context, base string) ([]Change, error) {
 	return changes, nil
 }
 
+// Untracked lists what is neither tracked nor ignored. A folder with nothing
+// tracked in it, even an empty one, is one entry with a closing slash.
+func (r *Repo) Untracked(ctx context.Context) ([]string, error) {
+	out, err := r.Git(ctx, nil, "ls-files", "-z", "--others", "--exclude-standard", "--directory")
+	return Fields(out), err
+}
+
 func (r *Repo) diffIndex(ctx context.Context, base string, options ...string) ([]Change, error) {
 	if base == "" {
 		empty, err := r.Git(ctx, nil, "hash-object", "-t", "tree", "--stdin")

@@ -3,6 +3,7 @@ package workspace
 import (
 	"context"
 	"fmt"
+	"maps"
 	"path"
 	"slices"
 	"time"
@@ -49,11 +50,10 @@ func (w *Workspace) Flags(ctx context.Context, lessons []Served) [][]string {
 		if since := ages.Of(lesson.Path, lesson.Dated); w.Settings.Stale.Stale(lesson.Type, since, now) {
 			flags[i] = append(flags[i], fmt.Sprintf("stale: %d days old", memory.Age(since, now)))
 		}
-		own, checked := claims[lesson.Path]
-		if !checked && err != nil {
-			flags[i] = append(flags[i], "citations not checked")
+		flags[i] = append(flags[i], lossFlags(checker.Losses(claims[lesson.Path]))...)
+		if err != nil {
+			flags[i] = append(flags[i], "citations not fully checked")
 		}
-		flags[i] = append(flags[i], lossFlags(checker.Losses(own))...)
 	}
 	return flags
 }
@@ -100,7 +100,7 @@ func (w *Workspace) claims(ctx context.Context, checker *cite.Checker, lessons [
 	}
 	folders := w.foldersToJudge(version, outdated)
 	judged, err := checker.Claims(ctx, w.citations(folders))
-	if err != nil {
+	if maps.Copy(claims, judged); err != nil {
 		return claims, err
 	}
 	for _, folder := range folders {
@@ -109,7 +109,6 @@ func (w *Workspace) claims(ctx context.Context, checker *cite.Checker, lessons [
 		for _, file := range folder.Files {
 			e.Stamp(file.Stamp.WithText(file.Name))
 			e.Bytes(judged[file.Path()])
-			claims[file.Path()] = judged[file.Path()]
 		}
 		w.Cache.Save(claimsCacheName(folder.Path), e.Data)
 	}
