@@ -119,7 +119,10 @@ func TestOnlyAnEditedFileIsExaminedAgain(t *testing.T) {
 			examined = append(examined, page.Doc.Path)
 		}}
 		store := f.open(memory.Options{})
-		newExaminer(&view{store: store, listing: store.Scan(), others: &memory.Folder{}}, []*Rule{spy}).docs()
+		v := &view{store: store, listing: store.Scan(), others: &memory.Folder{}}
+		if _, err := newExaminer(v, []*Rule{spy}).docs(t.Context()); err != nil {
+			t.Fatal(err)
+		}
 		return examined
 	}
 	if cold := examine(); len(cold) != 3 {

@@ -1,7 +1,6 @@
 package lint
 
 import (
-	"slices"
 	"strings"
 
 	"memo/index"
@@ -32,6 +31,12 @@ func checkConflictMarkers(page *Page) {
 	if page.Kind == Indexes && len(index.Conflicts(text)) > 0 {
 		help = "run `memo index`"
 	}
+	var code []memory.Span
+	for _, block := range page.Doc.Outline().Blocks {
+		if block.Kind == memory.CodeBlock {
+			code = append(code, block.Span)
+		}
+	}
 	offset, reported := 0, false
 	for line := range strings.Lines(text) {
 		start := offset
@@ -41,9 +46,7 @@ func checkConflictMarkers(page *Page) {
 		if marker != opening && marker != closing {
 			continue
 		}
-		example := slices.ContainsFunc(page.Doc.Outline().Blocks, func(b memory.Block) bool {
-			return b.Kind == memory.CodeBlock && b.Contains(start)
-		})
+		example := covers(code, start)
 		if !example && (marker == opening || !reported) {
 			page.Report(Finding{Start: start, End: start + len(line), Message: "a merge conflict was left here", Help: help})
 		}

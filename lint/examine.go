@@ -1,6 +1,7 @@
 package lint
 
 import (
+	"context"
 	"errors"
 	"slices"
 	"strings"
@@ -33,8 +34,15 @@ func newExaminer(v *view, rules []*Rule) *examiner {
 }
 
 // docs returns every document of the view by path, parsing those that have changed.
-func (e *examiner) docs() []*Doc {
-	derivation := memory.Derivation[Doc]{Name: "lint", Indexes: true, Derive: e.examine, Encode: encodeDoc, Decode: decodeDoc}
+// Once ctx is done it parses no more, and what it has parsed is kept for next time.
+func (e *examiner) docs(ctx context.Context) ([]*Doc, error) {
+	derive := func(file memory.File) (Doc, bool) {
+		if ctx.Err() != nil {
+			return Doc{}, false
+		}
+		return e.examine(file)
+	}
+	derivation := memory.Derivation[Doc]{Name: "lint", Indexes: true, Derive: derive, Encode: encodeDoc, Decode: decodeDoc}
 	folders := append(e.view.listing.Active(), e.view.others)
 	var docs []*Doc
 	for i, derived := range derivation.Of(e.view.store, folders) {
@@ -51,7 +59,7 @@ func (e *examiner) docs() []*Doc {
 		}
 	}
 	slices.SortFunc(docs, func(a, b *Doc) int { return strings.Compare(a.Path, b.Path) })
-	return docs
+	return docs, ctx.Err()
 }
 
 func (e *examiner) identify(file memory.File) (path string, kind Kind) {
@@ -80,6 +88,7 @@ func (e *examiner) examine(file memory.File) (doc Doc, keep bool) {
 	}
 	for _, page.rule = range e.rules {
 		if page.rule.Check != nil && page.rule.On&kind != 0 {
+			page.reported = 0
 			page.rule.Check(page)
 		}
 	}

@@ -28,7 +28,7 @@ const (
 	// nearlyFull leaves an owner some forty entries' notice.
 	nearlyFull = 0.8
 	// mostNamed is how many lost entries fit in a message. All are in Related.
-	mostNamed = 5
+	mostNamed = 12
 )
 
 var measure = &Fact{Collect: func(page *Page) []byte {

@@ -37,6 +37,9 @@ type Options struct {
 	Staged bool
 	// Since reports only what has been brought since HEAD parted from this revision.
 	Since string
+	// Draft holds changes to the work tree's documents, which are checked as if
+	// they had been made.
+	Draft []memory.Change
 
 	// Settings may be nil, for the defaults.
 	Settings *settings.Settings
@@ -90,8 +93,8 @@ func Run(ctx context.Context, store *memory.Store, options Options) (*Report, er
 		return nil, errors.New("--staged and --since do not go together; choose one")
 	case options.Staged || options.Since != "":
 		return l.ratchet(ctx, now)
-	case len(options.Paths)+len(options.Rules) > 0:
-		report, _, err := l.check(ctx, now)
+	case len(options.Paths)+len(options.Rules)+len(options.Draft) > 0:
+		report, _, err := l.check(ctx, now.drafted(options.Draft, l.isOther))
 		return report, err
 	}
 	return l.checkCached(ctx, now)

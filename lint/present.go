@@ -68,6 +68,8 @@ func excerpt(text string, start, end int, secrets []secret.Match) Excerpt {
 			end = found.End
 		}
 	}
+	const ample = 8 * excerptWidth // bytes; what lies further off is cut in any case
+	lineStart, lineEnd = max(lineStart, start-ample), min(lineEnd, start+2*ample)
 	end = min(end, lineEnd)
 	before := strings.TrimLeft(shown(text, lineStart, start, secrets), " ")
 	fault := shown(text, start, end, secrets)

@@ -9,6 +9,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	_ "memo/internal/seeded"
 	"memo/memory"
 )
 

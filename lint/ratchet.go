@@ -6,7 +6,9 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
+	"memo/internal/plain"
 	"memo/internal/repo"
 	"memo/internal/stamp"
 	"memo/memory"
@@ -22,13 +24,14 @@ func (l *linter) ratchet(ctx context.Context, work *view) (*Report, error) {
 	}
 	past := &past{linter: l, git: git, work: work, toWorkTree: map[string][]repo.Change{}}
 	head := git.Head().Commit
-	after, bases := work, append([]string{head}, git.MergeHeads()...)
+	bases := append([]string{head}, git.MergeHeads()...)
+	var after *view
 	var err error
 	if l.Staged {
 		after, err = past.staged(ctx, head)
 	} else {
-		bases = make([]string, 1)
-		bases[0], err = git.MergeBase(ctx, l.Since)
+		after, bases = work.drafted(l.Draft, l.isOther), make([]string, 1)
+		bases[0], err = past.partedAt(ctx, l.Since)
 	}
 	if err != nil {
 		return nil, err
@@ -42,12 +45,7 @@ func (l *linter) ratchet(ctx context.Context, work *view) (*Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	if past.missing > 0 {
-		report.Unchecked = append(report.Unchecked, Unchecked{
-			Rule:   "all",
-			Reason: fmt.Sprintf("this partial clone lacks the earlier text of %d changed files, so their findings count as old", past.missing),
-		})
-	}
+	report.Unchecked = append(report.Unchecked, past.doubts...)
 	return report, nil
 }
 
@@ -58,7 +56,24 @@ type past struct {
 	work *view
 	// toWorkTree has, by commit, how the work tree differs from it.
 	toWorkTree map[string][]repo.Change
-	missing    int
+	doubts     []Unchecked // why the comparison may be off
+}
+
+func (p *past) doubt(format string, args ...any) {
+	p.doubts = append(p.doubts, Unchecked{Rule: "comparison", Reason: plain.Line(fmt.Sprintf(format, args...))})
+}
+
+// partedAt returns the commit at which HEAD parted from a revision, or where a
+// shallow clone does not reach that far, the revision's own.
+func (p *past) partedAt(ctx context.Context, revision string) (string, error) {
+	base, err := p.git.MergeBase(ctx, revision)
+	if err != nil && p.git.Shallow() {
+		if tip, unknown := p.git.Git(ctx, nil, "rev-parse", "-q", "--verify", "--end-of-options", revision+"^{commit}"); unknown == nil {
+			p.doubt("this shallow clone does not reach back to where HEAD parted from %s, so it was compared with that as it is now", revision)
+			return strings.TrimSpace(string(tip)), nil
+		}
+	}
+	return base, err
 }
 
 // blobs returns how a commit differs from the work tree. Memory that is kept out
@@ -101,9 +116,21 @@ func (p *past) neverAdded(ctx context.Context, root *memory.Root, changes []repo
 }
 
 func (p *past) view(ctx context.Context, tree Tree, blobs map[string]string) (*view, error) {
-	v, missing, err := p.work.at(ctx, p.git, tree, blobs, p.isOther)
-	p.missing += missing
-	return v, err
+	var paths, names []string
+	for file, blob := range blobs {
+		if blob != "" && (isMarkdown(file) || p.isOther(file)) {
+			paths, names = append(paths, file), append(names, blob)
+		}
+	}
+	content := map[string][]byte{}
+	if err := p.git.Blobs(ctx, names, func(i int, data []byte) { content[paths[i]] = slices.Clone(data) }); err != nil {
+		return nil, err
+	}
+	v, missing := p.work.with(tree, blobs, content, p.isOther)
+	if missing > 0 {
+		p.doubt("this clone lacks the earlier text of %d changed files, so their findings count as old", missing)
+	}
+	return v, nil
 }
 
 // staged returns the view of what is about to be committed.

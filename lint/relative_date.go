@@ -38,8 +38,7 @@ func checkRelativeDates(page *Page) {
 	}
 	for _, block := range prose {
 		for _, phrase := range relativePhrases(text, block) {
-			holds := func(s memory.Span) bool { return s.Contains(phrase.Start) }
-			if slices.ContainsFunc(outline.Code, holds) || slices.ContainsFunc(outline.HTML, holds) ||
+			if covers(outline.Code, phrase.Start) || covers(outline.HTML, phrase.Start) ||
 				inQuotation(text[max(block.Start, phrase.Start-nearby):phrase.Start]) ||
 				givesDate(text[max(block.Start, phrase.Start-nearby):min(block.End, phrase.End+nearby)]) {
 				continue

@@ -55,7 +55,11 @@ func (r *run) doc(path string) *Doc {
 // check runs the rules on a view.
 func (l *linter) check(ctx context.Context, v *view) (*Report, *run, error) {
 	rules := Rules()
-	r := &run{view: v, docs: newExaminer(v, rules).docs()}
+	docs, err := newExaminer(v, rules).docs(ctx)
+	if err != nil {
+		return nil, nil, err
+	}
+	r := &run{view: v, docs: docs}
 	r.catalog = sync.OnceValue(r.buildCatalog)
 	report := &Report{}
 	for _, doc := range r.docs {
@@ -133,16 +137,15 @@ func (l *linter) conclude(r *run, unchecked []Unchecked) []Finding {
 }
 
 func (l *linter) concludeFile(r *run, path string, findings []Finding, unchecked []Unchecked) []Finding {
-	// Reading is put off until a finding needs its line, and parses no Markdown.
-	text := sync.OnceValue(func() *memory.Document { return r.readOrBlank(path) })
+	read := r.reader()
 	if len(findings) > 0 {
-		present(text(), findings)
+		present(read(path), findings)
 	}
 	doc := cmp.Or(r.doc(path), &Doc{})
 	findings = slices.DeleteFunc(append(findings, doc.findings...), func(f Finding) bool { return l.severities[f.Rule] == 0 })
 	findings, idle := silence(findings, doc.silencers)
 	if unused := l.unusedSilencers(idle, unchecked); len(unused) > 0 {
-		present(text(), unused)
+		present(read(path), unused)
 		unused, _ = silence(unused, slices.DeleteFunc(slices.Clone(doc.silencers), func(s silencer) bool { return s.rule == "" }))
 		findings = append(findings, unused...)
 	}
@@ -154,7 +157,7 @@ func (l *linter) concludeFile(r *run, path string, findings []Finding, unchecked
 		for j := range f.Related {
 			related := &f.Related[j]
 			if related.Line = 1; related.Start > 0 {
-				other := r.readOrBlank(related.Path)
+				other := read(related.Path)
 				related.Line, _ = other.Position(min(related.Start, len(other.Text)))
 			}
 		}
@@ -165,12 +168,18 @@ func (l *linter) concludeFile(r *run, path string, findings []Finding, unchecked
 	return findings
 }
 
-// readOrBlank stands an empty document in for one that cannot be read, whose
-// findings are then on line 1.
-func (r *run) readOrBlank(path string) *memory.Document {
-	text, err := r.view.read(path)
-	if err != nil {
-		return memory.NewDocument(path, "")
+// reader returns a function that reads each file once, for the sake of its lines;
+// no Markdown is parsed. One that cannot be read is empty, so its findings are on line 1.
+func (r *run) reader() func(path string) *memory.Document {
+	known := map[string]*memory.Document{}
+	return func(path string) *memory.Document {
+		if known[path] == nil {
+			text, err := r.view.read(path)
+			if err != nil {
+				text = memory.NewDocument(path, "")
+			}
+			known[path] = text
+		}
+		return known[path]
 	}
-	return text
 }

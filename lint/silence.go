@@ -34,7 +34,7 @@ func findSilencers(doc *memory.Document) []silencer {
 		return found
 	}
 	for _, html := range doc.Outline().HTML {
-		for at := html.Start; ; {
+		for at := html.Start; len(found) < mostPerFile; {
 			_, rest, opened := strings.Cut(doc.Text[at:html.End], "<!--")
 			content, _, closed := strings.Cut(rest, "-->")
 			if !opened || !closed {

@@ -1,7 +1,6 @@
 package lint
 
 import (
-	"context"
 	"fmt"
 	"io/fs"
 	"maps"
@@ -11,7 +10,6 @@ import (
 	"slices"
 	"strings"
 
-	"memo/internal/repo"
 	"memo/internal/stamp"
 	"memo/memory"
 )
@@ -71,25 +69,30 @@ func (v *view) onDisk(file string) bool {
 	return err == nil
 }
 
-// at returns the view of a tree that differs from the work tree by blobs.
-// isOther tells which files outside memory are documents. A blob that a partial
-// clone lacks is taken to be the file in the work tree, and counted as missing.
-func (v *view) at(ctx context.Context, git *repo.Repo, tree Tree, blobs map[string]string, isOther func(string) bool) (_ *view, missing int, _ error) {
-	next := &view{store: v.store, tree: tree, blobs: blobs, content: map[string][]byte{}}
-	var paths, names []string
-	for file, blob := range blobs {
-		if blob != "" && (isMarkdown(file) || isOther(file)) {
-			paths, names = append(paths, file), append(names, blob)
+// drafted returns the view with changes made to it that are not on disk.
+func (v *view) drafted(changes []memory.Change, isOther func(string) bool) *view {
+	if len(changes) == 0 {
+		return v
+	}
+	blobs, content := map[string]string{}, map[string][]byte{}
+	for _, change := range changes {
+		if blobs[change.Path] = ""; change.After != nil {
+			blobs[change.Path], content[change.Path] = string(change.After), change.After // a text is a name for itself
 		}
 	}
-	if err := git.Blobs(ctx, names, func(i int, data []byte) { next.content[paths[i]] = slices.Clone(data) }); err != nil {
-		return nil, 0, err
-	}
+	next, _ := v.with(Tree{}, blobs, content, isOther)
+	return next
+}
 
+// with returns the view of a tree that differs from the work tree by blobs.
+// isOther tells which files outside memory are documents. A document without
+// content is left as it is in the work tree, and counted as missing.
+func (v *view) with(tree Tree, blobs map[string]string, content map[string][]byte, isOther func(string) bool) (next *view, missing int) {
+	next = &view{store: v.store.Including(slices.Sorted(maps.Keys(content))), tree: tree, blobs: blobs, content: content}
 	folders := copyFolders(v.listing.Folders)
 	next.others = &memory.Folder{Files: slices.Clone(v.others.Files)}
 	for file, blob := range blobs {
-		classified, inMemory := v.store.Classify(file)
+		classified, inMemory := next.store.Classify(file)
 		if !inMemory && !isOther(file) {
 			continue
 		}
@@ -103,7 +106,7 @@ func (v *view) at(ctx context.Context, git *repo.Repo, tree Tree, blobs map[stri
 	}
 	next.listing = &memory.Listing{Skipped: v.listing.Skipped, Folders: slices.SortedFunc(maps.Values(folders),
 		func(a, b *memory.Folder) int { return strings.Compare(a.Path, b.Path) })}
-	return next, missing, nil
+	return next, missing
 }
 
 // replaceFile gives a folder's file the content of a blob, or for "" removes it.

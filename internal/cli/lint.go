@@ -140,6 +140,10 @@ func (a *app) printFindings(found *lint.Report, flags lintFlags) error {
 }
 
 func (a *app) noteFixes(fixed workspace.Fixed, staged bool) {
+	if len(fixed.Changed) == 0 && staged && fixed.Left.Fixable() > 0 {
+		a.notef("Nothing to mend: the work tree does not have these faults; git add what mends them.\n")
+		return
+	}
 	if len(fixed.Changed) == 0 {
 		a.notef("Nothing to mend.\n")
 		return

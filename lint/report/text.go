@@ -62,7 +62,10 @@ const (
 	blue   = "1;34"
 )
 
-const indent = "    "
+const (
+	indent      = "    "
+	mostRelated = 3
+)
 
 type printer struct {
 	*bufio.Writer
@@ -102,8 +105,11 @@ func (p printer) finding(f *lint.Finding) {
 		p.paint(style, strings.Repeat("^", max(1, cells(line.Fault))))
 		p.print("\n")
 	}
-	for _, related := range f.Related {
+	for _, related := range f.Related[:min(len(f.Related), mostRelated)] {
 		p.print(indent, plain.Line(related.Path), ":", strconv.Itoa(related.Line), ": ", related.Note, "\n")
+	}
+	if len(f.Related) > mostRelated {
+		fmt.Fprintf(p, "%sand %d more, which --json lists\n", indent, len(f.Related)-mostRelated)
 	}
 	if f.Help != "" {
 		p.print(indent)
