@@ -95,7 +95,10 @@ func codex() host {
 const geminiSettings = ".gemini/settings.json"
 
 func gemini() host {
-	hooks := hooksPart(geminiSettings, hookStyle{host: "gemini", grouped: true, name: "memo", timeout: timeoutSeconds * 1000}, []trigger{
+	// Gemini shows a silent hook's standard error, so without memo the shell's "not
+	// found" would follow every step. PowerShell fails on the prelude and carries on.
+	style := hookStyle{host: "gemini", grouped: true, name: "memo", timeout: timeoutSeconds * 1000, prelude: "exec 2>/dev/null; "}
+	hooks := hooksPart(geminiSettings, style, []trigger{
 		{"SessionStart", ""},
 		{"BeforeAgent", ""},
 		{"BeforeTool", "run_shell_command"},

@@ -15,12 +15,13 @@ type hookStyle struct {
 	grouped bool // handlers sit in groups that share a matcher; otherwise in a flat list, in a file with a version
 	name    string
 	timeout int
+	prelude string // runs before memo
 }
 
 // command ends in "exit 0" because some hosts block the agent when a hook
 // fails, and a teammate may not have memo. Unlike "|| true", PowerShell reads
 // it too. Codex trusts a hook by its hash, so the text must stay the same.
-func (s hookStyle) command() string { return s.invocation() + "; exit 0" }
+func (s hookStyle) command() string { return s.prelude + s.invocation() + "; exit 0" }
 
 func (s hookStyle) invocation() string { return "memo hook " + s.host }
 
@@ -60,11 +61,13 @@ func (s hookStyle) add(f *jsonFile, triggers []trigger) error {
 			entry = hook{Hooks: []hook{entry}}
 		}
 		entry.Matcher = t.matcher
-		encoded, err := json.Marshal(entry)
-		if err == nil {
-			err = f.add(list, "", string(encoded))
+		var encoded strings.Builder
+		encoder := json.NewEncoder(&encoded)
+		encoder.SetEscapeHTML(false)
+		if err := encoder.Encode(entry); err != nil {
+			return err
 		}
-		if err != nil {
+		if err := f.add(list, "", strings.TrimSpace(encoded.String())); err != nil {
 			return err
 		}
 	}
