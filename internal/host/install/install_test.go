@@ -12,6 +12,7 @@ import (
 	"github.com/tailscale/hujson"
 	"pgregory.net/rapid"
 
+	_ "memo/internal/seeded"
 	"memo/memory"
 )
 

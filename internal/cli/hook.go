@@ -1,0 +1,49 @@
+package cli
+
+import (
+	"context"
+	"os"
+	"os/exec"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"memo/internal/host"
+)
+
+func (a *app) hookCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:     "hook HOST",
+		GroupID: groupAgents,
+		Short:   "Answer one event of an agent's hooks",
+		Long: `Read one hook event from standard input and print the host's reply, if there is
+anything to say. Agents run this; memo install sets it up.
+
+HOST is claude, codex, gemini, cursor or copilot. A hook always exits 0, is silent
+about its own troubles, and gives up within a second. memo status shows the last
+error.`,
+		Example:   `  echo '{"hook_event_name":"UserPromptSubmit","prompt":"fix the retry loop"}' | memo hook claude`,
+		ValidArgs: host.Names(),
+		// Settings are shared by teammates whose memo may be older than a flag.
+		FParseErrWhitelist: cobra.FParseErrWhitelist{UnknownFlags: true},
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if isTerminal(a.Stdin) {
+				return cmd.Help()
+			}
+			ctx, cancel := context.WithTimeout(cmd.Context(), host.Patience)
+			defer cancel()
+			options := host.Options{Workspace: a.options(), Agent: defaultAgent(""), Warm: startInBackground}
+			options.Workspace.Warn = nil
+			_, _ = a.Stdout.Write(host.Run(ctx, strings.Join(args, " "), a.Stdin, options)) // nobody is there to be told
+			return nil
+		},
+	}
+}
+
+func startInBackground(dir string, args ...string) {
+	if self, err := os.Executable(); err == nil {
+		cmd := exec.Command(self, args...)
+		cmd.Dir = dir
+		_ = cmd.Start() // if not, the next command that a person runs builds the cache
+	}
+}

@@ -1,0 +1,131 @@
+package host
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/gofrs/flock"
+
+	"memo/internal/cache"
+)
+
+// keepFor is how long the state of an idle conversation stays. One that is
+// resumed later than that is merely shown its lessons again.
+const keepFor = 14 * 24 * time.Hour
+
+// A conversation is what one agent, or one subagent, has been told. It is a file
+// of marks, one to a line, in the user's cache. Where that cannot be kept, every
+// event is taken for the first.
+type conversation struct {
+	path  string // "" if nothing is kept
+	marks string // the file's text, when it was last read
+}
+
+// The marks. Those that end in a colon are followed by what they are about.
+const (
+	shownMark     = "shown:"   // a hit's key
+	indexMark     = "index:"   // a digest of the overview that was given
+	wroteMark     = "wrote:"   // the path of a file in memory
+	checkedMark   = "checked:" // a version of such a file
+	owedIndexMark = "owed index"
+	owedHitMark   = "owed hit:" // a hit in JSON, found when the model could not be told
+)
+
+func openConversation(dir cache.Dir, e *event) *conversation {
+	if dir.Path() == "" || e.session == "" {
+		return &conversation{}
+	}
+	c := &conversation{path: filepath.Join(dir.Path(), "conversations", cache.Name(e.session+"\x00"+e.agentID))}
+	c.read()
+	return c
+}
+
+func (c *conversation) read() {
+	marks, _ := os.ReadFile(c.path)
+	c.marks = string(marks)
+}
+
+// A mark is quoted, so it cannot be part of another.
+func markLine(key string) string { return strconv.Quote(key) + "\n" }
+
+func (c *conversation) has(key string) bool {
+	return c.marks != "" && strings.Contains("\n"+c.marks, "\n"+markLine(key))
+}
+
+// withPrefix returns the rest of each mark that starts with prefix.
+func (c *conversation) withPrefix(prefix string) (rests []string) {
+	for line := range strings.Lines(c.marks) {
+		key, _ := strconv.Unquote(strings.TrimSuffix(line, "\n"))
+		if rest, ok := strings.CutPrefix(key, prefix); ok {
+			rests = append(rests, rest)
+		}
+	}
+	return rests
+}
+
+func (c *conversation) mark(keys ...string) {
+	var lines strings.Builder
+	for _, key := range keys {
+		if !c.has(key) {
+			lines.WriteString(markLine(key))
+		}
+	}
+	c.marks += lines.String()
+	c.append(lines.String())
+}
+
+// exclusively runs do with the marks up to date and other hooks kept out. Agents
+// call tools in parallel, and each call would show the same lesson.
+func (c *conversation) exclusively(ctx context.Context, do func()) {
+	if c.path != "" && os.MkdirAll(filepath.Dir(c.path), 0o700) == nil {
+		lock := flock.New(filepath.Join(filepath.Dir(c.path), "lock"))
+		if locked, _ := lock.TryLockContext(ctx, time.Millisecond); locked {
+			defer lock.Close()
+			c.read()
+		}
+	}
+	do()
+}
+
+func (c *conversation) append(text string) {
+	if c.path == "" || text == "" {
+		return
+	}
+	const flags = os.O_WRONLY | os.O_APPEND | os.O_CREATE
+	file, err := os.OpenFile(c.path, flags, 0o600)
+	if errors.Is(err, fs.ErrNotExist) && os.MkdirAll(filepath.Dir(c.path), 0o700) == nil {
+		file, err = os.OpenFile(c.path, flags, 0o600)
+	}
+	if err == nil {
+		_, _ = file.WriteString(text)
+		_ = file.Close()
+	}
+}
+
+// forget starts over, for a model that no longer has what it was told.
+func (c *conversation) forget() {
+	if c.path != "" {
+		_ = os.Remove(c.path)
+	}
+	c.marks = ""
+}
+
+// sweep deletes the state of conversations that have long been idle.
+func (c *conversation) sweep(now time.Time) {
+	if c.path == "" {
+		return
+	}
+	dir := filepath.Dir(c.path)
+	entries, _ := os.ReadDir(dir)
+	for _, entry := range entries {
+		if info, err := entry.Info(); err == nil && entry.Name() != "lock" && now.Sub(info.ModTime()) > keepFor {
+			_ = os.Remove(filepath.Join(dir, entry.Name()))
+		}
+	}
+}

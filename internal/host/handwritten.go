@@ -1,0 +1,163 @@
+package host
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"memo/internal/plain"
+	"memo/internal/repo"
+	"memo/internal/workspace"
+	"memo/lint"
+	"memo/memory"
+)
+
+const (
+	// justNow is how recently a file must have changed to be the work of the
+	// command that named it. Most commands end within seconds.
+	justNow = 2 * time.Minute
+	// mostFindings is more than an agent will mend in one edit.
+	mostFindings   = 10
+	longestFinding = 600 // characters
+)
+
+// watchMemory deals with those of a tool's files that are in memory, and returns
+// the others that are in the work tree.
+func (h *hook) watchMemory(ctx context.Context, out *frame, paths []string) (others []string, err error) {
+	written := h.writtenByCommand()
+	for _, file := range paths {
+		if _, inMemory := h.Store.Classify(file); !inMemory {
+			if !filepath.IsAbs(filepath.FromSlash(file)) {
+				others = append(others, file)
+			}
+		} else if h.wrote {
+			written = append(written, file)
+		} else if h.command == "" { // the agent has read it whole
+			h.conversation.mark(shownMark + file)
+		}
+	}
+	if len(written) == 0 {
+		return others, nil
+	}
+	for _, file := range written {
+		h.conversation.mark(wroteMark+file, shownMark+file)
+	}
+	return others, errors.Join(h.Snapshot(ctx), h.addFindings(ctx, out, written))
+}
+
+// writtenByCommand returns the files in memory that the command names and that have
+// just changed. Parsing it would miss scripts, and names that follow a cd.
+func (h *hook) writtenByCommand() (written []string) {
+	nearMemory := func(root *memory.Root) bool {
+		return strings.Contains(h.command+filepath.ToSlash(h.dir), path.Base(root.Path))
+	}
+	if !strings.Contains(strings.ToLower(h.command), ".md") || !slices.ContainsFunc(h.Store.Roots, nearMemory) || !mayWrite(h.command) {
+		return nil
+	}
+	for _, folder := range h.Store.Scan().Active() {
+		files := folder.Files
+		if folder.Index != nil {
+			files = append(slices.Clip(files), *folder.Index)
+		}
+		for _, file := range files {
+			if h.Now().Sub(file.ModTime()) > justNow || !strings.Contains(h.command, file.Name) {
+				continue
+			}
+			if version := fmt.Sprint(checkedMark, file.Path(), "@", file.ModTime().UnixNano()); !h.conversation.has(version) {
+				h.conversation.mark(version)
+				written = append(written, file.Path())
+			}
+		}
+	}
+	return written
+}
+
+// addFindings reports on the written files, and on the size of their indexes. That
+// a lesson has no index line is no finding yet: the agent may be about to write it.
+func (h *hook) addFindings(ctx context.Context, out *frame, written []string) error {
+	listing := h.Store.Scan()
+	var paths []string
+	for _, name := range written {
+		if file, ok := listing.File(name); ok && !file.Folder.Archived {
+			paths = append(paths, name)
+			if index := file.Folder.Owner().Index; index != nil {
+				paths = append(paths, index.Path())
+			}
+		}
+	}
+	if len(paths) == 0 {
+		return nil
+	}
+	report, err := h.Lint(ctx, workspace.LintOptions{Paths: paths})
+	if err != nil {
+		return err
+	}
+	var lines []string
+	for _, f := range report.Findings {
+		if f.Rule == "index-size" || slices.Contains(written, f.Path) && f.Rule != "unindexed" && f.Severity != lint.Info {
+			line := fmt.Sprintf("%s:%d: %s: %s (%s). %s", f.Path, f.Line, f.Severity, f.Message, f.Rule, f.Help)
+			lines = append(lines, plain.Cut(plain.Line(line), longestFinding))
+		}
+	}
+	if more := len(lines) - mostFindings; more > 0 {
+		lines = append(lines[:mostFindings], fmt.Sprintf("and %d more; `memo lint` lists them", more))
+	}
+	out.section("memo checked what was just written to memory, and found:", strings.Join(lines, "\n"))
+	return nil
+}
+
+// indexNewLessons adds the index lines that were left unwritten in this turn. A
+// lesson that was committed without one is not this turn's doing, and a turn that
+// wrote nothing leaves the work tree alone.
+func (h *hook) indexNewLessons(ctx context.Context) error {
+	wrote := h.conversation.withPrefix(wroteMark)
+	if h.moment == subagentDone && len(wrote) == 0 { // others may be between their two steps
+		return nil
+	}
+	wanted, err := h.Index(ctx, workspace.IndexRequest{AddOnly: true, Check: true})
+	var missing []string
+	for _, index := range wanted.Indexes {
+		missing = append(missing, index.Added...)
+	}
+	if err != nil || len(missing) == 0 {
+		return err
+	}
+	committed := h.committed(ctx)
+	var agents []string
+	for _, lesson := range missing {
+		if slices.Contains(wrote, lesson) || h.moment == turnDone && !committed[lesson] {
+			file, _ := h.Store.Classify(lesson)
+			agents = append(agents, file.Folder.Agent)
+		}
+	}
+	slices.Sort(agents)
+	for _, agent := range slices.Compact(agents) {
+		_, indexErr := h.Index(ctx, workspace.IndexRequest{Agent: agent, AddOnly: true})
+		err = errors.Join(err, indexErr)
+	}
+	return err
+}
+
+// committed returns the set of files in memory that HEAD has; none without git.
+func (h *hook) committed(ctx context.Context) map[string]bool {
+	if h.Repo == nil {
+		return nil
+	}
+	args := []string{"ls-tree", "-r", "-z", "--name-only", "HEAD", "--", memory.DefaultRoot}
+	for _, root := range h.Store.Roots {
+		if filepath.IsLocal(root.Path) {
+			args = append(args, root.Path)
+		}
+	}
+	out, _ := h.Repo.Git(ctx, nil, args...) // it fails before the first commit
+	files := map[string]bool{}
+	for _, file := range repo.Fields(out) {
+		files[file] = true
+	}
+	return files
+}

@@ -1,0 +1,93 @@
+package host
+
+import (
+	"context"
+	"errors"
+
+	"memo/internal/guard"
+	"memo/internal/workspace"
+)
+
+// A hook is one event being answered.
+type hook struct {
+	*workspace.Workspace
+	*event
+	host         adapter
+	conversation *conversation
+}
+
+// answer goes on after an error wherever there may be more to say.
+func (h *hook) answer(ctx context.Context) (answer, error) {
+	out := &frame{}
+	var hits []workspace.Hit
+	var err error
+	switch h.moment {
+	case beforeTool:
+		return h.checkCommand(out)
+	case turnDone, subagentDone:
+		return h.endTurn(ctx, out)
+	case start, compacted:
+		h.conversation.forget()
+		h.conversation.sweep(h.Now())
+	case prompted:
+		hits, err = h.recall(ctx, workspace.RecallRequest{Task: h.prompt})
+	case afterTool:
+		hits, err = h.afterTool(ctx, out)
+	}
+	if !h.host.hears(h.event) {
+		h.owe(hits)
+		return answer{}, err
+	}
+	h.addLessons(ctx, out, append(h.owedHits(), hits...))
+	if h.moment == start || h.moment == resume || h.moment == compacted || h.owesIndex() {
+		err = errors.Join(err, h.addIndex(ctx, out))
+	}
+	return answer{context: out.String()}, err
+}
+
+func (h *hook) checkCommand(out *frame) (answer, error) {
+	verdict, err := h.CheckCommand(h.command)
+	if verdict.Decision != guard.Block {
+		return answer{}, err
+	}
+	out.section("A lesson recorded in this repository forbids this command, so it was not run:", verdict.Explain())
+	return answer{deny: out.String()}, err
+}
+
+// afterTool adds what the tool call itself calls for, and returns the lessons tied to it.
+func (h *hook) afterTool(ctx context.Context, out *frame) ([]workspace.Hit, error) {
+	request := workspace.RecallRequest{Command: h.command, Failure: h.output}
+	for _, file := range append(h.files, h.namedFiles()...) {
+		request.Paths = append(request.Paths, h.Path(file))
+	}
+	loopErr := h.watchLoop(out)
+	var memoryErr error
+	request.Paths, memoryErr = h.watchMemory(ctx, out, request.Paths)
+	hits, err := h.recall(ctx, request)
+	return hits, errors.Join(loopErr, memoryErr, err)
+}
+
+func (h *hook) watchLoop(out *frame) error {
+	switch h.outcome {
+	case passed:
+		return h.CommandPassed(h.command)
+	case failed:
+		verdict, err := h.CommandFailed(h.command, h.output)
+		if err == nil && verdict.Decision != guard.Allow {
+			out.section("This failure has been seen before in the open task:", verdict.Explain())
+		}
+		return err
+	}
+	return nil
+}
+
+func (h *hook) endTurn(ctx context.Context, out *frame) (answer, error) {
+	indexErr := h.indexNewLessons(ctx)
+	// A prolonged subagent's report can be lost, so only the main agent is sent back.
+	if !h.Settings.Hooks.StopGate || !h.mayProlong || h.moment == subagentDone {
+		return answer{}, indexErr
+	}
+	reason, err := h.StopReason(ctx)
+	out.section("This project asks for evidence before a task is left:", reason)
+	return answer{sendBack: out.String()}, errors.Join(indexErr, err)
+}

@@ -1,0 +1,92 @@
+package host
+
+import (
+	"bytes"
+	"encoding/json"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"memo/internal/plain"
+	_ "memo/internal/seeded"
+	"memo/internal/workspace"
+)
+
+func FuzzPayload(f *testing.F) {
+	for _, seed := range []string{
+		`{"hook_event_name":"PostToolUse","tool_name":"Bash","tool_input":{"command":"cd a && cat b"},"tool_response":"FAIL x"}`,
+		`{"hook_event_name":"PostToolUse","tool_name":"Edit","tool_input":"*** Update File: a\n*** Move to: "}`,
+		`{"hook_event_name":"PostToolUse","tool_name":"Bash","tool_input":{"command":"x"},"tool_result":{"text_result_for_llm":" exit code 1"}}`,
+		`{"hook_event_name":"AfterTool","tool_name":"run_shell_command","tool_input":{"command":"''"},"tool_response":{"llmContent":"\nExit Code: -"}}`,
+		`{"hook_event_name":"BeforeAgent","prompt":"<hook_context><hook_context>"}`,
+		"\ufeff" + `{"hook_event_name":"postToolUse","workspace_roots":["/c:"],"tool_input":null,"cwd":7,"tool_output":"{\"exitCode\":1}"}`,
+	} {
+		f.Add([]byte(seed))
+	}
+	f.Fuzz(func(t *testing.T, input []byte) {
+		p, err := readPayload(bytes.NewReader(input))
+		if err != nil {
+			return
+		}
+		p.Transcript = "" // no reading of whatever file the input names
+		for _, name := range Names() {
+			host, _ := adapterFor(name)
+			e := p.event()
+			host.refine(p, &e)
+			mayWrite(e.command)
+			if e.outcome != unknown && e.command == "" || e.output != "" && e.outcome != failed {
+				t.Errorf("%s: inconsistent event %+v", name, e)
+			}
+			for _, a := range []answer{{context: "a"}, {deny: "b"}, {sendBack: "c"}} {
+				if encoded, err := json.Marshal(host.encode(&e, a)); err != nil || bytes.Contains(encoded, []byte(`cision":"allow"`)) {
+					t.Errorf("%s: reply %s: %v", name, encoded, err)
+				}
+			}
+		}
+	})
+}
+
+func TestNoTextEscapesTheFrameOrItsCap(t *testing.T) {
+	text := rapid.Map(rapid.SliceOf(rapid.SampledFrom([]string{
+		"<", "/", "memo-notes>", frameClose, frameOpen, "\n", "\r", "\u2028", "\u0085", "- ", "word ", "😀", "\x1b", "\xff", strings.Repeat("語", 300),
+	})), func(pieces []string) string { return strings.Join(pieces, "") })
+	rapid.Check(t, func(t *rapid.T) {
+		out, entries := frame{}, 0
+		out.section("Heading:", "first\n"+text.Draw(t, "section"))
+		for range rapid.IntRange(0, 20).Draw(t, "lessons") {
+			hit := workspace.Hit{Path: text.Draw(t, "path"), Description: plain.Line(text.Draw(t, "description"))}
+			if out.add(entry(hit) + quoted(plain.Text(text.Draw(t, "body")))) {
+				entries++
+			}
+		}
+		got := out.String()
+		if len(got) > contextCap || strings.Count(got, frameOpen) != 1 || strings.Count(got, frameClose) != 1 {
+			t.Fatalf("%d bytes: %q", len(got), got)
+		}
+		if strings.Count(got, "\n- ") != entries || strings.ContainsAny(got, "\r\u2028\u0085\x1b") {
+			t.Fatalf("want %d entries: %q", entries, got)
+		}
+	})
+}
+
+func TestLooksFailed(t *testing.T) {
+	for _, c := range []struct {
+		command, output string
+		want            bool
+	}{
+		{"go test ./...", "--- FAIL: TestSum (0.00s)\nFAIL\tshop\t0.1s\n", true},
+		{"go build", "# shop\n./a.go:3:2: undefined: x\n", true},
+		{"pytest", "=== 2 failed, 9 passed in 1.2s ===", true},
+		{"python a.py", "Traceback (most recent call last):\nKeyError: 'x'", true},
+		{"bash -lc 'cargo build'", "error[E0425]: cannot find value", true},
+		{"cargo test", "test result: ok. 9 passed; 0 failed", false},
+		{"go test ./...", "ok  \tshop/errors\t0.1s", false},
+		{"cat ci.log | tail", "error: disk full", false},
+		{"bash -lc 'git diff'", "+panic: oops\npanic: oops", false},
+	} {
+		if got := looksFailed(c.command, c.output); got != c.want {
+			t.Errorf("looksFailed(%q, %q) = %v", c.command, c.output, got)
+		}
+	}
+}

@@ -1,0 +1,123 @@
+package host
+
+import (
+	"context"
+	"encoding/json"
+	"strings"
+	"unicode/utf8"
+
+	"memo/internal/cache"
+	"memo/internal/plain"
+	"memo/internal/workspace"
+)
+
+// The bodies of the lessons in one reply share about a thousand tokens. A lesson
+// alone gets enough for a short one whole; the agent has the path for the rest.
+const (
+	excerptsTogether = 4000 // characters
+	longestExcerpt   = 1600
+	mostOwed         = 5
+)
+
+// recall returns the hits that the conversation has not been shown. All agents'
+// lessons are candidates: one about a file holds for whoever edits it.
+func (h *hook) recall(ctx context.Context, request workspace.RecallRequest) ([]workspace.Hit, error) {
+	if strings.TrimSpace(request.Task+request.Command) == "" && len(request.Paths) == 0 { // that would ask for the index
+		return nil, nil
+	}
+	request.Skip = func(key string) bool { return h.conversation.has(shownMark + key) }
+	recalled, err := h.Recall(ctx, request)
+	return recalled.Hits.Hits, err
+}
+
+func (h *hook) addLessons(ctx context.Context, out *frame, hits []workspace.Hit) {
+	if len(hits) == 0 {
+		return
+	}
+	entries := make([]string, len(hits))
+	for i, hit := range hits {
+		entries[i] = entry(hit) + quoted(h.excerpt(hit, min(longestExcerpt, excerptsTogether/len(hits))))
+	}
+	h.conversation.exclusively(ctx, func() {
+		heading := notesHeading
+		for i, hit := range hits {
+			if ctx.Err() == nil && !h.conversation.has(shownMark+hit.Key()) && out.add(heading+entries[i]) {
+				h.conversation.mark(shownMark + hit.Key())
+				heading = ""
+			}
+		}
+	})
+}
+
+// entry returns a hit's line as memo recall prints it.
+func entry(hit workspace.Hit) string {
+	hit.Snippet = ""
+	return workspace.Recalled{Hits: workspace.Hits{Hits: []workspace.Hit{hit}}}.Text()
+}
+
+// excerpt returns a lesson's body if it fits in limit characters; otherwise the
+// passage that matched, or else its beginning.
+func (h *hook) excerpt(hit workspace.Hit, limit int) string {
+	if hit.Line > 0 { // a note in an index
+		return hit.Snippet
+	}
+	lesson, err := h.Store.Read(hit.Path)
+	if err != nil {
+		return ""
+	}
+	body := strings.TrimSpace(lesson.Body())
+	if hit.Snippet != "" && limit < longestExcerpt && utf8.RuneCountInString(body) > limit {
+		body = hit.Snippet
+	}
+	return plain.Cut(plain.Text(body), limit)
+}
+
+// owe keeps what the model cannot be told now for the next event when it can.
+func (h *hook) owe(hits []workspace.Hit) {
+	if h.moment == compacted {
+		h.conversation.mark(owedIndexMark)
+	}
+	for _, hit := range hits {
+		if encoded, err := json.Marshal(hit); err == nil {
+			h.conversation.mark(owedHitMark + string(encoded))
+		}
+	}
+}
+
+func (h *hook) owedHits() (hits []workspace.Hit) {
+	owed := h.conversation.withPrefix(owedHitMark)
+	for _, encoded := range owed[max(0, len(owed)-mostOwed):] {
+		var hit workspace.Hit
+		if json.Unmarshal([]byte(encoded), &hit) == nil && !h.conversation.has(shownMark+hit.Key()) {
+			hits = append(hits, hit)
+		}
+	}
+	return hits
+}
+
+func (h *hook) owesIndex() bool {
+	return h.conversation.has(owedIndexMark) && len(h.conversation.withPrefix(indexMark)) == 0
+}
+
+// addIndex adds the open task and a line for each lesson, unless the conversation
+// has just that already. A line is only a pointer, so the lesson still counts as
+// not shown.
+func (h *hook) addIndex(ctx context.Context, out *frame) error {
+	const bytesInToken = 4 // at most, the way that budgets count
+	request := workspace.RecallRequest{Agent: h.agent, Budget: max(1, (out.room()-len(notesHeading))/bytesInToken)}
+	if h.host.name == "claude" {
+		if loaded := claudeLoads(h.Store, h.agent); loaded != "" {
+			request.Skip = func(key string) bool { return strings.HasPrefix(key, loaded+"/") }
+		}
+	}
+	recalled, err := h.Recall(ctx, request)
+	if err != nil {
+		return err
+	}
+	text := recalled.Text()
+	if given := indexMark + cache.Name(text); !h.conversation.has(given) && text != "" {
+		h.conversation.mark(given)
+		out.fill(notesHeading + text)
+	}
+	return nil
+}
