@@ -80,6 +80,7 @@ type watch struct {
 
 // watches collects a run's probes, each once.
 type watches struct {
+	began time.Time // by the system's clock, as file times are
 	mu    sync.Mutex
 	asked map[probe]bool
 	list  []watch
@@ -94,7 +95,20 @@ func (w *watches) add(store *memory.Store, p probe) {
 	if w.asked == nil {
 		w.asked = map[probe]bool{}
 	}
-	w.asked[p], w.list = true, append(w.list, watch{p, p.ask(store)})
+	answer := p.ask(store)
+	if !p.presence && answer != stamp.Missing { // a rule may have looked before it asked for the watch
+		if info, err := stamp.Stat(store.Abs(p.path)); err != nil || w.during(info.ModTime) {
+			answer = stamp.Unsettled
+		}
+	}
+	w.asked[p], w.list = true, append(w.list, watch{p, answer})
+}
+
+// during reports whether a file time lies in the run. A file dated in the future
+// would otherwise keep every report from being used again.
+func (w *watches) during(modTime int64) bool {
+	const tick = 20 * time.Millisecond // by which file times may lag behind the clock
+	return w.began.Add(-tick).UnixNano() <= modTime && modTime <= time.Now().UnixNano()
 }
 
 func stillHold(store *memory.Store, list []watch) bool {

@@ -106,8 +106,7 @@ func (p *Pass) Read(path string) (*memory.Document, error) {
 
 // Watch declares that the findings depend on the state of a file or directory,
 // which need not exist. The path is absolute or relative to the top of the
-// repository. Call it before looking at the file. It costs every later run one
-// system call.
+// repository. It costs every later run one system call.
 func (p *Pass) Watch(path string) {
 	p.run.watches.add(p.Store, probe{path: path})
 }

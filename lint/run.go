@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"memo/internal/parallel"
 	"memo/internal/plain"
@@ -59,7 +60,7 @@ func (l *linter) check(ctx context.Context, v *view) (*Report, *run, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	r := &run{view: v, docs: docs}
+	r := &run{view: v, docs: docs, watches: watches{began: time.Now()}}
 	r.catalog = sync.OnceValue(r.buildCatalog)
 	report := &Report{}
 	for _, doc := range r.docs {

@@ -74,7 +74,7 @@ Exit status: 0 no errors, 1 errors (with --strict, warnings too), 3 could not ru
 	set.BoolVar(&flags.fix, "fix", false, "mend what can be mended without changing its meaning")
 	set.BoolVar(&flags.diff, "diff", false, "show what --fix would do, and change nothing")
 	set.BoolVar(&flags.strict, "strict", false, "fail on warnings too")
-	set.BoolVar(&flags.all, "all", false, "show every warning, not just the first 20 of each rule")
+	set.BoolVar(&flags.all, "all", false, "show every finding, however many there are like it")
 	set.StringSliceVar(&flags.Rules, "rule", nil, "run only this `rule`; may be repeated")
 	set.StringVar(&flags.format, "format", "text", "`format` of the report: "+strings.Join(lintFormats(), ", "))
 	set.StringVar(&flags.explain, "explain", "", "say what this `rule` is for")
@@ -117,6 +117,10 @@ func (a *app) lint(ctx context.Context, w *workspace.Workspace, flags lintFlags)
 }
 
 func (a *app) printFindings(found *lint.Report, flags lintFlags) error {
+	overview := !flags.all && !flags.strict && !flags.Staged && flags.Since == "" && len(flags.Paths)+len(flags.Rules) == 0
+	if overview {
+		found.FoldStale()
+	}
 	switch {
 	case a.json:
 		return report.JSON(a.out, found)
@@ -133,7 +137,7 @@ func (a *app) printFindings(found *lint.Report, flags lintFlags) error {
 	options := report.TextOptions{Color: a.colourful(), FixCommand: "memo lint --fix"}
 	if flags.Staged {
 		options.FixCommand = "memo lint --staged --fix"
-	} else if !flags.all && !flags.strict && flags.Since == "" && len(flags.Paths)+len(flags.Rules) == 0 {
+	} else if overview {
 		options.PerRule = shownPerRule
 	}
 	return report.Text(a.out, found, options)
