@@ -10,10 +10,6 @@ import (
 	"memo/internal/words"
 )
 
-// termsPerBlock keeps a dictionary block near 600 bytes, and the list of blocks
-// that every query loads near a page.
-const termsPerBlock = 48
-
 // A document is a lesson or a note, ready to be indexed.
 type document struct {
 	record
@@ -26,63 +22,61 @@ type document struct {
 	keys   []string // terms that stand for something other than a word
 }
 
-// A builder makes a segment of documents added in order.
+// A builder makes a segment of documents added in order. It lists every use of a
+// term and counts as it goes, so that each can then be copied straight to its place.
 type builder struct {
 	vocabulary words.Vocabulary
-	lists      []growingList // by the vocabulary's numbers
-	keyed      map[string]*growingList
+	tallies    []tally // by the vocabulary's numbers
+	uses       [][]use // by document
+	current    []use
 
 	folders        []string
 	stats, offsets []byte
 	records        cache.Encoder
 }
 
-type growingList struct{ entries, positions []byte }
-
-// The offsets of a posting's two counts.
-const (
-	inHead = 4
-	inBody = 5
-)
-
-func (l *growingList) has(doc int) bool {
-	return len(l.entries) > 0 && int(le.Uint32(l.entries[len(l.entries)-postingSize:])) == doc
+type use struct {
+	term     int32
+	position uint16 // wrapping is harmless: only distances count
+	field    uint8  // inHead or inBody
 }
 
-func (l *growingList) add(doc, field, position int) {
-	if !l.has(doc) {
-		l.entries = append(le.AppendUint32(l.entries, uint32(doc)), 0, 0)
+type tally struct {
+	docs, positions int32
+	last, inLast    int32 // the last document that has the term, counting from 1, and how often
+}
+
+// note records a use of a term by the current document.
+func (b *builder) note(term int32, field uint8, position int) {
+	if int(term) == len(b.tallies) {
+		b.tallies = append(b.tallies, tally{})
 	}
-	entry := l.entries[len(l.entries)-postingSize:]
-	if int(entry[inHead])+int(entry[inBody]) < maxPositions {
-		l.positions = le.AppendUint16(l.positions, uint16(position)) // wrapping is harmless: only distances count
+	t := &b.tallies[term]
+	if !b.has(term) {
+		t.docs, t.last, t.inLast = t.docs+1, int32(len(b.uses)+1), 0
 	}
-	if entry[field] < math.MaxUint8 {
-		entry[field]++
+	if t.inLast++; t.inLast <= maxPositions {
+		t.positions++
+	}
+	if t.inLast <= math.MaxUint8 {
+		b.current = append(b.current, use{term, uint16(position), field})
 	}
 }
 
-func (b *builder) count() int { return len(b.stats) / statsSize }
+func (b *builder) has(term int32) bool {
+	return int(term) < len(b.tallies) && int(b.tallies[term].last) == len(b.uses)+1
+}
 
 func (b *builder) add(d *document) {
-	doc, position := b.count(), 0
-	index := func(text string, field int, onlyNew bool) (length int) {
+	position := 0
+	index := func(text string, field uint8, onlyNew bool) (length int) {
 		words.Scan(text, func(word []byte, _, _ int, kind words.Kind) {
-			number := b.vocabulary.Number(word)
-			if number == words.Stop {
-				return
+			if term := b.vocabulary.Number(word); term != words.Stop && (!onlyNew || !b.has(term)) {
+				if kind != words.Joined {
+					length++
+				}
+				b.note(term, field, position+length)
 			}
-			if int(number) == len(b.lists) {
-				b.lists = append(b.lists, growingList{})
-			}
-			list := &b.lists[number]
-			if onlyNew && list.has(doc) {
-				return
-			}
-			if kind != words.Joined {
-				length++
-			}
-			list.add(doc, field, position+length)
 		})
 		position += length + nearby
 		return length
@@ -95,11 +89,9 @@ func (b *builder) add(d *document) {
 		body += index(text, inBody, false)
 	}
 	for _, key := range d.keys {
-		if b.keyed[key] == nil {
-			b.keyed[key] = &growingList{}
-		}
-		b.keyed[key].add(doc, inBody, 0)
+		b.note(b.vocabulary.Number([]byte(key)), inBody, 0)
 	}
+	b.uses, b.current = append(b.uses, slices.Clone(b.current)), b.current[:0]
 
 	if len(b.folders) == 0 || b.folders[len(b.folders)-1] != d.folder {
 		b.folders = append(b.folders, d.folder)
@@ -111,55 +103,72 @@ func (b *builder) add(d *document) {
 	d.encode(&b.records)
 }
 
-func (b *builder) segment() *segment {
-	type named struct {
-		term string
-		*growingList
-	}
-	lists := make([]named, 0, len(b.lists)+len(b.keyed))
-	for number, stem := range b.vocabulary.Stems {
-		lists = append(lists, named{stem, &b.lists[number]})
-	}
-	for key, list := range b.keyed {
-		lists = append(lists, named{key, list})
-	}
-	slices.SortFunc(lists, func(a, b named) int { return strings.Compare(a.term, b.term) })
+// A cursor is where a term's next posting and next position go.
+type cursor struct{ posting, position, last int32 }
 
-	var header, dictionary cache.Encoder
+func (b *builder) segment() *segment {
+	blocks, dictionary, cursors, postingsSize := b.dictionary()
+	sections := [...][]byte{b.stats, le.AppendUint32(b.offsets, uint32(len(b.records.Data))), b.records.Data, dictionary, nil}
+	var header cache.Encoder
 	header.Uint64(rand.Uint64())
 	header.Texts(b.folders)
-	header.Int((len(lists) + termsPerBlock - 1) / termsPerBlock)
-	postingsSize := 0
-	for block := range slices.Chunk(lists, termsPerBlock) {
-		start, postingsOffset := len(dictionary.Data), postingsSize
-		for _, list := range block {
-			size := len(list.entries) + len(list.positions)
-			dictionary.Text(list.term)
-			dictionary.Int(len(list.entries) / postingSize)
-			dictionary.Int(size)
-			postingsSize += size
-		}
-		header.Text(block[0].term)
-		header.Int(start)
-		header.Int(len(dictionary.Data))
-		header.Int(postingsOffset)
-	}
-	sections := [...][]byte{b.stats, le.AppendUint32(b.offsets, uint32(len(b.records.Data))), b.records.Data, dictionary.Data, nil}
+	header.Bytes(blocks)
 	size := 0
 	for _, section := range sections {
 		header.Int(size)
 		size += len(section)
 	}
-
 	data := make([]byte, 0, offsetSize+len(header.Data)+size+postingsSize)
 	data = append(le.AppendUint32(data, uint32(len(header.Data))), header.Data...)
 	for _, section := range sections {
 		data = append(data, section...)
 	}
-	for _, list := range lists {
-		data = append(append(data, list.entries...), list.positions...)
-	}
-	s := &segment{slot: unsaved, data: data}
+	b.fill(data[len(data):cap(data)], cursors)
+	s := &segment{data: data[:cap(data)]}
 	s.readHeader()
 	return s
+}
+
+// dictionary sorts the terms and allots each its room among the postings.
+func (b *builder) dictionary() (blocks, dictionary []byte, cursors []cursor, size int) {
+	stems := b.vocabulary.Stems
+	order := make([]int32, len(stems))
+	for term := range order {
+		order[term] = int32(term)
+	}
+	slices.SortFunc(order, func(x, y int32) int { return strings.Compare(stems[x], stems[y]) })
+	addRow := func(first string) {
+		blocks = le.AppendUint32(le.AppendUint32(le.AppendUint64(blocks, sortKey(first)), uint32(len(dictionary))), uint32(size))
+	}
+	cursors = make([]cursor, len(stems))
+	for i, term := range order {
+		if i%termsPerBlock == 0 {
+			addRow(stems[term])
+		}
+		t := b.tallies[term]
+		dictionary = append(append(dictionary, byte(len(stems[term]))), stems[term]...)
+		dictionary = le.AppendUint32(le.AppendUint32(dictionary, uint32(t.docs)), uint32(t.positions))
+		cursors[term] = cursor{posting: int32(size), position: int32(size) + t.docs*postingSize}
+		size += entry{count: int(t.docs), positions: int(t.positions)}.size()
+	}
+	addRow("")
+	return blocks, dictionary, cursors, size
+}
+
+func (b *builder) fill(postings []byte, cursors []cursor) {
+	for doc, uses := range b.uses {
+		for _, u := range uses {
+			c := &cursors[u.term]
+			if int(c.last) != doc+1 {
+				le.PutUint32(postings[c.posting:], uint32(doc))
+				c.posting, c.last = c.posting+postingSize, int32(doc+1)
+			}
+			posting := postings[c.posting-postingSize:]
+			if posting[inHead]+posting[inBody] < maxPositions {
+				le.PutUint16(postings[c.position:], u.position)
+				c.position += positionSize
+			}
+			posting[u.field]++
+		}
+	}
 }

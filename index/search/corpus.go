@@ -29,6 +29,7 @@ type corpus struct {
 	folders  map[string]stamp.Stamp
 	manifest []byte // as last loaded or saved
 	unread   []error
+	wary     bool // the cache has given back damage, so new segments stay in memory
 
 	size               int // of the numbering, dead documents included
 	live               int
@@ -45,10 +46,7 @@ func load(store *memory.Store, listing *memory.Listing) *corpus {
 		c.folders[folder] = d.Stamp()
 	}
 	for range d.Count() {
-		s := &segment{slot: d.Int(), pages: map[int][]byte{}}
-		id := d.Uint64()
-		s.file = store.Cache().Open(slotName(s.slot))
-		s.damaged = s.file == nil || !s.readHeader() || s.id != id
+		s := c.open(d.Int(), d.Uint64())
 		for range d.Count() {
 			if doc := d.Int(); !s.damaged {
 				s.dead[doc] = true
@@ -67,9 +65,8 @@ func (c *corpus) saveManifest() {
 		e.Text(folder.Path)
 		e.Stamp(c.folders[folder.Path])
 	}
-	saved := slices.DeleteFunc(slices.Clone(c.segments), func(s *segment) bool { return s.slot == unsaved })
-	e.Int(len(saved))
-	for _, s := range saved {
+	e.Int(len(c.segments))
+	for _, s := range c.segments {
 		e.Int(s.slot)
 		e.Uint64(s.id)
 		e.Int(len(s.dead) - s.live())
@@ -94,6 +91,18 @@ func (c *corpus) keep(s *segment) {
 	s.slot = slot
 	c.segments = append(c.segments, s)
 	c.store.Cache().Save(slotName(slot), s.data)
+	if saved := c.open(slot, s.id); saved.damaged || c.wary {
+		saved.close()
+	} else {
+		*s = *saved // so that memory does not grow with the store
+	}
+}
+
+// open returns the segment in a slot, which is damaged unless it has this id.
+func (c *corpus) open(slot int, id uint64) *segment {
+	s := &segment{slot: slot, pages: map[int][]byte{}, file: c.store.Cache().Open(slotName(slot))}
+	s.damaged = s.file == nil || !s.readHeader() || s.id != id
+	return s
 }
 
 // drop forgets the chosen segments, and that their folders were covered.
@@ -112,9 +121,7 @@ func (c *corpus) drop(chosen func(*segment) bool) {
 			}
 		}
 		s.close()
-		if s.slot != unsaved {
-			c.store.Cache().Remove(slotName(s.slot))
-		}
+		c.store.Cache().Remove(slotName(s.slot))
 		return true
 	})
 }
@@ -176,56 +183,4 @@ func (r ref) compare(other ref) int {
 	}
 	a, b := r.record(r.doc), other.record(other.doc)
 	return cmp.Or(strings.Compare(a.file, b.file), a.line-b.line)
-}
-
-// A wordList is the live documents that have one term.
-type wordList struct {
-	term     string
-	segments []postings
-	count    int
-	inHeads  int // how many of them have it in their head
-}
-
-func (c *corpus) list(term string) wordList {
-	list := wordList{term: term}
-	for _, s := range c.segments {
-		p := s.postings(term)
-		for i := range p.len() {
-			if doc, head, _ := p.at(i); !s.dead[doc] {
-				list.count++
-				list.inHeads += min(head, 1)
-			}
-		}
-		if p.len() > 0 {
-			list.segments = append(list.segments, p)
-		}
-	}
-	return list
-}
-
-// each visits the live documents of the list, with how often each has the term.
-func (l wordList) each(visit func(r ref, count int)) {
-	for _, p := range l.segments {
-		for i := range p.len() {
-			if doc, head, body := p.at(i); !p.dead[doc] {
-				visit(ref{p.segment, doc}, head+body)
-			}
-		}
-	}
-}
-
-// termsFrom returns the terms that start with prefix and are wanted, sorted.
-// Some may be in dead documents only.
-func (c *corpus) termsFrom(prefix string, wanted func(term string) bool) []string {
-	var terms []string
-	for _, s := range c.segments {
-		s.scan(prefix, func(entry dictionaryEntry) bool {
-			if wanted(entry.term) {
-				terms = append(terms, entry.term)
-			}
-			return true
-		})
-	}
-	slices.Sort(terms)
-	return slices.Compact(terms)
 }

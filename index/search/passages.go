@@ -17,17 +17,23 @@ type passage struct {
 const (
 	// longestPassage is about 70 words, in bytes.
 	longestPassage = 420
-	// maxErrorLines bounds the queries for one failure or pasted log.
-	maxErrorLines = 3
-	// Each further passage is a further chance of a false match, and pasted text
-	// is less likely to be what the work is about than typed text.
-	typedDoubt  = 1.0
-	pastedDoubt = 2.5
-	pastedShare = 0.7
+	// These bound the queries for one long prompt, failure or pasted log.
+	maxMiddleParts = 3
+	maxErrorLines  = 3
+)
+
+// Each further passage is a further chance of a false match, and the middle of a
+// long prompt is more often pasted than typed.
+const (
+	edgeDoubt    = 1.2
+	middleDoubt  = 5.0
+	failureDoubt = 3.0
+	middleWeight = 0.7
 )
 
 // taskPassages returns a short task whole. Of a long one it returns the opening and
-// the close, where people say what they want, and any errors pasted between.
+// the close, where people say what they want; and from between them any errors, or
+// else the first paragraphs.
 func taskPassages(task string) []passage {
 	task = strings.TrimSpace(task)
 	if task == "" {
@@ -36,56 +42,84 @@ func taskPassages(task string) []passage {
 	if len(task) <= longestPassage {
 		return []passage{{task, 1, 0}}
 	}
+	parts := paragraphs(task)
+	last := len(parts) - 1
+	if last < 1 {
+		return []passage{{clip(task), 1, edgeDoubt}}
+	}
+	passages := []passage{{parts[0], 1, edgeDoubt}, {parts[last], 1, edgeDoubt}}
+	middle := errorLines(strings.Join(parts[1:last], "\n"))
+	if len(middle) == 0 {
+		middle = parts[1:min(last, 1+maxMiddleParts)]
+	}
+	for _, text := range middle {
+		passages = append(passages, passage{text, middleWeight, middleDoubt})
+	}
+	return passages
+}
+
+// paragraphs cuts a prompt at blank lines and fences, and wherever a passage is full.
+// Its first and last lines stand alone, since pasted text often touches them.
+func paragraphs(prompt string) []string {
 	var parts []string
-	for line := range strings.Lines(task) {
-		for line = strings.TrimSpace(line); line != ""; {
+	open := false
+	for line := range strings.Lines(prompt) {
+		isLast := !strings.HasSuffix(line, "\n")
+		if line = strings.TrimSpace(line); line == "" || strings.HasPrefix(line, "```") {
+			open = false
+			continue
+		}
+		if open && !isLast && len(parts) > 1 && len(parts[len(parts)-1])+len(line) < longestPassage {
+			parts[len(parts)-1] += "\n" + line
+			continue
+		}
+		for open = true; line != ""; {
 			part := clip(line)
 			parts, line = append(parts, part), strings.TrimSpace(line[len(part):])
 		}
 	}
-	passages := []passage{{parts[0], 1, typedDoubt}, {parts[len(parts)-1], 1, typedDoubt}}
-	for _, line := range errorLines(parts[1:max(1, len(parts)-1)]) {
-		passages = append(passages, passage{line, pastedShare, pastedDoubt})
-	}
-	return passages
+	return parts
 }
 
 // failurePassages returns the lines of a command's output that say what went wrong,
 // or if none does, its end.
 func failurePassages(output string) []passage {
-	var lines []string
-	for line := range strings.Lines(output) {
-		if line = strings.TrimSpace(line); line != "" {
-			lines = append(lines, clip(line))
-		}
-	}
-	chosen := errorLines(lines)
-	if len(chosen) == 0 && len(lines) > 0 {
-		chosen = []string{clip(strings.Join(lines[max(0, len(lines)-3):], "\n"))}
+	chosen := errorLines(output)
+	if output = strings.TrimSpace(output); len(chosen) == 0 && output != "" {
+		lines := strings.Split(output, "\n")
+		chosen = []string{clip(strings.Join(lines[max(0, len(lines)-maxErrorLines):], "\n"))}
 	}
 	var passages []passage
 	for _, line := range chosen {
-		passages = append(passages, passage{line, 1, typedDoubt})
+		passages = append(passages, passage{withoutColour(line), 1, failureDoubt})
 	}
 	return passages
 }
 
+// withoutColour drops a terminal's colour codes, which would run into the words after them.
+func withoutColour(line string) string {
+	pieces := strings.Split(line, "\x1b[")
+	for i := 1; i < len(pieces); i++ {
+		pieces[i] = strings.TrimPrefix(strings.TrimLeft(pieces[i], "0123456789;"), "m")
+	}
+	return strings.Join(pieces, "")
+}
+
 // errorLines returns the first lines that tell of an error and the last: compilers
 // put the cause first, and interpreters last.
-func errorLines(lines []string) []string {
+func errorLines(text string) []string {
 	var chosen []string
-	for _, line := range lines {
-		if !tellsOfError(line) || slices.Contains(chosen, line) {
-			continue
+	for line := range strings.Lines(text) {
+		if line = clip(strings.TrimSpace(line)); tellsOfError(line) && !slices.Contains(chosen, line) {
+			chosen = append(chosen[:min(len(chosen), maxErrorLines-1)], line)
 		}
-		chosen = append(chosen[:min(len(chosen), maxErrorLines-1)], line)
 	}
 	return chosen
 }
 
 func tellsOfError(line string) bool {
 	line = strings.ToLower(line)
-	if strings.HasPrefix(line, "at ") || strings.Count(line, " ") < 2 { // a stack frame, or a bare "FAIL"
+	if strings.HasPrefix(line, "at ") || len(line) < len("error: x y") { // a stack frame, or a bare "FAIL"
 		return false
 	}
 	return slices.ContainsFunc([]string{

@@ -7,14 +7,14 @@ import (
 
 // BM25F's parameters.
 const (
-	saturation    = 2.0
+	saturation    = 2.5
 	headWeight    = 3.0
-	headLengthUse = 0.5
+	headLengthUse = 0.7
 	bodyLengthUse = 0.95
 	// A few words are not as much about their subject as their length suggests.
 	shortestBody = 0.2 // of the mean
 	// A note is seldom written with a lesson's care, and often only points to one.
-	noteWeight = 0.7
+	noteWeight = 0.6
 )
 
 const (
@@ -178,7 +178,7 @@ func occurrences(terms []term, candidates []candidate) [][]occurrence {
 				left := wanted[p.segment]
 				for i, offset := 0, 0; i < p.len() && len(left) > 0; i++ {
 					doc, head, body := p.at(i)
-					size := 2 * min(head+body, maxPositions)
+					size := positionSize * min(head+body, maxPositions)
 					for len(left) > 0 && candidates[left[0]].doc <= doc {
 						if o := &found[left[0]][t]; candidates[left[0]].doc == doc && (o.form == nil || o.form.weight < form.weight) {
 							*o = occurrence{form, head > 0, p.positions[offset:][:size]}
@@ -235,8 +235,8 @@ func phrases(terms []term, found []occurrence) (score float64) {
 }
 
 func closeness(a, b []byte) (sum float64) {
-	for i := 0; i < len(a); i += 2 {
-		for j := 0; j < len(b); j += 2 {
+	for i := 0; i < len(a); i += positionSize {
+		for j := 0; j < len(b); j += positionSize {
 			x, y := le.Uint16(a[i:]), le.Uint16(b[j:])
 			if distance := max(x, y) - min(x, y); 0 < distance && distance <= nearby {
 				sum += 1 / float64(distance)

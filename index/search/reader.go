@@ -95,7 +95,7 @@ func (r *reader) sources(folder *memory.Folder) []source {
 // segment indexes sources until the context ends, and says how many it read.
 func (r *reader) segment(ctx context.Context, sources []source) (s *segment, read int) {
 	const batchSize = 64 // parsed on all processors, and all in memory at once
-	b := builder{keyed: map[string]*growingList{}}
+	var b builder
 	for batch := range slices.Chunk(sources, batchSize) {
 		if ctx.Err() != nil {
 			break
@@ -129,7 +129,7 @@ func (r *reader) documents(s source) []document {
 		head:   lesson.Description,
 		titles: slices.Concat([]string{lesson.Name, memory.Stem(s.file.Name), s.hook}, lesson.Field("tags").List()),
 		body:   slices.Concat([]string{lesson.Body()}, lesson.Paths, lesson.Commands),
-		keys:   append(tieKeys(lesson), typeKey+lesson.Type),
+		keys:   append(tieKeys(lesson), key(typeKey, lesson.Type)),
 	}}
 }
 

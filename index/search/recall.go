@@ -13,7 +13,7 @@ import (
 const MaxRecalled = 5
 
 // A lesson that scores less than this share of the best one is not served beside it.
-const weakestShare = 0.45
+const weakestShare = 0.55
 
 // A Cue is a piece of work. Any of its fields may be empty.
 type Cue struct {
@@ -102,19 +102,34 @@ func (c *corpus) promptTerms(text string) []term {
 }
 
 // confidence returns the log odds that the best candidate is there by more than
-// chance: some lesson always shares a word or two with a prompt.
+// chance: some lesson always shares a word or two with a prompt. The factors are a
+// logistic regression's, on the prompts described in docs/search.md.
 func (c *corpus) confidence(terms []term, best candidate) float64 {
-	asked, unknown := 0.0, 0.0
+	asked := 0.0
 	for _, t := range terms {
-		if !t.bonus {
-			if asked += t.weight; !t.known() {
-				unknown += t.weight
-			}
+		switch {
+		case t.bonus:
+		case t.unspaced() && !t.known(): // as likely as not, it straddles two words
+			asked += t.weight / 2
+		default:
+			asked += t.weight
 		}
 	}
-	return -4.13 +
-		3.07*math.Log(best.score/c.rarity(1)) +
-		3.96*math.Log(best.matched+0.1) -
-		0.65*math.Log(float64(c.live)) -
-		1.17*math.Log(1+unknown)
+	const (
+		bias        = -4.9
+		forScore    = 2.1
+		forMatched  = 2.0
+		forCoverage = 3.1
+		forHead     = 1.0
+		forSize     = -0.3
+		forLength   = -2.5
+	)
+	const usualLength = 12 // terms in a typed task; a longer text shares more with any lesson
+	return bias +
+		forScore*math.Log(best.score/c.rarity(1)) +
+		forMatched*math.Log(best.matched) +
+		forCoverage*best.matched/asked +
+		forHead*math.Log(1+best.inHead) +
+		forSize*math.Log(float64(c.live)) +
+		forLength*math.Log(max(1, asked/usualLength))
 }

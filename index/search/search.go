@@ -72,7 +72,7 @@ func Find(ctx context.Context, store *memory.Store, listing *memory.Listing, que
 		terms := c.searchTerms(query.Text)
 		weights := c.weights(query.Scope)
 		if query.Type != "" {
-			weights = c.only(weights, typeKey+query.Type)
+			weights = c.only(weights, key(typeKey, query.Type))
 		}
 		ranked, matched := c.rank(terms, weights, query.Limit)
 		return Result{Hits: c.hits(ranked), Omitted: matched - len(ranked)}
@@ -92,5 +92,6 @@ func answer(ctx context.Context, store *memory.Store, listing *memory.Listing, a
 			result.Unread = c.unread
 			return result, nil
 		}
+		c.wary = true
 	}
 }

@@ -2,8 +2,6 @@ package search
 
 import (
 	"encoding/binary"
-	"slices"
-	"strings"
 	"time"
 
 	"memo/internal/cache"
@@ -21,13 +19,10 @@ const (
 )
 
 const (
-	statsSize   = 8
-	postingSize = 6
-	offsetSize  = 4
+	statsSize  = 8
+	offsetSize = 4
 	// readAhead is the unit in which the cache verifies a file.
 	readAhead = 4096
-	// maxPositions bounds the places kept for one term in one document.
-	maxPositions = 12
 )
 
 var le = binary.LittleEndian
@@ -35,29 +30,20 @@ var le = binary.LittleEndian
 // A segment is an immutable inverted index of some documents, in the order of
 // their folders and names. It reads from its cache file only what is asked for.
 type segment struct {
-	slot int    // names its cache file; unsaved for one that has none
+	slot int    // names its cache file
 	id   uint64 // tells it from whatever another process has saved in that slot
 	dead []bool // the documents whose files have changed since
 	base int    // the number of its first document in the corpus
 
 	folders  []string
-	blocks   []block
+	blocks   []byte // the table of the dictionary's blocks
 	sections [sectionCount]int
 	stats    []byte
 
-	data    []byte      // all of it, if it was built in this process
+	data    []byte      // all of it, if there is no cache to keep it
 	file    *cache.File // otherwise
 	pages   map[int][]byte
 	damaged bool
-}
-
-const unsaved = -1
-
-// A block locates a run of the dictionary.
-type block struct {
-	first          string
-	start, end     int
-	postingsOffset int
 }
 
 // A record is what is known of a document without reading its file.
@@ -128,11 +114,7 @@ func (s *segment) readHeader() bool {
 	}
 	length := int(le.Uint32(size))
 	d := cache.NewDecoder(s.read(offsetSize, length))
-	s.id, s.folders = d.Uint64(), d.Texts()
-	s.blocks = make([]block, d.Count())
-	for i := range s.blocks {
-		s.blocks[i] = block{d.Text(), d.Int(), d.Int(), d.Int()}
-	}
+	s.id, s.folders, s.blocks = d.Uint64(), d.Texts(), d.Bytes()
 	for i := range s.sections {
 		s.sections[i] = offsetSize + length + d.Int()
 	}
@@ -160,57 +142,4 @@ func (s *segment) read(offset, n int) []byte {
 		}
 	}
 	return s.pages[page][offset-start:][:n]
-}
-
-// A dictionaryEntry locates the postings of one term in one segment.
-type dictionaryEntry struct {
-	term         string
-	count        int
-	offset, size int
-}
-
-// scan visits the terms that start with prefix, in order, until visit returns false.
-func (s *segment) scan(prefix string, visit func(dictionaryEntry) bool) {
-	first, exact := slices.BinarySearchFunc(s.blocks, prefix, func(b block, prefix string) int { return strings.Compare(b.first, prefix) })
-	if !exact && first > 0 {
-		first--
-	}
-	for _, b := range s.blocks[first:] {
-		d := cache.NewDecoder(s.read(s.sections[dictionarySection]+b.start, b.end-b.start))
-		for offset := b.postingsOffset; d.More(); {
-			entry := dictionaryEntry{d.Text(), d.Int(), offset, d.Int()}
-			offset += entry.size
-			if entry.term >= prefix && (!strings.HasPrefix(entry.term, prefix) || !visit(entry)) {
-				return
-			}
-		}
-	}
-}
-
-// postings are the documents of one segment that have a term, in order.
-type postings struct {
-	*segment
-	entries   []byte
-	positions []byte // for each entry in turn, up to maxPositions of two bytes
-}
-
-func (s *segment) postings(term string) postings {
-	list := postings{segment: s}
-	s.scan(term, func(entry dictionaryEntry) bool {
-		if entry.term == term {
-			if data := s.read(s.sections[postingsSection]+entry.offset, entry.size); data != nil {
-				list.entries, list.positions = data[:entry.count*postingSize], data[entry.count*postingSize:]
-			}
-		}
-		return false
-	})
-	return list
-}
-
-func (p *postings) len() int { return len(p.entries) / postingSize }
-
-// at returns the i-th document, and how often the term is in its head and body.
-func (p *postings) at(i int) (doc, head, body int) {
-	b := p.entries[i*postingSize:][:postingSize]
-	return int(le.Uint32(b)), int(b[4]), int(b[5])
 }

@@ -3,6 +3,7 @@ package search
 import (
 	"math"
 	"slices"
+	"strings"
 	"unicode/utf8"
 
 	"memo/internal/words"
@@ -12,11 +13,11 @@ import (
 // figures here and in rank.go are the middles of broad plateaus on the queries
 // described in docs/search.md.
 const (
-	everydayWeight = 0.4
-	pairWeight     = 0.6 // pairs of CJK characters overlap, so each character counts twice
-	joinedWeight   = 0.6 // an identifier as a whole, on top of its parts
-	spacedWeight   = 0.4 // an identifier or compound that was typed with spaces
-	relativeWeight = 0.5 // a longer or shorter form that the stemmer does not connect
+	everydayWeight = 0.45
+	pairWeight     = 0.6  // pairs of CJK characters overlap, so each character counts twice
+	joinedWeight   = 0.6  // an identifier as a whole, on top of its parts
+	spacedWeight   = 0.25 // an identifier or compound that was typed with spaces
+	relativeWeight = 0.5  // a longer or shorter form that the stemmer does not connect
 	repairedWeight = 0.8
 )
 
@@ -54,6 +55,11 @@ const (
 // known reports whether any document has the term as it was typed.
 func (t *term) known() bool { return len(t.forms) > 0 && t.forms[0].origin == typed }
 
+func (t *term) unspaced() bool {
+	first, _ := utf8.DecodeRuneInString(t.word)
+	return words.Unspaced(first)
+}
+
 // terms looks up the words of a text.
 func (c *corpus) terms(text string) []term {
 	var terms []term
@@ -75,7 +81,7 @@ func (c *corpus) terms(text string) []term {
 			continue
 		}
 		t := term{word: token.Text, stem: words.Stem(token.Text), weight: 1, position: position}
-		if first, _ := utf8.DecodeRuneInString(t.word); words.Unspaced(first) {
+		if t.unspaced() {
 			t.weight = pairWeight
 		}
 		if isEveryday(t.word, t.stem) {
@@ -94,12 +100,14 @@ func (c *corpus) terms(text string) []term {
 	spaced = spaced[:min(len(spaced), maxTerms)]
 	for i, compound := range spaced {
 		for _, next := range spaced[i+1 : min(len(spaced), i+longestCompound)] {
-			// A stem may end before the last word does, but not before the one ahead of that.
 			if !isASCII(compound) || !c.hasPrefix(compound) {
 				break
 			}
+			// The stemmer may take the last word for an ending, but must leave the others.
+			if stem := words.Stem(compound + next); strings.HasPrefix(stem, compound) {
+				add(term{word: compound + next, stem: stem, weight: spacedWeight, bonus: true})
+			}
 			compound += next
-			add(term{word: compound, stem: words.Stem(compound), weight: spacedWeight, bonus: true})
 		}
 	}
 	return terms
@@ -140,17 +148,6 @@ func (c *corpus) importance(list wordList) float64 {
 func (c *corpus) rarity(count int) float64 {
 	const imagined = 20
 	return math.Log(1 + (float64(c.live+imagined-count)+0.5)/(float64(count)+0.5))
-}
-
-func (c *corpus) hasPrefix(prefix string) bool {
-	found := false
-	for _, s := range c.segments {
-		s.scan(prefix, func(dictionaryEntry) bool { found = true; return false })
-		if found {
-			break
-		}
-	}
-	return found
 }
 
 func isASCII(word string) bool { return utf8.RuneCountInString(word) == len(word) }

@@ -9,17 +9,21 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"memo/internal/cache"
 	"memo/internal/cite"
 	"memo/memory"
 )
 
-// Keys are terms that no text can hold, since they start with a control character.
+// The kinds of key.
 const (
 	typeKey    = "\x01"
-	citedKey   = "\x02" // and a path as the lesson cites it, whole or in part
-	globKey    = "\x03" // and the first segment of a glob, unless that has a wildcard
-	commandKey = "\x04" // and a program's name
+	citedKey   = "\x02" // of a path as the lesson cites it, whole or in part
+	globKey    = "\x03" // of the first segment of a glob; "" if that has a wildcard
+	commandKey = "\x04" // of a program's name
 )
+
+// key returns a short term that no text can hold, since it starts with a control character.
+func key(kind, value string) string { return kind + cache.Name(value) }
 
 // What ties count for, in the units of a rare word's score. One that the author
 // declared outranks any likeness of words.
@@ -36,12 +40,12 @@ func tieKeys(lesson *memory.Lesson) []string {
 		if strings.ContainsAny(first, `*?[{`) {
 			first = ""
 		}
-		keys = append(keys, globKey+first)
+		keys = append(keys, key(globKey, first))
 	}
 	for _, command := range lesson.Commands {
 		for word := range strings.FieldsSeq(command) {
 			if !strings.Contains(word, "=") {
-				keys = append(keys, commandKey+path.Base(word))
+				keys = append(keys, key(commandKey, path.Base(word)))
 				break
 			}
 		}
@@ -69,7 +73,7 @@ func citedKeys(citations []cite.Citation) []string {
 		if full, found := fuller[name]; found {
 			name = full
 		}
-		keys[i] = citedKey + name
+		keys[i] = key(citedKey, name)
 	}
 	return keys
 }
@@ -91,16 +95,14 @@ func covers(glob, file string) bool {
 // tiedToFiles offers the lessons whose paths key covers one of the files, and
 // those that cite one.
 func (c *corpus) tiedToFiles(files []string, offer func(r ref, score float64, mark string)) {
-	keys := []string{globKey}
+	segments := []string{""}
 	for _, file := range files {
-		for segment := range strings.SplitSeq(file, "/") {
-			keys = append(keys, globKey+segment)
-		}
+		segments = append(segments, strings.Split(file, "/")...)
 		c.citing(file, offer)
 	}
-	slices.Sort(keys)
-	for _, key := range slices.Compact(keys) {
-		c.list(key).each(func(r ref, _ int) {
+	slices.Sort(segments)
+	for _, segment := range slices.Compact(segments) {
+		c.list(key(globKey, segment)).each(func(r ref, _ int) {
 			folder := c.listing.Folder(r.folderPath())
 			narrowest := 0
 			for _, glob := range r.record(r.doc).paths {
@@ -121,7 +123,7 @@ func (c *corpus) tiedToFiles(files []string, offer func(r ref, score float64, ma
 func (c *corpus) citing(file string, offer func(r ref, score float64, mark string)) {
 	base := path.Base(file)
 	for name, more := file, true; more; _, name, more = strings.Cut(name, "/") {
-		list := c.list(citedKey + name)
+		list := c.list(key(citedKey, name))
 		certainty := 1.0
 		if name != file {
 			if list.count == 0 || name == base && isCommonName(base) || c.exists(name) {
@@ -153,7 +155,7 @@ func isCommonName(name string) bool {
 // tiedToCommand offers the lessons whose commands key covers a command.
 func (c *corpus) tiedToCommand(command Command, offer func(r ref, score float64, mark string)) {
 	for _, program := range slices.Compact(slices.Sorted(slices.Values(command.Programs))) {
-		c.list(commandKey + program).each(func(r ref, _ int) {
+		c.list(key(commandKey, program)).each(func(r ref, _ int) {
 			longest := 0
 			for _, prefix := range r.record(r.doc).commands {
 				if command.Runs(prefix) {

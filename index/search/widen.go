@@ -1,6 +1,7 @@
 package search
 
 import (
+	"bytes"
 	"maps"
 	"slices"
 	"strings"
@@ -16,6 +17,8 @@ const (
 	shortestWidened = 4
 	// A relative is longer or shorter by no more than this: "config" and "configur".
 	longestEnding = 4
+	// A word in more documents than this finds enough without its many relatives.
+	commonWord = 50
 	// sahilm/fuzzy's score overflows on long patterns, and no abbreviation is long.
 	longestGuessed = 24
 	// A guess takes a third of a millisecond in a large store.
@@ -26,10 +29,10 @@ const (
 
 // addRelatives adds the terms that start with t, and those that t starts with.
 func (c *corpus) addRelatives(t *term) {
-	if t.weight < 1 || len(t.stem) < shortestWidened || !isLetters(t.stem) {
+	if t.weight < 1 || len(t.stem) < shortestWidened || !isLetters(t.stem) || t.known() && t.forms[0].count > commonWord {
 		return
 	}
-	related := c.termsFrom(t.stem, func(term string) bool { return len(term) <= len(t.stem)+longestEnding })
+	related := c.termsFrom(t.stem, func(term []byte) bool { return len(term) <= len(t.stem)+longestEnding })
 	for n := max(shortestWidened, len(t.stem)-longestEnding); n < len(t.stem); n++ {
 		related = append(related, t.stem[:n])
 	}
@@ -45,8 +48,8 @@ func (c *corpus) searchTerms(text string) []term {
 	guesses := 0
 	for i := range terms {
 		t := &terms[i]
-		if first, size := utf8.DecodeRuneInString(t.word); size == len(t.word) && words.Unspaced(first) {
-			for _, pair := range c.termsFrom("", func(term string) bool { return term[0] > ' ' && strings.Contains(term, t.word) }) {
+		if t.unspaced() && utf8.RuneCountInString(t.word) == 1 { // only pairs are indexed
+			for _, pair := range c.termsFrom("", func(term []byte) bool { return bytes.Contains(term, []byte(t.word)) }) {
 				c.addForm(t, pair, typed, 1)
 			}
 		}
@@ -68,7 +71,7 @@ func (t *term) guessable() bool {
 // repair adds the terms that are one slip of the fingers from t, and start with its letter.
 func (c *corpus) repair(t *term) bool {
 	meant := slips(t.word)
-	return c.addRepairs(t, c.termsFrom(t.word[:1], func(term string) bool { return meant[term] }))
+	return c.addRepairs(t, c.termsFrom(t.word[:1], func(term []byte) bool { return meant[string(term)] }))
 }
 
 // repairInitial is repair for a slip in the first letter, which is rarer and dearer to find.
@@ -113,7 +116,7 @@ func slips(word string) map[string]bool {
 
 // expand adds the words of hooks and names that t abbreviates, as "smsng" does "samsung".
 func (c *corpus) expand(t *term) bool {
-	candidates := c.termsFrom(t.word[:1], func(term string) bool { return len(term) > len(t.stem) && len(term) <= 3*len(t.word) })
+	candidates := c.termsFrom(t.word[:1], func(term []byte) bool { return len(term) > len(t.stem) && len(term) <= 3*len(t.word) })
 	added := 0
 	for _, match := range fuzzy.Find(t.stem, candidates) {
 		if added < maxExpansions && c.list(match.Str).inHeads > 0 && c.addForm(t, match.Str, guessed, relativeWeight) {

@@ -1,5 +1,7 @@
 package words
 
+import "encoding/binary"
+
 // Stop is the number that a [Vocabulary] gives to every stop word.
 const Stop = -1
 
@@ -10,29 +12,47 @@ type Vocabulary struct {
 	// Stems holds each stem at its number.
 	Stems []string
 
-	byWord map[string]int32
-	byStem map[string]int32
+	// Most words fit in a number, which is quicker to look up than a string.
+	byShortWord map[uint64]int32
+	byLongWord  map[string]int32
+	byStem      map[string]int32
 }
 
 // Number returns the number of a folded word's stem, or [Stop].
 func (v *Vocabulary) Number(word []byte) int32 {
-	if number, known := v.byWord[string(word)]; known {
+	if v.byStem == nil {
+		v.byShortWord, v.byLongWord, v.byStem = map[uint64]int32{}, map[string]int32{}, map[string]int32{}
+	}
+	var packed [8]byte
+	if copy(packed[:], word) < len(word) {
+		number, known := v.byLongWord[string(word)]
+		if !known {
+			folded := string(word)
+			number = v.learn(folded)
+			v.byLongWord[folded] = number
+		}
 		return number
 	}
-	if v.byWord == nil {
-		v.byWord, v.byStem = map[string]int32{}, map[string]int32{}
+	key := binary.LittleEndian.Uint64(packed[:])
+	number, known := v.byShortWord[key]
+	if !known {
+		number = v.learn(string(word))
+		v.byShortWord[key] = number
 	}
-	folded, number := string(word), int32(Stop)
-	if !IsStop(folded) {
-		stem := Stem(folded)
-		var known bool
-		if number, known = v.byStem[stem]; !known {
-			number = int32(len(v.Stems))
-			v.byStem[stem] = number
-			v.Stems = append(v.Stems, stem)
-		}
+	return number
+}
+
+func (v *Vocabulary) learn(word string) int32 {
+	if IsStop(word) {
+		return Stop
 	}
-	v.byWord[folded] = number
+	stem := Stem(word)
+	number, known := v.byStem[stem]
+	if !known {
+		number = int32(len(v.Stems))
+		v.byStem[stem] = number
+		v.Stems = append(v.Stems, stem)
+	}
 	return number
 }
 
