@@ -1,6 +1,7 @@
 package guard
 
 import (
+	"cmp"
 	"slices"
 
 	"memo/internal/vocabulary"
@@ -31,21 +32,21 @@ const (
 
 // roleOf classes a folded word or phrase in any of its regular inflections.
 func roleOf(word string) role {
+	role := particleRole(word)
 	for _, form := range vocabulary.BaseForms(word) {
-		if role := verbRole(form); role != subjectMatter {
-			return role
-		}
+		role = cmp.Or(role, verbRole(form))
 	}
-	return particleRole(word)
+	return role
 }
 
 func verbRole(base string) role {
 	switch base {
-	case "stop", "avoid", "cease", "quit", "refuse", "forbid", "ban", "disallow", "prohibit":
+	case "stop", "avoid", "cease", "quit", "refuse", "forbid", "ban", "disallow", "prohibit", "reject", "deny", "discourage", "guard against":
 		return negates
 	case "remove", "delete", "drop", "retire", "ditch", "uninstall", "strip", "decommission", "disable", "deactivate",
 		"eliminate", "abandon", "scrap", "deprecate", "purge", "erase", "rip", "rid", "revert", "undo", "close", "block", "prevent",
-		"skip", "bypass", "omit", "kill", "sunset", "exclude", "revoke", "turn off", "switch off", "shut down", "tear down", "phase out":
+		"skip", "bypass", "omit", "kill", "sunset", "exclude", "revoke", "discard", "wipe", "clear", "cancel", "unset", "discontinue", "clean up",
+		"turn off", "switch off", "shut down", "tear down", "phase out":
 		return removes
 	case "replace", "swap", "trade", "exchange":
 		return replaces
@@ -60,7 +61,8 @@ func verbRole(base string) role {
 		"create", "build", "built", "write", "wrote", "implement", "host", "ship", "allow", "represent", "send", "sent":
 		return places
 	case "document", "explain", "describe", "note", "mention", "compare", "investigate", "research", "summarise", "summarize",
-		"audit", "grep", "tell", "reply", "discuss":
+		"audit", "grep", "benchmark", "evaluate", "assess", "study", "review", "look into", "read about", "read up",
+		"tell", "reply", "discuss":
 		return discusses
 	}
 	return subjectMatter
@@ -92,6 +94,20 @@ func particleRole(word string) role {
 		return fills
 	}
 	return subjectMatter
+}
+
+// alikeLinks reports whether two prepositions answer the same question: where, how or when.
+func alikeLinks(a, b string) bool {
+	for _, family := range [...][]string{
+		{"in", "inside", "within", "on", "at", "to", "into", "onto"},
+		{"with", "by", "via", "through", "over", "using", "from", "as"},
+		{"before", "after", "during", "when", "whenever", "while", "at"},
+	} {
+		if slices.Contains(family, a) && slices.Contains(family, b) {
+			return true
+		}
+	}
+	return a == b
 }
 
 func oneOf(word string, candidates ...string) bool {

@@ -81,7 +81,7 @@ func findChoice(all []word, phrases []phrase) int {
 	if len(phrases) == 0 {
 		return -1
 	}
-	verb := all[max(0, slices.IndexFunc(all, func(w word) bool { return !w.opens })-1)].role
+	verb := leader(all).role
 	if verb == adopts || verb == removes || phrases[0].words[0].stance == dropped {
 		return 0
 	}
@@ -114,10 +114,12 @@ func (p phrase) unseen(seen map[string]bool) phrase {
 // the last noun is what the alternatives share; and a verb is the first thing reworded.
 func (p phrase) weight(i int) float64 {
 	switch w := p.words[i]; {
-	case w.isName():
+	case w.isName() && (i == 0 || i < len(p.words)-1 || w.written != strings.ToUpper(w.written)): // not the API of "GraphQL API"
 		return 1.5
-	case len(p.words) > 1 && (w.opens || i == len(p.words)-1):
+	case len(p.words) > 1 && i == len(p.words)-1:
 		return 0.7
+	case len(p.words) > 1 && w.opens:
+		return 0.5
 	}
 	return 1
 }
@@ -135,7 +137,7 @@ func (p phrase) cover(text []word, counts func(word) bool) float64 {
 	return found / total
 }
 
-// partCredit is for a word that only begins like another: auto and automatically, Redux and reduxjs.
+// partCredit is for a word that is only related to another, or begins like it: Redux and reduxjs.
 const partCredit = 0.8
 
 // find scores the best match for the phrase's word i, from 0 to 1.
@@ -143,7 +145,13 @@ func (p phrase) find(i int, text []word, counts func(word) bool) float64 {
 	want, best := p.words[i], 0.0
 	whole := words.Stem(strings.ReplaceAll(want.Word, " ", ""))
 	for j, w := range text {
-		if w.Key == "" || !counts(w) {
+		if !counts(w) {
+			continue
+		}
+		if w.mayMean(want) {
+			best = partCredit
+		}
+		if w.Key == "" {
 			continue
 		}
 		if w.Key == want.Key || words.Stem(w.Word) == whole || abbreviates(w, p.words, i) || abbreviates(want, text, j) {

@@ -16,13 +16,8 @@ type Proposal struct {
 
 // ReadProposal reads a sentence, or a whole plan.
 func ReadProposal(v *vocabulary.Vocabulary, text string) *Proposal {
-	p := &Proposal{vocabulary: v, words: read(v, text)}
-	for start, i := 0, 1; i <= len(p.words); i++ {
-		if i == len(p.words) || p.words[i].sentence != p.words[start].sentence {
-			p.sentences, start = append(p.sentences, p.words[start:i]), i
-		}
-	}
-	return p
+	all := read(v, text)
+	return &Proposal{v, all, sentences(all)}
 }
 
 // The risks that a repeat is given. By default the first two block and the next two warn.
@@ -60,7 +55,7 @@ func (p *Proposal) repeatsChoice(it idea, sentence []word) float64 {
 	wanted := it.choice.words[0].stance
 	agrees := func(w word) bool { return w.stance == wanted }
 	choice := it.choice.cover(sentence, agrees)
-	if choice <= 0.5 {
+	if choice <= 0.5 || choice < it.choice.cover(sentence, anyStance) && choice <= partCredit {
 		return elsewhere * choice
 	}
 	var setting phrase
@@ -72,12 +67,14 @@ func (p *Proposal) repeatsChoice(it idea, sentence []word) float64 {
 	outright := len(setting.words)+len(it.origin.words) == 0
 	picked := it.choice.cover(sentence, func(w word) bool { return agrees(w) && (w.chosen || wanted == dropped) }) == 1
 	switch {
-	case picked && (outright || near > 0.6):
+	case picked && (outright || near > 0.6) && it.isMeant(sentence):
 		return restated
 	case outright || anywhere >= 0.3:
 		return likely
-	case anywhere == 0 && len(it.origin.words) == 0 && hasRival(it.setting, sentence):
-		return elsewhere
+	case anywhere > 0 || len(it.origin.words) > 0:
+		return possible
+	case it.hasRival(it.setting, sentence), it.choice.link != "" && len(subject(sentence).words) >= len(it.choice.words)+2:
+		return elsewhere // it is for something else, or something else is put there
 	}
 	return possible
 }
@@ -100,11 +97,11 @@ func (p *Proposal) repeatsPractice(it idea, sentence []word) float64 {
 		found, total = found+size*(cover+part.cover(p.words, agrees))/2, total+size
 	}
 	switch share := found / max(total, 1); {
-	case share > 0.99 && subject(sentence).cover(it.words, anyStance) > 0.5: // and says little else
+	case share > 0.99 && subject(sentence).cover(it.words, anyStance) > 0.5 && it.isMeant(sentence):
 		return restated
 	case len(missing) == 0 && share > 0.55:
 		return likely
-	case share > 0.45 && it.setting[0].cover(p.words, anyStance) > 0 && !hasRival(missing, sentence):
+	case share > 0.45 && it.setting[0].cover(p.words, anyStance) > 0 && !it.hasRival(missing, sentence):
 		return possible
 	default:
 		return elsewhere * share
@@ -113,10 +110,28 @@ func (p *Proposal) repeatsPractice(it idea, sentence []word) float64 {
 
 // hasRival reports whether the sentence fills the place of a missing phrase with something
 // else: "in UTC" where the idea has "in local time".
-func hasRival(missing []phrase, sentence []word) bool {
+func (it idea) hasRival(missing []phrase, sentence []word) bool {
 	return slices.ContainsFunc(missing, func(p phrase) bool {
-		return p.link != "" && slices.ContainsFunc(sentence, func(w word) bool { return w.role == links && w.Word == p.link })
+		return p.link != "" && slices.ContainsFunc(splitPhrases(sentence), func(other phrase) bool {
+			return alikeLinks(p.link, other.link) && other.cover(it.words, anyStance) < 1
+		})
 	})
+}
+
+// isMeant reports whether the clause that has most of the idea is known to put it into
+// effect. After an unfamiliar verb ("sanitise X", "budget for X") the guard is unsure.
+func (it idea) isMeant(sentence []word) bool {
+	all, best, meant := subject(it.words), 0.0, false
+	if len(it.choice.words) > 0 {
+		all = it.choice
+	}
+	for _, clause := range clauses(sentence) {
+		if cover := all.cover(clause, anyStance); cover > best {
+			verb := leader(clause)
+			best, meant = cover, !verb.matters() || phrase{words: []word{verb}}.cover(it.words, anyStance) == 1
+		}
+	}
+	return meant
 }
 
 // subject returns the words of a text that have a subject of their own, each once.

@@ -26,6 +26,7 @@ type word struct {
 	gap      string // what stands between it and the word before
 	role     role
 	stance   stance
+	kin      kin
 	sentence int
 	opens    bool // only grammar comes before it in its clause
 	chosen   bool // the grammar marks it as a choice: "use X", "in X"
@@ -49,15 +50,35 @@ func (w word) isName() bool {
 // read splits a text into words and works out its stance on each.
 func read(v *vocabulary.Vocabulary, text string) []word {
 	all := splitWords(v, text)
-	for start := 0; start < len(all); {
-		end := start + 1
-		for end < len(all) && !beginsClause(all, end) {
-			end++
-		}
-		readClause(all[start:end])
-		start = end
+	markKin(all)
+	for _, clause := range clauses(all) {
+		readClause(clause)
 	}
 	return all
+}
+
+func clauses(all []word) [][]word { return splitWhere(all, beginsClause) }
+
+func sentences(all []word) [][]word {
+	return splitWhere(all, func(all []word, i int) bool { return all[i].sentence != all[i-1].sentence })
+}
+
+func splitWhere(all []word, begins func(all []word, i int) bool) (parts [][]word) {
+	for start, i := 0, 1; i <= len(all); i++ {
+		if i == len(all) || begins(all, i) {
+			parts, start = append(parts, all[start:i]), i
+		}
+	}
+	return parts
+}
+
+// leader returns the first word of a clause that is more than grammar: in a plan, its verb.
+func leader(clause []word) word {
+	i := 0
+	for i+1 < len(clause) && clause[i+1].opens {
+		i++
+	}
+	return clause[i]
 }
 
 func splitWords(v *vocabulary.Vocabulary, text string) []word {
@@ -136,8 +157,8 @@ func readClause(all []word) {
 		c.step(all, i)
 		w.stance, w.chosen = c.stance(), c.chosen
 		opens = opens && (w.Key == "" || w.role == fills || w.role == divides || w.role == negates || w.role == joins || w.Word == "let")
-		if w.Word == "non" && i+1 < len(all) {
-			all[i+1].role = fills
+		if i > 0 && all[i-1].Word == "non" || i+1 < len(all) && all[i+1].gap == "-" && all[i+1].Word == "free" {
+			w.stance = dropped
 		}
 	}
 	readEnding(all)
@@ -220,7 +241,7 @@ func (c *clause) link(all []word, i int) {
 		}
 	case oneOf(w.Word, "by", "with", "using", "via"):
 		c.removing, c.chosen = c.removing && w.Word == "using", true
-	case oneOf(w.Word, "in", "on", "to", "into", "onto", "over", "through", "as"):
+	case oneOf(w.Word, "in", "on", "to", "into", "onto", "over", "through", "as", "against"):
 		c.chosen = true
 	}
 }
@@ -237,7 +258,8 @@ func readEnding(all []word) {
 			}
 		case particle && verb >= 0:
 			reverse(all[verb:i])
-		case oneOf(w.Word, "disabled", "removed", "dropped", "deleted", "false") && (i+1 == len(all) || !all[i+1].matters()):
+		case oneOf(w.Word, "disabled", "false") && (i+1 == len(all) || !all[i+1].matters()),
+			i > 0 && oneOf(all[i-1].Word, "be", "is", "are", "gets") && (w.role == removes || w.role == negates && strings.HasSuffix(w.Word, "ed")):
 			reverse(all[:i])
 		}
 	}
