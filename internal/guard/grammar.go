@@ -41,9 +41,9 @@ func roleOf(word string) role {
 
 func verbRole(base string) role {
 	switch base {
-	case "stop", "avoid", "cease", "quit", "refuse", "forbid", "ban", "disallow", "prohibit", "reject", "deny", "discourage", "guard against":
+	case "stop", "cease", "quit", "refuse", "forbid", "ban", "disallow", "prohibit", "reject", "deny", "discourage", "guard against":
 		return negates
-	case "remove", "delete", "drop", "retire", "ditch", "uninstall", "strip", "decommission", "disable", "deactivate",
+	case "remove", "avoid", "delete", "drop", "retire", "ditch", "uninstall", "strip", "decommission", "disable", "deactivate",
 		"eliminate", "abandon", "scrap", "deprecate", "purge", "erase", "rip", "rid", "revert", "undo", "close", "block", "prevent",
 		"skip", "bypass", "omit", "kill", "sunset", "exclude", "revoke", "discard", "wipe", "clear", "cancel", "unset", "discontinue", "clean up",
 		"turn off", "switch off", "shut down", "tear down", "phase out":
@@ -58,10 +58,10 @@ func verbRole(base string) role {
 		"pull in", "go with", "choose", "pick", "try", "import", "integrate":
 		return adopts
 	case "put", "keep", "kept", "store", "save", "persist", "hold", "make", "made", "run", "ran", "do", "have", "let", "set", "get",
-		"create", "build", "built", "write", "wrote", "implement", "host", "ship", "allow", "represent", "send", "sent":
+		"create", "build", "built", "write", "wrote", "implement", "host", "ship", "allow", "represent", "send", "sent", "turn":
 		return places
 	case "document", "explain", "describe", "note", "mention", "compare", "investigate", "research", "summarise", "summarize",
-		"audit", "grep", "benchmark", "evaluate", "assess", "study", "review", "look into", "read about", "read up",
+		"audit", "grep", "benchmark", "evaluate", "assess", "study", "review", "look into", "list", "read about", "read up",
 		"tell", "reply", "discuss":
 		return discusses
 	}

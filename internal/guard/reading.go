@@ -23,6 +23,8 @@ const (
 type word struct {
 	vocabulary.Term
 	written  string
+	stem     string // of Word, closed up
+	initials string // what it is short for, if it is written in capitals
 	gap      string // what stands between it and the word before
 	role     role
 	stance   stance
@@ -81,6 +83,9 @@ func leader(clause []word) word {
 	return clause[i]
 }
 
+// longestSentence cuts up what is no prose, such as pasted code, which keeps the work linear.
+const longestSentence = 100
+
 func splitWords(v *vocabulary.Vocabulary, text string) []word {
 	var all []word
 	end, sentence := 0, 0
@@ -93,11 +98,12 @@ func splitWords(v *vocabulary.Vocabulary, text string) []word {
 			}
 		}
 		w.written, end = text[w.Start:w.End], w.End
+		w.stem, w.initials = stems(w.Word), initialsIn(w.written)
 		// A piece of an identifier, such as drop_table or built-in, is no grammar.
 		if glued := w.gap == "" && len(all) > 0 || oneOf(w.gap, "-", "_", "/", ".") || strings.IndexAny(text[end:], "-_/(") == 0; !glued || w.Word == "non" {
 			w.role = roleOf(w.Word)
 		}
-		if endsSentence(w.gap) {
+		if n := len(all); endsSentence(w.gap) || n >= longestSentence && all[n-longestSentence].sentence == sentence {
 			sentence++
 		}
 		w.sentence = sentence
@@ -231,13 +237,13 @@ func (c *clause) link(all []word, i int) {
 	case w.Word == "from":
 		c.leaving = c.verb != subjectMatter || slices.ContainsFunc(all[i:], arrives)
 	case w.Word == "off":
-		c.leaving = c.verb != subjectMatter
+		c.removing = c.removing || c.verb == moves || c.verb == converts
 	case c.verb == replaces && oneOf(w.Word, "with", "by", "for"),
 		c.verb == converts && oneOf(w.Word, "in", "as", "with", "using", "on"),
 		arrives(w) && (c.leaving || c.verb != subjectMatter):
 		c.leaving, c.chosen = false, true
-		if slices.ContainsFunc(all[:i], func(w word) bool { return oneOf(w.Word, "out of", "away from") }) {
-			c.negated = false
+		if slices.ContainsFunc(all[:i], func(w word) bool { return oneOf(w.Word, "off", "out of", "away from") }) {
+			c.negated, c.removing = all[0].role == negates, false
 		}
 	case oneOf(w.Word, "by", "with", "using", "via"):
 		c.removing, c.chosen = c.removing && w.Word == "using", true
@@ -256,7 +262,7 @@ func readEnding(all []word) {
 			for j := range all {
 				all[j].stance = discussed
 			}
-		case particle && verb >= 0:
+		case (particle || w.Word == "out of") && verb >= 0:
 			reverse(all[verb:i])
 		case oneOf(w.Word, "disabled", "false") && (i+1 == len(all) || !all[i+1].matters()),
 			i > 0 && oneOf(all[i-1].Word, "be", "is", "are", "gets") && (w.role == removes || w.role == negates && strings.HasSuffix(w.Word, "ed")):

@@ -62,6 +62,6 @@ func markKin(all []word) {
 }
 
 // mayMean reports whether a word may be another way to say the wanted one.
-func (w word) mayMean(want word) bool {
+func (w *word) mayMean(want *word) bool {
 	return slices.ContainsFunc(w.kin.special, func(line int) bool { return slices.Contains(want.kin.general, line) })
 }

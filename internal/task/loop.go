@@ -158,13 +158,14 @@ func covers(passed, failed string) bool {
 	if strings.ContainsAny(passed, "|;\n") {
 		return false
 	}
+	failed, _, _ = strings.Cut(failed, "|")
 	wide, narrow := work(passed), work(failed)
 	return len(wide) > 0 && len(narrow) > 0 && slices.ContainsFunc(wide, func(call []string) bool {
-		first := narrow[0]
-		if len(call) == 1 && len(first) > 1 && !strings.ContainsAny(first[1], "./") {
+		last := narrow[len(narrow)-1]
+		if len(call) == 1 && len(last) > 1 && !strings.ContainsAny(last[1], "./") {
 			return false // plain `make` is not `make test`
 		}
-		return len(call) <= len(first) && slices.Equal(call, first[:len(call)])
+		return len(call) <= len(last) && slices.Equal(call, last[:len(call)])
 	})
 }
 
