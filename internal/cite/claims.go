@@ -13,12 +13,13 @@ import (
 
 // Claims are a document's citations as judged against HEAD, in a form that can
 // be kept and later held against the work tree with a few system calls.
-// They are good for as long as the document and [Checker.Version] stay the same.
+// They are good while the document, [Checker.Version] and what was watched stay the same.
 type Claims []byte
 
 // Claims returns those of each source by its path. If it fails on the symbols,
-// which take far longer, it still returns the claims about paths.
-func (c *Checker) Claims(ctx context.Context, sources []Source) (map[string]Claims, error) {
+// which take far longer, it still returns the claims about paths. For watch,
+// see Request.
+func (c *Checker) Claims(ctx context.Context, sources []Source, watch func(path string)) (map[string]Claims, error) {
 	if c.Repo == nil {
 		return nil, nil
 	}
@@ -30,12 +31,12 @@ func (c *Checker) Claims(ctx context.Context, sources []Source) (map[string]Clai
 	if err != nil {
 		return nil, err
 	}
-	paths, err := c.JudgePaths(ctx, Request{Sources: sources, Commit: head, WithAlive: true})
+	paths, err := c.JudgePaths(ctx, Request{Sources: sources, Commit: head, WithAlive: true, Watch: watch})
 	if err != nil {
 		return nil, err
 	}
 	// Only a search of all the code could tell that a live symbol has just gone.
-	symbols, err := c.JudgeSymbols(ctx, Request{Sources: sources, Commit: head})
+	symbols, err := c.JudgeSymbols(ctx, Request{Sources: sources, Commit: head, Watch: watch})
 	claims := map[string]Claims{}
 	for _, v := range append(paths.Verdicts, symbols.Verdicts...) {
 		if len(v.Places) == 0 || v.State == Alive && slices.ContainsFunc(v.Places, func(p string) bool { return covers(p, leftOut) }) {

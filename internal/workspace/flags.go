@@ -3,12 +3,8 @@ package workspace
 import (
 	"context"
 	"fmt"
-	"maps"
-	"path"
-	"slices"
 	"time"
 
-	"memo/internal/cache"
 	"memo/internal/cite"
 	"memo/internal/plain"
 	"memo/internal/stamp"
@@ -71,79 +67,4 @@ func lossFlags(losses []cite.Loss) []string {
 		flags = append(flags, fmt.Sprintf("cites %d more gone", more))
 	}
 	return flags
-}
-
-// claims returns the claims of the lessons, by path. They are kept in one cache
-// file a folder, so that the cost does not grow with the store.
-func (w *Workspace) claims(ctx context.Context, checker *cite.Checker, lessons []Served) (map[string]cite.Claims, error) {
-	if w.Repo == nil {
-		return nil, nil
-	}
-	version := checker.Version()
-	claims, saved, outdated := map[string]cite.Claims{}, map[string][]byte{}, map[string]bool{}
-	for _, lesson := range lessons {
-		if memory.IsIndex(lesson.Path) {
-			continue
-		}
-		dir := path.Dir(lesson.Path)
-		if _, loaded := saved[dir]; !loaded {
-			saved[dir] = w.Cache.Load(claimsCacheName(dir))
-		}
-		if found, ok := findClaims(saved[dir], version, lesson); ok {
-			claims[lesson.Path] = found
-		} else {
-			outdated[dir] = true
-		}
-	}
-	if len(outdated) == 0 {
-		return claims, nil
-	}
-	folders := w.foldersToJudge(version, outdated)
-	judged, err := checker.Claims(ctx, w.citations(folders))
-	if maps.Copy(claims, judged); err != nil {
-		return claims, err
-	}
-	for _, folder := range folders {
-		var e cache.Encoder
-		e.Stamp(version)
-		for _, file := range folder.Files {
-			e.Stamp(file.Stamp.WithText(file.Name))
-			e.Bytes(judged[file.Path()])
-		}
-		w.Cache.Save(claimsCacheName(folder.Path), e.Data)
-	}
-	return claims, nil
-}
-
-func claimsCacheName(folder string) string { return "claims-" + cache.Name(folder) }
-
-func findClaims(saved []byte, version stamp.Stamp, lesson Served) (cite.Claims, bool) {
-	d, wanted := cache.NewDecoder(saved), lesson.Stamp.WithText(path.Base(lesson.Path))
-	for current := d.Stamp().Same(version); current && d.More(); {
-		if key, claims := d.Stamp(), d.Bytes(); key.Same(wanted) {
-			return claims, true
-		}
-	}
-	return nil, false
-}
-
-// judgeAhead is how many lessons are judged along with those being served. Up to
-// there the cost is mostly that of asking git at all, so one call catches up for
-// every later one; past it, a call would be slow for lessons that nobody asked for.
-const judgeAhead = 1000
-
-// foldersToJudge returns the needed folders, and others that were judged at another commit.
-func (w *Workspace) foldersToJudge(version stamp.Stamp, needed map[string]bool) []*memory.Folder {
-	room := judgeAhead
-	return slices.DeleteFunc(w.Store.Scan().Folders, func(f *memory.Folder) bool {
-		if needed[f.Path] {
-			return false
-		}
-		if f.Archived || len(f.Files) == 0 || len(f.Files) > room ||
-			cache.NewDecoder(w.Cache.Load(claimsCacheName(f.Path))).Stamp().Same(version) {
-			return true
-		}
-		room -= len(f.Files)
-		return false
-	})
 }
