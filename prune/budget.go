@@ -127,7 +127,7 @@ func (p *Plan) Budgets(steps []Step) []Budget {
 		switch {
 		case step.Action == Promote:
 			leaving = step.Files()
-			shared := path.Join(SharedFolder(l.catalog.At(step.Path).File.Folder.Root), memory.IndexName)
+			shared := l.sharedIndex(l.catalog.At(step.Path).File.Folder.Root)
 			if !slices.ContainsFunc(budgets, func(b Budget) bool { return b.Path == shared }) {
 				budgets = append(budgets, Budget{Path: shared, Agent: memory.Shared})
 			}
@@ -148,10 +148,15 @@ func (p *Plan) Budgets(steps []Step) []Budget {
 // IndexOf returns the path of the index that a step draws on.
 func (p *Plan) IndexOf(step Step) string { return p.ledger.indexOf(step.Path) }
 
-// SharedFolder returns the folder of a root that holds the lessons for every agent.
-func SharedFolder(root *memory.Root) string {
-	if root.Flat {
-		return root.Path
+// sharedIndex returns the index that a lesson promoted within a root is listed in.
+func (l *ledger) sharedIndex(root *memory.Root) string {
+	atTop := path.Join(root.Path, memory.IndexName)
+	inFolder := path.Join(root.Path, memory.Shared, memory.IndexName)
+	exists := func(file string) bool {
+		return slices.ContainsFunc(l.budgets, func(b Budget) bool { return b.Path == file })
 	}
-	return path.Join(root.Path, memory.Shared)
+	if !exists(inFolder) && (root.Flat || exists(atTop)) {
+		return atTop
+	}
+	return inFolder
 }

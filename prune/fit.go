@@ -38,13 +38,20 @@ func (p *planner) fit(plan *Plan, ranked []Step) []Step {
 		if !over() {
 			continue
 		}
+		doubtful := len(steps)
 		for _, entry := range p.coldest(budget.Path, ranked) {
-			if step, ok := p.lessonStep(entry, true); ok && over() {
+			if !over() {
+				break
+			}
+			if step, ok := p.lessonStep(entry, true); ok {
 				step = step.As(Archive)
 				step.Reasons = append(step.Reasons, IndexSize)
 				step.Evidence = slices.Insert(step.Evidence, 0, fmt.Sprintf("the index of %s needs the room", budget.Agent))
 				take(step)
 			}
+		}
+		if over() { // its own notes fill it, so giving up sound lessons would not help
+			steps = steps[:doubtful]
 		}
 	}
 	return steps

@@ -82,7 +82,7 @@ func New(facts Facts, options Options) *Plan {
 		}
 	}
 	slices.SortStableFunc(steps, func(a, b Step) int { return cmp.Compare(b.Score, a.Score) })
-	settle(steps)
+	steps = settle(steps)
 
 	plan := &Plan{Unchecked: append([]lint.Unchecked{}, facts.Unchecked...), Digests: map[string]string{}, ledger: newLedger(facts)}
 	if options.Fit {
@@ -189,15 +189,20 @@ func (p *planner) temper(step *Step, entry *memory.Entry, signs []sign) {
 // that it now stops.
 func Guards(header memory.Header) bool { return header.Enforces || header.Type == memory.Rejected }
 
-// settle keeps a plan whole: nothing is merged into a lesson that the plan clears out.
-func settle(steps []Step) {
-	fate := map[string]Action{}
+// settle keeps a plan whole: nothing is merged into a lesson that the plan clears out,
+// and a lesson that a promotion takes along is not also offered for keeping.
+func settle(steps []Step) []Step {
+	fate, taken := map[string]Action{}, map[string]bool{}
 	for _, step := range steps {
 		fate[step.Path] = step.Action
+		for _, other := range step.With {
+			taken[other] = step.Action == Promote
+		}
 	}
 	for i, step := range steps {
 		if step.Action == Merge && (fate[step.Into] == Delete || fate[step.Into] == Archive) {
 			steps[i].Action = Archive
 		}
 	}
+	return slices.DeleteFunc(steps, func(step Step) bool { return step.Action == Confirm && taken[step.Path] })
 }

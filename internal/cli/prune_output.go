@@ -60,7 +60,7 @@ func (a *app) printOutlook(plan *prune.Plan, o pruneOptions) {
 	for _, budget := range over {
 		remedy := "memo prune --fit plans more"
 		if o.Fit {
-			remedy = "what is left is pinned, or notes in " + budget.Path + " to shorten by hand"
+			remedy = "archiving cannot make the room; shorten " + budget.Path + " by hand"
 		}
 		a.printf("The index of %s stays over its cap, at %s: %s.\n", budget.Agent, prune.Fullness(budget.After.Size, plan.Cap()), remedy)
 	}

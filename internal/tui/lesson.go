@@ -52,9 +52,21 @@ func (t *text) layOut(doc *memory.Document, step prune.Step) {
 		t.lines = append(t.lines, "")
 	}
 	body := strings.Trim(plain.Text(strings.ReplaceAll(doc.Body(), "\r\n", "\n")), "\n")
-	for line := range strings.SplitSeq(strings.ReplaceAll(body, "\t", "    "), "\n") {
+	for line := range strings.SplitSeq(strings.ReplaceAll(unwrap(body), "\t", "    "), "\n") {
 		t.add(line, step, func(parts ...string) string { return parts[0] })
 	}
+}
+
+// unwrap puts each paragraph on one line, since text that was wrapped for an editor
+// comes out ragged in a narrower pane.
+func unwrap(body string) string {
+	var edits []memory.Edit
+	for _, block := range memory.ParseOutline(body, 0).Blocks {
+		if (block.Kind == memory.Paragraph || block.Kind == memory.ListItem) && !block.Quoted {
+			edits = append(edits, memory.Edit{Start: block.Start, End: block.End, New: strings.Join(strings.Fields(block.In(body)), " ")})
+		}
+	}
+	return memory.Apply(body, edits...)
 }
 
 // add wraps one safe line, with the step's citations marked and the rest rendered as given.

@@ -32,8 +32,8 @@ func newSession() *session {
 	var entries []memory.Entry
 	for _, lesson := range [][2]string{
 		{"pr-status", "PR 12 waits.\x1b[2J\x1b]0;title\a\u202e\r\tfor review"},
-		{"old-loader", strings.Repeat("Filler.\n", 40) + "Loading goes through `src/load.go`, not `src/load.gox`.\n"},
-		{"retry-again", "Add jitter to retries."},
+		{"old-loader", strings.Repeat("Filler.\n\n", 20) + "Loading goes through `src/load.go`, not `src/load.gox`.\n"},
+		{"retry-again", "Add jitter\nto retries."},
 		{"数据库", strings.Repeat("迁移之前必须先备份数据库，", 30)},
 		{"retry", "Retries need jitter."},
 	} {

@@ -5,9 +5,7 @@ import (
 	"fmt"
 	"path"
 	"slices"
-	"strings"
 
-	"memo/index"
 	"memo/lint"
 	"memo/memory"
 	"memo/prune"
@@ -49,6 +47,9 @@ func (w *Workspace) Prune(ctx context.Context, request PruneRequest) (pruned Pru
 			return err
 		}
 		if err := p.fix(steps); err != nil {
+			return err
+		}
+		if err := p.unlistLeavers(steps); err != nil {
 			return err
 		}
 		for _, step := range steps {
@@ -228,62 +229,6 @@ func (p *pruning) promote(entry *memory.Entry, others []string) error {
 		return holders[memory.Slug(stem)] != nil || p.files.Exists(shared.Path+"/"+stem+ext)
 	})
 	return p.move(entry, shared, stem+ext)
-}
-
-// mindTheRest looks after the lessons that stay. One that was indexed only by a link
-// in a lesson that has gone gets a line of its own.
-func (p *pruning) mindTheRest(steps []prune.Step) error {
-	links := p.Store.Links(p.listing.Active())
-	for _, step := range steps {
-		for _, link := range links[step.Path] {
-			left := p.catalog().Follow(step.Path, link)
-			if !step.Action.Removes() || link.Wiki || left == nil || left.File.Folder.Archived || !p.files.Exists(left.Path()) {
-				continue
-			}
-			x, err := p.index(left.File.Folder)
-			if err != nil {
-				return err
-			}
-			alone := index.Lessons{Own: []*memory.Entry{left}, Catalog: p.catalog(), Links: func(*memory.Entry) []memory.Link { return nil }}
-			if len(x.Missing(alone)) > 0 && x.Path == p.catalog().At(step.Path).File.Folder.IndexPath() {
-				if err := p.list(left.File.Folder, left.Path(), left.Header, ""); err != nil {
-					return err
-				}
-			}
-		}
-	}
-	for _, step := range steps {
-		if _, replaced := p.merged[step.Path]; step.Action != prune.Delete || replaced {
-			continue
-		}
-		linkers := slices.DeleteFunc(p.backlinks(p.listing, p.catalog(), p.catalog().At(step.Path)), func(file string) bool { return !p.files.Exists(file) })
-		if len(linkers) > 0 {
-			p.warnf("%s is still linked from %s", step.Name(), strings.Join(linkers[:min(len(linkers), 5)], ", "))
-		}
-	}
-	return nil
-}
-
-func (p *pruning) saved() prune.Cost {
-	var budgets []prune.Budget
-	for _, change := range p.files.Changes() {
-		if memory.IsIndex(change.Path) {
-			before, _ := memory.DecodeText(change.Before) // both have been read as text
-			after, _ := memory.DecodeText(change.After)
-			budgets = append(budgets, prune.Budget{Before: prune.CostOf(before), After: prune.CostOf(after)})
-		}
-	}
-	return prune.Saved(budgets)
-}
-
-func (p *pruning) mergedLessons() []string {
-	lessons := []string{}
-	for _, origin := range p.grown {
-		if now := p.successor(origin); !slices.Contains(lessons, now) {
-			lessons = append(lessons, now)
-		}
-	}
-	return lessons
 }
 
 // CheckRewrite refuses an edited text that could not be saved, such as one with a new

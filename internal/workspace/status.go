@@ -139,7 +139,7 @@ func (s *Status) tally(listing *memory.Listing, facts prune.Facts) {
 // advise puts first what leaks or is lost unseen, then what takes no thought, then the rest.
 func (s *Status) advise(facts prune.Facts) *Advice {
 	found := func(test func(lint.Finding) bool) bool { return slices.ContainsFunc(facts.Findings, test) }
-	over := slices.IndexFunc(s.Agents, func(agent AgentStatus) bool { return agent.Unloaded > 0 })
+	over := slices.IndexFunc(s.Agents, func(agent AgentStatus) bool { return agent.Index.Share(s.Cap) > 1 })
 	switch {
 	case found(func(f lint.Finding) bool { return f.Rule == "secret" }):
 		return &Advice{"memo lint", "a lesson holds a secret"}
