@@ -31,8 +31,8 @@ func checkAppendedCorrection(page *Page) {
 			continue
 		}
 		for sentence := range statement.Sentences(doc, block.Span) {
-			opensParagraph := block.Kind != memory.ListItem && strings.Trim(doc.Text[block.Start:sentence.Start], "* ") == ""
-			if label, ok := correctionLabel(doc.Text[sentence.Start:block.End], opensParagraph, block.Kind == memory.Heading); ok {
+			before := strings.TrimRight(doc.Text[block.Start:sentence.Start], "* ")
+			if label, ok := correctionLabel(doc.Text[sentence.Start:block.End], block.Kind, before == "" || strings.HasSuffix(before, "\n")); ok {
 				page.Report(Finding{
 					Start: sentence.Start + label.Start, End: sentence.Start + label.End,
 					Message: "“" + label.In(doc.Text[sentence.Start:]) + "” corrects the lesson and leaves the old claim standing",
@@ -45,11 +45,11 @@ func checkAppendedCorrection(page *Page) {
 }
 
 // correctionLabel returns the label, with its date, that opens text and announces a correction.
-func correctionLabel(text string, opensParagraph, isHeading bool) (label memory.Span, ok bool) {
-	const decoration = "*_([★⚠\ufe0f❗ "
-	label.Start = len(text) - len(strings.TrimLeft(text, decoration))
+func correctionLabel(text string, kind memory.BlockKind, opensLine bool) (label memory.Span, ok bool) {
+	label.Start = len(text) - len(strings.TrimLeftFunc(text, isDecoration))
 	dateBefore := datePrefix(text[label.Start:])
-	fromWord := strings.TrimLeft(text[label.Start+dateBefore:], "*:—- ")
+	fromWord := strings.TrimLeft(text[label.Start+dateBefore:], "*:- ")
+	fromWord = strings.TrimPrefix(fromWord, "— ")
 	rest := strings.TrimLeftFunc(fromWord, unicode.IsLetter)
 	word := fromWord[:len(fromWord)-len(rest)]
 	always, sometimes := correctionWord(word)
@@ -57,28 +57,34 @@ func correctionLabel(text string, opensParagraph, isHeading bool) (label memory.
 		return label, false
 	}
 	label.End = len(text) - len(rest)
+	shouted := word != strings.ToLower(word) && word == strings.ToUpper(word)
 	if fromDate := strings.TrimLeft(rest, "*(,:—- "); datePrefix(fromDate) > 0 {
 		label.End = len(text) - len(fromDate) + datePrefix(fromDate)
-		// A date with nothing after it only stamps the page.
+		// A date with nothing after it only stamps the page, and in the middle of
+		// a paragraph "fixed 2026-05-04" is part of the story.
 		remark, _, _ := strings.Cut(text[label.End:], "\n")
-		return label, isHeading || strings.ContainsFunc(remark, unicode.IsLetter)
+		return label, (opensLine || shouted) && (kind == memory.Heading || strings.ContainsFunc(remark, unicode.IsLetter))
 	}
-	shouted := word != strings.ToLower(word) && word == strings.ToUpper(word)
 	switch {
 	case !opensLabel(strings.TrimLeft(rest, "*])")):
 		return label, false
 	case dateBefore > 0:
 		return label, true
 	case rest == "": // a section called "Update" may be about updating
-		return label, isHeading && (shouted || strings.EqualFold(word, "correction"))
+		return label, kind == memory.Heading && (shouted || strings.EqualFold(word, "correction"))
 	}
-	return label, opensParagraph && (always || shouted) || strings.EqualFold(word, "correction")
+	return label, opensLine && kind != memory.ListItem && (always || shouted) || strings.EqualFold(word, "correction")
+}
+
+// isDecoration matches the emphasis, brackets and emoji that may stand before a label.
+func isDecoration(c rune) bool {
+	return c == '*' || c == '_' || c == '(' || c == '[' || c == ' ' || c > unicode.MaxASCII && unicode.In(c, unicode.So, unicode.Mn)
 }
 
 // correctionWord tells a word that announces a correction whenever it is a label
 // from one that does so only with a date or in capitals.
 func correctionWord(word string) (always, sometimes bool) {
-	if len(word) > len("correction") {
+	if len(word) > len("correction") || len(word) < len("edit") {
 		return false, false
 	}
 	switch strings.ToLower(word) {

@@ -84,6 +84,7 @@ func TestAppendedCorrection(t *testing.T) {
 		"更正：现在是六十秒。":                                true,
 
 		"Update the lock file afterwards.":      false,
+		"It hung. Fixed 2026-05-04 by a lock.":  false,
 		"Updated: 2026-05-04":                   false,
 		"## Update\n\nRun the installer again.": false,
 		"- Create: POST\n- Update: PUT":         false,

@@ -1,9 +1,9 @@
 package lint
 
 import (
+	"fmt"
 	"path"
 	"strings"
-	"sync"
 
 	"memo/internal/cache"
 	"memo/internal/repo"
@@ -17,8 +17,8 @@ var unwrittenLink = Rule{
 	Explanation: `A link to a lesson that does not exist is allowed: it marks something worth writing. It may
 also be a slip, or what is left of a lesson that was renamed or deleted by hand.
 
-Reported once for each name in a file. Links in code are ignored, and so is one that names
-another Markdown file of the repository, as in a wiki.
+Reported once for each name, at its first link. Links in code are ignored, and so is one that
+names another Markdown file of the repository, as in a wiki.
 
 Write the lesson, or correct or drop the link.`,
 	On:    Lessons | Indexes,
@@ -40,19 +40,37 @@ var wikilinks = &Fact{Collect: func(page *Page) []byte {
 }}
 
 func judgeUnwrittenLinks(pass *Pass) error {
-	pages := sync.OnceValue(func() map[string]bool { return wikiPages(pass) })
+	type wish struct {
+		path          string
+		start, others int
+	}
+	wishes := map[string]*wish{}
 	for _, doc := range pass.Docs {
 		for d := cache.NewDecoder(doc.Fact(wikilinks)); doc.Wanted && d.More(); {
 			start, name := d.Int(), d.Text()
-			if pass.Catalog().Follow(doc.Path, memory.Link{Dest: name, Wiki: true}) != nil || pages()[pageKey(name)] {
-				continue
+			if first := wishes[name]; first != nil {
+				first.others++
+			} else if pass.Catalog().Follow(doc.Path, memory.Link{Dest: name, Wiki: true}) == nil {
+				wishes[name] = &wish{path: doc.Path, start: start}
 			}
-			pass.Report(doc.Path, Finding{
-				Start: start, End: start + len(name),
-				Message: "no lesson is called " + name,
-				Target:  name,
-				Help:    "write it with `memo add`, or correct or drop the link",
-			})
+		}
+	}
+	if len(wishes) == 0 {
+		return nil
+	}
+	pages := wikiPages(pass)
+	for name, w := range wishes {
+		f := Finding{
+			Start: w.start, End: w.start + len(name),
+			Message: "no lesson is called " + name,
+			Target:  name,
+			Help:    "write it with `memo add`, or correct or drop the link",
+		}
+		if w.others > 0 {
+			f.Message += fmt.Sprintf("; %d files link to it", w.others+1)
+		}
+		if !pages[pageKey(name)] {
+			pass.Report(w.path, f)
 		}
 	}
 	return nil

@@ -10,6 +10,8 @@ import (
 
 	"go.yaml.in/yaml/v3"
 	"pgregory.net/rapid"
+
+	_ "memo/internal/seeded"
 )
 
 func TestRemovingTheBlockRestoresAnyScript(t *testing.T) {

@@ -16,9 +16,6 @@ type issuer struct {
 // shortestToken is the length of an AWS access key, the shortest of the formats below.
 const shortestToken = 20
 
-// longestToken bounds the work spent on one word; session tokens reach about 2 KB.
-const longestToken = 8 << 10
-
 // issuers lists a longer prefix before a shorter one that it begins with.
 var issuers = [...]issuer{
 	{"AKIA", isUpperAlnum, 16, "AWS access key"},
@@ -81,7 +78,6 @@ const webToken = "JSON Web Token"
 
 // issuedToken looks for a token of a known format that starts within the word text[start:end].
 func issuedToken(text string, start, end int) (Match, bool) {
-	text = text[:min(len(text), start+longestToken)]
 	// What may be glued before a token (emphasis, a flag, a variable's name) is short.
 	for at := start; at < min(end, start+64); at++ {
 		if !beginsPart(text, start, at) {
@@ -93,9 +89,8 @@ func issuedToken(text string, start, end int) (Match, bool) {
 				continue
 			}
 			body := at + len(from.prefix)
-			token := strings.TrimRight(text[at:skip(text, body, from.body)], ".")
-			if len(token) >= len(from.prefix)+from.least && from.couldHaveIssued(token) {
-				return Match{at, at + len(token), from.kind}, true
+			if from.couldHaveIssued(text[at:], sample(text, body, from.body)) {
+				return Match{at, valueEnd(text, body, from.body), from.kind}, true
 			}
 		}
 	}
@@ -111,19 +106,26 @@ func beginsPart(text string, start, at int) bool {
 	return start > 0 && (at == start+1 && text[start-1] == '\\' || at == start+2 && text[start-1] == '%')
 }
 
-func (from *issuer) couldHaveIssued(token string) bool {
-	if from.kind == webToken {
-		return isSignedWebToken(token)
+// couldHaveIssued judges the token that text starts with, given a sample of what follows its prefix.
+func (from *issuer) couldHaveIssued(text, body string) bool {
+	if len(body) < from.least {
+		return false
 	}
-	body := token[len(from.prefix):]
+	if from.kind == webToken {
+		return isSignedWebToken(text)
+	}
 	return !isPlaceholder(body) && !isPhrase(body)
 }
 
-// isSignedWebToken reports whether token has a header, claims and a signature,
-// and is none of the widely published samples.
-func isSignedWebToken(token string) bool {
-	parts := strings.SplitN(token, ".", 4)
-	if len(parts) < 3 || len(parts[2]) < 20 || isPlaceholder(parts[2]) {
+// isSignedWebToken reports whether text starts with a header, claims and a
+// signature, which are none of the widely published samples.
+func isSignedWebToken(text string) bool {
+	var parts [3]string
+	for i := range parts {
+		parts[i] = text[:skip(text, 0, isWordByte)]
+		text = strings.TrimPrefix(text[len(parts[i]):], ".")
+	}
+	if len(parts[2]) < 20 || isPlaceholder(parts[2]) {
 		return false
 	}
 	claims, err := base64.RawURLEncoding.DecodeString(parts[1])

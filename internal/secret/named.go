@@ -41,7 +41,7 @@ func namedValue(text string, start, end int) (Match, bool) {
 	if kind == password {
 		class = isPasswordByte
 	}
-	value := strings.TrimRight(text[at:skip(text[:min(len(text), at+longestToken)], at, class)], ".")
+	value := sample(text, at, class)
 	if issued, ok := issuedToken(text, at, skip(text, at, isWordByte)); ok {
 		return issued, true
 	}
@@ -56,7 +56,7 @@ func namedValue(text string, start, end int) (Match, bool) {
 	default:
 		return Match{}, false
 	}
-	return Match{at, at + len(value), kind}, true
+	return Match{at, valueEnd(text, at, class), kind}, true
 }
 
 // announcedKind returns the kind of credential that the name text[start:end] stands for, if any.

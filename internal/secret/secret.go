@@ -77,6 +77,18 @@ func matchWord(text string, start, end int) (Match, bool) {
 	return namedValue(text, start, end)
 }
 
+// sample returns the start of the value at this offset. It is enough to judge a
+// value by, and keeps the scan linear where one candidate runs into the next.
+func sample(text string, at int, class func(byte) bool) string {
+	const length = 128
+	return text[at:valueEnd(text[:min(len(text), at+length)], at, class)]
+}
+
+// valueEnd is skip, less the full stop of a sentence.
+func valueEnd(text string, at int, class func(byte) bool) int {
+	return at + len(strings.TrimRight(text[at:skip(text, at, class)], "."))
+}
+
 // skip returns the offset of the first byte from at on that is not in the class.
 func skip(text string, at int, class func(byte) bool) int {
 	for at < len(text) && class(text[at]) {

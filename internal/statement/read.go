@@ -70,10 +70,10 @@ func (r *reader) read(sentence string, headline bool) Statement {
 // line of a changelog or the tail of another sentence.
 func (g *reading) isAssertion() bool {
 	first, last := g.sentence[0], g.sentence[len(g.sentence)-1]
-	opening, _, _ := strings.Cut(g.sentence, " ")
+	opening, rest, _ := strings.Cut(g.sentence, " ")
 	switch {
 	case opening == "WHEN" || opening == "WHEN**", // a step of a scenario
-		strings.HasSuffix(opening, "ing") && !g.claims && !g.negated, // "Skipping tests", under a heading such as "Mistakes"
+		strings.HasSuffix(opening, "ing") && !g.negated && !slices.ContainsFunc(strings.Fields(rest), isFiniteVerb), // "Skipping tests", under a heading such as "Mistakes"
 		first == '[' || first-'0' < 10 || last == ':' || last == ',' || last == '*' && !g.claims:
 		return false
 	case len(g.typed) > 0:
@@ -154,6 +154,11 @@ func isGlued(before string) bool {
 }
 
 func endsInVerb(text string) bool {
-	last := text[strings.LastIndexByte(strings.TrimRight(text, " "), ' ')+1:]
-	return slices.Contains([]string{"is ", "are ", "has ", "have ", "needs ", "need "}, last)
+	text = strings.TrimRight(text, " ")
+	return isFiniteVerb(text[strings.LastIndexByte(text, ' ')+1:])
+}
+
+// isFiniteVerb knows the few verbs that most statements of fact hang on.
+func isFiniteVerb(word string) bool {
+	return slices.Contains([]string{"is", "are", "has", "have", "need", "needs", "uses", "takes", "requires", "must", "should"}, word)
 }

@@ -31,6 +31,9 @@ type Statement struct {
 // A statement with fewer terms depends on its context. One with more is a paragraph.
 const fewestTerms, mostTerms = 2, 64
 
+// longestSentence, in bytes, spares reading what is sure to have too many terms.
+const longestSentence = 1500
+
 // In returns the statements of a document's description and prose. Headings,
 // tables, code, quotations and questions assert nothing that could be compared.
 func In(doc *memory.Document) []Statement {
@@ -40,6 +43,9 @@ func In(doc *memory.Document) []Statement {
 	collect := func(block memory.Span, headline bool) {
 		for sentence := range Sentences(doc, block) {
 			text := sentence.In(doc.Text)
+			if len(text) > longestSentence {
+				continue
+			}
 			if s := reader.read(text, headline); len(s.terms) >= fewestTerms && len(s.terms) <= mostTerms && !strings.HasSuffix(text, "?") {
 				s.Span = sentence
 				all = append(all, s)
@@ -58,10 +64,24 @@ func In(doc *memory.Document) []Statement {
 // Size is the number of distinct subject words in s.
 func (s *Statement) Size() int { return len(s.terms) }
 
+// Assertions returns a compact copy of those statements that could contradict
+// another, which in real lessons are a minority.
+func Assertions(statements []Statement) []Statement {
+	var kept []Statement
+	for _, s := range statements {
+		if s.standsAlone() {
+			s.terms = slices.Clone(s.terms)
+			kept = append(kept, s)
+		}
+	}
+	return kept
+}
+
 // Encode writes statements for a cache.
 func Encode(statements []Statement) []byte {
 	var e cache.Encoder
 	var terms []byte
+	e.Int(len(statements))
 	for i := range statements {
 		s := &statements[i]
 		e.Int(s.Start)
@@ -77,14 +97,15 @@ func Encode(statements []Statement) []byte {
 		}
 		e.Bytes(terms)
 	}
-	return slices.Clone(e.Data)
+	return e.Data
 }
 
 // Decode reverses Encode.
 func Decode(data []byte) []Statement {
-	var statements []Statement
+	d := cache.NewDecoder(data)
+	statements := slices.Grow([]Statement(nil), d.Count())
 	terms := make([]uint32, 0, len(data)/4)
-	for d := cache.NewDecoder(data); d.More(); {
+	for d.More() {
 		var s Statement
 		s.Start = d.Int()
 		s.End = s.Start + d.Int()
