@@ -19,8 +19,8 @@ var contradiction = Rule{
 
 Reported when a sentence has the words of one in another lesson, an index, ` + "`CLAUDE.md`" + `,
 ` + "`AGENTS.md`" + ` or another linted file of the same project, and gives a different figure or
-denies what the other affirms. Accounts of one occasion, status notes, tables and code are
-left out. The rule goes by words, so it misses a contradiction that is freely reworded.
+denies what the other affirms. Accounts of one occasion, status notes, changelogs, tables and
+code are left out. The rule goes by words, so it misses a contradiction that is freely reworded.
 
 Find out which is true, and keep it in one place.`,
 	On:    Everything,
@@ -28,9 +28,9 @@ Find out which is true, and keep it in one place.`,
 	Judge: judgeContradictions,
 }
 
-// statementsFact leaves out status notes: each speaks of its own moment.
+// statementsFact leaves out status notes and changelogs, which speak of other times.
 var statementsFact = &Fact{Collect: func(page *Page) []byte {
-	if page.Lesson != nil && statusEvidence(page.Lesson) != nil {
+	if page.Lesson != nil && statusEvidence(page.Lesson) != nil || strings.EqualFold(memory.Stem(page.Doc.Path), "changelog") && page.Kind == Others {
 		return nil
 	}
 	return statement.Encode(statement.In(page.Doc))

@@ -76,6 +76,7 @@ func TestLetsOtherTextPass(t *testing.T) {
 		"set GITHUB_TOKEN and AWS_SECRET_ACCESS_KEY",
 		"token = process.env.OAUTH2_ACCESS_TOKEN",
 		"secret: projects/p1/secrets/db-main/versions/3",
+		"{ accessToken: subscriber.accessToken }",
 		"token: refreshOauth2TokenIfExpired()",
 		"password: ${DB_PASSWORD_2}", "password: required", "password: argon2id", "password=Password123!",
 		"API_KEY=<your key>", "api_key: your-api-key-goes-here-1",

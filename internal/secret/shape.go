@@ -45,7 +45,8 @@ func isRandom(value string) bool {
 	if len(value) < shortest || !has(value, isLetter) || containsAny(value, "1234567", "abcdefg") {
 		return false
 	}
-	if !has(value, isDigit) && (!has(value, isUpper) || !has(value, isLower)) {
+	// Generated text seldom lacks a digit and identifiers often do, so then it takes more to convince.
+	if !has(value, isDigit) && (!has(value, isUpper) || !has(value, isLower) || wordShare(value) >= 0.4) {
 		return false
 	}
 	return longestRun(value, isAlnum) >= 8 && wordShare(value) < 0.6

@@ -74,6 +74,7 @@ func (g *reading) isAssertion() bool {
 	switch {
 	case opening == "WHEN" || opening == "WHEN**", // a step of a scenario
 		strings.HasSuffix(opening, "ing") && !g.negated && !slices.ContainsFunc(strings.Fields(rest), isFiniteVerb), // "Skipping tests", under a heading such as "Mistakes"
+		strings.Count(g.sentence, ": ") > 1, // the fields of a record
 		first == '[' || first-'0' < 10 || last == ':' || last == ',' || last == '*' && !g.claims:
 		return false
 	case len(g.typed) > 0:

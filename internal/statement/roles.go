@@ -37,7 +37,8 @@ func roleOf(word []byte) role {
 		return contrast
 	case "always", "must", "ever", "now", "currently", "still", "longer", "anymore", "important", "note", "必须":
 		return emphasis
-	case "was", "were", "had", "did", "didnt", "wasnt", "werent", "passed", "failed", "took", "found", "ran", "added", "previously":
+	case "was", "were", "had", "did", "didnt", "wasnt", "werent", "passed", "failed", "took", "found", "ran",
+		"added", "delivered", "shipped", "previously":
 		return occasion
 	case "if", "when", "whenever", "unless", "where", "which", "whose", "that", "with", "because", "since", "so":
 		return condition

@@ -76,7 +76,9 @@ func (w *Workspace) MoveRoot(ctx context.Context, request MoveRequest) (moved Mo
 // counterpart returns the folder of root that takes the place of folder, given that of its parent.
 func (tx *transaction) counterpart(folder, parent *memory.Folder, root *memory.Root) (*memory.Folder, error) {
 	if folder.Parent == nil || folder.Parent.Parent == nil && !folder.Archived {
-		return tx.folderFor(folder.Agent, root)
+		there := slices.DeleteFunc(slices.Clone(tx.listing.Folders), func(f *memory.Folder) bool { return f.Root != root })
+		agent, _ := agentNamed(&memory.Listing{Folders: there}, folder.Agent) // as that root spells it
+		return tx.folderFor(agent, root)
 	}
 	return tx.listed(&memory.Folder{
 		Root: root, Parent: parent, Path: parent.Path + "/" + path.Base(folder.Path),
