@@ -24,22 +24,21 @@ func Merged(into, from *memory.Lesson, edits []memory.Edit) *memory.Document {
 		}
 	}
 
-	var parts []string
-	var keys string
+	var parts, keys []string
 	for _, field := range extraFields(from, into) {
 		switch field.Key {
 		case "description":
 			parts = append(parts, index.Hook(from.Description))
 		case "paths", "commands":
 		default:
-			keys += strings.TrimSpace(field.In(from.Text)) + "\n"
+			keys = append(keys, strings.TrimSpace(field.In(from.Text)))
 		}
 	}
 	if !sameBody(into, from) {
 		parts = append(parts, strings.TrimRight(strings.TrimLeft(from.With(edits...).Body(), "\r\n"), " \t\r\n"))
 	}
-	if keys != "" {
-		parts = append(parts, "```yaml\n"+keys+"```")
+	if len(keys) > 0 {
+		parts = append(parts, "```yaml\n"+strings.Join(keys, "\n")+"\n```")
 	}
 	if len(parts) == 0 {
 		return doc

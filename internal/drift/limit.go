@@ -99,7 +99,8 @@ func findProhibition(c clause) (limit, bool) {
 	const acts = changing + " new extra additional"
 	bare := c.word(at) == "no" && len(rest.named()) > 0 && len(rest.unnamed()) == 0 && rest.index(filler) < 0
 	ordered := len(c.slice(0, at).specific()) == 0 || c.word(at) == "without" || c.word(at) == "no"
-	if !bare && !(ordered && (acts.has(rest.word(rest.verbAt())) || rest.index("change modification edit work") >= 0)) {
+	ofChange := acts.has(rest.verb()) || rest.index("change modification edit work") >= 0
+	if !bare && (!ordered || !ofChange) {
 		return limit{}, false
 	}
 	l, ok := forbid(rest, at)

@@ -96,4 +96,3 @@ func (p *pruning) mergedLessons() []string {
 	}
 	return lessons
 }
-
