@@ -6,6 +6,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	_ "memo/internal/seeded"
 	"memo/internal/vocabulary"
 )
 

@@ -13,14 +13,14 @@ import (
 // Guard adjusts the checks on proposals and tasks. It holds no command, since the
 // file arrives by git pull.
 type Guard struct {
-	WarnAt      Risk                 `yaml:"warn-at"`
-	BlockAt     Risk                 `yaml:"block-at"`
-	DriftBlocks bool                 `yaml:"drift-blocks"` // high drift blocks, where by default it warns
-	LoopWarnAt  uint                 `yaml:"loop-warn-at"`
-	LoopBlockAt uint                 `yaml:"loop-block-at"`
-	MaxCycles   uint                 `yaml:"max-cycles"`
-	TimeLimit   TimeLimit            `yaml:"time-limit"`
-	Vocabulary  vocabulary.Additions `yaml:"vocabulary"`
+	WarnAt      Risk                 `yaml:"warn-at"`       // the risk from which check warns; 0.4
+	BlockAt     Risk                 `yaml:"block-at"`      // the risk from which check blocks; 0.75
+	DriftBlocks bool                 `yaml:"drift-blocks"`  // high drift blocks, where by default it warns
+	LoopWarnAt  uint                 `yaml:"loop-warn-at"`  // failures alike that warn; 2
+	LoopBlockAt uint                 `yaml:"loop-block-at"` // failures alike that block; 4
+	MaxCycles   uint                 `yaml:"max-cycles"`    // handoffs, idle ones twice, at which resume stops; 25
+	TimeLimit   TimeLimit            `yaml:"time-limit"`    // for each command of verify; 10m
+	Vocabulary  vocabulary.Additions `yaml:"vocabulary"`    // the project's own areas and synonyms
 }
 
 // WithDefaults returns the settings with those that are unset filled in.

@@ -142,8 +142,9 @@ func (c Checklist) String() string {
 	var text strings.Builder
 	for _, check := range c.Checks {
 		fmt.Fprintln(&text, check.Line())
-		for line := range strings.Lines(plain.Text(check.Detail)) {
-			fmt.Fprintln(&text, "     ", strings.TrimRight(line, "\n"))
+		lines := strings.FieldsFunc(plain.Text(check.Detail), func(r rune) bool { return r == '\n' })
+		for _, line := range firstOf(lines, excerptLines+1, excerptLineLength) { // an excerpt and its exit status
+			fmt.Fprintln(&text, "     ", line)
 		}
 	}
 	return text.String() + c.Summary() + "\n"

@@ -16,8 +16,8 @@ const (
 
 // Checkpoint tells a reader with no memory of the task all that it needs to go on. A long
 // task's lists are shortened, and say by how much.
-func (t *Task) Checkpoint(now Snapshot) string {
-	sections := t.sections(now)
+func (t *Task) Checkpoint(now Snapshot, rejected []string) string {
+	sections := t.sections(now, rejected)
 	for items, length := 40, 600; ; items, length = items*3/4, max(length*7/8, 60) {
 		var text strings.Builder
 		fmt.Fprintf(&text, "# Task: %s\n\nStarted %s%s.\n", plain.Cut(plain.Line(t.Goal), 2*length), t.Started.Format("2006-01-02"), now.where())
@@ -51,7 +51,7 @@ type section struct {
 	items []string // the most needed first
 }
 
-func (t *Task) sections(now Snapshot) []section {
+func (t *Task) sections(now Snapshot, rejected []string) []section {
 	var done, rulings, failures, flight, next []string
 	for _, step := range slices.Backward(t.Done) {
 		commits := ""
@@ -87,7 +87,7 @@ func (t *Task) sections(now Snapshot) []section {
 	}
 	return []section{
 		{"Criteria", t.Criteria}, {"Scope", t.Scope}, {"Done, latest first", done}, {"Rulings", rulings}, {"Blockers", t.Blockers},
-		{"Tried and failed", failures}, {"In flight", flight}, {"Next", next}, {"Verifier", verifier},
+		{"Rejected ideas", rejected}, {"Tried and failed", failures}, {"In flight", flight}, {"Next", next}, {"Verifier", verifier},
 	}
 }
 

@@ -34,7 +34,7 @@ func (s Snapshot) HandOff(note string) Entry {
 func (t *Task) addHandoff(e Entry) {
 	before := t.LastHandoff()
 	h := Handoff{Snapshot: Snapshot{e.position(), e.get("tree"), e.all("file")}, Item: t.Next, Note: e.Text, steps: len(t.Done)}
-	h.Progress = h.steps > before.steps || h.Commit != before.Commit && h.Tree != before.Tree
+	h.Progress = h.steps > before.steps || h.Commit != before.Commit
 	t.Handoffs = append(t.Handoffs, h)
 }
 

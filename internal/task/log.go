@@ -67,7 +67,7 @@ func (e Entry) get(key string) string {
 
 func (e Entry) String() string {
 	var text strings.Builder
-	fmt.Fprintf(&text, "- %s %s: %s\n", e.At.UTC().Format(time.RFC3339), e.Kind, quote(e.Text))
+	fmt.Fprintln(&text, strings.TrimSpace(fmt.Sprintf("- %s %s: %s", e.At.UTC().Format(time.RFC3339), e.Kind, quote(e.Text))))
 	for _, field := range e.Fields {
 		fmt.Fprintf(&text, "  - %s: %s\n", field.Key, quote(field.Value))
 	}

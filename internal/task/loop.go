@@ -21,6 +21,7 @@ type Attempt struct {
 	At      time.Time `json:"at"`
 
 	gist []string // the failure's words that do not vary from run to run, sorted
+	work []string // the call that the command is there for
 }
 
 // Entry records the attempt, with the telling lines of its failure.
@@ -111,6 +112,25 @@ func (a *Attempt) isLike(b *Attempt) bool {
 	return float64(shared) >= alikeShare*float64(len(a.gist)+len(b.gist)-shared)
 }
 
+// recentAttempts is how far back a loop is looked for, since the hook compares them all
+// after every command.
+const recentAttempts = 50
+
+// withoutOldAttempts leaves out the attempts before the recent ones.
+func withoutOldAttempts(entries []Entry) (kept []Entry) {
+	later := 0
+	for _, entry := range slices.Backward(entries) {
+		if entry.Kind == "attempt" {
+			if later++; later > recentAttempts {
+				continue
+			}
+		}
+		kept = append(kept, entry)
+	}
+	slices.Reverse(kept)
+	return kept
+}
+
 // addAttempt counts a failure once when the hook saw it and the agent then named the fix.
 func (t *Task) addAttempt(attempt Attempt) {
 	if n := len(t.Attempts); n > 0 && attempt.Fix != "" {
@@ -131,42 +151,42 @@ func (t *Task) Settles(command string) bool {
 // command, and those like them.
 func (t *Task) unsettledBy(command string) []Attempt {
 	left := []Attempt{}
-	if command == "" {
+	if command == "" || len(t.Attempts) == 0 {
 		return left
+	}
+	var calls [][]string
+	// The exit code of `make | tail` or `make; echo` is not that of make.
+	if command = strings.TrimSpace(plain.Text(command)); !strings.ContainsAny(command, "|;\n") {
+		calls = work(command)
 	}
 	var ended []*Attempt
 	for i := range t.Attempts {
-		if covers(command, t.Attempts[i].Command) {
-			ended = append(ended, &t.Attempts[i])
+		if attempt := &t.Attempts[i]; attempt.Command == command || slices.ContainsFunc(calls, attempt.isCoveredBy) {
+			ended = append(ended, attempt)
 		}
 	}
 	for i := range t.Attempts {
-		if !slices.ContainsFunc(ended, t.Attempts[i].isLike) {
+		if !slices.Contains(ended, &t.Attempts[i]) && !slices.ContainsFunc(ended, t.Attempts[i].isLike) {
 			left = append(left, t.Attempts[i])
 		}
 	}
 	return left
 }
 
-// covers reports whether a command that passed did what a failed one could not: it is
-// the same, or the same over everything (`go test ./...` for `go test ./api`).
-func covers(passed, failed string) bool {
-	if passed = strings.TrimSpace(plain.Text(passed)); failed == "" || passed == failed {
-		return failed != ""
-	}
-	// The exit code of `make | tail` or `make; echo` is not that of make.
-	if strings.ContainsAny(passed, "|;\n") {
-		return false
-	}
-	failed, _, _ = strings.Cut(failed, "|")
-	wide, narrow := work(passed), work(failed)
-	return len(wide) > 0 && len(narrow) > 0 && slices.ContainsFunc(wide, func(call []string) bool {
-		last := narrow[len(narrow)-1]
-		if len(call) == 1 && len(last) > 1 && !strings.ContainsAny(last[1], "./") {
-			return false // plain `make` is not `make test`
+// isCoveredBy reports whether a call that passed did what a failed command could not, or the same
+// over everything: `go test ./...` for `go test ./api`.
+func (a *Attempt) isCoveredBy(call []string) bool {
+	if a.work == nil {
+		piped, _, _ := strings.Cut(a.Command, "|")
+		a.work = []string{}
+		if calls := work(piped); len(calls) > 0 {
+			a.work = calls[len(calls)-1]
 		}
-		return len(call) <= len(last) && slices.Equal(call, last[:len(call)])
-	})
+	}
+	if len(call) == 1 && len(a.work) > 1 && !strings.ContainsAny(a.work[1], "./") {
+		return false // plain `make` is not `make test`
+	}
+	return len(call) > 0 && len(call) <= len(a.work) && slices.Equal(call, a.work[:len(call)])
 }
 
 // work returns a command's calls without flags and changes of folder.

@@ -177,7 +177,7 @@ func replay(entries []Entry) *Task {
 		Started: entries[start].At, Base: entries[start].position(), earlier: entries[start].get("earlier-changes"),
 		Done: []Step{}, Blockers: []string{}, Rulings: []Ruling{}, Attempts: []Attempt{}, Handoffs: []Handoff{},
 	}
-	for _, entry := range entries[start:] {
+	for _, entry := range withoutOldAttempts(entries[start:]) {
 		t.apply(entry)
 	}
 	return t

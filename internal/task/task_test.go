@@ -12,6 +12,7 @@ import (
 
 	"memo/internal/guard"
 	"memo/internal/plain"
+	_ "memo/internal/seeded"
 )
 
 var noon = time.Date(2027, 1, 4, 12, 0, 0, 0, time.UTC)
@@ -66,7 +67,7 @@ func TestCheckpointIsBounded(t *testing.T) {
 		for _, text := range texts("steps") {
 			task.Done, task.Rulings = append(task.Done, Step{Text: text}), append(task.Rulings, Ruling{text, text})
 		}
-		text := task.Checkpoint(Snapshot{InFlight: texts("files")})
+		text := task.Checkpoint(Snapshot{InFlight: texts("files")}, texts("rejected"))
 		if lines, tokens := strings.Count(text, "\n"), plain.Tokens(text); lines > checkpointLines || tokens > checkpointTokens {
 			t.Fatalf("%d lines and %d tokens", lines, tokens)
 		}
@@ -151,5 +152,20 @@ func TestFindPlaceholders(t *testing.T) {
 		if got, _ := FindPlaceholders([]guard.Change{guard.NewFile("f", line)}); got != want {
 			t.Errorf("%q: %s", line, got)
 		}
+	}
+}
+
+func BenchmarkReplayLongLog(b *testing.B) {
+	entries := []Entry{Plan{Goal: "A goal"}.Start(Position{}, nil)}
+	for i := range 1000 {
+		command := fmt.Sprint("go test ./pkg", i)
+		entries = append(entries, Attempt{Command: command, Failure: strings.Repeat(fmt.Sprintf("a_test.go:12: case%d: got 3, expected 4\n", i), 4)}.Entry())
+		if i%4 == 0 {
+			entries = append(entries, Passed(command))
+		}
+	}
+	text := render(noon, entries)
+	for b.Loop() {
+		replay(parseLog(text))
 	}
 }

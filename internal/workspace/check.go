@@ -9,9 +9,11 @@ import (
 	"strings"
 	"time"
 
+	"memo/internal/cache"
 	"memo/internal/drift"
 	"memo/internal/guard"
 	"memo/internal/plain"
+	"memo/internal/stamp"
 	"memo/internal/task"
 	"memo/internal/vocabulary"
 	"memo/memory"
@@ -28,25 +30,43 @@ func (g guards) empty() bool {
 	return g.task == nil && len(g.rejections)+len(g.assumptions)+len(g.enforcers) == 0
 }
 
-func (w *Workspace) guardLessons() (g guards) {
-	entries := w.Store.Catalog(w.Store.Scan().Active()).Entries
+// guardLessons finds the lessons that the guard acts on. It remembers which folders have
+// any, so that an unchanged store with none costs one small read.
+func (w *Workspace) guardLessons(listing *memory.Listing) (g guards) {
+	const cacheName = "guarded-folders"
+	folders, saved := listing.Active(), cache.NewDecoder(w.Cache.Load(cacheName))
+	known := saved.Stamp().Same(listing.Stamp)
+	if guarded := saved.Texts(); known && !saved.Failed() {
+		folders = slices.DeleteFunc(slices.Clone(folders), func(f *memory.Folder) bool { return !slices.Contains(guarded, f.Path) })
+	}
+	var guarded []string
+	entries := w.Store.Catalog(folders).Entries
 	for i := range entries {
 		entry := &entries[i]
-		switch entry.Type {
-		case memory.Rejected:
-			g.rejections = append(g.rejections, entry)
-		case memory.Assumption:
-			g.assumptions = append(g.assumptions, entry)
-		}
 		if entry.Enforces {
 			g.enforcers = append(g.enforcers, entry)
 		}
+		switch {
+		case entry.Type == memory.Rejected:
+			g.rejections = append(g.rejections, entry)
+		case entry.Type == memory.Assumption:
+			g.assumptions = append(g.assumptions, entry)
+		case !entry.Enforces && entry.Err == nil:
+			continue
+		}
+		guarded = append(guarded, entry.File.Folder.Path)
+	}
+	if !known && len(entries) > 0 && listing.Stamp != stamp.Unsettled {
+		var fresh cache.Encoder
+		fresh.Stamp(listing.Stamp)
+		fresh.Texts(slices.Compact(guarded))
+		w.Cache.Save(cacheName, fresh.Data)
 	}
 	return g
 }
 
-func (w *Workspace) guards() (g guards, err error) {
-	g = w.guardLessons()
+func (w *Workspace) guards(listing *memory.Listing) (g guards, err error) {
+	g = w.guardLessons(listing)
 	if g.task, err = w.tasks().Open(); errors.Is(err, task.ErrNoTask) {
 		err = nil
 	}
@@ -85,7 +105,7 @@ func (w *Workspace) check(ctx context.Context, text, override string) (guard.Ver
 	if strings.TrimSpace(text) == "" {
 		return guard.Verdict{}, errors.New("the proposal is empty; say what you mean to do")
 	}
-	g, err := w.guards()
+	g, err := w.guards(w.Store.Scan())
 	if err != nil || g.empty() {
 		return guard.Conclude(text, nil), err
 	}

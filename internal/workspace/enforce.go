@@ -44,7 +44,7 @@ func (e enforcer) reason(module guard.Module, message string, details ...string)
 
 // CheckCommand blocks a shell command line that a lesson denies. Only a denial is recorded.
 func (w *Workspace) CheckCommand(command string) (guard.Verdict, error) {
-	verdict := guard.Conclude(command, w.denials(w.guardLessons(), command))
+	verdict := guard.Conclude(command, w.denials(w.guardLessons(w.Store.Scan()), command))
 	if verdict.Decision == guard.Allow {
 		return verdict, nil
 	}
@@ -85,7 +85,7 @@ const recentDecisions = 100
 // OverrideStaged is CheckStaged that, given a reason, lets the lines into the next commit.
 func (w *Workspace) OverrideStaged(ctx context.Context, reason string) (guard.Verdict, error) {
 	const proposal = "the staged changes"
-	enforcers := slices.DeleteFunc(w.readEnforcers(w.guardLessons()), func(e enforcer) bool { return len(e.Patterns) == 0 })
+	enforcers := slices.DeleteFunc(w.readEnforcers(w.guardLessons(w.Store.Scan())), func(e enforcer) bool { return len(e.Patterns) == 0 })
 	if len(enforcers) == 0 {
 		return guard.Conclude(proposal, nil), nil
 	}

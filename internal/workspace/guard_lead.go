@@ -18,11 +18,11 @@ type leadPart struct {
 	more  string // a format for the number left out
 }
 
-// GuardLead returns what an agent must know before anything else after a reset: the open
+// guardLead returns what an agent must know before anything else after a reset: the open
 // task, its rejections, and stale assumptions. It is whole lines within a budget of tokens,
 // and "" when there is nothing to say.
-func (w *Workspace) GuardLead(budget int) (string, error) {
-	g, err := w.guards()
+func (w *Workspace) guardLead(ctx context.Context, listing *memory.Listing, budget int) string {
+	g, err := w.guards(listing)
 	if err != nil {
 		w.warnf("%v", err) // the lessons are still worth having
 	}
@@ -30,23 +30,23 @@ func (w *Workspace) GuardLead(budget int) (string, error) {
 	if g.task != nil {
 		parts = append(parts,
 			leadPart{w.taskLines(g.task), "%d more lines of the task: memo task resume"},
-			leadPart{w.rejectionLines(g), "%d more rejections: memo list --type rejected"})
+			leadPart{w.rejectionLines(g.task, g.rejections, guard.RejectedPrefix), "%d more rejections: memo list --type rejected"})
 	}
 	assumptions := leadPart{more: "%d more stale assumptions: memo list --type assumption"}
-	stale, dates := w.staleAssumptions(context.Background(), g)
+	stale, dates := w.staleAssumptions(ctx, g)
 	for i, entry := range stale {
 		assumptions.lines = append(assumptions.lines, fmt.Sprintf("Stale assumption (%s, from %s): %s", entry.File.Ref(), dates[i], entry.Description))
 	}
 	parts = append(parts, assumptions)
 	for most, length := 12, 300; most > 0; most, length = most-1, length-20 {
 		if text := leadText(parts, most, length); plain.Tokens(text) <= budget {
-			return text, nil
+			return text
 		}
 	}
 	if line := "A task is open: memo task resume\n"; g.task != nil && plain.Tokens(line) <= budget {
-		return line, nil
+		return line
 	}
-	return "", nil
+	return ""
 }
 
 func leadText(parts []leadPart, most, length int) string {
@@ -89,19 +89,19 @@ func (w *Workspace) taskLines(t *task.Task) []string {
 }
 
 // rejectionLines lists the ideas rejected while the task was open, and older ones on its subject.
-func (w *Workspace) rejectionLines(g guards) []string {
-	if len(g.rejections) == 0 {
+func (w *Workspace) rejectionLines(t *task.Task, rejections []*memory.Entry, label string) []string {
+	if len(rejections) == 0 {
 		return nil
 	}
-	subject := guard.ReadProposal(w.guardWords(), strings.Join(slices.Concat([]string{g.task.Goal, g.task.Next}, g.task.Criteria), ". "))
-	started := memory.Day(g.task.Started.In(w.Now().Location()))
+	subject := guard.ReadProposal(w.guardWords(), strings.Join(slices.Concat([]string{t.Goal, t.Next}, t.Criteria), ". "))
+	started := memory.Day(t.Started.In(w.Now().Location()))
 	var recent, older []string
-	for _, entry := range g.rejections {
+	for _, entry := range rejections {
 		idea, isRecent := guard.IdeaOf(entry.Description), !entry.Date.Before(started)
 		if !isRecent && !subject.Touches(idea) {
 			continue
 		}
-		line := guard.RejectedPrefix + idea
+		line := label + idea
 		if lesson, err := w.Store.Lesson(entry.File); err == nil && guard.WhyOf(lesson) != "" {
 			line += " — " + guard.WhyOf(lesson)
 		}

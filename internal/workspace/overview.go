@@ -33,10 +33,7 @@ type shelfLine struct {
 // overview returns the lead, the pinned lessons, and as much of the indexes as fits.
 // Indexes of one rank take turns, so that a long one does not crowd out the others.
 func (w *Workspace) overview(ctx context.Context, listing *memory.Listing, scope search.Scope, request RecallRequest) (Recalled, error) {
-	lead, err := w.GuardLead(request.Budget / 3)
-	if err != nil {
-		return Recalled{}, err
-	}
+	lead := w.guardLead(ctx, listing, request.Budget/3)
 	lines, unread := w.shelfLines(listing, scope, request)
 	slices.SortFunc(lines, func(a, b shelfLine) int { return cmp.Or(a.rank-b.rank, a.turn-b.turn, a.shelf-b.shelf) })
 

@@ -14,9 +14,11 @@ import (
 	"memo/internal/guard"
 	"memo/internal/task"
 	"memo/internal/vocabulary"
+	"memo/memory"
 )
 
-func (w *Workspace) tasks() task.Folder { return task.Folder(w.Store.StateDir) }
+// tasks is the work tree's own state folder, also when the lessons are kept elsewhere.
+func (w *Workspace) tasks() task.Folder { return task.Folder(w.Store.Abs(memory.StateName)) }
 
 // openTask returns the open task, or a Refusal that wraps task.ErrNoTask.
 func (w *Workspace) openTask() (*task.Task, error) {
@@ -36,8 +38,14 @@ func (w *Workspace) position() task.Position {
 }
 
 // locked runs a step that must not overlap another memo's.
-func (w *Workspace) locked(ctx context.Context, step func() error) error {
-	unlock, err := w.Store.Lock(ctx)
+func (w *Workspace) locked(ctx context.Context, step func() error) (err error) {
+	store := w.Store
+	if store.Detached {
+		if store, err = memory.Open(ctx, store.Top, memory.Options{}); err != nil {
+			return err
+		}
+	}
+	unlock, err := store.Lock(ctx)
 	if err != nil {
 		return err
 	}

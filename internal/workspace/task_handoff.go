@@ -42,11 +42,12 @@ func (w *Workspace) TaskStatus(ctx context.Context) (*TaskStatus, error) {
 			now.InFlight = append(now.InFlight, change.Path)
 		}
 	}
-	return statusOf(t, now), nil
+	return w.statusOf(t, now), nil
 }
 
-func statusOf(t *task.Task, now task.Snapshot) *TaskStatus {
-	return &TaskStatus{t, now, t.Checklist(now.Tree), t.Cycles(), t.Checkpoint(now)}
+func (w *Workspace) statusOf(t *task.Task, now task.Snapshot) *TaskStatus {
+	rejected := w.rejectionLines(t, w.guardLessons(w.Store.Scan()).rejections, "")
+	return &TaskStatus{t, now, t.Checklist(now.Tree), t.Cycles(), t.Checkpoint(now, rejected)}
 }
 
 // TaskState returns the open task's checkpoint, or says that there is none.
@@ -81,7 +82,7 @@ func (w *Workspace) HandOff(ctx context.Context, note, next string) (out HandedO
 		if err != nil {
 			return err
 		}
-		out.TaskStatus = statusOf(t, status.Now)
+		out.TaskStatus = w.statusOf(t, status.Now)
 		path, err := w.tasks().SaveCheckpoint(out.Checkpoint)
 		out.Path = w.Store.Rel(path)
 		return err

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"memo/internal/plain"
 	"memo/internal/repo"
 	"memo/internal/task"
 	"memo/memory"
@@ -107,7 +108,7 @@ func (w *Workspace) RecordEvidence(ctx context.Context, name, note string, passe
 	if err != nil {
 		return task.Result{}, err
 	}
-	result := task.Result{Check: task.EvidenceCheck, Name: strings.TrimSpace(name), Status: task.Fail, Detail: note, Tree: tree.Digest()}
+	result := task.Result{Check: task.EvidenceCheck, Name: plain.Line(strings.TrimSpace(name)), Status: task.Fail, Detail: note, Tree: tree.Digest()}
 	if passed {
 		result.Status = task.Pass
 	}
