@@ -51,7 +51,7 @@ func judgeContradictions(pass *Pass) error {
 			indexes = len(paths)
 			for _, doc := range docs {
 				if wanted[doc.Path] = doc.Wanted; doc.Kind == kind && !slices.Contains(paths[:instructions], doc.Path) {
-					paths, statements = append(paths, doc.Path), append(statements, statement.Assertions(statement.Decode(doc.Fact(statementsFact))))
+					paths, statements = append(paths, doc.Path), append(statements, statement.DecodeAssertions(doc.Fact(statementsFact)))
 				}
 			}
 		}

@@ -67,17 +67,19 @@ func restated(source *statement.Source, lesson []statement.Statement) (copied, o
 	if original = source.Says(lesson[:headline]); original != nil {
 		return &lesson[0], original
 	}
-	all, repeated := 0, 0
-	for i := headline; i < len(lesson); i++ {
-		all += lesson[i].Size()
-		if other := source.Says(lesson[i : i+1]); other != nil {
-			if repeated += lesson[i].Size(); copied == nil {
-				copied, original = &lesson[i], other
-			}
-		}
+	body := lesson[headline:]
+	all, own := 0, 0
+	for i := range body {
+		all += body[i].Size()
 	}
-	if 2*repeated < all {
-		return nil, nil
+	for i := range body {
+		if other := source.Says(body[i : i+1]); other == nil {
+			if own += body[i].Size(); 2*own > all {
+				return nil, nil
+			}
+		} else if copied == nil {
+			copied, original = &body[i], other
+		}
 	}
 	return copied, original
 }

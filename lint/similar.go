@@ -36,22 +36,22 @@ func judgeSimilar(pass *Pass) error {
 	// the bodies must agree too. Unrelated ones of one project share about 0.1.
 	const leastOverlap = 0.3
 	for _, docs := range byProject(pass) {
-		sketches := make([]similar.Sketch, len(docs))
-		for i, doc := range docs {
-			sketches[i] = similar.FromBytes(doc.Fact(sketchFact))
-		}
-		reported := -1
-		for _, pair := range similar.Pairs(sketches) {
+		sketches, pairs := similarPairs(docs)
+		reported := map[*Doc]bool{}
+		for _, pair := range pairs {
 			other, doc := docs[pair.A], docs[pair.B]
 			apart := other.Folder != doc.Folder
 			isCopy := !apart && bytes.Equal(doc.Fact(substance), other.Fact(substance)) // the duplicate rule has it
-			if pair.B == reported || isCopy || apart && similar.Overlap(sketches[pair.A], sketches[pair.B]) < leastOverlap {
+			if isCopy || apart && similar.Overlap(sketches[pair.A], sketches[pair.B]) < leastOverlap {
 				continue
 			}
-			reported = pair.B
-			if other.Agent != memory.Shared && doc.Agent == memory.Shared || !doc.Wanted {
+			if other.Wanted && (!doc.Wanted || other.Agent != memory.Shared && doc.Agent == memory.Shared) {
 				doc, other = other, doc
 			}
+			if reported[doc] {
+				continue
+			}
+			reported[doc] = true
 			f := Finding{
 				Message: fmt.Sprintf("says much the same as %s (%.0f%% alike)", other.file.Ref(), 100*pair.Score),
 				Target:  other.Path,
@@ -65,4 +65,20 @@ func judgeSimilar(pass *Pass) error {
 		}
 	}
 	return nil
+}
+
+func similarPairs(docs []*Doc) ([]similar.Sketch, []similar.Pair) {
+	// Finding every pair costs as much as holding some thirty lessons against all the rest.
+	const few = 16
+	sketches := make([]similar.Sketch, len(docs))
+	var wanted []int
+	for i, doc := range docs {
+		if sketches[i] = similar.FromBytes(doc.Fact(sketchFact)); doc.Wanted {
+			wanted = append(wanted, i)
+		}
+	}
+	if len(wanted) <= few {
+		return sketches, similar.PairsWith(sketches, wanted)
+	}
+	return sketches, similar.Pairs(sketches)
 }

@@ -28,22 +28,44 @@ func Pairs(sketches []Sketch) []Pair {
 		}
 	}
 	var pairs []Pair
-	Neighbours(terms, 24, func(a, b int) {
-		if score := Score(sketches[a], sketches[b]); score >= Likely {
-			pairs = append(pairs, Pair{a, b, score})
+	neighbours(terms, func(a, b int) { pairs = appendIfLikely(pairs, sketches, a, b) })
+	return sorted(pairs)
+}
+
+// PairsWith is Pairs for only those that involve one of a few chosen positions,
+// each of which is compared with every text.
+func PairsWith(sketches []Sketch, chosen []int) []Pair {
+	var pairs []Pair
+	for _, one := range chosen {
+		for other := range sketches {
+			if other != one {
+				pairs = appendIfLikely(pairs, sketches, min(one, other), max(one, other))
+			}
 		}
-	})
+	}
+	return slices.Compact(sorted(pairs))
+}
+
+func appendIfLikely(pairs []Pair, sketches []Sketch, a, b int) []Pair {
+	if score := Score(sketches[a], sketches[b]); score >= Likely {
+		return append(pairs, Pair{a, b, score})
+	}
+	return pairs
+}
+
+func sorted(pairs []Pair) []Pair {
 	slices.SortFunc(pairs, func(p, q Pair) int {
 		return cmp.Or(cmp.Compare(p.B, q.B), cmp.Compare(q.Score, p.Score), cmp.Compare(p.A, q.A))
 	})
 	return pairs
 }
 
-// Neighbours calls visit(a, b) for each item b, in order, and the few earlier
-// items a that share the most of its rarest terms, of which it tries at most
-// probes. The work for each item is bounded, however much the items repeat.
-func Neighbours(terms [][]uint32, probes int, visit func(a, b int)) {
+// neighbours calls visit(a, b) for each item b, in order, and the few earlier
+// items a that share the most of its rarest terms.
+// The work for each item is bounded, however much the items repeat.
+func neighbours(terms [][]uint32, visit func(a, b int)) {
 	const (
+		probes     = 24 // rarest terms of an item that are looked up
 		reach      = 48 // earlier users of a term that get its vote
 		candidates = 8  // items with the most votes that are visited
 	)

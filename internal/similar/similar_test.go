@@ -110,6 +110,9 @@ func TestPairsFindsPlantedDuplicatesAndNothingElse(t *testing.T) {
 	if !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
+	if got, want := PairsWith(sketches, []int{0, 100, 1501}), Pairs(sketches)[:2]; !slices.Equal(got, want) {
+		t.Errorf("PairsWith gave %v, want %v", got, want)
+	}
 }
 
 func TestPairsOfManyCopiesStayLinear(t *testing.T) {

@@ -10,28 +10,38 @@ import (
 	"memo/internal/words"
 )
 
-// A reader turns sentences into statements. It remembers the term of each word,
-// since stemming costs more than everything else here.
-type reader struct{ known map[string]uint32 }
+// A reader turns sentences into statements. It remembers what it found out about
+// each word, which costs more than everything else here.
+type reader struct{ known map[string]meaning }
 
-var readers = sync.Pool{New: func() any { return &reader{known: map[string]uint32{}} }}
+// A meaning is what is known of a word away from any sentence.
+type meaning struct {
+	term   uint32 // the hash of its stem; 0 for a stop word
+	role   role
+	claims bool
+}
 
-// term returns the hash of a folded word's stem, or 0 for a stop word.
-func (r *reader) term(word []byte) uint32 {
-	term, known := r.known[string(word)]
+var readers = sync.Pool{New: func() any { return &reader{known: map[string]meaning{}} }}
+
+func (r *reader) lookUp(word []byte) meaning {
+	m, known := r.known[string(word)]
 	if !known {
-		if !words.IsStop(string(word)) {
-			term = crc32.ChecksumIEEE([]byte(words.Stem(string(word)))) | 1
+		folded := string(word)
+		m = meaning{role: roleOf(word), claims: isClaimWord(word)}
+		if m.role == opposite {
+			folded = oppositeOf(folded)
 		}
-		r.known[string(word)] = term
+		if !words.IsStop(folded) {
+			m.term = crc32.ChecksumIEEE([]byte(words.Stem(folded))) | 1
+		}
+		r.known[string(word)] = m
 	}
-	return term
+	return m
 }
 
 // A reading is a statement in the making.
 type reading struct {
 	Statement
-	*reader
 	sentence    string
 	typed       []string // the figures with their units
 	previous    role
@@ -41,7 +51,7 @@ type reading struct {
 }
 
 func (r *reader) read(sentence string, headline bool) Statement {
-	g := reading{reader: r, sentence: sentence}
+	g := reading{sentence: sentence}
 	g.terms = make([]uint32, 0, 16)
 	words.Scan(sentence, func(word []byte, start, end int, kind words.Kind) {
 		if start == 0 && leansOnContext(word) {
@@ -50,10 +60,11 @@ func (r *reader) read(sentence string, headline bool) Statement {
 		if kind == words.Joined && strings.Contains(sentence[start:end], "-") {
 			return // "read-only" is its two words; addCard is more than "add card"
 		}
-		current := g.roleAt(word, start, kind)
-		g.take(word, current)
+		m := r.lookUp(word)
+		current := g.roleAt(word, start, kind, m.role)
+		g.take(word, m.term, current)
 		g.previous = current
-		g.claims = g.claims || current == unit || current == emphasis || current == condition && start == 0 || kind == words.Word && isClaimWord(word)
+		g.claims = g.claims || current == unit || current == emphasis || current == condition && start == 0 || kind == words.Word && m.claims
 	})
 	g.Headline = headline
 	g.contextual = g.contextual || !headline && !g.isAssertion()
@@ -85,17 +96,17 @@ func (g *reading) isAssertion() bool {
 }
 
 // roleAt returns what a word does at its place in the sentence.
-func (g *reading) roleAt(word []byte, start int, kind words.Kind) role {
+func (g *reading) roleAt(word []byte, start int, kind words.Kind, current role) role {
 	before := g.sentence[:start]
-	afterComma := strings.HasSuffix(strings.TrimRight(before, " *\r\n"), ",")
+	afterComma := (g.subordinate || current == negation) && strings.HasSuffix(strings.TrimRight(before, " *\r\n"), ",")
 	g.subordinate = g.subordinate && !afterComma
 	if kind != words.Word { // the parts of an identifier only name it
-		if string(word) == "not" {
+		if string(word) == "not" || current == opposite {
 			return occasion
 		}
 		return plainWord
 	}
-	switch current := roleOf(word); {
+	switch {
 	case current == figure && g.previous == figure && len(word) == 3 && strings.HasSuffix(before, ","):
 		return unit // the rest of 10,000
 	case current == figure && (g.previous == counter || isGlued(before)),
@@ -115,7 +126,7 @@ func (g *reading) roleAt(word []byte, start int, kind words.Kind) role {
 	}
 }
 
-func (g *reading) take(word []byte, current role) {
+func (g *reading) take(word []byte, term uint32, current role) {
 	switch current {
 	case figure:
 		g.typed = append(g.typed, string(word))
@@ -137,9 +148,9 @@ func (g *reading) take(word []byte, current role) {
 		g.subordinate = true
 	case opposite:
 		g.contextual = g.contextual || g.subordinate
-		g.negated, word = !g.negated, []byte(oppositeOf(string(word)))
+		g.negated = !g.negated
 	}
-	if term := g.term(word); term != 0 {
+	if term != 0 {
 		g.terms = append(g.terms, term)
 		if g.contrasting {
 			g.contrast, g.contrasting = term, false

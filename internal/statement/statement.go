@@ -5,11 +5,8 @@
 package statement
 
 import (
-	"encoding/binary"
-	"slices"
 	"strings"
 
-	"memo/internal/cache"
 	"memo/memory"
 )
 
@@ -63,59 +60,3 @@ func In(doc *memory.Document) []Statement {
 
 // Size is the number of distinct subject words in s.
 func (s *Statement) Size() int { return len(s.terms) }
-
-// Assertions returns a compact copy of those statements that could contradict
-// another, which in real lessons are a minority.
-func Assertions(statements []Statement) []Statement {
-	var kept []Statement
-	for _, s := range statements {
-		if s.standsAlone() {
-			s.terms = slices.Clone(s.terms)
-			kept = append(kept, s)
-		}
-	}
-	return kept
-}
-
-// Encode writes statements for a cache.
-func Encode(statements []Statement) []byte {
-	var e cache.Encoder
-	var terms []byte
-	e.Int(len(statements))
-	for i := range statements {
-		s := &statements[i]
-		e.Int(s.Start)
-		e.Int(s.End - s.Start)
-		e.Bool(s.Headline)
-		e.Bool(s.negated)
-		e.Bool(s.contextual)
-		e.Int(int(s.contrast))
-		e.Text(s.figures)
-		terms = terms[:0]
-		for _, term := range s.terms {
-			terms = binary.LittleEndian.AppendUint32(terms, term)
-		}
-		e.Bytes(terms)
-	}
-	return e.Data
-}
-
-// Decode reverses Encode.
-func Decode(data []byte) []Statement {
-	d := cache.NewDecoder(data)
-	statements := slices.Grow([]Statement(nil), d.Count())
-	terms := make([]uint32, 0, len(data)/4)
-	for d.More() {
-		var s Statement
-		s.Start = d.Int()
-		s.End = s.Start + d.Int()
-		s.Headline, s.negated, s.contextual, s.contrast, s.figures = d.Bool(), d.Bool(), d.Bool(), uint32(d.Int()), d.Text()
-		first := len(terms)
-		for raw := d.Bytes(); len(raw) >= 4; raw = raw[4:] {
-			terms = append(terms, binary.LittleEndian.Uint32(raw))
-		}
-		s.terms = terms[first:]
-		statements = append(statements, s)
-	}
-	return statements
-}
