@@ -76,6 +76,7 @@ func encodeFinding(e *cache.Encoder, f *Finding) {
 	e.Bool(f.Fixable)
 	e.Stamp(f.digest)
 	e.Stamp(f.identity)
+	e.Stamp(f.source)
 	encodeList(e, f.Related, func(e *cache.Encoder, r *Related) {
 		e.Text(r.Path)
 		e.Int(r.Line)
@@ -96,7 +97,7 @@ func decodeFinding(d *cache.Decoder, f *Finding) {
 	for _, n := range f.numbers() {
 		*n = d.Int()
 	}
-	f.Severity, f.Fixable, f.digest, f.identity = Severity(d.Int()), d.Bool(), d.Stamp(), d.Stamp()
+	f.Severity, f.Fixable, f.digest, f.identity, f.source = Severity(d.Int()), d.Bool(), d.Stamp(), d.Stamp(), d.Stamp()
 	f.Related = decodeList(d, func(d *cache.Decoder, r *Related) {
 		r.Path, r.Line, r.Start, r.Note = d.Text(), d.Int(), d.Int(), d.Text()
 	})

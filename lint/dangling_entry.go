@@ -11,7 +11,7 @@ var danglingEntry = Rule{
 	Explanation: "The hook is still loaded on every task, and leads nowhere. `--fix` drops the entry, or points it " +
 		"at the lesson's new name if it can tell that the file was renamed. `memo restore` brings back a lesson " +
 		"that was deleted by mistake.\n\nExamples in code and comments are not entries.",
-	Needs: []*Fact{markdownLinks},
+	Needs: []*Fact{listedLinks},
 	Judge: judgeDanglingEntries,
 }
 

@@ -18,7 +18,7 @@ var duplicateEntry = Rule{
 	Explanation: "This mostly comes of two branches wording a hook differently. Both lines are paid for on every " +
 		"task, and one is usually out of date. Keep the better one. `--fix` drops a line only if it repeats " +
 		"another word for word.\n\nEntries for different `#sections` of a lesson are not repeats.",
-	Needs: []*Fact{markdownLinks},
+	Needs: []*Fact{listedLinks},
 	Judge: judgeDuplicateEntries,
 }
 

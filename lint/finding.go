@@ -50,6 +50,7 @@ type Finding struct {
 
 	digest   stamp.Stamp // of the text that the offsets refer to
 	identity stamp.Stamp // of the offending text, before masking
+	source   stamp.Stamp // of all that a Judge said, and of the text that it said it about
 	// extent is set by a rule whose one finding can grow. A commit that makes it
 	// larger brings the finding anew.
 	extent int

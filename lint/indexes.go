@@ -20,19 +20,50 @@ type checkedIndex struct {
 	conflicted bool
 }
 
-// markdownLinks is the destination of each Markdown link to a local file.
-var markdownLinks = &Fact{Collect: func(page *Page) []byte {
+// listedLinks is what a document lists: the entries of an index, or the Markdown
+// links of a lesson, by which it may stand in for an index.
+var listedLinks = &Fact{Collect: func(page *Page) []byte {
 	var e cache.Encoder
+	add := func(link memory.Link) {
+		e.Text(link.Dest)
+		e.Bool(link.Wiki)
+	}
+	if page.Kind == Indexes {
+		for _, entry := range index.Parse(page.Doc).Entries {
+			add(entry.Link)
+		}
+		return e.Data
+	}
 	for _, link := range page.Doc.Outline().Links {
 		if link.IsLocal() && !link.Wiki {
-			e.Text(link.Dest)
+			add(link)
 		}
 	}
 	return e.Data
 }}
 
+func (p *Pass) listedIn(path string) (links []memory.Link) {
+	if doc := p.run.doc(path); doc != nil && doc.fault == "" {
+		for d := cache.NewDecoder(doc.Fact(listedLinks)); d.More(); {
+			links = append(links, memory.Link{Dest: d.Text(), Wiki: d.Bool()})
+		}
+	}
+	return links
+}
+
+// listsExactly reports whether an index has one entry for each of its lessons and
+// no other, as most do. It then need not be parsed.
+func (p *Pass) listsExactly(path string, own []*memory.Entry) bool {
+	listed := map[*memory.Entry]bool{}
+	links := p.listedIn(path)
+	for _, link := range links {
+		listed[p.Catalog().Follow(path, link)] = true
+	}
+	return len(links) == len(own) && !slices.ContainsFunc(own, func(lesson *memory.Entry) bool { return !listed[lesson] })
+}
+
 // indexes checks each index that the run is about, or that is to list such a
-// lesson. The rule needs markdownLinks.
+// lesson, and returns those that may be at fault. The rule needs listedLinks.
 func (p *Pass) indexes() []checkedIndex {
 	p.run.indexes.Do(func() {
 		own, wanted := map[*memory.Folder][]*memory.Entry{}, map[*memory.Folder]bool{}
@@ -54,6 +85,9 @@ func (p *Pass) indexes() []checkedIndex {
 }
 
 func (p *Pass) checkIndex(folder *memory.Folder, own []*memory.Entry) checkedIndex {
+	if p.listsExactly(folder.IndexPath(), own) {
+		return checkedIndex{}
+	}
 	x := checkedIndex{Index: p.parseIndex(folder)}
 	if x.Index == nil {
 		return x
@@ -64,14 +98,7 @@ func (p *Pass) checkIndex(folder *memory.Folder, own []*memory.Entry) checkedInd
 			p.WatchExists(file)
 			return p.run.view.exists(file)
 		},
-		Links: func(lesson *memory.Entry) (links []memory.Link) {
-			if doc := p.run.doc(lesson.Path()); doc != nil && doc.fault == "" {
-				for d := cache.NewDecoder(doc.Fact(markdownLinks)); d.More(); {
-					links = append(links, memory.Link{Dest: d.Text()})
-				}
-			}
-			return links
-		},
+		Links: func(lesson *memory.Entry) []memory.Link { return p.listedIn(lesson.Path()) },
 	}
 	if top := p.run.view.listing.Folder(folder.Root.Path); top != nil && top != folder && top.Index != nil {
 		lessons.Above = p.parseIndex(top)

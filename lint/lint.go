@@ -17,10 +17,12 @@ import (
 	"errors"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"memo/internal/cite"
 	"memo/internal/settings"
+	"memo/internal/stamp"
 	"memo/memory"
 )
 
@@ -85,6 +87,7 @@ func Run(ctx context.Context, store *memory.Store, options Options) (*Report, er
 		return nil, err
 	}
 	l := &linter{store: store, Options: options, severities: severities}
+	l.earlier = sync.OnceValue(l.loadEarlier)
 	now, err := l.workTree(ctx)
 	switch {
 	case err != nil:
@@ -105,6 +108,8 @@ type linter struct {
 	store *memory.Store
 	Options
 	severities map[string]Severity // of the rules that run
+	// earlier returns the findings of the last whole run, by source.
+	earlier func() map[stamp.Stamp]*Finding
 }
 
 // wants reports whether findings in the file were asked for.

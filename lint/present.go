@@ -68,9 +68,10 @@ func excerpt(text string, start, end int, secrets []secret.Match) Excerpt {
 			end = found.End
 		}
 	}
-	const ample = 8 * excerptWidth // bytes; what lies further off is cut in any case
-	lineStart, lineEnd = max(lineStart, start-ample), min(lineEnd, start+2*ample)
-	end = min(end, lineEnd)
+	const ample = excerptWidth + 1 // what lies further off is cut in any case
+	lineStart += lastRunes(text[lineStart:start], ample)
+	end = start + firstRunes(text[start:min(end, lineEnd)], ample)
+	lineEnd = end + firstRunes(text[end:lineEnd], ample)
 	before := strings.TrimLeft(shown(text, lineStart, start, secrets), " ")
 	fault := shown(text, start, end, secrets)
 	after := strings.TrimRight(shown(text, end, lineEnd, secrets), " ")
@@ -96,11 +97,7 @@ func shown(text string, start, end int, secrets []secret.Match) string {
 
 // keepEnd shortens text to its last n characters or fewer, from a space if one is near.
 func keepEnd(text string, n int) string {
-	start := len(text)
-	for ; n > 0 && start > 0; n-- {
-		_, size := utf8.DecodeLastRuneInString(text[:start])
-		start -= size
-	}
+	start := lastRunes(text, n)
 	if start == 0 {
 		return text
 	}
@@ -110,4 +107,24 @@ func keepEnd(text string, n int) string {
 	}
 	_, size := utf8.DecodeRuneInString(text)
 	return "…" + text[size:]
+}
+
+// firstRunes returns the offset at which the first n characters of text end.
+func firstRunes(text string, n int) int {
+	for offset := range text {
+		if n--; n < 0 {
+			return offset
+		}
+	}
+	return len(text)
+}
+
+// lastRunes returns the offset at which the last n characters of text start.
+func lastRunes(text string, n int) int {
+	start := len(text)
+	for ; n > 0 && start > 0; n-- {
+		_, size := utf8.DecodeLastRuneInString(text[:start])
+		start -= size
+	}
+	return start
 }

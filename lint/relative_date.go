@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"unicode"
 
 	"memo/memory"
 )
@@ -58,44 +57,48 @@ const nearby = 120
 // relativePhrases finds the phrases in a block that count from the day of writing.
 func relativePhrases(text string, block memory.Span) []memory.Span {
 	var phrases []memory.Span
-	var recent [4]memory.Span // the latest word first
-	word := func(i int) string { return strings.ToLower(recent[i].In(text)) }
-	for at := block.Start; at < block.End; at++ {
-		start := at
-		for at < block.End && !isWordGap(text, at) {
-			at++
+	for at := block.Start; at+3 <= block.End; at++ {
+		if at+3 < block.End && isAlphanumeric(text[at+3]) || !endsTimeWord(text[at]|0x20, text[at+1]|0x20, text[at+2]|0x20) ||
+			at+3 < block.End && inWord(text, at+3) {
+			continue
 		}
-		if at == start {
-			if !unicode.IsSpace(rune(text[at])) && text[at] != '*' {
-				recent = [4]memory.Span{} // a phrase does not run across punctuation
+		var words [4]string // the last first
+		var starts [4]int
+		for i, end := 0, at+3; i < len(words); i++ {
+			for starts[i] = end; starts[i] > block.Start && inWord(text, starts[i]-1); {
+				starts[i]--
 			}
-			continue
+			words[i] = strings.ToLower(text[starts[i]:end])
+			// A phrase runs across spaces and emphasis, but not across punctuation.
+			end = block.Start + len(strings.TrimRight(text[block.Start:starts[i]], " \t\r\n*"))
 		}
-		recent = [4]memory.Span{{Start: start, End: at}, recent[0], recent[1], recent[2]}
-		at--
-		if !mayEndPhrase(text[at]) {
-			continue
-		}
-		if n := phraseLength(word(0), word(1), word(2), word(3)); n > 0 {
-			phrases = append(phrases, memory.Span{Start: recent[n-1].Start, End: recent[0].End})
+		if n := phraseLength(words[0], words[1], words[2], words[3]); n > 0 {
+			phrases = append(phrases, memory.Span{Start: starts[n-1], End: at + 3})
 		}
 	}
 	return phrases
 }
 
-// isWordGap keeps names such as last-week.csv and next_month in one piece.
-func isWordGap(text string, at int) bool {
-	isLetter := func(c byte) bool { return 'a' <= c|0x20 && c|0x20 <= 'z' || '0' <= c && c <= '9' }
-	switch c := text[at]; c {
-	case '-', '_', '/', '.':
-		return at == 0 || at+1 == len(text) || !isLetter(text[at-1]) || !isLetter(text[at+1])
-	default:
-		return !isLetter(c)
+// endsTimeWord reports whether these are the last letters of a word that
+// phraseLength knows, which spares nearly all text a closer look.
+func endsTimeWord(a, b, c byte) bool {
+	switch ending := [...]byte{a, b, c}; string(ending[:]) {
+	case "day", "row", "ght", "ago", "ing", "oon", "eek", "end", "nth", "ter", "ear", "int":
+		return true
 	}
+	return false
 }
 
-// mayEndPhrase spares most words a closer look, by their last letter.
-func mayEndPhrase(last byte) bool { return strings.IndexByte("yowthkrgnd", last|0x20) >= 0 }
+// inWord keeps names such as last-week.csv and next_month in one piece.
+func inWord(text string, at int) bool {
+	switch text[at] {
+	case '-', '_', '/', '.':
+		return at > 0 && at+1 < len(text) && isAlphanumeric(text[at-1]) && isAlphanumeric(text[at+1])
+	}
+	return isAlphanumeric(text[at])
+}
+
+func isAlphanumeric(c byte) bool { return 'a' <= c|0x20 && c|0x20 <= 'z' || '0' <= c && c <= '9' }
 
 // phraseLength returns how many words make a relative date that ends with last;
 // 0 if they make none. The other words are those before it, nearest first.

@@ -26,7 +26,7 @@ type run struct {
 	watches watches
 
 	mu        sync.Mutex
-	judged    []Finding
+	judged    map[string][]Finding // by path
 	unchecked []Unchecked
 	volatile  bool // another run might go differently with nothing changed
 }
@@ -34,7 +34,7 @@ type run struct {
 func (r *run) add(f Finding) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.judged = append(r.judged, f)
+	r.judged[f.Path] = append(r.judged[f.Path], f)
 }
 
 func (r *run) skip(u Unchecked) {
@@ -60,7 +60,7 @@ func (l *linter) check(ctx context.Context, v *view) (*Report, *run, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	r := &run{view: v, docs: docs, watches: watches{began: time.Now()}}
+	r := &run{view: v, docs: docs, judged: map[string][]Finding{}, watches: watches{began: time.Now()}}
 	r.catalog = sync.OnceValue(r.buildCatalog)
 	report := &Report{}
 	for _, doc := range r.docs {
@@ -116,10 +116,7 @@ func (r *run) buildCatalog() *memory.Catalog {
 
 // conclude gathers the findings of each wanted file, and makes them ready to show.
 func (l *linter) conclude(r *run, unchecked []Unchecked) []Finding {
-	judged := map[string][]Finding{}
-	for _, f := range r.judged {
-		judged[f.Path] = append(judged[f.Path], f)
-	}
+	judged := r.judged
 	var paths []string
 	for _, doc := range r.docs {
 		if doc.Wanted && (len(doc.findings) > 0 || len(doc.silencers) > 0) && judged[doc.Path] == nil {
@@ -139,10 +136,10 @@ func (l *linter) conclude(r *run, unchecked []Unchecked) []Finding {
 
 func (l *linter) concludeFile(r *run, path string, findings []Finding, unchecked []Unchecked) []Finding {
 	read := r.reader()
-	if len(findings) > 0 {
+	doc := cmp.Or(r.doc(path), &Doc{})
+	if !l.presentAsBefore(doc, findings) {
 		present(read(path), findings)
 	}
-	doc := cmp.Or(r.doc(path), &Doc{})
 	findings = slices.DeleteFunc(append(findings, doc.findings...), func(f Finding) bool { return l.severities[f.Rule] == 0 })
 	findings, idle := silence(findings, doc.silencers)
 	if unused := l.unusedSilencers(idle, unchecked); len(unused) > 0 {

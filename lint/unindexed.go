@@ -9,7 +9,7 @@ var unindexed = Rule{
 	Explanation: "An agent starts from `MEMORY.md` and never opens a lesson that is not there. A lesson counts as " +
 		"indexed if the index links to it or names it in any way, or if an indexed lesson has a Markdown link to it. " +
 		"`--fix` and `memo index` add an entry with the lesson's description as its hook.",
-	Needs: []*Fact{markdownLinks},
+	Needs: []*Fact{listedLinks},
 	Judge: judgeUnindexed,
 }
 

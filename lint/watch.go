@@ -1,0 +1,93 @@
+package lint
+
+import (
+	"os"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"memo/internal/cache"
+	"memo/internal/parallel"
+	"memo/internal/stamp"
+	"memo/memory"
+)
+
+// A probe is a question about a file whose answer a report depends on.
+type probe struct {
+	path string
+	// presence asks only whether the file is there, so that editing it changes nothing.
+	presence bool
+}
+
+func (p probe) ask(store *memory.Store) stamp.Stamp {
+	if !p.presence {
+		return stamp.Of(store.Abs(p.path))
+	}
+	if _, err := os.Lstat(store.Abs(p.path)); err != nil {
+		return stamp.Missing
+	}
+	return stamp.Empty
+}
+
+// A watch is a probe with the answer that it gave.
+type watch struct {
+	probe
+	answer stamp.Stamp
+}
+
+// watches collects a run's probes, each once.
+type watches struct {
+	began time.Time // by the system's clock, as file times are
+	mu    sync.Mutex
+	asked map[probe]bool
+	list  []watch
+}
+
+func (w *watches) add(store *memory.Store, p probe) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if w.asked[p] {
+		return
+	}
+	if w.asked == nil {
+		w.asked = map[probe]bool{}
+	}
+	answer := p.ask(store)
+	if !p.presence && answer != stamp.Missing { // a rule may have looked before it asked for the watch
+		if info, err := stamp.Stat(store.Abs(p.path)); err != nil || w.during(info.ModTime) {
+			answer = stamp.Unsettled
+		}
+	}
+	w.asked[p], w.list = true, append(w.list, watch{p, answer})
+}
+
+// during reports whether a file time lies in the run. A file dated in the future
+// would otherwise keep every report from being used again.
+func (w *watches) during(modTime int64) bool {
+	const tick = 20 * time.Millisecond // by which file times may lag behind the clock
+	return w.began.Add(-tick).UnixNano() <= modTime && modTime <= time.Now().UnixNano()
+}
+
+func stillHold(store *memory.Store, list []watch) bool {
+	const batch = 256 // about half a millisecond of stats, enough to be worth a thread
+	var changed atomic.Bool
+	parallel.Each((len(list)+batch-1)/batch, func(n int) {
+		for _, w := range list[n*batch : min(len(list), (n+1)*batch)] {
+			if changed.Load() || !w.ask(store).Same(w.answer) {
+				changed.Store(true)
+				return
+			}
+		}
+	})
+	return !changed.Load()
+}
+
+func encodeWatch(e *cache.Encoder, w *watch) {
+	e.Text(w.path)
+	e.Bool(w.presence)
+	e.Stamp(w.answer)
+}
+
+func decodeWatch(d *cache.Decoder, w *watch) {
+	w.path, w.presence, w.answer = d.Text(), d.Bool(), d.Stamp()
+}
