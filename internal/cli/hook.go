@@ -1,10 +1,10 @@
 package cli
 
 import (
-	"context"
 	"os"
 	"os/exec"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -20,8 +20,8 @@ func (a *app) hookCommand() *cobra.Command {
 anything to say. Agents run this; memo install sets it up.
 
 HOST is claude, codex, gemini, cursor or copilot. A hook always exits 0, is silent
-about its own troubles, and gives up within a second. memo status shows the last
-error.`,
+about its own troubles, and gives up within a second, or the duration in
+MEMO_HOOK_TIMEOUT. memo status shows the last error.`,
 		Example:   `  echo '{"hook_event_name":"UserPromptSubmit","prompt":"fix the retry loop"}' | memo hook claude`,
 		ValidArgs: host.Names(),
 		// Settings are shared by teammates whose memo may be older than a flag.
@@ -30,11 +30,10 @@ error.`,
 			if isTerminal(a.Stdin) {
 				return cmd.Help()
 			}
-			ctx, cancel := context.WithTimeout(cmd.Context(), host.Patience)
-			defer cancel()
-			options := host.Options{Workspace: a.options(), Agent: defaultAgent(""), Warm: startInBackground}
+			patience, _ := time.ParseDuration(os.Getenv("MEMO_HOOK_TIMEOUT"))
+			options := host.Options{Workspace: a.options(), Agent: defaultAgent(""), Patience: max(patience, 0), Warm: startInBackground}
 			options.Workspace.Warn = nil
-			_, _ = a.Stdout.Write(host.Run(ctx, strings.Join(args, " "), a.Stdin, options)) // nobody is there to be told
+			_, _ = a.Stdout.Write(host.Run(cmd.Context(), strings.Join(args, " "), a.Stdin, options)) // nobody is there to be told
 			return nil
 		},
 	}

@@ -105,6 +105,13 @@ func refineGemini(p *payload, e *event) {
 	if p.Event == "PreCompress" && p.Trigger == "manual" { // "auto" fires before every request
 		e.moment = compacted
 	}
+	if e.moment == resume { // Gemini does not save what hooks said
+		e.moment = start
+	}
+	if e.moment == start || e.moment == prompted || e.moment == afterTool {
+		// A compression ends by listing the messages that it replaced.
+		e.compaction, _, _ = strings.Cut(lastRecord(p.Transcript, `{"$patch":{"removeIds":[`), ",")
+	}
 	// The first prompt comes with what the start hook said in front of it.
 	for strings.HasPrefix(e.prompt, "<hook_context>") {
 		_, rest, _ := strings.Cut(e.prompt, "</hook_context>")
@@ -179,6 +186,7 @@ func encodeCursor(_ *event, a answer) reply {
 }
 
 func refineCopilot(p *payload, e *event) {
+	e.lostIndex = e.moment == resume
 	if p.Event == "PreCompact" {
 		e.moment = compacted
 	}

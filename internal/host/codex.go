@@ -1,9 +1,7 @@
 package host
 
 import (
-	"bytes"
 	"encoding/json"
-	"os"
 	"strconv"
 	"strings"
 )
@@ -15,37 +13,11 @@ func refineCodex(p *payload, e *event) {
 	if e.outcome != passed || json.Unmarshal(p.Response, &output) != nil {
 		return
 	}
-	code, known := recordedExitCode(p.Transcript, p.CallID)
+	_, code, known := splitExitCode(lastRecord(p.Transcript, `"id":`+strconv.Quote(p.CallID)), `"exit_code":`)
 	if known && code != 0 && (output != "" || doesMoreThanPrint(e.command)) || // grep exits 1 for no match
 		!known && looksFailed(e.command, output) {
 		e.outcome, e.output = failed, output
 	}
-}
-
-// transcriptTail holds the last few records, unless a command printed a great deal.
-const transcriptTail = 256 << 10
-
-// recordedExitCode looks for a call's record. Quotes within its text are escaped,
-// so no output can pass for one of its keys.
-func recordedExitCode(transcript, callID string) (code int, known bool) {
-	info, err := os.Stat(transcript)
-	if err != nil || !info.Mode().IsRegular() || callID == "" {
-		return 0, false
-	}
-	file, err := os.Open(transcript)
-	if err != nil {
-		return 0, false
-	}
-	defer file.Close()
-	tail := make([]byte, min(info.Size(), transcriptTail))
-	_, _ = file.ReadAt(tail, info.Size()-int64(len(tail))) // what is not read matches nothing
-	at := bytes.LastIndex(tail, []byte(`"id":`+strconv.Quote(callID)))
-	if at < 0 {
-		return 0, false
-	}
-	record, _, _ := bytes.Cut(tail[at:], []byte("\n"))
-	_, code, known = splitExitCode(string(record), `"exit_code":`)
-	return code, known
 }
 
 // closingLines is how near the end of its output a tool reports failure, after

@@ -29,10 +29,11 @@ type conversation struct {
 
 // The marks. Those that end in a colon are followed by what they are about.
 const (
-	shownMark     = "shown:"   // a hit's key
-	indexMark     = "index:"   // a digest of the overview that was given
-	wroteMark     = "wrote:"   // the path of a file in memory
-	checkedMark   = "checked:" // a version of such a file
+	shownMark     = "shown:"     // a hit's key
+	indexMark     = "index:"     // a digest of the overview that was given
+	wroteMark     = "wrote:"     // the path of a file in memory
+	checkedMark   = "checked:"   // a version of such a file
+	compactedMark = "compacted:" // the compaction that the other marks come after
 	owedIndexMark = "owed index"
 	owedHitMark   = "owed hit:" // a hit in JSON, found when the model could not be told
 )

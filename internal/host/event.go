@@ -55,6 +55,9 @@ type event struct {
 	outcome outcome
 	output  string // of a failed command
 
+	lostIndex bool // the resumed conversation has all it was told, but for the start
+	// compaction names the latest one, for a host that has no event for it.
+	compaction string
 	mayProlong bool // the turn ended by itself, and no hook has yet sent the agent back
 }
 

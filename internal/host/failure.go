@@ -1,7 +1,9 @@
 package host
 
 import (
+	"context"
 	"encoding/json"
+	"errors"
 	"os"
 	"path/filepath"
 	"time"
@@ -22,36 +24,69 @@ type Failure struct {
 // nil if there was none in the last two weeks.
 func LastFailure(top string, now time.Time) *Failure {
 	var failure Failure
-	data, _ := os.ReadFile(failurePath(top))
+	data, _ := os.ReadFile(statePath(top, failureFile))
 	if json.Unmarshal(data, &failure) != nil || now.Sub(failure.Time) > keepFor {
 		return nil
 	}
 	return &failure
 }
 
-// record keeps the failure for the work tree around dir, if it can, and returns the
-// one before. It does not wait for the disk: the hook may be out of time already.
-func (f Failure) record(dir string) (previous *Failure) {
-	top, err := memory.Top(dir)
-	if err != nil {
-		return nil
+const (
+	failureFile = "hook-failure.json"
+	warmedFile  = "hook-warmed"
+
+	longestFailure = 400 // characters
+	// warmEvery keeps a store that is always slow from starting a process on every event.
+	warmEvery = time.Minute
+)
+
+// noteFailure takes a nil event if the payload was never read.
+func noteFailure(name string, e *event, err error, options Options) {
+	safe := func(text string) string { return plain.Cut(plain.Line(text), longestFailure) }
+	failure, dir := Failure{Time: options.Workspace.Now(), Host: safe(name), Message: safe(err.Error())}, options.Workspace.Dir
+	if e != nil {
+		failure.Event, dir = safe(e.name), e.dir
 	}
-	previous = LastFailure(top, f.Time)
-	const longest = 400
-	for _, field := range []*string{&f.Host, &f.Event, &f.Message} {
-		*field = plain.Cut(plain.Line(*field), longest)
+	if errors.Is(err, context.DeadlineExceeded) {
+		failure.Message = "ran out of time"
 	}
-	path := failurePath(top)
-	if data, err := json.Marshal(f); err == nil && path != "" && os.MkdirAll(filepath.Dir(path), 0o700) == nil {
-		_ = os.WriteFile(path, data, 0o600)
+	if data, err := json.Marshal(failure); err == nil {
+		saveState(statePath(dir, failureFile), data)
 	}
-	return previous
 }
 
-func failurePath(top string) string {
-	dir, err := memory.UserStateDir(top)
+// warmUp has the caches that a slow hook lacked built in the background.
+func warmUp(e *event, searchUnfinished bool, options Options) {
+	marker, now := statePath(e.dir, warmedFile), options.Workspace.Now()
+	if info, err := os.Stat(marker); err == nil && now.Sub(info.ModTime()) < warmEvery {
+		return
+	}
+	if options.Warm == nil || options.Workspace.NoCache || !saveState(marker, []byte(now.String())) {
+		return
+	}
+	switch {
+	case searchUnfinished:
+		options.Warm(e.dir, "search", "anything")
+	case e.wrote:
+		options.Warm(e.dir, "lint")
+	default:
+		options.Warm(e.dir, "recall")
+	}
+}
+
+// statePath returns "" if there is no place for the state of the work tree around dir.
+func statePath(dir, name string) string {
+	top, err := memory.Top(dir)
+	if err == nil {
+		dir, err = memory.UserStateDir(top)
+	}
 	if err != nil {
 		return ""
 	}
-	return filepath.Join(dir, "hook-failure.json")
+	return filepath.Join(dir, name)
+}
+
+// saveState does not wait for the disk: the hook may be out of time already.
+func saveState(path string, data []byte) bool {
+	return path != "" && os.MkdirAll(filepath.Dir(path), 0o700) == nil && os.WriteFile(path, data, 0o600) == nil
 }

@@ -19,6 +19,7 @@ type hook struct {
 // answer goes on after an error wherever there may be more to say.
 func (h *hook) answer(ctx context.Context) (answer, error) {
 	out := &frame{}
+	h.noteFreshStart()
 	var hits []workspace.Hit
 	var err error
 	switch h.moment {
@@ -26,9 +27,6 @@ func (h *hook) answer(ctx context.Context) (answer, error) {
 		return h.checkCommand(out)
 	case turnDone, subagentDone:
 		return h.endTurn(ctx, out)
-	case start, compacted:
-		h.conversation.forget()
-		h.conversation.sweep(h.Now())
 	case prompted:
 		hits, err = h.recall(ctx, workspace.RecallRequest{Task: h.prompt})
 	case afterTool:
@@ -43,6 +41,18 @@ func (h *hook) answer(ctx context.Context) (answer, error) {
 		err = errors.Join(err, h.addIndex(ctx, out))
 	}
 	return answer{context: out.String()}, err
+}
+
+// noteFreshStart forgets what the model no longer has.
+func (h *hook) noteFreshStart() {
+	if h.moment == start || h.moment == compacted {
+		h.conversation.forget()
+		h.conversation.sweep(h.Now())
+	}
+	if h.compaction != "" && !h.conversation.has(compactedMark+h.compaction) {
+		h.conversation.forget()
+		h.conversation.mark(compactedMark+h.compaction, owedIndexMark)
+	}
 }
 
 func (h *hook) checkCommand(out *frame) (answer, error) {

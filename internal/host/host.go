@@ -26,9 +26,8 @@ import (
 	"memo/internal/workspace"
 )
 
-// Patience is how long a hook may work. It leaves the process a tenth of its
-// second to start and end.
-const Patience = 900 * time.Millisecond
+// defaultPatience leaves the process a tenth of its second to start and end.
+const defaultPatience = 900 * time.Millisecond
 
 // Options say how to answer a hook.
 type Options struct {
@@ -37,19 +36,24 @@ type Options struct {
 	Workspace workspace.Options
 	// Agent is whose lessons to give an agent that the host does not name.
 	Agent string
+	// Patience is how long the hook may work; 0 for the default.
+	Patience time.Duration
 	// Warm starts memo in dir with these arguments, and does not wait for it.
 	// Without it, a store too large to be read in time would never get a cache.
 	Warm func(dir string, args ...string)
 }
 
 // Run reads one payload from the named host and returns the reply, or nil if there
-// is nothing to say. It returns as soon as ctx is done, perhaps with work still
+// is nothing to say. It returns when its time is up, perhaps with work still
 // under way, so the process should then end.
 func Run(ctx context.Context, name string, input io.Reader, options Options) []byte {
 	type result struct {
 		reply []byte
 		err   error
 	}
+	patience := cmp.Or(options.Patience, defaultPatience)
+	ctx, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
 	var underWay atomic.Pointer[event]
 	done := make(chan result, 1)
 	go func() {
@@ -68,38 +72,19 @@ func Run(ctx context.Context, name string, input io.Reader, options Options) []b
 	case <-ctx.Done():
 		r.err = ctx.Err()
 	}
+	e := underWay.Load()
 	if r.err != nil {
-		noteFailure(name, underWay.Load(), r.err, options)
+		noteFailure(name, e, r.err, options)
+	}
+	// By half time, checks that wait for git have been cut short.
+	if deadline, _ := ctx.Deadline(); e != nil && time.Until(deadline) < patience/2 {
+		warmUp(e, errors.Is(r.err, search.ErrUnfinished), options)
 	}
 	if r.reply == nil && name == "gemini" && runtime.GOOS == "windows" {
 		// Or Gemini would show what PowerShell says to the start of the hook's command.
 		return []byte("{}\n")
 	}
 	return r.reply
-}
-
-// warmEvery keeps a store that is always too slow from starting a process on
-// every event.
-const warmEvery = time.Minute
-
-// noteFailure takes a nil event if the payload was never read.
-func noteFailure(name string, e *event, err error, options Options) {
-	failure, dir := Failure{Time: options.Workspace.Now(), Host: name, Message: err.Error()}, options.Workspace.Dir
-	if e != nil {
-		failure.Event, dir = e.name, e.dir
-	}
-	late := errors.Is(err, context.DeadlineExceeded) || errors.Is(err, search.ErrUnfinished)
-	if late {
-		failure.Message = "gave up after a second"
-	}
-	previous := failure.record(dir)
-	if late && e != nil && options.Warm != nil && (previous == nil || failure.Time.Sub(previous.Time) > warmEvery) {
-		if e.wrote {
-			options.Warm(dir, "lint")
-		} else {
-			options.Warm(dir, "recall", "cache")
-		}
-	}
 }
 
 // handle may return a reply and an error, if only part of the work failed.

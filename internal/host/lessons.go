@@ -3,6 +3,7 @@ package host
 import (
 	"context"
 	"encoding/json"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -39,13 +40,14 @@ func (h *hook) addLessons(ctx context.Context, out *frame, hits []workspace.Hit)
 		entries[i] = entry(hit) + quoted(h.excerpt(hit, min(longestExcerpt, excerptsTogether/len(hits))))
 	}
 	h.conversation.exclusively(ctx, func() {
-		heading := notesHeading
+		heading, shown := notesHeading, make([]string, 0, len(hits))
 		for i, hit := range hits {
-			if ctx.Err() == nil && !h.conversation.has(shownMark+hit.Key()) && out.add(heading+entries[i]) {
-				h.conversation.mark(shownMark + hit.Key())
-				heading = ""
+			mark := shownMark + hit.Key()
+			if ctx.Err() == nil && !h.conversation.has(mark) && !slices.Contains(shown, mark) && out.add(heading+entries[i]) {
+				heading, shown = "", append(shown, mark)
 			}
 		}
+		h.conversation.mark(shown...)
 	})
 }
 
@@ -115,7 +117,7 @@ func (h *hook) addIndex(ctx context.Context, out *frame) error {
 		return err
 	}
 	text := recalled.Text()
-	if given := indexMark + cache.Name(text); !h.conversation.has(given) && text != "" {
+	if given := indexMark + cache.Name(text); text != "" && (h.lostIndex || !h.conversation.has(given)) {
 		h.conversation.mark(given)
 		out.fill(notesHeading + text)
 	}

@@ -18,8 +18,8 @@ const (
 	add    = "memo add '" + hook + "' --name retry-jitter --body '" + body + ", because `export/retry.go` sleeps a flat 5 s.'"
 )
 
-func eachClient(t *testing.T, scenario func(*world)) {
-	for _, c := range clients() {
+func eachClient(t *testing.T, scenario func(*world), more ...client) {
+	for _, c := range append(clients(), more...) {
 		t.Run(c.name, func(t *testing.T) { scenario(newWorld(t, c)) })
 	}
 }
@@ -29,11 +29,30 @@ func (w *world) addLesson() {
 	w.run("env", "sh", "-c", add)
 }
 
+func TestTheProtocolAndTheSkillAreLoaded(t *testing.T) {
+	eachClient(t, func(w *world) {
+		s := w.converse(aside)
+		w.heard(s, 0, "Read the index first", 1)
+		if !strings.Contains(s.requests[0], "recorded lessons with memo") && !strings.Contains(s.requests[0], "/memo/SKILL.md") {
+			w.Error("the skill is not listed")
+		}
+	}, opencode())
+}
+
+func TestAResumedConversationHasEverythingOnce(t *testing.T) {
+	eachClient(t, func(w *world) {
+		w.addLesson()
+		w.converse(task)
+		resumed := w.carryOn(task)
+		w.heard(resumed, 0, "- retry-jitter.md", 1)
+		w.heard(resumed, 0, body, 1)
+	})
+}
+
 func TestALessonReachesTheNextConversation(t *testing.T) {
 	eachClient(t, func(w *world) {
 		first := w.converse(aside, w.shell(add))
-		w.heard(first, 0, hook, 1) // as the example in the protocol
-		w.heard(first, 0, "Read the index first", 1)
+		w.heard(first, 0, "memo-notes", 0)
 
 		unrelated := w.converse(aside)
 		w.heard(unrelated, 0, "- retry-jitter.md", 1)
@@ -51,9 +70,9 @@ func TestALessonComesBackAfterCompaction(t *testing.T) {
 		w.addLesson()
 		w.memo("task", "start", "Calm the thundering herd")
 		after := w.compact(w, task)
-		w.heard(after, -1, "Calm the thundering herd", 1)
-		w.heard(after, -1, "- retry-jitter.md", 1)
-		w.heard(after, -1, body, 1)
+		w.heard(after, -1, "Calm the thundering herd", 1+w.keeps)
+		w.heard(after, -1, "- retry-jitter.md", 1+w.keeps)
+		w.heard(after, -1, body, 1+w.keeps)
 	})
 }
 
@@ -102,7 +121,7 @@ func TestMCPCallsWork(t *testing.T) {
 		if !strings.Contains(w.read(shared+"MEMORY.md"), "Exports need the reports bucket") {
 			w.Error("the lesson was not saved")
 		}
-	})
+	}, opencode())
 }
 
 func TestADeniedCommandDoesNotRun(t *testing.T) {

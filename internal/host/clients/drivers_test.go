@@ -14,15 +14,18 @@ type client struct {
 	name, program string
 	setUp         func(*world) // points it at the stub, and gives the approvals that a user would
 	ask           func(prompt string) []string
+	resume        func(prompt string) []string // the last conversation
 
 	shell    func(command string) call
 	create   func(path, text string) call
 	edit     func(path, from, to string) []call
 	mcp      func(tool, arguments string) []call
 	subagent func(prompt string) []call // nil if hooks do not see subagents
-	// compact has a conversation that hears the prompt, is compacted, and hears it
-	// again. It is nil if that cannot be driven from outside.
+	// compact has a conversation that is compacted, and then calls for the lesson
+	// that the prompt does. It is nil if that cannot be driven from outside.
 	compact func(w *world, prompt string) *script
+	// keeps is 1 if compaction spares the present turn, with what hooks said in it.
+	keeps int
 }
 
 func clients() []client { return []client{claude(), codex(), gemini(), copilot()} }
@@ -42,6 +45,7 @@ func claude() client {
 	}
 	return client{
 		name: "claude", program: modules + "/@anthropic-ai/claude-code-linux-x64/claude", ask: ask,
+		resume: func(prompt string) []string { return append(ask(prompt), "-c") },
 		setUp: func(w *world) {
 			w.env = append(w.env, "ANTHROPIC_BASE_URL="+w.url, "ANTHROPIC_API_KEY=made-up-key", "DISABLE_TELEMETRY=1",
 				"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1", "DISABLE_ERROR_REPORTING=1", "DISABLE_AUTOUPDATER=1")
@@ -68,9 +72,7 @@ func claude() client {
 		compact: func(w *world, prompt string) *script {
 			w.converse(prompt)
 			w.play([]string{"-p", "/compact", "-c"})
-			after := w.script()
-			w.play(append(ask(prompt+" "+after.marker), "-c"), after)
-			return after
+			return w.carryOn(prompt)
 		},
 	}
 }
@@ -85,6 +87,7 @@ func codex() client {
 	}
 	return client{
 		name: "codex", program: modules + "/.bin/codex", setUp: setUpCodex, ask: ask, shell: shell,
+		resume: func(prompt string) []string { return []string{"exec", "resume", "--last", prompt} },
 		create: func(path, text string) call {
 			body := "*** Add File: " + path + "\n"
 			for line := range strings.Lines(text) {
@@ -108,9 +111,7 @@ func codex() client {
 			full := shell("true")
 			full.fillsUp = true
 			w.converse(prompt, full)
-			after := w.script()
-			w.play([]string{"exec", "resume", "--last", prompt + " " + after.marker}, after)
-			return after
+			return w.carryOn(prompt)
 		},
 	}
 }
@@ -168,6 +169,9 @@ func codexHooks(w *world) []codexHook {
 }
 
 func gemini() client {
+	ask := func(prompt string) []string {
+		return []string{"-m", "gemini-2.5-pro", "--approval-mode", "auto_edit", "-p", prompt}
+	}
 	return client{
 		name: "gemini", program: modules + "/.bin/gemini",
 		setUp: func(w *world) {
@@ -179,8 +183,14 @@ func gemini() client {
 				"general": {"enableAutoUpdate": false, "enableAutoUpdateNotification": false},
 				"tools": {"useRipgrep": false, "allowed": ["run_shell_command", "mcp_memo_search", "mcp_memo_save"]}}`)
 		},
-		ask: func(prompt string) []string {
-			return []string{"-m", "gemini-2.5-pro", "--approval-mode", "auto_edit", "-p", prompt}
+		ask:    ask,
+		resume: func(prompt string) []string { return append(ask(prompt), "-r", "latest") },
+		keeps:  1,
+		compact: func(w *world, prompt string) *script {
+			w.converse(aside, w.shell("seq 5000")) // enough to be worth compressing
+			full := w.shell("true")
+			full.fillsUp = true
+			return w.carryOn(prompt, full, w.shell("cat export/retry.go"))
 		},
 		shell: func(command string) call { return call{tool: "run_shell_command", input: object("command", command)} },
 		create: func(path, text string) call {
@@ -201,7 +211,8 @@ func copilot() client {
 				"COPILOT_PROVIDER_TYPE=anthropic", "COPILOT_PROVIDER_BASE_URL="+w.url, "COPILOT_PROVIDER_API_KEY=made-up-key")
 			w.write(w.home+"/.copilot/config.json", `{"trustedFolders":[`+quote(w.repo)+"]}")
 		},
-		ask: func(prompt string) []string { return []string{"-p", prompt, "--allow-all-tools"} },
+		ask:    func(prompt string) []string { return []string{"-p", prompt, "--allow-all-tools"} },
+		resume: func(prompt string) []string { return []string{"-p", prompt, "--allow-all-tools", "--continue"} },
 		shell: func(command string) call {
 			return call{tool: "bash", input: object("command", command, "description", "Run it")}
 		},
@@ -212,5 +223,20 @@ func copilot() client {
 			return []call{{tool: "edit", input: object("path", path, "old_str", from, "new_str", to)}}
 		},
 		mcp: func(tool, arguments string) []call { return []call{{tool: "memo-" + tool, input: arguments}} },
+	}
+}
+
+// opencode has no hooks, so it is not among the clients that most scenarios run on.
+func opencode() client {
+	return client{
+		name: "opencode", program: modules + "/opencode-linux-x64/bin/opencode",
+		setUp: func(w *world) {
+			w.env = append(w.env, "OPENCODE_DISABLE_AUTOUPDATE=1", "OPENCODE_DISABLE_MODELS_FETCH=1", "OPENCODE_DISABLE_DEFAULT_PLUGINS=1",
+				"OPENCODE_DISABLE_LSP_DOWNLOAD=1", "npm_config_offline=true")
+			w.write(w.home+"/.config/opencode/opencode.json", `{"model":"stub/m","share":"disabled","provider":{"stub":{
+				"npm":"@ai-sdk/anthropic","models":{"m":{}},"options":{"apiKey":"made-up-key","baseURL":"`+w.url+`/v1"}}}}`)
+		},
+		ask: func(prompt string) []string { return []string{"run", prompt} },
+		mcp: func(tool, arguments string) []call { return []call{{tool: "memo_" + tool, input: arguments}} },
 	}
 }

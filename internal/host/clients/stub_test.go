@@ -19,6 +19,14 @@ type call struct {
 	fillsUp   bool   // the reply claims that the context window is full
 }
 
+// tokens is the size of the conversation, as the reply reports it.
+func (c call) tokens() int {
+	if c.fillsUp {
+		return 900_000
+	}
+	return 1
+}
+
 // A script is what the model does in the conversation whose prompt has the marker.
 type script struct {
 	marker   string
@@ -72,6 +80,9 @@ func (s *stub) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		openAIReply(w, c, id)
 	case strings.HasSuffix(r.URL.Path, ":streamGenerateContent"):
 		geminiReply(w, c)
+	case strings.HasSuffix(r.URL.Path, ":generateContent"): // a summary
+		w.Header().Set("Content-Type", "application/json")
+		fmt.Fprint(w, `{"candidates":[{"content":{"role":"model","parts":[{"text":"<state_snapshot>Done.</state_snapshot>"}]},"finishReason":"STOP"}]}`)
 	default:
 		http.NotFound(w, r)
 	}
@@ -110,13 +121,9 @@ func openAIReply(w io.Writer, c call, id string) {
 	case c.tool != "":
 		item = fmt.Sprintf(`"type":"custom_tool_call",%s,"input":%s`, named, quote(c.input))
 	}
-	tokens := 1
-	if c.fillsUp {
-		tokens = 10_000_000
-	}
 	send(w, "response.created", `,"response":{"id":%q}`, id)
 	send(w, "response.output_item.done", `,"item":{%s}`, item)
-	send(w, "response.completed", `,"response":{"id":%q,"usage":{"input_tokens":%d,"output_tokens":0,"total_tokens":%[2]d}}`, id, tokens)
+	send(w, "response.completed", `,"response":{"id":%q,"usage":{"input_tokens":%d,"output_tokens":0,"total_tokens":%[2]d}}`, id, c.tokens())
 }
 
 func geminiReply(w io.Writer, c call) {
@@ -124,5 +131,5 @@ func geminiReply(w io.Writer, c call) {
 	if c.tool != "" {
 		part = fmt.Sprintf(`{"functionCall":{"name":%q,"args":%s}}`, c.tool, c.input)
 	}
-	fmt.Fprintf(w, `data: {"candidates":[{"content":{"role":"model","parts":[%s]},"finishReason":"STOP"}],"usageMetadata":{"totalTokenCount":2}}`+"\n\n", part)
+	fmt.Fprintf(w, `data: {"candidates":[{"content":{"role":"model","parts":[%s]},"finishReason":"STOP"}],"usageMetadata":{"promptTokenCount":%d}}`+"\n\n", part, c.tokens())
 }

@@ -106,6 +106,14 @@ func (w *world) converse(prompt string, calls ...call) *script {
 	return s
 }
 
+// carryOn is converse for the conversation that was had last.
+func (w *world) carryOn(prompt string, calls ...call) *script {
+	w.Helper()
+	s := w.script(calls...)
+	w.play(w.resume(prompt+" "+s.marker), s)
+	return s
+}
+
 func (w *world) play(args []string, scripts ...*script) {
 	w.Helper()
 	w.stub.play(scripts...)

@@ -9,10 +9,7 @@ import (
 // belongs to somebody else.
 type markers struct{ begin, end string }
 
-var (
-	markdownMarkers = markers{"<!-- memo:begin (memo install rewrites this block) -->", "<!-- memo:end -->"}
-	excludeMarkers  = markers{"# memo:begin (memo install --local)", "# memo:end"}
-)
+var markdownMarkers = markers{"<!-- memo:begin (memo install rewrites this block) -->", "<!-- memo:end -->"}
 
 // A block is the span of a marked text, and of what lies between its markers.
 type block struct{ start, inside, insideEnd, end int }

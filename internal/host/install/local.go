@@ -11,6 +11,15 @@ import (
 
 const excludePart = "ignore rules"
 
+// excludeMarkers names the work tree, since all of them share one info/exclude.
+func excludeMarkers(store *memory.Store) markers {
+	where := ""
+	if r := store.Repo(); r != nil && r.GitDir != r.CommonDir {
+		where = " in " + filepath.Base(r.GitDir)
+	}
+	return markers{"# memo:begin (memo install --local" + where + ")", "# memo:end"}
+}
+
 func tracked(ctx context.Context, store *memory.Store, path string) (bool, error) {
 	if store.Repo() == nil {
 		return false, nil
@@ -40,10 +49,9 @@ func (plan *Plan) exclude(ctx context.Context, d *draft, used []*file, local boo
 	}
 	for _, f := range used {
 		switch {
-		case ignored[f.path] || !f.changed():
 		case f.before == nil:
 			wanted = append(wanted, patternFor(f))
-		default: // hiding it could keep somebody's work out of their commit
+		case f.changed() && !ignored[f.path]: // hiding it could keep somebody's work out of their commit
 			plan.note("%s is untracked, but git does not ignore it", f.path)
 		}
 	}
@@ -76,7 +84,7 @@ func editExclusions(d *draft, edit func(patterns []string) []string) error {
 	if err != nil {
 		return err
 	}
-	b, err := excludeMarkers.find(f.text)
+	b, err := excludeMarkers(d.store).find(f.text)
 	if err != nil {
 		return f.refuse(err)
 	}
@@ -85,9 +93,9 @@ func editExclusions(d *draft, edit func(patterns []string) []string) error {
 		patterns = slices.Collect(strings.Lines(strings.ReplaceAll(f.text[b.inside:b.insideEnd], "\r", "")))
 	}
 	patterns = slices.Compact(slices.Sorted(slices.Values(edit(patterns))))
-	text, err := excludeMarkers.cut(f.text)
+	text, err := excludeMarkers(d.store).cut(f.text)
 	if len(patterns) > 0 {
-		text, err = excludeMarkers.put(f.text, strings.Join(patterns, ""))
+		text, err = excludeMarkers(d.store).put(f.text, strings.Join(patterns, ""))
 	}
 	f.edit(excludePart, text)
 	return err

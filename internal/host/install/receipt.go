@@ -50,7 +50,7 @@ func (plan *Plan) restoreOriginals(d *draft) error {
 
 // bare returns text without any part that memo may have put in the file.
 func bare(d *draft, f *file, text string) string {
-	if rest, err := excludeMarkers.cut(text); err == nil {
+	if rest, err := excludeMarkers(d.store).cut(text); err == nil {
 		text = rest
 	}
 	for _, h := range hosts() {
