@@ -132,7 +132,7 @@ func (s *survey) lineage(source string) []timeline.Version {
 	if !s.heldAt(s.past.File(source), s.tip) && s.deletesMarkdown() {
 		addMoved(s.pendingMoves(), source)
 	}
-	for i := 0; i < len(names); i++ {
+	for i := 0; i < len(names); i++ { //nolint:intrange // names grows on the way
 		f := s.past.File(names[i])
 		for _, v := range f.Versions {
 			if v.Blob == "" || !s.history.Has(v.At) {

@@ -69,6 +69,9 @@ func (c *Checker) survey(ctx context.Context, request Request) (*survey, error) 
 	}
 	s.tip, _ = s.past.Find(s.tipName)
 	s.history = s.past.Ancestors(points...)
+	if s.past.TipsOnly {
+		s.lacksBlobs()
+	}
 	if c.Repo.Shallow() {
 		s.cannotCheck("this is a shallow clone, so what was removed before its first commit is unknown; run git fetch --unshallow")
 	}

@@ -21,11 +21,11 @@ type Commit struct {
 // Commits lists the ancestors of tips, themselves included, that are not
 // ancestors of known, parents before children. Known commits need not exist.
 func (r *Repo) Commits(ctx context.Context, tips, known []string) ([]Commit, error) {
-	request := strings.Join(tips, "\n") + "\n"
+	request := []byte(strings.Join(tips, "\n") + "\n")
 	for _, name := range known {
-		request += "^" + name + "\n"
+		request = append(request, "^"+name+"\n"...)
 	}
-	out, err := r.Git(ctx, []byte(request), "rev-list", "--topo-order", "--reverse", "--encoding=UTF-8",
+	out, err := r.Git(ctx, request, "rev-list", "--topo-order", "--reverse", "--encoding=UTF-8",
 		"--format=%x00%H%x00%P%x00%at%x00%ct%x00%s%x00", "--ignore-missing", "--stdin")
 	if err != nil {
 		return nil, err

@@ -33,10 +33,39 @@ func Load(ctx context.Context, r *repo.Repo, dir cache.Dir, tips ...string) (*Ti
 	if len(t.commits) > known {
 		dir.Save(cacheName, t.encode(string(edges)))
 	}
+	if err != nil && ctx.Err() == nil && r.Partial() {
+		return tipsOnly(ctx, r, tips)
+	}
 	if err == nil && !t.Holds(tips...) {
 		err = fmt.Errorf("git cannot read commit %s", strings.Join(tips, " or "))
 	}
 	return t, err
+}
+
+// tipsOnly makes do in a clone that lacks the trees of earlier commits.
+func tipsOnly(ctx context.Context, r *repo.Repo, tips []string) (*Timeline, error) {
+	commits, err := r.Commits(ctx, tips, nil)
+	if err != nil {
+		return nil, err
+	}
+	t, added := &Timeline{TipsOnly: true, points: map[string]Point{}}, map[string][]Version{}
+	for _, c := range commits {
+		if !slices.Contains(tips, c.Name) {
+			continue
+		}
+		entries, err := r.TreeFiles(ctx, c.Name)
+		if err != nil {
+			return nil, err
+		}
+		c.Parents = nil
+		p := t.addCommit(c)
+		for _, entry := range entries {
+			added[entry.Path] = append(added[entry.Path], Version{Blob: entry.Blob, At: p, Mode: entry.Mode})
+		}
+	}
+	t.addVersions(added)
+	t.number()
+	return t, nil
 }
 
 // Holds reports whether the timeline has all of the named commits.

@@ -28,6 +28,8 @@ const Nowhere Point = -1
 type Timeline struct {
 	// Files holds every path that any commit has, sorted.
 	Files []File
+	// TipsOnly says that the ancestors are left out, because the clone lacks their trees.
+	TipsOnly bool
 
 	commits []commit
 	points  map[string]Point
@@ -124,8 +126,8 @@ func (t *Timeline) versionAt(versions []Version, p Point) int {
 		return -1
 	}
 	place := t.commits[p].enter
-	for i := len(versions) - 1; i >= 0; i-- {
-		if c := &t.commits[versions[i].At]; c.enter <= place && place < c.leave {
+	for i, v := range slices.Backward(versions) {
+		if c := &t.commits[v.At]; c.enter <= place && place < c.leave {
 			return i
 		}
 	}
@@ -146,7 +148,7 @@ func (t *Timeline) Ancestors(tips ...Point) Set {
 			set[tip] = true
 		}
 	}
-	for p := len(set) - 1; p >= 0; p-- {
+	for p := range slices.Backward(set) {
 		for _, parent := range t.commits[p].parents {
 			set[parent] = set[parent] || set[p]
 		}
