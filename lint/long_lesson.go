@@ -13,7 +13,7 @@ var longLesson = Rule{
 	Explanation: `An agent that opens a lesson pays for all of it. A long one is usually several lessons under
 one hook, a running log, or a description of the code that belongs beside the code.
 
-Reported above about 3,000 tokens, five times the size of a typical lesson.
+Reported above about 3,000 tokens, six times the size of a typical lesson.
 
 Split it into lessons that each make one point, or move the reference material into the
 project's documentation and cite it.`,
@@ -21,7 +21,7 @@ project's documentation and cite it.`,
 	Check: checkLongLesson,
 }
 
-// longestLesson is in tokens. Of 698 real lessons, the median has 570 and 2% have more than this.
+// longestLesson is in tokens. Of 698 real lessons, the median has about 500 and 2% have more than this.
 const longestLesson = 3000
 
 func checkLongLesson(page *Page) {
