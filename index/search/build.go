@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"memo/internal/cache"
 	"memo/internal/words"
@@ -69,6 +70,7 @@ func (b *builder) has(term int32) bool {
 
 func (b *builder) add(d *document) {
 	position := 0
+	var spelt []byte
 	index := func(text string, field uint8, onlyNew bool) (length int) {
 		words.Scan(text, func(word []byte, _, _ int, kind words.Kind) {
 			if term := b.vocabulary.Number(word); term != words.Stop && (!onlyNew || !b.has(term)) {
@@ -76,6 +78,10 @@ func (b *builder) add(d *document) {
 					length++
 				}
 				b.note(term, field, position+length)
+			}
+			if field == inHead && kind != words.Joined && len(word) >= shortestWidened && word[0] < utf8.RuneSelf {
+				spelt = append(append(spelt[:0], spelling...), word...)
+				b.note(b.vocabulary.Number(spelt), inHead, 0)
 			}
 		})
 		position += length + nearby

@@ -32,6 +32,7 @@ type candidate struct {
 	// matched is the weight of the query's terms that it has, and inHead that of
 	// those in its head.
 	matched, inHead float64
+	telling         int // how many of them are not everyday words
 	match           Match
 	marks           []string // the terms and file names to look for in its text
 }
@@ -214,7 +215,9 @@ func (c *candidate) describe(terms []term, found []occurrence) {
 		case form.origin != typed && c.match == All:
 			c.match = Some
 		}
-		c.matched += t.weight
+		if c.matched += t.weight; !t.everyday {
+			c.telling++
+		}
 		if found[i].inHead {
 			c.inHead += t.weight
 		}

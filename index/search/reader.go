@@ -92,12 +92,12 @@ func (r *reader) sources(folder *memory.Folder) []source {
 	return sources
 }
 
-// segment indexes sources until the context ends, and says how many it read.
+// segment indexes one batch of sources, then more until the context ends, and says
+// how many it read.
 func (r *reader) segment(ctx context.Context, sources []source) (s *segment, read int) {
-	const batchSize = 64 // parsed on all processors, and all in memory at once
 	var b builder
 	for batch := range slices.Chunk(sources, batchSize) {
-		if ctx.Err() != nil {
+		if read > 0 && ctx.Err() != nil {
 			break
 		}
 		docs := make([][]document, len(batch))

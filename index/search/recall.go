@@ -115,6 +115,10 @@ func (c *corpus) confidence(terms []term, best candidate) float64 {
 			asked += t.weight
 		}
 	}
+	// One word in common is chance, unless it is half of what was said.
+	if best.telling == 0 || best.telling == 1 && best.matched < asked/2 {
+		return math.Inf(-1)
+	}
 	const (
 		bias        = -4.9
 		forScore    = 2.1

@@ -23,6 +23,8 @@ const (
 	maxBuilders = 2
 	// So many small segments of about one size are read again as one.
 	crowd = 4
+	// A batch is parsed on all processors, and is all in memory at once.
+	batchSize = 64
 	// savingTime is kept back from a deadline to save what has been read.
 	savingTime = 200 * time.Millisecond
 )
@@ -41,7 +43,8 @@ func (c *corpus) refresh(ctx context.Context) error {
 	if c.covered.Same(c.listing.Stamp) {
 		return nil
 	}
-	if deadline, ok := ctx.Deadline(); ok {
+	deadline, hurried := ctx.Deadline()
+	if hurried {
 		var cancel context.CancelFunc
 		ctx, cancel = context.WithDeadline(ctx, deadline.Add(-min(savingTime, time.Until(deadline)/2)))
 		defer cancel()
@@ -49,7 +52,7 @@ func (c *corpus) refresh(ctx context.Context) error {
 	c.covered, c.unread = stamp.Unsettled, nil
 	reader := newReader(c.store, c.listing)
 	missing := c.strike(reader)
-	if wasteful := c.wasteful(); len(wasteful) > 0 {
+	if wasteful := c.wasteful(hurried); len(wasteful) > 0 {
 		c.drop(func(s *segment) bool { return slices.Contains(wasteful, s) })
 		missing = c.strike(reader)
 	}
@@ -132,11 +135,15 @@ func revive(docs []ref, sources []source) []source {
 
 // wasteful returns the segments that are mostly dead or one of a crowd of small
 // ones. Sizes go in steps of eight, so a file is read again only a few times.
-func (c *corpus) wasteful() []*segment {
+// In a hurry only the smallest count, or the tidying could outlast every call.
+func (c *corpus) wasteful(hurried bool) []*segment {
 	var wasteful []*segment
 	var bySize [3][]*segment // under 8, 64 and 512 documents
 	for _, s := range c.segments {
 		live := s.live()
+		if hurried && live >= batchSize {
+			continue
+		}
 		if step := (bits.Len(uint(live)) - 1) / 3; live*2 < len(s.dead) {
 			wasteful = append(wasteful, s)
 		} else if step < len(bySize) {
@@ -166,6 +173,9 @@ func (c *corpus) build(ctx context.Context, reader *reader, sources []source) (f
 	left := len(sources)
 	parallel.Each(builders, func(first int) {
 		for i := first; i < len(shares); i += builders {
+			if i >= builders && ctx.Err() != nil {
+				return
+			}
 			s, read := reader.segment(ctx, shares[i])
 			saving.Lock()
 			if left -= read; len(s.dead) > 0 {

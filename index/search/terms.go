@@ -35,6 +35,7 @@ type term struct {
 	weight   float64
 	position int  // in the query, counting terms
 	bonus    bool // it is made of other terms, and is not asked for in itself
+	everyday bool
 	forms    []form
 }
 
@@ -84,7 +85,7 @@ func (c *corpus) terms(text string) []term {
 		if t.unspaced() {
 			t.weight = pairWeight
 		}
-		if isEveryday(t.word, t.stem) {
+		if t.everyday = isEveryday(t.word, t.stem); t.everyday {
 			t.weight *= everydayWeight
 		}
 		if token.Kind == words.Joined {

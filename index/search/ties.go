@@ -7,8 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bmatcuk/doublestar/v4"
-
 	"memo/internal/cache"
 	"memo/internal/cite"
 	"memo/memory"
@@ -36,7 +34,7 @@ const (
 func tieKeys(lesson *memory.Lesson) []string {
 	keys := citedKeys(cite.Paths(lesson.Document))
 	for _, glob := range lesson.Paths {
-		first, _, _ := strings.Cut(cleanGlob(glob), "/")
+		first, _, _ := strings.Cut(strings.TrimPrefix(path.Clean(glob), "/"), "/")
 		if strings.ContainsAny(first, `*?[{`) {
 			first = ""
 		}
@@ -78,20 +76,6 @@ func citedKeys(citations []cite.Citation) []string {
 	return keys
 }
 
-func cleanGlob(glob string) string {
-	return strings.TrimPrefix(path.Clean(strings.TrimSpace(glob)), "/")
-}
-
-// covers reports whether a glob names a file or a folder above it. As in
-// .gitignore, one with no slash applies at any depth.
-func covers(glob, file string) bool {
-	if glob = cleanGlob(glob); !strings.Contains(glob, "/") {
-		glob = "**/" + glob
-	}
-	literal := strings.Contains("/"+file+"/", "/"+glob+"/") && strings.Contains(glob, "[") // a route such as [id]
-	return literal || doublestar.MatchUnvalidated(glob, file) || doublestar.MatchUnvalidated(glob+"/**", file)
-}
-
 // tiedToFiles offers the lessons whose paths key covers one of the files, and
 // those that cite one.
 func (c *corpus) tiedToFiles(files []string, offer func(r ref, score float64, mark string)) {
@@ -107,7 +91,7 @@ func (c *corpus) tiedToFiles(files []string, offer func(r ref, score float64, ma
 			narrowest := 0
 			for _, glob := range r.record(r.doc).paths {
 				if slices.ContainsFunc(files, func(file string) bool {
-					return covers(glob, file) || covers(glob, strings.TrimPrefix(file, folder.Root.Project+"/"))
+					return memory.Covers(glob, file) || memory.Covers(glob, strings.TrimPrefix(file, folder.Root.Project+"/"))
 				}) {
 					narrowest = max(narrowest, 1+len(glob)-strings.Count(glob, "*"))
 				}

@@ -2,6 +2,7 @@ package search
 
 import (
 	"bytes"
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -26,6 +27,10 @@ const (
 	// An abbreviation stands for at most this many words.
 	maxExpansions = 3
 )
+
+// spelling starts a term that is a word of some head, unstemmed: people abbreviate
+// words, not stems.
+const spelling = "\x05"
 
 // addRelatives adds the terms that start with t, and those that t starts with.
 func (c *corpus) addRelatives(t *term) {
@@ -116,10 +121,15 @@ func slips(word string) map[string]bool {
 
 // expand adds the words of hooks and names that t abbreviates, as "smsng" does "samsung".
 func (c *corpus) expand(t *term) bool {
-	candidates := c.termsFrom(t.word[:1], func(term []byte) bool { return len(term) > len(t.stem) && len(term) <= 3*len(t.word) })
+	var candidates []string
+	for _, term := range c.termsFrom(spelling+t.word[:1], func(term []byte) bool { return len(term) <= 1+3*len(t.word) }) {
+		candidates = append(candidates, term[len(spelling):])
+	}
+	matches := fuzzy.Find(t.word, candidates)
+	slices.SortFunc(matches, func(a, b fuzzy.Match) int { return cmp.Or(b.Score-a.Score, a.Index-b.Index) })
 	added := 0
-	for _, match := range fuzzy.Find(t.stem, candidates) {
-		if added < maxExpansions && c.list(match.Str).inHeads > 0 && c.addForm(t, match.Str, guessed, relativeWeight) {
+	for _, match := range matches {
+		if added < maxExpansions && c.list(spelling+match.Str).count > 0 && c.addForm(t, words.Stem(match.Str), guessed, relativeWeight) {
 			added++
 		}
 	}

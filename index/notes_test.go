@@ -1,0 +1,32 @@
+package index_test
+
+import (
+	"fmt"
+
+	"memo/index"
+	"memo/memory"
+)
+
+func ExampleIndex_Notes() {
+	x := index.Parse(memory.NewDocument("MEMORY.md", `# Reviewer
+
+- [Retry](retry.md) — needs jitter
+Staging is wiped on Mondays.
+
+## Builds
+
+- The linker needs 4 GB.
+- So does the bundler.
+
+<!-- not for the agent -->
+
+Releases are signed.
+`))
+	for _, note := range x.Notes() {
+		fmt.Printf("%d %s: %q\n", note.Line, note.Heading, note.Text)
+	}
+	// Output:
+	// 4 Reviewer: "Staging is wiped on Mondays."
+	// 8 Builds: "The linker needs 4 GB.\n- So does the bundler."
+	// 13 Builds: "Releases are signed."
+}
