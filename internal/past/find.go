@@ -34,9 +34,9 @@ func (t *Timeline) Find(listing *memory.Listing, ref string) (memory.File, error
 	if err == nil {
 		return gone.File, nil
 	}
-	if past, _ := errors.AsType[*memory.LookupError](err); past.Ambiguous {
+	if former, _ := errors.AsType[*memory.LookupError](err); former.Ambiguous {
 		return memory.File{}, err
-	} else if near := append(past.Options, lookup.Options...); len(near) > 0 {
+	} else if near := slices.Concat(former.Options, lookup.Options); len(near) > 0 {
 		return memory.File{}, &memory.LookupError{Ref: ref, Options: near[:min(len(near), 3)]}
 	}
 	return memory.File{}, fmt.Errorf("%w, and memo log those that are gone", missing)

@@ -97,7 +97,7 @@ func (t *Timeline) Last(path string) (*Version, error) {
 	committed := t.lastOn(t.commits(0), path)
 	switch {
 	case saved == nil && committed == nil:
-		return nil, fmt.Errorf("%w of %s is in memo's history or the project's", ErrNoVersion, path)
+		return nil, fmt.Errorf("%w of %s is in memo's history or the project's%s", ErrNoVersion, path, t.cloneHint())
 	case saved == nil || committed != nil && t.supersedes(committed, saved, path):
 		return &committed.Version, nil
 	}
@@ -154,7 +154,7 @@ func (t *Timeline) At(path, revision string) (*Version, error) {
 	if content := step.file(path, false); content != nil {
 		return &Version{content, step.ID, step, false}, nil
 	}
-	paths := append(t.Traces(path).Paths, path)
+	paths := slices.Concat(t.Traces(path).Paths, []string{path})
 	for _, before := range []bool{false, true} {
 		for _, former := range paths {
 			if content := step.file(former, before); content != nil {
@@ -162,5 +162,16 @@ func (t *Timeline) At(path, revision string) (*Version, error) {
 			}
 		}
 	}
-	return nil, fmt.Errorf("%w of %s is at %s; memo log lists those there are", ErrNoVersion, path, revision)
+	return nil, fmt.Errorf("%w of %s is at %s; memo log lists those there are%s", ErrNoVersion, path, revision, t.cloneHint())
+}
+
+// cloneHint says why a version that the project has may not be here.
+func (t *Timeline) cloneHint() string {
+	switch r := t.store.Repo(); {
+	case r != nil && r.Partial():
+		return " (this partial clone lacks old content, which memo never fetches; git show REV:PATH does)"
+	case r != nil && r.Shallow():
+		return " (this shallow clone lacks older commits; git fetch --unshallow gets them)"
+	}
+	return ""
 }

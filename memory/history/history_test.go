@@ -16,6 +16,7 @@ import (
 	"github.com/go-git/go-git/v5/plumbing"
 	"pgregory.net/rapid"
 
+	_ "memo/internal/seeded"
 	"memo/memory"
 )
 
