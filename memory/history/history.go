@@ -22,8 +22,8 @@ import (
 	"time"
 
 	"github.com/go-git/go-git/v5/plumbing"
-	"github.com/gofrs/flock"
 
+	"memo/internal/filelock"
 	"memo/memory"
 )
 
@@ -53,7 +53,7 @@ type History struct {
 	options Options
 	target  string   // the repository that writes go to; empty for a reader
 	dirs    []string // the repositories that reads come from, newest first
-	locks   []*flock.Flock
+	unlocks []func()
 	packs   []*pack
 	head    commit // this work tree's latest entry; writers only
 	known   knowledge
@@ -77,8 +77,6 @@ func newHistory(options Options) *History {
 // allows. It first completes what a killed writer left half done. A repository
 // that turns out to be damaged is set aside, here or later, and begun again.
 func Open(ctx context.Context, options Options) (*History, error) {
-	ctx, cancel := context.WithTimeout(ctx, lockPatience)
-	defer cancel()
 	h := newHistory(options)
 	err := h.chooseTarget(ctx)
 	if err == nil {
@@ -94,8 +92,6 @@ func Open(ctx context.Context, options Options) (*History, error) {
 
 // Read opens a history for reading. One that does not exist has no entries.
 func Read(ctx context.Context, options Options) (*History, error) {
-	ctx, cancel := context.WithTimeout(ctx, lockPatience)
-	defer cancel()
 	h := newHistory(options)
 	var err error
 	for _, dir := range []string{options.Dir, options.Spool} {
@@ -130,10 +126,10 @@ func (h *History) Close() {
 
 func (h *History) release() {
 	h.closePacks()
-	for _, lock := range h.locks {
-		_ = lock.Close()
+	for _, unlock := range h.unlocks {
+		unlock()
 	}
-	h.locks = nil
+	h.unlocks = nil
 }
 
 // chooseTarget locks Dir and, if there is or has to be one, the spool.
@@ -159,14 +155,6 @@ func (h *History) chooseTarget(ctx context.Context) error {
 	return h.lockToWrite(ctx, spool)
 }
 
-const (
-	// lockRetry is short because few ever wait here: the writers of one work
-	// tree have queued for the store's lock already.
-	lockRetry = 2 * time.Millisecond
-	// lockPatience outlasts the first snapshot of a very large store.
-	lockPatience = 2 * time.Minute
-)
-
 // lockPath lies beside the repository, so that it outlasts setting one aside.
 func lockPath(dir string) string { return dir + ".lock" }
 
@@ -175,11 +163,11 @@ func (h *History) lockToWrite(ctx context.Context, dir string) error {
 	if err := os.MkdirAll(filepath.Dir(dir), 0o777); err != nil {
 		return err
 	}
-	lock := flock.New(lockPath(dir), flock.SetFlag(os.O_CREATE|os.O_RDWR), flock.SetPermissions(0o666))
-	h.locks = append(h.locks, lock)
-	if _, err := lock.TryLockContext(ctx, lockRetry); err != nil {
-		return fmt.Errorf("lock %s: %w", lock.Path(), err)
+	unlock, err := filelock.Exclusive(ctx, lockPath(dir))
+	if err != nil {
+		return fmt.Errorf("lock %s: %w", dir, err)
 	}
+	h.unlocks = append(h.unlocks, unlock)
 	probe, err := createAnew(temporaryPath(dir, "pack"))
 	if isAbsent(err) {
 		probe, err = createAnew(dir + ".probe")
@@ -194,9 +182,9 @@ func (h *History) lockToWrite(ctx context.Context, dir string) error {
 // lockToRead keeps writers from merging packs under the reader. Where the lock
 // cannot be had at all, reading without it beats not reading.
 func (h *History) lockToRead(ctx context.Context, dir string) error {
-	lock := flock.New(lockPath(dir), flock.SetFlag(os.O_RDONLY))
-	h.locks = append(h.locks, lock)
-	_, _ = lock.TryRLockContext(ctx, lockRetry)
+	if unlock, err := filelock.Shared(ctx, lockPath(dir)); err == nil {
+		h.unlocks = append(h.unlocks, unlock)
+	}
 	return ctx.Err()
 }
 
