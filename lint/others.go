@@ -57,7 +57,10 @@ func (l *linter) workTree(ctx context.Context) (*view, error) {
 	}
 	slices.Sort(files)
 	for _, file := range slices.Compact(files) {
-		_, inMemory := v.listing.File(file)
+		listed, inMemory := v.listing.File(file)
+		if inMemory && listed.Folder.Archived && slices.Contains(l.Paths, file) { // out of lint, unless named
+			inMemory = false
+		}
 		if mark := stamp.Of(l.store.Abs(file)); !inMemory && mark != stamp.Missing {
 			v.others.Files = append(v.others.Files, memory.File{Folder: v.others, Name: file, Stamp: mark})
 		}

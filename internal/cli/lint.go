@@ -7,7 +7,9 @@ import (
 
 	"github.com/aymanbagabas/go-udiff"
 	"github.com/spf13/cobra"
+	"mvdan.cc/sh/v3/syntax"
 
+	"memo/internal/plain"
 	"memo/internal/secret"
 	"memo/internal/workspace"
 	"memo/lint"
@@ -121,6 +123,13 @@ func (a *app) printFindings(found *lint.Report, flags lintFlags) error {
 	if overview {
 		found.FoldStale()
 	}
+	memo := "memo"
+	if dir, err := syntax.Quote(a.only, syntax.LangPOSIX); a.only != "" && err == nil {
+		memo += " --dir " + plain.Line(dir) // or a pasted command would act on the repository's own lessons
+		for i := range found.Findings {
+			found.Findings[i].Help = strings.ReplaceAll(found.Findings[i].Help, "`memo ", "`"+memo+" ")
+		}
+	}
 	switch {
 	case a.json:
 		return report.JSON(a.out, found)
@@ -134,9 +143,9 @@ func (a *app) printFindings(found *lint.Report, flags lintFlags) error {
 		}
 		return nil
 	}
-	options := report.TextOptions{Color: a.colourful(), FixCommand: "memo lint --fix"}
+	options := report.TextOptions{Color: a.colourful(), FixCommand: memo + " lint --fix"}
 	if flags.Staged {
-		options.FixCommand = "memo lint --staged --fix"
+		options.FixCommand = memo + " lint --staged --fix"
 	} else if overview {
 		options.PerRule = shownPerRule
 	}

@@ -23,5 +23,5 @@ func ExampleText() {
 	//               ^^^^^^^^^
 	//     help: write the date
 	//
-	// 1 warning in 1 file.
+	// 1 warning; 1 file checked.
 }

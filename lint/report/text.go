@@ -130,9 +130,10 @@ func (p printer) totals(r *lint.Report) {
 		}
 	}
 	if len(parts) == 0 {
-		parts = []string{"No findings"}
+		p.print("No findings in ", counted(r.Files, "file"), ".")
+	} else {
+		p.print(strings.Join(parts, ", "), "; ", counted(r.Files, "file"), " checked.")
 	}
-	p.print(strings.Join(parts, ", "), " in ", counted(r.Files, "file"), ".")
 	if n := r.Fixable(); n > 0 {
 		fmt.Fprintf(p, " `%s` mends %d.", p.FixCommand, n)
 	}
