@@ -50,10 +50,10 @@ func stems(phrase string) string {
 // markKin gives each word the kin of every entry that it is part of.
 func markKin(all []word) {
 	for start := range all {
-		phrase := ""
+		var phrase strings.Builder
 		for end := start; end < min(len(all), start+longestRelated); end++ {
-			phrase += all[end].Word
-			k := related()[stems(phrase)]
+			phrase.WriteString(all[end].Word)
+			k := related()[stems(phrase.String())]
 			for i := start; i <= end; i++ {
 				all[i].kin = kin{append(all[i].kin.general, k.general...), append(all[i].kin.special, k.special...)}
 			}

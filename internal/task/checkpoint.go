@@ -54,11 +54,14 @@ type section struct {
 func (t *Task) sections(now Snapshot, rejected []string) []section {
 	var done, rulings, failures, flight, next []string
 	for _, step := range slices.Backward(t.Done) {
-		commits := ""
-		for _, commit := range step.Commits {
-			commits += Short(commit) + " "
+		var commits []string
+		for _, commit := range step.Commits[:min(len(step.Commits), 3)] {
+			commits = append(commits, Short(commit))
 		}
-		done = append(done, commits+step.Text)
+		if more := len(step.Commits) - len(commits); more > 0 {
+			commits = append(commits, fmt.Sprintf("+%d", more))
+		}
+		done = append(done, strings.Join(append(commits, step.Text), " "))
 	}
 	for _, ruling := range slices.Backward(t.Rulings) {
 		rulings = append(rulings, fmt.Sprintf("%s (if wrong: %s)", ruling.Text, ruling.Cost))

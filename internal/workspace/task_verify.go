@@ -89,6 +89,9 @@ func (w *Workspace) refuseTrackedTask(ctx context.Context) error {
 }
 
 func (w *Workspace) makeCheck(ctx context.Context, t *task.Task, check task.Result) (task.Status, string) {
+	if ctx.Err() != nil {
+		return task.NotRun, "interrupted"
+	}
 	switch check.Check {
 	case task.PathCheck:
 		return task.FindPath(w.Store.Top, check.Name)
