@@ -87,10 +87,9 @@ func (tx *transaction) counterpart(folder, parent *memory.Folder, root *memory.R
 }
 
 func (tx *transaction) moveFolder(folder, target *memory.Folder) error {
-	if folder.Index != nil {
-		if err := tx.appendIndex(folder, target); err != nil {
-			return err
-		}
+	joined, err := tx.joinedIndex(folder, target)
+	if err != nil {
+		return err
 	}
 	holders := tx.nameHolders(target)
 	for _, file := range folder.Files {
@@ -101,19 +100,22 @@ func (tx *transaction) moveFolder(folder, target *memory.Folder) error {
 			return err
 		}
 	}
-	return nil
+	if folder.Index == nil {
+		return nil
+	}
+	return tx.files.Write(joined) // in place of the lines that each move added
 }
 
-// appendIndex adds the text of a folder's index to the end of target's. Links
+// joinedIndex returns target's index with the text of folder's at its end. Links
 // within the folder hold as they are; those that leave it are spelled anew.
-func (tx *transaction) appendIndex(folder, target *memory.Folder) error {
+func (tx *transaction) joinedIndex(folder, target *memory.Folder) (*memory.Document, error) {
 	source, err := tx.index(folder)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	existing, err := tx.index(target)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	var edits []memory.Edit
 	for _, link := range source.Outline().Links {
@@ -128,5 +130,5 @@ func (tx *transaction) appendIndex(folder, target *memory.Folder) error {
 			text = existing.Native("\n") + text
 		}
 	}
-	return tx.files.Write(existing.With(memory.Edit{Start: len(existing.Text), End: len(existing.Text), New: text}))
+	return existing.With(memory.Edit{Start: len(existing.Text), End: len(existing.Text), New: text}), nil
 }
