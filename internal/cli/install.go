@@ -29,6 +29,9 @@ that this project has files for or that is on PATH. The host git runs memo lint
   memo install --local --dry-run cursor`,
 		ValidArgs: append(install.Names(), install.Git),
 		RunE: a.inWorkspace(func(cmd *cobra.Command, w *workspace.Workspace, names []string) error {
+			if w.Store.Detached {
+				return usagef("agents are connected to the repository's own memory, so install takes no --dir")
+			}
 			if len(names) == 0 {
 				if names = install.Detect(w.Store); len(names) == 0 {
 					return usagef("found no agent in this project or on PATH; name one of %s", strings.Join(install.Names(), ", "))

@@ -146,8 +146,7 @@ func codexHooks(w *world) []codexHook {
 	if err := server.Start(); err != nil {
 		w.Fatal(err)
 	}
-	defer server.Wait()
-	defer in.Close()
+	defer func() { _, _ = in.Close(), server.Wait() }() // it ends with its input
 	_, _ = io.WriteString(in, `{"id":1,"method":"initialize","params":{"clientInfo":{"name":"test","version":"1"}}}
 {"method":"initialized"}
 {"id":2,"method":"hooks/list","params":{"cwds":[`+quote(w.repo)+"]}}\n")

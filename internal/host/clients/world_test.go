@@ -86,9 +86,9 @@ func (w *world) run(program string, args ...string) string {
 	return string(out)
 }
 
-func (w *world) memo(args ...string) string {
+func (w *world) memo(args ...string) {
 	w.Helper()
-	return w.run(memoDir+"/memo", args...)
+	w.run(memoDir+"/memo", args...)
 }
 
 // script prepares the model's part in a conversation. Its marker is no word, so

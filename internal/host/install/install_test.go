@@ -100,10 +100,10 @@ func write(t *rapid.T, path string, data []byte) {
 }
 
 func TestUninstallRestoresEveryByte(t *testing.T) {
-	scratch, ctx := t.TempDir(), t.Context()
+	newFolder, ctx := t.TempDir, t.Context()
 	t.Setenv("XDG_STATE_HOME", t.TempDir())
 	rapid.Check(t, func(t *rapid.T) {
-		top, _ := os.MkdirTemp(scratch, "")
+		top := newFolder()
 		before := project(t)
 		for path, text := range before {
 			write(t, filepath.Join(top, path), []byte(text))
