@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bmatcuk/doublestar/v4"
 	"go.yaml.in/yaml/v3"
 
 	"memo/memory"
@@ -117,7 +116,7 @@ func (e *Enforcement) fault(field memory.Field, format string, args ...any) {
 func (e Enforcement) Flag(changes []Change, project string) (lines []string) {
 	for _, change := range changes {
 		inner, inside := strings.CutPrefix(change.Path, project+"/")
-		applies := func(glob string) bool { return Covers(glob, change.Path) || Covers(glob, inner) }
+		applies := func(glob string) bool { return memory.Covers(glob, change.Path) || memory.Covers(glob, inner) }
 		if project != "" && !inside || len(e.Paths) > 0 && !slices.ContainsFunc(e.Paths, applies) {
 			continue
 		}
@@ -126,15 +125,4 @@ func (e Enforcement) Flag(changes []Change, project string) (lines []string) {
 		})...)
 	}
 	return lines
-}
-
-// Covers reports whether a glob names a file or a folder above it. As in .gitignore, a glob
-// without a slash applies at any depth.
-func Covers(glob, path string) bool {
-	glob = strings.TrimSuffix(glob, "/")
-	if !strings.Contains(glob, "/") {
-		glob = "**/" + glob
-	}
-	glob = strings.TrimPrefix(strings.TrimPrefix(glob, "./"), "/")
-	return glob == path || doublestar.MatchUnvalidated(glob, path) || doublestar.MatchUnvalidated(glob+"/**", path)
 }
