@@ -56,7 +56,7 @@ Exit status: 0 fine, 1 lint errors, a refusal or WARN, 2 BLOCK, 3 could not run.
 	)
 	root.AddCommand(
 		a.initCommand(), a.addCommand(), a.editCommand(), a.confirmCommand(), a.mvCommand(), a.rmCommand(),
-		a.indexCommand(), a.listCommand(), a.showCommand(),
+		a.indexCommand(), a.listCommand(), a.showCommand(), settingsTopic(),
 	)
 	root.AddCommand(slices.Concat(
 		a.historyCommands(), a.searchCommands(), a.lintCommands(), a.hostsCommands(), a.guardCommands(), a.pruneCommands(),

@@ -3,6 +3,7 @@
 package settings
 
 import (
+	_ "embed" // for Reference
 	"errors"
 	"fmt"
 	"io"
@@ -15,6 +16,11 @@ import (
 	"memo/index"
 	"memo/memory"
 )
+
+// Reference is a settings file that spells out every key with its default.
+//
+//go:embed reference.yaml
+var Reference string
 
 // Settings is the whole file.
 type Settings struct {

@@ -1,0 +1,45 @@
+package settings
+
+import (
+	"os"
+	"reflect"
+	"strings"
+	"testing"
+
+	"memo/memory"
+)
+
+func TestReferenceGivesTheDefaults(t *testing.T) {
+	spelt, err := Parse(Reference)
+	if err != nil {
+		t.Fatal(err)
+	}
+	var unset Settings
+	spelt.Guard.Vocabulary = unset.Guard.Vocabulary // empty, where the default is nil
+	if spelt.Index.Cap() != unset.Index.Cap() || spelt.Hooks != unset.Hooks || !reflect.DeepEqual(spelt.Guard, unset.Guard.WithDefaults()) {
+		t.Errorf("the reference gives %+v", spelt)
+	}
+	for _, lessonType := range memory.Types() {
+		if got, want := spelt.Stale.Days(lessonType), unset.Stale.Days(lessonType); got != want {
+			t.Errorf("%s: %d days, but the default is %d", lessonType, got, want)
+		}
+	}
+}
+
+func TestReferenceHasEveryKeyAndIsInTheDocs(t *testing.T) {
+	var walk func(reflect.Type)
+	walk = func(section reflect.Type) {
+		for field := range section.Fields() {
+			if key := field.Tag.Get("yaml"); key != "-" && !strings.Contains(Reference, key+":") {
+				t.Errorf("the reference lacks %s", key)
+			}
+			if field.Type.Kind() == reflect.Struct {
+				walk(field.Type)
+			}
+		}
+	}
+	walk(reflect.TypeFor[Settings]())
+	if page, err := os.ReadFile("../../docs/settings.md"); err != nil || !strings.Contains(string(page), Reference) {
+		t.Errorf("docs/settings.md does not hold reference.yaml (%v)", err)
+	}
+}
