@@ -5,39 +5,30 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"time"
 
-	"github.com/gofrs/flock"
-)
-
-// lockPatience is long enough for a queue of writers behind the first snapshot of
-// a very large store.
-const (
-	lockPatience = 2 * time.Minute
-	lockRetry    = 4 * time.Millisecond
+	"memo/internal/filelock"
 )
 
 // Lock waits until no other memo is writing to the store, and keeps them out
 // until unlock is called or the process ends. It makes StateDir, which git ignores.
 func (s *Store) Lock(ctx context.Context) (unlock func(), err error) {
-	ctx, cancel := context.WithTimeout(ctx, lockPatience)
-	defer cancel()
-	var held []*flock.Flock
+	var releases []func()
 	unlock = func() {
-		for _, lock := range held {
-			_ = lock.Close()
+		for _, release := range releases {
+			release()
 		}
 	}
 	for _, dir := range s.locks {
-		lock := flock.New(filepath.Join(dir, "lock"), flock.SetPermissions(0o666))
+		path := filepath.Join(dir, "lock")
+		var release func()
 		if err = makeStateDir(dir); err == nil {
-			_, err = lock.TryLockContext(ctx, lockRetry)
+			release, err = filelock.Exclusive(ctx, path)
 		}
 		if err != nil {
 			unlock()
-			return nil, fmt.Errorf("lock %s: %w", s.Rel(lock.Path()), err)
+			return nil, fmt.Errorf("lock %s: %w", s.Rel(path), err)
 		}
-		held = append(held, lock)
+		releases = append(releases, release)
 	}
 	s.refresh() // the writer before may have made the first root
 	return unlock, nil
