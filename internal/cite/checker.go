@@ -14,7 +14,7 @@ import (
 // ErrNoRepository means that there is no history to judge by.
 var ErrNoRepository = errors.New("not in a git repository")
 
-// A Checker judges citations against one repository. It asks git about the index
+// A Checker judges citations against one repository. It asks about HEAD, the index
 // and the work tree only once, so it serves one operation. It is safe for concurrent use.
 type Checker struct {
 	Repo  *repo.Repo // nil without git
@@ -26,6 +26,9 @@ type Checker struct {
 	mu       sync.Mutex
 	timeline *timeline.Timeline
 	renames  *timeline.Renames
+
+	headOnce   sync.Once
+	headCommit string
 
 	staged, uncommitted shared[[]repo.Change]
 	untracked           shared[[]string]
@@ -107,6 +110,12 @@ type Verdict struct {
 	// MovedTo is the full path that it has now, if it was renamed, and Suggestion
 	// is Text with that path in it.
 	MovedTo, Suggestion string
+}
+
+// head names the commit that is checked out, or is "" before the first.
+func (c *Checker) head() string {
+	c.headOnce.Do(func() { c.headCommit = c.Repo.Head().Commit })
+	return c.headCommit
 }
 
 // past returns a timeline that holds the commits, and what they renamed.

@@ -23,7 +23,7 @@ func (c *Checker) Claims(ctx context.Context, sources []Source, watch func(path 
 	if c.Repo == nil {
 		return nil, nil
 	}
-	head := c.Repo.Head().Commit
+	head := c.head()
 	if head == "" {
 		return nil, nil
 	}
@@ -97,5 +97,5 @@ func (c *Checker) Version() stamp.Stamp {
 	if c.Repo == nil {
 		return stamp.Missing
 	}
-	return stamp.Of(c.Repo.ShallowFile()).With(stamp.Of(c.Repo.SparseFile())).WithText(c.Repo.Head().Commit)
+	return stamp.Of(c.Repo.ShallowFile()).With(stamp.Of(c.Repo.SparseFile())).WithText(c.head())
 }

@@ -3,6 +3,7 @@ package cite
 import (
 	"bytes"
 	"cmp"
+	"io"
 	"os"
 	"path"
 	"slices"
@@ -42,7 +43,7 @@ func (s *survey) workTreeMoves() map[string]string {
 	sizes, holders := make([]int, len(added)), map[string][]int{}
 	for i, file := range added {
 		s.watch(file)
-		for line := range distinctLines(s.readFile(file)) {
+		for line := range distinctLines(s.readFile(file, nil)) {
 			sizes[i] += len(line)
 			holders[line] = append(holders[line], i)
 		}
@@ -102,12 +103,19 @@ func distinctLines(data []byte) map[string]bool {
 	return lines
 }
 
-// readFile returns a regular file of the work tree, or nil if it is anything
-// else, unreadable or too large to be source code.
-func (s *survey) readFile(file string) []byte {
-	if info, err := os.Lstat(s.abs(file)); err != nil || !info.Mode().IsRegular() || info.Size() > repo.MaxBlob {
-		return nil
+// readFile returns a regular file of the work tree, in the buffer if it fits. It
+// returns nothing for any other file, or one too large to be source code.
+func (s *survey) readFile(file string, buffer []byte) []byte {
+	info, err := os.Lstat(s.abs(file))
+	if err != nil || !info.Mode().IsRegular() || info.Size() > repo.MaxBlob {
+		return buffer[:0]
 	}
-	data, _ := os.ReadFile(s.abs(file))
-	return data
+	opened, err := os.Open(s.abs(file))
+	if err != nil {
+		return buffer[:0]
+	}
+	defer opened.Close()
+	buffer = slices.Grow(buffer[:0], int(info.Size()))[:info.Size()]
+	n, _ := io.ReadFull(opened, buffer)
+	return buffer[:n]
 }

@@ -2,6 +2,7 @@ package cite
 
 import (
 	"path"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -199,15 +200,11 @@ const minIdentifier = 4
 
 // isDistinctive reports whether a name cannot be an ordinary word: it has a
 // capital or an underscore, or it is called.
-func isDistinctive[T string | []byte](name T, called bool) bool {
-	if len(name) < minIdentifier || isDigit(name[0]) {
-		return false
-	}
-	for i := 0; i < len(name) && !called; i++ {
-		called = isUpper(name[i]) || name[i] == '_'
-	}
-	return called
+func isDistinctive(name string, called bool) bool {
+	return len(name) >= minIdentifier && !isDigit(name[0]) && (called || slices.ContainsFunc([]byte(name), isDistinctiveByte))
 }
+
+func isDistinctiveByte(b byte) bool { return isUpper(b) || b == '_' }
 
 func isIdentifierByte(b byte) bool {
 	return b|0x20 >= 'a' && b|0x20 <= 'z' || isDigit(b) || b == '_' || b >= utf8.RuneSelf

@@ -54,7 +54,7 @@ func (c *Checker) survey(ctx context.Context, request Request) (*survey, error) 
 	tips := []string{s.tipName}
 	if request.Commit == "" {
 		s.watch(filepath.Join(c.Repo.GitDir, "MERGE_HEAD"))
-		s.tipName, tips = c.Repo.Head().Commit, c.Repo.MergeHeads()
+		s.tipName, tips = c.head(), c.Repo.MergeHeads()
 		if s.tipName != "" {
 			tips = append(tips, s.tipName)
 		}

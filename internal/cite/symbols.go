@@ -86,6 +86,7 @@ func (s *symbolSearch) lookInCommittedCode() bool {
 			files, blobs = append(files, f.Path), append(blobs, v.Blob)
 		}
 	}
+	s.learnFromDisk(s.vocabulary, files, blobs)
 	if 100*s.learn(s.vocabulary, blobs) > maxUnreadPercent*len(blobs) {
 		return false
 	}
@@ -181,7 +182,7 @@ func (s *symbolSearch) lookInPendingCode() {
 	for _, change := range changes {
 		words := s.vocabulary.words[change.After]
 		if change.After == repo.Unhashed {
-			words = wordsIn(s.readFile(change.Path))
+			words = wordsIn(s.readFile(change.Path, nil))
 		}
 		s.strike(change.Path, words)
 	}

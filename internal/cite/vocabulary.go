@@ -1,141 +1,14 @@
 package cite
 
 import (
-	"bytes"
 	"cmp"
-	"encoding/binary"
-	"path"
+	"runtime"
 	"slices"
-	"strings"
 
 	"memo/internal/cache"
 	"memo/internal/parallel"
+	"memo/internal/repo"
 )
-
-// isCode leaves out prose, data and generated files: a name that survives only
-// in a changelog or a lock file is gone.
-func isCode(file string) bool {
-	switch strings.ToLower(path.Ext(file)) {
-	case ".md", ".mdx", ".mdc", ".markdown", ".rst", ".adoc", ".org", ".tex", ".pdf", ".log", ".diff", ".patch",
-		".csv", ".tsv", ".jsonl", ".ndjson", ".lock", ".sum", ".map", ".snap", ".svg",
-		".png", ".jpg", ".jpeg", ".gif", ".webp", ".ico", ".woff", ".woff2", ".ttf", ".otf",
-		".mp3", ".mp4", ".wav", ".zip", ".gz", ".jar", ".wasm", ".bin":
-		return false
-	case ".txt":
-		return path.Base(file) == "CMakeLists.txt"
-	}
-	return !strings.Contains(file, "-lock.") && !strings.Contains(file, ".min.")
-}
-
-// A word is the hash of an identifier. With 40 bits, a name is mistaken for
-// one of a million others once in a million times.
-type word uint64
-
-const wordBytes = 5
-
-func wordOf[T string | []byte](name T) word {
-	const fnvOffset, fnvPrime = 14695981039346656037, 1099511628211
-	sum := uint64(fnvOffset)
-	for i := range len(name) {
-		sum = (sum ^ uint64(name[i])) * fnvPrime
-	}
-	return word((sum ^ sum>>32) * fnvPrime >> (64 - 8*wordBytes))
-}
-
-// A wordList is the packed words of one file, in no order.
-type wordList []byte
-
-// wordsIn returns the distinctive identifiers of source code, outside comments.
-func wordsIn(code []byte) wordList {
-	if bytes.IndexByte(code[:min(len(code), 8000)], 0) >= 0 { // git's test for a binary file
-		return nil
-	}
-	var words wordList
-	var recent [1 << 10]word // catches most repeats; the rest do no harm
-	for line := range bytes.Lines(code) {
-		line = withoutComment(line)
-		for start := 0; start < len(line); start++ {
-			end := start
-			for end < len(line) && isIdentifierByte(line[end]) {
-				end++
-			}
-			if end-start >= minIdentifier && isDistinctive(line[start:end], isDefinedOrCalled(line[end:])) {
-				if w := wordOf(line[start:end]); recent[w%word(len(recent))] != w {
-					recent[w%word(len(recent))] = w
-					words = append(binary.LittleEndian.AppendUint32(words, uint32(w)), byte(w>>32))
-				}
-			}
-			start = end
-		}
-	}
-	return words
-}
-
-// isDefinedOrCalled tells by what follows a plain word whether it may be a function.
-func isDefinedOrCalled(rest []byte) bool {
-	for len(rest) > 0 && rest[0] == ' ' {
-		rest = rest[1:]
-	}
-	return len(rest) == 0 || strings.IndexByte("(=:<[{!?,\r\n", rest[0]) >= 0
-}
-
-// withoutComment knows the marks that most languages share. It goes line by
-// line, so that a mark inside a string cannot hide the rest of a file.
-func withoutComment(line []byte) []byte {
-	for len(line) > 0 && (line[0] == ' ' || line[0] == '\t') {
-		line = line[1:]
-	}
-	if len(line) < 2 {
-		return nil
-	}
-	switch string(line[:2]) {
-	case "//", "# ", "##", "* ", ";;":
-		return nil
-	case "/*":
-		_, after, _ := bytes.Cut(line, []byte("*/"))
-		return after
-	case "--":
-		if len(line) > 2 && line[2] == ' ' {
-			return nil
-		}
-	}
-	line, _, _ = bytes.Cut(line, []byte(" // "))
-	return line
-}
-
-// A wordSet finds some words quickly among millions.
-type wordSet struct {
-	members map[word]bool
-	sieve   [1 << 16]bool
-}
-
-func (s *wordSet) add(w word) {
-	if s.members == nil {
-		s.members = map[word]bool{}
-	}
-	s.members[w], s.sieve[uint16(w)] = true, true
-}
-
-// eachIn calls found for the members that the list holds. It may delete them from members.
-func (s *wordSet) eachIn(list wordList, found func(word)) {
-	for ; len(list) >= wordBytes; list = list[wordBytes:] {
-		if low := binary.LittleEndian.Uint32(list); s.sieve[uint16(low)] {
-			if w := word(low) | word(list[4])<<32; s.members[w] {
-				found(w)
-			}
-		}
-	}
-}
-
-func (l wordList) has(w word) bool {
-	packed := append(binary.LittleEndian.AppendUint32(nil, uint32(w)), byte(w>>32))
-	for ; len(l) >= wordBytes; l = l[wordBytes:] {
-		if bytes.HasPrefix(l, packed) {
-			return true
-		}
-	}
-	return false
-}
 
 // A vocabulary holds the words of blobs. A blob never changes, so each is read
 // once, whichever commit, branch or index it turns up in.
@@ -168,11 +41,31 @@ func (v *vocabulary) save(dir cache.Dir) {
 	dir.Save(vocabularyCacheName, e.Data)
 }
 
-// blobsPerProcess keeps two or more processors busy on a repository of ordinary
-// size, at a cost of one process for some 50 ms of reading.
-const blobsPerProcess = 1000
+// learnFromDisk reads the blobs that the vocabulary lacks from the work tree,
+// where the file is still that blob. Hashing a file to make sure costs a fraction
+// of having git unpack it.
+func (s *survey) learnFromDisk(v *vocabulary, files, blobs []string) {
+	const filesPerTask = 64
+	lists := make([]map[string]wordList, (len(files)+filesPerTask-1)/filesPerTask)
+	parallel.Each(len(lists), func(n int) {
+		lists[n] = map[string]wordList{}
+		var data []byte
+		for i := n * filesPerTask; i < min(len(files), (n+1)*filesPerTask) && s.ctx.Err() == nil; i++ {
+			if _, known := v.words[blobs[i]]; !known {
+				if data = s.readFile(files[i], data); repo.IsBlob(data, blobs[i]) {
+					lists[n][blobs[i]] = wordsIn(data)
+				}
+			}
+		}
+	})
+	v.add(lists)
+}
 
-// learn reads the blobs that the vocabulary lacks, and returns how many are missing from the clone.
+// One git process reads enough blobs to be worth starting, and few enough that a
+// run cut short keeps most of its work.
+const minBlobsPerProcess, maxBlobsPerProcess = 100, 1000
+
+// learn asks git for the blobs that the vocabulary lacks, and returns how many are missing from the clone.
 func (s *survey) learn(v *vocabulary, blobs []string) (missing int) {
 	var unknown []string
 	asked := map[string]bool{}
@@ -181,22 +74,28 @@ func (s *survey) learn(v *vocabulary, blobs []string) (missing int) {
 			unknown, asked[blob] = append(unknown, blob), true
 		}
 	}
-	batches := slices.Collect(slices.Chunk(unknown, blobsPerProcess))
+	share := min(max(len(unknown)/runtime.GOMAXPROCS(0)+1, minBlobsPerProcess), maxBlobsPerProcess)
+	batches := slices.Collect(slices.Chunk(unknown, share))
 	lists, errs := make([]map[string]wordList, len(batches)), make([]error, len(batches))
 	parallel.Each(len(batches), func(n int) {
 		lists[n] = map[string]wordList{}
 		errs[n] = s.repo.Blobs(s.ctx, batches[n], func(i int, data []byte) { lists[n][batches[n][i]] = wordsIn(data) })
 	})
 	s.fail(cmp.Or(errs...))
-	missing = len(unknown)
-	for _, learned := range lists {
-		for blob, words := range learned {
-			v.words[blob], v.unsaved = words, append(v.unsaved, blob)
-			missing--
-		}
-	}
-	if missing > 0 {
+	if missing = len(unknown) - v.add(lists); missing > 0 {
 		s.lacksBlobs()
 	}
 	return missing
+}
+
+func (v *vocabulary) add(lists []map[string]wordList) (added int) {
+	for _, learned := range lists {
+		for blob, words := range learned {
+			if _, known := v.words[blob]; !known {
+				v.words[blob], v.unsaved = words, append(v.unsaved, blob)
+				added++
+			}
+		}
+	}
+	return added
 }

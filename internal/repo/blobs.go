@@ -4,6 +4,9 @@ import (
 	"bufio"
 	"cmp"
 	"context"
+	"crypto/sha1"
+	"crypto/sha256"
+	"encoding/hex"
 	"fmt"
 	"io"
 	"os"
@@ -94,6 +97,17 @@ func (r *Repo) withoutPromised(ctx context.Context, names []string) ([]int, erro
 		}
 	}
 	return positions, nil
+}
+
+// IsBlob reports whether data is the content of the named blob.
+func IsBlob(data []byte, name string) bool {
+	sum := sha1.New()
+	if len(name) == 2*sha256.Size {
+		sum = sha256.New()
+	}
+	sum.Write([]byte("blob " + strconv.Itoa(len(data)) + "\x00"))
+	sum.Write(data)
+	return hex.EncodeToString(sum.Sum(nil)) == name
 }
 
 // PackDir returns the folder that changes when missing objects are fetched.

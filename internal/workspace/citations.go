@@ -79,8 +79,10 @@ type Ages struct {
 }
 
 // Ages asks git only when a lesson without a date needs it and HEAD has moved.
-func (w *Workspace) Ages(ctx context.Context) *Ages {
-	return &Ages{w.Store, sync.OnceValues(func() (*cite.Dates, error) { return w.Checker().Dates(ctx) })}
+func (w *Workspace) Ages(ctx context.Context) *Ages { return w.agesBy(ctx, w.Checker()) }
+
+func (w *Workspace) agesBy(ctx context.Context, checker *cite.Checker) *Ages {
+	return &Ages{w.Store, sync.OnceValues(func() (*cite.Dates, error) { return checker.Dates(ctx) })}
 }
 
 // Of returns dated, the latest date in the lesson's frontmatter, unless that is

@@ -36,7 +36,8 @@ func (w *Workspace) Flags(ctx context.Context, lessons []Served) [][]string {
 		ctx, cancel = context.WithTimeout(ctx, time.Until(deadline)/2)
 		defer cancel()
 	}
-	checker, ages, now := w.Checker(), w.Ages(ctx), w.Now()
+	checker := w.Checker()
+	ages, now := w.agesBy(ctx, checker), w.Now()
 	claims, err := w.claims(ctx, checker, lessons)
 	for i, lesson := range lessons {
 		flags[i] = []string{}
