@@ -26,8 +26,9 @@ import (
 	"memo/internal/workspace"
 )
 
-// defaultPatience leaves the process a tenth of its second to start and end.
-const defaultPatience = 900 * time.Millisecond
+// defaultPatience leaves the process a fifth of its second to start and end, which a
+// busy machine needs.
+const defaultPatience = 800 * time.Millisecond
 
 // Options say how to answer a hook.
 type Options struct {
