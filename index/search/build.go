@@ -114,6 +114,7 @@ type cursor struct{ posting, position, last int32 }
 
 func (b *builder) segment() *segment {
 	blocks, dictionary, cursors, postingsSize := b.dictionary()
+	b.vocabulary, b.tallies = words.Vocabulary{}, nil // make room for the postings
 	sections := [...][]byte{b.stats, le.AppendUint32(b.offsets, uint32(len(b.records.Data))), b.records.Data, dictionary, nil}
 	var header cache.Encoder
 	header.Uint64(rand.Uint64())

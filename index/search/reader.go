@@ -92,22 +92,31 @@ func (r *reader) sources(folder *memory.Folder) []source {
 	return sources
 }
 
-// segment indexes one batch of sources, then more until the context ends, and says
-// how many it read.
-func (r *reader) segment(ctx context.Context, sources []source) (s *segment, read int) {
-	var b builder
-	for batch := range slices.Chunk(sources, batchSize) {
+// read indexes one batch of sources, then more until the context ends, and says how
+// many it read. While one processor indexes a batch, the others parse the next.
+func (r *reader) read(ctx context.Context, sources []source) (b *builder, read int) {
+	b = new(builder)
+	var parsed [][]document
+	for {
+		batch := sources[read:min(read+batchSize, len(sources))]
 		if read > 0 && ctx.Err() != nil {
-			break
+			batch = nil
 		}
-		docs := make([][]document, len(batch))
-		parallel.Each(len(batch), func(i int) { docs[i] = r.documents(batch[i]) })
-		for _, doc := range slices.Concat(docs...) {
-			b.add(&doc)
+		next := make([][]document, len(batch))
+		parallel.Each(1+len(batch), func(i int) {
+			if i > 0 {
+				next[i-1] = r.documents(batch[i-1])
+				return
+			}
+			for _, doc := range slices.Concat(parsed...) {
+				b.add(&doc)
+			}
+		})
+		if len(batch) == 0 {
+			return b, read
 		}
-		read += len(batch)
+		parsed, read = next, read+len(batch)
 	}
-	return b.segment(), read
 }
 
 func (r *reader) documents(s source) []document {

@@ -3,10 +3,8 @@ package search
 import (
 	"context"
 	"math/bits"
-	"runtime"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 
 	"memo/internal/parallel"
@@ -15,12 +13,9 @@ import (
 )
 
 const (
-	// Each segment costs a query a few reads, and its builder about 5 KB a lesson.
+	// Each segment costs a query a few reads, and its builder about 6 KB a lesson,
+	// which keeps a cold run under 60 MB.
 	largestSegment = 2048
-	// Fewer files than this are not worth a second processor.
-	smallestShare = 256
-	// More builders than this at once would take a cold run past 60 MB.
-	maxBuilders = 2
 	// So many small segments of about one size are read again as one.
 	crowd = 4
 	// A batch is parsed on all processors, and is all in memory at once.
@@ -56,21 +51,49 @@ func (c *corpus) refresh(ctx context.Context) error {
 		c.drop(func(s *segment) bool { return slices.Contains(wasteful, s) })
 		missing = c.strike(reader)
 	}
-	finished := c.build(ctx, reader, missing)
-	c.unread = reader.failures()
-	if finished {
-		c.covered = c.listing.Stamp
-		for _, folder := range c.listing.Folders {
-			if c.folders[folder.Path] = folderStamp(folder); reader.failedIn(folder) {
-				c.folders[folder.Path], c.covered = stamp.Unsettled, stamp.Unsettled
-			}
+	// Each segment is saved as it is finished, so that even a run that is killed
+	// leaves less for the next.
+	for {
+		missing = missing[c.extend(ctx, reader, missing):]
+		c.cover(reader, missing)
+		c.saveManifest()
+		if len(missing) == 0 {
+			c.unread = reader.failures()
+			return nil
+		}
+		if ctx.Err() != nil {
+			return ErrUnfinished
 		}
 	}
-	c.saveManifest()
-	if !finished {
-		return ErrUnfinished
+}
+
+// extend indexes the first of the sources as a new segment, and says how many that was.
+func (c *corpus) extend(ctx context.Context, reader *reader, sources []source) int {
+	segments := max(1, (len(sources)+largestSegment-1)/largestSegment)
+	b, read := reader.read(ctx, sources[:len(sources)/segments])
+	if len(b.uses) > 0 {
+		c.keep(b.segment())
 	}
-	return nil
+	return read
+}
+
+// cover records the folders that come before the first missing source, unless a
+// file in them could not be read.
+func (c *corpus) cover(reader *reader, missing []source) {
+	whole := true
+	for _, folder := range c.listing.Folders {
+		switch {
+		case len(missing) > 0 && missing[0].file.Folder == folder:
+			return
+		case reader.failedIn(folder):
+			whole = false
+		default:
+			c.folders[folder.Path] = folderStamp(folder)
+		}
+	}
+	if whole {
+		c.covered = c.listing.Stamp
+	}
 }
 
 // folderStamp covers a folder's files and the index that holds their hooks.
@@ -156,36 +179,4 @@ func (c *corpus) wasteful(hurried bool) []*segment {
 		}
 	}
 	return wasteful
-}
-
-// build indexes the sources, and reports whether it got through them in time.
-// Each segment is saved as it is finished, so that even a run that is killed
-// leaves less for the next.
-func (c *corpus) build(ctx context.Context, reader *reader, sources []source) (finished bool) {
-	if len(sources) == 0 {
-		return true
-	}
-	builders := min(runtime.GOMAXPROCS(0), maxBuilders)
-	rounds := (len(sources) + builders*largestSegment - 1) / (builders * largestSegment)
-	size := max(smallestShare, (len(sources)+builders*rounds-1)/(builders*rounds))
-	shares := slices.Collect(slices.Chunk(sources, size))
-	var saving sync.Mutex
-	left := len(sources)
-	parallel.Each(builders, func(first int) {
-		for i := first; i < len(shares); i += builders {
-			if i >= builders && ctx.Err() != nil {
-				return
-			}
-			s, read := reader.segment(ctx, shares[i])
-			saving.Lock()
-			if left -= read; len(s.dead) > 0 {
-				c.keep(s)
-			}
-			if left > 0 {
-				c.saveManifest()
-			}
-			saving.Unlock()
-		}
-	})
-	return left == 0
 }

@@ -10,6 +10,7 @@ import (
 	"memo/internal/plain"
 	"memo/internal/secret"
 	"memo/internal/words"
+	"memo/memory"
 )
 
 const (
@@ -43,9 +44,10 @@ func (c *corpus) hits(ranked []candidate) []Hit {
 		return nil
 	}
 	parallel.Each(len(hits), func(i int) {
-		// The file may have changed in the last instant.
-		if doc, err := c.store.Document(hits[i].File); err == nil && records[i].end <= len(doc.Text) {
-			hits[i].Snippet = snippet(secret.Mask(doc.Text[records[i].start:records[i].end]), ranked[i].marks)
+		// A file that has changed in the last instant is still a hit, with no snippet.
+		raw, _ := c.store.Bytes(hits[i].File)
+		if text, err := memory.DecodeText(raw); err == nil && records[i].end <= len(text) {
+			hits[i].Snippet = snippet(secret.Mask(text[records[i].start:records[i].end]), ranked[i].marks)
 		}
 	})
 	return hits
