@@ -4,8 +4,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
+	"time"
 
 	"memo/internal/secret"
+	"memo/internal/stamp"
 	"memo/memory"
 	"memo/memory/history"
 )
@@ -32,6 +35,7 @@ func (w *Workspace) write(ctx context.Context, summary string, plan func(*transa
 		return op, err
 	}
 	w.Store.Sweep(tx.listing)
+	w.awaitEditors(changes)
 	err = w.withHistory(ctx, func(h *history.History) (err error) {
 		operation := history.Operation{Summary: secret.Mask(tx.summary), Undoes: tx.undoes, Changes: changes}
 		op.ID, err = h.Record(tx.listing, operation, func() error { return w.Store.Commit(changes) })
@@ -46,4 +50,18 @@ func (w *Workspace) write(ctx context.Context, summary string, plan func(*transa
 		op.Changed = append(op.Changed, change.Path)
 	}
 	return op, nil
+}
+
+// saveTime is ample for an editor to go from emptying a file to writing it.
+const saveTime = 50 * time.Millisecond
+
+// awaitEditors pauses if a file that was read empty has only just become so. An
+// editor that saves in place is then about to write to it, and would write to a
+// file that had been replaced. After the pause, Commit sees the text and refuses.
+func (w *Workspace) awaitEditors(changes []memory.Change) {
+	if slices.ContainsFunc(changes, func(change memory.Change) bool {
+		return change.Before != nil && len(change.Before) == 0 && stamp.Of(w.Store.Abs(change.Path)) == stamp.Unsettled
+	}) {
+		time.Sleep(saveTime)
+	}
 }
