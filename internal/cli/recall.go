@@ -29,8 +29,8 @@ lessons first, as far as the budget allows.`,
 				return usagef("--budget must be at least 1")
 			}
 			request.Task, request.Agent = strings.Join(args, " "), defaultAgent(request.Agent)
-			for i, typed := range request.Paths {
-				request.Paths[i] = w.Path(typed)
+			if request.Paths, err = w.FilesAt(cmd.Context(), request.Paths); err != nil {
+				return err
 			}
 			if failureFile != "" {
 				if request.Failure, err = a.readText(failureFile); err != nil {
@@ -47,7 +47,7 @@ lessons first, as far as the budget allows.`,
 	}
 	a.agentFlag(cmd, &request.Agent, "only this `agent`'s lessons and the shared ones (default $MEMO_AGENT)")
 	flags := cmd.Flags()
-	flags.StringArrayVarP(&request.Paths, "path", "p", nil, "a `file` being worked on (repeatable)")
+	flags.StringArrayVarP(&request.Paths, "path", "p", nil, "a `file` or folder being worked on (repeatable)")
 	flags.BoolVar(&request.Diff, "diff", false, "the files that differ from the last commit")
 	flags.StringVar(&request.Command, "command", "", "a command `line` about to be run")
 	flags.StringVar(&failureFile, "failure", "", "read a failed command's output from this `file`, or - for standard input")

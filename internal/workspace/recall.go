@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"math"
 	"path"
+	"path/filepath"
 	"slices"
 	"sort"
 	"strings"
@@ -76,6 +77,26 @@ func (w *Workspace) Recall(ctx context.Context, request RecallRequest) (Recalled
 	return longestWithin(request.Budget, len(served.Hits), func(n int) Recalled {
 		return Recalled{Hits: Hits{served.Hits[:n], served.Omitted + len(served.Hits) - n}}
 	}), nil
+}
+
+// FilesAt returns paths as the user typed them as paths in the store, each folder
+// followed by the files that git tracks in it.
+func (w *Workspace) FilesAt(ctx context.Context, typed []string) ([]string, error) {
+	var paths, folders []string
+	for _, one := range typed {
+		one = w.Path(one)
+		if paths = append(paths, one); filepath.IsLocal(one) && w.isFolder(one) {
+			folders = append(folders, one)
+		}
+	}
+	if len(folders) == 0 || w.Repo == nil {
+		return paths, nil
+	}
+	files, err := w.Repo.IndexFiles(ctx, folders...)
+	for _, file := range files {
+		paths = append(paths, file.Path)
+	}
+	return paths, err
 }
 
 func (w *Workspace) uncommittedPaths(ctx context.Context) ([]string, error) {

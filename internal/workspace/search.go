@@ -136,11 +136,16 @@ func (w *Workspace) places(dir string, files []string) []string {
 func (w *Workspace) projectOf(folder *memory.Folder) string {
 	for f := folder; folder.Root.Added && f.Parent != nil; f = f.Parent {
 		mirrored := strings.TrimPrefix(f.Path, f.Root.Path+"/")
-		if info, err := os.Stat(w.Store.Abs(mirrored)); err == nil && info.IsDir() && mirrored != memory.Shared {
+		if mirrored != memory.Shared && w.isFolder(mirrored) {
 			return mirrored
 		}
 	}
 	return folder.Root.Project
+}
+
+func (w *Workspace) isFolder(path string) bool {
+	info, err := os.Stat(w.Store.Abs(path))
+	return err == nil && info.IsDir()
 }
 
 func inProject(project string, places []string) bool {
