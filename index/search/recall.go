@@ -102,8 +102,9 @@ func (c *corpus) promptTerms(text string) []term {
 }
 
 // confidence returns the log odds that the best candidate is there by more than
-// chance: some lesson always shares a word or two with a prompt. The factors are a
-// logistic regression's, on the prompts described in docs/search.md.
+// chance: some lesson always shares a word or two with a prompt. The factors come from
+// a logistic regression on the prompts described in docs/search.md, with the bias and
+// the length moved towards speaking up.
 func (c *corpus) confidence(terms []term, best candidate) float64 {
 	asked := 0.0
 	for _, t := range terms {
