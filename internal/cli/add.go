@@ -33,14 +33,17 @@ and a likely duplicate are refused.`,
 		Example: `  memo add "Fixed-delay retries stampede the queue" --body "Use backoff.WithJitter."
   memo add "Migrations run in one transaction" --agent reviewer --path 'db/**' --body-file -
   memo add "Keep the queue in Postgres" --type decision`,
-		Args:              cobra.MaximumNArgs(1),
+		Args:              takes(0, 1, "one description, in quotes; the text goes in --body"),
+		SuggestFor:        []string{"new", "save", "remember", "create", "write"},
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: a.inWorkspace(func(cmd *cobra.Command, w *workspace.Workspace, args []string) (err error) {
 			if request.Fields, err = a.readFields(cmd, &flags); err != nil {
 				return err
 			}
 			request.Agent = defaultAgent(request.Agent)
-			if len(args) > 0 {
+			if len(args) > 0 && request.Description != nil {
+				return usagef("give the description once, and the text with --body")
+			} else if len(args) > 0 {
 				request.Description = &args[0]
 			}
 			switch {
@@ -52,7 +55,7 @@ and a likely duplicate are refused.`,
 			return a.add(cmd.Context(), w, request)
 		}),
 	}
-	flags.register(cmd)
+	flags.register(cmd, "the one-line `description`, if it is not the argument")
 	a.agentFlag(cmd, &request.Agent, "the `agent` whose lesson it is (default $MEMO_AGENT, else shared)")
 	cmd.Flags().StringVar(&request.Name, "name", "", "its `name` (default: from the description)")
 	cmd.Flags().BoolVar(&request.Force, "force", false, "save it even if it looks like a duplicate")
@@ -92,12 +95,21 @@ func withoutPrompts(text, template string) string {
 	return text
 }
 
+// inRoot names a lesson's root unless it is the usual one, so that nobody takes a
+// lesson in a private root for one that the team will get.
+func inRoot(w *workspace.Workspace, lesson string) string {
+	if file, known := w.Store.Classify(lesson); known && file.Folder.Root.Path != w.Store.Home().Path {
+		return " in " + file.Folder.Root.Path
+	}
+	return ""
+}
+
 func (a *app) add(ctx context.Context, w *workspace.Workspace, request workspace.AddRequest) error {
 	added, err := w.Add(ctx, request)
 	if err != nil {
 		return err
 	}
-	err = a.report(added, func() { a.printf("Added %s\n", a.paint(bold, added.Ref())) })
+	err = a.report(added, func() { a.printf("Added %s%s\n", a.paint(bold, added.Ref()), inRoot(w, added.Path)) })
 	if cut := added.Unloaded; len(cut) > 0 {
 		const named = 5
 		list := strings.Join(cut[:min(len(cut), named)], ", ")
@@ -108,7 +120,7 @@ func (a *app) add(ctx context.Context, w *workspace.Workspace, request workspace
 		if slices.Contains(cut, path.Base(added.Path)) {
 			a.notef("The new lesson is one of them. ")
 		}
-		a.notef("Search and recall still find them; memo prune --fit makes room.\n")
+		a.notef("Search and recall still find them; %s makes room.\n", a.advice("memo prune --fit"))
 	}
 	return err
 }

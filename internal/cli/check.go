@@ -68,7 +68,7 @@ func (a *app) checkStaged(cmd *cobra.Command, w *workspace.Workspace, override s
 			a.printVerdict(verdict)
 		}
 		if verdict.Decision == guard.Block {
-			a.notef("Change the lines, or let them into this commit with: memo check --staged --override --reason TEXT\n")
+			a.notef("Change the lines, or let them into this commit with: %s\n", a.advice("memo check --staged --override --reason TEXT"))
 		}
 	})
 }
@@ -79,7 +79,7 @@ func (a *app) printVerdict(verdict guard.Verdict) {
 		a.printf("overrides %s: %s\n", verdict.Override.Was, verdict.Override.Reason)
 	}
 	if len(verdict.Reasons) > 0 {
-		a.printf("%s\n", lines(verdict.Listing()))
+		a.printf("%s\n", lines(a.advice(verdict.Listing())))
 	}
 }
 

@@ -13,7 +13,7 @@ func (a *app) confirmCommand() *cobra.Command {
 		Short:             "Mark lessons as checked and still true today",
 		Long:              "Stamp lessons with today's date as verified. Their age then runs from today.",
 		Example:           "  memo confirm reviewer/retry-needs-jitter",
-		Args:              cobra.MinimumNArgs(1),
+		Args:              takes(1, unlimited, "one or more lessons"),
 		ValidArgsFunction: a.completeLessons,
 		RunE: a.inWorkspace(func(cmd *cobra.Command, w *workspace.Workspace, args []string) error {
 			batch, err := w.Confirm(cmd.Context(), args...)

@@ -10,13 +10,11 @@ import (
 	"github.com/spf13/cobra"
 
 	"memo/internal/workspace"
+	"memo/memory"
 )
 
 func (a *app) editCommand() *cobra.Command {
-	var (
-		description string
-		flags       fieldFlags
-	)
+	var flags fieldFlags
 	cmd := &cobra.Command{
 		Use:     "edit LESSON",
 		GroupID: groupWrite,
@@ -29,14 +27,14 @@ A generated hook in the index follows the description; one that someone wrote st
 		Example: `  memo edit reviewer/retry-needs-jitter
   memo edit retry-needs-jitter --description "Retries without jitter stampede the export queue"
   memo edit retry-needs-jitter --path 'internal/export/**' --pin=false`,
-		Args:              cobra.ExactArgs(1),
+		Args:              takes(1, 1, "one lesson"),
+		SuggestFor:        []string{"update", "pin"},
 		ValidArgsFunction: a.completeLessons,
 		RunE: a.inWorkspace(func(cmd *cobra.Command, w *workspace.Workspace, args []string) error {
 			fields, err := a.readFields(cmd, &flags)
 			if err != nil {
 				return err
 			}
-			fields.Description = given(cmd, "description", description)
 			request := workspace.EditRequest{Ref: args[0], Fields: fields}
 			switch unasked := reflect.ValueOf(fields).IsZero(); {
 			case flags.editor || unasked && a.interactive():
@@ -47,8 +45,7 @@ A generated hook in the index follows the description; one that someone wrote st
 			return a.edit(cmd.Context(), w, request)
 		}),
 	}
-	flags.register(cmd)
-	cmd.Flags().StringVarP(&description, "description", "d", "", "the new one-line `description`")
+	flags.register(cmd, "the new one-line `description`")
 	return cmd
 }
 
@@ -56,6 +53,9 @@ func (a *app) editInEditor(ctx context.Context, w *workspace.Workspace, request 
 	shown, err := w.Show(ctx, request.Ref)
 	if err != nil {
 		return err
+	}
+	if memory.IsIndex(path.Base(shown.Path)) {
+		return workspace.Refusal{Err: errors.New(shown.Path + " is an index, not a lesson; open it in your editor")}
 	}
 	return a.inEditor(ctx, path.Base(shown.Path), shown.Text, func(edited string) error {
 		if strings.TrimSpace(edited) == "" {

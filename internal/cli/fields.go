@@ -11,14 +11,15 @@ import (
 
 // fieldFlags are the flags that add and edit share.
 type fieldFlags struct {
-	lessonType, body, bodyFile, source, confidence string
-	paths, commands, keys                          []string
-	pinned, editor                                 bool
+	description, lessonType, body, bodyFile, source, confidence string
+	paths, commands, keys                                       []string
+	pinned, editor                                              bool
 }
 
-func (f *fieldFlags) register(cmd *cobra.Command) {
+func (f *fieldFlags) register(cmd *cobra.Command, descriptionUsage string) {
 	typeFlag(cmd, &f.lessonType, "the `type`: "+strings.Join(memory.Types(), ", "))
 	flags := cmd.Flags()
+	flags.StringVarP(&f.description, "description", "d", "", descriptionUsage)
 	flags.StringVarP(&f.body, "body", "b", "", "the lesson's `text`")
 	flags.StringVar(&f.bodyFile, "body-file", "", "read the text from this `file`, or - for standard input")
 	flags.StringArrayVar(&f.paths, "path", nil, "a `glob` of the files that it applies to (repeatable)")
@@ -28,14 +29,17 @@ func (f *fieldFlags) register(cmd *cobra.Command) {
 	flags.StringVar(&f.source, "source", "", "the `address` that outside knowledge came from")
 	flags.StringArrayVar(&f.keys, "set", nil, "set any other frontmatter `key=value`, in YAML; no value removes it (repeatable)")
 	flags.BoolVarP(&f.editor, "editor", "e", false, "open the editor, also when not on a terminal")
-	cmd.MarkFlagsMutuallyExclusive("body", "body-file")
 }
 
 // readFields returns the fields whose flags were given.
 func (a *app) readFields(cmd *cobra.Command, f *fieldFlags) (workspace.Fields, error) {
 	fields := workspace.Fields{
-		Type: given(cmd, "type", f.lessonType), Body: given(cmd, "body", f.body), Source: given(cmd, "source", f.source),
+		Description: given(cmd, "description", f.description),
+		Type:        given(cmd, "type", f.lessonType), Body: given(cmd, "body", f.body), Source: given(cmd, "source", f.source),
 		Pinned: given(cmd, "pin", f.pinned), Paths: f.paths, Commands: f.commands, Confidence: given(cmd, "confidence", f.confidence),
+	}
+	if err := eitherFlag(cmd, "body", "body-file"); err != nil {
+		return fields, err
 	}
 	for _, pair := range f.keys {
 		key, value, _ := strings.Cut(pair, "=")

@@ -20,7 +20,7 @@ conflicts. Hooks, headings and notes that someone wrote there stay as they are.`
 		Example: `  memo index
   memo index --check
   memo index --rebuild --agent reviewer`,
-		Args: cobra.NoArgs,
+		Args: onlyFlags,
 		RunE: a.inWorkspace(func(cmd *cobra.Command, w *workspace.Workspace, _ []string) error {
 			indexed, err := w.Index(cmd.Context(), request)
 			if err != nil {
@@ -34,7 +34,7 @@ conflicts. Hooks, headings and notes that someone wrote there stay as they are.`
 				if !changed {
 					a.printf("%s up to date\n", count(len(indexed.Indexes), "index"))
 				} else if request.Check {
-					a.notef("Nothing was changed; memo index makes these changes.\n")
+					a.notef("Nothing was changed; %s makes these changes.\n", a.advice("memo index"))
 				}
 			})
 			if err == nil && changed && request.Check {

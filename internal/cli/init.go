@@ -16,7 +16,7 @@ func (a *app) initCommand() *cobra.Command {
 Memory that is already there needs no init.`,
 		Example: `  memo init
   memo init --private`,
-		Args: cobra.NoArgs,
+		Args: onlyFlags,
 		RunE: a.inWorkspace(func(cmd *cobra.Command, w *workspace.Workspace, _ []string) error {
 			store, err := w.Init(cmd.Context(), private)
 			if err != nil {

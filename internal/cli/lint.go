@@ -7,9 +7,7 @@ import (
 
 	"github.com/aymanbagabas/go-udiff"
 	"github.com/spf13/cobra"
-	"mvdan.cc/sh/v3/syntax"
 
-	"memo/internal/plain"
 	"memo/internal/secret"
 	"memo/internal/workspace"
 	"memo/lint"
@@ -63,6 +61,9 @@ Exit status: 0 no errors, 1 errors (with --strict, warnings too), 3 could not ru
 			case cmd.Flags().Changed("since") && flags.Since == "":
 				return usagef("--since needs a revision, such as origin/main")
 			}
+			if err := eitherFlag(cmd, "staged", "since"); err != nil {
+				return err
+			}
 			a.json = a.json || flags.format == "json"
 			if flags.listRules || cmd.Flags().Changed("explain") {
 				return a.describeRules(flags)
@@ -81,7 +82,6 @@ Exit status: 0 no errors, 1 errors (with --strict, warnings too), 3 could not ru
 	set.StringVar(&flags.format, "format", "text", "`format` of the report: "+strings.Join(lintFormats(), ", "))
 	set.StringVar(&flags.explain, "explain", "", "say what this `rule` is for")
 	set.BoolVar(&flags.listRules, "rules", false, "list the rules")
-	cmd.MarkFlagsMutuallyExclusive("staged", "since")
 	// These fail only for a flag that does not exist.
 	_ = cmd.RegisterFlagCompletionFunc("format", cobra.FixedCompletions(lintFormats(), cobra.ShellCompDirectiveNoFileComp))
 	_ = cmd.RegisterFlagCompletionFunc("rule", completeRules)
@@ -109,9 +109,14 @@ func (a *app) lint(ctx context.Context, w *workspace.Workspace, flags lintFlags)
 	if err := a.printFindings(fixed.Left, flags); err != nil {
 		return err
 	}
-	if flags.fix {
-		a.noteFixes(fixed, flags.Staged)
+	var unstaged []string
+	if flags.Staged {
+		unstaged = w.Unstaged(ctx, fixed)
 	}
+	if flags.fix {
+		a.noteFixes(fixed, flags.Staged, unstaged)
+	}
+	a.noteUnstaged(unstaged)
 	if fixed.Left.Count(lint.Error) > 0 || flags.strict && fixed.Left.Count(lint.Warning) > 0 {
 		return exitFindings
 	}
@@ -123,12 +128,8 @@ func (a *app) printFindings(found *lint.Report, flags lintFlags) error {
 	if overview {
 		found.FoldStale()
 	}
-	memo := "memo"
-	if dir, err := syntax.Quote(a.only, syntax.LangPOSIX); a.only != "" && err == nil {
-		memo += " --dir " + plain.Line(dir) // or a pasted command would act on the repository's own lessons
-		for i := range found.Findings {
-			found.Findings[i].Help = strings.ReplaceAll(found.Findings[i].Help, "`memo ", "`"+memo+" ")
-		}
+	for i := range found.Findings {
+		found.Findings[i].Help = a.advice(found.Findings[i].Help)
 	}
 	switch {
 	case a.json:
@@ -143,16 +144,16 @@ func (a *app) printFindings(found *lint.Report, flags lintFlags) error {
 		}
 		return nil
 	}
-	options := report.TextOptions{Color: a.colourful(), FixCommand: memo + " lint --fix"}
+	options := report.TextOptions{Color: a.colourful(), FixCommand: a.advice("memo lint --fix")}
 	if flags.Staged {
-		options.FixCommand = memo + " lint --staged --fix"
+		options.FixCommand = a.advice("memo lint --staged --fix")
 	} else if overview {
 		options.PerRule = shownPerRule
 	}
 	return report.Text(a.out, found, options)
 }
 
-func (a *app) noteFixes(fixed workspace.Fixed, staged bool) {
+func (a *app) noteFixes(fixed workspace.Fixed, staged bool, unstaged []string) {
 	if len(fixed.Changed) == 0 && staged && fixed.Left.Fixable() > 0 {
 		a.notef("Nothing to mend: the work tree does not have these faults; git add what mends them.\n")
 		return
@@ -161,12 +162,21 @@ func (a *app) noteFixes(fixed workspace.Fixed, staged bool) {
 		a.notef("Nothing to mend.\n")
 		return
 	}
-	a.notef("Mended %s in %s; memo undo takes it back.\n", count(len(fixed.Mended), "finding"), count(len(fixed.Changed), "file"))
+	a.notef("Mended %s in %s; %s takes it back.\n", count(len(fixed.Mended), "finding"), count(len(fixed.Changed), "file"), a.advice("memo undo"))
 	for _, path := range fixed.Changed {
-		a.notef("  %s\n", path)
+		if !slices.Contains(unstaged, path) { // those are listed next
+			a.notef("  %s\n", path)
+		}
 	}
-	if staged {
-		a.notef("The changes are not staged; git add them before you commit.\n")
+}
+
+// noteUnstaged is for whoever has mended a finding and forgotten to stage the result.
+func (a *app) noteUnstaged(paths []string) {
+	if len(paths) > 0 {
+		a.notef("These changes are not staged; git add them before you commit:\n")
+	}
+	for _, path := range paths {
+		a.notef("  %s\n", path)
 	}
 }
 

@@ -18,7 +18,7 @@ func (a *app) listCommand() *cobra.Command {
 		Short:   "List lessons with their type, date and description",
 		Example: `  memo list
   memo list --agent reviewer --type decision --json`,
-		Args: cobra.NoArgs,
+		Args: onlyFlags,
 		RunE: a.inWorkspace(func(cmd *cobra.Command, w *workspace.Workspace, _ []string) error {
 			lessons, err := w.List(cmd.Context(), request)
 			if err != nil {
@@ -27,7 +27,14 @@ func (a *app) listCommand() *cobra.Command {
 			result := struct {
 				Lessons []workspace.Summary `json:"lessons"`
 			}{lessons}
-			return a.report(result, func() { a.printLessons(lessons) })
+			return a.report(result, func() {
+				if len(lessons) == 0 && request == (workspace.ListRequest{}) {
+					a.notef("No lessons. %s saves one.\n", a.advice("memo add"))
+				} else if len(lessons) == 0 {
+					a.notef("No lesson matches.\n")
+				}
+				a.printLessons(lessons)
+			})
 		}),
 	}
 	a.agentFlag(cmd, &request.Agent, "only this `agent`'s lessons")
@@ -38,9 +45,6 @@ func (a *app) listCommand() *cobra.Command {
 
 // printLessons gives a pipe one tab-separated line for each lesson, and a terminal two lines that fit.
 func (a *app) printLessons(lessons []workspace.Summary) {
-	if len(lessons) == 0 {
-		a.notef("No lessons. memo add saves one.\n")
-	}
 	width := a.width()
 	for _, lesson := range lessons {
 		if width == 0 {

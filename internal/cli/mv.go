@@ -19,7 +19,8 @@ Given two roots, move all that is in the first into the second.`,
 		Example: `  memo mv reviewer/retries retry-needs-jitter
   memo mv reviewer/retry-needs-jitter shared/
   memo mv docs/.claude/agent-memory .claude/agent-memory`,
-		Args:              cobra.ExactArgs(2),
+		Args:              takes(2, 2, "a lesson and its new name or agent"),
+		SuggestFor:        []string{"move", "rename"},
 		ValidArgsFunction: a.completeLessons,
 		RunE: a.inWorkspace(func(cmd *cobra.Command, w *workspace.Workspace, args []string) error {
 			request.From, request.To = args[0], args[1]
@@ -31,7 +32,7 @@ Given two roots, move all that is in the first into the second.`,
 				return err
 			}
 			return a.report(moved, func() {
-				a.printf("Moved %s to %s", request.From, a.paint(bold, moved.Ref()))
+				a.printf("Moved %s to %s%s", request.From, a.paint(bold, moved.Ref()), inRoot(w, moved.Path))
 				if others := len(moved.Changed) - 2; others > 0 {
 					a.printf(", and updated %s", count(others, "other file"))
 				}

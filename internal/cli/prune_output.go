@@ -58,7 +58,7 @@ func (a *app) printOutlook(plan *prune.Plan, o pruneOptions) {
 		a.printf("Nothing to prune.\n")
 	}
 	for _, budget := range over {
-		remedy := "memo prune --fit plans more"
+		remedy := a.advice("memo prune --fit plans more")
 		if o.Fit {
 			remedy = "archiving cannot make the room; shorten " + budget.Path + " by hand"
 		}
@@ -70,9 +70,9 @@ func (a *app) printOutlook(plan *prune.Plan, o pruneOptions) {
 		a.printf("Nothing was changed. Add %s to carry this out, or %s to review it.\n", a.paint(bold, "--apply"), a.paint(bold, "--interactive"))
 	case safe > 0:
 		a.printf("Nothing was changed. %s reviews it;\n%s does what needs no judgement (%s).\n",
-			a.paint(bold, "memo prune --interactive"), a.paint(bold, "--apply"), count(safe, "step"))
+			a.paint(bold, a.advice("memo prune --interactive")), a.paint(bold, "--apply"), count(safe, "step"))
 	default:
-		a.printf("Nothing was changed. %s reviews it.\n", a.paint(bold, "memo prune --interactive"))
+		a.printf("Nothing was changed. %s reviews it.\n", a.paint(bold, a.advice("memo prune --interactive")))
 	}
 }
 
@@ -99,7 +99,7 @@ func (a *app) printPruned(pruned workspace.Pruned) {
 	if pruned.Saves.Tokens > 0 {
 		a.printf(" Saved %s.", pruned.Saves.String())
 	}
-	a.printf("\n%s reverses it.\n", a.paint(bold, "memo undo "+pruned.ID))
+	a.printf("\n%s reverses it.\n", a.paint(bold, a.advice("memo undo "+pruned.ID)))
 	for _, merged := range pruned.Merged {
 		a.printf("Make one text of the two in %s\n", merged)
 	}
@@ -109,7 +109,7 @@ func (a *app) printPruned(pruned workspace.Pruned) {
 func (a *app) printRemainder(plan, chosen *prune.Plan) {
 	if plan != chosen {
 		if left := slices.DeleteFunc(slices.Clone(plan.Steps), func(step prune.Step) bool { return step.Safe }); len(left) > 0 {
-			a.printf("Left to your judgement: %s. See memo prune --interactive.\n", count(len(left), "step"))
+			a.printf("Left to your judgement: %s. See %s.\n", count(len(left), "step"), a.advice("memo prune --interactive"))
 		}
 		return
 	}

@@ -15,7 +15,8 @@ func (a *app) rmCommand() *cobra.Command {
 		Long:    "Delete lessons and their index lines. They stay in history, committed or not.",
 		Example: `  memo rm reviewer/pr-52-status
   memo rm --archive old-build-flags`,
-		Args:              cobra.MinimumNArgs(1),
+		Args:              takes(1, unlimited, "one or more lessons"),
+		SuggestFor:        []string{"delete", "remove", "archive", "retire"},
 		ValidArgsFunction: a.completeLessons,
 		RunE: a.inWorkspace(func(cmd *cobra.Command, w *workspace.Workspace, args []string) error {
 			remove, verb := w.Remove, "Deleted"
@@ -28,7 +29,7 @@ func (a *app) rmCommand() *cobra.Command {
 			}
 			return a.report(batch, func() {
 				for _, ref := range batch.Refs {
-					a.printf("%s %s; memo restore brings it back\n", verb, a.paint(bold, ref))
+					a.printf("%s %s; %s brings it back\n", verb, a.paint(bold, ref), a.advice("memo restore"))
 				}
 			})
 		}),

@@ -14,8 +14,10 @@ func (a *app) showCommand() *cobra.Command {
 		GroupID: groupRead,
 		Short:   "Print a lesson with its links and backlinks",
 		Example: `  memo show reviewer/retry-needs-jitter
-  memo show retry-needs-jitter --json`,
-		Args:              cobra.ExactArgs(1),
+  memo show retry-needs-jitter --json
+  memo show reviewer/MEMORY`,
+		Args:              takes(1, 1, "one lesson"),
+		SuggestFor:        []string{"read", "get", "cat", "view"},
 		ValidArgsFunction: a.completeLessons,
 		RunE: a.inWorkspace(func(cmd *cobra.Command, w *workspace.Workspace, args []string) error {
 			shown, err := w.Show(cmd.Context(), args[0])

@@ -34,7 +34,7 @@ func (a *app) statusCommand() *cobra.Command {
 start of every task (its index and the shared one) and lint's findings. Then what is
 uncommitted, what is installed, the last hook error and the next command worth running.`,
 		Example:           "  memo status\n  memo status --json",
-		Args:              cobra.NoArgs,
+		Args:              onlyFlags,
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: a.inWorkspace(func(cmd *cobra.Command, w *workspace.Workspace, _ []string) error {
 			status, err := w.Status(cmd.Context())
@@ -43,6 +43,9 @@ uncommitted, what is installed, the last hook error and the next command worth r
 			}
 			o := overview{status, install.Installed(cmd.Context(), w.Store), host.LastFailure(w.Store.Top, w.Now())}
 			o.Next = cmp.Or(o.Next, o.setUp(len(w.Store.Roots) > 0, w.Repo != nil && !w.Store.Detached))
+			if o.Next != nil {
+				o.Next.Command = a.advice(o.Next.Command)
+			}
 			return a.report(o, func() {
 				a.printAgents(status)
 				a.printOverview(o, w.Repo != nil)

@@ -104,7 +104,7 @@ func (a *app) taskShowCommand() *cobra.Command {
 		Use:     "show",
 		Short:   "Show the open task",
 		Example: "  memo task show --json",
-		Args:    cobra.NoArgs,
+		Args:    onlyFlags,
 		RunE: a.inWorkspace(func(cmd *cobra.Command, w *workspace.Workspace, _ []string) error {
 			status, err := w.TaskStatus(cmd.Context())
 			if err != nil && !errors.Is(err, task.ErrNoTask) {
@@ -157,23 +157,29 @@ func (a *app) taskBlockCommand() *cobra.Command {
 	block := a.taskChange("Blocked", func(_ *cobra.Command, w *workspace.Workspace, blocker string) (*task.Task, error) {
 		return w.Note(task.Blocked(blocker))
 	})
-	unblock := a.taskChange("Cleared", func(_ *cobra.Command, w *workspace.Workspace, blocker string) (*task.Task, error) {
-		return w.Unblock(blocker)
+	unblock := a.inWorkspace(func(_ *cobra.Command, w *workspace.Workspace, args []string) error {
+		t, blocker, err := w.Unblock(asText(args))
+		if err != nil {
+			return err
+		}
+		return a.report(t, func() { a.printf("%s: %s\n", a.paint(bold, "Cleared"), blocker) })
 	})
 	cmd := &cobra.Command{
 		Use:   "block BLOCKER",
 		Short: "Record what stands in the way, or clear it",
 		Example: `  memo task block "Waiting for the staging credentials"
   memo task block --clear credentials`,
-		Args: someText("the blocker"),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if cleared {
 				return unblock(cmd, args)
 			}
+			if err := someText("the blocker")(cmd, args); err != nil {
+				return err
+			}
 			return block(cmd, args)
 		},
 	}
-	cmd.Flags().BoolVar(&cleared, "clear", false, "clear the blocker that has these words")
+	cmd.Flags().BoolVar(&cleared, "clear", false, "clear the blocker that has these words, or the only one")
 	return cmd
 }
 

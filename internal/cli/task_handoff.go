@@ -40,7 +40,7 @@ counted twice, and when no task is open.
 
 Exit status: 0 continue, 2 stop.`,
 		Example: `  while memo task resume > brief.md; do my-agent brief.md; done`,
-		Args:    cobra.NoArgs,
+		Args:    onlyFlags,
 		RunE: a.inWorkspace(func(cmd *cobra.Command, w *workspace.Workspace, _ []string) error {
 			resumed, err := w.Resume(cmd.Context())
 			if err != nil {

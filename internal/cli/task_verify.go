@@ -28,7 +28,7 @@ added lines, and list the evidence. A result lapses when the files change.
 
 Exit status: 2 until every check passes.`,
 		Example: "  memo task verify",
-		Args:    cobra.NoArgs,
+		Args:    onlyFlags,
 		RunE: a.inWorkspace(func(cmd *cobra.Command, w *workspace.Workspace, _ []string) error {
 			// The commands have a process group of their own, which the terminal's signals do not reach.
 			ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
@@ -88,7 +88,7 @@ func (a *app) taskFinishCommand() *cobra.Command {
 Exit status: 2 if it has not.`,
 		Example: `  memo task finish
   memo task finish --abandon --reason "The gateway will do this"`,
-		Args: cobra.NoArgs,
+		Args: onlyFlags,
 		RunE: a.inWorkspace(func(cmd *cobra.Command, w *workspace.Workspace, _ []string) error {
 			if reason = asText([]string{reason}); abandon != (reason != "") {
 				return usagef("--abandon and --reason go together: say why the task ends unverified")

@@ -23,7 +23,10 @@ Exit status: 1 at two failures alike, 2 at four.`,
 		Example: `  memo task attempt "Raised the timeout" --failure "TestBurst: deadline exceeded"
   go test ./... 2>&1 | memo task attempt "Locked the bucket" --failure -
   memo task attempt --passed`,
-		RunE: a.inWorkspace(func(_ *cobra.Command, w *workspace.Workspace, args []string) (err error) {
+		RunE: a.inWorkspace(func(cmd *cobra.Command, w *workspace.Workspace, args []string) (err error) {
+			if err := eitherFlag(cmd, "failure", "passed"); err != nil {
+				return err
+			}
 			if attempt.Fix = asText(args); passed {
 				if _, err := w.Note(task.Passed(attempt.Command)); err != nil {
 					return err
@@ -47,7 +50,6 @@ Exit status: 1 at two failures alike, 2 at four.`,
 	cmd.Flags().StringVar(&attempt.Failure, "failure", "", "the error `text`, or - for standard input")
 	cmd.Flags().StringVar(&attempt.Command, "command", "", "the `command` that failed or passed")
 	cmd.Flags().BoolVar(&passed, "passed", false, "it worked")
-	cmd.MarkFlagsMutuallyExclusive("failure", "passed")
 	return cmd
 }
 
@@ -57,7 +59,7 @@ func (a *app) taskLoopsCommand() *cobra.Command {
 		Short:   "List the failures that keep coming back",
 		Long:    "List the failures that keep coming back.\n\nExit status: 1 at two alike, 2 at four.",
 		Example: "  memo task loops",
-		Args:    cobra.NoArgs,
+		Args:    onlyFlags,
 		RunE: a.inWorkspace(func(_ *cobra.Command, w *workspace.Workspace, _ []string) error {
 			return a.reportLoops(w.Loops())
 		}),

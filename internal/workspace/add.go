@@ -79,7 +79,7 @@ func (w *Workspace) Compose(request AddRequest) (*memory.Document, error) {
 	if doc.Field("date").Value == "" {
 		doc = doc.With(doc.Set("date", w.Now().Format(time.DateOnly)))
 	}
-	return fields.apply(doc, w.Now())
+	return w.withFields(doc, fields)
 }
 
 func (tx *transaction) add(request AddRequest) (Added, error) {

@@ -46,7 +46,7 @@ func (tx *transaction) edit(request EditRequest) (Written, error) {
 	if body := request.Body; body != nil && memory.NewDocument("", *body).HasFrontmatter() {
 		doc, request.Body = doc.With(memory.Edit{End: len(doc.Text), New: doc.Native(*body)}), nil
 	}
-	if doc, err = request.apply(doc, tx.Now()); err != nil {
+	if doc, err = tx.withFields(doc, request.Fields); err != nil {
 		return Written{}, err
 	}
 	if err := checkContent(doc, lesson.Text); err != nil {
@@ -119,7 +119,10 @@ func (w *Workspace) Archive(ctx context.Context, refs ...string) (Batch, error) 
 		if entry.File.Folder.Archived {
 			return refuse("%s is already archived", entry.Path())
 		}
-		_, err := tx.archive(entry)
+		to, err := tx.archive(entry)
+		if stem := memory.Stem(to); err == nil && stem != memory.Stem(entry.File.Name) {
+			tx.warnf("the archive holds an earlier %s, so this one is restored as %s/%s", entry.File.Ref(), entry.Agent(), stem)
+		}
 		return err
 	})
 }

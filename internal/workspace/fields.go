@@ -33,8 +33,8 @@ type Fields struct {
 // A Key is a frontmatter key and its value as YAML on one line; see memory.Quote.
 type Key struct{ Name, Value string }
 
-// apply returns the document with the fields set.
-func (f Fields) apply(doc *memory.Document, today time.Time) (*memory.Document, error) {
+// withFields returns the document with the fields set.
+func (w *Workspace) withFields(doc *memory.Document, f Fields) (*memory.Document, error) {
 	var keys []Key
 	if f.Description != nil {
 		description := strings.Join(strings.Fields(*f.Description), " ")
@@ -46,13 +46,14 @@ func (f Fields) apply(doc *memory.Document, today time.Time) (*memory.Document, 
 	if f.Type != nil {
 		keys = append(keys, Key{"type", quoteUnlessEmpty(strings.ToLower(strings.TrimSpace(*f.Type)))})
 	}
-	for _, glob := range f.Paths {
-		if !doublestar.ValidatePattern(glob) {
+	globs := make([]string, len(f.Paths))
+	for i, glob := range f.Paths {
+		if globs[i] = w.globFromTop(glob); !doublestar.ValidatePattern(globs[i]) {
 			return nil, refuse("%q is not a valid glob; check its brackets and braces", glob)
 		}
 	}
 	if f.Paths != nil {
-		keys = append(keys, Key{"paths", quoteItems(f.Paths)})
+		keys = append(keys, Key{"paths", quoteItems(globs)})
 	}
 	if f.Commands != nil {
 		keys = append(keys, Key{"commands", quoteItems(f.Commands)})
@@ -69,7 +70,7 @@ func (f Fields) apply(doc *memory.Document, today time.Time) (*memory.Document, 
 		keys = append(keys, Key{"confidence", strings.TrimSpace(*f.Confidence)})
 	}
 	if f.Source != nil && *f.Source != "" {
-		keys = append(keys, Key{"source", memory.Quote(*f.Source)}, Key{"retrieved", today.Format(time.DateOnly)})
+		keys = append(keys, Key{"source", memory.Quote(*f.Source)}, Key{"retrieved", w.Now().Format(time.DateOnly)})
 	} else if f.Source != nil {
 		keys = append(keys, Key{"source", ""}, Key{"retrieved", ""})
 	}

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"memo/index"
 	"memo/lint"
@@ -34,6 +35,25 @@ func (w *Workspace) Fix(ctx context.Context, options LintOptions) (fixed Fixed, 
 	}
 	fixed.Operation, err = w.write(ctx, "lint --fix", func(tx *transaction) error { return tx.fix(options, &fixed) })
 	return fixed, err
+}
+
+// Unstaged returns those files of a staged run whose text in the work tree git would
+// not commit: the mended ones, and those that hold an error or could mend one.
+func (w *Workspace) Unstaged(ctx context.Context, fixed Fixed) []string {
+	files := slices.Clone(fixed.Changed)
+	for _, f := range fixed.Left.Findings {
+		if f.Severity == lint.Error {
+			files = append(files, f.Path, f.ListIn)
+		}
+	}
+	files = slices.DeleteFunc(files, func(file string) bool { return !filepath.IsLocal(file) })
+	if w.Repo == nil || len(files) == 0 {
+		return nil
+	}
+	// One git call for all of them: a pathspec for each could outgrow the command line.
+	out, _ := w.Repo.Git(ctx, nil, "ls-files", "-z", "--modified", "--others", "--exclude-standard", "--", ":(icase)*.md") // only a hint is lost
+	differing := strings.Split(string(out), "\x00")
+	return slices.Compact(slices.DeleteFunc(differing, func(file string) bool { return !slices.Contains(files, file) }))
 }
 
 // fixRounds bounds the mending of what an earlier fix overlapped or brought to

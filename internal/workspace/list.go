@@ -86,11 +86,16 @@ type Shown struct {
 	Backlinks []string `json:"backlinks"` // the paths of the lessons that link to it
 }
 
-// Show reads the lesson that ref names.
+// Show reads the lesson that ref names. It may also name an index, by its path or as
+// AGENT/MEMORY, since search and recall return the notes written there.
 func (w *Workspace) Show(ctx context.Context, ref string) (Shown, error) {
 	listing := w.Store.Scan()
 	catalog := w.Store.Catalog(listing.Folders)
 	entry, err := w.find(catalog, ref)
+	if file := w.indexNamed(listing, ref); err != nil && file != nil {
+		entry, err = &memory.Entry{File: *file}, nil
+		entry.Name = memory.Stem(file.Name)
+	}
 	if err != nil {
 		return Shown{}, err
 	}
@@ -107,6 +112,26 @@ func (w *Workspace) Show(ctx context.Context, ref string) (Shown, error) {
 		}
 	}
 	return shown, nil
+}
+
+// indexNamed returns the one index that ref names, or nil. As in a search hit, a
+// path may end in a line number.
+func (w *Workspace) indexNamed(listing *memory.Listing, ref string) *memory.File {
+	if name, ok := strings.CutSuffix(strings.TrimRight(ref, "0123456789"), ":"); ok {
+		ref = name
+	}
+	var named []*memory.File
+	for _, folder := range listing.Active() {
+		if file := folder.Index; file != nil && (file.Path() == ref || file.Path() == w.Path(ref)) {
+			return file
+		} else if file != nil && folder.Owner() == folder && (file.Ref() == ref || file.Ref()+".md" == ref) {
+			named = append(named, file)
+		}
+	}
+	if len(named) != 1 {
+		return nil
+	}
+	return named[0]
 }
 
 // backlinks returns the paths of the lessons in use that link to entry, sorted.

@@ -4,11 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
-
-	"github.com/bmatcuk/doublestar/v4"
 
 	"memo/internal/drift"
 	"memo/internal/guard"
@@ -92,23 +89,6 @@ func (w *Workspace) StartTask(ctx context.Context, plan task.Plan) (*task.Task, 
 	return w.openTask()
 }
 
-// fromTop checks globs, and respells those that begin with ./ or ../, or are absolute, from
-// the top of the repository, where the others already start.
-func (w *Workspace) fromTop(lists ...[]string) error {
-	for _, globs := range lists {
-		for i, glob := range globs {
-			if glob = filepath.ToSlash(glob); glob == "." || filepath.IsAbs(glob) || strings.HasPrefix(glob, "./") || strings.HasPrefix(glob, "../") {
-				glob = w.Path(glob)
-			}
-			if !filepath.IsLocal(glob) || !doublestar.ValidatePattern(glob) {
-				return refuse("%q is not a valid glob inside the repository", globs[i])
-			}
-			globs[i] = glob
-		}
-	}
-	return nil
-}
-
 // AmendTask adds to the open task's plan, after dropping the items named.
 func (w *Workspace) AmendTask(plan task.Plan, dropped []string) (*task.Task, error) {
 	t, err := w.openTask()
@@ -157,11 +137,11 @@ func (w *Workspace) CompleteStep(ctx context.Context, text string, revisions []s
 	return w.Note(step.Entry())
 }
 
-// Unblock clears the one blocker whose text holds the given words.
-func (w *Workspace) Unblock(text string) (*task.Task, error) {
-	t, err := w.openTask()
+// Unblock clears the one blocker whose text holds the given words, or with none, the only one.
+func (w *Workspace) Unblock(text string) (t *task.Task, blocker string, err error) {
+	t, err = w.openTask()
 	if err != nil {
-		return nil, err
+		return nil, "", err
 	}
 	matches := slices.DeleteFunc(slices.Clone(t.Blockers), func(blocker string) bool {
 		return !strings.Contains(strings.ToLower(blocker), strings.ToLower(text))
@@ -169,10 +149,14 @@ func (w *Workspace) Unblock(text string) (*task.Task, error) {
 	if slices.Contains(matches, text) {
 		matches = []string{text}
 	}
-	if len(matches) != 1 {
-		return nil, refuse("%d blockers match %q; memo task show lists them", len(matches), text)
+	if text == "" && len(matches) != 1 {
+		return nil, "", refuse("the task has %d blockers; give words of the one to clear, as memo task show lists it", len(matches))
 	}
-	return w.Note(task.Unblocked(matches[0]))
+	if len(matches) != 1 {
+		return nil, "", refuse("%d blockers match %q; memo task show lists them", len(matches), text)
+	}
+	t, err = w.Note(task.Unblocked(matches[0]))
+	return t, matches[0], err
 }
 
 // Ended reports a finished task.

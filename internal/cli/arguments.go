@@ -1,0 +1,54 @@
+package cli
+
+import (
+	"math"
+	"strings"
+
+	"github.com/spf13/cobra"
+)
+
+// unlimited is the most arguments of a command that takes a list.
+const unlimited = math.MaxInt
+
+// takes accepts from least to most arguments, and otherwise says what they should be.
+func takes(least, most int, what string) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, args []string) error {
+		switch {
+		case len(args) < least:
+			return usagef("%s needs %s", cmd.Name(), what)
+		case len(args) > most:
+			return usagef("%s does not expect %q: it takes %s", cmd.Name(), args[most], what)
+		}
+		return nil
+	}
+}
+
+func onlyFlags(cmd *cobra.Command, args []string) error { return takes(0, 0, "only flags")(cmd, args) }
+
+// someText accepts one or more words, so that a text need not be quoted.
+func someText(what string) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, args []string) error {
+		if asText(args) == "" {
+			return usagef("%s needs %s", cmd.Name(), what)
+		}
+		return nil
+	}
+}
+
+func asText(args []string) string { return strings.TrimSpace(strings.Join(args, " ")) }
+
+// needFlag refuses a flag that was left out or blank.
+func needFlag(name, value, purpose string) error {
+	if strings.TrimSpace(value) == "" {
+		return usagef("give --%s: %s", name, purpose)
+	}
+	return nil
+}
+
+// eitherFlag refuses two flags that exclude each other.
+func eitherFlag(cmd *cobra.Command, one, other string) error {
+	if cmd.Flags().Changed(one) && cmd.Flags().Changed(other) {
+		return usagef("--%s and --%s do not go together", one, other)
+	}
+	return nil
+}
