@@ -32,7 +32,7 @@ type Document struct {
 	Text string
 	Frontmatter
 
-	encoding byteOrderMark
+	encoding savedForm
 	outline  func() *Outline
 	lines    func() []int
 }
@@ -57,12 +57,12 @@ func NewDocument(path, text string) *Document {
 // Decode parses a file's bytes: UTF-8, or UTF-16 with a byte order mark.
 // Bytes that are not valid UTF-8 are kept as they are.
 func Decode(path string, raw []byte) (*Document, error) {
-	text, mark, err := decodeText(raw)
+	text, form, err := decodeText(raw)
 	if err != nil {
 		return nil, fmt.Errorf("%s %w", path, err)
 	}
 	d := NewDocument(path, text)
-	d.encoding = mark
+	d.encoding = form
 	return d, nil
 }
 
@@ -74,8 +74,17 @@ func DecodeText(raw []byte) (string, error) {
 
 // Encode returns text in the encoding that the document came in.
 func (d *Document) Encode(text string) []byte {
-	encoded, _ := d.encoding.codec().NewEncoder().String(text) // these encoders replace; they do not fail
-	return append([]byte(d.encoding), encoded...)
+	if d.encoding.bareCR {
+		text = strings.ReplaceAll(text, "\n", "\r")
+	}
+	encoded, _ := d.encoding.mark.codec().NewEncoder().String(text) // these encoders replace; they do not fail
+	return append([]byte(d.encoding.mark), encoded...)
+}
+
+// A savedForm is how a file's bytes differ from its text.
+type savedForm struct {
+	mark   byteOrderMark
+	bareCR bool // its lines end in a carriage return alone, and in the text in a line feed
 }
 
 type byteOrderMark string
@@ -97,19 +106,22 @@ func (m byteOrderMark) codec() encoding.Encoding {
 	}
 }
 
-// decodeText also returns the mark, so that the file is written back as it came.
-func decodeText(raw []byte) (text string, mark byteOrderMark, err error) {
+// decodeText also returns the form, so that the file is written back as it came.
+func decodeText(raw []byte) (text string, form savedForm, err error) {
 	for _, known := range [...]byteOrderMark{markUTF8, markUTF16LE, markUTF16BE} {
 		if rest, marked := bytes.CutPrefix(raw, []byte(known)); marked {
-			mark = known
-			raw, err = mark.codec().NewDecoder().Bytes(rest)
+			form.mark = known
+			raw, err = known.codec().NewDecoder().Bytes(rest)
 			break
 		}
 	}
 	if err != nil || bytes.IndexByte(raw, 0) >= 0 {
-		return "", mark, ErrNotText
+		return "", form, ErrNotText
 	}
-	return string(raw), mark, nil
+	if form.bareCR = bytes.IndexByte(raw, '\n') < 0 && bytes.IndexByte(raw, '\r') >= 0; form.bareCR {
+		raw = bytes.ReplaceAll(raw, []byte("\r"), []byte("\n"))
+	}
+	return string(raw), form, nil
 }
 
 // Body returns the text after the frontmatter.

@@ -142,7 +142,7 @@ func (f *Field) read() []Problem {
 	case tight:
 		verdict = "has no space after its colon"
 		if err == nil {
-			typed = node.Value
+			typed = strings.TrimSpace(node.Value) // YAML keeps a no-break space
 		}
 	case err != nil:
 		verdict = "is not valid YAML"

@@ -10,15 +10,19 @@ import (
 )
 
 // ErrTooIntricate means that a body would take too long to parse as Markdown.
-var ErrTooIntricate = errors.New("has too many brackets or nested markers in one paragraph to parse as Markdown; break it up")
+var ErrTooIntricate = errors.New("has too many lines, brackets or nested markers to parse as Markdown; break it up")
 
 // parseBudget is about a fifth of a second of the parser's work, in bytes looked at.
 const parseBudget = 200e6
 
+// maxNodes bounds the parser's memory, at some 700 bytes a node. The largest index
+// that is read has about half as many.
+const maxNodes = 200_000
+
 // tooIntricate estimates the parser's work, which is quadratic in two things: how
 // deep a line is nested, and the length of a paragraph that is full of openers.
 func tooIntricate(source []byte) bool {
-	if nestingWork(source) > parseBudget {
+	if nodes(source) > maxNodes || nestingWork(source) > parseBudget {
 		return true
 	}
 	if inlineWork(source) <= parseBudget { // even as one paragraph
@@ -33,6 +37,12 @@ func tooIntricate(source []byte) bool {
 		return ast.WalkContinue, nil
 	})
 	return work > parseBudget
+}
+
+// nodes estimates the size of the syntax tree.
+func nodes(source []byte) int {
+	count := func(mark string) int { return bytes.Count(source, []byte(mark)) }
+	return count("\n") + count("[") + count("<") + count(">") + count("- ") + count("`")/2
 }
 
 func inlineWork(paragraph []byte) float64 {

@@ -66,10 +66,17 @@ func NewLesson(d *Document) *Lesson {
 	return l
 }
 
+// maxOpening is the length in bytes up to which a first line can stand in for a
+// description whole: more than any paragraph typed on one line.
+const maxOpening = 2000
+
 func (d *Document) openingLine() string {
 	for _, block := range d.Outline().Blocks {
 		if block.Kind != CodeBlock && block.End > block.Start {
 			line, _, _ := strings.Cut(block.In(d.Text), "\n")
+			if len(line) > maxOpening { // between words, since half a secret would not be masked
+				line = line[:max(0, strings.LastIndexAny(line[:maxOpening], " \t。，"))] + "…"
+			}
 			return strings.TrimSpace(line)
 		}
 	}

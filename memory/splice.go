@@ -45,8 +45,10 @@ func (d *Document) Set(key, value string) Edit {
 		return Edit{0, 0, d.Native("---\n" + key + ": " + value + "\n---\n\n")}
 	}
 	indent := ""
-	if len(d.Fields) > 0 {
-		indent = d.Fields[0].indent
+	for _, field := range d.Fields {
+		if !field.Nested {
+			indent = field.indent // any deeper than the last key would continue its value
+		}
 	}
 	return Edit{d.Block.End, d.Block.End, d.Native(indent + key + ": " + value + "\n")}
 }

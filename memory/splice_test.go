@@ -60,6 +60,7 @@ func FuzzSet(f *testing.F) {
 	for _, seed := range []string{
 		"", "Body only", "---\n---", "---\nname: a\n---\nBody", "---\r\nmetadata:\r\n\tverified: x\r\n---\r\n",
 		"---\n  name: indented\n  paths:\n  - a\n---\n", "---\nmetadata: {verified: 1}\ndescription: |\n  a\n\n  b\n---\n", "---\nname: open",
+		"---\n name: a\ntype: b\n---\n",
 	} {
 		f.Add(seed)
 	}

@@ -82,6 +82,7 @@ func Load(top string) (*Settings, error) {
 // Parse reads the text of a settings file. An error names the line at fault.
 func Parse(text string) (*Settings, error) {
 	s := &Settings{Source: text}
+	text = strings.ReplaceAll(text, "\u00a0", " ") // as in an example copied from a web page
 	decoder := yaml.NewDecoder(strings.NewReader(memory.ExpandIndent(text)))
 	decoder.KnownFields(true)
 	if err := decoder.Decode(s); err != nil && !errors.Is(err, io.EOF) {
@@ -105,6 +106,8 @@ func explain(err error) error {
 		message = fmt.Sprintf("unknown key %q", key)
 	} else if strings.HasPrefix(message, "cannot unmarshal ") {
 		message = "this is not the kind of value that its key takes"
+	} else if strings.Contains(message, "expected alphabetic or numeric character") || strings.HasPrefix(message, "unknown anchor") {
+		message = `YAML takes a value that starts with "*" or "&" for a reference, so put it in quotes`
 	}
 	return fmt.Errorf("%s: %s; memo help settings lists the keys", place, message)
 }

@@ -3,6 +3,7 @@ package workspace
 import (
 	"context"
 	"errors"
+	"os/exec"
 	"path"
 	"slices"
 	"sync"
@@ -66,7 +67,7 @@ func (w *Workspace) Evidence(ctx context.Context, lessons []string) (map[string]
 	folders := slices.DeleteFunc(w.Store.Scan().Folders, func(f *memory.Folder) bool { return !wanted[f.Path] })
 	sources := slices.DeleteFunc(w.citations(folders), func(s cite.Source) bool { return !wanted[s.Path] })
 	evidence, err := w.Checker().Evidence(ctx, sources)
-	if errors.Is(err, cite.ErrNoRepository) {
+	if errors.Is(err, cite.ErrNoRepository) || errors.Is(err, exec.ErrNotFound) { // lint names what was not checked
 		return nil, nil
 	}
 	return evidence, err

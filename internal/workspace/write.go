@@ -34,6 +34,9 @@ func (w *Workspace) write(ctx context.Context, summary string, plan func(*transa
 	if err != nil || len(changes) == 0 {
 		return op, err
 	}
+	if err := w.refuseLeftOut(ctx, changes); err != nil {
+		return op, err
+	}
 	w.Store.Sweep(tx.listing)
 	w.awaitEditors(changes)
 	err = w.withHistory(ctx, func(h *history.History) (err error) {
