@@ -1,10 +1,6 @@
 package cli
 
-import (
-	"slices"
-
-	"github.com/spf13/cobra"
-)
+import "github.com/spf13/cobra"
 
 // The groups of commands in the help.
 const (
@@ -55,11 +51,14 @@ Exit status: 0 fine, 1 lint errors, a refusal or WARN, 2 BLOCK, 3 could not run.
 		&cobra.Group{ID: groupAgents, Title: "For agents:"},
 	)
 	root.AddCommand(
-		a.initCommand(), a.addCommand(), a.editCommand(), a.confirmCommand(), a.mvCommand(), a.rmCommand(),
-		a.indexCommand(), a.listCommand(), a.showCommand(), settingsTopic(),
+		a.initCommand(), a.installCommand(), a.uninstallCommand(), a.importCommand(), a.statusCommand(),
+		a.addCommand(), a.editCommand(), a.confirmCommand(), a.mvCommand(), a.rmCommand(), a.indexCommand(),
+		a.recallCommand(), a.searchCommand(), a.listCommand(), a.showCommand(),
+		a.lintCommand(), a.pruneCommand(),
+		a.logCommand(), a.restoreCommand(), a.undoCommand(), a.forgetCommand(),
+		a.rejectCommand(), a.reopenCommand(), a.checkCommand(), a.taskCommand(),
+		a.hookCommand(), a.mcpCommand(),
+		settingsTopic(),
 	)
-	root.AddCommand(slices.Concat(
-		a.historyCommands(), a.searchCommands(), a.lintCommands(), a.hostsCommands(), a.guardCommands(), a.pruneCommands(),
-	)...)
 	return root
 }
