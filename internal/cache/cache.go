@@ -9,12 +9,15 @@ package cache
 import (
 	"bufio"
 	"encoding/binary"
+	"errors"
 	"hash/crc32"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
 	"sync"
+	"time"
 
 	"memo/internal/stamp"
 )
@@ -29,10 +32,13 @@ const (
 )
 
 // A Dir is a folder of cache files. The zero Dir keeps nothing.
-type Dir struct{ path string }
+type Dir struct {
+	path        string
+	amongOthers bool // its neighbours are memo's other caches
+}
 
 // At returns the cache kept in the folder at path, which is made on first use.
-func At(path string) Dir { return Dir{path} }
+func At(path string) Dir { return Dir{path: path} }
 
 // For returns the user's cache for whatever key names, such as a work tree.
 func For(key string) Dir {
@@ -40,7 +46,7 @@ func For(key string) Dir {
 	if err != nil {
 		return Dir{}
 	}
-	return At(filepath.Join(base, "memo", Name(key)))
+	return Dir{filepath.Join(base, "memo", "derived", Name(key)), true}
 }
 
 // Name turns any text into a short file name.
@@ -65,10 +71,14 @@ func (d Dir) locate(name string) (path string, identity uint64) {
 
 // Save replaces the named file with data, atomically.
 func (d Dir) Save(name string, data []byte) {
-	if d.path == "" || os.MkdirAll(d.path, 0o700) != nil {
+	if d.path == "" {
 		return
 	}
 	temp, err := os.CreateTemp(d.path, "partial-")
+	if errors.Is(err, fs.ErrNotExist) && os.MkdirAll(d.path, 0o700) == nil {
+		d.evictNeighbours()
+		temp, err = os.CreateTemp(d.path, "partial-")
+	}
 	if err != nil {
 		return
 	}
@@ -85,6 +95,21 @@ func (d Dir) Save(name string, data []byte) {
 	flushed, closed := out.Flush(), temp.Close()
 	if flushed != nil || closed != nil || os.Rename(temp.Name(), path) != nil {
 		_ = os.Remove(temp.Name())
+	}
+}
+
+// evictNeighbours drops the caches that nothing has been saved in for a month.
+// Agents make and delete work trees all day, and each has a cache.
+func (d Dir) evictNeighbours() {
+	if !d.amongOthers {
+		return
+	}
+	parent := filepath.Dir(d.path)
+	neighbours, _ := os.ReadDir(parent)
+	for _, neighbour := range neighbours {
+		if info, err := neighbour.Info(); err == nil && info.IsDir() && time.Since(info.ModTime()) > 30*24*time.Hour {
+			_ = os.RemoveAll(filepath.Join(parent, neighbour.Name()))
+		}
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"testing"
+	"time"
 
 	"pgregory.net/rapid"
 
@@ -59,4 +60,19 @@ func FuzzDecoder(f *testing.F) {
 			t.Fatalf("read %d strings from %d bytes", len(texts), len(data))
 		}
 	})
+}
+
+func TestANewCacheEvictsAbandonedOnes(t *testing.T) {
+	t.Setenv("HOME", t.TempDir())
+	t.Setenv("XDG_CACHE_HOME", "")
+	abandoned, busy := For("abandoned"), For("busy")
+	abandoned.Save("data", []byte("x"))
+	busy.Save("data", []byte("x"))
+	if err := os.Chtimes(abandoned.Path(), time.Time{}, time.Now().AddDate(0, -2, 0)); err != nil {
+		t.Fatal(err)
+	}
+	For("new").Save("data", []byte("x"))
+	if abandoned.Load("data") != nil || busy.Load("data") == nil {
+		t.Error("evicted the wrong cache")
+	}
 }
