@@ -58,7 +58,7 @@ Exit status: 0 fine, 1 lint errors, a refusal or WARN, 2 BLOCK, 3 could not run.
 		a.logCommand(), a.restoreCommand(), a.undoCommand(), a.forgetCommand(),
 		a.rejectCommand(), a.reopenCommand(), a.checkCommand(), a.taskCommand(),
 		a.hookCommand(), a.mcpCommand(),
-		settingsTopic(),
+		a.versionCommand(), settingsTopic(),
 	)
 	return root
 }

@@ -57,7 +57,7 @@ func Run(ctx context.Context, args []string, env Env) (status int) {
 	if status, ok := errors.AsType[exit](err); ok {
 		return int(status)
 	}
-	a.notef("memo: %s\n", lines(strings.TrimSpace(err.Error())))
+	a.notef("memo: %s\n", lines(a.advice(strings.TrimSpace(err.Error()))))
 	if _, refused := errors.AsType[workspace.Refusal](err); refused {
 		return int(exitFindings)
 	}

@@ -1,0 +1,11 @@
+package cli
+
+import "github.com/spf13/cobra"
+
+// versionCommand is --version for those who type it as a verb.
+func (a *app) versionCommand() *cobra.Command {
+	return &cobra.Command{
+		Use: "version", Hidden: true, Args: cobra.NoArgs,
+		Run: func(*cobra.Command, []string) { a.printf("memo version %s\n", a.Version) },
+	}
+}
