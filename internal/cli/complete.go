@@ -12,12 +12,21 @@ import (
 
 // completeLessons offers each lesson as agent/name, with its description.
 func (a *app) completeLessons(cmd *cobra.Command, _ []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
+	return a.completeAmong(cmd, typed, (*memory.Listing).Active)
+}
+
+// completeArchived offers the archived lessons too.
+func (a *app) completeArchived(cmd *cobra.Command, _ []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
+	return a.completeAmong(cmd, typed, func(listing *memory.Listing) []*memory.Folder { return listing.Folders })
+}
+
+func (a *app) completeAmong(cmd *cobra.Command, typed string, folders func(*memory.Listing) []*memory.Folder) ([]cobra.Completion, cobra.ShellCompDirective) {
 	w, err := workspace.Open(cmd.Context(), a.options())
 	if err != nil {
 		return nil, cobra.ShellCompDirectiveError
 	}
 	var offers []cobra.Completion
-	for _, entry := range w.Store.Catalog(w.Store.Scan().Active()).Entries {
+	for _, entry := range w.Store.Catalog(folders(w.Store.Scan())).Entries {
 		for _, name := range []string{entry.File.Ref(), memory.Stem(entry.File.Name)} {
 			if strings.HasPrefix(name, typed) && name == plain.Line(name) {
 				offers = append(offers, cobra.CompletionWithDesc(name, plain.Cut(plain.Line(entry.Description), 70)))

@@ -17,7 +17,7 @@ This cannot be undone. Delete the lesson or take the secret out of it first: the
 itself and the project's commits are left alone.`,
 		Example: `  memo rm staging-login && memo forget staging-login
   memo forget staging-login --yes`,
-		Args:              cobra.ExactArgs(1),
+		Args:              takes(1, 1, "one lesson"),
 		ValidArgsFunction: a.completeLessons,
 		RunE: a.inWorkspace(func(cmd *cobra.Command, w *workspace.Workspace, args []string) error {
 			if !yes {

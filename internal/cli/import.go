@@ -21,7 +21,7 @@ this project. Lessons of type user, any with a secret, and those the store has a
 are left out and named. The folder is not changed, and one memo undo takes the copies back.`,
 		Example: `  memo import
   memo import ~/notes/build --agent builder --yes`,
-		Args:              cobra.MaximumNArgs(1),
+		Args:              takes(0, 1, "one folder"),
 		ValidArgsFunction: cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs),
 		RunE: a.inWorkspace(func(cmd *cobra.Command, w *workspace.Workspace, args []string) error {
 			request.From, request.Preview = strings.Join(args, ""), !yes
@@ -44,7 +44,7 @@ are left out and named. The folder is not changed, and one memo undo takes the c
 					return err
 				}
 			}
-			a.printf("Imported %s; memo undo takes that back\n", count(len(imported.Lessons), "lesson"))
+			a.printf("Imported %s; %s takes that back\n", count(len(imported.Lessons), "lesson"), a.advice("memo undo"))
 			return nil
 		}),
 	}

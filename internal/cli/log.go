@@ -33,7 +33,8 @@ one that is gone. Secrets are masked.`,
 		Example: `  memo log
   memo log reviewer/retry-needs-jitter -p
   memo log --audit --json`,
-		Args:              cobra.MaximumNArgs(1),
+		Args:              takes(0, 1, "one lesson"),
+		SuggestFor:        []string{"history"},
 		ValidArgsFunction: a.completeLessons,
 		RunE: a.inWorkspace(func(cmd *cobra.Command, w *workspace.Workspace, args []string) error {
 			if len(args) > 0 {

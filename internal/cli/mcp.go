@@ -17,7 +17,7 @@ standard input and output, for the repository around the current folder. An agen
 starts this; memo install tells it to.`,
 		Example: `  memo install claude
   memo mcp --agent reviewer`,
-		Args: cobra.NoArgs,
+		Args: onlyFlags,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			server := mcp.Server{Version: a.Version, Workspace: a.options(), Agent: defaultAgent(agent)}
 			return server.Serve(cmd.Context(), a.Stdin, a.Stdout)

@@ -18,8 +18,8 @@ work tree, or from the project's commits. What it replaces stays in history.`,
 		Example: `  memo restore reviewer/retry-needs-jitter
   memo restore retry-needs-jitter --at 3f9c21ab
   memo restore retry-needs-jitter --at HEAD~3`,
-		Args:              cobra.ExactArgs(1),
-		ValidArgsFunction: a.completeLessons,
+		Args:              takes(1, 1, "one lesson"),
+		ValidArgsFunction: a.completeArchived,
 		RunE: a.inWorkspace(func(cmd *cobra.Command, w *workspace.Workspace, args []string) error {
 			restored, err := w.Restore(cmd.Context(), args[0], at)
 			if err != nil {

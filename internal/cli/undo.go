@@ -18,7 +18,8 @@ undone, so that each further undo goes a step back. Later edits are kept; where 
 overlaps the operation, or the operation was made on another branch, undo refuses.`,
 		Example: `  memo undo
   memo undo 3f9c21ab`,
-		Args:              cobra.MaximumNArgs(1),
+		Args:              takes(0, 1, "one id"),
+		SuggestFor:        []string{"revert", "redo"},
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: a.inWorkspace(func(cmd *cobra.Command, w *workspace.Workspace, args []string) error {
 			id := strings.Join(args, "")
@@ -30,8 +31,8 @@ overlaps the operation, or the operation was made on another branch, undo refuse
 				return err
 			}
 			return a.report(undone, func() {
-				a.printf("Undid %s: %s (%s); memo undo %s redoes it\n",
-					undone.Undid.ID, a.paint(bold, undone.Undid.Summary), count(len(undone.Changed), "file"), undone.ID)
+				a.printf("Undid %s: %s (%s); %s redoes it\n",
+					undone.Undid.ID, a.paint(bold, undone.Undid.Summary), count(len(undone.Changed), "file"), a.advice("memo undo "+undone.ID))
 			})
 		}),
 	}

@@ -195,14 +195,15 @@ func (t *Timeline) commits(limit int) iter.Seq[*Step] {
 	}
 }
 
-// Steps yields this work tree's entries and the project's commits in one order,
-// newest first. A caller that wants only the first few says how many, to spare
+// Steps yields this work tree's entries, other work trees' operations on its files and
+// the project's commits in one order, newest first.
+// A caller that wants only the first few says how many, to spare
 // git the rest; 0 means all.
 func (t *Timeline) Steps(wanted int) iter.Seq[*Step] {
 	return func(yield func(*Step) bool) {
 		commits := slices.Collect(t.commits(wanted))
 		newer := map[string]bool{}
-		for entry := range t.Own() {
+		for entry := range t.ownAndShared() {
 			// Git's times are whole seconds. Within one, an entry comes after the
 			// commit that was checked out when it was made.
 			second := entry.Time.Truncate(time.Second)

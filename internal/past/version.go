@@ -26,7 +26,17 @@ type Version struct {
 }
 
 // Beside returns another file as it was at the same moment, or nil.
-func (v *Version) Beside(path string) []byte { return v.step.file(path, v.before) }
+func (v *Version) Beside(path string) []byte {
+	if content := v.step.file(path, v.before); content != nil {
+		return content
+	}
+	for _, change := range v.step.Changes() { // another work tree may spell it differently
+		if localPath(v.step.timeline.store, change.Path) == path {
+			return v.step.file(change.Path, v.before)
+		}
+	}
+	return nil
+}
 
 // file returns a file as the step left it or found it, or nil.
 func (s *Step) file(path string, before bool) []byte {
@@ -49,6 +59,7 @@ type sighting struct {
 	Version
 	name    string    // of its blob
 	written time.Time // when it got that content, or memo deleted it
+	shared  bool      // see isShared
 	byMemo  bool      // an operation wrote or deleted it, so it was what the user had
 }
 
@@ -70,7 +81,7 @@ func (t *Timeline) lastOn(steps iter.Seq[*Step], path string) (found *sighting) 
 			if !readable {
 				continue
 			}
-			found = &sighting{Version: Version{content, step.ID, latest, false}, name: name}
+			found = &sighting{Version: Version{content, step.ID, latest, false}, name: name, shared: t.isShared(changes[i])}
 			if changes[i].After == "" {
 				found.step, found.before = step, true
 			}
@@ -84,12 +95,13 @@ func (t *Timeline) lastOn(steps iter.Seq[*Step], path string) (found *sighting) 
 }
 
 // Last returns the most recent version of a file that is gone. It looks in this
-// work tree's history, or failing that the others', and in the project's commits.
+// work tree's history, in the others' if they share the file or this one has no
+// version, and in the project's commits.
 func (t *Timeline) Last(path string) (*Version, error) {
 	saved := t.lastOn(t.Own(), path)
-	if saved == nil {
+	if unknown := saved == nil; unknown || t.hasPrivateRoot() {
 		for _, line := range t.others() {
-			if other := t.lastOn(line, path); other != nil && (saved == nil || other.written.After(saved.written)) {
+			if other := t.lastOn(line, path); other != nil && (unknown || other.shared) && (saved == nil || other.written.After(saved.written)) {
 				saved = other
 			}
 		}

@@ -143,6 +143,8 @@ func (s *Status) advise(facts prune.Facts) *Advice {
 	switch {
 	case found(func(f lint.Finding) bool { return f.Rule == "secret" }):
 		return &Advice{"memo lint", "a lesson holds a secret"}
+	case found(func(f lint.Finding) bool { return f.Rule == "conflict-marker" && memory.IsIndex(f.Path) }):
+		return &Advice{"memo index", "an index has a merge conflict"}
 	case over >= 0:
 		return &Advice{"memo prune --fit", "the end of " + s.Agents[over].Agent + "'s index is never loaded"}
 	case found(func(f lint.Finding) bool { return f.Fixable }):
