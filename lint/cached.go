@@ -21,7 +21,7 @@ func (l *linter) checkCached(ctx context.Context, v *view) (*Report, error) {
 			return report, nil
 		}
 	}
-	report, r, err := l.check(ctx, v)
+	report, r, err := l.checkWatching(ctx, v, newWatches())
 	if err != nil || r.volatile || key == stamp.Unsettled {
 		return report, err
 	}

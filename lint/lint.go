@@ -97,8 +97,7 @@ func Run(ctx context.Context, store *memory.Store, options Options) (*Report, er
 	case options.Staged || options.Since != "":
 		return l.ratchet(ctx, now)
 	case len(options.Paths)+len(options.Rules)+len(options.Draft) > 0:
-		report, _, err := l.check(ctx, now.drafted(options.Draft, l.isOther))
-		return report, err
+		return l.check(ctx, now.drafted(options.Draft, l.isOther))
 	}
 	return l.checkCached(ctx, now)
 }

@@ -36,7 +36,7 @@ func (l *linter) ratchet(ctx context.Context, work *view) (*Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	report, _, err := l.check(ctx, after)
+	report, err := l.check(ctx, after)
 	for _, base := range bases {
 		if err == nil && len(report.Findings) > 0 {
 			err = past.subtract(ctx, report, base)
@@ -176,7 +176,7 @@ func (p *past) subtract(ctx context.Context, report *Report, base string) error 
 	if earlier.severities[unusedSilencer.Name] != 0 { // which rests on all the others
 		earlier.severities = p.severities
 	}
-	old, _, err := earlier.check(ctx, before)
+	old, err := earlier.check(ctx, before)
 	if err != nil {
 		return err
 	}

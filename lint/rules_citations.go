@@ -16,7 +16,10 @@ func citationRules() []*Rule { return []*Rule{&deadPath, &deadSymbol} }
 
 // judgeCitations holds the citations that a fact collected against the pass's tree.
 func judgeCitations(pass *Pass, fact *Fact, judge func(context.Context, cite.Request) (cite.Report, error)) ([]cite.Verdict, error) {
-	request := cite.Request{Staged: pass.Tree.Staged, Commit: pass.Tree.Commit, Watch: pass.Watch, WatchExists: pass.WatchExists}
+	request := cite.Request{Staged: pass.Tree.Staged, Commit: pass.Tree.Commit}
+	if pass.run.watches.kept() {
+		request.Watch, request.WatchExists = pass.Watch, pass.WatchExists
+	}
 	for _, doc := range pass.Docs {
 		if packed := doc.Fact(fact); doc.Wanted && len(packed) > 0 {
 			request.Sources = append(request.Sources, cite.Source{Path: doc.Path, Citations: cite.Decode(packed)})

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"time"
 
 	"memo/internal/parallel"
 	"memo/internal/plain"
@@ -23,7 +22,7 @@ type run struct {
 		sync.Once
 		list []checkedIndex
 	}
-	watches watches
+	watches *watches
 
 	mu        sync.Mutex
 	judged    map[string][]Finding // by path
@@ -53,14 +52,25 @@ func (r *run) doc(path string) *Doc {
 	return r.docs[i]
 }
 
-// check runs the rules on a view.
-func (l *linter) check(ctx context.Context, v *view) (*Report, *run, error) {
+// check runs the rules on a view, for a report that is not kept.
+func (l *linter) check(ctx context.Context, v *view) (*Report, error) {
+	report, _, err := l.checkWatching(ctx, v, &watches{})
+	return report, err
+}
+
+func (l *linter) checkWatching(ctx context.Context, v *view, w *watches) (*Report, *run, error) {
 	rules := Rules()
-	docs, err := newExaminer(v, rules).docs(ctx)
+	var docs []*Doc
+	var err error
+	parallel.Both(func() { docs, err = newExaminer(v, rules).docs(ctx) }, func() {
+		if l.severities[deadPath.Name] != 0 || l.severities[deadSymbol.Name] != 0 {
+			l.Cite.Prepare(ctx)
+		}
+	})
 	if err != nil {
 		return nil, nil, err
 	}
-	r := &run{view: v, docs: docs, judged: map[string][]Finding{}, watches: watches{began: time.Now()}}
+	r := &run{view: v, docs: docs, judged: map[string][]Finding{}, watches: w}
 	r.catalog = sync.OnceValue(r.buildCatalog)
 	report := &Report{}
 	for _, doc := range r.docs {
@@ -71,7 +81,7 @@ func (l *linter) check(ctx context.Context, v *view) (*Report, *run, error) {
 	}
 	rules = slices.DeleteFunc(rules, func(rule *Rule) bool { return rule.Judge == nil || l.severities[rule.Name] == 0 })
 	failures := make([]error, len(rules))
-	parallel.Each(len(rules), func(i int) { failures[i] = rules[i].Judge(l.newPass(ctx, r, rules[i])) })
+	parallel.AtOnce(len(rules), func(i int) { failures[i] = rules[i].Judge(l.newPass(ctx, r, rules[i])) })
 	if err := ctx.Err(); err != nil {
 		return nil, nil, err
 	}

@@ -19,14 +19,16 @@ type probe struct {
 	presence bool
 }
 
-func (p probe) ask(store *memory.Store) stamp.Stamp {
-	if !p.presence {
-		return stamp.Of(store.Abs(p.path))
+// ask also returns when the file was modified, if the answer depends on that.
+func (p probe) ask(store *memory.Store) (answer stamp.Stamp, modTime int64) {
+	if p.presence {
+		if _, err := os.Lstat(store.Abs(p.path)); err == nil {
+			return stamp.Empty, 0
+		}
+	} else if info, err := stamp.Stat(store.Abs(p.path)); err == nil {
+		return info.Stamp, info.ModTime
 	}
-	if _, err := os.Lstat(store.Abs(p.path)); err != nil {
-		return stamp.Missing
-	}
-	return stamp.Empty
+	return stamp.Missing, 0
 }
 
 // A watch is a probe with the answer that it gave.
@@ -35,7 +37,8 @@ type watch struct {
 	answer stamp.Stamp
 }
 
-// watches collects a run's probes, each once.
+// watches collects a run's probes, each once. The zero value, for a run whose
+// report is not kept, collects none.
 type watches struct {
 	began time.Time // by the system's clock, as file times are
 	mu    sync.Mutex
@@ -43,20 +46,19 @@ type watches struct {
 	list  []watch
 }
 
+func newWatches() *watches { return &watches{began: time.Now(), asked: map[probe]bool{}} }
+
+func (w *watches) kept() bool { return w.asked != nil }
+
 func (w *watches) add(store *memory.Store, p probe) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	if w.asked[p] {
+	if !w.kept() || w.asked[p] {
 		return
 	}
-	if w.asked == nil {
-		w.asked = map[probe]bool{}
-	}
-	answer := p.ask(store)
-	if !p.presence && answer != stamp.Missing { // a rule may have looked before it asked for the watch
-		if info, err := stamp.Stat(store.Abs(p.path)); err != nil || w.during(info.ModTime) {
-			answer = stamp.Unsettled
-		}
+	answer, modTime := p.ask(store)
+	if w.during(modTime) { // a rule may have looked before it asked for the watch
+		answer = stamp.Unsettled
 	}
 	w.asked[p], w.list = true, append(w.list, watch{p, answer})
 }
@@ -73,7 +75,7 @@ func stillHold(store *memory.Store, list []watch) bool {
 	var changed atomic.Bool
 	parallel.Each((len(list)+batch-1)/batch, func(n int) {
 		for _, w := range list[n*batch : min(len(list), (n+1)*batch)] {
-			if changed.Load() || !w.ask(store).Same(w.answer) {
+			if answer, _ := w.ask(store); changed.Load() || !answer.Same(w.answer) {
 				changed.Store(true)
 				return
 			}

@@ -30,8 +30,8 @@ type Checker struct {
 	headOnce   sync.Once
 	headCommit string
 
-	staged, uncommitted shared[[]repo.Change]
-	untracked           shared[[]string]
+	staged   shared[[]repo.Change]
+	workTree shared[repo.WorkTree]
 }
 
 // shared holds an answer from git that several requests need.
@@ -131,6 +131,10 @@ func (c *Checker) past(ctx context.Context, commits []string) (*timeline.Timelin
 	}
 	return c.timeline, c.renames, nil
 }
+
+// Prepare reads the history that every request needs, so that the caller can
+// gather citations meanwhile. If it fails, the next request tries again and says why.
+func (c *Checker) Prepare(ctx context.Context) { _, _ = c.survey(ctx, Request{}) }
 
 // JudgePaths says which of the cited paths are still there.
 func (c *Checker) JudgePaths(ctx context.Context, request Request) (Report, error) {

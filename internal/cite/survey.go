@@ -103,7 +103,11 @@ func (s *survey) pending() []repo.Change {
 	case s.Staged:
 		return s.checker.staged.get(s, func() ([]repo.Change, error) { return s.repo.Staged(s.ctx, s.tipName) })
 	}
-	return s.checker.uncommitted.get(s, func() ([]repo.Change, error) { return s.repo.Uncommitted(s.ctx, s.tipName) })
+	return s.workTree().Changes
+}
+
+func (s *survey) workTree() repo.WorkTree {
+	return s.checker.workTree.get(s, func() (repo.WorkTree, error) { return s.repo.WorkTree(s.ctx, s.tipName) })
 }
 
 // pendingFrom returns the pending changes from the first one at or after file.
@@ -244,8 +248,8 @@ func (s *survey) watchFolders() {
 		watchAbove(change.Path)
 	}
 	// A folder that is still empty is no change.
-	for _, entry := range s.checker.untracked.get(s, func() ([]string, error) { return s.repo.Untracked(s.ctx) }) {
-		watchAbove(entry)
+	for _, folder := range s.workTree().NewFolders {
+		watchAbove(folder)
 	}
 	s.watch(".gitignore")
 	s.watch(filepath.Join(s.repo.CommonDir, "info", "exclude"))

@@ -11,7 +11,18 @@ import (
 // The caller does a share of the work, so a small job never waits for a thread
 // to start. A panic in any call is raised again in the caller, where a hook can
 // recover from it.
-func Each(n int, do func(i int)) {
+func Each(n int, do func(i int)) { spread(n, runtime.GOMAXPROCS(0), do) }
+
+// AtOnce is [Each] for a few calls that spend time waiting, as for git: none is
+// held back until another has returned.
+func AtOnce(n int, do func(i int)) { spread(n, n, do) }
+
+// Both calls two functions as [AtOnce] does.
+func Both(first, second func()) {
+	AtOnce(2, func(i int) { [...]func(){first, second}[i]() })
+}
+
+func spread(n, workers int, do func(i int)) {
 	var (
 		next     atomic.Int64
 		pending  sync.WaitGroup
@@ -32,7 +43,7 @@ func Each(n int, do func(i int)) {
 		}
 	}
 	pending.Add(n)
-	for range min(n, runtime.GOMAXPROCS(0)) - 1 {
+	for range min(n, workers) - 1 {
 		go work()
 	}
 	work()

@@ -1,7 +1,6 @@
 package repo
 
 import (
-	"cmp"
 	"context"
 	"path/filepath"
 	"slices"
@@ -54,47 +53,6 @@ type Entry struct {
 // Paths with unresolved conflicts are left out.
 func (r *Repo) Staged(ctx context.Context, base string) ([]Change, error) {
 	return r.diffIndex(ctx, base, "--cached", "--ita-invisible-in-index")
-}
-
-// Uncommitted returns how the work tree differs from the commit base, which is
-// "" before the first commit, sorted by path. Untracked files count unless they
-// are ignored; files outside a sparse checkout are unchanged. A file that was
-// only touched may be listed.
-func (r *Repo) Uncommitted(ctx context.Context, base string) ([]Change, error) {
-	var untracked []byte
-	listed := make(chan error, 1)
-	go func() {
-		var err error
-		untracked, err = r.Git(ctx, nil, "ls-files", "-z", "--others", "--exclude-standard")
-		listed <- err
-	}()
-	changes, err := r.diffIndex(ctx, base)
-	if err := cmp.Or(<-listed, err); err != nil {
-		return nil, err
-	}
-	byPath := func(a, b Change) int { return strings.Compare(a.Path, b.Path) }
-	tracked := len(changes)
-	for _, path := range Fields(untracked) {
-		added := Change{Path: path, After: Unhashed, Mode: Regular}
-		if nested, ok := strings.CutSuffix(path, "/"); ok {
-			added.Path, added.Mode = nested, Submodule
-		}
-		// A file taken out of the index but left on disk is in both lists.
-		if i, found := slices.BinarySearchFunc(changes[:tracked], added, byPath); found {
-			changes[i].After, changes[i].Mode = added.After, added.Mode
-		} else {
-			changes = append(changes, added)
-		}
-	}
-	slices.SortFunc(changes, byPath)
-	return changes, nil
-}
-
-// Untracked lists what is neither tracked nor ignored. A folder with nothing
-// tracked in it, even an empty one, is one entry with a closing slash.
-func (r *Repo) Untracked(ctx context.Context) ([]string, error) {
-	out, err := r.Git(ctx, nil, "ls-files", "-z", "--others", "--exclude-standard", "--directory")
-	return Fields(out), err
 }
 
 func (r *Repo) diffIndex(ctx context.Context, base string, options ...string) ([]Change, error) {
