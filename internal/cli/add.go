@@ -72,7 +72,7 @@ func (a *app) addInEditor(ctx context.Context, w *workspace.Workspace, request w
 	if err != nil {
 		return err
 	}
-	return a.inEditor(ctx, "new-lesson.md", start.Text, func(edited string) error {
+	return a.inEditor(ctx, w, "", start.Text, func(edited string) error {
 		if edited == start.Text && !hasBody || strings.TrimSpace(edited) == "" {
 			return workspace.Refusal{Err: errors.New("nothing was written in the editor, so nothing is saved")}
 		}
@@ -93,15 +93,6 @@ func withoutPrompts(text, template string) string {
 		}
 	}
 	return text
-}
-
-// inRoot names a lesson's root unless it is the usual one, so that nobody takes a
-// lesson in a private root for one that the team will get.
-func inRoot(w *workspace.Workspace, lesson string) string {
-	if file, known := w.Store.Classify(lesson); known && file.Folder.Root.Path != w.Store.Home().Path {
-		return " in " + file.Folder.Root.Path
-	}
-	return ""
 }
 
 func (a *app) add(ctx context.Context, w *workspace.Workspace, request workspace.AddRequest) error {

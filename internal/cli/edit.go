@@ -3,7 +3,6 @@ package cli
 import (
 	"context"
 	"errors"
-	"path"
 	"reflect"
 	"strings"
 
@@ -54,10 +53,10 @@ func (a *app) editInEditor(ctx context.Context, w *workspace.Workspace, request 
 	if err != nil {
 		return err
 	}
-	if memory.IsIndex(path.Base(shown.Path)) {
+	if memory.IsIndex(shown.Path) {
 		return workspace.Refusal{Err: errors.New(shown.Path + " is an index, not a lesson; open it in your editor")}
 	}
-	return a.inEditor(ctx, path.Base(shown.Path), shown.Text, func(edited string) error {
+	return a.inEditor(ctx, w, shown.Path, shown.Text, func(edited string) error {
 		if strings.TrimSpace(edited) == "" {
 			return workspace.Refusal{Err: errors.New("the text is empty, so nothing is changed; memo rm deletes a lesson")}
 		}

@@ -6,10 +6,11 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"path"
 	"path/filepath"
 	"runtime"
 
-	"memo/memory"
+	"memo/internal/workspace"
 )
 
 // editorCommand prepares the user's editor for a file. As in git, the setting is
@@ -22,21 +23,14 @@ func editorCommand(ctx context.Context, file string) *exec.Cmd {
 	return exec.CommandContext(ctx, "sh", "-c", cmp.Or(editor, "vi")+` "$1"`, "sh", file)
 }
 
-// inEditor lets the user edit text and hands the result to save. If that fails,
-// what they typed is kept in a file, and the error says where.
-func (a *app) inEditor(ctx context.Context, name, text string, save func(edited string) error) error {
-	drafts, err := memory.UserStateDir("drafts")
+// inEditor lets the user edit the text of the lesson at a path, or for "", of a new one,
+// and hands the result to save. If that fails, what they typed is kept in a file, and the error says where.
+func (a *app) inEditor(ctx context.Context, w *workspace.Workspace, lesson, text string, save func(edited string) error) error {
+	dir, err := w.NewDraftDir(lesson)
 	if err != nil {
 		return err
 	}
-	if err := os.MkdirAll(drafts, 0o700); err != nil {
-		return err
-	}
-	dir, err := os.MkdirTemp(drafts, "")
-	if err != nil {
-		return err
-	}
-	file := filepath.Join(dir, name)
+	file := filepath.Join(dir, path.Base(cmp.Or(lesson, "new-lesson.md")))
 	if err := os.WriteFile(file, []byte(text), 0o600); err != nil {
 		return err
 	}

@@ -51,6 +51,9 @@ func (a *app) confirmForget(plan workspace.Forgotten) bool {
 	for _, dir := range plan.SetAside {
 		a.notef("  %s (damaged, so all of it goes)\n", dir)
 	}
+	for _, dir := range plan.Drafts {
+		a.notef("  %s (an edit that was never saved)\n", dir)
+	}
 	return a.confirm()
 }
 

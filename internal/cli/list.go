@@ -46,14 +46,15 @@ func (a *app) listCommand() *cobra.Command {
 // printLessons gives a pipe one tab-separated line for each lesson, and a terminal two lines that fit.
 func (a *app) printLessons(lessons []workspace.Summary) {
 	width := a.width()
-	for _, lesson := range lessons {
+	names := labels(lessons, func(lesson workspace.Summary) (string, string) { return lesson.Ref(), lesson.Path })
+	for i, lesson := range lessons {
 		if width == 0 {
-			a.printf("%s\t%s\t%s\t%s\n", lesson.Ref(), lesson.Type, lesson.Date, lesson.Description)
+			a.printf("%s\t%s\t%s\t%s\n", names[i], lesson.Type, lesson.Date, lesson.Description)
 			continue
 		}
 		facts := lesson.Date + " " + lesson.Type
-		gap := max(2, min(width, 100)-utf8.RuneCountInString(lesson.Ref())-len("2006-01-02 assumption"))
-		a.printf("%s%*s%s\n", a.paint(bold, lesson.Ref()), gap, "", a.paint(dim, facts))
+		gap := max(2, min(width, 100)-utf8.RuneCountInString(names[i])-len("2006-01-02 assumption"))
+		a.printf("%s%*s%s\n", a.paint(bold, names[i]), gap, "", a.paint(dim, facts))
 		a.printf("  %s\n", plain.Cut(plain.Line(lesson.Description), max(width-2, 20)))
 	}
 }

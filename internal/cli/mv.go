@@ -13,7 +13,8 @@ func (a *app) mvCommand() *cobra.Command {
 		GroupID: groupWrite,
 		Short:   "Rename a lesson or give it to another agent",
 		Long: `Rename a lesson or move it to another agent. Its index line goes with it, and links to it
-and from it are rewritten. It stays in its root, unless the target is a path in another.
+and from it are rewritten. It stays in its root, unless the target is a path in another,
+or --publish takes it out of a private one.
 
 Given two roots, move all that is in the first into the second.`,
 		Example: `  memo mv reviewer/retries retry-needs-jitter

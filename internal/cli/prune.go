@@ -155,8 +155,8 @@ func (a *app) review(ctx context.Context, w *workspace.Workspace, plan *prune.Pl
 	err := tui.Run(ctx, a.Stdin, a.Stdout, tui.Review{
 		Plan: plan,
 		Read: w.Store.Read,
-		Edit: func(name, text string) (result string, err error) {
-			err = a.inEditor(ctx, name, text, func(edited string) error {
+		Edit: func(lesson, text string) (result string, err error) {
+			err = a.inEditor(ctx, w, lesson, text, func(edited string) error {
 				result = edited
 				return workspace.CheckRewrite(text, edited)
 			})

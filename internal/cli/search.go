@@ -45,8 +45,9 @@ identifiers, accents and a typo do not matter, and a hook may be abbreviated.`,
 }
 
 func (a *app) printHits(found workspace.Hits) {
-	for _, hit := range found.Hits {
-		label, remark := hit.Agent+"/"+memory.Stem(hit.Path), ""
+	names := labels(found.Hits, func(hit workspace.Hit) (string, string) { return hit.Agent + "/" + memory.Stem(hit.Path), hit.Path })
+	for i, hit := range found.Hits {
+		label, remark := names[i], ""
 		if hit.Line > 0 {
 			label = hit.Key()
 		}

@@ -2,7 +2,6 @@ package tui
 
 import (
 	"errors"
-	"path"
 	"slices"
 
 	tea "charm.land/bubbletea/v2"
@@ -202,7 +201,7 @@ func (m *model) startEdit() tea.Cmd {
 	}
 	var after string
 	return tea.Exec(handover(func() (err error) {
-		if after, err = m.Edit(path.Base(step.Path), before); err == nil && after == before {
+		if after, err = m.Edit(step.Path, before); err == nil && after == before {
 			err = errors.New("the text is unchanged, so nothing is decided")
 		}
 		return err

@@ -21,8 +21,8 @@ type Review struct {
 	Plan *prune.Plan
 	// Read returns the file at a path in the store.
 	Read func(path string) (*memory.Document, error)
-	// Edit lets the person change a text, with the terminal to itself.
-	Edit func(name, text string) (string, error)
+	// Edit lets the person change the text of a lesson, with the terminal to itself.
+	Edit func(path, text string) (string, error)
 	// Apply is called with the decisions once their summary is confirmed. After an
 	// error the review goes on, without the decisions that a [prune.ChangedError] names.
 	Apply func([]prune.Step) error

@@ -22,6 +22,8 @@ type Forgotten struct {
 	Entries int      `json:"entries"` // how many entries of history changed it
 	// SetAside lists damaged histories, which cannot be rewritten and go whole.
 	SetAside []string `json:"set_aside"`
+	// Drafts lists the folders that keep edits of it which were refused.
+	Drafts []string `json:"drafts"`
 	// Commits are those of the project that hold a version. They stay.
 	Commits []string `json:"commits"`
 	// InUse is the path of the lesson if it is still in the store, where it stays,
@@ -51,6 +53,7 @@ func (w *Workspace) planForget(timeline *past.Timeline, ref string) (Forgotten, 
 		Ref: file.Ref(), Paths: append([]string{}, traces.Paths...), Entries: traces.Entries,
 		SetAside: append([]string{}, history.SetAside(options)...), Commits: traces.Commits,
 	}
+	plan.Drafts = w.draftDirs(append(traces.Paths, file.Path()))
 	for _, candidate := range append(traces.Paths, file.Path()) {
 		if doc, err := w.Store.Read(candidate); err == nil {
 			plan.InUse, plan.HoldsSecret = candidate, len(secret.Find(doc.Text)) > 0
@@ -83,6 +86,9 @@ func (w *Workspace) Forget(ctx context.Context, ref string) (forgotten Forgotten
 		return forgotten, err
 	}
 	forgotten.Purged = true
+	for _, dir := range forgotten.Drafts {
+		err = errors.Join(err, os.RemoveAll(dir))
+	}
 	for _, store := range append(neighbours, w.Store) {
 		err = errors.Join(err, store.Cache().Clear())
 	}

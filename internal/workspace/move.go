@@ -13,21 +13,21 @@ import (
 // A MoveRequest renames a lesson, gives it to another agent, or both.
 type MoveRequest struct {
 	From string
-	// To is "agent/name", "agent/", a name, or a path in any root.
+	// To is "agent/name", "agent/", a name, or the path of a root or of a file or folder in one.
 	To string
 	// Publish allows a move from a private root into one that git tracks.
 	Publish bool
 }
 
 // Move moves a lesson with its index line, and rewrites the links to and from it.
-// Unless To is a path, the lesson stays in its root.
+// Unless To is a path, the lesson stays in its root, or if published goes to the home root.
 func (w *Workspace) Move(ctx context.Context, request MoveRequest) (written Written, err error) {
 	written.Operation, err = w.write(ctx, "mv", func(tx *transaction) error {
 		entry, err := tx.find(tx.catalog(), request.From)
 		if err != nil {
 			return err
 		}
-		folder, name, err := tx.destination(entry, request.To)
+		folder, name, err := tx.destination(entry, request)
 		if err != nil {
 			return err
 		}
@@ -46,20 +46,36 @@ func (w *Workspace) Move(ctx context.Context, request MoveRequest) (written Writ
 	return written, err
 }
 
-func (tx *transaction) destination(entry *memory.Entry, to string) (folder *memory.Folder, fileName string, err error) {
+// place reads a request's target as a folder and a name, which is "" to keep the lesson's own.
+func (tx *transaction) place(entry *memory.Entry, request MoveRequest) (folder *memory.Folder, name string, err error) {
+	to, root := request.To, entry.File.Folder.Root
+	if request.Publish && tx.Store.Private(tx.ctx, root) {
+		root = tx.Store.Home()
+	}
 	agent, name, hasAgent := strings.Cut(to, "/")
-	switch file, inRoot := tx.Store.Classify(tx.Path(to)); {
-	case hasAgent && inRoot:
-		folder, name = tx.listed(file.Folder), file.Name
-	case hasAgent:
-		if folder, err = tx.folderFor(agent, entry.File.Folder.Root); err != nil {
-			return nil, "", err
-		}
-	default:
+	if !hasAgent {
 		if _, isAgent := agentNamed(tx.listing, to); isAgent {
 			return nil, "", refuse("%s is an agent; write %[1]s/ to move the lesson there, or %s/%[1]s to rename it", to, entry.Agent())
 		}
-		folder, name = entry.File.Folder, to
+		if root == entry.File.Folder.Root {
+			return entry.File.Folder, to, nil
+		}
+		agent, name = entry.Agent(), to
+	} else if named := tx.RootAt(to); named != nil {
+		agent, name, root = entry.Agent(), "", named
+	} else if file, inRoot := tx.Store.Classify(tx.Path(to)); inRoot {
+		return tx.listed(file.Folder), file.Name, nil
+	} else if file, inRoot := tx.Store.Classify(tx.Path(to) + "/" + entry.File.Name); inRoot && strings.Contains(name, "/") {
+		return tx.listed(file.Folder), "", nil
+	}
+	folder, err = tx.folderFor(agent, root)
+	return folder, name, err
+}
+
+func (tx *transaction) destination(entry *memory.Entry, request MoveRequest) (folder *memory.Folder, fileName string, err error) {
+	folder, name, err := tx.place(entry, request)
+	if err != nil {
+		return nil, "", err
 	}
 	holders := tx.nameHolders(folder)
 	maps.DeleteFunc(holders, func(_ string, holder *memory.Entry) bool { return holder.Path() == entry.Path() })
