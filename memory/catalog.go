@@ -3,6 +3,7 @@ package memory
 import (
 	"fmt"
 	"path"
+	"slices"
 	"strings"
 	"sync"
 
@@ -27,23 +28,18 @@ func (e *Entry) Agent() string { return e.File.Folder.Agent }
 type Catalog struct {
 	Entries []Entry // in the order of the folders and their files
 
-	byPath func() map[string]*Entry
-	bySlug func() map[string][]*Entry
+	byFolder func() map[string][]*Entry // each by file name
+	bySlug   func() map[string][]*Entry
 }
 
 // Catalog returns the headers of the lessons in the folders, reading only the
 // files that have changed since the last time.
 func (s *Store) Catalog(folders []*Folder) *Catalog {
 	headers := Derivation[Entry]{Name: "headers", Derive: s.readEntry, Encode: encodeEntry, Decode: decodeEntry}
-	count := 0
-	for _, folder := range folders {
-		count += len(folder.Files)
-	}
-	entries := make([]Entry, 0, count)
-	for i, derived := range headers.Of(s, folders) {
-		for j, entry := range derived {
-			entry.File = folders[i].Files[j]
-			entries = append(entries, entry)
+	entries, byFolder := headers.all(s, folders)
+	for i, folder := range folders {
+		for j, file := range folder.Files {
+			byFolder[i][j].File = file
 		}
 	}
 	return NewCatalog(entries)
@@ -52,12 +48,16 @@ func (s *Store) Catalog(folders []*Folder) *Catalog {
 // NewCatalog makes a catalog of entries from any source.
 func NewCatalog(entries []Entry) *Catalog {
 	c := &Catalog{Entries: entries}
-	c.byPath = sync.OnceValue(func() map[string]*Entry {
-		byPath := make(map[string]*Entry, len(entries))
+	c.byFolder = sync.OnceValue(func() map[string][]*Entry {
+		byFolder := map[string][]*Entry{}
 		for i := range entries {
-			byPath[entries[i].Path()] = &entries[i]
+			dir := entries[i].File.Folder.Path
+			byFolder[dir] = append(byFolder[dir], &entries[i])
 		}
-		return byPath
+		for _, own := range byFolder {
+			slices.SortFunc(own, func(a, b *Entry) int { return strings.Compare(a.File.Name, b.File.Name) })
+		}
+		return byFolder
 	})
 	c.bySlug = sync.OnceValue(func() map[string][]*Entry {
 		bySlug := make(map[string][]*Entry, len(entries))
@@ -101,7 +101,15 @@ func decodeEntry(d *cache.Decoder, entry *Entry) {
 }
 
 // At returns the lesson at this path, or nil.
-func (c *Catalog) At(path string) *Entry { return c.byPath()[path] }
+func (c *Catalog) At(file string) *Entry {
+	dir, name := path.Split(file)
+	own := c.byFolder()[strings.TrimSuffix(dir, "/")]
+	i, found := slices.BinarySearchFunc(own, name, func(e *Entry, name string) int { return strings.Compare(e.File.Name, name) })
+	if !found {
+		return nil
+	}
+	return own[i]
+}
 
 // A LookupError means that a reference names no lesson, or several.
 type LookupError struct {

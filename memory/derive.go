@@ -1,6 +1,8 @@
 package memory
 
 import (
+	"slices"
+
 	"memo/internal/cache"
 	"memo/internal/parallel"
 	"memo/internal/stamp"
@@ -22,24 +24,36 @@ type Derivation[T any] struct {
 // files that have changed. There is one cache file a folder, so that one edit
 // costs one small write.
 func (d Derivation[T]) Of(s *Store, folders []*Folder) [][]T {
-	results := make([][]T, len(folders))
-	parallel.Each(len(folders), func(i int) { results[i] = d.ofFolder(s.cache, folders[i]) })
-	return results
+	_, byFolder := d.all(s, folders)
+	return byFolder
 }
 
-func (d Derivation[T]) ofFolder(dir cache.Dir, folder *Folder) []T {
-	files := folder.Files
-	if d.Indexes && folder.Index != nil {
-		files = append(files[:len(files):len(files)], *folder.Index)
+// all returns the results in one list, and that same memory cut up by folder.
+func (d Derivation[T]) all(s *Store, folders []*Folder) (results []T, byFolder [][]T) {
+	files, count := make([][]File, len(folders)), 0
+	for i, folder := range folders {
+		if files[i] = folder.Files; d.Indexes && folder.Index != nil {
+			files[i] = append(slices.Clip(folder.Files), *folder.Index)
+		}
+		count += len(files[i])
 	}
+	results, byFolder = make([]T, count), make([][]T, len(folders))
+	for i, rest := 0, results; i < len(folders); i++ {
+		byFolder[i], rest = slices.Clip(rest[:len(files[i])]), rest[len(files[i]):]
+	}
+	parallel.Each(len(folders), func(i int) { d.fill(s.cache, files[i], byFolder[i]) })
+	return results, byFolder
+}
+
+// fill sets the results for the files of one folder.
+func (d Derivation[T]) fill(dir cache.Dir, files []File, results []T) {
 	if len(files) == 0 {
-		return nil
+		return
 	}
-	name := d.Name + "-" + cache.Name(folder.Path)
-	results, stamps := make([]T, len(files)), make([]stamp.Stamp, len(files))
+	name, stamps := d.Name+"-"+cache.Name(files[0].Folder.Path), make([]stamp.Stamp, len(files))
 	changed := d.load(dir.Load(name), files, results, stamps)
 	if len(changed) == 0 {
-		return results
+		return
 	}
 	parallel.Each(len(changed), func(n int) {
 		i, keep := changed[n], false
@@ -55,7 +69,6 @@ func (d Derivation[T]) ofFolder(dir cache.Dir, folder *Folder) []T {
 		all.Bytes(one.Data)
 	}
 	dir.Save(name, all.Data)
-	return results
 }
 
 // load fills in the results and stamps that are still good, and returns the

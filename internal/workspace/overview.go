@@ -3,7 +3,6 @@ package workspace
 import (
 	"cmp"
 	"context"
-	"path"
 	"slices"
 	"strings"
 
@@ -23,12 +22,30 @@ const (
 )
 
 // A shelfLine is a line of an index, or stands for one that the index lacks.
+// There is one for every lesson, so it is kept small.
 type shelfLine struct {
-	search.Hit
+	lesson *memory.Entry // nil for a note
+	index  *memory.File  // that holds the note
+	line   int           // where the note starts
+	text   string        // the hook or the note
+
 	rank  int
 	shelf int // which index it is of
 	turn  int // its place there
 }
+
+func (l shelfLine) hit() search.Hit {
+	if l.lesson == nil {
+		return search.Hit{File: *l.index, Line: l.line, Name: memory.Stem(l.index.Name), Description: l.text, Match: search.All}
+	}
+	return search.Hit{
+		File: l.lesson.File, Name: l.lesson.Name, Description: cmp.Or(l.text, l.lesson.Description),
+		Type: l.lesson.Type, Date: l.lesson.Date, Pinned: l.lesson.Pinned, Match: search.All,
+	}
+}
+
+// shortestLine is the fewest tokens that a line takes with the name of its folder.
+const shortestLine = 10
 
 // overview returns the lead, the pinned lessons, and as much of the indexes as fits.
 // Indexes of one rank take turns, so that a long one does not crowd out the others.
@@ -40,7 +57,7 @@ func (w *Workspace) overview(ctx context.Context, listing *memory.Listing, scope
 	// Only lines that may fit are checked, and flags make them longer.
 	likely := search.Result{Unread: unread}
 	for room := request.Budget; room > 0 && len(likely.Hits) < len(lines); {
-		hit := lines[len(likely.Hits)].Hit
+		hit := lines[len(likely.Hits)].hit()
 		likely.Hits = append(likely.Hits, hit)
 		room -= plain.Tokens(unchecked(hit).line(hit.File.Name)) - 1
 	}
@@ -86,11 +103,24 @@ func (w *Workspace) shelfLines(listing *memory.Listing, scope search.Scope, requ
 	owners := slices.DeleteFunc(listing.Active(), func(folder *memory.Folder) bool {
 		return len(lessons[folder]) == 0 && (folder.Index == nil || scope(folder) == 0)
 	})
-	shelves, errs := make([][]search.Hit, len(owners)), make([]error, len(owners))
-	parallel.Each(len(owners), func(i int) { shelves[i], errs[i] = w.shelf(owners[i], lessons[owners[i]], catalog) })
+	slices.SortStableFunc(owners, func(a, b *memory.Folder) int { return ranks[a] - ranks[b] })
+	shelves, errs := make([][]shelfLine, len(owners)), make([]error, len(owners))
+	parallel.Each(len(owners), func(i int) {
+		doc := memory.NewDocument(owners[i].IndexPath(), "")
+		// Since indexes take turns, those past the budget's number of lines get none.
+		if file := owners[i].Index; file != nil && i <= request.Budget/shortestLine {
+			var read *memory.Document
+			if read, errs[i] = w.Store.Document(*file); errs[i] == nil {
+				doc = read
+			}
+		}
+		shelves[i] = shelf(index.Parse(doc), owners[i], lessons[owners[i]], catalog)
+	})
+	lines = make([]shelfLine, 0, len(catalog.Entries))
 	for i, shelf := range shelves {
-		for turn, hit := range shelf {
-			line := shelfLine{hit, ranks[hit.File.Folder], i, turn}
+		for turn, line := range shelf {
+			hit := line.hit()
+			line.rank, line.shelf, line.turn = ranks[hit.File.Folder], i, turn
 			if hit.Pinned && line.rank != otherProjectRank {
 				line.rank = pinnedRank
 			}
@@ -104,14 +134,8 @@ func (w *Workspace) shelfLines(listing *memory.Listing, scope search.Scope, requ
 
 // shelf returns the lessons that a folder's index lists, in its order and under its
 // hooks; then those that it lacks, and then its notes.
-func (w *Workspace) shelf(owner *memory.Folder, lessons []*memory.Entry, catalog *memory.Catalog) (shelf []search.Hit, err error) {
-	doc := memory.NewDocument(owner.IndexPath(), "")
-	if owner.Index != nil {
-		var read *memory.Document
-		if read, err = w.Store.Document(*owner.Index); err == nil {
-			doc = read
-		}
-	}
+func shelf(x *index.Index, owner *memory.Folder, lessons []*memory.Entry, catalog *memory.Catalog) []shelfLine {
+	lines := make([]shelfLine, 0, len(lessons))
 	waiting := make(map[*memory.Entry]bool, len(lessons))
 	for _, lesson := range lessons {
 		waiting[lesson] = true
@@ -119,13 +143,9 @@ func (w *Workspace) shelf(owner *memory.Folder, lessons []*memory.Entry, catalog
 	list := func(lesson *memory.Entry, hook string) {
 		if waiting[lesson] {
 			waiting[lesson] = false
-			shelf = append(shelf, search.Hit{
-				File: lesson.File, Name: lesson.Name, Description: cmp.Or(hook, lesson.Description),
-				Type: lesson.Type, Date: lesson.Date, Pinned: lesson.Pinned, Match: search.All,
-			})
+			lines = append(lines, shelfLine{lesson: lesson, text: hook})
 		}
 	}
-	x := index.Parse(doc)
 	for _, entry := range x.Entries {
 		list(catalog.Follow(x.Path, entry.Link), strings.Join(strings.Fields(entry.Hook.In(x.Text)), " "))
 	}
@@ -137,7 +157,7 @@ func (w *Workspace) shelf(owner *memory.Folder, lessons []*memory.Entry, catalog
 		if note.Heading != "" {
 			text = note.Heading + ": " + text
 		}
-		shelf = append(shelf, search.Hit{File: *owner.Index, Line: note.Line, Name: memory.Stem(path.Base(x.Path)), Description: text, Match: search.All})
+		lines = append(lines, shelfLine{index: owner.Index, line: note.Line, text: text})
 	}
-	return shelf, err
+	return lines
 }
