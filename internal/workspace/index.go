@@ -3,16 +3,19 @@ package workspace
 import (
 	"context"
 	"os"
+	"slices"
 	"sync"
 
 	"memo/index"
+	"memo/internal/cache"
+	"memo/internal/stamp"
 	"memo/memory"
 )
 
 // An IndexRequest says how far to go in reconciling indexes.
 type IndexRequest struct {
 	Agent   string // "" for all
-	AddOnly bool   // leave every existing line as it is
+	AddOnly bool   // leave every existing line as it is, and report only on indexes that had to be read
 	Rebuild bool   // replace every hook with its lesson's description
 	Check   bool   // only report
 }
@@ -37,14 +40,20 @@ type IndexReport struct {
 // and writes nothing.
 func (w *Workspace) Index(ctx context.Context, request IndexRequest) (indexed Indexed, err error) {
 	earlier := sync.OnceValue(func() map[string][]string { return w.earlierDescriptions(ctx) })
-	options := index.Options{AddOnly: request.AddOnly, Rebuild: request.Rebuild, Earlier: func(lesson string) []string { return earlier()[lesson] }}
+	options := index.Options{Rebuild: request.Rebuild, Earlier: func(lesson string) []string { return earlier()[lesson] }}
 	var unreadable []error
-	plan := func(tx *transaction) (err error) {
+	plan := func(tx *transaction) error {
 		agent, err := knownAgent(tx.listing, request.Agent)
-		if err == nil {
-			indexed.Indexes, unreadable = tx.reconcile(agent, options)
+		if err != nil {
+			return err
 		}
-		return err
+		folders := foldersIndexedWith(tx.listing, agent)
+		if request.AddOnly {
+			indexed.Indexes, unreadable = tx.addMissing(folders)
+		} else {
+			indexed.Indexes, unreadable = tx.reconcile(folders, tx.catalog(), options)
+		}
+		return nil
 	}
 	indexed.Operation = Operation{Summary: "index", Changed: []string{}}
 	_, changes, err := w.draft(ctx, "index", plan)
@@ -57,17 +66,64 @@ func (w *Workspace) Index(ctx context.Context, request IndexRequest) (indexed In
 	return indexed, err
 }
 
-// reconcile brings an agent's indexes, or for "" all, in line with the lessons that
+// foldersIndexedWith returns the folders that share an index with the agent's
+// lessons; for "", all that are in use.
+func foldersIndexedWith(listing *memory.Listing, agent string) []*memory.Folder {
+	owners := map[*memory.Folder]bool{}
+	for _, folder := range listing.Active() {
+		if agent == "" || folder.Agent == agent {
+			owners[folder.Owner()] = true
+		}
+	}
+	return slices.DeleteFunc(listing.Active(), func(f *memory.Folder) bool { return !owners[f.Owner()] })
+}
+
+// addMissing is reconcile for adding only. A hook asks for it at the end of every
+// turn, so it passes over the indexes whose folders have not changed since they
+// were found to lack nothing.
+func (tx *transaction) addMissing(folders []*memory.Folder) (reports []IndexReport, unreadable []error) {
+	const cacheName = "indexed"
+	stamps := map[string]stamp.Stamp{} // by index
+	for _, folder := range folders {
+		top := tx.listing.Folder(folder.Root.Path) // whose index may list any lesson
+		sofar, started := stamps[folder.IndexPath()]
+		if !started {
+			sofar = top.Stamp
+		}
+		stamps[folder.IndexPath()] = sofar.WithText(folder.Path).With(folder.Stamp)
+	}
+	complete := map[stamp.Stamp]bool{}
+	for saved := cache.NewDecoder(tx.Cache.Load(cacheName)); saved.More(); {
+		complete[saved.Stamp()] = true
+	}
+	delete(complete, stamp.Unsettled)
+	folders = slices.DeleteFunc(folders, func(f *memory.Folder) bool { return complete[stamps[f.IndexPath()]] })
+	reports, unreadable = tx.reconcile(folders, tx.Store.Catalog(folders), index.Options{AddOnly: true})
+	for _, report := range reports {
+		complete[stamps[report.Path]] = !report.Changed
+	}
+	if len(reports) > 0 {
+		var fresh cache.Encoder
+		for _, current := range stamps {
+			if complete[current] {
+				fresh.Stamp(current)
+			}
+		}
+		tx.Cache.Save(cacheName, fresh.Data)
+	}
+	return reports, unreadable
+}
+
+// reconcile brings the folders' indexes in line with the lessons that
 // were there at the start. An index that cannot be read is left alone.
-func (tx *transaction) reconcile(agent string, options index.Options) (reports []IndexReport, unreadable []error) {
-	catalog := tx.catalog()
+func (tx *transaction) reconcile(folders []*memory.Folder, catalog *memory.Catalog, options index.Options) (reports []IndexReport, unreadable []error) {
 	own := map[*memory.Folder][]*memory.Entry{}
 	for i := range catalog.Entries {
 		if entry := &catalog.Entries[i]; !entry.File.Folder.Archived && entry.Err == nil {
 			own[entry.File.Folder.Owner()] = append(own[entry.File.Folder.Owner()], entry)
 		}
 	}
-	links := sync.OnceValue(func() map[string][]memory.Link { return tx.Store.Links(tx.listing.Active()) })
+	links := sync.OnceValue(func() map[string][]memory.Link { return tx.Store.Links(folders) })
 	lessons := index.Lessons{
 		Catalog: catalog,
 		Links:   func(lesson *memory.Entry) []memory.Link { return links()[lesson.Path()] },
@@ -77,8 +133,8 @@ func (tx *transaction) reconcile(agent string, options index.Options) (reports [
 		},
 	}
 	reports = []IndexReport{}
-	for _, folder := range tx.listing.Active() {
-		if folder.Index == nil && own[folder] == nil || agent != "" && folder.Agent != agent {
+	for _, folder := range folders {
+		if folder.Index == nil && own[folder] == nil {
 			continue
 		}
 		lessons.Own = own[folder]
