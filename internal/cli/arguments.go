@@ -1,7 +1,9 @@
 package cli
 
 import (
+	"errors"
 	"math"
+	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -51,4 +53,19 @@ func eitherFlag(cmd *cobra.Command, one, other string) error {
 		return usagef("--%s and --%s do not go together", one, other)
 	}
 	return nil
+}
+
+// explainFlag adds to an error in the flags what was probably meant.
+func explainFlag(cmd *cobra.Command, err error) error {
+	if number, ok := errors.AsType[*strconv.NumError](err); ok && number.Func == "ParseInt" {
+		return usagef("%s", strings.Replace(err.Error(), number.Error(), "give a whole number, in digits alone", 1))
+	}
+	name, unknown := strings.CutPrefix(err.Error(), "unknown flag: --")
+	switch singular := strings.TrimSuffix(name, "s"); {
+	case unknown && cmd.Flags().Lookup(singular) != nil:
+		return usagef("%w; did you mean --%s?", err, singular)
+	case strings.HasPrefix(err.Error(), "unknown") && strings.Contains(cmd.Use, " "):
+		return usagef("%w; a text that starts with a dash goes last, after --", err)
+	}
+	return err
 }

@@ -8,6 +8,7 @@ import (
 
 	"memo/internal/plain"
 	"memo/internal/workspace"
+	"memo/memory"
 	"memo/prune"
 )
 
@@ -24,6 +25,9 @@ func (a *app) printPlan(plan *prune.Plan, o pruneOptions) {
 		evidence := step.Evidence
 		if last := len(evidence) - 1; len(evidence) > mostEvidence+1 && len(o.Refs) == 0 {
 			evidence = slices.Concat(evidence[:mostEvidence-1], []string{fmt.Sprintf("and %d more", last-mostEvidence+1), evidence[last]})
+			if memory.IsIndex(step.Path) { // only a lesson's evidence ends with its standing
+				evidence = append(evidence[:mostEvidence-1], fmt.Sprintf("and %d more", last-mostEvidence+2))
+			}
 		}
 		for _, line := range evidence {
 			a.printf("%s%s\n", indent, a.paint(dim, "- "+line))

@@ -36,6 +36,7 @@ Exit status: 0 fine, 1 lint errors, a refusal or WARN, 2 BLOCK, 3 could not run.
 		SilenceUsage:     true,
 		PersistentPreRun: func(*cobra.Command, []string) { a.started = true },
 	}
+	root.SetFlagErrorFunc(explainFlag)
 	root.SetIn(a.Stdin)
 	root.SetOut(a.Stdout)
 	root.SetErr(a.Stderr)

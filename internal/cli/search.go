@@ -60,7 +60,13 @@ func (a *app) printHits(found workspace.Hits) {
 		case search.Fuzzy:
 			remark += " (near spelling)"
 		}
-		a.printf("%s — %s%s\n", a.paint(bold, label), styled(hit.Description), a.paint(dim, remark))
+		if hit.Snippet == hit.Description {
+			hit.Snippet = ""
+		}
+		if hit.Description != "" {
+			hit.Description = " — " + hit.Description
+		}
+		a.printf("%s%s%s\n", a.paint(bold, label), styled(hit.Description), a.paint(dim, remark))
 		if hit.Snippet != "" {
 			a.printf("  %s\n", a.paint(dim, hit.Snippet))
 		}

@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 	"time"
@@ -75,7 +76,8 @@ func (a *app) printAgents(status *workspace.Status) {
 		a.printf("No lessons.\n\n")
 		return
 	}
-	const widest = 18 // of an agent's name, for the table to fit in 80 columns
+	const figures = 62 // the columns that follow an agent's name
+	widest := max(cmp.Or(a.width(), math.MaxInt), 80) - figures
 	width := len("agent")
 	for _, agent := range status.Agents {
 		width = min(max(width, lipgloss.Width(plain.Line(agent.Agent))), widest)
