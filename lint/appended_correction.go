@@ -26,13 +26,16 @@ gone. ` + "`memo log`" + ` keeps the earlier versions.`,
 
 func checkAppendedCorrection(page *Page) {
 	doc := page.Doc
-	for _, block := range doc.Outline().Blocks {
+	for i, block := range doc.Outline().Blocks {
 		if block.Kind == memory.CodeBlock || block.Kind == memory.TableRow {
 			continue
 		}
 		for sentence := range statement.Sentences(doc, block.Span) {
 			before := strings.TrimRight(doc.Text[block.Start:sentence.Start], "* ")
 			if label, ok := correctionLabel(doc.Text[sentence.Start:block.End], block.Kind, before == "" || strings.HasSuffix(before, "\n")); ok {
+				if i == 0 && before == "" && strings.HasPrefix(doc.Text[sentence.Start+label.Start:], "Updated 2") {
+					continue // it dates the whole page
+				}
 				page.Report(Finding{
 					Start: sentence.Start + label.Start, End: sentence.Start + label.End,
 					Message: "“" + label.In(doc.Text[sentence.Start:]) + "” corrects the lesson and leaves the old claim standing",

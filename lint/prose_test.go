@@ -27,6 +27,13 @@ func TestStatusNote(t *testing.T) {
 		{"importer-progress", "Where the importer rewrite stands", "project", "- [x] parser\n- [x] writer\n- [ ] docs", true},
 		{"a", "Search audit", "", "**Status:** complete", true},
 		{"a", "订单导出 #41 已完成", "project", "", true},
+		{"session-2026-04-02", "Tidied the importer and answered support mail", "project", "", true},
+		{"p7-coupons", "P7 (coupons and gift cards), scope and open questions", "project", "", true},
+		{"a", "The refund guard, reviewed and approved", "project", "", true},
+		{"triage-2026-04-02", "Forty open bugs cut to nine", "project", "", true},
+		{"a", "PR-14 added the refund screen", "project", "", true},
+		{"a", "Round 6 (rounding of refunds), commit 4be19af", "project", "", true},
+		{"coupon-implementation", "The coupon implementation and its client", "project", "Implemented coupons (issue #31) for the shop.", true},
 
 		{"a", "The cart total is cached, so refresh it after a coupon (found in SHOP-88)", "project", "", false},
 		{"a", "SHOP-88's fixture assumes a UTC clock", "project", "", false},
@@ -35,12 +42,28 @@ func TestStatusNote(t *testing.T) {
 		{"a", "The merged coverage report leaves out phase 2 of the build", "project", "", false},
 		{"a", `A log line "PR #12 merged" comes from the bot`, "project", "", false},
 		{"a", "Session cookies are signed with the old key", "project", "", false},
+		{"p95-latency", "P95 latency doubles while the cache warms", "project", "", false},
+		{"m1-builds", "M1 laptops need the arm64 image", "project", "", false},
+		{"session-store", "Sessions live in Redis", "project", "Added 2026-04-02 on branch `feat/login`.", false},
+		{"round-2-places", "Prices are rounded half up", "project", "", false},
+		{"a", "A FAILED job keeps its lock", "project", "A job ends as FAILED (seen in #12, 2026-04-02).", false},
+		{"query-plan", "The planner skips the index on small tables", "project", "", false},
 		{"release", "How to cut a release", "reference", "- [x] tag\n- [x] push", false},
 	} {
 		text := "---\ndescription: " + memory.Quote(c.description) + "\ntype: " + c.kind + "\n---\n" + c.body
 		if got := reports(&statusNote, c.name+".md", text); got != c.want {
 			t.Errorf("%q: got %v", c.description, got)
 		}
+	}
+}
+
+func TestStatusCertainty(t *testing.T) {
+	certainty := func(description string) float64 {
+		return StatusCertainty(memory.NewLesson(memory.NewDocument("a.md", "---\ndescription: "+description+"\n---\n")))
+	}
+	bare, plain := certainty("Sprint 14 — coupons"), certainty("Sprint 14 — coupons merged, 2026-04-02")
+	if bare != 0 || plain <= bare || plain >= 1 {
+		t.Errorf("got %v for one sign and %v for three", bare, plain)
 	}
 }
 
@@ -95,6 +118,12 @@ func TestAppendedCorrection(t *testing.T) {
 		if got := reports(&appendedCorrection, "a.md", "The timeout is 30.\n\n"+note+"\n"); got != want {
 			t.Errorf("%q: got %v", note, got)
 		}
+	}
+}
+
+func TestStampIsNoCorrection(t *testing.T) {
+	if reports(&appendedCorrection, "a.md", "Updated 2026-05-04 after the move to the new queue.\n\nThe timeout is 60.\n") {
+		t.Error("the date of the whole page was taken for a correction")
 	}
 }
 

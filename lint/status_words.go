@@ -1,6 +1,7 @@
 package lint
 
 import (
+	"strconv"
 	"strings"
 
 	"memo/internal/words"
@@ -8,20 +9,56 @@ import (
 )
 
 // ticketAt returns the reference to a piece of work that starts with the first
-// of the tokens of line: ABC-123, #123, "PR 12" or "phase 2".
+// of the tokens of line: ABC-123, #123, "PR 12", "phase 2" or, to open the line, P12.
 func ticketAt(line string, tokens []words.Token) (memory.Span, bool) {
 	first := tokens[0]
 	if isCount(first.Text) && strings.HasSuffix(line[:first.Start], "#") {
 		return memory.Span{Start: first.Start - 1, End: first.End}, true
+	}
+	if stage := stageLength(line); stage > 0 && first.Start == 0 {
+		return memory.Span{End: stage}, true
 	}
 	if len(tokens) < 2 || tokens[1].Text[0]-'0' >= 10 {
 		return memory.Span{}, false
 	}
 	number := tokens[1]
 	typed, between := line[first.Start:first.End], line[first.End:max(first.End, number.Start)]
-	isKey := between == "-" && len(typed) >= 2 && strings.Trim(typed, "ABCDEFGHIJKLMNOPQRSTUVWXYZ") == "" && isCount(number.Text) && !isStandard(first.Text)
+	isKey := between == "-" && (len(typed) >= 2 || len(number.Text) >= 2 && number.Text[0] == '0') && strings.Trim(typed, "ABCDEFGHIJKLMNOPQRSTUVWXYZ") == "" && isCount(strings.Replace(number.Text, ".", "", 1)) && !isStandard(first.Text)
 	isItem := isWorkItem(first.Text) && strings.Trim(between, " -#!") == "" && !strings.HasPrefix(line[number.End:], "-")
 	return memory.Span{Start: first.Start, End: number.End}, isKey || isItem
+}
+
+// stageLength returns the length of the phase, such as P4 or P12b,
+// that line starts with, or 0. P50 and up are percentiles.
+func stageLength(line string) int {
+	word, _, _ := strings.Cut(line, " ")
+	word = strings.TrimSuffix(word, ":")
+	if len(word) < 2 || word[0] != 'P' {
+		return 0
+	}
+	if n, err := strconv.Atoi(strings.TrimRight(word[1:], "abcdef")); err != nil || n < 1 || n >= 50 {
+		return 0
+	}
+	return len(word)
+}
+
+func isCommitName(word string) bool {
+	return len(word) >= 7 && strings.Trim(word, "0123456789abcdef") == ""
+}
+
+// isSitting reports whether a numbered or dated noun can only head the minutes of one.
+func isSitting(noun string) bool {
+	return noun == "session" || noun == "round" || noun == "handoff" || noun == "standup"
+}
+
+// isDeed reports whether a verb, opening a line or following its ticket, tells of work done.
+func isDeed(word string) bool {
+	switch word {
+	case "added", "built", "implemented", "fixed", "closed", "shipped", "landed", "reviewed", "tested", "audited",
+		"removed", "migrated", "refactored", "rewrote", "introduced", "completed", "finished":
+		return true
+	}
+	return false
 }
 
 func isCount(word string) bool { return word != "" && strings.Trim(word, "0123456789") == "" }
@@ -82,7 +119,8 @@ func isMinutesHeading(heading string) bool {
 func isStatePhrase(twoWords string) bool {
 	switch twoWords {
 	case "in progress", "in review", "in flight", "on hold", "ready to", "ready for", "blocked on", "waiting on",
-		"next steps", "still open", "changes requested", "status of", "current state", "current status", "left off", "passed review":
+		"next steps", "still open", "changes requested", "status of", "current state", "current status", "left off", "passed review",
+		"not started", "closed out", "signed off", "clean pass":
 		return true
 	}
 	return false

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"slices"
 	"strings"
 
@@ -82,16 +83,31 @@ func Parse(text []byte) (*Plan, error) {
 	decoder.DisallowUnknownFields()
 	var plan Plan
 	err := decoder.Decode(&plan)
-	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-		return nil, fmt.Errorf("line %d: %w", 1+bytes.Count(text[:syntax.Offset], []byte("\n")), err)
-	}
 	if err != nil {
-		return nil, errors.New(strings.TrimPrefix(err.Error(), "json: "))
+		return nil, explainJSON(text, err)
 	}
 	if plan.Steps == nil {
 		return nil, errors.New(`it has no "steps"`)
 	}
 	return &plan, nil
+}
+
+// explainJSON rewords a decoder's error for the person who edited the text.
+func explainJSON(text []byte, err error) error {
+	line := func(offset int64) int { return 1 + bytes.Count(text[:min(int(offset), len(text))], []byte("\n")) }
+	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+		return fmt.Errorf("line %d: %w", line(syntax.Offset), err)
+	}
+	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		return fmt.Errorf("line %d: %s cannot be a JSON %s", line(wrong.Offset), cmp.Or(wrong.Field, "a plan"), wrong.Value)
+	}
+	switch {
+	case errors.Is(err, io.EOF):
+		return errors.New("it is empty")
+	case errors.Is(err, io.ErrUnexpectedEOF):
+		return errors.New("it ends before its last bracket is closed")
+	}
+	return errors.New(strings.TrimPrefix(err.Error(), "json: "))
 }
 
 // Tally counts steps by action: "delete 2, archive 14".

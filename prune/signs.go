@@ -33,7 +33,7 @@ func (p *planner) signs(lesson *memory.Lesson) []sign {
 		return signs
 	}
 	return slices.Concat(signs,
-		p.reported(file, StatusNote, 0.75, Archive),
+		p.statusNote(lesson),
 		p.reported(file, Restates, 0.45, Edit),
 		p.resembling(file),
 		p.learnedTwice(file),
@@ -48,6 +48,16 @@ func (p *planner) reported(file string, rule Reason, weight float64, action Acti
 		return nil
 	}
 	return []sign{{reasons: []Reason{rule}, weight: weight, action: action, evidence: []string{found[0].Message}}}
+}
+
+// statusNote weighs a note by how sure the rule is. In real stores the false alarms
+// are nearly all among those whose signs only just suffice.
+func (p *planner) statusNote(lesson *memory.Lesson) []sign {
+	signs := p.reported(lesson.Path, StatusNote, 0.6, Archive)
+	for i := range signs {
+		signs[i].weight += 0.35 * lint.StatusCertainty(lesson)
+	}
+	return signs
 }
 
 // renamed finds the citations that lint can point at a file's new path.
