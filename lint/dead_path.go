@@ -28,6 +28,9 @@ var citedPaths = &Fact{Collect: func(page *Page) []byte { return cite.Encode(cit
 func judgeDeadPaths(pass *Pass) error {
 	verdicts, err := judgeCitations(pass, citedPaths, pass.Cite.JudgePaths)
 	for _, v := range verdicts {
+		if v.MovedTo != "" && tellsOfRename(pass, v) {
+			continue
+		}
 		f, when := citationFinding(pass, v)
 		switch {
 		case v.Form == cite.Glob:
@@ -41,7 +44,7 @@ func judgeDeadPaths(pass *Pass) error {
 			f.Severity, f.Message = Warning, f.Message+"; it was gone before this was written"
 		}
 		f.Help = "check what still holds, and reword or remove it" + editCommand(pass, v)
-		if v.Suggestion != "" && !tellsOfRename(pass, v) {
+		if v.Suggestion != "" {
 			f.Edits = []memory.Edit{{Start: v.Start, End: v.End, New: v.Suggestion}}
 			f.Help = "run `memo lint --fix` to write the new path"
 		}
@@ -51,12 +54,12 @@ func judgeDeadPaths(pass *Pass) error {
 }
 
 // tellsOfRename reports whether the new name stands beside the old one, as in
-// "a.go becomes b.go", which a fix would turn into nonsense.
+// "a.go becomes b.go", which is as true as ever and which a fix would turn into nonsense.
 func tellsOfRename(pass *Pass, v cite.Verdict) bool {
 	const reach = 60 // a few words
 	for _, c := range cite.Decode(pass.run.doc(v.Source).Fact(citedPaths)) {
 		isNew := strings.HasSuffix("/"+v.MovedTo, "/"+c.Name) && !strings.HasSuffix("/"+v.Places[0], "/"+c.Name)
-		if isNew && c.Start < v.End+reach && v.Start < c.End+reach {
+		if isNew && (c.Start >= v.End || c.End <= v.Start) && c.Start < v.End+reach && v.Start < c.End+reach {
 			return true
 		}
 	}

@@ -46,6 +46,8 @@ func TestPaths(t *testing.T) {
 		"`a.go` (deleted)":                             "",
 		"~~`a.go`~~ `b.go`":                            "b.go",
 		"Moved from `a.go` to `b.go`":                  "b.go",
+		"`a.go` — now `a/`":                            "a/=a",
+		"`a.go` now calls `b.go`":                      "a.go | b.go",
 		"There is no `a.go`":                           "",
 		"If `a.lock` is deleted, builds fail":          "a.lock",
 		"`a.go` keeps rows that were deleted":          "a.go",
@@ -60,13 +62,21 @@ func TestPaths(t *testing.T) {
 
 func TestSymbols(t *testing.T) {
 	for text, want := range map[string]string{
-		"`retryDelay` `MAX_ROWS` `flush()`":       "retryDelay | MAX_ROWS | flush()=flush",
-		"`pool::Worker->stop(now)`":               "pool::Worker->stop(now)=Worker | pool::Worker->stop(now)=stop",
-		"`<NavBar />` `$API_KEY`":                 "<NavBar />=NavBar | $API_KEY=API_KEY",
-		"`true` `id` `retry_loop.py` `a/Widget`":  "",
-		"`Run the tests` and retryDelay":          "",
-		"The old `makePool` leaked":               "",
-		"Prefer a short name, e.g. `maxRows`":     "",
+		"`retryDelay` `MAX_ROWS` `flush()`":      "retryDelay | MAX_ROWS | flush()=flush",
+		"`pool::Worker->stop(now)`":              "pool::Worker->stop(now)=Worker | pool::Worker->stop(now)=stop",
+		"`<NavBar />` `$API_KEY`":                "<NavBar />=NavBar | $API_KEY=API_KEY",
+		"`true` `id` `retry_loop.py` `a/Widget`": "",
+		"`Run the tests` and retryDelay":         "",
+		"The old `makePool` leaked":              "",
+		"Prefer a short name, e.g. `maxRows`":    "",
+		"`makePool` → `newPool`":                 "newPool",
+		"`readRow()` → `RowData`":                "readRow()=readRow | RowData",
+		"Call `newPool`, not `makePool`":         "newPool",
+		"`readRow` → `mapRow` → `saveRow`":       "readRow | mapRow | saveRow",
+
+		"Dropped `firstLongHelperName`, `secondLongHelperName` and `makePool`":      "",
+		"`makePool`, `firstLongHelperName` and `secondLongHelperName` do not exist": "",
+
 		"In `src/old.go`, `makePool` leaks":       "makePool",
 		"## Removed\n\nText.\n\nThen `makePool`.": "",
 	} {

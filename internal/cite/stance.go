@@ -26,10 +26,14 @@ func takeStance(doc *memory.Document, citations []Citation, reach int) []Citatio
 	kept := citations[:0]
 	for _, c := range citations {
 		before, after := around(doc.Text, c)
-		if isStruckOut(before, after) || followsDenial(before) || precedesDenial(after) {
+		if isStruckOut(before, after) || followsDenial(before) || precedesDenial(after) || precedesNewName(after) {
 			continue
 		}
-		c.Disowned = speaksOfRemoval(before[max(0, len(before)-reach):]) || speaksOfRemoval(after[:min(len(after), reach)])
+		if c.Kind == Symbol {
+			c.Disowned = !strings.HasSuffix(c.Text, ")") && isOldSideOfArrow(before, after) // after a call, it points at the result
+			before, after = aroundList(before, after)
+		}
+		c.Disowned = c.Disowned || speaksOfRemoval(before[max(0, len(before)-reach):]) || speaksOfRemoval(after[:min(len(after), reach)])
 		c.Disowned = c.Disowned || c.Kind == Symbol && isAnecdote(before[max(0, len(before)-reach):])
 		if i, _ := slices.BinarySearchFunc(obituaries, c.Start, func(s memory.Span, at int) int { return cmp.Compare(s.End, at) }); i < len(obituaries) {
 			c.Disowned = c.Disowned || obituaries[i].Contains(c.Start)
@@ -75,6 +79,47 @@ func around(text string, c Citation) (before, after string) {
 	return before, after
 }
 
+// aroundList widens a citation to the list of code spans that it stands in, so that
+// what is said before or after the list reaches every name in it.
+func aroundList(before, after string) (string, string) {
+	const separators = ", /\r\n"
+	for {
+		rest, inList := strings.CutSuffix(strings.TrimRight(strings.TrimSuffix(before, " and "), separators), "`")
+		opener := strings.LastIndexByte(rest, '`')
+		if !inList || opener < 0 {
+			break
+		}
+		before = rest[:opener]
+	}
+	for {
+		rest, inList := strings.CutPrefix(strings.TrimPrefix(strings.TrimLeft(after, separators), "and "), "`")
+		closer := strings.IndexByte(rest, '`')
+		if !inList || closer < 0 {
+			return before, after
+		}
+		after = rest[closer+1:]
+	}
+}
+
+// precedesNewName is true before "is now `b`" and "was split into `b`".
+func precedesNewName(after string) bool {
+	said, _, found := strings.Cut(after, "`")
+	switch strings.Trim(said, " \r\n(—–-,:") {
+	case "now", "became", "was split into", "was split to", "was moved to", "moved to", "has moved to":
+		return found
+	}
+	return false
+}
+
+// isOldSideOfArrow is true of the first name in "`a` → `b`", which mostly records a
+// rename. A longer chain describes a flow, in which every name is meant to be alive.
+func isOldSideOfArrow(before, after string) bool {
+	_, after = aroundList("", after)
+	rest, found := strings.CutPrefix(after, " → `")
+	_, rest, _ = strings.Cut(rest, "`")
+	return found && !strings.HasPrefix(rest, " →") && !strings.HasSuffix(before, "→ ")
+}
+
 func startsBlock(line string) bool {
 	line = strings.TrimLeft(line, " \t")
 	return line != "" && (strings.IndexByte("\r\n-|#", line[0]) >= 0 || strings.HasPrefix(line, "* "))
@@ -106,11 +151,12 @@ func followsDenial(before string) bool {
 	return false
 }
 
-// isAnecdote is true after "was" and in an example: the lesson's point stands
+// isAnecdote is true after "was" or "not" and in an example: the lesson's point stands
 // whatever became of the name.
 func isAnecdote(before string) bool {
 	before = strings.ToLower(before)
 	return strings.HasSuffix(before, " was ") || strings.HasSuffix(before, "(was ") || strings.HasSuffix(before, " used to be ") ||
+		strings.HasSuffix(before, " not ") || strings.HasSuffix(before, "(not ") || strings.HasSuffix(before, " instead of ") ||
 		strings.Contains(before, "e.g.") || strings.Contains(before, "for example")
 }
 

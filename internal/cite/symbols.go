@@ -114,7 +114,7 @@ func (s *symbolSearch) lookInThePast() {
 	var blobs []string
 	s.past.HeldBy(s.timesOfWriting(sources), func(f timeline.File, v timeline.Version) {
 		_, changed := s.pendingAt(f.Path)
-		if v.Mode == repo.Regular && isCode(f.Path) && (changed || v.Blob != s.past.At(f, s.tip).Blob) {
+		if v.Mode == repo.Regular && isCode(f.Path) && !isPage(f.Path) && (changed || v.Blob != s.past.At(f, s.tip).Blob) {
 			files, blobs = append(files, f), append(blobs, v.Blob)
 		}
 	})

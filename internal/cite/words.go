@@ -23,6 +23,12 @@ func isCode(file string) bool {
 	return !strings.Contains(file, "-lock.") && !strings.Contains(file, ".min.")
 }
 
+// isPage reports whether a file is HTML. Its scripts and templates keep a name alive, but
+// reports and manuals are HTML too, so a name that was nowhere else was not the code's.
+func isPage(file string) bool {
+	return strings.HasSuffix(file, ".html") || strings.HasSuffix(file, ".htm")
+}
+
 // A word is the hash of an identifier. With 40 bits, a name is mistaken for
 // one of a million others once in a million times.
 type word uint64
