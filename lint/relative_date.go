@@ -37,7 +37,8 @@ func checkRelativeDates(page *Page) {
 	}
 	for _, block := range prose {
 		for _, phrase := range relativePhrases(text, block) {
-			if covers(outline.Code, phrase.Start) || covers(outline.HTML, phrase.Start) ||
+			if isGeneric(text[max(block.Start, phrase.Start-nearby):phrase.Start], text[phrase.End:block.End]) ||
+				covers(outline.Code, phrase.Start) || covers(outline.HTML, phrase.Start) ||
 				inQuotation(text[max(block.Start, phrase.Start-nearby):phrase.Start]) ||
 				givesDate(text[max(block.Start, phrase.Start-nearby):min(block.End, phrase.End+nearby)]) {
 				continue
@@ -49,6 +50,18 @@ func checkRelativeDates(page *Page) {
 			})
 		}
 	}
+}
+
+// isGeneric reports whether the phrase between these texts means any day at all, as in
+// "the cache then serves yesterday's prices". Opening a sentence or after a
+// preposition, a possessive tells of one day.
+func isGeneric(before, after string) bool {
+	before = strings.TrimRight(before, " \t\r\n*")
+	switch strings.ToLower(before[strings.LastIndexAny(before, " \n")+1:]) {
+	case "", "in", "from", "during", "after", "since", "by":
+		return false
+	}
+	return (strings.HasPrefix(after, "'s") || strings.HasPrefix(after, "’s")) && isAlphanumeric(before[len(before)-1])
 }
 
 // nearby is about the length of a sentence, in bytes.

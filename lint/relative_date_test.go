@@ -10,11 +10,13 @@ func TestRelativeDates(t *testing.T) {
 	for text, want := range map[string]string{
 		"The job failed yesterday.":                            "yesterday",
 		"Yesterday's build was the last good one.":             "Yesterday",
+		"It broke in yesterday's build.":                       "yesterday",
 		"We migrate **next Tuesday**, all being well.":         "next Tuesday",
 		"It was removed three weeks ago.":                      "three weeks ago",
 		"The freeze ends this\nweek.":                          "this\nweek",
 		"---\ndescription: \"Broken since last night\"\n---\n": "last night",
 
+		"A cold cache serves yesterday's prices.":      "",
 		"Today the API has no paging.":                 "",
 		"Invoices for the last month are held back.":   "",
 		"It failed yesterday (2026-03-04).":            "",

@@ -79,6 +79,7 @@ func TestLetsOtherTextPass(t *testing.T) {
 		"{ accessToken: subscriber.accessToken }",
 		"token: refreshOauth2TokenIfExpired()",
 		"password: ${DB_PASSWORD_2}", "password: required", "password: argon2id", "password=Password123!",
+		"ADMIN_PASSWORD=ChangeMe-7x", "DB_PASSWORD=CHANGE_ME_2x",
 		"API_KEY=<your key>", "api_key: your-api-key-goes-here-1",
 		"ghp_" + strings.Repeat("x", 36), "ghp_" + strings.Repeat("0", 36), "ghp_ tokens",
 		"AKIA" + "IOSFODNN7EXAMPLE",

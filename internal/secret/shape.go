@@ -9,7 +9,7 @@ import (
 func isPlaceholder(value string) bool {
 	if containsAny(value,
 		"example", "EXAMPLE", "Example", "your", "YOUR", "xxxxx", "XXXXX", "...", "…", "***",
-		"redacted", "REDACTED", "placeholder", "PLACEHOLDER", "changeme", "CHANGEME",
+		"redacted", "REDACTED", "placeholder", "PLACEHOLDER", "changeme", "CHANGEME", "ChangeMe", "changeMe", "change_me", "CHANGE_ME", "change-me",
 		"dummy", "DUMMY", "fake", "FAKE", "sample", "SAMPLE") {
 		return true
 	}
