@@ -20,3 +20,23 @@ func Covers(glob, file string) bool {
 	}
 	return glob == file || matches(glob) || strings.Contains(glob, "[") && matches(strings.ReplaceAll(glob, "[", `\[`))
 }
+
+// maxGlobWays is a hundred times the figure for {src,lib}/**/*.{test,spec}.{js,ts,tsx}.
+const maxGlobWays = 10_000
+
+// IsSlowGlob reports whether a glob has too many ways of matching to try them all.
+// Each group in braces multiplies them by its choices, and by the places where a
+// star next to it may end.
+func IsSlowGlob(glob string) bool {
+	const placesForStar = 8
+	ways := 1
+	for group := range strings.SplitSeq(glob, "{") {
+		if ways *= 1 + strings.Count(group, ","); strings.Contains(group, "*") {
+			ways *= placesForStar
+		}
+		if ways > maxGlobWays {
+			return true
+		}
+	}
+	return false
+}

@@ -3,6 +3,7 @@ package memory
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -77,8 +78,11 @@ func (f Field) List() []string {
 	return items
 }
 
-// CommaList is List for items that people also write as "a, b" on one line.
-func (f Field) CommaList() []string {
+// CommaList is List for items that people also write as "a, b" on one line, as globs
+// are. One that IsSlowGlob is left out, and is among the frontmatter's Problems.
+func (f Field) CommaList() []string { return slices.DeleteFunc(f.commaItems(), IsSlowGlob) }
+
+func (f Field) commaItems() []string {
 	var items []string
 	for _, item := range f.List() {
 		items = append(items, splitItems(item)...)

@@ -2,6 +2,7 @@ package memory
 
 import (
 	"errors"
+	"slices"
 	"strings"
 
 	"github.com/adrg/frontmatter"
@@ -73,6 +74,14 @@ func parseFrontmatter(text string) Frontmatter {
 	f.readFields(text, f.Block, false)
 	if len(f.Fields) == 0 && strings.TrimSpace(f.Block.In(text)) != "" {
 		return Frontmatter{} // prose between two rules
+	}
+	for _, key := range [...]string{"paths", "branches"} {
+		if field := f.Field(key); slices.ContainsFunc(field.commaItems(), IsSlowGlob) {
+			f.Problems = append(f.Problems, Problem{
+				Offset:  field.Offset(),
+				Message: "a glob under " + key + " has too many choices in braces, so it is not used; write it as several",
+			})
+		}
 	}
 	return f
 }

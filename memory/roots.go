@@ -52,8 +52,16 @@ func (s *Store) discover(ctx context.Context, added []string) {
 	for _, root := range tracked {
 		if root.Project != "" {
 			s.addRoot(root)
+		} else if stamp.Of(s.repo.SparseFile()) != stamp.Missing && stamp.Of(s.Abs(root.Path)) == stamp.Missing && s.isLeftOut(ctx, root) {
+			s.Skipped = append(s.Skipped, Fault{root.Path, errors.New("is left out of the sparse checkout; run git sparse-checkout add " + root.Path)})
 		}
 	}
+}
+
+// isLeftOut tells a root that a sparse checkout keeps off the disk from one that was deleted.
+func (s *Store) isLeftOut(ctx context.Context, root Root) bool {
+	out, _ := s.repo.Git(ctx, nil, "ls-files", "-t", "--", root.Path) // a tracked root means that git ran
+	return strings.HasPrefix(string(out), "S ")
 }
 
 // addRoot takes in a root unless it is known under another name, and reports

@@ -12,7 +12,6 @@
 package memory
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -154,7 +153,10 @@ func (s *Store) detach(dir, only string) error {
 // UserStateDir returns a folder outside any repository for the state of whatever
 // key names. Unlike a cache, it holds things that cannot be derived again.
 func UserStateDir(key string) (string, error) {
-	base := cmp.Or(os.Getenv("XDG_STATE_HOME"), os.Getenv("LOCALAPPDATA"))
+	base := os.Getenv("XDG_STATE_HOME")
+	if local := os.Getenv("LOCALAPPDATA"); base == "" && local != "" {
+		return filepath.Join(local, "memo-state", cache.Name(key)), nil // "memo" there is the cache, which people may delete
+	}
 	if base == "" {
 		home, err := os.UserHomeDir()
 		if err != nil {

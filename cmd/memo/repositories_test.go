@@ -172,9 +172,13 @@ func (c *checkout) mainJob() {
 	c.memo(0, `shared`, "status")
 
 	c.memo(0, ``, "task", "start", "Spread the retries", "--require", "src/jitter.go")
-	c.memo(2, `src/jitter\.go`, "task", "verify")
-	c.write("src/jitter.go", "package src\n")
-	c.memo(0, `complete`, "task", "verify")
+	if c.gitless { // a result is tied to the content of the files, which only git can list
+		c.memo(3, `"git".* not found`, "task", "verify")
+	} else {
+		c.memo(2, `src/jitter\.go`, "task", "verify")
+		c.write("src/jitter.go", "package src\n")
+		c.memo(0, `complete`, "task", "verify")
+	}
 	c.wantGitFiles(before)
 }
 
@@ -210,6 +214,30 @@ func (c *checkout) wantGitFiles(want map[string][32]byte) {
 	for _, path := range slices.Concat(slices.Collect(maps.Keys(got)), slices.Collect(maps.Keys(want))) {
 		if got[path] != want[path] {
 			c.Fatalf("memo changed %s", path)
+		}
+	}
+}
+
+// TestTwoBuildsShareACacheFolder has each build read what the other has just cached.
+func TestTwoBuildsShareACacheFolder(t *testing.T) {
+	v := newProject(t, t.TempDir())
+	path, err := exec.LookPath("memo")
+	v.check(err)
+	program, err := os.ReadFile(path)
+	v.check(err)
+	other := filepath.Join(t.TempDir(), filepath.Base(path))
+	v.check(os.WriteFile(other, append(program, 0), 0o777))
+
+	builds := []string{"memo", other}
+	for round, word := range []string{"aardvark", "barnacle", "capybara", "dormouse"} {
+		v.lesson("shared/changing", word)
+		for _, build := range []string{builds[round%2], builds[1-round%2]} {
+			if hits := v.must(build, "search", word); !strings.HasPrefix(hits, "shared/changing") {
+				t.Errorf("%s found %q for %s", build, hits, word)
+			}
+			if findings, _, _ := v.try(build, "lint"); !strings.Contains(findings, "[unindexed]") {
+				t.Errorf("%s reported %q", build, findings)
+			}
 		}
 	}
 }

@@ -10,6 +10,8 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 	"go.yaml.in/yaml/v3"
+
+	"memo/memory"
 )
 
 // Lint gives rules a severity other than their default:
@@ -97,6 +99,9 @@ func parseAlsoGlob(node *yaml.Node) (AlsoGlob, error) {
 	glob.Path = path.Clean(strings.ReplaceAll(typed, `\`, "/"))
 	if typed == "" || !filepath.IsLocal(glob.Path) || !doublestar.ValidatePattern(glob.Path) {
 		return glob, fmt.Errorf("line %d: %q is not a path or a glob inside the repository", node.Line, typed)
+	}
+	if memory.IsSlowGlob(glob.Path) {
+		return glob, fmt.Errorf("line %d: this glob has too many choices in braces, so write it as several", node.Line)
 	}
 	return glob, nil
 }

@@ -79,8 +79,15 @@ func Load(top string) (*Settings, error) {
 	return Parse(doc.Text)
 }
 
+// maxSize bounds what the YAML parser is given, since its time grows with the square
+// of a mapping's keys. A file that sets every key is under 2 KB.
+const maxSize = 64 << 10
+
 // Parse reads the text of a settings file. An error names the line at fault.
 func Parse(text string) (*Settings, error) {
+	if len(text) > maxSize {
+		return nil, fmt.Errorf("%s is over the limit of 64 KB; shorten it", memory.SettingsName)
+	}
 	s := &Settings{Source: text}
 	text = strings.ReplaceAll(text, "\u00a0", " ") // as in an example copied from a web page
 	decoder := yaml.NewDecoder(strings.NewReader(memory.ExpandIndent(text)))
