@@ -1,5 +1,5 @@
-// Package seeded, imported by a test for its effect, makes that package's property
-// tests repeatable. The flag -rapid.seed still picks another run.
+// Package seeded makes property tests repeatable in any package whose tests import
+// it. The flag -rapid.seed still picks another run.
 package seeded
 
 import (
