@@ -56,19 +56,15 @@ func wordsIn(code []byte) wordList {
 	classes := byteClasses()
 	var recent [1 << 10]word // catches most repeats; the rest do no harm
 	for line := range bytes.Lines(code) {
-		line = withoutComment(line)
-		for start := 0; start < len(line); start++ {
-			end, seen := start, plainByte
-			for ; end < len(line) && classes[line[end]] != otherByte; end++ {
-				seen |= classes[line[end]]
+		for rest := withoutComment(line); len(rest) >= minIdentifier; {
+			var name []byte
+			if name, rest = classes.cutName(rest); len(name) < minIdentifier {
+				continue
 			}
-			if end-start >= minIdentifier && (seen != plainByte || isDefinedOrCalled(line[end:])) {
-				if w := wordOf(line[start:end]); recent[w%word(len(recent))] != w {
-					recent[w%word(len(recent))] = w
-					words = append(binary.LittleEndian.AppendUint32(words, uint32(w)), byte(w>>32))
-				}
+			if w := wordOf(name); recent[w%word(len(recent))] != w {
+				recent[w%word(len(recent))] = w
+				words = append(binary.LittleEndian.AppendUint32(words, uint32(w)), byte(w>>32))
 			}
-			start = end
 		}
 	}
 	return words
@@ -77,29 +73,54 @@ func wordsIn(code []byte) wordList {
 // What a byte is to an identifier. They are kept in a table because wordsIn
 // sees every byte of the code.
 const (
-	otherByte byte = iota
-	plainByte
-	distinctiveByte
+	plainByte       byte = 1 << iota
+	distinctiveByte      // makes a name of the word that it is in
+	definingByte         // after a plain word, shows that it may be a function
 )
 
-var byteClasses = sync.OnceValue(func() *[256]byte {
-	var classes [256]byte
+type classTable [256]byte
+
+var byteClasses = sync.OnceValue(func() *classTable {
+	var classes classTable
 	for b := range classes {
-		if isDistinctiveByte(byte(b)) {
+		switch b := byte(b); {
+		case isDistinctiveByte(b):
 			classes[b] = distinctiveByte
-		} else if isIdentifierByte(byte(b)) {
+		case isIdentifierByte(b):
 			classes[b] = plainByte
+		case strings.IndexByte("(=:<[{!?,\r\n", b) >= 0:
+			classes[b] = definingByte
 		}
 	}
 	return &classes
 })
 
-// isDefinedOrCalled tells by what follows a plain word whether it may be a function.
-func isDefinedOrCalled(rest []byte) bool {
-	for len(rest) > 0 && rest[0] == ' ' {
-		rest = rest[1:]
+// cutName finds the first byte that could make a name of a word, and returns that
+// word, which may be empty, and what follows. The end of the line counts as a
+// defining byte. Most words are plain, and this passes over them without a pause.
+func (classes *classTable) cutName(line []byte) (name, rest []byte) {
+	const wordByte = plainByte | distinctiveByte
+	end := 0
+	for end < len(line) && classes[line[end]] <= plainByte {
+		end++
 	}
-	return len(rest) == 0 || strings.IndexByte("(=:<[{!?,\r\n", rest[0]) >= 0
+	start := end
+	if end < len(line) && classes[line[end]] == distinctiveByte {
+		for end < len(line) && classes[line[end]]&wordByte != 0 {
+			end++
+		}
+		rest = line[end:]
+	} else {
+		rest = line[min(end+1, len(line)):]
+		for end > 0 && line[end-1] == ' ' {
+			end--
+		}
+		start = end
+	}
+	for start > 0 && classes[line[start-1]] == plainByte {
+		start--
+	}
+	return line[start:end], rest
 }
 
 // withoutComment knows the marks that most languages share. It goes line by
