@@ -2,7 +2,6 @@ package lint
 
 import (
 	"fmt"
-	"strings"
 	"unicode"
 
 	"memo/internal/cache"
@@ -44,16 +43,16 @@ var wordCount = &Fact{Collect: func(page *Page) []byte {
 }}
 
 func countWords(text string) int {
-	words := 0
-	for field := range strings.FieldsSeq(text) {
-		inWord := false
-		for _, c := range field {
-			switch {
-			case c > unicode.MaxLatin1 && unicode.In(c, unicode.Han, unicode.Hiragana, unicode.Katakana):
-				words, inWord = words+1, false
-			case !inWord && (unicode.IsLetter(c) || unicode.IsDigit(c)):
-				words, inWord = words+1, true
-			}
+	words, inWord := 0, false
+	for _, c := range text {
+		switch {
+		case inWord && 'a' <= c && c <= 'z': // most of any text
+		case unicode.IsSpace(c):
+			inWord = false
+		case c > unicode.MaxLatin1 && unicode.In(c, unicode.Han, unicode.Hiragana, unicode.Katakana):
+			words, inWord = words+1, false
+		case !inWord && (unicode.IsLetter(c) || unicode.IsDigit(c)):
+			words, inWord = words+1, true
 		}
 	}
 	return words

@@ -7,6 +7,7 @@ import (
 	"os"
 	"path"
 	"slices"
+	"syscall"
 
 	"memo/internal/repo"
 )
@@ -110,7 +111,7 @@ func (s *survey) readFile(file string, buffer []byte) []byte {
 	if err != nil || !info.Mode().IsRegular() || info.Size() > repo.MaxBlob {
 		return buffer[:0]
 	}
-	opened, err := os.Open(s.abs(file))
+	opened, err := os.OpenFile(s.abs(file), os.O_RDONLY|syscall.O_NONBLOCK, 0) // or Go sets and unsets that flag, in four calls
 	if err != nil {
 		return buffer[:0]
 	}

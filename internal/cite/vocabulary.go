@@ -2,6 +2,7 @@ package cite
 
 import (
 	"cmp"
+	"encoding/binary"
 	"runtime"
 	"slices"
 
@@ -33,7 +34,11 @@ func (v *vocabulary) save(dir cache.Dir) {
 	if len(v.unsaved) == 0 {
 		return
 	}
-	e := cache.Encoder{Data: v.saved}
+	size := 0
+	for _, blob := range v.unsaved {
+		size += len(blob) + len(v.words[blob]) + binary.MaxVarintLen64
+	}
+	e := cache.Encoder{Data: slices.Grow(v.saved, size)}
 	for _, blob := range v.unsaved {
 		e.Text(blob)
 		e.Bytes(v.words[blob])

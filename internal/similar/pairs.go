@@ -72,19 +72,22 @@ func neighbours(terms [][]uint32, visit func(a, b int)) {
 	users := map[uint32][]int32{}
 	votes := make([]uint8, len(terms))
 	var lists [][]int32
+	var byRarity []uint64 // the length of a list<<32 | its position
 	var voted, best []int32
 	for b, own := range terms {
-		lists = lists[:0]
+		lists, byRarity = lists[:0], byRarity[:0]
 		for _, term := range own {
 			earlier := users[term]
 			if len(earlier) > 0 {
+				byRarity = append(byRarity, uint64(len(earlier))<<32|uint64(len(lists)))
 				lists = append(lists, earlier)
 			}
 			users[term] = append(earlier, int32(b))
 		}
-		slices.SortStableFunc(lists, func(p, q []int32) int { return len(p) - len(q) })
+		slices.Sort(byRarity)
 		voted, best = voted[:0], best[:0]
-		for _, earlier := range lists[:min(len(lists), probes)] {
+		for _, rare := range byRarity[:min(len(lists), probes)] {
+			earlier := lists[uint32(rare)]
 			for _, a := range earlier[max(0, len(earlier)-reach):] {
 				if votes[a]++; votes[a] == 1 {
 					voted = append(voted, a)

@@ -117,16 +117,18 @@ func newSet(terms set) set {
 func (s set) shared(other set) int {
 	count := 0
 	for i, j := 0, 0; i < len(s) && j < len(other); {
-		switch {
-		case s[i] < other[j]:
-			i++
-		case s[i] > other[j]:
-			j++
-		default:
-			count, i, j = count+1, i+1, j+1
-		}
+		// This compiles to no jump, where a switch would be guessed wrong half the time.
+		this, that := s[i], other[j]
+		count, i, j = count+oneIf(this == that), i+oneIf(this <= that), j+oneIf(this >= that)
 	}
 	return count
+}
+
+func oneIf(condition bool) int {
+	if condition {
+		return 1
+	}
+	return 0
 }
 
 // departsFrom reports whether each set has a term that the other lacks.

@@ -23,7 +23,7 @@ func clash(a, b *Statement) Clash {
 	case sameFigures && a.negated == b.negated && a.contrast != b.contrast && a.contrast != 0 && b.contrast != 0:
 		return Polarity // "use A, not B" and "use B, not A"
 	// "Use 20" agrees with "do not use 18", and two denials can both hold.
-	case !a.negated && !b.negated && differInOne(a.figures, b.figures):
+	case !a.negated && !b.negated && a.figures != b.figures && differInOne(a.figures, b.figures):
 		return Figures
 	}
 	return 0
@@ -89,7 +89,10 @@ func Contradictions(docs [][]Statement, summaries int) []Contradiction {
 			if earlier.doc > later.doc {
 				earlier, later = later, earlier
 			}
-			if kind := clash(earlier.Statement, later.Statement); kind != 0 && earlier.doc != later.doc && !reported[later.Statement] {
+			if earlier.doc == later.doc {
+				continue
+			}
+			if kind := clash(earlier.Statement, later.Statement); kind != 0 && !reported[later.Statement] {
 				reported[later.Statement] = true
 				found = append(found, Contradiction{kind, later.doc, earlier.doc, later.Statement, earlier.Statement})
 			}

@@ -12,7 +12,7 @@ import (
 
 // A reader turns sentences into statements. It remembers what it found out about
 // each word, which costs more than everything else here.
-type reader struct{ known map[string]meaning }
+type reader struct{ known words.Table[meaning] }
 
 // A meaning is what is known of a word away from any sentence.
 type meaning struct {
@@ -21,20 +21,15 @@ type meaning struct {
 	claims bool
 }
 
-var readers = sync.Pool{New: func() any { return &reader{known: map[string]meaning{}} }}
+var readers = sync.Pool{New: func() any { return new(reader) }}
 
-func (r *reader) lookUp(word []byte) meaning {
-	m, known := r.known[string(word)]
-	if !known {
-		folded := string(word)
-		m = meaning{role: roleOf(word), claims: isClaimWord(word)}
-		if m.role == opposite {
-			folded = oppositeOf(folded)
-		}
-		if !words.IsStop(folded) {
-			m.term = crc32.ChecksumIEEE([]byte(words.Stem(folded))) | 1
-		}
-		r.known[string(word)] = m
+func meaningOf(word string) meaning {
+	m := meaning{role: roleOf(word), claims: isClaimWord(word)}
+	if m.role == opposite {
+		word = oppositeOf(word)
+	}
+	if !words.IsStop(word) {
+		m.term = crc32.ChecksumIEEE([]byte(words.Stem(word))) | 1
 	}
 	return m
 }
@@ -60,7 +55,7 @@ func (r *reader) read(sentence string, headline bool) Statement {
 		if kind == words.Joined && strings.Contains(sentence[start:end], "-") {
 			return // "read-only" is its two words; addCard is more than "add card"
 		}
-		m := r.lookUp(word)
+		m := r.known.Get(word, meaningOf)
 		current := g.roleAt(word, start, kind, m.role)
 		g.take(word, m.term, current)
 		g.previous = current

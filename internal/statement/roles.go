@@ -21,14 +21,14 @@ const (
 	occasion  // ties the statement to its place
 )
 
-func roleOf(word []byte) role {
-	if digits := strings.TrimPrefix(string(word[:min(len(word), 2)]), "v"); digits != "" && digits[0]-'0' < 10 {
-		if _, suffix := splitFigure(string(word)); suffix == "" || suffix == "x" || unitOf(suffix).name != "" {
+func roleOf(word string) role {
+	if digits := strings.TrimPrefix(word[:min(len(word), 2)], "v"); digits != "" && digits[0]-'0' < 10 {
+		if _, suffix := splitFigure(word); suffix == "" || suffix == "x" || unitOf(suffix).name != "" {
 			return figure
 		}
 		return plainWord // a hash, 2d, 3rd
 	}
-	switch string(word) {
+	switch word {
 	case "not", "no", "never", "dont", "doesnt", "cannot", "cant", "wont", "isnt", "arent", "shouldnt", "mustnt",
 		"avoid", "forbid", "forbids", "prohibit", "prohibits",
 		"不要", "不能", "禁止":
@@ -48,9 +48,9 @@ func roleOf(word []byte) role {
 		return counter
 	}
 	switch {
-	case oppositeOf(string(word)) != "":
+	case oppositeOf(word) != "":
 		return opposite
-	case unitOf(string(word)).name != "":
+	case unitOf(word).name != "":
 		return unit
 	}
 	return plainWord
@@ -85,8 +85,8 @@ func leansOnContext(word []byte) bool {
 }
 
 // isClaimWord reports whether a word is typical of a rule or a setting.
-func isClaimWord(word []byte) bool {
-	switch string(word) {
+func isClaimWord(word string) bool {
+	switch word {
 	case "should", "shall", "use", "uses", "need", "needs", "require", "requires", "keep", "keeps", "set", "pin", "has", "have",
 		"is", "are", "run", "runs", "allow", "allows", "hold", "holds", "support", "supports", "target", "targets", "retry", "retries",
 		"most", "least", "max", "maximum", "minimum", "limit", "limited", "cap", "capped", "default", "defaults",

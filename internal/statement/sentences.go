@@ -20,6 +20,9 @@ func Sentences(doc *memory.Document, block memory.Span) iter.Seq[memory.Span] {
 				at, code = code[0].End, code[1:]
 				continue
 			}
+			if !startsMark[text[at]] {
+				continue
+			}
 			if width := breakWidth(text, at); width > 0 {
 				end := at
 				if text[at] == '?' {
@@ -43,6 +46,9 @@ func codeFrom(doc *memory.Document, offset int) []memory.Span {
 	return code[sort.Search(len(code), func(i int) bool { return code[i].Start >= offset }):]
 }
 
+// startsMark spares nearly every byte a call of breakWidth. The last three begin "—", "。" and "；".
+var startsMark = [256]bool{'.': true, '!': true, '?': true, ';': true, ':': true, 0xE2: true, 0xE3: true, 0xEF: true}
+
 // breakWidth returns the length of the mark at text[at] that ends a sentence, or 0.
 func breakWidth(text string, at int) int {
 	switch text[at] {
@@ -56,7 +62,7 @@ func breakWidth(text string, at int) int {
 		if strings.HasPrefix(text[at:], ":**") || strings.HasSuffix(text[:at], "**") {
 			return 1
 		}
-	case "—"[0], "。"[0], "；"[0]:
+	default:
 		for _, mark := range [...]string{"— ", "。", "；", "！"} {
 			if strings.HasPrefix(text[at:], mark) {
 				return len(mark)

@@ -15,8 +15,14 @@ const maxWord = 96
 func Scan(text string, visit func(word []byte, start, end int, kind Kind)) {
 	s := scanner{text: text, visit: visit, folded: make([]byte, 0, maxWord)}
 	for i := 0; i < len(text); {
-		if text[i] == ' ' {
-			i++
+		// Two words in three are small letters and then a space, and need no closer look.
+		end := i
+		for end < len(text) && text[end]-'a' < 26 {
+			end++
+		}
+		if end < len(text) && text[end] == ' ' {
+			s.emit(append(s.folded[:0], text[i:end]...), i, end, Word)
+			i = end + 1
 			continue
 		}
 		switch c, width := classAt(text, i); {

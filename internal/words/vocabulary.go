@@ -1,7 +1,5 @@
 package words
 
-import "encoding/binary"
-
 // Stop is the number that a [Vocabulary] gives to every stop word.
 const Stop = -1
 
@@ -12,39 +10,19 @@ type Vocabulary struct {
 	// Stems holds each stem at its number.
 	Stems []string
 
-	// Most words fit in a number, which is quicker to look up than a string.
-	byShortWord map[uint64]int32
-	byLongWord  map[string]int32
-	byStem      map[string]int32
+	byWord Table[int32]
+	byStem map[string]int32
 }
 
 // Number returns the number of a folded word's stem, or [Stop].
-func (v *Vocabulary) Number(word []byte) int32 {
-	if v.byStem == nil {
-		v.byShortWord, v.byLongWord, v.byStem = map[uint64]int32{}, map[string]int32{}, map[string]int32{}
-	}
-	var packed [8]byte
-	if copy(packed[:], word) < len(word) {
-		number, known := v.byLongWord[string(word)]
-		if !known {
-			folded := string(word)
-			number = v.learn(folded)
-			v.byLongWord[folded] = number
-		}
-		return number
-	}
-	key := binary.LittleEndian.Uint64(packed[:])
-	number, known := v.byShortWord[key]
-	if !known {
-		number = v.learn(string(word))
-		v.byShortWord[key] = number
-	}
-	return number
-}
+func (v *Vocabulary) Number(word []byte) int32 { return v.byWord.Get(word, v.learn) }
 
 func (v *Vocabulary) learn(word string) int32 {
 	if IsStop(word) {
 		return Stop
+	}
+	if v.byStem == nil {
+		v.byStem = map[string]int32{}
 	}
 	stem := Stem(word)
 	number, known := v.byStem[stem]
