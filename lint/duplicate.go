@@ -32,11 +32,14 @@ var substance = &Fact{Collect: func(page *Page) []byte {
 	if len(strings.TrimSpace(text)) < ownSubstance {
 		text = page.Lesson.Description + "\n" + text
 	}
-	text = strings.Join(strings.Fields(norm.NFC.String(text)), " ")
-	if text == "" {
+	spaced := make([]byte, 0, len(text)+1)
+	for word := range strings.FieldsSeq(norm.NFC.String(text)) {
+		spaced = append(append(spaced, word...), ' ')
+	}
+	if len(spaced) == 0 {
 		return nil
 	}
-	sum := sha256.Sum256([]byte(text))
+	sum := sha256.Sum256(spaced)
 	return sum[:16]
 }}
 

@@ -13,7 +13,7 @@ import (
 )
 
 func main() {
-	deferFirstCollection()
+	paceCollector()
 	os.Exit(cli.Run(context.Background(), os.Args[1:], cli.Env{
 		Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr, Now: time.Now, Version: buildVersion(),
 	}))

@@ -52,7 +52,7 @@ func wordsIn(code []byte) wordList {
 	if bytes.IndexByte(code[:min(len(code), 8000)], 0) >= 0 { // git's test for a binary file
 		return nil
 	}
-	var words wordList
+	words := make(wordList, 0, len(code)/16) // enough for most files
 	classes := byteClasses()
 	var recent [1 << 10]word // catches most repeats; the rest do no harm
 	for line := range bytes.Lines(code) {
