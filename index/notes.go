@@ -18,8 +18,12 @@ type Note struct {
 	Text    string
 }
 
-// Notes returns the notes of the index, in order. Comments are not notes.
+// Notes returns the notes of the index, in order. Comments are not notes, nor are
+// the markers of a merge conflict.
 func (x *Index) Notes() []Note {
+	if conflicts := Conflicts(x.Text); len(conflicts) > 0 {
+		x = Parse(memory.NewDocument(x.Path, withoutMarkers(x.Text, conflicts)))
+	}
 	var notes []Note
 	entries, comments := x.Entries, x.Outline().HTML
 	heading, open := "", false
