@@ -66,8 +66,9 @@ func (r *Repo) untracked(ctx context.Context) (files, folders []string, err erro
 		out, err := r.Git(ctx, nil, append([]string{"ls-files", "-z", "--others", "--exclude-standard"}, args...)...)
 		return Fields(out), err
 	}
-	entries, err := list("--directory")
-	for _, entry := range entries {
+	entries, err := list("--directory", "--killed") // the latter for a folder that took a tracked file's name
+	slices.Sort(entries)
+	for _, entry := range slices.Compact(entries) {
 		if strings.HasSuffix(entry, "/") {
 			folders = append(folders, entry)
 		} else {
