@@ -112,9 +112,9 @@ func (l *linter) markdownIn(ctx context.Context, folders []string) []string {
 
 func (l *linter) walk(folder string) []string {
 	var files []string
-	_ = filepath.WalkDir(l.store.Abs(folder), func(abs string, entry fs.DirEntry, err error) error {
+	_ = filepath.WalkDir(l.store.Abs(folder), func(abs string, entry fs.DirEntry, _ error) error {
 		switch {
-		case err != nil: // what cannot be listed holds nothing to check
+		case entry == nil: // what cannot be listed holds nothing to check
 		case !entry.IsDir():
 			files = append(files, l.store.Rel(abs))
 		case entry.Name() == ".git" || entry.Name() == "node_modules":

@@ -26,7 +26,7 @@ type silencer struct {
 func findSilencers(doc *memory.Document) []silencer {
 	var found []silencer
 	if field := doc.Field(silencerKey); field.Key != "" {
-		for _, name := range strings.Fields(strings.Join(field.CommaList(), " ")) {
+		for name := range strings.FieldsSeq(strings.Join(field.CommaList(), " ")) {
 			found = append(found, newSilencer(doc.Text, field.Span, name, 0, math.MaxInt32))
 		}
 	}

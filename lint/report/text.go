@@ -74,7 +74,7 @@ type printer struct {
 
 func (p printer) print(texts ...string) {
 	for _, text := range texts {
-		p.WriteString(text)
+		_, _ = p.WriteString(text) // Flush reports it
 	}
 }
 
