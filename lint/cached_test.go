@@ -150,3 +150,33 @@ func TestWarmRunNeedsNoGit(t *testing.T) {
 		t.Errorf("cold: %+v\nwarm, with no git to run: %+v", cold, warm)
 	}
 }
+
+func TestTextIsJudgedOnce(t *testing.T) {
+	f := newFixture(t)
+	f.write(".claude/memory/a.md", "Lesson a")
+	judged := 0
+	spy := &Rule{Name: "spy", On: Lessons, TextOnly: true, Judge: func(pass *Pass) error {
+		judged++
+		pass.Report(pass.Docs[0].Path, Finding{Message: fmt.Sprint("judgement ", judged)})
+		return nil
+	}}
+	for _, step := range []struct{ file, text, want string }{
+		{"main.go", "package main", "judgement 1"},
+		{"main.go", "package other", "judgement 1"},
+		{".claude/memory/a.md", "Lesson A", "judgement 2"},
+		{".claude/memory/a.md", "Lesson a", "judgement 1"},
+		{"AGENTS.md", "Use tabs.", "judgement 3"},
+		{"AGENTS.md", "Use spaces.", "judgement 4"},
+	} {
+		f.write(step.file, step.text)
+		store := f.open(memory.Options{})
+		v := &view{store: store, listing: store.Scan(), others: &memory.Folder{}}
+		docs, _ := newExaminer(v, nil).docs(t.Context())
+		docs[0].Wanted = true
+		r := &run{view: v, docs: docs, judged: map[string][]Finding{}, watches: &watches{}}
+		err := (&linter{store: store}).newPass(t.Context(), r, spy).judge()
+		if found := r.foundBy(spy); err != nil || len(found) != 1 || found[0].Message != step.want {
+			t.Fatalf("after writing %q to %s: found %v, %v; want %s", step.text, step.file, found, err, step.want)
+		}
+	}
+}

@@ -26,6 +26,8 @@ Find out which is true, and keep it in one place.`,
 	On:    Everything,
 	Needs: []*Fact{statementsFact},
 	Judge: judgeContradictions,
+
+	TextOnly: true,
 }
 
 // statementsFact leaves out status notes and changelogs, which speak of other times.

@@ -23,6 +23,8 @@ Delete the lesson, or cut it down to what the instructions do not say.`,
 	On:    Lessons,
 	Needs: []*Fact{statementsFact},
 	Judge: judgeRestatements,
+
+	TextOnly: true,
 }
 
 func judgeRestatements(pass *Pass) error {

@@ -29,6 +29,9 @@ type Rule struct {
 	// or something that it passed to [Pass.Watch] changes. Different rules are
 	// judged concurrently.
 	Judge func(*Pass) error `json:"-"`
+	// TextOnly says that Judge depends on nothing but the documents and the
+	// instruction files. Its findings are then kept until one of those changes.
+	TextOnly bool `json:"-"`
 }
 
 // A Fact is what rules that compare documents, or consult git, need to know

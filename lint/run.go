@@ -36,6 +36,20 @@ func (r *run) add(f Finding) {
 	r.judged[f.Path] = append(r.judged[f.Path], f)
 }
 
+// foundBy returns what a rule has reported so far.
+func (r *run) foundBy(rule *Rule) (found []Finding) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	for _, findings := range r.judged {
+		for _, f := range findings {
+			if f.Rule == rule.Name {
+				found = append(found, f)
+			}
+		}
+	}
+	return found
+}
+
 func (r *run) skip(u Unchecked) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
@@ -81,7 +95,7 @@ func (l *linter) checkWatching(ctx context.Context, v *view, w *watches) (*Repor
 	}
 	rules = slices.DeleteFunc(rules, func(rule *Rule) bool { return rule.Judge == nil || l.severities[rule.Name] == 0 })
 	failures := make([]error, len(rules))
-	parallel.AtOnce(len(rules), func(i int) { failures[i] = rules[i].Judge(l.newPass(ctx, r, rules[i])) })
+	parallel.AtOnce(len(rules), func(i int) { failures[i] = l.newPass(ctx, r, rules[i]).judge() })
 	if err := ctx.Err(); err != nil {
 		return nil, nil, err
 	}

@@ -24,6 +24,8 @@ merge them.`,
 	On:    Lessons,
 	Needs: []*Fact{sketchFact, substance},
 	Judge: judgeSimilar,
+
+	TextOnly: true,
 }
 
 var sketchFact = &Fact{Collect: func(page *Page) []byte {

@@ -3,6 +3,7 @@ package cite
 import (
 	"slices"
 
+	"memo/internal/parallel"
 	"memo/internal/repo"
 	"memo/internal/timeline"
 )
@@ -22,7 +23,7 @@ func (s *survey) judgeSymbols() []Verdict {
 	if len(search.missing.members) == 0 {
 		return nil
 	}
-	search.vocabulary = loadVocabulary(s.checker.Cache)
+	parallel.Both(func() { search.vocabulary = loadVocabulary(s.checker.Cache, len(s.past.Files)) }, func() { s.pending() })
 	defer search.vocabulary.save(s.checker.Cache)
 	if !search.lookInCommittedCode() {
 		return nil

@@ -21,8 +21,8 @@ type vocabulary struct {
 
 const vocabularyCacheName = "vocabulary"
 
-func loadVocabulary(dir cache.Dir) *vocabulary {
-	v := &vocabulary{words: map[string]wordList{}, saved: dir.Load(vocabularyCacheName)}
+func loadVocabulary(dir cache.Dir, expectedBlobs int) *vocabulary {
+	v := &vocabulary{words: make(map[string]wordList, expectedBlobs), saved: dir.Load(vocabularyCacheName)}
 	for d := cache.NewDecoder(v.saved); d.More(); {
 		blob := d.Text()
 		v.words[blob] = d.Bytes()

@@ -73,7 +73,11 @@ type Contradiction struct {
 // The documents from position summaries on are expected to repeat the others,
 // as an index does, and answer only for what they say differently.
 func Contradictions(docs [][]Statement, summaries int) []Contradiction {
-	subjects := subjects{}
+	count := 0
+	for _, statements := range docs {
+		count += len(statements)
+	}
+	subjects := make(subjects, count)
 	reported := map[*Statement]bool{}
 	for doc, statements := range docs {
 		for i := range statements {
