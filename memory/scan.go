@@ -82,6 +82,8 @@ func (s *Store) scanFolder(folder *Folder) (scan folderScan) {
 		case name[0] == '.':
 		case info.Type == fs.ModeDir:
 			scan.subfolders = append(scan.subfolders, folder.child(name, folder.Path+"/"+name))
+		case info.Type != 0 && info.ModTime != 0 && isMemoryFile(name): // as opposed to one that vanished or was passed over
+			scan.skip(folder.Path+"/"+name, errors.New("is not a regular file"))
 		case info.Type == 0 && isMemoryFile(name):
 			file := File{folder, name, info.Stamp, info.Size, info.ModTime}
 			folder.Stamp = folder.Stamp.WithText(name).With(info.Stamp)
