@@ -58,10 +58,11 @@ func Name(key string) string {
 func (d Dir) Path() string { return d.path }
 
 // build tells this executable from any other, so that no format needs a version.
+// Its path counts because some package managers give every file the same time.
 var build = sync.OnceValue(func() stamp.Stamp {
 	path, _ := os.Executable()
 	info, _ := stamp.Stat(path)
-	return stamp.Empty.WithText(strconv.FormatInt(info.Size, 36) + " " + strconv.FormatInt(info.ModTime, 36))
+	return stamp.Empty.WithText(path).WithText(strconv.FormatInt(info.Size, 36) + " " + strconv.FormatInt(info.ModTime, 36))
 })
 
 func (d Dir) locate(name string) (path string, identity uint64) {
