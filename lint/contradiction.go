@@ -32,7 +32,7 @@ Find out which is true, and keep it in one place.`,
 
 // statementsFact leaves out status notes and changelogs, which speak of other times.
 var statementsFact = &Fact{Collect: func(page *Page) []byte {
-	if page.Lesson != nil && isStatusNote(page.Lesson) || strings.EqualFold(memory.Stem(page.Doc.Path), "changelog") && page.Kind == Others {
+	if page.breaks(&statusNote) || strings.EqualFold(memory.Stem(page.Doc.Path), "changelog") && page.Kind == Others {
 		return nil
 	}
 	return statement.Encode(statement.In(page.Doc))

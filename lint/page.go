@@ -1,6 +1,7 @@
 package lint
 
 import (
+	"slices"
 	"sort"
 
 	"memo/memory"
@@ -31,6 +32,12 @@ func (p *Page) Report(f Finding) {
 		f.Rule, f.Path = p.rule.Name, p.Doc.Path
 		p.findings = append(p.findings, f)
 	}
+}
+
+// breaks reports whether a rule's Check has found fault with this document. Every
+// Check is done before the first fact is collected.
+func (p *Page) breaks(rule *Rule) bool {
+	return slices.ContainsFunc(p.findings, func(f Finding) bool { return f.Rule == rule.Name })
 }
 
 // covers reports whether one of the spans, which are in order, holds the offset.

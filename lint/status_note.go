@@ -38,8 +38,6 @@ func checkStatusNote(page *Page) {
 	}
 }
 
-func isStatusNote(lesson *memory.Lesson) bool { return readStatusSigns(lesson).total() >= enoughSigns }
-
 // StatusCertainty says how sure the rule status-note is of a lesson that it reports:
 // 0 if the signs only just suffice, and nearer 1 with each further one.
 func StatusCertainty(lesson *memory.Lesson) float64 {
