@@ -43,6 +43,8 @@ type Options struct {
 	// they had been made.
 	Draft []memory.Change
 
+	// Listing may be nil, for the store to be scanned.
+	Listing *memory.Listing
 	// Settings may be nil, for the defaults.
 	Settings *settings.Settings
 	// Cite may be nil, for a checker that knows git's history but not memo's own.
@@ -82,6 +84,9 @@ func (r *Report) count(counts func(*Finding) bool) int {
 func Run(ctx context.Context, store *memory.Store, options Options) (*Report, error) {
 	options.Settings = cmp.Or(options.Settings, &settings.Settings{})
 	options.Cite = cmp.Or(options.Cite, &cite.Checker{Repo: store.Repo(), Cache: store.Cache()})
+	if options.Listing == nil {
+		options.Listing = store.Scan()
+	}
 	severities, err := chooseRules(options.Settings.Lint, options.Rules)
 	if err != nil {
 		return nil, err

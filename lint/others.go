@@ -19,7 +19,7 @@ import (
 // workTree lists the documents on disk: memory, the files under "also", and
 // those named by path.
 func (l *linter) workTree(ctx context.Context) (*view, error) {
-	v := &view{store: l.store, listing: l.store.Scan(), others: &memory.Folder{}}
+	v := &view{store: l.store, listing: l.Listing, others: &memory.Folder{}}
 	var files, folders []string
 	for _, glob := range l.Settings.Also {
 		if info, err := stamp.Stat(l.store.Abs(glob.Path)); err == nil && info.Type == 0 {

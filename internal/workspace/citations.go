@@ -4,8 +4,6 @@ import (
 	"context"
 	"errors"
 	"os/exec"
-	"path"
-	"slices"
 	"sync"
 	"time"
 
@@ -57,16 +55,10 @@ func (w *Workspace) citations(folders []*memory.Folder) []cite.Source {
 	return sources
 }
 
-// Evidence says how far the code has moved from under each of these lessons.
+// evidence says how far the code has moved from under each lesson in the folders.
 // Without git there is none.
-func (w *Workspace) Evidence(ctx context.Context, lessons []string) (map[string]cite.Evidence, error) {
-	wanted := map[string]bool{}
-	for _, lesson := range lessons {
-		wanted[lesson], wanted[path.Dir(lesson)] = true, true
-	}
-	folders := slices.DeleteFunc(w.Store.Scan().Folders, func(f *memory.Folder) bool { return !wanted[f.Path] })
-	sources := slices.DeleteFunc(w.citations(folders), func(s cite.Source) bool { return !wanted[s.Path] })
-	evidence, err := w.Checker().Evidence(ctx, sources)
+func (w *Workspace) evidence(ctx context.Context, folders []*memory.Folder, checker *cite.Checker) (map[string]cite.Evidence, error) {
+	evidence, err := checker.Evidence(ctx, w.citations(folders))
 	if errors.Is(err, cite.ErrNoRepository) || errors.Is(err, exec.ErrNotFound) { // lint names what was not checked
 		return nil, nil
 	}

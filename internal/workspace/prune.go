@@ -2,11 +2,12 @@ package workspace
 
 import (
 	"context"
-	"maps"
 	"slices"
 	"time"
 
 	"memo/index"
+	"memo/internal/cite"
+	"memo/lint"
 	"memo/memory"
 	"memo/prune"
 )
@@ -23,12 +24,12 @@ type PlanRequest struct {
 
 // Plan works out what is worth pruning. It changes nothing.
 func (w *Workspace) Plan(ctx context.Context, request PlanRequest) (*prune.Plan, error) {
-	listing := w.Store.Scan()
-	facts, err := w.pruneFacts(ctx, listing)
+	listing, checker := w.Store.Scan(), w.Checker()
+	facts, err := w.pruneFacts(ctx, listing, checker)
 	if err != nil {
 		return nil, err
 	}
-	if facts.Citations, err = w.Evidence(ctx, slices.Sorted(maps.Keys(facts.Dates))); err != nil {
+	if facts.Citations, err = w.evidence(ctx, listing.Active(), checker); err != nil {
 		return nil, err
 	}
 	choice := prune.Choice{Reasons: request.Reasons, As: request.As}
@@ -64,12 +65,12 @@ func refusePinned(entry *memory.Entry) error {
 
 // pruneFacts gathers what a plan is made from, except the evidence on citations,
 // which is the slow part.
-func (w *Workspace) pruneFacts(ctx context.Context, listing *memory.Listing) (prune.Facts, error) {
-	report, err := w.Lint(ctx, LintOptions{})
+func (w *Workspace) pruneFacts(ctx context.Context, listing *memory.Listing, checker *cite.Checker) (prune.Facts, error) {
+	report, err := lint.Run(ctx, w.Store, lint.Options{Now: w.Now(), Listing: listing, Settings: w.Settings, Cite: checker})
 	if err != nil {
 		return prune.Facts{}, err
 	}
-	ages := w.Ages(ctx)
+	ages := w.agesBy(ctx, checker)
 	facts := prune.Facts{
 		Catalog:  w.Store.Catalog(listing.Active()),
 		Read:     func(entry *memory.Entry) (*memory.Lesson, error) { return w.Store.Lesson(entry.File) },

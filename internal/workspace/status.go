@@ -56,7 +56,7 @@ type Advice struct {
 // Status sums up the store. It changes nothing.
 func (w *Workspace) Status(ctx context.Context) (*Status, error) {
 	listing := w.Store.Scan()
-	facts, err := w.pruneFacts(ctx, listing)
+	facts, err := w.pruneFacts(ctx, listing, w.Checker())
 	if err != nil {
 		return nil, err
 	}
