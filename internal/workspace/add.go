@@ -211,6 +211,9 @@ func (tx *transaction) nameHolders(folder *memory.Folder) map[string]*memory.Ent
 
 // freeStem returns the file stem for a name that the user chose, unless it is taken.
 func freeStem(name string, holders map[string]*memory.Entry) (string, error) {
+	if err := refuseSecret(name, "the name", "choose another"); err != nil {
+		return "", err
+	}
 	if memory.IsMarkdown(name) {
 		name = name[:len(name)-len(".md")]
 	}

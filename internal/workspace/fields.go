@@ -6,8 +6,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/bmatcuk/doublestar/v4"
-
 	"memo/internal/guard"
 	"memo/internal/secret"
 	"memo/memory"
@@ -48,8 +46,9 @@ func (w *Workspace) withFields(doc *memory.Document, f Fields) (*memory.Document
 	}
 	globs := make([]string, len(f.Paths))
 	for i, glob := range f.Paths {
-		if globs[i] = w.globFromTop(glob); !doublestar.ValidatePattern(globs[i]) {
-			return nil, refuse("%q is not a valid glob; check its brackets and braces", glob)
+		var err error
+		if globs[i], err = w.globFromTop(glob); err != nil {
+			return nil, err
 		}
 	}
 	if f.Paths != nil {
@@ -119,4 +118,12 @@ func numbered(stem string, taken func(string) bool) string {
 		name = stem + "-" + strconv.Itoa(n)
 	}
 	return name
+}
+
+// refuseSecret refuses a text that would be kept as it is typed, such as a file's name.
+func refuseSecret(text, what, remedy string) error {
+	if found := secret.Find(text); len(found) > 0 {
+		return refuse("%s holds a secret (%s); %s", what, found[0].Kind, remedy)
+	}
+	return nil
 }

@@ -73,6 +73,9 @@ func (tx *transaction) place(entry *memory.Entry, request MoveRequest) (folder *
 }
 
 func (tx *transaction) destination(entry *memory.Entry, request MoveRequest) (folder *memory.Folder, fileName string, err error) {
+	if err := refuseSecret(request.To, "the name", "choose another"); err != nil { // a path may name new folders
+		return nil, "", err
+	}
 	folder, name, err := tx.place(entry, request)
 	if err != nil {
 		return nil, "", err

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -61,12 +62,34 @@ func (w *Workspace) Note(entries ...task.Entry) (*task.Task, error) {
 	return w.openTask()
 }
 
+// preparePlan respells a plan's globs in place, from the top. Globs and commands are logged
+// as typed, where other text is masked, so it refuses a secret in them.
+func (w *Workspace) preparePlan(plan task.Plan) error {
+	for _, command := range slices.Concat(plan.Builds, plan.Tests) {
+		if err := refuseSecret(command, "the command", "export it as a variable, and name that in single quotes: '… $TOKEN'"); err != nil {
+			return err
+		}
+	}
+	for _, globs := range [][]string{plan.Scope, plan.Paths} {
+		for i, typed := range globs {
+			glob, err := w.globFromTop(typed)
+			if err != nil {
+				return err
+			}
+			if globs[i] = glob; !filepath.IsLocal(glob) {
+				return refuse("%q is not a valid glob inside the repository", typed)
+			}
+		}
+	}
+	return nil
+}
+
 // StartTask opens a task in this work tree, which holds one at a time.
 func (w *Workspace) StartTask(ctx context.Context, plan task.Plan) (*task.Task, error) {
 	if strings.TrimSpace(plan.Goal) == "" {
 		return nil, refuse("the goal is empty; say in a sentence what the task is for")
 	}
-	if err := w.fromTop(plan.Scope, plan.Paths); err != nil {
+	if err := w.preparePlan(plan); err != nil {
 		return nil, err
 	}
 	var earlier []guard.Change
@@ -100,7 +123,7 @@ func (w *Workspace) AmendTask(plan task.Plan, dropped []string) (*task.Task, err
 			return nil, refuse("%q is not in the plan; give it as memo task show does", item)
 		}
 	}
-	if err := w.fromTop(plan.Scope, plan.Paths); err != nil {
+	if err := w.preparePlan(plan); err != nil {
 		return nil, err
 	}
 	return w.Note(plan.Amend(dropped))
@@ -233,6 +256,9 @@ func (w *Workspace) DriftDecision(result drift.Result) guard.Decision {
 
 // RecordRun adds an agent's run to this work tree's ledger.
 func (w *Workspace) RecordRun(ctx context.Context, run task.AgentRun) error {
+	if err := refuseSecret(run.Role, "the role", "choose another"); err != nil { // its slug would escape masking
+		return err
+	}
 	return w.locked(ctx, func() error { return w.tasks().RecordRun(w.Now(), run) })
 }
 

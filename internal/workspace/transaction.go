@@ -88,6 +88,9 @@ func (tx *transaction) editIndex(folder *memory.Folder, change func(*index.Index
 func (tx *transaction) folderFor(agent string, root *memory.Root) (*memory.Folder, error) {
 	known, exists := agentNamed(tx.listing, agent)
 	if !exists {
+		if err := refuseSecret(agent, "the agent's name", "choose another"); err != nil {
+			return nil, err
+		}
 		if err := memory.CheckName(agent); err != nil {
 			return nil, refuse("%w; choose another agent", err)
 		}
