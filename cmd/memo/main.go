@@ -7,12 +7,16 @@ package main
 import (
 	"context"
 	"os"
+	"runtime/debug"
 	"time"
 
 	"memo/internal/cli"
 )
 
 func main() {
+	// A crash of the runtime, as when memory runs out, would exit with 2, which means
+	// BLOCK and stops a commit. This makes it end by a signal instead.
+	debug.SetTraceback("crash")
 	paceCollector()
 	os.Exit(cli.Run(context.Background(), os.Args[1:], cli.Env{
 		Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr, Now: time.Now, Version: buildVersion(),

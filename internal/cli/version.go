@@ -6,6 +6,11 @@ import "github.com/spf13/cobra"
 func (a *app) versionCommand() *cobra.Command {
 	return &cobra.Command{
 		Use: "version", Hidden: true, Args: cobra.NoArgs,
-		Run: func(*cobra.Command, []string) { a.printf("memo version %s\n", a.Version) },
+		RunE: func(*cobra.Command, []string) error {
+			result := struct {
+				Version string `json:"version"`
+			}{a.Version}
+			return a.report(result, func() { a.printf("memo version %s\n", a.Version) })
+		},
 	}
 }
