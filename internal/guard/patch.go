@@ -2,6 +2,7 @@ package guard
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -66,6 +67,29 @@ func NewFile(path, text string) Change {
 		change.Added = append(change.Added, Line{len(change.Added) + 1, strings.TrimRight(line, "\r\n")})
 	}
 	return change
+}
+
+// Within narrows changes to the files that the steps touch, and to the lines that they add
+// or remove. Lines go by their text alone, since a later step may move them.
+func Within(changes, steps []Change) (kept []Change) {
+	touched, added, removed := map[string]bool{}, map[string]bool{}, map[string]bool{}
+	for _, step := range steps {
+		touched[step.Path] = true
+		for _, line := range step.Added {
+			added[line.Text] = true
+		}
+		for _, line := range step.Removed {
+			removed[line] = true
+		}
+	}
+	for _, change := range changes {
+		if touched[change.Path] {
+			change.Added = slices.DeleteFunc(slices.Clone(change.Added), func(line Line) bool { return !added[line.Text] })
+			change.Removed = slices.DeleteFunc(slices.Clone(change.Removed), func(line string) bool { return !removed[line] })
+			kept = append(kept, change)
+		}
+	}
+	return kept
 }
 
 // allowMark on a line keeps patterns and the placeholder check off it.

@@ -11,7 +11,6 @@ import (
 	"time"
 
 	"memo/internal/plain"
-	"memo/internal/repo"
 	"memo/internal/workspace"
 	"memo/lint"
 	"memo/memory"
@@ -127,10 +126,11 @@ func (h *hook) indexNewLessons(ctx context.Context) error {
 	if err != nil || len(missing) == 0 {
 		return err
 	}
-	committed := h.committed(ctx)
+	committed, err := h.committed(ctx)
+	known := err == nil // or every lesson would pass for a new one
 	var agents []string
 	for _, lesson := range missing {
-		if slices.Contains(wrote, lesson) || h.moment == turnDone && !committed[lesson] {
+		if slices.Contains(wrote, lesson) || h.moment == turnDone && known && !committed[lesson] {
 			file, _ := h.Store.Classify(lesson)
 			agents = append(agents, file.Folder.Agent)
 		}
@@ -143,21 +143,21 @@ func (h *hook) indexNewLessons(ctx context.Context) error {
 	return err
 }
 
-// committed returns the set of files in memory that HEAD has; none without git.
-func (h *hook) committed(ctx context.Context) map[string]bool {
-	if h.Repo == nil {
-		return nil
+// committed returns the set of files in memory that HEAD has; none without git or a commit.
+func (h *hook) committed(ctx context.Context) (map[string]bool, error) {
+	if h.Repo == nil || h.Repo.Head().Commit == "" {
+		return nil, nil
 	}
-	args := []string{"ls-tree", "-r", "-z", "--name-only", "HEAD", "--", memory.DefaultRoot}
+	roots := []string{memory.DefaultRoot}
 	for _, root := range h.Store.Roots {
 		if filepath.IsLocal(root.Path) {
-			args = append(args, root.Path)
+			roots = append(roots, root.Path)
 		}
 	}
-	out, _ := h.Repo.Git(ctx, nil, args...) // it fails before the first commit
+	entries, err := h.Repo.TreeFiles(ctx, "HEAD", roots...)
 	files := map[string]bool{}
-	for _, file := range repo.Fields(out) {
-		files[file] = true
+	for _, entry := range entries {
+		files[entry.Path] = true
 	}
-	return files
+	return files, err
 }

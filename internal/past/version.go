@@ -156,8 +156,8 @@ func (t *Timeline) Entry(id string) *Step {
 func (t *Timeline) At(path, revision string) (*Version, error) {
 	step := t.Entry(revision)
 	if r := t.store.Repo(); step == nil && r != nil {
-		if name, err := r.Git(t.ctx, nil, "rev-parse", "-q", "--verify", "--end-of-options", revision+"^{commit}"); err == nil {
-			step = &Step{Entry: history.Entry{ID: strings.TrimSpace(string(name)), Kind: KindCommit}, timeline: t}
+		if name, err := r.ResolveCommit(t.ctx, revision); err == nil {
+			step = &Step{Entry: history.Entry{ID: name, Kind: KindCommit}, timeline: t}
 		}
 	}
 	if step == nil {

@@ -21,26 +21,15 @@ func (w *Workspace) isMemory(path string) bool {
 	return inStore
 }
 
-// patchSince returns how the work tree, or with --cached the index, differs from a commit,
-// which is "" before the first. Unlike git diff, diff-index never refreshes the index.
-func (w *Workspace) patchSince(ctx context.Context, commit string, options ...string) ([]guard.Change, error) {
-	if commit == "" {
-		empty, err := w.Repo.Git(ctx, nil, "hash-object", "-t", "tree", "--stdin")
-		if err != nil {
-			return nil, err
-		}
-		commit = strings.TrimSpace(string(empty))
-	}
-	patch, err := w.Repo.Git(ctx, nil, slices.Concat([]string{
-		"diff-index", "-U0", "-M", "--no-prefix", "--no-color", "--no-ext-diff", "--no-textconv", "--ignore-submodules=dirty",
-	}, options, []string{"--end-of-options", commit, "--"})...)
+// readPatch returns the changes in a patch that are part of the work.
+func (w *Workspace) readPatch(patch []byte, err error) ([]guard.Change, error) {
 	return slices.DeleteFunc(guard.ParsePatch(string(patch)), func(c guard.Change) bool { return w.isMemory(c.Path) }), err
 }
 
 // stagedLines returns the lines that the next commit adds. In a merge, those are the ones
 // that no parent has.
 func (w *Workspace) stagedLines(ctx context.Context) ([]guard.Change, error) {
-	changes, err := w.patchSince(ctx, w.position().Commit, "--cached")
+	changes, err := w.readPatch(w.Repo.StagedPatch(ctx, w.position().Commit))
 	if err != nil {
 		return nil, err
 	}
@@ -49,7 +38,7 @@ func (w *Workspace) stagedLines(ctx context.Context) ([]guard.Change, error) {
 		line int
 	}
 	for _, parent := range w.Repo.MergeHeads() {
-		theirs, err := w.patchSince(ctx, parent, "--cached")
+		theirs, err := w.readPatch(w.Repo.StagedPatch(ctx, parent))
 		if err != nil {
 			return nil, err
 		}
@@ -68,7 +57,7 @@ func (w *Workspace) stagedLines(ctx context.Context) ([]guard.Change, error) {
 
 // changesSince returns how the work tree differs from a commit, new files included.
 func (w *Workspace) changesSince(ctx context.Context, commit string) ([]guard.Change, error) {
-	changes, err := w.patchSince(ctx, commit)
+	changes, err := w.readPatch(w.Repo.WorkTreePatch(ctx, commit))
 	if err != nil {
 		return nil, err
 	}
@@ -87,6 +76,26 @@ func (w *Workspace) changesSince(ctx context.Context, commit string) ([]guard.Ch
 	return changes, err
 }
 
+// taskChanges returns a task's own work: how the work tree differs from its base, less
+// what was pulled in meanwhile.
+func (w *Workspace) taskChanges(ctx context.Context, t *task.Task) ([]guard.Change, error) {
+	base, head := w.taskBase(ctx, t), w.position().Commit
+	changes, err := w.changesSince(ctx, base)
+	if err != nil || head == base || head == "" {
+		return changes, err
+	}
+	own, pulled, err := w.Repo.Origins(ctx, base)
+	if err != nil || len(pulled) == 0 {
+		return changes, err
+	}
+	committed, err := w.readPatch(w.Repo.CommitPatches(ctx, own))
+	if err != nil {
+		return nil, err
+	}
+	uncommitted, err := w.changesSince(ctx, head)
+	return guard.Within(changes, append(committed, uncommitted...)), err
+}
+
 // taskBase returns the commit from which a task's own work runs: where it started, or
 // where its branch has since taken in the trunk by a merge or a rebase.
 func (w *Workspace) taskBase(ctx context.Context, t *task.Task) string {
@@ -97,16 +106,10 @@ func (w *Workspace) taskBase(ctx context.Context, t *task.Task) string {
 	trunks, _ := w.Repo.Git(ctx, nil, "for-each-ref", "--format=%(objectname)",
 		"refs/heads/main", "refs/heads/master", "refs/remotes/origin/main", "refs/remotes/origin/master")
 	out, err := w.Repo.Git(ctx, nil, append([]string{"merge-base", "HEAD"}, strings.Fields(string(trunks))...)...)
-	if fork := strings.TrimSpace(string(out)); err == nil && fork != now.Commit && !w.reaches(ctx, t.Base.Commit, fork) {
+	if fork := strings.TrimSpace(string(out)); err == nil && fork != now.Commit && !w.Repo.Reaches(ctx, t.Base.Commit, fork) {
 		return fork
 	}
 	return t.Base.Commit
-}
-
-// reaches reports whether a commit is in the history of tip.
-func (w *Workspace) reaches(ctx context.Context, tip, commit string) bool {
-	_, err := w.Repo.Git(ctx, nil, "merge-base", "--is-ancestor", "--end-of-options", commit, tip)
-	return err == nil
 }
 
 // A landed is a commit with its subject.

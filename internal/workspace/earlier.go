@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"memo/internal/guard"
 	"memo/memory"
 )
 
@@ -29,12 +30,11 @@ func (w *Workspace) earlierDescriptions(ctx context.Context) map[string][]string
 		return earlier
 	}
 	patches, _ := w.Repo.Git(ctx, nil, args...)
-	lesson := ""
-	for line := range strings.Lines(string(patches)) {
-		if name, found := strings.CutPrefix(line, "+++ "); found {
-			lesson = strings.TrimRight(name, "\t\n")
-		} else if added, found := strings.CutPrefix(line, "+"); found && strings.Contains(strings.ToLower(added[:min(len(added), 24)]), "description:") {
-			earlier[lesson] = append(earlier[lesson], memory.NewDocument("", "---\n"+added+"---\n").Field("description").Value)
+	for _, change := range guard.ParsePatch(string(patches)) {
+		for _, line := range change.Added {
+			if strings.HasPrefix(strings.ToLower(strings.TrimSpace(line.Text)), "description:") {
+				earlier[change.Path] = append(earlier[change.Path], memory.NewDocument("", "---\n"+line.Text+"\n---\n").Field("description").Value)
+			}
 		}
 	}
 	return earlier

@@ -5,9 +5,9 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"memo/index"
+	"memo/internal/repo"
 	"memo/lint"
 	"memo/memory"
 )
@@ -52,8 +52,7 @@ func (w *Workspace) Unstaged(ctx context.Context, fixed Fixed) []string {
 	}
 	// One git call for all of them: a pathspec for each could outgrow the command line.
 	out, _ := w.Repo.Git(ctx, nil, "ls-files", "-z", "--modified", "--others", "--exclude-standard", "--", ":(icase)*.md") // only a hint is lost
-	differing := strings.Split(string(out), "\x00")
-	return slices.Compact(slices.DeleteFunc(differing, func(file string) bool { return !slices.Contains(files, file) }))
+	return slices.Compact(slices.DeleteFunc(repo.Fields(out), func(file string) bool { return !slices.Contains(files, file) }))
 }
 
 // fixRounds bounds the mending of what an earlier fix overlapped or brought to

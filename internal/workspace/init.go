@@ -5,10 +5,9 @@ import (
 	"errors"
 	"io/fs"
 	"os"
-	"path/filepath"
-	"strings"
 
 	"memo/internal/atomicfile"
+	"memo/internal/repo"
 	"memo/memory"
 )
 
@@ -48,17 +47,17 @@ func (w *Workspace) Init(ctx context.Context, private bool) (Initialised, error)
 // exclude has git ignore the root that new lessons go to.
 func exclude(ctx context.Context, store *memory.Store) error {
 	root, r := store.Home(), store.Repo()
-	tracked, err := r.Git(ctx, nil, "ls-files", "--", ":(literal)"+root.Path)
+	tracked, err := r.Tracks(ctx, root.Path)
 	if err != nil {
 		return err
 	}
-	if len(tracked) > 0 {
+	if tracked {
 		return refuse("git already tracks files in %s, and would go on; run git rm -r --cached %[1]s first", root.Path)
 	}
 	if store.Private(ctx, root) {
 		return nil
 	}
-	file := filepath.Join(r.CommonDir, "info", "exclude")
+	file := r.ExcludeFile()
 	patterns, err := os.ReadFile(file)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
@@ -66,8 +65,7 @@ func exclude(ctx context.Context, store *memory.Store) error {
 	if len(patterns) > 0 && patterns[len(patterns)-1] != '\n' {
 		patterns = append(patterns, '\n')
 	}
-	pattern := "/" + strings.NewReplacer("[", `\[`, "*", `\*`, "?", `\?`).Replace(root.Path) + "/\n"
-	if err := atomicfile.Write(file, append(patterns, pattern...), 0o666); err != nil {
+	if err := atomicfile.Write(file, append(patterns, repo.ExcludeLine(root.Path+"/")...), 0o666); err != nil {
 		return err
 	}
 	if !store.Private(ctx, root) {

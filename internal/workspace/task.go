@@ -141,23 +141,35 @@ func (w *Workspace) CompleteStep(ctx context.Context, text string, revisions []s
 		if w.Repo == nil {
 			return nil, refuse("--commit needs a git repository")
 		}
-		commit, err := w.Repo.Git(ctx, nil, "rev-parse", "-q", "--verify", "--end-of-options", revision+"^{commit}")
+		commit, err := w.Repo.ResolveCommit(ctx, revision)
 		if err != nil {
 			return nil, refuse("%q names no commit; check it with git log", revision)
 		}
-		step.Commits = append(step.Commits, strings.TrimSpace(string(commit)))
+		step.Commits = append(step.Commits, commit)
 	}
-	if len(revisions) == 0 && w.Repo != nil {
-		commits, err := w.commitsAfter(ctx, append(t.Commits(), w.taskBase(ctx, t))...)
-		if err != nil {
+	if len(revisions) == 0 && w.position().Commit != "" {
+		if step.Commits, err = w.unclaimedCommits(ctx, t); err != nil {
 			return nil, err
-		}
-		const most = 10 // more than this were pulled, not made
-		for _, c := range commits[:min(len(commits), most)] {
-			step.Commits = append(step.Commits, c.commit)
 		}
 	}
 	return w.Note(step.Entry())
+}
+
+// unclaimedCommits returns the latest of the task's own commits that no step names.
+func (w *Workspace) unclaimedCommits(ctx context.Context, t *task.Task) (names []string, err error) {
+	const most = 10 // more than this were merged, not made
+	base := w.taskBase(ctx, t)
+	commits, err := w.commitsAfter(ctx, append(t.Commits(), base)...)
+	if err != nil || len(commits) == 0 {
+		return nil, err
+	}
+	own, _, err := w.Repo.Origins(ctx, base)
+	for _, c := range commits {
+		if len(names) < most && slices.Contains(own, c.commit) {
+			names = append(names, c.commit)
+		}
+	}
+	return names, err
 }
 
 // Unblock clears the one blocker whose text holds the given words, or with none, the only one.
@@ -227,7 +239,7 @@ func (w *Workspace) Drift(ctx context.Context, activity string) (drift.Result, e
 	if w.Repo == nil {
 		return drift.Result{}, errors.New("without git there is no diff to judge; describe the activity instead")
 	}
-	changes, err := w.changesSince(ctx, w.taskBase(ctx, t))
+	changes, err := w.taskChanges(ctx, t)
 	if err != nil {
 		return drift.Result{}, fmt.Errorf("compare with the start of the task: %w", err)
 	}

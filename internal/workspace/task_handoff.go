@@ -141,7 +141,7 @@ func (w *Workspace) findMismatches(ctx context.Context, status *TaskStatus, mism
 				mismatch("the uncommitted work on %s is gone", path)
 			}
 		}
-	case then.Commit == "" || w.reaches(ctx, "HEAD", then.Commit):
+	case then.Commit == "" || w.Repo.Reaches(ctx, "HEAD", then.Commit):
 		mismatch("the branch moved on from %s to %s since the handoff", cmp.Or(task.Short(then.Commit), "no commit"), task.Short(now.Commit))
 	default:
 		mismatch("the branch moved to %s, and no longer holds %s, where it stood at the handoff", task.Short(now.Commit), task.Short(then.Commit))
@@ -149,7 +149,7 @@ func (w *Workspace) findMismatches(ctx context.Context, status *TaskStatus, mism
 	commits, err := w.commitsAfter(ctx, status.Base.Commit)
 	for _, step := range status.Done {
 		for _, commit := range step.Commits {
-			if !slices.ContainsFunc(commits, func(c landed) bool { return c.commit == commit }) && !w.reaches(ctx, "HEAD", commit) {
+			if !slices.ContainsFunc(commits, func(c landed) bool { return c.commit == commit }) && !w.Repo.Reaches(ctx, "HEAD", commit) {
 				mismatch("%q is marked done, but its commit %s is not on this branch", step.Text, task.Short(commit))
 			}
 		}

@@ -96,7 +96,7 @@ func (w *Workspace) makeCheck(ctx context.Context, t *task.Task, check task.Resu
 	case task.PathCheck:
 		return task.FindPath(w.Store.Top, check.Name)
 	case task.PlaceholderCheck:
-		changes, err := w.changesSince(ctx, w.taskBase(ctx, t))
+		changes, err := w.taskChanges(ctx, t)
 		if err != nil {
 			return task.NotRun, err.Error()
 		}

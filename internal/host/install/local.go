@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"memo/internal/repo"
 	"memo/memory"
 )
 
@@ -24,8 +25,7 @@ func tracked(ctx context.Context, store *memory.Store, path string) (bool, error
 	if store.Repo() == nil {
 		return false, nil
 	}
-	out, err := store.Repo().Git(ctx, nil, "ls-files", "--", ":(literal)"+path)
-	return len(out) > 0, err
+	return store.Repo().Tracks(ctx, path)
 }
 
 // exclude has git ignore the files that a local install creates. A shared install
@@ -50,7 +50,7 @@ func (plan *Plan) exclude(ctx context.Context, d *draft, used []*file, local boo
 	for _, f := range used {
 		switch {
 		case f.before == nil:
-			wanted = append(wanted, patternFor(f))
+			wanted = append(wanted, repo.ExcludeLine(f.path))
 		case f.changed() && !ignored[f.path]: // hiding it could keep somebody's work out of their commit
 			plan.note("%s is untracked, but git does not ignore it", f.path)
 		}
@@ -65,13 +65,9 @@ func (plan *Plan) unexclude(d *draft) error {
 	return editExclusions(d, func(patterns []string) []string { return without(patterns, gone) })
 }
 
-func patternFor(f *file) string {
-	return "/" + strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`).Replace(f.path) + "\n"
-}
-
 func without(patterns []string, files []*file) []string {
 	return slices.DeleteFunc(patterns, func(pattern string) bool {
-		return slices.ContainsFunc(files, func(f *file) bool { return patternFor(f) == pattern })
+		return slices.ContainsFunc(files, func(f *file) bool { return repo.ExcludeLine(f.path) == pattern })
 	})
 }
 
@@ -80,7 +76,7 @@ func editExclusions(d *draft, edit func(patterns []string) []string) error {
 	if d.store.Repo() == nil {
 		return nil
 	}
-	f, err := d.openOwn(filepath.Join(d.store.Repo().CommonDir, "info", "exclude"))
+	f, err := d.openOwn(d.store.Repo().ExcludeFile())
 	if err != nil {
 		return err
 	}
