@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"memo/internal/plain"
 	"memo/internal/workspace"
 	"memo/memory"
 	"memo/templates"
@@ -86,10 +87,10 @@ func (a *app) addInEditor(ctx context.Context, w *workspace.Workspace, request w
 func withoutPrompts(text, template string) string {
 	doc := memory.NewDocument("", text)
 	for line := range strings.Lines(template) {
-		if strings.Contains(line, "<!--") {
+		if at := strings.Index(line, "<!--"); at >= 0 {
 			line = doc.Native(line)
 			text = strings.Replace(text, doc.Native("\n\n")+line, doc.Native("\n"), 1)
-			text = strings.Replace(text, strings.TrimSpace(line[strings.Index(line, "<!--"):]), "", 1)
+			text = strings.Replace(text, strings.TrimSpace(line[at:]), "", 1)
 		}
 	}
 	return text
@@ -102,12 +103,7 @@ func (a *app) add(ctx context.Context, w *workspace.Workspace, request workspace
 	}
 	err = a.report(added, func() { a.printf("Added %s%s\n", a.paint(bold, added.Ref()), inRoot(w, added.Path)) })
 	if cut := added.Unloaded; len(cut) > 0 {
-		const named = 5
-		list := strings.Join(cut[:min(len(cut), named)], ", ")
-		if len(cut) > named {
-			list += " and " + count(len(cut)-named, "other")
-		}
-		a.notef("memo: the index of %s is over its cap, so %s will not load at the start of a task: %s\n", added.Agent, count(len(cut), "entry"), list)
+		a.notef("memo: the index of %s is over its cap, so %s will not load at the start of a task: %s\n", added.Agent, plain.Count(len(cut), "entry"), plain.List(cut, 5))
 		if slices.Contains(cut, path.Base(added.Path)) {
 			a.notef("The new lesson is one of them. ")
 		}

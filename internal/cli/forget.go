@@ -3,6 +3,7 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
+	"memo/internal/plain"
 	"memo/internal/workspace"
 )
 
@@ -44,7 +45,7 @@ itself and the project's commits are left alone.`,
 }
 
 func (a *app) confirmForget(plan workspace.Forgotten) bool {
-	a.notef("This purges %s from %s of local history, for good:\n", plan.Ref, count(plan.Entries, "entry"))
+	a.notef("This purges %s from %s of local history, for good:\n", plan.Ref, plain.Count(plan.Entries, "entry"))
 	for _, path := range plan.Paths {
 		a.notef("  %s\n", path)
 	}
@@ -58,7 +59,7 @@ func (a *app) confirmForget(plan workspace.Forgotten) bool {
 }
 
 func (a *app) printForgotten(forgotten workspace.Forgotten) {
-	a.printf("Purged %s from %s of local history\n", a.paint(bold, forgotten.Ref), count(forgotten.Entries, "entry"))
+	a.printf("Purged %s from %s of local history\n", a.paint(bold, forgotten.Ref), plain.Count(forgotten.Entries, "entry"))
 	if forgotten.HoldsSecret {
 		a.notef("%s still holds a secret, which the next write would record again; take it out, then run memo forget once more.\n", forgotten.InUse)
 	} else if forgotten.InUse != "" {
@@ -66,6 +67,6 @@ func (a *app) printForgotten(forgotten workspace.Forgotten) {
 	}
 	if commits := forgotten.Commits; len(commits) > 0 {
 		a.notef("The project has it in %s, the latest %s, which memo never rewrites; revoke any secret that it held.\n",
-			count(len(commits), "commit"), shortened(commits[0]))
+			plain.Count(len(commits), "commit"), shortened(commits[0]))
 	}
 }

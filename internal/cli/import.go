@@ -44,7 +44,7 @@ are left out and named. The folder is not changed, and one memo undo takes the c
 					return err
 				}
 			}
-			a.printf("Imported %s; %s takes that back\n", count(len(imported.Lessons), "lesson"), a.advice("memo undo"))
+			a.printf("Imported %s; %s takes that back\n", plain.Count(len(imported.Lessons), "lesson"), a.advice("memo undo"))
 			return nil
 		}),
 	}
@@ -55,7 +55,7 @@ are left out and named. The folder is not changed, and one memo undo takes the c
 }
 
 func (a *app) printImport(imported workspace.Imported) {
-	a.printf("%s to copy from %s\n", count(len(imported.Lessons), "lesson"), imported.From)
+	a.printf("%s to copy from %s\n", plain.Count(len(imported.Lessons), "lesson"), imported.From)
 	for _, lesson := range imported.Lessons {
 		a.printf("  %s  %s\n", a.paint(bold, lesson.Ref), plain.Cut(plain.Line(lesson.Description), 100))
 	}
@@ -66,6 +66,6 @@ func (a *app) printImport(imported workspace.Imported) {
 		a.printf("  %s: %s\n", file.Source, file.Reason)
 	}
 	if n := len(imported.Unloaded); n > 0 {
-		a.notef("memo: the index will be over its cap, so %s will not load; memo prune --fit plans room\n", count(n, "entry"))
+		a.notef("memo: the index will be over its cap, so %s will not load; memo prune --fit plans room\n", plain.Count(n, "entry"))
 	}
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"memo/internal/plain"
 	"memo/internal/workspace"
 )
 
@@ -32,7 +33,7 @@ conflicts. Hooks, headings and notes that someone wrote there stay as they are.`
 					a.printIndexReport(report)
 				}
 				if !changed {
-					a.printf("%s up to date\n", count(len(indexed.Indexes), "index"))
+					a.printf("%s up to date\n", plain.Count(len(indexed.Indexes), "index"))
 				} else if request.Check {
 					a.notef("Nothing was changed; %s makes these changes.\n", a.advice("memo index"))
 				}
@@ -54,7 +55,7 @@ func (a *app) printIndexReport(report workspace.IndexReport) {
 		a.printf("%s\n", a.paint(bold, report.Path))
 	}
 	if report.Settled > 0 {
-		a.printf("  settled %s\n", count(report.Settled, "conflict"))
+		a.printf("  settled %s\n", plain.Count(report.Settled, "conflict"))
 	}
 	a.printEntries(a.paint(green, "+"), report.Added)
 	a.printEntries(a.paint(red, "-"), report.Dropped)
@@ -66,16 +67,12 @@ func (a *app) printIndexReport(report workspace.IndexReport) {
 		a.notef("memo: both branches wrote notes at the same place in %s; all stay, so read them over\n", report.Path)
 	}
 	if report.Unloaded > 0 {
-		a.notef("memo: %s is over its cap, so %s will not load; memo prune --fit makes room\n", report.Path, count(report.Unloaded, "entry"))
+		a.notef("memo: %s is over its cap, so %s will not load; memo prune --fit makes room\n", report.Path, plain.Count(report.Unloaded, "entry"))
 	}
 }
 
 func (a *app) printEntries(mark styled, lessons []string) {
-	const most = 20
-	for _, lesson := range lessons[:min(len(lessons), most)] {
+	for _, lesson := range plain.Few(lessons, 20) {
 		a.printf("  %s %s\n", mark, path.Base(lesson))
-	}
-	if len(lessons) > most {
-		a.printf("  %s and %d more\n", mark, len(lessons)-most)
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/aymanbagabas/go-udiff"
 	"github.com/spf13/cobra"
 
+	"memo/internal/plain"
 	"memo/internal/secret"
 	"memo/internal/workspace"
 	"memo/lint"
@@ -162,7 +163,7 @@ func (a *app) noteFixes(fixed workspace.Fixed, staged bool, unstaged []string) {
 		a.notef("Nothing to mend.\n")
 		return
 	}
-	a.notef("Mended %s in %s; %s takes it back.\n", count(len(fixed.Mended), "finding"), count(len(fixed.Changed), "file"), a.advice("memo undo"))
+	a.notef("Mended %s in %s; %s takes it back.\n", plain.Count(len(fixed.Mended), "finding"), plain.Count(len(fixed.Changed), "file"), a.advice("memo undo"))
 	for _, path := range fixed.Changed {
 		if !slices.Contains(unstaged, path) { // those are listed next
 			a.notef("  %s\n", path)
@@ -207,6 +208,6 @@ func (a *app) previewFixes(fixed workspace.Fixed) error {
 		a.notef("Nothing to mend.\n")
 		return err
 	}
-	a.notef("--fix would mend %s in %s.\n", count(len(fixed.Mended), "finding"), count(len(diffs), "file"))
+	a.notef("--fix would mend %s in %s.\n", plain.Count(len(fixed.Mended), "finding"), plain.Count(len(diffs), "file"))
 	return exitFindings
 }

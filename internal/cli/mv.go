@@ -3,6 +3,7 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
+	"memo/internal/plain"
 	"memo/internal/workspace"
 )
 
@@ -35,7 +36,7 @@ Given two roots, move all that is in the first into the second.`,
 			return a.report(moved, func() {
 				a.printf("Moved %s to %s%s", request.From, a.paint(bold, moved.Ref()), inRoot(w, moved.Path))
 				if others := len(moved.Changed) - 2; others > 0 {
-					a.printf(", and updated %s", count(others, "other file"))
+					a.printf(", and updated %s", plain.Count(others, "other file"))
 				}
 				a.printf("\n")
 			})

@@ -3,6 +3,7 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
+	"memo/internal/plain"
 	"memo/internal/workspace"
 )
 
@@ -13,6 +14,6 @@ func (a *app) moveRoot(cmd *cobra.Command, w *workspace.Workspace, request works
 		return err
 	}
 	return a.report(moved, func() {
-		a.printf("Moved %s from %s to %s\n", count(moved.Lessons, "lesson"), moved.From, a.paint(bold, moved.To))
+		a.printf("Moved %s from %s to %s\n", plain.Count(moved.Lessons, "lesson"), moved.From, a.paint(bold, moved.To))
 	})
 }

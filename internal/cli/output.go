@@ -3,8 +3,6 @@ package cli
 import (
 	"fmt"
 	"os"
-	"strconv"
-	"strings"
 
 	"golang.org/x/term"
 
@@ -106,16 +104,4 @@ func (a *app) width() int {
 func isTerminal(stream any) bool {
 	file, ok := stream.(*os.File)
 	return ok && term.IsTerminal(int(file.Fd()))
-}
-
-// count returns a number with its noun, as in "1 entry" and "2 entries".
-func count(n int, noun string) string {
-	if stem, found := strings.CutSuffix(noun, "ry"); found && n != 1 {
-		noun = stem + "ries"
-	} else if strings.HasSuffix(noun, "x") && n != 1 {
-		noun += "es"
-	} else if n != 1 {
-		noun += "s"
-	}
-	return strconv.Itoa(n) + " " + noun
 }

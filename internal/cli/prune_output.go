@@ -24,10 +24,10 @@ func (a *app) printPlan(plan *prune.Plan, o pruneOptions) {
 		a.printf("%s%s\n", indent, plain.Cut(plain.Line(step.Description), max(cmp.Or(a.width(), 120)-len(indent), 20)))
 		evidence := step.Evidence
 		if last := len(evidence) - 1; len(evidence) > mostEvidence+1 && len(o.Refs) == 0 {
-			evidence = slices.Concat(evidence[:mostEvidence-1], []string{fmt.Sprintf("and %d more", last-mostEvidence+1), evidence[last]})
 			if memory.IsIndex(step.Path) { // only a lesson's evidence ends with its standing
-				evidence = append(evidence[:mostEvidence-1], fmt.Sprintf("and %d more", last-mostEvidence+2))
+				last++
 			}
+			evidence = slices.Concat(plain.Few(evidence[:last], mostEvidence-1), evidence[last:])
 		}
 		for _, line := range evidence {
 			a.printf("%s%s\n", indent, a.paint(dim, "- "+line))
@@ -50,7 +50,7 @@ func (a *app) printOutlook(plan *prune.Plan, o pruneOptions) {
 	})
 	switch {
 	case len(plan.Steps) > 0:
-		a.printf("%s: %s.\n", a.paint(bold, count(len(plan.Steps), "step")), prune.Tally(plan.Steps))
+		a.printf("%s: %s.\n", a.paint(bold, plain.Count(len(plan.Steps), "step")), prune.Tally(plan.Steps))
 		if plan.Saves.Tokens > 0 {
 			a.printf("The plan saves %s.\n", plan.Saves.String())
 		} else {
@@ -74,7 +74,7 @@ func (a *app) printOutlook(plan *prune.Plan, o pruneOptions) {
 		a.printf("Nothing was changed. Add %s to carry this out, or %s to review it.\n", a.paint(bold, "--apply"), a.paint(bold, "--interactive"))
 	case safe > 0:
 		a.printf("Nothing was changed. %s reviews it;\n%s does what needs no judgement (%s).\n",
-			a.paint(bold, a.advice("memo prune --interactive")), a.paint(bold, "--apply"), count(safe, "step"))
+			a.paint(bold, a.advice("memo prune --interactive")), a.paint(bold, "--apply"), plain.Count(safe, "step"))
 	default:
 		a.printf("Nothing was changed. %s reviews it.\n", a.paint(bold, a.advice("memo prune --interactive")))
 	}
@@ -113,7 +113,7 @@ func (a *app) printPruned(pruned workspace.Pruned) {
 func (a *app) printRemainder(plan, chosen *prune.Plan) {
 	if plan != chosen {
 		if left := slices.DeleteFunc(slices.Clone(plan.Steps), func(step prune.Step) bool { return step.Safe }); len(left) > 0 {
-			a.printf("Left to your judgement: %s. See %s.\n", count(len(left), "step"), a.advice("memo prune --interactive"))
+			a.printf("Left to your judgement: %s. See %s.\n", plain.Count(len(left), "step"), a.advice("memo prune --interactive"))
 		}
 		return
 	}

@@ -123,11 +123,11 @@ func (a *app) figure(colour style, n, width int) styled {
 func (a *app) findingCounts(errors, warnings int) styled {
 	switch {
 	case errors > 0 && warnings > 0:
-		return a.paint(red, count(errors, "error")) + ", " + a.paint(yellow, count(warnings, "warning"))
+		return a.paint(red, plain.Count(errors, "error")) + ", " + a.paint(yellow, plain.Count(warnings, "warning"))
 	case errors > 0:
-		return a.paint(red, count(errors, "error"))
+		return a.paint(red, plain.Count(errors, "error"))
 	case warnings > 0:
-		return a.paint(yellow, count(warnings, "warning"))
+		return a.paint(yellow, plain.Count(warnings, "warning"))
 	}
 	return a.paint(dim, "none")
 }
@@ -140,7 +140,7 @@ func (a *app) printOverview(o overview, inGit bool) {
 	for _, agent := range o.Agents {
 		unseen := "the end of its index"
 		if agent.Unloaded > 0 {
-			unseen = count(agent.Unloaded, "entry")
+			unseen = plain.Count(agent.Unloaded, "entry")
 		}
 		if archived += agent.Archived; agent.Index.Share(o.Cap) > 1 {
 			line("Over the cap", "%s", a.paint(red, agent.Agent+" never sees "+unseen))
@@ -153,7 +153,7 @@ func (a *app) printOverview(o overview, inGit bool) {
 		line("Not checked", "%s: %s", unchecked.Rule, unchecked.Reason)
 	}
 	if archived > 0 {
-		line("Archived", "%s", count(archived, "lesson"))
+		line("Archived", "%s", plain.Count(archived, "lesson"))
 	}
 	switch n := len(o.Uncommitted); {
 	case !inGit:
@@ -163,7 +163,7 @@ func (a *app) printOverview(o overview, inGit bool) {
 	case n == 1:
 		line("Uncommitted", "%s", o.Uncommitted[0])
 	default:
-		line("Uncommitted", "%s and %s", o.Uncommitted[0], count(n-1, "other file"))
+		line("Uncommitted", "%s and %s", o.Uncommitted[0], plain.Count(n-1, "other file"))
 	}
 	if len(o.Private) > 0 {
 		line("Private", "%s", strings.Join(o.Private, ", "))

@@ -5,6 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"memo/internal/plain"
 	"memo/internal/workspace"
 )
 
@@ -32,7 +33,7 @@ overlaps the operation, or the operation was made on another branch, undo refuse
 			}
 			return a.report(undone, func() {
 				a.printf("Undid %s: %s (%s); %s redoes it\n",
-					undone.Undid.ID, a.paint(bold, undone.Undid.Summary), count(len(undone.Changed), "file"), a.advice("memo undo "+undone.ID))
+					undone.Undid.ID, a.paint(bold, undone.Undid.Summary), plain.Count(len(undone.Changed), "file"), a.advice("memo undo "+undone.ID))
 			})
 		}),
 	}

@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bmatcuk/doublestar/v4"
-
+	"memo/internal/plain"
 	"memo/internal/vocabulary"
+	"memo/memory"
 )
 
 // A Change is one file of a diff.
@@ -87,13 +87,12 @@ func (j *Judge) goesWithAnyTask(change Change) bool {
 		slices.ContainsFunc(j.words.AreasOfChange(change.Path, ""), func(a *vocabulary.Area) bool { return a.Kind == vocabulary.Routine })
 }
 
-// strays reports whether a change falls outside a scope that the task gives.
+// strays reports whether a change falls outside a scope that the task gives. A folder in
+// the scope is the one at the top, while a file's name holds at any depth.
 func (j *Judge) strays(change Change) bool {
 	return len(j.scope) > 0 && !j.goesWithAnyTask(change) && !slices.ContainsFunc(j.scope, func(glob string) bool {
 		glob = path.Clean(glob)
-		return glob == "." || strings.HasPrefix(change.Path+"/", glob+"/") ||
-			doublestar.MatchUnvalidated(glob, change.Path) || doublestar.MatchUnvalidated(glob+"/**", change.Path) ||
-			!strings.Contains(glob, "/") && doublestar.MatchUnvalidated(glob, path.Base(change.Path))
+		return glob == "." || memory.Covers("/"+glob, change.Path) || memory.Covers("/"+glob, path.Base(change.Path))
 	})
 }
 
@@ -137,11 +136,5 @@ func (j *Judge) dominantFeature(text clause) *vocabulary.Area {
 	return nil
 }
 
-// someOf lists the first few items and counts the rest.
-func someOf(items []string) string {
-	const shown = 5
-	if len(items) <= shown {
-		return strings.Join(items, ", ")
-	}
-	return fmt.Sprintf("%s and %d more", strings.Join(items[:shown], ", "), len(items)-shown)
-}
+// someOf keeps a sign to about a line.
+func someOf(files []string) string { return plain.List(files, 5) }

@@ -38,8 +38,6 @@ type Task struct {
 	Criteria []string
 	// Scope lists the globs, files and folders that may change. Empty allows all.
 	Scope []string
-	// Planned lists steps already accepted as part of the task.
-	Planned []string
 }
 
 // A Result is a verdict with its reasons.
@@ -67,7 +65,7 @@ type Judge struct {
 // New returns a judge of work on task.
 func New(words *vocabulary.Vocabulary, task Task) *Judge {
 	j := &Judge{words: words, scope: task.Scope, keys: map[string]bool{}}
-	for i, statement := range slices.Concat([]string{task.Goal}, task.Criteria, task.Planned) {
+	for i, statement := range slices.Concat([]string{task.Goal}, task.Criteria) {
 		for n, c := range j.clauses(statement) {
 			if l, ok := findLimit(c); ok {
 				j.limits = append(j.limits, l)

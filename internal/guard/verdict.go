@@ -138,11 +138,7 @@ func (v Verdict) list(reasons, details int) string {
 			break
 		}
 		lines = append(lines, fmt.Sprintf("%s: %s", reason.Module, plain.Cut(reason.Message, explainedLength)))
-		for j, detail := range reason.Details {
-			if j == details {
-				lines = append(lines, fmt.Sprintf("  and %d more", len(reason.Details)-j))
-				break
-			}
+		for _, detail := range plain.Few(reason.Details, details) {
 			lines = append(lines, "  "+plain.Cut(detail, explainedLength))
 		}
 		if reason.Lesson != "" {

@@ -95,13 +95,9 @@ func (t *Task) sections(now Snapshot, rejected []string) []section {
 }
 
 // firstOf returns up to n items, each safe and cut to a length, and a count of the rest.
-func firstOf(items []string, n, length int) []string {
-	var shown []string
-	for _, item := range items[:min(len(items), n)] {
+func firstOf(items []string, n, length int) (shown []string) {
+	for _, item := range plain.Few(items, n) {
 		shown = append(shown, plain.Cut(plain.Line(item), length))
-	}
-	if len(items) > n {
-		shown = append(shown, fmt.Sprintf("and %d more", len(items)-n))
 	}
 	return shown
 }

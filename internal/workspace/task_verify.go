@@ -66,7 +66,7 @@ func (w *Workspace) Verify(ctx context.Context) (task.Checklist, error) {
 	}
 	if changed := before.Differences(after); len(changed) > 0 {
 		w.warnf("the results have lapsed, since files changed while the checks ran: %s; if the checks write them, have git ignore them",
-			strings.Join(changed[:min(len(changed), 5)], ", "))
+			plain.List(changed, 5))
 	}
 	list := t.Checklist(after.Digest())
 	if list.Complete && len(t.Builds)+len(t.Tests) > 0 && len(t.Attempts) > 0 {
