@@ -2,9 +2,11 @@ package workspace
 
 import (
 	"context"
+	"slices"
 	"strings"
 	"time"
 
+	"memo/internal/plain"
 	"memo/memory"
 )
 
@@ -66,33 +68,39 @@ type Batch struct {
 	Refs    []string `json:"-"`       // their names as commands take them
 }
 
-// forEach makes one operation of a change to each of the named lessons.
-func (w *Workspace) forEach(ctx context.Context, verb string, refs []string, change func(*transaction, *memory.Entry) error) (batch Batch, err error) {
+// batch makes one operation of a change to the named lessons, each of which change gets once.
+func (w *Workspace) batch(ctx context.Context, verb string, refs []string, change func(*transaction, []*memory.Entry) error) (batch Batch, err error) {
 	batch.Operation, err = w.write(ctx, verb, func(tx *transaction) error {
-		done := map[*memory.Entry]bool{}
+		var lessons []*memory.Entry
 		for _, ref := range refs {
 			entry, err := tx.find(tx.catalog(), ref)
 			if err != nil {
 				return err
 			}
-			if done[entry] {
-				continue
+			if !slices.Contains(lessons, entry) {
+				lessons = append(lessons, entry)
+				batch.Refs, batch.Lessons = append(batch.Refs, entry.File.Ref()), append(batch.Lessons, entry.Path())
 			}
-			if err := change(tx, entry); err != nil {
-				return err
-			}
-			done[entry] = true
-			batch.Refs, batch.Lessons = append(batch.Refs, entry.File.Ref()), append(batch.Lessons, entry.Path())
 		}
 		tx.summary = verb + " " + strings.Join(batch.Refs, ", ")
-		return nil
+		return change(tx, lessons)
 	})
 	return batch, err
 }
 
+// each stops at the first error.
+func each(lessons []*memory.Entry, do func(*memory.Entry) error) error {
+	for _, lesson := range lessons {
+		if err := do(lesson); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // Confirm stamps lessons as verified today, from when their age then runs.
 func (w *Workspace) Confirm(ctx context.Context, refs ...string) (Batch, error) {
-	return w.forEach(ctx, "confirm", refs, (*transaction).confirm)
+	return w.batch(ctx, "confirm", refs, func(tx *transaction, lessons []*memory.Entry) error { return each(lessons, tx.confirm) })
 }
 
 func (tx *transaction) confirm(entry *memory.Entry) error {
@@ -105,24 +113,35 @@ func (tx *transaction) confirm(entry *memory.Entry) error {
 
 // Remove deletes lessons and their index lines, and warns of links left behind.
 func (w *Workspace) Remove(ctx context.Context, refs ...string) (Batch, error) {
-	return w.forEach(ctx, "rm", refs, func(tx *transaction, entry *memory.Entry) error {
-		if linkers := tx.backlinks(tx.listing, tx.catalog(), entry); len(linkers) > 0 {
-			tx.warnf("%s is still linked from %s", entry.File.Ref(), strings.Join(linkers[:min(len(linkers), 5)], ", "))
+	return w.batch(ctx, "rm", refs, func(tx *transaction, lessons []*memory.Entry) error {
+		if err := tx.unlist(lessons...); err != nil {
+			return err
 		}
-		return tx.remove(entry)
+		if err := each(lessons, tx.remove); err != nil {
+			return err
+		}
+		for gone, linkers := range tx.looseLinks(tx.Store.Links(tx.listing.Active())) {
+			tx.warnf("%s is still linked from %s", gone.File.Ref(), plain.List(linkers, 5))
+		}
+		return nil
 	})
 }
 
 // Archive moves lessons out of the index and into the archive beside them.
 func (w *Workspace) Archive(ctx context.Context, refs ...string) (Batch, error) {
-	return w.forEach(ctx, "archive", refs, func(tx *transaction, entry *memory.Entry) error {
-		if entry.File.Folder.Archived {
-			return refuse("%s is already archived", entry.Path())
+	return w.batch(ctx, "archive", refs, func(tx *transaction, lessons []*memory.Entry) error {
+		if err := tx.unlist(lessons...); err != nil {
+			return err
 		}
-		to, err := tx.archive(entry)
-		if stem := memory.Stem(to); err == nil && stem != memory.Stem(entry.File.Name) {
-			tx.warnf("the archive holds an earlier %s, so this one is restored as %s/%s", entry.File.Ref(), entry.Agent(), stem)
-		}
-		return err
+		return each(lessons, func(entry *memory.Entry) error {
+			if entry.File.Folder.Archived {
+				return refuse("%s is already archived", entry.Path())
+			}
+			to, err := tx.archive(entry)
+			if stem := memory.Stem(to); err == nil && stem != memory.Stem(entry.File.Name) {
+				tx.warnf("the archive holds an earlier %s, so this one is restored as %s/%s", entry.File.Ref(), entry.Agent(), stem)
+			}
+			return err
+		})
 	})
 }

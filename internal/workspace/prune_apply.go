@@ -49,7 +49,7 @@ func (w *Workspace) Prune(ctx context.Context, request PruneRequest) (pruned Pru
 		if err := p.fix(steps); err != nil {
 			return err
 		}
-		if err := p.unlistLeavers(steps); err != nil {
+		if err := p.unlist(p.leavers(steps)...); err != nil {
 			return err
 		}
 		for _, step := range steps {

@@ -1,7 +1,6 @@
 package workspace
 
 import (
-	"maps"
 	"slices"
 
 	"memo/index"
@@ -9,30 +8,14 @@ import (
 	"memo/prune"
 )
 
-// unlistLeavers takes the lessons that are about to go out of their indexes with one
-// edit for each index. One by one, each would have the whole index parsed again.
-func (p *pruning) unlistLeavers(steps []prune.Step) error {
-	leaving, owners := map[string]*memory.Folder{}, map[*memory.Folder]bool{}
+// leavers returns the lessons that the steps take out of their indexes for certain.
+func (p *pruning) leavers(steps []prune.Step) (lessons []*memory.Entry) {
 	for _, step := range steps {
-		if step.Action.Removes() && step.Action != prune.Promote { // whose hook goes with it
-			owner := p.catalog().At(step.Path).File.Folder.Owner()
-			leaving[step.Path], owners[owner] = owner, true
+		if step.Action.Removes() && step.Action != prune.Promote { // which may be shared already
+			lessons = append(lessons, p.catalog().At(step.Path))
 		}
 	}
-	for owner := range owners {
-		err := p.editIndex(owner, func(x *index.Index) (edits []memory.Edit) {
-			for _, entry := range x.Entries {
-				if leaving[x.Lesson(entry, p.catalog())] == owner {
-					edits = append(edits, x.Drop(entry))
-				}
-			}
-			return edits
-		})
-		if err != nil {
-			return err
-		}
-	}
-	return nil
+	return lessons
 }
 
 // mindTheRest looks after the lessons that stay. One that was indexed only by a link
@@ -57,22 +40,12 @@ func (p *pruning) mindTheRest(steps []prune.Step) error {
 			}
 		}
 	}
-	p.warnOfLooseLinks(links)
-	return nil
-}
-
-// warnOfLooseLinks names the lessons that stay and link to one that was deleted.
-func (p *pruning) warnOfLooseLinks(links map[string][]memory.Link) {
-	stays := func(origin string) bool { return p.files.Exists(p.successor(origin)) }
-	for _, from := range slices.Sorted(maps.Keys(links)) {
-		warned := map[*memory.Entry]bool{}
-		for _, link := range links[from] {
-			if to := p.catalog().Follow(from, link); to != nil && !warned[to] && !stays(to.Path()) && stays(from) {
-				warned[to] = true
-				p.warnf("%s still links to the deleted %s", p.successor(from), to.File.Ref())
-			}
+	for gone, linkers := range p.looseLinks(links) {
+		for _, from := range linkers {
+			p.warnf("%s still links to the deleted %s", from, gone.File.Ref())
 		}
 	}
+	return nil
 }
 
 func (p *pruning) saved() prune.Cost {

@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"iter"
 	"maps"
 	"path"
 	"slices"
@@ -132,5 +133,30 @@ func (tx *transaction) respell(link memory.Link, origin, place string, after *me
 		return stem, true
 	default:
 		return path.Base(path.Dir(want)) + "/" + stem, true
+	}
+}
+
+// looseLinks yields each deleted lesson that others still link to, with their paths, in order.
+func (tx *transaction) looseLinks(links map[string][]memory.Link) iter.Seq2[*memory.Entry, []string] {
+	stays := func(origin string) bool { return tx.files.Exists(tx.successor(origin)) }
+	linkers := map[string][]string{}
+	for from := range links {
+		for _, link := range links[from] {
+			to := tx.catalog().Follow(from, link)
+			if to == nil {
+				continue
+			}
+			if _, touched := tx.unlisted[to.Path()]; touched && !stays(to.Path()) && stays(from) {
+				linkers[to.Path()] = append(linkers[to.Path()], tx.successor(from))
+			}
+		}
+	}
+	return func(yield func(*memory.Entry, []string) bool) {
+		for _, gone := range slices.Sorted(maps.Keys(linkers)) {
+			slices.Sort(linkers[gone])
+			if !yield(tx.catalog().At(gone), slices.Compact(linkers[gone])) {
+				return
+			}
+		}
 	}
 }

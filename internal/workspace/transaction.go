@@ -3,7 +3,6 @@ package workspace
 import (
 	"context"
 	"errors"
-	"io/fs"
 	"path"
 	"slices"
 	"strings"
@@ -27,6 +26,9 @@ type transaction struct {
 	// moved and merged say where lessons went, by their paths at the start.
 	// Links follow when the plan is complete.
 	moved, merged map[string]string
+	// unlisted has, by those paths, the lessons that are out of their index, each with
+	// its hook if someone wrote that.
+	unlisted map[string]string
 }
 
 // draft runs plan and returns the changes that it would make. It takes no lock
@@ -34,7 +36,7 @@ type transaction struct {
 func (w *Workspace) draft(ctx context.Context, summary string, plan func(*transaction) error) (*transaction, []memory.Change, error) {
 	tx := &transaction{
 		Workspace: w, ctx: ctx, summary: summary, listing: w.Store.Scan(), files: w.Store.Draft(),
-		moved: map[string]string{}, merged: map[string]string{},
+		moved: map[string]string{}, merged: map[string]string{}, unlisted: map[string]string{},
 	}
 	tx.catalog = sync.OnceValue(func() *memory.Catalog { return w.Store.Catalog(tx.listing.Folders) })
 	if err := plan(tx); err != nil {
@@ -57,30 +59,6 @@ func (tx *transaction) lesson(ref string) (*memory.Entry, *memory.Lesson, error)
 		return nil, nil, err
 	}
 	return entry, memory.NewLesson(doc), nil
-}
-
-// index returns the index that lists a folder's lessons, empty if there is none yet.
-func (tx *transaction) index(folder *memory.Folder) (*index.Index, error) {
-	doc, err := tx.files.Read(folder.IndexPath())
-	if errors.Is(err, fs.ErrNotExist) {
-		doc, err = memory.NewDocument(folder.IndexPath(), ""), nil
-	}
-	if err != nil {
-		return nil, err
-	}
-	return index.Parse(doc), nil
-}
-
-// editIndex makes the edits that change returns to a folder's index.
-func (tx *transaction) editIndex(folder *memory.Folder, change func(*index.Index) []memory.Edit) error {
-	x, err := tx.index(folder)
-	if err != nil {
-		return err
-	}
-	if edits := change(x); len(edits) > 0 {
-		return tx.files.Write(x.With(edits...))
-	}
-	return nil
 }
 
 // folderFor returns the folder for an agent's lessons, which need not exist yet:
@@ -131,40 +109,6 @@ func (tx *transaction) create(folder *memory.Folder, lesson *memory.Lesson) erro
 	return tx.list(folder, lesson.Path, lesson.Header, "")
 }
 
-// list gives the lesson at this path an index line, with a hook that someone wrote
-// or else its description. A line that is already there for that path stays.
-func (tx *transaction) list(folder *memory.Folder, lesson string, header memory.Header, hook string) error {
-	return tx.editIndex(folder, func(x *index.Index) []memory.Edit {
-		if slices.ContainsFunc(x.Entries, func(entry index.Entry) bool { return x.Target(entry) == lesson }) {
-			return nil
-		}
-		return x.Insert(addition(x, lesson, header, hook))
-	})
-}
-
-// addition returns a lesson's index line, with this hook unless it is empty.
-func addition(x *index.Index, lesson string, header memory.Header, hook string) index.Addition {
-	addition := x.AdditionFor(lesson, header)
-	if hook != "" {
-		addition.Line = index.Line(x.Path, lesson, memory.Header{Name: header.Name}) + " — " + hook
-	}
-	return addition
-}
-
-// unlist takes a lesson's lines out of its index, and returns the hook if someone wrote it.
-func (tx *transaction) unlist(lesson *memory.Entry) (hook string, err error) {
-	err = tx.editIndex(lesson.File.Folder, func(x *index.Index) (edits []memory.Edit) {
-		for _, entry := range x.EntriesFor(lesson.Path(), tx.catalog()) {
-			edits = append(edits, x.Drop(entry))
-			if entry.Alone && hook == "" && !x.Generated(entry, lesson.Description) {
-				hook = entry.Hook.In(x.Text)
-			}
-		}
-		return edits
-	})
-	return hook, err
-}
-
 // update replaces a lesson's text. A generated hook follows the description.
 func (tx *transaction) update(entry *memory.Entry, edited *memory.Document) error {
 	if err := tx.files.Write(edited); err != nil {
@@ -188,7 +132,7 @@ func (tx *transaction) update(entry *memory.Entry, edited *memory.Document) erro
 
 // remove deletes a lesson and its index lines.
 func (tx *transaction) remove(lesson *memory.Entry) error {
-	if _, err := tx.unlist(lesson); err != nil {
+	if err := tx.unlist(lesson); err != nil {
 		return err
 	}
 	return tx.files.Remove(lesson.Path())
@@ -227,11 +171,10 @@ func (tx *transaction) move(lesson *memory.Entry, folder *memory.Folder, fileNam
 	if source := lesson.File.Folder; folder.IndexPath() == source.IndexPath() && !folder.Archived && !source.Archived {
 		return tx.editIndex(folder, func(x *index.Index) []memory.Edit { return x.Retitle(from, tx.catalog(), lesson.Name, header.Name) })
 	}
-	hook, err := tx.unlist(lesson)
-	if err != nil || folder.Archived {
+	if err := tx.unlist(lesson); err != nil || folder.Archived {
 		return err
 	}
-	return tx.list(folder, to, header, hook)
+	return tx.list(folder, to, header, tx.unlisted[from])
 }
 
 func (tx *transaction) sameFile(a, b string) bool {
