@@ -24,16 +24,19 @@ type PlanRequest struct {
 
 // Plan works out what is worth pruning. It changes nothing.
 func (w *Workspace) Plan(ctx context.Context, request PlanRequest) (*prune.Plan, error) {
-	listing, checker := w.Store.Scan(), w.Checker()
-	facts, err := w.pruneFacts(ctx, listing, checker)
+	tx, checker := w.begin(ctx, ""), w.Checker()
+	if request.Fit { // the room must also hold the lines that the indexes still lack
+		tx.reconcile(tx.listing.Active(), tx.catalog(), index.Options{AddOnly: true})
+	}
+	facts, err := tx.pruneFacts(checker)
 	if err != nil {
 		return nil, err
 	}
-	if facts.Citations, err = w.evidence(ctx, listing.Active(), checker); err != nil {
+	if facts.Citations, err = w.evidence(ctx, tx.listing.Active(), checker); err != nil {
 		return nil, err
 	}
 	choice := prune.Choice{Reasons: request.Reasons, As: request.As}
-	if choice.Agent, err = knownAgent(listing, request.Agent); err != nil {
+	if choice.Agent, err = knownAgent(tx.listing, request.Agent); err != nil {
 		return nil, err
 	}
 	for _, ref := range request.Refs {
@@ -63,31 +66,31 @@ func refusePinned(entry *memory.Entry) error {
 	return refuse("%s is pinned, so it is never pruned; memo edit --pin=false frees it", entry.File.Ref())
 }
 
-// pruneFacts gathers what a plan is made from, except the evidence on citations,
-// which is the slow part.
-func (w *Workspace) pruneFacts(ctx context.Context, listing *memory.Listing, checker *cite.Checker) (prune.Facts, error) {
-	report, err := lint.Run(ctx, w.Store, lint.Options{Now: w.Now(), Listing: listing, Settings: w.Settings, Cite: checker})
+// pruneFacts gathers what a plan is made from, with the indexes as they are in the draft.
+// It leaves out the evidence on citations, which is the slow part.
+func (tx *transaction) pruneFacts(checker *cite.Checker) (prune.Facts, error) {
+	report, err := lint.Run(tx.ctx, tx.Store, lint.Options{Now: tx.Now(), Listing: tx.listing, Draft: tx.files.Changes(), Settings: tx.Settings, Cite: checker})
 	if err != nil {
 		return prune.Facts{}, err
 	}
-	ages := w.agesBy(ctx, checker)
+	ages := tx.agesBy(tx.ctx, checker)
 	facts := prune.Facts{
-		Catalog:  w.Store.Catalog(listing.Active()),
-		Read:     func(entry *memory.Entry) (*memory.Lesson, error) { return w.Store.Lesson(entry.File) },
-		Cap:      w.Settings.Index.Cap(),
+		Catalog:  tx.Store.Catalog(tx.listing.Active()),
+		Read:     func(entry *memory.Entry) (*memory.Lesson, error) { return tx.Store.Lesson(entry.File) },
+		Cap:      tx.Settings.Index.Cap(),
 		Findings: report.Findings, Unchecked: report.Unchecked,
 		Backlinks: map[string][]string{}, Dates: map[string]time.Time{},
-		Lifetimes: w.Settings.Stale, Now: w.Now(),
+		Lifetimes: tx.Settings.Stale, Now: tx.Now(),
 	}
-	for _, folder := range listing.Active() {
-		if folder.Index == nil {
+	for _, folder := range tx.listing.Active() {
+		if folder.Owner() != folder {
 			continue
 		}
-		if doc, err := w.Store.Document(*folder.Index); err == nil { // lint reports what cannot be read
+		if doc, err := tx.files.Read(folder.IndexPath()); err == nil { // lint reports what cannot be read
 			facts.Indexes = append(facts.Indexes, prune.Index{Agent: folder.Agent, Index: index.Parse(doc)})
 		}
 	}
-	links := w.Store.Links(listing.Active())
+	links := tx.Store.Links(tx.listing.Active())
 	for _, entry := range facts.Catalog.Entries {
 		from := entry.Path()
 		facts.Dates[from] = ages.Of(from, entry.Date)

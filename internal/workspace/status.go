@@ -55,13 +55,13 @@ type Advice struct {
 
 // Status sums up the store. It changes nothing.
 func (w *Workspace) Status(ctx context.Context) (*Status, error) {
-	listing := w.Store.Scan()
-	facts, err := w.pruneFacts(ctx, listing, w.Checker())
+	tx := w.begin(ctx, "")
+	facts, err := tx.pruneFacts(w.Checker())
 	if err != nil {
 		return nil, err
 	}
 	status := &Status{Cap: facts.Cap, Unchecked: append([]lint.Unchecked{}, facts.Unchecked...), Uncommitted: []string{}, Private: []string{}}
-	status.tally(listing, facts)
+	status.tally(tx.listing, facts)
 	status.Next = status.advise(facts)
 	if w.Repo == nil {
 		return status, nil

@@ -31,14 +31,20 @@ type transaction struct {
 	unlisted map[string]string
 }
 
-// draft runs plan and returns the changes that it would make. It takes no lock
-// and writes nothing, so by itself it is a dry run.
-func (w *Workspace) draft(ctx context.Context, summary string, plan func(*transaction) error) (*transaction, []memory.Change, error) {
+// begin starts a transaction on the store as it is now.
+func (w *Workspace) begin(ctx context.Context, summary string) *transaction {
 	tx := &transaction{
 		Workspace: w, ctx: ctx, summary: summary, listing: w.Store.Scan(), files: w.Store.Draft(),
 		moved: map[string]string{}, merged: map[string]string{}, unlisted: map[string]string{},
 	}
 	tx.catalog = sync.OnceValue(func() *memory.Catalog { return w.Store.Catalog(tx.listing.Folders) })
+	return tx
+}
+
+// draft runs plan and returns the changes that it would make. It takes no lock
+// and writes nothing, so by itself it is a dry run.
+func (w *Workspace) draft(ctx context.Context, summary string, plan func(*transaction) error) (*transaction, []memory.Change, error) {
+	tx := w.begin(ctx, summary)
 	if err := plan(tx); err != nil {
 		return tx, nil, err
 	}
