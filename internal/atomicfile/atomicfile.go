@@ -132,6 +132,24 @@ func Remove(path string, old []byte) error {
 	return errors.Join(ErrChanged, aside.create())
 }
 
+// Relink replaces the file at path with a symbolic link, provided that the link
+// leads to the same content; otherwise it returns ErrChanged.
+func Relink(path, target string) error {
+	link := beside(path)
+	if err := os.Symlink(target, link.temp); err != nil {
+		return err
+	}
+	defer link.Discard()
+	content, err := os.ReadFile(link.temp)
+	if err == nil {
+		err = link.Replace(content)
+	}
+	if err != nil {
+		return err
+	}
+	return SyncDir(filepath.Dir(path))
+}
+
 // Holds reports whether the file at path has this content, or for nil, is absent.
 func Holds(path string, content []byte) bool {
 	now, err := os.ReadFile(path)

@@ -5,9 +5,11 @@ import (
 	"context"
 	"os"
 	"path"
+	"path/filepath"
 	"slices"
 
 	"memo/index"
+	"memo/internal/atomicfile"
 	"memo/internal/past"
 	"memo/memory"
 	"memo/memory/history"
@@ -23,6 +25,7 @@ type Undone struct {
 // stands. Later edits are kept; if one overlaps the operation, Undo refuses.
 func (w *Workspace) Undo(ctx context.Context, id string) (undone Undone, err error) {
 	var removed []string
+	var links map[string]string
 	undone.Operation, err = w.write(ctx, "undo", func(tx *transaction) error {
 		return w.withHistory(ctx, func(h *history.History) error {
 			return w.readTimeline(ctx, h, func(timeline *past.Timeline) error {
@@ -32,13 +35,17 @@ func (w *Workspace) Undo(ctx context.Context, id string) (undone Undone, err err
 				}
 				undone.Undid = step.Entry
 				tx.summary, tx.undoes = "undo "+step.ID+": "+step.Summary, step.ID
-				removed, err = tx.reverse(step)
+				if removed, err = tx.reverse(step); err != nil {
+					return err
+				}
+				links, err = tx.returningLinks(step.Links)
 				return err
 			})
 		})
 	})
 	if err == nil {
 		w.removeEmptyFolders(removed)
+		w.restoreLinks(links)
 	}
 	return undone, err
 }
@@ -117,6 +124,42 @@ func (tx *transaction) reverse(step *past.Step) (removed []string, err error) {
 		return nil, refuse("the files are already as they were before %s (%s); give an earlier id from memo log", step.ID, step.Summary)
 	}
 	return removed, nil
+}
+
+// returningLinks picks the symbolic links that come back and still lead to a file, and drafts
+// each with that file's text. One that leads nowhere comes back as a file, with the text it had.
+func (tx *transaction) returningLinks(links map[string]string) (map[string]string, error) {
+	returning := map[string]string{}
+	for _, change := range tx.files.Changes() {
+		target, wasLink := links[change.Path]
+		if !wasLink || change.Before != nil {
+			continue
+		}
+		leadsTo := target
+		if !filepath.IsAbs(target) {
+			dir, err := tx.Store.Resolve(path.Dir(change.Path))
+			if err != nil {
+				return nil, err
+			}
+			leadsTo = filepath.Join(dir, target)
+		}
+		if text, _ := tx.files.Bytes(tx.Store.Rel(leadsTo)); text != nil {
+			returning[change.Path] = target
+			if err := tx.files.SetBytes(change.Path, text); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return returning, nil
+}
+
+// restoreLinks turns the copies that undo has written into the links that they were.
+func (w *Workspace) restoreLinks(links map[string]string) {
+	for file, target := range links {
+		if err := atomicfile.Relink(w.Store.Abs(file), target); err != nil {
+			w.warnf("%s is a copy of %s, and no longer a link: %v", file, target, err)
+		}
+	}
 }
 
 // withoutEntries returns what is left of a new index when only later entries need it.

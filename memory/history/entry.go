@@ -35,6 +35,9 @@ type Entry struct {
 	// Undoes is the ID of the operation that this one reverses.
 	Undoes string `json:"undoes,omitempty"`
 	Audit  *Audit `json:"audit,omitempty"`
+	// Links has, by path, the target of each removed file that was a symbolic link.
+	// Its version is the content that the link led to.
+	Links map[string]string `json:"links,omitempty"`
 
 	tree, parent plumbing.Hash
 }

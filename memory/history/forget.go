@@ -3,6 +3,7 @@ package history
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -97,6 +98,7 @@ func (h *History) rewrite(w *packWriter, ref string, purge Purge) (plumbing.Hash
 			return plumbing.ZeroHash, err
 		}
 		previous = c.tree
+		maps.DeleteFunc(c.entry.Links, func(path, _ string) bool { return slices.Contains(purge.Paths, path) })
 		if slices.ContainsFunc(changes, func(change Change) bool { return slices.Contains(purge.Paths, change.Path) }) && c.entry.Kind == KindOperation {
 			verb, _, _ := strings.Cut(c.entry.Summary, " ")
 			c.entry.Summary = verb + " (a lesson since forgotten)"

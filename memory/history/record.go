@@ -39,7 +39,7 @@ func (h *History) Record(listing *memory.Listing, operation Operation, apply fun
 			edits[i] = edit{treePath(change.Path), b.addRevision(change.Before, change.After)}
 			b.known.distrust(change.Path)
 		}
-		err := b.commit(Entry{Kind: KindOperation, Summary: operation.Summary, Undoes: operation.Undoes}, edits)
+		err := b.commit(Entry{Kind: KindOperation, Summary: operation.Summary, Undoes: operation.Undoes, Links: h.removedLinks(operation.Changes)}, edits)
 		done = b.head
 		return err
 	})
@@ -56,6 +56,19 @@ func (h *History) Record(listing *memory.Listing, operation Operation, apply fun
 		h.options.Warn(fmt.Sprintf("history will be brought up to date by the next write: %v", err))
 	}
 	return done.entry.ID, nil
+}
+
+func (h *History) removedLinks(changes []memory.Change) map[string]string {
+	links := map[string]string{}
+	for _, change := range changes {
+		if change.After != nil {
+			continue
+		}
+		if target, err := os.Readlink(h.options.Store.Abs(change.Path)); err == nil {
+			links[change.Path] = target
+		}
+	}
+	return links
 }
 
 // Snapshot records whatever has changed since the last entry, if anything.
