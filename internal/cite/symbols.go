@@ -23,7 +23,7 @@ func (s *survey) judgeSymbols() []Verdict {
 	if len(search.missing.members) == 0 {
 		return nil
 	}
-	parallel.Both(func() { search.vocabulary = loadVocabulary(s.checker.Cache, len(s.past.Files)) }, func() { s.pending() })
+	search.vocabulary = loadVocabulary(s.checker.Cache, len(s.past.Files))
 	defer search.vocabulary.save(s.checker.Cache)
 	if !search.lookInCommittedCode() {
 		return nil
@@ -87,7 +87,7 @@ func (s *symbolSearch) lookInCommittedCode() bool {
 			files, blobs = append(files, f.Path), append(blobs, v.Blob)
 		}
 	}
-	s.learnFromDisk(s.vocabulary, files, blobs)
+	parallel.Both(func() { s.learnFromDisk(s.vocabulary, files, blobs) }, func() { s.pending() })
 	if 100*s.learn(s.vocabulary, blobs) > maxUnreadPercent*len(blobs) {
 		return false
 	}
