@@ -12,7 +12,8 @@ import (
 )
 
 // Command prepares a git command at the top of the work tree that takes no
-// optional lock, fetches nothing, prompts for nothing and speaks English.
+// optional lock, fetches nothing, prompts for nothing and speaks English. It does
+// not flush after each record, so its input must be closed before its output is awaited.
 func (r *Repo) Command(ctx context.Context, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(ctx, "git", append([]string{
 		"-c", "core.quotePath=false", "-c", "core.fsmonitor=false", "-c", "log.showSignature=false",
@@ -30,7 +31,7 @@ func (r *Repo) Command(ctx context.Context, args ...string) *exec.Cmd {
 	})
 	// Git before 2.45 does not know GIT_NO_LAZY_FETCH; there, the fetch finds no protocol allowed.
 	cmd.Env = append(cmd.Env, "GIT_OPTIONAL_LOCKS=0", "GIT_NO_LAZY_FETCH=1", "GIT_ALLOW_PROTOCOL=none",
-		"GIT_TERMINAL_PROMPT=0", "LC_ALL=C")
+		"GIT_TERMINAL_PROMPT=0", "LC_ALL=C", "GIT_FLUSH=0")
 	return cmd
 }
 
