@@ -1,5 +1,5 @@
-// Package automemory finds the folder in which Claude Code keeps its private
-// memory for a project.
+// Package automemory knows what Claude Code does with memory by itself: where it keeps
+// its private memory for a project, and which index it loads for a subagent.
 package automemory
 
 import (
@@ -9,8 +9,6 @@ import (
 	"path/filepath"
 	"strings"
 	"unicode/utf16"
-
-	"memo/memory"
 )
 
 // slugLimit is where Claude Code cuts a project's slug and appends a hash.
@@ -46,17 +44,11 @@ func Find(top string) (string, error) {
 // configured returns the first autoMemoryDirectory among the settings files, or "".
 func configured(home string, files ...string) string {
 	for _, file := range files {
-		var settings struct {
-			Dir string `json:"autoMemoryDirectory"`
-		}
-		raw, _ := os.ReadFile(file)
-		if text, err := memory.DecodeText(raw); err != nil || json.Unmarshal([]byte(text), &settings) != nil {
-			continue
-		}
-		if rest, found := strings.CutPrefix(settings.Dir, "~/"); found {
+		dir := readSettings(file).Dir
+		if rest, found := strings.CutPrefix(dir, "~/"); found {
 			return filepath.Join(home, rest)
-		} else if filepath.IsAbs(settings.Dir) {
-			return settings.Dir
+		} else if filepath.IsAbs(dir) {
+			return dir
 		}
 	}
 	return ""
@@ -88,4 +80,18 @@ func projectName(projects, top string) string {
 		return string(slug[:slugLimit]) + "…"
 	}
 	return alike[0]
+}
+
+// settings is what one of Claude Code's settings files says of memory.
+type settings struct {
+	Dir     string `json:"autoMemoryDirectory"`
+	Enabled *bool  `json:"autoMemoryEnabled"`
+}
+
+// readSettings takes a file that cannot be read for one that says nothing.
+func readSettings(file string) (said settings) {
+	if document := readDocument(file); document == nil || json.Unmarshal([]byte(document.Text), &said) != nil {
+		return settings{}
+	}
+	return said
 }

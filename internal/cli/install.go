@@ -4,7 +4,6 @@ import (
 	"os/exec"
 	"strings"
 
-	"github.com/aymanbagabas/go-udiff"
 	"github.com/spf13/cobra"
 
 	"memo/internal/host/install"
@@ -118,9 +117,7 @@ func describeChange(store *memory.Store, change install.Change, withDiff bool) f
 		described.Action = "remove"
 	}
 	if withDiff {
-		before, _ := memory.DecodeText(change.Before) // the plan has read both as text
-		after, _ := memory.DecodeText(change.After)
-		described.Diff = udiff.Unified("a/"+described.Path, "b/"+described.Path, before, after)
+		described.Diff = workspace.Diff(memory.Change{Path: described.Path, Before: change.Before, After: change.After})
 	}
 	return described
 }

@@ -5,15 +5,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/aymanbagabas/go-udiff"
 	"github.com/spf13/cobra"
 
 	"memo/internal/plain"
-	"memo/internal/secret"
 	"memo/internal/workspace"
 	"memo/lint"
 	"memo/lint/report"
-	"memo/memory"
 )
 
 // shownPerRule keeps a neglected store's hundreds of like warnings from burying its errors.
@@ -83,10 +80,9 @@ Exit status: 0 no errors, 1 errors (with --strict, warnings too), 3 could not ru
 	set.StringVar(&flags.format, "format", "text", "`format` of the report: "+strings.Join(lintFormats(), ", "))
 	set.StringVar(&flags.explain, "explain", "", "say what this `rule` is for")
 	set.BoolVar(&flags.listRules, "rules", false, "list the rules")
-	// These fail only for a flag that does not exist.
-	_ = cmd.RegisterFlagCompletionFunc("format", cobra.FixedCompletions(lintFormats(), cobra.ShellCompDirectiveNoFileComp))
-	_ = cmd.RegisterFlagCompletionFunc("rule", completeRules)
-	_ = cmd.RegisterFlagCompletionFunc("explain", completeRules)
+	completeFlag(cmd, "format", cobra.FixedCompletions(lintFormats(), cobra.ShellCompDirectiveNoFileComp))
+	completeFlag(cmd, "rule", completeRules)
+	completeFlag(cmd, "explain", completeRules)
 	return cmd
 }
 
@@ -191,22 +187,19 @@ type fileDiff struct {
 func (a *app) previewFixes(fixed workspace.Fixed) error {
 	diffs := []fileDiff{}
 	for _, change := range fixed.Changes {
-		before, _ := memory.DecodeText(change.Before) // both have been read as text already
-		after, _ := memory.DecodeText(change.After)
-		from := "a/" + change.Path
-		if change.Before == nil {
-			from = "/dev/null"
-		}
-		diffs = append(diffs, fileDiff{change.Path, udiff.Unified(from, "b/"+change.Path, secret.Mask(before), secret.Mask(after))})
+		diffs = append(diffs, fileDiff{change.Path, workspace.Diff(change)})
 	}
 	err := a.report(map[string][]fileDiff{"changes": diffs}, func() {
 		for _, file := range diffs {
 			a.printf("%s", lines(file.Diff))
 		}
 	})
-	if err != nil || len(diffs) == 0 {
-		a.notef("Nothing to mend.\n")
+	if err != nil {
 		return err
+	}
+	if len(diffs) == 0 {
+		a.notef("Nothing to mend.\n")
+		return nil
 	}
 	a.notef("--fix would mend %s in %s.\n", plain.Count(len(fixed.Mended), "finding"), plain.Count(len(diffs), "file"))
 	return exitFindings

@@ -10,9 +10,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/gofrs/flock"
-
 	"memo/internal/cache"
+	"memo/internal/filelock"
 )
 
 // keepFor is how long the state of an idle conversation stays. One that is
@@ -85,9 +84,8 @@ func (c *conversation) mark(keys ...string) {
 // call tools in parallel, and each call would show the same lesson.
 func (c *conversation) exclusively(ctx context.Context, do func()) {
 	if c.path != "" && os.MkdirAll(filepath.Dir(c.path), 0o700) == nil {
-		lock := flock.New(filepath.Join(filepath.Dir(c.path), "lock"))
-		if locked, _ := lock.TryLockContext(ctx, time.Millisecond); locked {
-			defer lock.Close()
+		if unlock, err := filelock.Exclusive(ctx, filepath.Join(filepath.Dir(c.path), "lock")); err == nil {
+			defer unlock()
 			c.read()
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"memo/internal/automemory"
 	"memo/internal/cache"
 	"memo/internal/plain"
 	"memo/internal/workspace"
@@ -108,7 +109,7 @@ func (h *hook) addIndex(ctx context.Context, out *frame) error {
 	const bytesInToken = 4 // at most, the way that budgets count
 	request := workspace.RecallRequest{Agent: h.agent, Budget: max(1, (out.room()-len(notesHeading))/bytesInToken)}
 	if h.host.name == "claude" {
-		if loaded := claudeLoads(h.Store, h.agent); loaded != "" {
+		if loaded := automemory.Loaded(h.Store, h.agent); loaded != "" {
 			request.Skip = func(key string) bool { return strings.HasPrefix(key, loaded+"/") }
 		}
 	}

@@ -140,6 +140,6 @@ func check(ctx context.Context, w *workspace.Workspace, arguments checkArguments
 	if strings.TrimSpace(arguments.Proposal) == "" {
 		return w.TaskState(ctx)
 	}
-	verdict, err := w.Check(ctx, arguments.Proposal)
+	verdict, err := w.Check(ctx, arguments.Proposal, "")
 	return fmt.Sprintf("%s (risk %.2f)\n%s", verdict.Decision, verdict.Risk, verdict.Explain()), err
 }

@@ -70,8 +70,8 @@ type Checklist struct {
 	Checks   []Result `json:"checks"`
 }
 
-// Contract returns every check that the task must pass, none of them run.
-func (t *Task) Contract() []Result {
+// contract returns every check that the task must pass, none of them run.
+func (t *Task) contract() []Result {
 	var checks []Result
 	add := func(check Check, detail string, names ...string) {
 		for _, name := range names {
@@ -92,7 +92,7 @@ func (t *Task) Contract() []Result {
 
 // Checklist holds the last results against the tree as it is now.
 func (t *Task) Checklist(tree string) Checklist {
-	list := Checklist{Complete: true, Checks: t.Contract()}
+	list := Checklist{Complete: true, Checks: t.contract()}
 	for i := range list.Checks {
 		check := &list.Checks[i]
 		if at := slices.IndexFunc(t.results, check.isFor); at >= 0 {

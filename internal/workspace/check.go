@@ -91,17 +91,8 @@ func (w *Workspace) concerns(entry *memory.Entry, text string) bool {
 
 // Check holds a proposal against rejected ideas, stale assumptions, denied commands and the
 // open task, and records the decision. With none of those it allows, and records nothing.
-func (w *Workspace) Check(ctx context.Context, proposal string) (guard.Verdict, error) {
-	return w.check(ctx, proposal, "")
-}
-
-// Override is Check for a proposal that goes ahead whatever the answer, for a recorded
-// reason. The next check of it starts afresh.
-func (w *Workspace) Override(ctx context.Context, proposal, reason string) (guard.Verdict, error) {
-	return w.check(ctx, proposal, reason)
-}
-
-func (w *Workspace) check(ctx context.Context, text, override string) (guard.Verdict, error) {
+// Given a reason to override, the proposal goes ahead this once, whatever the answer.
+func (w *Workspace) Check(ctx context.Context, text, override string) (guard.Verdict, error) {
 	if strings.TrimSpace(text) == "" {
 		return guard.Verdict{}, errors.New("the proposal is empty; say what you mean to do")
 	}

@@ -73,17 +73,13 @@ func (w *Workspace) denials(g guards, command string) (reasons []guard.Reason) {
 	return reasons
 }
 
-// CheckStaged blocks a commit that adds a line which a lesson's pattern forbids, unless
-// just those lines were let through by OverrideStaged. With no pattern it asks git nothing.
-func (w *Workspace) CheckStaged(ctx context.Context) (guard.Verdict, error) {
-	return w.OverrideStaged(ctx, "")
-}
-
 // recentDecisions is how far back an override is looked for. It lasts only until the next commit.
 const recentDecisions = 100
 
-// OverrideStaged is CheckStaged that, given a reason, lets the lines into the next commit.
-func (w *Workspace) OverrideStaged(ctx context.Context, reason string) (guard.Verdict, error) {
+// CheckStaged blocks a commit that adds a line which a lesson's pattern forbids. Given a
+// reason to override, it lets just those lines into the next commit. With no pattern it
+// asks git nothing.
+func (w *Workspace) CheckStaged(ctx context.Context, override string) (guard.Verdict, error) {
 	const proposal = "the staged changes"
 	enforcers := slices.DeleteFunc(w.readEnforcers(w.guardLessons(w.Store.Scan())), func(e enforcer) bool { return len(e.Patterns) == 0 })
 	if len(enforcers) == 0 {
@@ -114,5 +110,5 @@ func (w *Workspace) OverrideStaged(ctx context.Context, reason string) (guard.Ve
 			return verdict.Overridden(entry.Audit.Reason), nil
 		}
 	}
-	return w.decide(ctx, verdict, reason)
+	return w.decide(ctx, verdict, override)
 }

@@ -1,15 +1,13 @@
 package workspace
 
 import (
+	"cmp"
 	"context"
 	"iter"
 	"path/filepath"
 	"time"
 
-	"github.com/aymanbagabas/go-udiff"
-
 	"memo/internal/past"
-	"memo/internal/plain"
 	"memo/memory"
 	"memo/memory/history"
 )
@@ -107,31 +105,27 @@ func logFiles(step *past.Step, changes []history.Change, withPatch bool) []LogFi
 	files := make([]LogFile, len(changes))
 	for i, change := range changes {
 		file := LogFile{Path: change.Path, Status: "changed", From: change.From}
-		oldLabel, newLabel := "a/"+change.Path, "b/"+change.Path
 		switch {
 		case change.From != "":
-			file.Status, oldLabel = "moved", "a/"+change.From
+			file.Status = "moved"
 		case change.Before == "":
-			file.Status, oldLabel = "added", "/dev/null"
+			file.Status = "added"
 		case change.After == "":
-			file.Status, newLabel = "deleted", "/dev/null"
+			file.Status = "deleted"
 		}
 		if withPatch {
-			before, hasBefore := showable(contents, change.Before)
-			after, hasAfter := showable(contents, change.After)
-			if file.Patch = "(the content is not available)\n"; hasBefore && hasAfter {
-				file.Patch = udiff.Unified(plain.Line(oldLabel), plain.Line(newLabel), before, after)
-			}
+			file.Patch = logPatch(change, contents)
 		}
 		files[i] = file
 	}
 	return files
 }
 
-// showable masks a version whole, since a hunk may hold too little of a secret
-// to tell it by.
-func showable(contents map[string][]byte, version string) (text string, ok bool) {
-	raw, found := contents[version]
-	text, err := memory.DecodeText(raw)
-	return plain.Text(text), version == "" || found && err == nil
+func logPatch(change history.Change, contents map[string][]byte) string {
+	before, hasBefore := contents[change.Before]
+	after, hasAfter := contents[change.After]
+	if !hasBefore && change.Before != "" || !hasAfter && change.After != "" {
+		return unavailable
+	}
+	return diffFrom(cmp.Or(change.From, change.Path), memory.Change{Path: change.Path, Before: before, After: after})
 }

@@ -105,11 +105,6 @@ func (h *History) Changes(entry Entry) ([]Change, error) {
 	return h.changesBetween(parent.tree, entry.tree)
 }
 
-// Files lists every file as an entry left it, as changes from nothing.
-func (h *History) Files(entry Entry) ([]Change, error) {
-	return h.changesBetween(plumbing.ZeroHash, entry.tree)
-}
-
 func (h *History) changesBetween(a, b plumbing.Hash) (changes []Change, err error) {
 	err = h.diff(a, b, "", func(path string, before, after plumbing.Hash) {
 		changes = append(changes, Change{Path: filePath(path), Before: version(before), After: version(after)})

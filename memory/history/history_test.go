@@ -94,7 +94,7 @@ func (f *fixture) story() (summaries []string, states []map[string]string) {
 	defer h.Close()
 	for entry, err := range h.Entries() {
 		f.must(err)
-		files, err := h.Files(entry)
+		files, err := h.changesBetween(plumbing.ZeroHash, entry.tree)
 		f.must(err)
 		state := map[string]string{}
 		for _, file := range files {
@@ -155,7 +155,7 @@ func TestLatestEntryMatchesTheFiles(t *testing.T) {
 		name, content := set()
 		f.write("step", map[string][]byte{name: content})
 		f.with(func(h *History) {
-			files, err := h.Files(Entry{tree: h.head.tree})
+			files, err := h.changesBetween(plumbing.ZeroHash, h.head.tree)
 			f.must(err)
 			got := map[string]string{}
 			for _, file := range files {

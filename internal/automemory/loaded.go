@@ -1,8 +1,7 @@
-package host
+package automemory
 
 import (
 	"cmp"
-	"encoding/json"
 	"io/fs"
 	"os"
 	"path"
@@ -13,10 +12,10 @@ import (
 	"memo/memory"
 )
 
-// claudeLoads returns the folder whose index Claude Code itself gives to the
+// Loaded returns the folder whose index Claude Code itself gives to the
 // agent of this name, or "". It does so if the agent's definition asks for
 // memory, auto memory is on, and it was started at the top of this work tree.
-func claudeLoads(store *memory.Store, agent string) string {
+func Loaded(store *memory.Store, agent string) string {
 	launched, err := filepath.EvalSymlinks(cmp.Or(os.Getenv("CLAUDE_PROJECT_DIR"), store.Top))
 	if agent == "" || err != nil || launched != store.Top {
 		return ""
@@ -76,11 +75,8 @@ func autoMemoryOn(settingsFiles ...string) bool {
 		return false
 	}
 	for _, file := range settingsFiles {
-		var settings struct {
-			Enabled *bool `json:"autoMemoryEnabled"`
-		}
-		if document := readDocument(file); document != nil && json.Unmarshal([]byte(document.Text), &settings) == nil && settings.Enabled != nil {
-			return *settings.Enabled
+		if enabled := readSettings(file).Enabled; enabled != nil {
+			return *enabled
 		}
 	}
 	return true
