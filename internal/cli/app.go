@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"memo/internal/task"
 	"memo/internal/workspace"
 	"memo/memory"
 )
@@ -49,20 +50,32 @@ func (a *app) inWorkspace(run func(cmd *cobra.Command, w *workspace.Workspace, a
 // defaultAgent returns the agent given by a flag, or else by MEMO_AGENT.
 func defaultAgent(flag string) string { return cmp.Or(flag, os.Getenv("MEMO_AGENT")) }
 
-// readText reads a file that the user named, or for "-", standard input.
-func (a *app) readText(name string) (string, error) {
-	source := a.Stdin
+// open opens a file that the user named, or for "-", standard input.
+func (a *app) open(name string) (io.ReadCloser, error) {
 	if name == "-" {
-		name = "standard input"
 		a.hideProgress()
-	} else {
-		file, err := os.Open(name)
-		if err != nil {
-			return "", err
-		}
-		defer file.Close()
-		source = file
+		return io.NopCloser(a.Stdin), nil
 	}
+	return os.Open(name)
+}
+
+// readOutput is readText for what a command printed, which is never too long or too odd.
+func (a *app) readOutput(name string) (string, error) {
+	source, err := a.open(name)
+	if err != nil {
+		return "", err
+	}
+	defer source.Close()
+	return task.ReadOutput(source)
+}
+
+// readText reads all of what open opens, which must be text and no longer than a lesson may be.
+func (a *app) readText(name string) (string, error) {
+	source, err := a.open(name)
+	if err != nil {
+		return "", err
+	}
+	defer source.Close()
 	raw, err := io.ReadAll(io.LimitReader(source, memory.MaxFileSize+1))
 	if err != nil {
 		return "", err
@@ -70,6 +83,9 @@ func (a *app) readText(name string) (string, error) {
 	text, err := memory.DecodeText(raw)
 	if len(raw) > memory.MaxFileSize {
 		err = memory.ErrTooLarge
+	}
+	if name == "-" {
+		name = "standard input"
 	}
 	if err != nil {
 		return "", fmt.Errorf("%s %w", name, err)

@@ -33,7 +33,7 @@ lessons first, as far as the budget allows.`,
 				return err
 			}
 			if failureFile != "" {
-				if request.Failure, err = a.readText(failureFile); err != nil {
+				if request.Failure, err = a.readOutput(failureFile); err != nil {
 					return err
 				}
 				request.Failure += "\n" // no output is still not a request for the overview

@@ -34,7 +34,7 @@ Exit status: 1 at two failures alike, 2 at four.`,
 				return a.reportLoops(w.Loops())
 			}
 			if attempt.Failure == "-" {
-				if attempt.Failure, err = a.readText("-"); err != nil {
+				if attempt.Failure, err = a.readOutput("-"); err != nil {
 					return err
 				}
 			}

@@ -26,7 +26,13 @@ type Attempt struct {
 
 // Entry records the attempt, with the telling lines of its failure.
 func (a Attempt) Entry() Entry {
-	return newEntry("attempt", a.Fix).with("command", a.Command).with("failure", cmp.Or(Excerpt(a.Failure), a.Failure))
+	return newEntry("attempt", a.Fix).with("command", loggedCommand(a.Command)).with("failure", cmp.Or(Excerpt(a.Failure), a.Failure))
+}
+
+// loggedCommand keeps a script that was given inline out of the log, which every hook reads.
+func loggedCommand(command string) string {
+	const longest = 2000 // characters
+	return plain.Cut(strings.TrimSpace(plain.Text(command)), longest)
 }
 
 // Passed records that a command passed, or with none, that the trouble is over.
@@ -160,8 +166,9 @@ func (t *Task) unsettledBy(command string) []Attempt {
 		calls = work(command)
 	}
 	var ended []*Attempt
+	logged := loggedCommand(command)
 	for i := range t.Attempts {
-		if attempt := &t.Attempts[i]; attempt.Command == command || slices.ContainsFunc(calls, attempt.isCoveredBy) {
+		if attempt := &t.Attempts[i]; attempt.Command == logged || slices.ContainsFunc(calls, attempt.isCoveredBy) {
 			ended = append(ended, attempt)
 		}
 	}

@@ -169,3 +169,14 @@ func BenchmarkReplayLongLog(b *testing.B) {
 		replay(parseLog(text))
 	}
 }
+
+func TestLongCommandIsCutAndStillSettles(t *testing.T) {
+	script := "python3 - <<EOF\n" + strings.Repeat("print(rows)\n", 10_000) + "EOF"
+	failed := Attempt{Command: script, Failure: "NameError: rows"}.Entry()
+	if size := len(failed.String()); size > 3000 {
+		t.Errorf("the entry takes %d bytes", size)
+	}
+	if task := replay([]Entry{newEntry("start", "Count rows"), failed}); !task.Settles(script) {
+		t.Error("a pass of the same command does not end its failure")
+	}
+}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"regexp"
@@ -14,6 +15,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"memo/internal/guard"
+	"memo/memory"
 )
 
 // FindPath checks that a file or folder under top matches a glob.
@@ -55,6 +57,19 @@ func Run(ctx context.Context, dir, command string, limit time.Duration) (Status,
 		return NotRun, err.Error()
 	}
 	return Fail, strings.TrimSpace(Excerpt(output.String()) + "\n" + err.Error())
+}
+
+// ReadOutput reads what a command printed, whatever its size and bytes. Of a long output
+// it keeps the start and the end.
+func ReadOutput(r io.Reader) (string, error) {
+	var output ends
+	_, err := io.Copy(&output, r)
+	raw := output.String()
+	text, notText := memory.DecodeText([]byte(raw))
+	if notText != nil {
+		text = strings.ReplaceAll(raw, "\x00", "")
+	}
+	return text, err
 }
 
 // keptBytes is how much is kept of each end of a command's output.
