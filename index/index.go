@@ -112,6 +112,15 @@ func (x *Index) Target(entry Entry) string {
 	return path.Join(path.Dir(x.Path), strings.ReplaceAll(entry.Link.Dest, `\`, "/"))
 }
 
+// Targets returns the [Index.Target] of each entry.
+func (x *Index) Targets(entries []Entry) []string {
+	targets := make([]string, len(entries))
+	for i, entry := range entries {
+		targets[i] = x.Target(entry)
+	}
+	return targets
+}
+
 // EntriesFor returns the entries that link to the lesson at this path.
 func (x *Index) EntriesFor(lesson string, catalog *memory.Catalog) []Entry {
 	return slices.DeleteFunc(slices.Clone(x.Entries), func(entry Entry) bool {

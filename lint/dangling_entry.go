@@ -1,6 +1,11 @@
 package lint
 
-import "memo/memory"
+import (
+	"path"
+	"path/filepath"
+
+	"memo/memory"
+)
 
 var danglingEntry = Rule{
 	Name:     "dangling-entry",
@@ -10,13 +15,15 @@ var danglingEntry = Rule{
 	Summary:  "An index lists a lesson that is not there",
 	Explanation: "The hook is still loaded on every task, and leads nowhere. `--fix` drops the entry, or points it " +
 		"at the lesson's new name if it can tell that the file was renamed. `memo restore` brings back a lesson " +
-		"that was deleted by mistake.\n\nExamples in code and comments are not entries.",
+		"that was deleted by mistake.\n\nWhere git ignores the lesson but not the index, a teammate may have it: " +
+		"that is a warning, and the entry stays.\n\nExamples in code and comments are not entries.",
 	Needs: []*Fact{listedLinks},
 	Judge: judgeDanglingEntries,
 }
 
 func judgeDanglingEntries(pass *Pass) error {
 	for _, x := range pass.indexes() {
+		private := pass.keptPrivate(x)
 		for _, entry := range x.dangling {
 			link := entry.Link.Target
 			f := Finding{
@@ -30,6 +37,10 @@ func judgeDanglingEntries(pass *Pass) error {
 				f.Message += "; it is now " + f.Suggestion
 				f.Help = "run `memo lint --fix`, which keeps the hook"
 				f.Edits = []memory.Edit{{Start: link.Start, End: link.End, New: f.Suggestion}}
+			} else if private[x.Target(entry)] {
+				f.Message = entry.Link.Dest + " is listed, but git ignores it, so it can be in some clones only"
+				f.Help = "whoever has it can share it with `git add -f`; if nobody has, delete the entry"
+				f.Severity, f.Edits = Warning, nil
 			} else if x.conflicted {
 				f.Edits = nil
 			} else if pass.Tree.Staged && pass.run.view.onDisk(x.Target(entry)) {
@@ -40,4 +51,21 @@ func judgeDanglingEntries(pass *Pass) error {
 		}
 	}
 	return nil
+}
+
+// keptPrivate returns the set of an index's missing lessons that other clones may have.
+func (p *Pass) keptPrivate(x checkedIndex) map[string]bool {
+	if p.Repo == nil || len(x.dangling) == 0 {
+		return nil
+	}
+	targets := x.Targets(x.dangling)
+	p.Watch(p.Repo.IndexFile())
+	p.Watch(p.Repo.ExcludeFile())
+	for _, dir := range targets {
+		for filepath.IsLocal(dir) && dir != "." {
+			dir = path.Dir(dir)
+			p.Watch(path.Join(dir, ".gitignore"))
+		}
+	}
+	return p.Repo.KeptPrivate(p.Context, x.Path, targets)
 }

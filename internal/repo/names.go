@@ -3,6 +3,7 @@ package repo
 import (
 	"context"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -31,6 +32,20 @@ func (r *Repo) orEmptyTree(ctx context.Context, commit string) (string, error) {
 func (r *Repo) Tracks(ctx context.Context, path string) (bool, error) {
 	out, err := r.Git(ctx, nil, append([]string{"ls-files", "--"}, literal([]string{path})...)...)
 	return len(out) > 0, err
+}
+
+// KeptPrivate returns the set of those paths that git ignores although it shares the file
+// that lists them. They may be missing from this clone and still be in another. It is empty
+// where git cannot tell, as beyond a symbolic link.
+func (r *Repo) KeptPrivate(ctx context.Context, listedIn string, paths []string) map[string]bool {
+	if len(paths) == 0 || !filepath.IsLocal(listedIn) {
+		return nil
+	}
+	ignored, err := r.Ignored(ctx, append(slices.Clip(paths), listedIn))
+	if err != nil || ignored[listedIn] {
+		return nil
+	}
+	return ignored
 }
 
 // ExcludeFile returns the path of the clone's own list of ignored files.

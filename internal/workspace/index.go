@@ -158,6 +158,10 @@ func (tx *transaction) reconcileOne(folder *memory.Folder, lessons index.Lessons
 	if top := tx.listing.Folder(folder.Root.Path); top != folder && top.Index != nil {
 		lessons.Above, _ = tx.index(top) // its own turn reports a failure
 	}
+	if tx.Repo != nil && !options.AddOnly {
+		private, exists := tx.Repo.KeptPrivate(tx.ctx, before.Path, before.Targets(before.Dangling(lessons))), lessons.Exists
+		lessons.Exists = func(path string) bool { return private[path] || exists(path) }
+	}
 	after, result := before.Reconcile(lessons, options)
 	report := IndexReport{after.Path, after.Text != before.Text, result, index.Measure(after.Text), len(after.Unloaded(tx.Settings.Index.Cap()))}
 	if !report.Changed {
