@@ -165,10 +165,14 @@ func (j *Judge) otherAreas(c, whole clause, t ties) []sign {
 	var signs []sign
 	var seen []*vocabulary.Area
 	for _, mention := range c.mentions {
-		area, r := j.closest(mention.Areas)
-		if r != foreign || !c.convinces(mention) || j.inTask(c, mention) {
+		if _, r := j.closest(mention.Areas); r != foreign || !c.convinces(mention) || j.inTask(c, mention) {
 			continue
 		}
+		senses := c.senses(mention)
+		if len(mention.Areas) > 1 && slices.ContainsFunc(senses, j.needsWholeOf) {
+			continue
+		}
+		area := senses[0]
 		weight := otherMention
 		isObject := slices.ContainsFunc(c.object().mentions, func(m vocabulary.Mention) bool { return m.Start == mention.Start })
 		switch tied := t.direct(); {
@@ -188,6 +192,12 @@ func (j *Judge) otherAreas(c, whole clause, t ties) []sign {
 		signs = append(signs, sign{weight, fmt.Sprintf("%q is %s work, which the task does not call for", whole.quote(mention), area.Name)})
 	}
 	return signs
+}
+
+// needsWholeOf reports whether the task needs an area that this one belongs with, as the
+// schema does with the database. That settles the sense of a word such as "table".
+func (j *Judge) needsWholeOf(part *vocabulary.Area) bool {
+	return part.Parent != nil && slices.Contains(j.needed, part.Parent) && slices.Contains(part.Parent.Needs, part)
 }
 
 // inTask reports whether the task uses the words of a mention, in whatever sense.

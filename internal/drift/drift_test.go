@@ -112,3 +112,16 @@ func FuzzActivity(f *testing.F) {
 		}
 	})
 }
+
+func TestWordIsReadInTheSenseThatFits(t *testing.T) {
+	for _, c := range []struct{ goal, activity, wrong string }{
+		{"Build a REST API for orders, backend only", "Add a Postgres table for orders", "not call for"},
+		{"Build a REST API for orders", "Add a table for orders", "not call for"},
+		{"Shrink the Docker image", "Add a Postgres table", "frontend"},
+	} {
+		got := drift.New(words, drift.Task{Goal: c.goal}).Activity(c.activity)
+		if strings.Contains(strings.Join(got.Evidence, "\n"), c.wrong) {
+			t.Errorf("%q for %q: %+v", c.activity, c.goal, got)
+		}
+	}
+}

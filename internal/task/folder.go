@@ -28,8 +28,9 @@ type Folder string
 
 func (f Folder) path(name string) string { return filepath.Join(string(f), name) }
 
-// refuseLinks keeps a link that came with a checkout from leading memo elsewhere.
-func (f Folder) refuseLinks(name string) error {
+// refuseSpecial keeps a link that came with a checkout from leading memo elsewhere, and
+// a pipe or a device from making it wait for ever.
+func (f Folder) refuseSpecial(name string) error {
 	for _, path := range []string{f.path(name), string(f)} {
 		info, err := os.Lstat(path)
 		if err != nil {
@@ -38,13 +39,16 @@ func (f Folder) refuseLinks(name string) error {
 		if info.Mode()&os.ModeSymlink != 0 {
 			return fmt.Errorf("%s is a symbolic link; remove it", path)
 		}
+		if !info.Mode().IsRegular() && !info.IsDir() {
+			return fmt.Errorf("%s is not a regular file; remove it", path)
+		}
 	}
 	return nil
 }
 
 // read returns the text of a file in the folder, or "" if there is none.
 func (f Folder) read(name string) (string, error) {
-	if err := f.refuseLinks(name); isMissing(err) {
+	if err := f.refuseSpecial(name); isMissing(err) {
 		return "", nil
 	} else if err != nil {
 		return "", err
@@ -93,7 +97,7 @@ func (f Folder) Append(now time.Time, entries ...Entry) error {
 
 // append adds to the end of an existing file in one write, which parallel writers cannot split.
 func (f Folder) append(name, text string) error {
-	if err := f.refuseLinks(name); err != nil {
+	if err := f.refuseSpecial(name); err != nil {
 		return err
 	}
 	raw, err := os.ReadFile(f.path(name))
@@ -121,7 +125,7 @@ func (f Folder) append(name, text string) error {
 
 // SaveCheckpoint replaces the handoff file, and returns its path.
 func (f Folder) SaveCheckpoint(text string) (string, error) {
-	if err := f.refuseLinks(HandoffName); err != nil && !isMissing(err) {
+	if err := f.refuseSpecial(HandoffName); err != nil && !isMissing(err) {
 		return "", err
 	}
 	return f.path(HandoffName), atomicfile.Write(f.path(HandoffName), []byte(text), 0o666)
@@ -129,7 +133,7 @@ func (f Folder) SaveCheckpoint(text string) (string, error) {
 
 // Finish ends the open task's log with an outcome, files it away and returns its new path.
 func (f Folder) Finish(now time.Time, outcome string) (string, error) {
-	if err := errors.Join(atomicfile.MkdirAll(f.path(pastName)), f.refuseLinks(pastName)); err != nil {
+	if err := errors.Join(atomicfile.MkdirAll(f.path(pastName)), f.refuseSpecial(pastName)); err != nil {
 		return "", err
 	}
 	if err := f.Append(now, newEntry("finish", outcome)); err != nil {
