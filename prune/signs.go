@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"memo/internal/plain"
 	"memo/lint"
 	"memo/memory"
 )
@@ -136,14 +137,8 @@ func byCommit(findings []lint.Finding) []string {
 	return lines
 }
 
-// someOf lists the first few names and counts the rest.
-func someOf(names []string) string {
-	const shown = 3
-	if len(names) <= shown {
-		return strings.Join(names, ", ")
-	}
-	return fmt.Sprintf("%s and %d more", strings.Join(names[:shown], ", "), len(names)-shown)
-}
+// someOf keeps a line of evidence short.
+func someOf(names []string) string { return plain.List(names, 3) }
 
 // undermined finds cited files that have lost much of their text since the lesson
 // was written. In real stores three in ten such lessons were out of date.

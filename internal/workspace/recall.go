@@ -193,5 +193,8 @@ func (h Hit) line(label string) string {
 	if len(h.Flags) > 0 {
 		line += " [" + strings.Join(h.Flags, "; ") + "]"
 	}
-	return line + " — " + h.Description + "\n"
+	if h.Description != "" {
+		line += " — " + h.Description
+	}
+	return line + "\n"
 }

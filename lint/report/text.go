@@ -126,25 +126,18 @@ func (p printer) totals(r *lint.Report) {
 		noun     string
 	}{{lint.Error, "error"}, {lint.Warning, "warning"}, {lint.Info, "note"}} {
 		if n := r.Count(kind.severity); n > 0 {
-			parts = append(parts, counted(n, kind.noun))
+			parts = append(parts, plain.Count(n, kind.noun))
 		}
 	}
 	if len(parts) == 0 {
-		p.print("No findings in ", counted(r.Files, "file"), ".")
+		p.print("No findings in ", plain.Count(r.Files, "file"), ".")
 	} else {
-		p.print(strings.Join(parts, ", "), "; ", counted(r.Files, "file"), " checked.")
+		p.print(strings.Join(parts, ", "), "; ", plain.Count(r.Files, "file"), " checked.")
 	}
 	if n := r.Fixable(); n > 0 {
 		fmt.Fprintf(p, " `%s` mends %d.", p.FixCommand, n)
 	}
 	p.print("\n")
-}
-
-func counted(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return strconv.Itoa(n) + " " + noun + "s"
 }
 
 // cells is how many terminal columns the text takes.
