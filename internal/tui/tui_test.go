@@ -37,7 +37,11 @@ func newSession() *session {
 		{"数据库", strings.Repeat("迁移之前必须先备份数据库，", 30)},
 		{"retry", "Retries need jitter."},
 	} {
-		doc := memory.NewDocument("m/builder/"+lesson[0]+".md", "---\ndescription: About "+lesson[0]+"\n---\n"+lesson[1])
+		description := "About " + lesson[0]
+		if lesson[0] == "pr-status" { // only a plain status note ranks above a dead path
+			description = "PR #12 is in progress, awaiting review"
+		}
+		doc := memory.NewDocument("m/builder/"+lesson[0]+".md", "---\ndescription: "+description+"\n---\n"+lesson[1])
 		docs[doc.Path], listed = doc, listed+fmt.Sprintf("- [%s](%[1]s.md) — hook\n", lesson[0])
 		entries = append(entries, memory.Entry{File: memory.File{Folder: folder, Name: lesson[0] + ".md"}, Header: memory.NewLesson(doc).Header})
 	}
