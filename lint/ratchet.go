@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	"memo/internal/plain"
 	"memo/internal/repo"
@@ -68,9 +67,9 @@ func (p *past) doubt(format string, args ...any) {
 func (p *past) partedAt(ctx context.Context, revision string) (string, error) {
 	base, err := p.git.MergeBase(ctx, revision)
 	if err != nil && p.git.Shallow() {
-		if tip, unknown := p.git.Git(ctx, nil, "rev-parse", "-q", "--verify", "--end-of-options", revision+"^{commit}"); unknown == nil {
+		if tip, unknown := p.git.ResolveCommit(ctx, revision); unknown == nil {
 			p.doubt("this shallow clone does not reach back to where HEAD parted from %s, so it was compared with that as it is now", revision)
-			return strings.TrimSpace(string(tip)), nil
+			return tip, nil
 		}
 	}
 	return base, err

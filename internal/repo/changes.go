@@ -56,12 +56,9 @@ func (r *Repo) Staged(ctx context.Context, base string) ([]Change, error) {
 }
 
 func (r *Repo) diffIndex(ctx context.Context, base string, options ...string) ([]Change, error) {
-	if base == "" {
-		empty, err := r.Git(ctx, nil, "hash-object", "-t", "tree", "--stdin")
-		if err != nil {
-			return nil, err
-		}
-		base = strings.TrimSpace(string(empty))
+	base, err := r.orEmptyTree(ctx, base)
+	if err != nil {
+		return nil, err
 	}
 	out, err := r.Git(ctx, nil, slices.Concat(
 		[]string{"diff-index", "-z", "--no-renames", "--ignore-submodules=dirty"}, options, []string{base, "--"})...)

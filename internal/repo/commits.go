@@ -78,11 +78,11 @@ func (r *Repo) Changes(ctx context.Context, commits []Commit) ([][]Change, error
 
 // MergeBase returns the commit at which HEAD parted from the revision.
 func (r *Repo) MergeBase(ctx context.Context, revision string) (string, error) {
-	commit, err := r.Git(ctx, nil, "rev-parse", "-q", "--verify", "--end-of-options", revision+"^{commit}")
+	commit, err := r.ResolveCommit(ctx, revision)
 	if err != nil {
 		return "", fmt.Errorf("%q names no commit in this clone; check the spelling, or fetch it", revision)
 	}
-	base, err := r.Git(ctx, nil, "merge-base", strings.TrimSpace(string(commit)), "HEAD")
+	base, err := r.Git(ctx, nil, "merge-base", commit, "HEAD")
 	if err != nil && r.Shallow() {
 		return "", fmt.Errorf("this shallow clone does not reach back to %q; run git fetch --unshallow", revision)
 	}
