@@ -4,7 +4,7 @@ package words
 const Stop = -1
 
 // A Vocabulary numbers stems from zero as it meets them, and stems each distinct
-// word once, which makes it several times faster than [Terms] on many texts.
+// word once, which makes it several times faster than [Stem] on many texts.
 // The zero value is ready for use by one goroutine.
 type Vocabulary struct {
 	// Stems holds each stem at its number.
@@ -32,14 +32,4 @@ func (v *Vocabulary) learn(word string) int32 {
 		v.Stems = append(v.Stems, stem)
 	}
 	return number
-}
-
-// Append adds the numbers of the [Terms] of text to numbers.
-func (v *Vocabulary) Append(numbers []int32, text string) []int32 {
-	Scan(text, func(word []byte, _, _ int, _ Kind) {
-		if number := v.Number(word); number != Stop {
-			numbers = append(numbers, number)
-		}
-	})
-	return numbers
 }

@@ -5,7 +5,7 @@
 // their segments; versions stay in one piece; and scripts written without spaces
 // become overlapping pairs of characters. Stems are English.
 //
-// [Terms] is the usual entry point. [Tokens] keeps stop words and offsets, and a
+// [Tokens] splits a text, [IsStop] and [Stem] make terms of its words, and a
 // [Vocabulary] numbers the terms of many texts without allocating for each word.
 package words
 
@@ -42,17 +42,6 @@ func Tokens(text string) []Token {
 		tokens = append(tokens, Token{string(word), start, end, kind})
 	})
 	return tokens
-}
-
-// Terms returns the stems of text in order, with repeats and without stop words.
-func Terms(text string) []string {
-	var terms []string
-	Scan(text, func(word []byte, _, _ int, _ Kind) {
-		if folded := string(word); !IsStop(folded) {
-			terms = append(terms, Stem(folded))
-		}
-	})
-	return terms
 }
 
 // Stem returns the Snowball English stem of a folded word. Words with digits or

@@ -11,6 +11,16 @@ import (
 	"memo/internal/words"
 )
 
+func terms(text string) []string {
+	var stems []string
+	for _, token := range words.Tokens(text) {
+		if !words.IsStop(token.Text) {
+			stems = append(stems, words.Stem(token.Text))
+		}
+	}
+	return stems
+}
+
 func TestTerms(t *testing.T) {
 	for text, want := range map[string]string{
 		"The workers were retrying":  "worker retri",
@@ -28,8 +38,8 @@ func TestTerms(t *testing.T) {
 		strings.Repeat("x", 200):     "",
 	} {
 		for _, form := range []norm.Form{norm.NFC, norm.NFD} {
-			if got := strings.Join(words.Terms(form.String(text)), " "); got != want {
-				t.Errorf("Terms(%+q) = %q, want %q", form.String(text), got, want)
+			if got := strings.Join(terms(form.String(text)), " "); got != want {
+				t.Errorf("terms(%+q) = %q, want %q", form.String(text), got, want)
 			}
 		}
 	}
@@ -64,11 +74,13 @@ func FuzzScan(f *testing.F) {
 		}
 		var vocabulary words.Vocabulary
 		var stems []string
-		for _, number := range vocabulary.Append(nil, text) {
-			stems = append(stems, vocabulary.Stems[number])
-		}
-		if want := words.Terms(text); !slices.Equal(stems, want) {
-			t.Fatalf("vocabulary gave %q, Terms %q", stems, want)
+		words.Scan(text, func(word []byte, _, _ int, _ words.Kind) {
+			if number := vocabulary.Number(word); number != words.Stop {
+				stems = append(stems, vocabulary.Stems[number])
+			}
+		})
+		if want := terms(text); !slices.Equal(stems, want) {
+			t.Fatalf("vocabulary gave %q, Stem %q", stems, want)
 		}
 	})
 }
@@ -76,9 +88,8 @@ func FuzzScan(f *testing.F) {
 func BenchmarkVocabulary(b *testing.B) {
 	text := strings.Repeat("Every worker wakes on the same tick — `internal/export/retry.go` calls sleepFlat(5). ", 25)
 	var vocabulary words.Vocabulary
-	var numbers []int32
 	b.SetBytes(int64(len(text)))
 	for b.Loop() {
-		numbers = vocabulary.Append(numbers[:0], text)
+		words.Scan(text, func(word []byte, _, _ int, _ words.Kind) { vocabulary.Number(word) })
 	}
 }
