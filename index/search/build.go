@@ -84,7 +84,7 @@ func (b *builder) add(d *document) {
 				b.note(b.vocabulary.Number(spelt), inHead, 0)
 			}
 		})
-		position += length + nearby
+		position += length
 		return length
 	}
 	head, body := index(d.head, inHead, false), 0

@@ -17,18 +17,15 @@ import (
 )
 
 func TestCachedAnswersAreThoseOfTheFiles(t *testing.T) {
-	parent := isolate(t)
+	isolate(t)
+	newDir := t.TempDir
 	word := rapid.SampledFrom(strings.Fields("retry retries retyr queue queues lock locking deadlock dead config configure " +
 		"cnfg flushAll flush all happy s 队列 列 `db/pool.go` pool.go 1.2.3 the"))
 	text := rapid.Map(rapid.SliceOfN(word, 1, 6), func(words []string) string { return strings.Join(words, " ") })
 	folder := rapid.SampledFrom([]string{"", "shared/", "coder/", "coder/deep/", "coder/archive/"})
 	name := rapid.SampledFrom(strings.Fields("a b c d e f g queue"))
 	rapid.Check(t, func(t *rapid.T) {
-		dir, err := os.MkdirTemp(parent, "")
-		if err != nil {
-			t.Fatal(err)
-		}
-		f := newFixture(t, dir)
+		f := newFixture(t, newDir())
 		file := func(t *rapid.T) string { return folder.Draw(t, "folder") + name.Draw(t, "name") }
 		write := func(t *rapid.T) { f.lesson(file(t), text.Draw(t, "description"), text.Draw(t, "body")) }
 		for range rapid.IntRange(0, 12).Draw(t, "lessons") {

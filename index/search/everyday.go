@@ -28,10 +28,10 @@ const everyday = " " +
 	"whatever whenever whole wish within without wonder word work worth write wrong yeah year yep yes yesterday yet " +
 	"一个 一下 一样 不是 东西 为什 什么 今天 可以 好的 帮我 怎么 我们 时候 是不 没有 然后 现在 继续 能不 不能 谢谢 这个 这些 这样 那个 问题 看看 "
 
-// isEveryday reports whether a word, given with its stem, is a form of an everyday one.
-func isEveryday(word, stem string) bool {
+// listed reports whether a word, given with its stem, is a form of one in a list.
+func listed(list, word, stem string) bool {
 	for _, form := range [...]string{word, stem, stem + "e", strings.TrimSuffix(stem, "i") + "y"} {
-		if strings.Contains(everyday, " "+form+" ") {
+		if strings.Contains(list, " "+form+" ") {
 			return true
 		}
 	}

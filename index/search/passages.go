@@ -27,7 +27,7 @@ const (
 const (
 	edgeDoubt    = 1.2
 	middleDoubt  = 5.0
-	failureDoubt = 3.0
+	failureDoubt = 3.5
 	middleWeight = 0.7
 )
 

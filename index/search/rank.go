@@ -10,31 +10,23 @@ const (
 	saturation    = 2.5
 	headWeight    = 3.0
 	headLengthUse = 0.7
-	bodyLengthUse = 0.95
+	bodyLengthUse = 0.9
 	// A few words are not as much about their subject as their length suggests.
 	shortestBody = 0.2 // of the mean
 	// A note is seldom written with a lesson's care, and often only points to one.
 	noteWeight = 0.6
 )
 
-const (
-	// Words this near each other in a document, and neighbours in the query, are a phrase.
-	nearby       = 4
-	phraseWeight = 1.0
-	// reranked is how many of the best documents are searched for phrases.
-	reranked = 30
-)
+// reranked is how many of the best documents are also scored on where their words are.
+const reranked = 30
 
 // A candidate is a document with what it has of a query.
 type candidate struct {
 	ref
 	score float64
-	// matched is the weight of the query's terms that it has, and inHead that of
-	// those in its head.
-	matched, inHead float64
-	telling         int // how many of them are not everyday words
-	match           Match
-	marks           []string // the terms and file names to look for in its text
+	found []occurrence // of each term, if it was found by words
+	match Match
+	marks []string // the terms and file names to look for in its text
 }
 
 func byRank(a, b candidate) int {
@@ -81,7 +73,7 @@ func (c *corpus) rank(terms []term, weights []float32, limit int) (ranked []cand
 	for i, found := range occurrences(terms, ranked) {
 		ranked[i].describe(terms, found)
 		if i < reranked {
-			ranked[i].score += phraseWeight * phrases(terms, found) * float64(weights[ranked[i].base+ranked[i].doc])
+			ranked[i].score += placement(terms, found) * float64(weights[ranked[i].base+ranked[i].doc])
 		}
 	}
 	slices.SortFunc(ranked, byRank)
@@ -157,7 +149,6 @@ func (c *corpus) best(scores, weights []float32, n int) (best []candidate, match
 // the document has none.
 type occurrence struct {
 	form      *form
-	inHead    bool
 	positions []byte
 }
 
@@ -182,7 +173,7 @@ func occurrences(terms []term, candidates []candidate) [][]occurrence {
 					size := positionSize * min(head+body, maxPositions)
 					for len(left) > 0 && candidates[left[0]].doc <= doc {
 						if o := &found[left[0]][t]; candidates[left[0]].doc == doc && (o.form == nil || o.form.weight < form.weight) {
-							*o = occurrence{form, head > 0, p.positions[offset:][:size]}
+							*o = occurrence{form, p.positions[offset:][:size]}
 						}
 						left = left[1:]
 					}
@@ -196,7 +187,7 @@ func occurrences(terms []term, candidates []candidate) [][]occurrence {
 
 // describe records what the candidate has of the terms.
 func (c *candidate) describe(terms []term, found []occurrence) {
-	c.match = All
+	c.match, c.found = All, found
 	for i, t := range terms {
 		form := found[i].form
 		if form != nil {
@@ -204,47 +195,14 @@ func (c *candidate) describe(terms []term, found []occurrence) {
 		}
 		switch {
 		case t.bonus:
-			continue
 		case form == nil:
 			if c.match == All {
 				c.match = Some
 			}
-			continue
 		case form.origin != typed && !t.known():
 			c.match = Fuzzy
 		case form.origin != typed && c.match == All:
 			c.match = Some
 		}
-		if c.matched += t.weight; !t.everyday {
-			c.telling++
-		}
-		if found[i].inHead {
-			c.inHead += t.weight
-		}
 	}
-}
-
-// phrases rewards terms that are close together both in the query and in a document.
-func phrases(terms []term, found []occurrence) (score float64) {
-	for i, a := range found {
-		for j := i + 1; a.form != nil && !terms[i].bonus && j < len(found) && terms[j].position-terms[i].position <= 2; j++ {
-			if b := found[j]; b.form != nil && !terms[j].bonus {
-				closeness := closeness(a.positions, b.positions)
-				score += min(a.form.weight, b.form.weight) * closeness / (closeness + 1)
-			}
-		}
-	}
-	return score
-}
-
-func closeness(a, b []byte) (sum float64) {
-	for i := 0; i < len(a); i += positionSize {
-		for j := 0; j < len(b); j += positionSize {
-			x, y := le.Uint16(a[i:]), le.Uint16(b[j:])
-			if distance := max(x, y) - min(x, y); 0 < distance && distance <= nearby {
-				sum += 1 / float64(distance)
-			}
-		}
-	}
-	return sum
 }

@@ -42,12 +42,36 @@ func TestFind(t *testing.T) {
 		"迁移":                    "migrate all",
 		"锁":                     "migrate all",
 		"connection pool":       "pool all, swim all",
+		"db":                    "deploy fuzzy",
+		"transl":                "locale fuzzy",
 		"zeppelin":              "",
 		"\"(*) OR \x02 -- \xff": "",
 	} {
 		if got := f.find(listing, query); got != want {
 			t.Errorf("%q found %q, want %q", query, got, want)
 		}
+	}
+}
+
+func TestWordsCountForMoreTogetherAndEarly(t *testing.T) {
+	f := newFixture(t, isolate(t))
+	filler := strings.Repeat("Plain filler sits here. ", 20)
+	// Each has the same words, and the names would put them in the opposite order.
+	f.lesson("shared/c", "Lesson", "The invoice has a watermark. "+filler+filler)
+	f.lesson("shared/b", "Lesson", filler+"The watermark has an invoice. "+filler)
+	f.lesson("shared/a1", "Lesson", filler+filler+"The invoice has a watermark.")
+	f.lesson("shared/a0", "Lesson", filler+"The invoice. "+filler+"A watermark.")
+	if got := f.find(f.settled(), "invoice watermark"); got != "c all, b all, a1 all, a0 all" {
+		t.Errorf("found %q", got)
+	}
+}
+
+func TestKnownWordDoesNotFindLongerOnes(t *testing.T) {
+	f := newFixture(t, isolate(t))
+	f.lesson("shared/list", "The list is paged", "Fifty at a time.")
+	f.lesson("shared/socket", "Listen on loopback", "Never on all addresses.")
+	if got := f.find(f.settled(), "list"); got != "list all" {
+		t.Errorf("found %q", got)
 	}
 }
 
@@ -91,7 +115,7 @@ func TestRecallFromOneLesson(t *testing.T) {
 
 func TestSkippedLessonsLeaveNoRoomForWeakerOnes(t *testing.T) {
 	f := newFixture(t, isolate(t))
-	for _, name := range strings.Fields("a b c d e f g") {
+	for name := range strings.FieldsSeq("a b c d e f g") {
 		f.lesson("shared/"+name, "Lesson", "See `db/pool.go`.")
 	}
 	cue := Cue{Files: []string{"db/pool.go"}, Skip: func(hit Hit) bool { return hit.Name < "e" }}

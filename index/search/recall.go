@@ -3,7 +3,6 @@ package search
 import (
 	"context"
 	"maps"
-	"math"
 	"slices"
 
 	"memo/memory"
@@ -13,7 +12,7 @@ import (
 const MaxRecalled = 5
 
 // A lesson that scores less than this share of the best one is not served beside it.
-const weakestShare = 0.55
+const weakestShare = 0.6
 
 // A Cue is a piece of work. Any of its fields may be empty.
 type Cue struct {
@@ -99,42 +98,4 @@ func (c *corpus) promptTerms(text string) []term {
 		}
 	}
 	return terms
-}
-
-// confidence returns the log odds that the best candidate is there by more than
-// chance: some lesson always shares a word or two with a prompt. The factors come from
-// a logistic regression on the prompts described in docs/search.md, with the bias and
-// the length moved towards speaking up.
-func (c *corpus) confidence(terms []term, best candidate) float64 {
-	asked := 0.0
-	for _, t := range terms {
-		switch {
-		case t.bonus:
-		case t.unspaced() && !t.known(): // as likely as not, it straddles two words
-			asked += t.weight / 2
-		default:
-			asked += t.weight
-		}
-	}
-	// One word in common is chance, unless it is half of what was said.
-	if best.telling == 0 || best.telling == 1 && best.matched < asked/2 {
-		return math.Inf(-1)
-	}
-	const (
-		bias        = -4.9
-		forScore    = 2.1
-		forMatched  = 2.0
-		forCoverage = 3.1
-		forHead     = 1.0
-		forSize     = -0.3
-		forLength   = -2.5
-	)
-	const usualLength = 12 // terms in a typed task; a longer text shares more with any lesson
-	return bias +
-		forScore*math.Log(best.score/c.rarity(1)) +
-		forMatched*math.Log(best.matched) +
-		forCoverage*best.matched/asked +
-		forHead*math.Log(1+best.inHead) +
-		forSize*math.Log(float64(c.live)) +
-		forLength*math.Log(max(1, asked/usualLength))
 }

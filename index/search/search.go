@@ -28,7 +28,7 @@ type Match string
 const (
 	All   Match = "all"   // it has every word, or is tied to the file or command
 	Some  Match = "some"  // it lacks at least one word
-	Fuzzy Match = "fuzzy" // a word was taken for a typo or an abbreviation
+	Fuzzy Match = "fuzzy" // a word was taken for a typo, an abbreviation or a synonym
 )
 
 // A Hit is a lesson, or a note in an index. Secrets in its Snippet are masked;

@@ -55,21 +55,21 @@ func (c *corpus) hits(ranked []candidate) []Hit {
 
 // snippet returns the passage with the most of the marks, or else the opening.
 func snippet(text string, marks []string) string {
-	type mention struct{ offset, mark int }
-	var mentions []mention
+	type sighting struct{ offset, mark int }
+	var mentions []sighting
 	words.Scan(text, func(word []byte, start, _ int, _ words.Kind) {
 		for i, mark := range marks {
-			if mayStem(word, mark) && words.Stem(string(word)) == mark {
-				mentions = append(mentions, mention{start, i})
+			if mayStem(word, mark) && (string(word) == mark || words.Stem(string(word)) == mark) {
+				mentions = append(mentions, sighting{start, i})
 			}
 		}
 	})
 	for i, mark := range marks {
 		if at := strings.Index(text, mark); at >= 0 && strings.Contains(mark, ".") { // a file's name
-			mentions = append(mentions, mention{at, i})
+			mentions = append(mentions, sighting{at, i})
 		}
 	}
-	slices.SortStableFunc(mentions, func(a, b mention) int { return a.offset - b.offset })
+	slices.SortStableFunc(mentions, func(a, b sighting) int { return a.offset - b.offset })
 
 	start, most := 0, 0
 	seen := make([]bool, len(marks))
@@ -90,12 +90,23 @@ func snippet(text string, marks []string) string {
 		}
 	}
 	start, whole := opening(text, start)
-	passage := text[start:min(len(text), start+2*utf8.UTFMax*snippetLength)]
-	passage = plain.Cut(strings.Join(strings.Fields(strings.ToValidUTF8(passage, "")), " "), snippetLength)
+	passage := oneLine(text[start:min(len(text), start+2*utf8.UTFMax*snippetLength)])
 	if !whole {
 		return "…" + passage
 	}
 	return passage
+}
+
+// oneLine returns as much of text as a snippet holds, with single spaces.
+func oneLine(text string) string {
+	line, length := make([]byte, 0, 2*snippetLength), 0
+	for word := range strings.FieldsSeq(text) {
+		line = append(append(line, word...), ' ')
+		if length += utf8.RuneCountInString(word) + 1; length > snippetLength+utf8.UTFMax {
+			break
+		}
+	}
+	return plain.Cut(strings.TrimSpace(strings.ToValidUTF8(string(line), "")), snippetLength)
 }
 
 // mayStem spares most words the stemmer, which changes only the last two letters that it leaves.

@@ -10,14 +10,14 @@ import (
 )
 
 // What each kind of term counts for, beside 1 for a plain word as typed. The
-// figures here and in rank.go are the middles of broad plateaus on the queries
+// figures here, in rank.go and in place.go are the middles of broad plateaus on the queries
 // described in docs/search.md.
 const (
-	everydayWeight = 0.45
-	pairWeight     = 0.6  // pairs of CJK characters overlap, so each character counts twice
+	everydayWeight = 0.6
+	pairWeight     = 0.5  // pairs of CJK characters overlap, so each character counts twice
 	joinedWeight   = 0.6  // an identifier as a whole, on top of its parts
 	spacedWeight   = 0.25 // an identifier or compound that was typed with spaces
-	relativeWeight = 0.5  // a longer or shorter form that the stemmer does not connect
+	relativeWeight = 0.5  // a synonym, or a longer word that an unknown one starts
 	repairedWeight = 0.8
 )
 
@@ -33,7 +33,6 @@ type term struct {
 	word     string // folded, as typed
 	stem     string
 	weight   float64
-	position int  // in the query, counting terms
 	bonus    bool // it is made of other terms, and is not asked for in itself
 	everyday bool
 	forms    []form
@@ -73,7 +72,6 @@ func (c *corpus) terms(text string) []term {
 		}
 	}
 	var spaced []string
-	position := 0
 	for _, token := range words.Tokens(text) {
 		if token.Kind != words.Joined {
 			spaced = append(spaced, token.Text)
@@ -81,17 +79,15 @@ func (c *corpus) terms(text string) []term {
 		if words.IsStop(token.Text) || len(terms) == maxTerms {
 			continue
 		}
-		t := term{word: token.Text, stem: words.Stem(token.Text), weight: 1, position: position}
+		t := term{word: token.Text, stem: words.Stem(token.Text), weight: 1}
 		if t.unspaced() {
 			t.weight = pairWeight
 		}
-		if t.everyday = isEveryday(t.word, t.stem); t.everyday {
+		if t.everyday = listed(everyday, t.word, t.stem); t.everyday {
 			t.weight *= everydayWeight
 		}
 		if token.Kind == words.Joined {
 			t.weight, t.bonus = joinedWeight, true
-		} else {
-			position++
 		}
 		add(t)
 	}
@@ -143,11 +139,11 @@ func (c *corpus) importance(list wordList) float64 {
 	return c.rarity(list.count) * math.Pow(share/usualShare, emphasis)
 }
 
-// rarity is BM25's inverse document frequency. The store is counted with some
-// imagined lessons on other subjects, without which a store of one or two would
-// find all its words worthless.
+// rarity is BM25's inverse document frequency. The store is counted with imagined
+// lessons on other subjects. Without them, the words of its main subject would be
+// worthless beside any word that one lesson happens to use in passing.
 func (c *corpus) rarity(count int) float64 {
-	const imagined = 20
+	const imagined = 300
 	return math.Log(1 + (float64(c.live+imagined-count)+0.5)/(float64(count)+0.5))
 }
 

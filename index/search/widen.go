@@ -10,13 +10,14 @@ import (
 
 	"github.com/sahilm/fuzzy"
 
+	"memo/internal/vocabulary"
 	"memo/internal/words"
 )
 
 const (
 	// Shorter words are one edit, or a few letters, from too many others.
 	shortestWidened = 4
-	// A relative is longer or shorter by no more than this: "config" and "configur".
+	// A relative is longer by no more than this: "config" and "configur".
 	longestEnding = 4
 	// A word in more documents than this finds enough without its many relatives.
 	commonWord = 50
@@ -32,14 +33,15 @@ const (
 // words, not stems.
 const spelling = "\x05"
 
-// addRelatives adds the terms that start with t, and those that t starts with.
+// addRelatives adds t's synonyms and, if no document has t, the terms that start with it.
+// Those of a known word are more often strangers: "list" and "listen", "mode" and "model".
 func (c *corpus) addRelatives(t *term) {
-	if t.weight < 1 || len(t.stem) < shortestWidened || !isLetters(t.stem) || t.known() && t.forms[0].count > commonWord {
+	if t.weight < 1 || t.known() && t.forms[0].count > commonWord {
 		return
 	}
-	related := c.termsFrom(t.stem, func(term []byte) bool { return len(term) <= len(t.stem)+longestEnding })
-	for n := max(shortestWidened, len(t.stem)-longestEnding); n < len(t.stem); n++ {
-		related = append(related, t.stem[:n])
+	related := vocabulary.Synonyms(t.stem)
+	if !t.known() && len(t.stem) >= shortestWidened && isLetters(t.stem) {
+		related = append(related, c.termsFrom(t.stem, func(term []byte) bool { return len(term) <= len(t.stem)+longestEnding })...)
 	}
 	for _, term := range related {
 		c.addForm(t, term, relative, relativeWeight)
