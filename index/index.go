@@ -84,10 +84,11 @@ func (x *Index) entry(block memory.Block, links []memory.Link) (Entry, bool) {
 	if strings.ContainsAny(lead, "*_") {
 		hook = strings.TrimLeft(hook, "*_")
 	}
-	hook = strings.TrimLeft(hook, " \t")
-	for _, dash := range [...]string{"—", "–", "-- ", "- ", ":"} {
+	const spaces = " \t\u00a0"
+	hook = strings.TrimLeft(hook, spaces)
+	for _, dash := range [...]string{"—", "–", "-- ", "- ", "-\u00a0", ":"} {
 		if rest, found := strings.CutPrefix(hook, dash); found {
-			hook = strings.TrimLeft(rest, " \t")
+			hook = strings.TrimLeft(rest, spaces)
 			break
 		}
 	}

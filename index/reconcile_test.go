@@ -65,6 +65,12 @@ func TestReconcile(t *testing.T) {
 		{"one side deleted", "a c", a + conflict("", b+c), a + c},
 		{"notes in a conflict", "a", conflict("Ours.\n"+a, "Theirs.\n"+a), "Ours.\n" + a + "Theirs.\n"},
 		{"the base is dropped", "a", conflict("- [A](a.md) — new\n||||||| base\n- [A](a.md) — old\n", "- [A](a.md) — old\n"), "- [A](a.md) — new\n"},
+		{"code on both sides", "", conflict("```sh\nmake\n```\n", "Or:\n```sh\njust\n```\n"), "```sh\nmake\n```\nOr:\n```sh\njust\n```\n"},
+		{"the same code on both sides", "", conflict("One.\n```\nmake\n```\n", "Two.\n```\nmake\n```\n"), "One.\n```\nmake\n```\nTwo.\n"},
+		{"code whose last fence git shared", "", conflict("One.\n```\nmake\n", "Two.\n```\njust\n") + "```\n", "One.\n```\nmake\n```\nTwo.\n```\njust\n```\n"},
+		{"a table on both sides", "", conflict("| k |\n|---|\n| 1 |\n", "\n# Two\n| k |\n|---|\n| 2 |\n"), "| k |\n|---|\n| 1 |\n\n# Two\n| k |\n|---|\n| 2 |\n"},
+		{"one remark under two entries", "b c", conflict(b+"  - Linux only\n", c+"  - Linux only\n"), b + "  - Linux only\n" + c + "  - Linux only\n"},
+		{"no-break spaces", "a", "-\u00a0[A](a.md)\u00a0—\u00a0an old description\n-\u00a0[B](b.md) — gone\n", "-\u00a0[A](a.md)\u00a0—\u00a0about a\n"},
 		{"a conflict as an example", "", "```\n" + conflict("x\n", "y\n") + "```\n", "="},
 	} {
 		lessons := lessonsNamed(strings.Fields(test.lessons)...)

@@ -74,11 +74,27 @@ var markdownParser = sync.OnceValue(func() parser.Parser {
 // ParseOutline parses the Markdown in whole from offset from onwards.
 func ParseOutline(whole string, from int) *Outline {
 	o := outliner{Outline: &Outline{}, source: []byte(whole[from:]), base: from}
+	straightenBullets(o.source)
 	if tooIntricate(o.source) {
 		return &Outline{Err: ErrTooIntricate}
 	}
 	o.visit(markdownParser().Parse(text.NewReader(o.source)), Block{})
 	return o.Outline
+}
+
+// straightenBullets makes a list item of a line whose bullet is followed by a
+// no-break space, as in text copied from a web page. Every offset is kept.
+func straightenBullets(source []byte) {
+	const noBreak = "\u00a0"
+	if !bytes.Contains(source, []byte(noBreak)) {
+		return
+	}
+	for line := range bytes.Lines(source) {
+		item := bytes.TrimLeft(line, " \t")
+		if len(item) > 0 && strings.IndexByte("-*+", item[0]) >= 0 && bytes.HasPrefix(item[1:], []byte(noBreak)) {
+			copy(item[1:], "  ")
+		}
+	}
 }
 
 type outliner struct {
