@@ -28,7 +28,11 @@ func Merged(into, from *memory.Lesson, edits []memory.Edit) *memory.Document {
 	for _, field := range extraFields(from, into) {
 		switch field.Key {
 		case "description":
-			parts = append(parts, index.Hook(from.Description))
+			if hook := index.Hook(from.Description); !strings.HasSuffix(hook, "…") {
+				parts = append(parts, hook)
+			} else { // it was cut short
+				keys = append(keys, strings.TrimSpace(field.In(from.Text)))
+			}
 		case "paths", "commands":
 		default:
 			keys = append(keys, strings.TrimSpace(field.In(from.Text)))
