@@ -27,6 +27,6 @@ guard:
   loop-block-at: 4        # and block
   max-cycles: 25          # handoffs, idle ones twice, at which resume says stop
   time-limit: 10m         # for each command of task verify
-  vocabulary:
+  vocabulary:             # for the guard alone; search and recall do not use it
     areas: {}             # the project's own, as in {billing: [invoice, dunning]}
     synonyms: []          # as in [[tenant, workspace]]

@@ -43,3 +43,10 @@ func TestReferenceHasEveryKeyAndIsInTheDocs(t *testing.T) {
 		t.Errorf("docs/settings.md does not hold reference.yaml (%v)", err)
 	}
 }
+
+func TestLifetimesIgnoreLetterCase(t *testing.T) {
+	s, err := Parse("stale: {Gotcha: 10, DEFAULT: 20}")
+	if err != nil || s.Stale.Days(memory.Gotcha) != 10 || s.Stale.Days(memory.Decision) != 20 {
+		t.Errorf("got %+v, %v", s, err)
+	}
+}

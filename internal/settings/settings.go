@@ -8,7 +8,9 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"maps"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
@@ -94,6 +96,11 @@ func Parse(text string) (*Settings, error) {
 	decoder.KnownFields(true)
 	if err := decoder.Decode(s); err != nil && !errors.Is(err, io.EOF) {
 		return nil, explain(err)
+	}
+	for _, lessonType := range slices.Sorted(maps.Keys(s.Stale)) { // lessons' types are read in lower case
+		if lower := strings.ToLower(lessonType); lower != lessonType {
+			s.Stale[lower] = s.Stale[lessonType]
+		}
 	}
 	return s, nil
 }
