@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"memo/internal/plain"
+	"memo/internal/secret"
 	"memo/internal/statement"
 	"memo/memory"
 )
@@ -84,10 +85,11 @@ func reportContradiction(pass *Pass, here, there string, c statement.Contradicti
 }
 
 // sentenceAt quotes a span of a file on one short line, so that reflowing does not change it.
+// Secrets are looked for in the whole file: the label that gives one away may be outside the span.
 func sentenceAt(pass *Pass, file string, span memory.Span) string {
 	doc, err := pass.Read(file)
 	if err != nil || span.End > len(doc.Text) { // it changed during the run
 		return ""
 	}
-	return plain.Cut(plain.Line(strings.Join(strings.Fields(span.In(doc.Text)), " ")), 160)
+	return plain.Cut(strings.Join(strings.Fields(shown(doc.Text, span.Start, span.End, secret.Find(doc.Text))), " "), 160)
 }

@@ -18,8 +18,6 @@ const (
 	longestFault = 60
 )
 
-const masked = "[secret]"
-
 // present works out where each finding is in its document, and makes all of its
 // text safe to print.
 func present(doc *memory.Document, findings []Finding) {
@@ -88,7 +86,7 @@ func shown(text string, start, end int, secrets []secret.Match) string {
 	var out strings.Builder
 	for _, found := range secrets {
 		if found.End > start && found.Start < end {
-			out.WriteString(text[start:max(start, found.Start)] + masked)
+			out.WriteString(text[start:max(start, found.Start)] + secret.Masked)
 			start = min(found.End, end)
 		}
 	}
