@@ -1,9 +1,6 @@
 package lint
 
 import (
-	"path"
-	"path/filepath"
-
 	"memo/memory"
 )
 
@@ -59,12 +56,10 @@ func (p *Pass) keptPrivate(x checkedIndex) map[string]bool {
 		return nil
 	}
 	targets := x.Targets(x.dangling)
-	p.Watch(p.Repo.IndexFile())
-	p.Watch(p.Repo.ExcludeFile())
-	for _, dir := range targets {
-		for filepath.IsLocal(dir) && dir != "." {
-			dir = path.Dir(dir)
-			p.Watch(path.Join(dir, ".gitignore"))
+	if p.run.watches.kept() {
+		p.Watch(p.Repo.IndexFile())
+		for _, file := range append(p.Repo.IgnoreFiles(targets), p.Repo.UserIgnoreFiles(p.Context)...) {
+			p.Watch(file)
 		}
 	}
 	return p.Repo.KeptPrivate(p.Context, x.Path, targets)

@@ -109,8 +109,13 @@ func LinkTarget(from, to string) string {
 	for dir != "." && dir != "/" && !strings.HasPrefix(to, dir+"/") {
 		dir, up = path.Dir(dir), up+"../"
 	}
+	return EscapeLink(up + strings.TrimPrefix(to, strings.TrimSuffix(dir, "/")+"/"))
+}
+
+// EscapeLink spells a path so that a Markdown link can hold it.
+func EscapeLink(file string) string {
 	return strings.NewReplacer(
 		"%", "%25", " ", "%20", "(", "%28", ")", "%29", "#", "%23", "<", "%3C", ">", "%3E", "\\", "%5C",
 		"\n", "%0A", "\r", "%0D", "\t", "%09", "\x1b", "%1B", ":", "%3A", "`", "%60",
-	).Replace(up + strings.TrimPrefix(to, strings.TrimSuffix(dir, "/")+"/"))
+	).Replace(file)
 }

@@ -59,10 +59,7 @@ func citedKeys(citations []cite.Citation) []string {
 		if c.Form == cite.Glob {
 			continue
 		}
-		name := strings.TrimPrefix(c.Name, "/")
-		for strings.HasPrefix(name, "../") {
-			name = name[len("../"):]
-		}
+		name := c.Tail()
 		if keys = append(keys, name); strings.Contains(name, "/") {
 			fuller[path.Base(name)] = name
 		}

@@ -30,8 +30,9 @@ type Checker struct {
 	headOnce   sync.Once
 	headCommit string
 
-	staged   shared[[]repo.Change]
-	workTree shared[repo.WorkTree]
+	staged          shared[[]repo.Change]
+	workTree        shared[repo.WorkTree]
+	userIgnoreFiles shared[[]string]
 }
 
 // shared holds an answer from git that several requests need.

@@ -10,9 +10,8 @@ package cite
 import (
 	"strings"
 
-	"github.com/bmatcuk/doublestar/v4"
-
 	"memo/internal/cache"
+	"memo/memory"
 )
 
 // A Kind is what sort of thing is cited.
@@ -57,13 +56,18 @@ func (c Citation) Names(file string) bool {
 	case c.Kind != Path:
 		return false
 	case c.Form == Glob:
-		return doublestar.MatchUnvalidated(c.Name, file)
+		return memory.Covers(c.Name, file)
 	}
+	return strings.Contains("/"+file+"/", "/"+c.Tail()+"/")
+}
+
+// Tail returns what the full path that is meant must end in: Name without a leading "/" or "../".
+func (c Citation) Tail() string {
 	name := strings.TrimPrefix(c.Name, "/")
 	for strings.HasPrefix(name, "../") {
 		name = name[len("../"):]
 	}
-	return strings.Contains("/"+file+"/", "/"+name+"/")
+	return name
 }
 
 // Encode packs citations for a cache.

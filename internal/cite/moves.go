@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"memo/internal/timeline"
+	"memo/memory"
 )
 
 func (s *survey) movesIn(commit timeline.Point) map[string]string {
@@ -102,7 +103,7 @@ func respell(v *Verdict, old *place) string {
 	}
 	switch {
 	case v.Link:
-		moved = strings.NewReplacer("%", "%25", " ", "%20", "(", "%28", ")", "%29", "#", "%23").Replace(moved)
+		moved = memory.EscapeLink(moved)
 	case strings.ContainsAny(moved, "`\"'\r\n"): // it would break out of its quotes
 		return ""
 	case strings.Contains(file, `\`):

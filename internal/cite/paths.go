@@ -1,8 +1,6 @@
 package cite
 
 import (
-	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -148,12 +146,8 @@ func (s *survey) ignored(places []*place) map[string]bool {
 	}
 	slices.Sort(paths)
 	paths = slices.Compact(paths)
-	for _, file := range paths {
-		s.watch(filepath.Join(s.repo.CommonDir, "info", "exclude"))
-		for dir := strings.TrimSuffix(file, "/"); dir != "."; {
-			dir = path.Dir(dir)
-			s.watch(path.Join(dir, ".gitignore"))
-		}
+	if len(paths) > 0 {
+		s.watchIgnoreFiles(paths)
 	}
 	ignored, err := s.repo.Ignored(s.ctx, paths)
 	s.fail(err)

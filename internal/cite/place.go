@@ -10,6 +10,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"memo/internal/timeline"
+	"memo/memory"
 )
 
 // A place is a file or a folder that some commit holds, or all the files that
@@ -132,10 +133,7 @@ func (a *atlas) matching(pattern string) []*place {
 		return found
 	}
 	base, _ := doublestar.SplitPattern(pattern)
-	if !strings.Contains(pattern, "/") {
-		pattern = "**/" + pattern
-	}
-	files := filter(a.past.Under(base), func(f timeline.File) bool { return doublestar.MatchUnvalidated(pattern, f.Path) })
+	files := filter(a.past.Under(base), func(f timeline.File) bool { return memory.Covers(pattern, f.Path) })
 	if len(files) > 0 {
 		found = []*place{{path: base, kind: aPattern, files: files}}
 	}

@@ -252,5 +252,20 @@ func (s *survey) watchFolders() {
 		watchAbove(folder)
 	}
 	s.watch(".gitignore")
-	s.watch(filepath.Join(s.repo.CommonDir, "info", "exclude"))
+	s.watchIgnoreFiles(nil)
+}
+
+// watchIgnoreFiles makes the answer depend on whether git ignores the paths. The user's
+// own files are left out of answers about a commit, which every search looks at again.
+func (s *survey) watchIgnoreFiles(paths []string) {
+	if s.Watch == nil {
+		return
+	}
+	files := s.repo.IgnoreFiles(paths)
+	if s.inWorkTree() {
+		files = append(files, s.checker.userIgnoreFiles.get(s, func() ([]string, error) { return s.repo.UserIgnoreFiles(s.ctx), nil })...)
+	}
+	for _, file := range files {
+		s.Watch(file)
+	}
 }

@@ -106,6 +106,20 @@ func (r *Repo) IndexFiles(ctx context.Context, under ...string) ([]Entry, error)
 	return entries, err
 }
 
+// Conflicted returns the blobs that a merge could not reconcile at a path. Git still
+// knows them once the path is staged, until the next checkout or merge.
+func (r *Repo) Conflicted(ctx context.Context, path string) ([]string, error) {
+	out, err := r.Git(ctx, nil, append([]string{"ls-files", "-z", "--unmerged", "--resolve-undo", "--"}, literal([]string{path})...)...)
+	var blobs []string
+	for _, record := range Fields(out) {
+		meta, _, _ := strings.Cut(record, "\t")
+		if parts := strings.Fields(meta); len(parts) == 3 && parts[2] != "0" {
+			blobs = append(blobs, parts[1])
+		}
+	}
+	return blobs, err
+}
+
 // TreeFiles lists the files of a commit that are at or under the given paths,
 // or all of them.
 func (r *Repo) TreeFiles(ctx context.Context, commit string, under ...string) ([]Entry, error) {

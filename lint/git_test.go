@@ -1,0 +1,118 @@
+package lint
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"memo/memory"
+)
+
+// found returns the findings of one rule in a whole, cached run.
+func (f fixture) found(rule *Rule) (findings []Finding) {
+	f.Helper()
+	f.settle()
+	for _, finding := range f.lint(memory.Options{}, Options{Now: time.Date(2026, 1, 1, 0, 0, 0, 0, time.UTC)}).Findings {
+		if finding.Rule == rule.Name {
+			findings = append(findings, finding)
+		}
+	}
+	return findings
+}
+
+func (f fixture) expect(rule *Rule, want int, when string) {
+	f.Helper()
+	if got := f.found(rule); len(got) != want {
+		f.Errorf("%s: want %d of %s, got %+v", when, want, rule.Name, got)
+	}
+}
+
+func TestGlobalIgnoreFileIsWatched(t *testing.T) {
+	f := newFixture(t)
+	f.write("conf/local.json", "{}\n")
+	f.write(".claude/memory/a.md", "The port is set in `conf/local.json`.\n")
+	f.commit()
+	f.git("rm", "-q", "conf/local.json")
+	f.commit()
+	f.expect(&deadPath, 1, "at first")
+
+	home := fixture{t, os.Getenv("HOME")}
+	home.write("git/ignore", "local.json\n")
+	f.expect(&deadPath, 0, "ignored in the default file")
+	home.write("mine", "other.json\n")
+	f.git("config", "--global", "core.excludesFile", "~/mine")
+	f.expect(&deadPath, 1, "with another file named")
+	home.write("mine", "conf/\n")
+	f.expect(&deadPath, 0, "ignored in that file")
+}
+
+func TestGlobLivesWhileItCoversAFile(t *testing.T) {
+	f := newFixture(t)
+	f.write("packages/NOTES.txt", "Two packages.\n")
+	f.write("packages/api/main.go", "package main\n")
+	f.write("old.proto", "syntax\n")
+	f.write(".claude/memory/a.md", "---\npaths: [packages/*, \"*.proto\"]\n---\nRegenerate the clients.\n")
+	f.commit()
+	f.git("rm", "-q", "packages/NOTES.txt", "old.proto")
+	f.commit()
+	f.write("schema/new.proto", "message Order {}\n")
+	f.expect(&deadPath, 0, "with a folder and a new file to match")
+	if err := os.RemoveAll(filepath.Join(f.top, "schema")); err != nil {
+		t.Fatal(err)
+	}
+	f.expect(&deadPath, 1, "without the new file")
+}
+
+func TestFixedLinkIsEscaped(t *testing.T) {
+	f := newFixture(t)
+	f.write("docs/plan.txt", "Ship in spring.\n")
+	f.write(".claude/memory/a.md", "Read `this` and [the plan](../../docs/plan.txt).\n")
+	f.commit()
+	f.git("mv", "docs/plan.txt", "docs/`plan`.txt")
+	f.commit()
+	if got := f.found(&deadPath); len(got) != 1 || got[0].Suggestion != "../../docs/%60plan%60.txt" {
+		t.Errorf("got %+v", got)
+	}
+}
+
+func TestConflictInCodeIsToldFromAnExample(t *testing.T) {
+	const lesson = ".claude/memory/a.md"
+	text := func(command string) string {
+		return "Markers look like this:\n\n```\n<<<<<<< HEAD\nx\n=======\ny\n>>>>>>> topic\n```\n\nBuild with:\n\n```\n" + command + "\n```\n"
+	}
+	f := newFixture(t)
+	f.write(lesson, text("make"))
+	f.commit()
+	f.git("branch", "topic")
+	f.write(lesson, text("make all"))
+	f.commit()
+	f.git("checkout", "-q", "topic")
+	f.write(lesson, text("just build"))
+	f.commit()
+	f.expect(&conflictMarker, 0, "before the merge")
+
+	if exec.Command("git", "-C", f.top, "-c", "user.name=test", "-c", "user.email=test@example.invalid", "merge", "-").Run() == nil {
+		t.Fatal("the branches do not conflict")
+	}
+	f.expect(&conflictMarker, 1, "during the merge")
+	f.git("add", "-A")
+	if gate := f.lint(memory.Options{}, Options{Staged: true, Rules: []string{conflictMarker.Name}}); len(gate.Findings) != 1 || gate.Findings[0].Line != 14 {
+		t.Errorf("the gate found %+v", gate.Findings)
+	}
+	f.write(lesson, text("just all"))
+	f.expect(&conflictMarker, 0, "once settled")
+}
+
+func TestQuotedSentenceKeepsNoSecret(t *testing.T) {
+	const value = "zq7" + "Rk2mWx9"
+	f := newFixture(t)
+	f.write("CLAUDE.md", "**Password:** "+value+" on the staging database server is rotated every 30 days.\n")
+	f.write(".claude/memory/a.md", "**Password:** "+value+" on the staging database\nserver is rotated every 90 days.\n")
+	got := f.found(&contradiction)
+	if len(got) != 1 || strings.Contains(got[0].Message+got[0].Target, value) {
+		t.Errorf("got %+v", got)
+	}
+}
