@@ -1,6 +1,7 @@
 // Package index reads, measures and reconciles MEMORY.md, the list of hooks that
 // an agent loads at the start of a task.
 //
+// Start with [Parse]. [Measure] says how much of an index a host will load.
 // People and agents write their own hooks, headings and notes in that file, so
 // [Index.Reconcile] changes single lines and never regenerates it. Everything here
 // works on text: the caller reads and writes the files.

@@ -183,6 +183,9 @@ func refOf(catalog *memory.Catalog, file string) string {
 func (p *Plan) Partners(step Step) []*memory.Entry {
 	var own, others []*memory.Entry
 	this := p.ledger.catalog.At(step.Path)
+	if this == nil { // an index
+		return nil
+	}
 	for i := range p.ledger.catalog.Entries {
 		switch entry := &p.ledger.catalog.Entries[i]; {
 		case entry == this || entry.Err != nil || entry.File.Folder.Root != this.File.Folder.Root:

@@ -62,7 +62,7 @@ type Query struct {
 	Text  string
 	Type  string // only lessons of this type, if set
 	Scope Scope
-	Limit int
+	Limit int // the most hits to return; with 0, the matches are only counted
 }
 
 // Find returns the lessons and notes that have any word of the query. Typos are
@@ -74,7 +74,7 @@ func Find(ctx context.Context, store *memory.Store, listing *memory.Listing, que
 		if query.Type != "" {
 			weights = c.only(weights, key(typeKey, query.Type))
 		}
-		ranked, matched := c.rank(terms, weights, query.Limit)
+		ranked, matched := c.rank(terms, weights, max(query.Limit, 0))
 		return Result{Hits: c.hits(ranked), Omitted: matched - len(ranked)}
 	})
 }
