@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"golang.org/x/text/unicode/norm"
-	"mvdan.cc/sh/v3/syntax"
 )
 
 var duplicate = Rule{
@@ -79,13 +78,4 @@ func betterCopy(a, b *Doc) bool {
 		return a.Pinned
 	}
 	return len(a.Path) < len(b.Path)
-}
-
-// shellWord quotes a name for a command that the reader may paste.
-func shellWord(name string) string {
-	quoted, err := syntax.Quote(name, syntax.LangPOSIX)
-	if err != nil {
-		return "NAME"
-	}
-	return quoted
 }

@@ -1,6 +1,8 @@
 package lint
 
 import (
+	"mvdan.cc/sh/v3/syntax"
+
 	"memo/internal/stamp"
 	"memo/memory"
 )
@@ -74,4 +76,13 @@ type Excerpt struct {
 type Unchecked struct {
 	Rule   string `json:"rule"`
 	Reason string `json:"reason"`
+}
+
+// shellWord quotes a name for a command that the reader may paste.
+func shellWord(name string) string {
+	quoted, err := syntax.Quote(name, syntax.LangPOSIX)
+	if err != nil {
+		return "NAME"
+	}
+	return quoted
 }

@@ -7,6 +7,7 @@ import (
 
 	"memo/index"
 	"memo/internal/cache"
+	"memo/internal/plain"
 	"memo/memory"
 )
 
@@ -80,11 +81,8 @@ func overflow(x *index.Index, size, limit index.Size) Finding {
 			Path: x.Path, Start: entry.Lines.Start, Note: cmp.Or(entry.Title, entry.Link.Dest) + " will not load",
 		})
 	}
-	if len(names) > mostNamed {
-		names = append(names[:mostNamed], fmt.Sprintf("and %d more", len(names)-mostNamed))
-	}
 	if len(names) > 0 {
-		f.Message += ": " + strings.Join(names, ", ")
+		f.Message += ": " + strings.Join(plain.Few(names, mostNamed), ", ")
 		f.Help = "run `memo prune --fit`, or shorten its hooks"
 	}
 	return f

@@ -10,7 +10,6 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
-	"memo/internal/repo"
 	"memo/internal/settings"
 	"memo/internal/stamp"
 	"memo/memory"
@@ -99,8 +98,7 @@ func (l *linter) markdownIn(ctx context.Context, folders []string) []string {
 	for _, folder := range slices.Compact(folders) {
 		var found []string
 		if git := l.store.Repo(); git != nil && filepath.IsLocal(folder) {
-			out, _ := git.Git(ctx, nil, "ls-files", "-z", "--cached", "--others", "--exclude-standard", "--", ":(literal)"+folder)
-			found = repo.Fields(out)
+			found, _ = git.Unignored(ctx, folder) // if git fails, the folder is walked
 		}
 		if len(found) == 0 {
 			found = l.walk(folder)

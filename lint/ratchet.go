@@ -110,8 +110,8 @@ func (p *past) neverAdded(ctx context.Context, root *memory.Root, changes []repo
 	if len(inRoot) == 0 || slices.ContainsFunc(inRoot, func(c repo.Change) bool { return c.Before != "" }) {
 		return false, nil
 	}
-	tracked, err := p.git.IndexFiles(ctx, root.Path)
-	return len(tracked) == 0, err
+	tracked, err := p.git.Tracks(ctx, root.Path)
+	return !tracked, err
 }
 
 func (p *past) view(ctx context.Context, tree Tree, blobs map[string]string) (*view, error) {

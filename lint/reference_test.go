@@ -52,16 +52,16 @@ func ruleReference() string {
 }
 
 func TestRulesAreWellFormed(t *testing.T) {
-	seen := map[string]bool{}
+	previous := ""
 	for _, rule := range lint.Rules() {
 		switch {
-		case rule.Name != memory.Slug(rule.Name) || seen[rule.Name]:
-			t.Errorf("%q: a name is lower-case words with hyphens, and is used once", rule.Name)
+		case rule.Name != memory.Slug(rule.Name) || rule.Name <= previous:
+			t.Errorf("%q: a name is lower-case words with hyphens, is used once and is listed in order", rule.Name)
 		case rule.Severity < lint.Info || rule.On == 0:
 			t.Errorf("%s: has no severity, or looks at nothing", rule.Name)
 		case rule.Summary == "" || strings.HasSuffix(rule.Summary, ".") || rule.Explanation == "":
 			t.Errorf("%s: needs a summary without a full stop, and an explanation", rule.Name)
 		}
-		seen[rule.Name] = true
+		previous = rule.Name
 	}
 }

@@ -2,7 +2,6 @@ package lint
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"memo/internal/settings"
@@ -11,12 +10,12 @@ import (
 
 // Rules returns every rule, by name.
 func Rules() []*Rule {
-	rules := slices.Concat([]*Rule{
-		&badDate, &conflictMarker, &danglingEntry, &duplicate, &duplicateEntry, &frontmatter, &indexSize,
-		&relativeDate, &staleDate, &unindexed, &unreadable, &unusedSilencer, &wordCap,
-	}, citationRules(), proseRules(), guardRules())
-	slices.SortFunc(rules, func(a, b *Rule) int { return strings.Compare(a.Name, b.Name) })
-	return rules
+	return []*Rule{
+		&appendedCorrection, &badDate, &conflictMarker, &contradiction, &danglingEntry, &deadPath, &deadSymbol,
+		&duplicate, &duplicateEntry, &frontmatter, &hiddenText, &indexSize, &longLesson, &misplacedStore,
+		&missingProvenance, &relativeDate, &restatesInstructions, &ruleExamples, &secretRule, &similarRule, &staleDate,
+		&statusNote, &unindexed, &unreadable, &unusedSilencer, &unwrittenLink, &vagueHook, &wordCap,
+	}
 }
 
 // Find returns the rule with this name, or an error that suggests near ones.

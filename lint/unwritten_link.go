@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"memo/internal/cache"
-	"memo/internal/repo"
 	"memo/memory"
 )
 
@@ -84,8 +83,8 @@ func wikiPages(pass *Pass) map[string]bool {
 	}
 	pass.Watch(pass.Repo.IndexFile())
 	// Without git's answer, a link to such a page is reported: it is only information.
-	out, _ := pass.Repo.Git(pass.Context, nil, "ls-files", "-z", "--", "*.md")
-	for _, file := range repo.Fields(out) {
+	files, _ := pass.Repo.Matching(pass.Context, "*.md")
+	for _, file := range files {
 		if _, inMemory := pass.Store.Classify(file); !inMemory {
 			pages[pageKey(file)] = true
 		}

@@ -1,6 +1,9 @@
 package memory
 
-import "strings"
+import (
+	"path"
+	"slices"
+)
 
 // PossibleRoots returns the paths at which the store has, or may once have had,
 // a root: those that exist and the top-level layouts.
@@ -20,11 +23,25 @@ func (s *Store) ClassifyFormer(file string) (File, bool) {
 	if found, ok := s.Classify(file); ok || s.Detached {
 		return found, ok
 	}
-	for _, layout := range layouts() {
-		if project, _, found := strings.Cut("/"+file, "/"+layout+"/"); found && !strings.HasPrefix(file, "/") {
-			root := newRoot(strings.TrimPrefix(project, "/"), layout)
-			return (&Store{Roots: []*Root{&root}}).Classify(file)
+	root, found := rootAround(file)
+	if !found || path.IsAbs(file) {
+		return File{}, false
+	}
+	return (&Store{Roots: []*Root{&root}}).Classify(file)
+}
+
+// Including returns the store with the roots that these files lie in, whether or
+// not they exist. It is for reading an earlier commit, from before a root was moved.
+func (s *Store) Including(files []string) *Store {
+	wider := *s
+	wider.Roots = slices.Clone(s.Roots)
+	for _, file := range files {
+		if _, known := wider.Classify(file); known || s.Detached || !isMemoryFile(path.Base(file)) {
+			continue
+		}
+		if root, found := rootAround(file); found {
+			wider.Roots = append(wider.Roots, &root)
 		}
 	}
-	return File{}, false
+	return &wider
 }

@@ -11,7 +11,6 @@ import (
 	"strings"
 
 	"memo/internal/cache"
-	"memo/internal/repo"
 	"memo/internal/stamp"
 )
 
@@ -38,6 +37,16 @@ func newRoot(project, layout string) Root {
 	return Root{Path: path.Join(project, layout), Project: project, Flat: strings.Count(layout, "/") == 1 && path.Base(layout) == "memory"}
 }
 
+// rootAround returns the root that a file lies in, going by its path alone.
+func rootAround(file string) (Root, bool) {
+	for _, layout := range layouts() {
+		if project, _, found := strings.Cut("/"+file, "/"+layout+"/"); found {
+			return newRoot(strings.TrimPrefix(project, "/"), layout), true
+		}
+	}
+	return Root{}, false
+}
+
 func (s *Store) discover(ctx context.Context, added []string) {
 	tracked := s.trackedRoots(ctx)
 	s.borrowPrivateRoots(ctx, tracked)
@@ -60,8 +69,8 @@ func (s *Store) discover(ctx context.Context, added []string) {
 
 // isLeftOut tells a root that a sparse checkout keeps off the disk from one that was deleted.
 func (s *Store) isLeftOut(ctx context.Context, root Root) bool {
-	out, _ := s.repo.Git(ctx, nil, "ls-files", "-t", "--", root.Path) // a tracked root means that git ran
-	return strings.HasPrefix(string(out), "S ")
+	leftOut, _ := s.repo.LeftOut(ctx) // a tracked root means that git ran
+	return slices.ContainsFunc(leftOut, func(file string) bool { return strings.HasPrefix(file, root.Path+"/") })
 }
 
 // addRoot takes in a root unless it is known under another name, and reports
@@ -114,19 +123,15 @@ func (s *Store) trackedRoots(ctx context.Context) []Root {
 
 // askTrackedRoots returns each root as its project followed by its layout.
 func (s *Store) askTrackedRoots(ctx context.Context) ([]string, error) {
-	out, err := s.repo.Git(ctx, nil, "ls-files", "-z", "--", "*.claude/*memory*", "*.agents/memory/*")
+	files, err := s.repo.Matching(ctx, "*.claude/*memory*", "*.agents/memory/*")
 	var pairs []string
 	last := "\x00"
-	for _, file := range repo.Fields(out) {
+	for _, file := range files {
 		if strings.HasPrefix(file, last) { // git lists a folder's files together
 			continue
 		}
-		for _, layout := range layouts() {
-			if project, _, found := strings.Cut("/"+file, "/"+layout+"/"); found {
-				project = strings.TrimPrefix(project, "/")
-				pairs, last = append(pairs, project, layout), path.Join(project, layout)+"/"
-				break
-			}
+		if root, found := rootAround(file); found {
+			pairs, last = append(pairs, root.Project, strings.TrimPrefix(root.Path, root.Project+"/")), root.Path+"/"
 		}
 	}
 	return pairs, err

@@ -2,6 +2,9 @@ package repo
 
 import (
 	"context"
+	"errors"
+	"io/fs"
+	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -178,7 +181,7 @@ func (r *Repo) SparseFile() string { return filepath.Join(r.GitDir, "info", "spa
 
 // LeftOut lists, sorted, the tracked files that a sparse checkout keeps off the disk.
 func (r *Repo) LeftOut(ctx context.Context) ([]string, error) {
-	if firstLine(r.SparseFile()) == "" {
+	if _, err := os.Stat(r.SparseFile()); errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
 	}
 	out, err := r.Git(ctx, nil, "ls-files", "-z", "-t")

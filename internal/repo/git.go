@@ -16,7 +16,7 @@ import (
 // not flush after each record, so its input must be closed before its output is awaited.
 func (r *Repo) Command(ctx context.Context, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(ctx, "git", append([]string{
-		"-c", "core.quotePath=false", "-c", "core.fsmonitor=false", "-c", "log.showSignature=false",
+		"-c", "core.quotePath=false", "-c", "core.fsmonitor=false", "-c", "log.showSignature=false", "-c", "log.follow=false",
 	}, args...)...)
 	cmd.Dir = r.Top
 	inherits := r.inheritsEnvironment()

@@ -34,6 +34,18 @@ func (r *Repo) Tracks(ctx context.Context, path string) (bool, error) {
 	return len(out) > 0, err
 }
 
+// Matching lists the files in the index that match any of git's patterns, in which a star spans folders.
+func (r *Repo) Matching(ctx context.Context, patterns ...string) ([]string, error) {
+	out, err := r.Git(ctx, nil, append([]string{"ls-files", "-z", "--"}, patterns...)...)
+	return Fields(out), err
+}
+
+// Unignored lists the files in a folder that git tracks or would offer to.
+func (r *Repo) Unignored(ctx context.Context, folder string) ([]string, error) {
+	out, err := r.Git(ctx, nil, append([]string{"ls-files", "-z", "--cached", "--others", "--exclude-standard", "--"}, literal([]string{folder})...)...)
+	return Fields(out), err
+}
+
 // KeptPrivate returns the set of those paths that git ignores although it shares the file
 // that lists them. They may be missing from this clone and still be in another. It is empty
 // where git cannot tell, as beyond a symbolic link.

@@ -22,7 +22,7 @@ func (r *Repo) Touching(ctx context.Context, limit int, paths []string) ([]Touch
 		return nil, nil
 	}
 	args := []string{
-		"-c", "log.follow=false", "log", "--raw", "-z", "--root", "--no-abbrev", "--no-renames", "--no-merges", "--date-order",
+		"log", "--raw", "-z", "--root", "--no-abbrev", "--no-renames", "--no-merges", "--date-order",
 		"--no-show-signature", "--no-color", "--encoding=UTF-8", "--format=%H%x00%ct%x00%an%x00%s",
 	}
 	if limit > 0 {

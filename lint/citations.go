@@ -12,8 +12,6 @@ import (
 	"memo/memory"
 )
 
-func citationRules() []*Rule { return []*Rule{&deadPath, &deadSymbol} }
-
 // judgeCitations holds the citations that a fact collected against the pass's tree.
 func judgeCitations(pass *Pass, fact *Fact, judge func(context.Context, cite.Request) (cite.Report, error)) ([]cite.Verdict, error) {
 	request := cite.Request{Staged: pass.Tree.Staged, Commit: pass.Tree.Commit}

@@ -1,3 +1,0 @@
-package lint
-
-func guardRules() []*Rule { return []*Rule{&ruleExamples} }
