@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 
@@ -108,16 +109,20 @@ func (r *importRun) copyAll() error {
 	for _, fault := range listing.Skipped {
 		r.leaveOut(fault.Path, fault.Err.Error())
 	}
-	hooks := r.readIndexes(listing)
+	hooks, indexes := r.readIndexes(listing)
 	for file := range memory.Lessons(listing.Folders) {
-		target, err := r.target(cmp.Or(r.request.Agent, file.Folder.Agent))
-		if err == nil {
-			err = r.copyLesson(file, target, hooks[file.Path()])
-		}
-		if _, refused := errors.AsType[Refusal](err); refused && (target != nil || r.request.Agent == "") {
+		lesson, err := r.source.Lesson(file)
+		if err != nil {
 			r.leaveOut(file.Path(), err.Error())
-		} else if err != nil {
+		} else if err := r.copyOrLeave(file.Folder, file.Path(), hooks[file.Path()], lesson); err != nil {
 			return err
+		}
+	}
+	for _, folder := range listing.Active() {
+		if x := indexes[folder]; x != nil {
+			if err := r.copyNotes(*folder.Index, x); err != nil {
+				return err
+			}
 		}
 	}
 	for _, target := range r.folders {
@@ -150,10 +155,9 @@ func (r *importRun) leaveOut(path, reason string) {
 	r.result.LeftOut = append(r.result.LeftOut, LeftOut{r.sourceName(path), reason})
 }
 
-// readIndexes returns the source's hooks by lesson. Notes written in an index
-// have no type to show whether they are personal, so they are named and left.
-func (r *importRun) readIndexes(listing *memory.Listing) map[string]string {
-	hooks := map[string]string{}
+// readIndexes returns the source's hooks by lesson, and its indexes.
+func (r *importRun) readIndexes(listing *memory.Listing) (map[string]string, map[*memory.Folder]*index.Index) {
+	hooks, indexes := map[string]string{}, map[*memory.Folder]*index.Index{}
 	for _, folder := range listing.Active() {
 		if folder.Index == nil {
 			continue
@@ -164,18 +168,14 @@ func (r *importRun) readIndexes(listing *memory.Listing) map[string]string {
 			continue
 		}
 		x := index.Parse(doc)
-		var entries []memory.Edit
+		indexes[folder] = x
 		for _, entry := range x.Entries {
-			entries = append(entries, memory.Edit{Start: entry.Lines.Start, End: entry.Lines.End})
 			if entry.Alone && len(secret.Find(entry.Lines.In(x.Text))) == 0 {
 				hooks[x.Target(entry)] = entry.Hook.In(x.Text)
 			}
 		}
-		if slices.ContainsFunc(x.With(entries...).Outline().Blocks, func(block memory.Block) bool { return block.Kind != memory.Heading }) {
-			r.leaveOut(folder.Index.Path(), "its notes between the entries; save those worth sharing with memo add")
-		}
 	}
-	return hooks
+	return hooks, indexes
 }
 
 func (r *importRun) target(agent string) (*importTarget, error) {
@@ -197,12 +197,21 @@ func (r *importRun) target(agent string) (*importTarget, error) {
 	return r.targets[agent], nil
 }
 
-// copyLesson returns a Refusal for a lesson that is to be left out.
-func (r *importRun) copyLesson(file memory.File, target *importTarget, hook string) error {
-	lesson, err := r.source.Lesson(file)
-	if err != nil {
-		return Refusal{err}
+// copyOrLeave copies a lesson from a folder of the source, or notes why it is left out.
+func (r *importRun) copyOrLeave(from *memory.Folder, source, hook string, lesson *memory.Lesson) error {
+	target, err := r.target(cmp.Or(r.request.Agent, from.Agent))
+	if err == nil {
+		err = r.copyLesson(memory.File{Folder: from, Name: path.Base(lesson.Path)}, lesson, target, source, hook)
 	}
+	if _, refused := errors.AsType[Refusal](err); refused && (target != nil || r.request.Agent == "") {
+		r.leaveOut(source, err.Error())
+		return nil
+	}
+	return err
+}
+
+// copyLesson returns a Refusal for a lesson that is to be left out.
+func (r *importRun) copyLesson(file memory.File, lesson *memory.Lesson, target *importTarget, source, hook string) error {
 	stem, path := memory.Stem(file.Name), target.folder.Path+"/"+file.Name
 	content := lesson.Encode(lesson.Text)
 	switch found := secret.Find(lesson.Text + "\n" + file.Name); {
@@ -224,6 +233,9 @@ func (r *importRun) copyLesson(file memory.File, target *importTarget, hook stri
 	if r.files.Exists(path) {
 		return refuse("%s exists", path)
 	}
+	if archived, _ := r.files.Bytes(target.folder.Path + "/" + memory.ArchiveName + "/" + file.Name); string(archived) == string(content) && archived != nil {
+		return refuse("the store has archived it; memo restore brings it back")
+	}
 	if !r.request.Force {
 		if err := r.checkNovelty(target.folder, lesson); err != nil {
 			return err
@@ -232,6 +244,6 @@ func (r *importRun) copyLesson(file memory.File, target *importTarget, hook stri
 	copied := &memory.Entry{File: memory.File{Folder: target.folder, Name: file.Name}}
 	target.holders[memory.Slug(stem)] = copied
 	target.additions = append(target.additions, addition(target.index, path, lesson.Header, hook))
-	r.result.Lessons = append(r.result.Lessons, ImportedLesson{r.sourceName(file.Path()), path, copied.File.Ref(), lesson.Description})
+	r.result.Lessons = append(r.result.Lessons, ImportedLesson{r.sourceName(source), path, copied.File.Ref(), lesson.Description})
 	return r.files.SetBytes(path, content)
 }
