@@ -60,6 +60,22 @@ func unquotePath(path string) string {
 	return path
 }
 
+// Fresh returns the added lines that no removed line matches, indentation aside.
+func (c Change) Fresh() (lines []Line) {
+	removed := map[string]int{}
+	for _, text := range c.Removed {
+		removed[strings.TrimSpace(text)]++
+	}
+	for _, line := range c.Added {
+		if text := strings.TrimSpace(line.Text); removed[text] > 0 {
+			removed[text]--
+		} else {
+			lines = append(lines, line)
+		}
+	}
+	return lines
+}
+
 // NewFile returns the change that adds a text file whole.
 func NewFile(path, text string) Change {
 	change := Change{Path: path}

@@ -27,7 +27,7 @@ func (w *Workspace) readPatch(patch []byte, err error) ([]guard.Change, error) {
 }
 
 // stagedLines returns the lines that the next commit adds. In a merge, those are the ones
-// that no parent has.
+// that no parent has. A line that only moves within its file, or is indented anew, is not added.
 func (w *Workspace) stagedLines(ctx context.Context) ([]guard.Change, error) {
 	changes, err := w.readPatch(w.Repo.StagedPatch(ctx, w.position().Commit))
 	if err != nil {
@@ -51,6 +51,9 @@ func (w *Workspace) stagedLines(ctx context.Context) ([]guard.Change, error) {
 		for i, change := range changes {
 			changes[i].Added = slices.DeleteFunc(change.Added, func(line guard.Line) bool { return !added[place{change.Path, line.Number}] })
 		}
+	}
+	for i, change := range changes {
+		changes[i].Added = change.Fresh()
 	}
 	return changes, nil
 }

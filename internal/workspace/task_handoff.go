@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"memo/internal/guard"
+	"memo/internal/repo"
 	"memo/internal/task"
 )
 
@@ -149,7 +150,7 @@ func (w *Workspace) findMismatches(ctx context.Context, status *TaskStatus, mism
 	commits, err := w.commitsAfter(ctx, status.Base.Commit)
 	for _, step := range status.Done {
 		for _, commit := range step.Commits {
-			if !slices.ContainsFunc(commits, func(c landed) bool { return c.commit == commit }) && !w.Repo.Reaches(ctx, "HEAD", commit) {
+			if !slices.ContainsFunc(commits, func(c landed) bool { return c.commit == commit }) && !w.Repo.Reaches(ctx, "HEAD", commit) && !w.rewritten(ctx, commit, commits) {
 				mismatch("%q is marked done, but its commit %s is not on this branch", step.Text, task.Short(commit))
 			}
 		}
@@ -167,4 +168,23 @@ func (w *Workspace) findMismatches(ctx context.Context, status *TaskStatus, mism
 		}
 	}
 	return err
+}
+
+// rewritten reports whether an amend, a rebase or a cherry-pick has made one of the commits
+// out of the old one. All of those keep the author's time, and the subject or the tree.
+func (w *Workspace) rewritten(ctx context.Context, old string, commits []landed) bool {
+	revisions := old + "\n"
+	for _, c := range commits {
+		revisions += c.commit + "\n"
+	}
+	out, err := w.Repo.Git(ctx, []byte(revisions), "log", "--no-walk=unsorted", "--stdin", "-z", "--format=%at%n%T%n%s")
+	records := repo.Fields(out)
+	if err != nil || len(records) == 0 {
+		return false
+	}
+	was := strings.SplitN(records[0], "\n", 3)
+	return slices.ContainsFunc(records[1:], func(record string) bool {
+		is := strings.SplitN(record, "\n", 3)
+		return len(was) == 3 && len(is) == 3 && is[0] == was[0] && (is[1] == was[1] || is[2] == was[2])
+	})
 }
