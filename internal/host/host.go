@@ -110,6 +110,8 @@ func handle(ctx context.Context, name string, input io.Reader, options Options, 
 	}
 	underWay.Store(&e)
 	options.Workspace.Dir = e.dir
+	var badSettings error // a typo or a merge conflict there must not lift every deny
+	options.Workspace.BadSettings = func(err error) { badSettings = err }
 	w, err := workspace.Open(ctx, options.Workspace)
 	if err != nil {
 		return nil, err
@@ -119,6 +121,7 @@ func handle(ctx context.Context, name string, input io.Reader, options Options, 
 	}
 	h := hook{Workspace: w, event: &e, host: host, conversation: openConversation(w.Cache, &e)}
 	a, err := h.answer(ctx)
+	err = errors.Join(badSettings, err)
 	if a == (answer{}) {
 		return nil, err
 	}

@@ -38,6 +38,8 @@ type Options struct {
 	Now     func() time.Time // nil for the system's clock
 	// Warn receives what the user should know besides the result. It may be nil.
 	Warn func(message string)
+	// BadSettings, if set, receives the fault in a settings file, and the defaults are used.
+	BadSettings func(error)
 }
 
 // Open finds the store around options.Dir. It writes nothing to the work tree.
@@ -51,7 +53,10 @@ func Open(ctx context.Context, options Options) (*Workspace, error) {
 		return nil, err
 	}
 	loaded, err := settings.Load(top)
-	if err != nil {
+	if err != nil && options.BadSettings != nil {
+		options.BadSettings(err)
+		loaded = &settings.Settings{}
+	} else if err != nil {
 		return nil, err
 	}
 	storeOptions := memory.Options{Only: options.Only, NoCache: options.NoCache}
