@@ -46,7 +46,7 @@ func (h *hook) watchMemory(ctx context.Context, out *frame, paths []string) (oth
 	for _, file := range written {
 		h.conversation.mark(wroteMark+file, shownMark+file)
 	}
-	return others, errors.Join(h.Snapshot(ctx), h.addFindings(ctx, out, written))
+	return others, errors.Join(h.Snapshot(ctx, written...), h.addFindings(ctx, out, written))
 }
 
 // writtenByCommand returns the files in memory that the command names and that have

@@ -68,7 +68,7 @@ func (s Server) save(ctx context.Context, w *workspace.Workspace, arguments save
 		confirmed, err := w.Confirm(ctx, arguments.Lesson)
 		return "Marked " + strings.Join(confirmed.Refs, "") + " as true today.", err
 	}
-	edited, err := w.Edit(ctx, workspace.EditRequest{Ref: arguments.Lesson, Fields: fields})
+	edited, err := w.Edit(ctx, workspace.EditRequest{Ref: arguments.Lesson, Fields: fields, KeepKeys: true})
 	if _, unknown := errors.AsType[*memory.LookupError](err); unknown {
 		return "", fmt.Errorf("%w (to add a new one, leave lesson out)", err)
 	} else if edited.ID == "" {

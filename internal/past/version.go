@@ -25,6 +25,14 @@ type Version struct {
 	before bool // it is from just before the step, which deleted it
 }
 
+// Links has, by path, the targets of the symbolic links that were removed with the file.
+func (v *Version) Links() map[string]string {
+	if !v.before {
+		return nil
+	}
+	return v.step.Links
+}
+
 // Beside returns another file as it was at the same moment, or nil.
 func (v *Version) Beside(path string) []byte {
 	if content := v.step.file(path, v.before); content != nil {

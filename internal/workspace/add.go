@@ -116,6 +116,7 @@ func (tx *transaction) add(request AddRequest) (Added, error) {
 	if err := tx.create(folder, lesson); err != nil {
 		return Added{}, err
 	}
+	tx.afterwards = func() { tx.vet(tx.ctx, folder.Root, lesson) }
 	unloaded, err := tx.unloaded(folder)
 	return Added{Written{Path: lesson.Path, Agent: folder.Agent, Name: lesson.Name}, unloaded}, err
 }

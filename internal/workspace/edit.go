@@ -17,6 +17,8 @@ type EditRequest struct {
 	Fields
 	// Rewrite replaces the whole text, before the fields are set.
 	Rewrite *Rewrite
+	// KeepKeys refuses a Body whose frontmatter drops a key that pins, enforces or places the lesson.
+	KeepKeys bool
 }
 
 // A Rewrite is a new text for a lesson, and the text that it was made from.
@@ -47,6 +49,11 @@ func (tx *transaction) edit(request EditRequest) (Written, error) {
 	}
 	if body := request.Body; body != nil && memory.NewDocument("", *body).HasFrontmatter() {
 		doc, request.Body = doc.With(memory.Edit{End: len(doc.Text), New: doc.Native(*body)}), nil
+		if dropped := strings.Join(droppedKeys(lesson.Document, doc), ", "); dropped != "" && request.KeepKeys {
+			return Written{}, refuse("the body's frontmatter would drop %s from %s; send the body without frontmatter", dropped, entry.File.Ref())
+		} else if dropped != "" {
+			tx.warnf("the new frontmatter drops %s; memo undo takes that back", dropped)
+		}
 	}
 	if doc, err = tx.withFields(doc, request.Fields); err != nil {
 		return Written{}, err
@@ -54,7 +61,11 @@ func (tx *transaction) edit(request EditRequest) (Written, error) {
 	if err := checkContent(doc, lesson.Text); err != nil {
 		return Written{}, err
 	}
-	return writtenTo(entry), tx.update(entry, doc)
+	if err := tx.update(entry, doc); err != nil {
+		return Written{}, err
+	}
+	tx.afterwards = func() { tx.vet(tx.ctx, entry.File.Folder.Root, memory.NewLesson(doc)) }
+	return writtenTo(entry), nil
 }
 
 func writtenTo(entry *memory.Entry) Written {

@@ -64,12 +64,14 @@ func (w *Workspace) readTimeline(ctx context.Context, h *history.History, use fu
 
 // Snapshot records in history what has changed by hand since the last entry, if
 // anything has.
-func (w *Workspace) Snapshot(ctx context.Context) error {
+// Those of the written files that are private are kept out of git.
+func (w *Workspace) Snapshot(ctx context.Context, written ...string) error {
 	unlock, err := w.Store.Lock(ctx)
 	if err != nil {
 		return err
 	}
 	defer unlock()
+	w.hideLocalRoots(ctx, written...)
 	return w.withHistory(ctx, func(h *history.History) error { return h.Snapshot(w.Store.Scan()) })
 }
 

@@ -5,6 +5,10 @@ import (
 	"errors"
 	"io/fs"
 	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
 
 	"memo/internal/atomicfile"
 	"memo/internal/repo"
@@ -57,7 +61,18 @@ func exclude(ctx context.Context, store *memory.Store) error {
 	if store.Private(ctx, root) {
 		return nil
 	}
-	file := r.ExcludeFile()
+	if err := addExclusion(r, root); err != nil {
+		return err
+	}
+	if !store.Private(ctx, root) {
+		return refuse("a .gitignore brings %s back with a \"!\" line, which outranks info/exclude; remove that line", root.Path)
+	}
+	return nil
+}
+
+// addExclusion lists a root in this clone's info/exclude, once.
+func addExclusion(r *repo.Repo, root *memory.Root) error {
+	file, line := r.ExcludeFile(), repo.ExcludeLine(root.Path+"/")
 	patterns, err := os.ReadFile(file)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
@@ -65,11 +80,32 @@ func exclude(ctx context.Context, store *memory.Store) error {
 	if len(patterns) > 0 && patterns[len(patterns)-1] != '\n' {
 		patterns = append(patterns, '\n')
 	}
-	if err := atomicfile.Write(file, append(patterns, repo.ExcludeLine(root.Path+"/")...), 0o666); err != nil {
-		return err
+	if strings.Contains("\n"+string(patterns), "\n"+line) {
+		return nil
 	}
-	if !store.Private(ctx, root) {
-		return refuse("a .gitignore brings %s back with a \"!\" line, which outranks info/exclude; remove that line", root.Path)
+	return atomicfile.Write(file, append(patterns, line...), 0o666)
+}
+
+// hideLocalRoots has git ignore each root of these files that is private by its name alone,
+// which `git add -A` would otherwise publish. One in which git tracks a file is left as it is.
+func (w *Workspace) hideLocalRoots(ctx context.Context, written ...string) {
+	if w.Repo == nil || w.Store.Detached {
+		return
 	}
-	return nil
+	for _, root := range w.Store.Roots {
+		at := slices.IndexFunc(written, func(file string) bool { return strings.HasPrefix(file, root.Path+"/") })
+		if at < 0 || path.Base(root.Path) != "agent-memory-local" || !filepath.IsLocal(root.Path) {
+			continue
+		}
+		if ignored, err := w.Repo.Ignored(ctx, written[at:at+1]); err != nil || ignored[written[at]] {
+			continue
+		}
+		if tracked, err := w.Repo.Tracks(ctx, root.Path); err != nil || tracked {
+			w.warnf("%s is meant to be private, but git tracks files in it; run git rm -r --cached %[1]s", root.Path)
+		} else if err := addExclusion(w.Repo, root); err != nil {
+			w.warnf("%s is meant to be private; add it to .gitignore (%v)", root.Path, err)
+		} else {
+			w.warnf("%s is private, so it is now listed in git's info/exclude", root.Path)
+		}
+	}
 }

@@ -69,7 +69,10 @@ func (tx *transaction) restore(timeline *past.Timeline, file memory.File, at str
 			return restored, err
 		}
 	}
-	return restored, tx.files.SetBytes(file.Path(), version.Content)
+	if err := tx.files.SetBytes(file.Path(), version.Content); err != nil || at != "" {
+		return restored, err
+	}
+	return restored, tx.returnLinks(version.Links())
 }
 
 func (tx *transaction) unarchive(timeline *past.Timeline, entry *memory.Entry) (Restored, error) {

@@ -29,13 +29,17 @@ type transaction struct {
 	// unlisted has, by those paths, the lessons that are out of their index, each with
 	// its hook if someone wrote that.
 	unlisted map[string]string
+	// symlinks has, by path, the target of each new file that is to be a symbolic link.
+	symlinks map[string]string
+	// afterwards, if set, runs once the changes are on disk.
+	afterwards func()
 }
 
 // begin starts a transaction on the store as it is now.
 func (w *Workspace) begin(ctx context.Context, summary string) *transaction {
 	tx := &transaction{
 		Workspace: w, ctx: ctx, summary: summary, listing: w.Store.Scan(), files: w.Store.Draft(),
-		moved: map[string]string{}, merged: map[string]string{}, unlisted: map[string]string{},
+		moved: map[string]string{}, merged: map[string]string{}, unlisted: map[string]string{}, symlinks: map[string]string{},
 	}
 	tx.catalog = sync.OnceValue(func() *memory.Catalog { return w.Store.Catalog(tx.listing.Folders) })
 	return tx
@@ -49,6 +53,9 @@ func (w *Workspace) draft(ctx context.Context, summary string, plan func(*transa
 		return tx, nil, err
 	}
 	if err := tx.relink(); err != nil {
+		return tx, nil, err
+	}
+	if err := tx.moveSymlinks(); err != nil {
 		return tx, nil, err
 	}
 	return tx, tx.files.Changes(), nil

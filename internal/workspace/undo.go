@@ -5,11 +5,9 @@ import (
 	"context"
 	"os"
 	"path"
-	"path/filepath"
 	"slices"
 
 	"memo/index"
-	"memo/internal/atomicfile"
 	"memo/internal/past"
 	"memo/memory"
 	"memo/memory/history"
@@ -25,7 +23,6 @@ type Undone struct {
 // stands. Later edits are kept; if one overlaps the operation, Undo refuses.
 func (w *Workspace) Undo(ctx context.Context, id string) (undone Undone, err error) {
 	var removed []string
-	var links map[string]string
 	undone.Operation, err = w.write(ctx, "undo", func(tx *transaction) error {
 		return w.withHistory(ctx, func(h *history.History) error {
 			return w.readTimeline(ctx, h, func(timeline *past.Timeline) error {
@@ -38,14 +35,12 @@ func (w *Workspace) Undo(ctx context.Context, id string) (undone Undone, err err
 				if removed, err = tx.reverse(step); err != nil {
 					return err
 				}
-				links, err = tx.returningLinks(step.Links)
-				return err
+				return tx.returnLinks(step.Links)
 			})
 		})
 	})
 	if err == nil {
 		w.removeEmptyFolders(removed)
-		w.restoreLinks(links)
 	}
 	return undone, err
 }
@@ -126,40 +121,17 @@ func (tx *transaction) reverse(step *past.Step) (removed []string, err error) {
 	return removed, nil
 }
 
-// returningLinks picks the symbolic links that come back and still lead to a file, and drafts
-// each with that file's text. One that leads nowhere comes back as a file, with the text it had.
-func (tx *transaction) returningLinks(links map[string]string) (map[string]string, error) {
-	returning := map[string]string{}
+// returnLinks has the files that were symbolic links come back as such. One that
+// leads nowhere comes back as a file, with the text it had.
+func (tx *transaction) returnLinks(links map[string]string) error {
 	for _, change := range tx.files.Changes() {
-		target, wasLink := links[change.Path]
-		if !wasLink || change.Before != nil {
-			continue
-		}
-		leadsTo := target
-		if !filepath.IsAbs(target) {
-			dir, err := tx.Store.Resolve(path.Dir(change.Path))
-			if err != nil {
-				return nil, err
-			}
-			leadsTo = filepath.Join(dir, target)
-		}
-		if text, _ := tx.files.Bytes(tx.Store.Rel(leadsTo)); text != nil {
-			returning[change.Path] = target
-			if err := tx.files.SetBytes(change.Path, text); err != nil {
-				return nil, err
+		if target, wasLink := links[change.Path]; wasLink && change.Before == nil {
+			if _, err := tx.symlink(change.Path, target); err != nil {
+				return err
 			}
 		}
 	}
-	return returning, nil
-}
-
-// restoreLinks turns the copies that undo has written into the links that they were.
-func (w *Workspace) restoreLinks(links map[string]string) {
-	for file, target := range links {
-		if err := atomicfile.Relink(w.Store.Abs(file), target); err != nil {
-			w.warnf("%s is a copy of %s, and no longer a link: %v", file, target, err)
-		}
-	}
+	return nil
 }
 
 // withoutEntries returns what is left of a new index when only later entries need it.

@@ -49,8 +49,13 @@ func (w *Workspace) write(ctx context.Context, summary string, plan func(*transa
 	} else if err != nil {
 		return op, fmt.Errorf("%s: %w", op.Summary, err)
 	}
+	tx.makeSymlinks()
 	for _, change := range changes {
 		op.Changed = append(op.Changed, change.Path)
+	}
+	w.hideLocalRoots(ctx, op.Changed...)
+	if tx.afterwards != nil {
+		tx.afterwards()
 	}
 	return op, nil
 }
