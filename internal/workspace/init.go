@@ -45,6 +45,7 @@ func (w *Workspace) Init(ctx context.Context, private bool) (Initialised, error)
 	if err != nil {
 		return Initialised{}, err
 	}
+	w.hideLocalRoots(ctx, path.Join(root.Path, memory.IndexName))
 	return Initialised{w.Store.Rel(store.Abs(root.Path)), created, store.Private(ctx, root)}, nil
 }
 

@@ -173,11 +173,11 @@ func (w *Workspace) findMismatches(ctx context.Context, status *TaskStatus, mism
 // rewritten reports whether an amend, a rebase or a cherry-pick has made one of the commits
 // out of the old one. All of those keep the author's time, and the subject or the tree.
 func (w *Workspace) rewritten(ctx context.Context, old string, commits []landed) bool {
-	revisions := old + "\n"
+	revisions := []byte(old + "\n")
 	for _, c := range commits {
-		revisions += c.commit + "\n"
+		revisions = fmt.Appendln(revisions, c.commit)
 	}
-	out, err := w.Repo.Git(ctx, []byte(revisions), "log", "--no-walk=unsorted", "--stdin", "-z", "--format=%at%n%T%n%s")
+	out, err := w.Repo.Git(ctx, revisions, "log", "--no-walk=unsorted", "--stdin", "-z", "--format=%at%n%T%n%s")
 	records := repo.Fields(out)
 	if err != nil || len(records) == 0 {
 		return false
