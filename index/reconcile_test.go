@@ -84,6 +84,25 @@ func TestReconcile(t *testing.T) {
 	}
 }
 
+func TestSettlingLosesNoLine(t *testing.T) {
+	lines := rapid.Map(rapid.SliceOfN(rapid.SampledFrom([]string{
+		"\n", "```\n", "```sh\n", "  ~~~\n", "make\n", "    indented\n", "| k |\n", "|---|\n", "# Title\n", "- item\n", "  - nested\n", "> ```\n",
+	}), 0, 6), func(lines []string) string { return strings.Join(lines, "") })
+	rapid.Check(t, func(t *rapid.T) {
+		before, ours, theirs, after := lines.Draw(t, "before"), lines.Draw(t, "ours"), lines.Draw(t, "theirs"), lines.Draw(t, "after")
+		settled, _ := parse(before+"<<<<<<< a\n"+ours+"=======\n"+theirs+">>>>>>> b\n"+after).Reconcile(lessonsNamed(), Options{})
+		kept := lineSet(settled.Text)
+		for line := range lineSet(theirs) {
+			if !kept[line] {
+				t.Fatalf("%q lacks %q", settled.Text, line)
+			}
+		}
+		if !strings.HasPrefix(settled.Text, before) || !strings.Contains(settled.Text, ours) || !strings.HasSuffix(settled.Text, after) {
+			t.Fatalf("got %q", settled.Text)
+		}
+	})
+}
+
 func TestAnyDescriptionStaysOneEntry(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		text := rapid.Map(rapid.SliceOf(rapid.SampledFrom([]string{
