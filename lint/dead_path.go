@@ -37,6 +37,9 @@ func judgeDeadPaths(pass *Pass) error {
 			f.Message = v.Text + " matches nothing: its last file went " + when
 		case v.MovedTo != "":
 			f.Message = v.Places[0] + " was renamed " + when + " and is now " + v.MovedTo
+			if v.Ambiguous {
+				f.Message += "; the name may also mean another file that has gone"
+			}
 		default:
 			f.Message = v.Places[0] + " was deleted " + when
 		}

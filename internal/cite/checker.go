@@ -111,6 +111,9 @@ type Verdict struct {
 	// MovedTo is the full path that it has now, if it was renamed, and Suggestion
 	// is Text with that path in it.
 	MovedTo, Suggestion string
+	// Ambiguous says that the Places went different ways. MovedTo then speaks for
+	// the first alone, and there is no Suggestion.
+	Ambiguous bool
 }
 
 // head names the commit that is checked out, or is "" before the first.

@@ -42,6 +42,9 @@ func (c *Checker) Claims(ctx context.Context, sources []Source, watch func(path 
 		if len(v.Places) == 0 || v.State == Alive && slices.ContainsFunc(v.Places, func(p string) bool { return covers(p, leftOut) }) {
 			continue
 		}
+		if v.Ambiguous {
+			v.MovedTo = ""
+		}
 		e := cache.Encoder{Data: claims[v.Source]}
 		e.Bool(v.State == Alive)
 		e.Text(v.Name)

@@ -166,10 +166,8 @@ func (s *survey) explain(v *Verdict, lost []*place) {
 	}
 	v.MovedTo = s.movedTo(lost[0])
 	// An earlier place may be the same file under a previous name.
-	if slices.ContainsFunc(lost[1:], func(p *place) bool { return s.movedTo(p) != v.MovedTo }) {
-		v.MovedTo = ""
-	}
-	if v.MovedTo != "" {
+	v.Ambiguous = slices.ContainsFunc(lost[1:], func(p *place) bool { return s.movedTo(p) != v.MovedTo })
+	if v.MovedTo != "" && !v.Ambiguous {
 		v.Suggestion = respell(v, lost[0])
 	}
 }
