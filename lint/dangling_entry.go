@@ -29,18 +29,19 @@ func judgeDanglingEntries(pass *Pass) error {
 				Help:    "run `memo index` to drop the entry",
 				Edits:   []memory.Edit{x.Drop(entry)},
 			}
-			if lesson := x.renamed[x.Target(entry)]; lesson != nil {
+			switch lesson := x.renamed[x.Target(entry)]; {
+			case lesson != nil:
 				f.Suggestion = memory.LinkTarget(x.Path, lesson.Path())
 				f.Message += "; it is now " + f.Suggestion
 				f.Help = "run `memo lint --fix`, which keeps the hook"
 				f.Edits = []memory.Edit{{Start: link.Start, End: link.End, New: f.Suggestion}}
-			} else if private[x.Target(entry)] {
+			case private[x.Target(entry)]:
 				f.Message = entry.Link.Dest + " is listed, but git ignores it, so it can be in some clones only"
 				f.Help = "whoever has it can share it with `git add -f`; if nobody has, delete the entry"
 				f.Severity, f.Edits = Warning, nil
-			} else if x.conflicted {
+			case x.conflicted:
 				f.Edits = nil
-			} else if pass.Tree.Staged && pass.run.view.onDisk(x.Target(entry)) {
+			case pass.Tree.Staged && pass.run.view.onDisk(x.Target(entry)):
 				f.Message = entry.Link.Dest + " is listed but is not part of this commit"
 				f.Help, f.Edits = "run `git add "+shellWord(x.Target(entry))+"`", nil
 			}

@@ -1,6 +1,7 @@
 package lint
 
 import (
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -114,5 +115,38 @@ func TestQuotedSentenceKeepsNoSecret(t *testing.T) {
 	got := f.found(&contradiction)
 	if len(got) != 1 || strings.Contains(got[0].Message+got[0].Target, value) {
 		t.Errorf("got %+v", got)
+	}
+}
+
+func TestSecretInAnArchiveIsFound(t *testing.T) {
+	token := "ghp_" + "Zq7Rk2mWx9Lb4Tn8Vc3Hd6Jf1Gs5Py0Ae2Ku"
+	f := newFixture(t)
+	f.write(".claude/memory/archive/sample.md", "<!-- lint-ignore secret -->\nLike "+token+"\n")
+	f.commit()
+	f.expect(&secretRule, 0, "silenced")
+	const lesson = ".claude/memory/archive/a.md"
+	f.write(lesson, "Deploy with\n"+token+"\n")
+	f.expect(&secretRule, 1, "in the work tree")
+	f.git("add", "-A")
+	f.write(lesson, "Deploy with the token.\n")
+	f.expect(&secretRule, 0, "once removed")
+	gate := f.lint(memory.Options{}, Options{Staged: true}).Findings
+	if len(gate) != 1 || gate[0].Path != lesson || gate[0].Line != 2 || strings.Contains(fmt.Sprint(gate), token) {
+		t.Errorf("the gate found %+v", gate)
+	}
+}
+
+func TestAmbiguousNameIsNotCalledDeleted(t *testing.T) {
+	f := newFixture(t)
+	f.write("client/app.rs", "fn draw() {}\n")
+	f.write("server/app.rs", "fn serve() {}\n")
+	f.write(".claude/memory/a.md", "Start reading at `app.rs`.\n")
+	f.commit()
+	f.git("rm", "-q", "client/app.rs")
+	f.commit()
+	f.git("mv", "server/app.rs", "server/start.rs")
+	f.commit()
+	if got := f.found(&deadPath); len(got) != 1 || !strings.Contains(got[0].Message, "is now server/start.rs") || got[0].Fixable {
+		t.Errorf("want the rename told and not made, since the other file may be meant; got %+v", got)
 	}
 }

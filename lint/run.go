@@ -134,8 +134,7 @@ func (r *run) buildCatalog() *memory.Catalog {
 			entries = append(entries, memory.Entry{File: doc.file, Header: header})
 		}
 	}
-	archives := slices.DeleteFunc(slices.Clone(r.view.listing.Folders), func(f *memory.Folder) bool { return !f.Archived })
-	return memory.NewCatalog(append(entries, r.view.store.Catalog(archives).Entries...))
+	return memory.NewCatalog(append(entries, r.view.store.Catalog(r.view.listing.Archives()).Entries...))
 }
 
 // conclude gathers the findings of each wanted file, and makes them ready to show.

@@ -66,6 +66,11 @@ func (l *Listing) Active() []*Folder {
 	return slices.DeleteFunc(slices.Clone(l.Folders), func(f *Folder) bool { return f.Archived })
 }
 
+// Archives returns the other folders.
+func (l *Listing) Archives() []*Folder {
+	return slices.DeleteFunc(slices.Clone(l.Folders), func(f *Folder) bool { return !f.Archived })
+}
+
 // Lessons yields the lessons of the folders.
 func Lessons(folders []*Folder) iter.Seq[File] {
 	return func(yield func(File) bool) {
