@@ -54,7 +54,6 @@ func (s *statusSigns) readHeadline(line string) {
 	tokens := slices.DeleteFunc(words.Tokens(line), func(t words.Token) bool { return t.Kind == words.Joined })
 	afterTicket := 0 // the token that follows a ticket which is the subject
 	for i, token := range tokens {
-		typed := line[token.Start:token.End]
 		if ticket, ok := ticketAt(line, tokens[i:]); ok {
 			weight := 1
 			// The subject of a sentence ("ABC-1 makes the cache…") is being explained; a label is not.
@@ -76,33 +75,39 @@ func (s *statusSigns) readHeadline(line string) {
 		if token.Text == "commit" && isCommitName(next) {
 			s.note(dateSign, 1, line[token.Start:tokens[i+1].End])
 		}
-		if token.Kind != words.Word {
-			continue
-		}
-		shouted := typed == strings.ToUpper(typed)
-		switch weight := stateWeight(token.Text); {
-		case weight == 2 && i >= 2 && tokens[i-1].Text == "and" && stateWeight(tokens[i-2].Text) == 2:
-			s.note(stateSign, 3, line[tokens[i-2].Start:token.End])
-		case weight == 2 && i == 0 && (shouted || opensLabel(line[token.End:])):
-			s.note(stateSign, 3, typed)
-		case shouted && (weight > 0 || isVerdict(token.Text)):
-			s.note(stateSign, 2, typed)
-		case isDeed(token.Text) && (i == 0 || afterTicket == i):
-			s.note(stateSign, 2, typed)
-		case weight > 0 && qualifiesNoun(line[token.End:], next):
-			s.note(stateSign, weight-1, typed)
-		case weight > 0:
-			s.note(stateSign, weight, typed)
-		case isActivity(token.Text):
-			if weight = 1; next == "of" && i <= 1 || isReport(next) || next == "" || opensLabel(line[token.End:]) || strings.HasPrefix(line[token.End:], " (20") {
-				weight = 2
-			}
-			s.note(activitySign, weight, typed)
-		case isAdvice(token.Text):
-			s.note(adviceSign, -1, "")
+		if token.Kind == words.Word {
+			s.readWord(line, tokens, i, next, afterTicket == i)
 		}
 	}
 	s.readDate(line)
+}
+
+// readWord weighs the i-th of a headline's tokens, which the word next follows.
+func (s *statusSigns) readWord(line string, tokens []words.Token, i int, next string, followsTicket bool) {
+	token := tokens[i]
+	typed := line[token.Start:token.End]
+	shouted := typed == strings.ToUpper(typed)
+	switch weight := stateWeight(token.Text); {
+	case weight == 2 && i >= 2 && tokens[i-1].Text == "and" && stateWeight(tokens[i-2].Text) == 2:
+		s.note(stateSign, 3, line[tokens[i-2].Start:token.End])
+	case weight == 2 && i == 0 && (shouted || opensLabel(line[token.End:])):
+		s.note(stateSign, 3, typed)
+	case shouted && (weight > 0 || isVerdict(token.Text)):
+		s.note(stateSign, 2, typed)
+	case isDeed(token.Text) && (i == 0 || followsTicket):
+		s.note(stateSign, 2, typed)
+	case weight > 0 && qualifiesNoun(line[token.End:], next):
+		s.note(stateSign, weight-1, typed)
+	case weight > 0:
+		s.note(stateSign, weight, typed)
+	case isActivity(token.Text):
+		if weight = 1; next == "of" && i <= 1 || isReport(next) || next == "" || opensLabel(line[token.End:]) || strings.HasPrefix(line[token.End:], " (20") {
+			weight = 2
+		}
+		s.note(activitySign, weight, typed)
+	case isAdvice(token.Text):
+		s.note(adviceSign, -1, "")
+	}
 }
 
 // readName looks at the file's name, which is often blunter than the description.
