@@ -46,7 +46,9 @@ func For(key string) Dir {
 	if err != nil {
 		return Dir{}
 	}
-	return Dir{filepath.Join(base, "memo", "derived", Name(key)), true}
+	dir := At(filepath.Join(base, "memo", "derived", Name(key)))
+	dir.amongOthers = true
+	return dir
 }
 
 // Name turns any text into a short file name.
