@@ -15,10 +15,10 @@ const (
 
 // Commands returns the tree of commands, from which manuals and completions are made.
 func Commands(version string) *cobra.Command {
-	return (&app{Env: Env{Version: version}}).rootCommand()
+	return (&app{Env: Env{Version: version}}).rootCommand(nil)
 }
 
-func (a *app) rootCommand() *cobra.Command {
+func (a *app) rootCommand(args []string) *cobra.Command {
 	root := &cobra.Command{
 		Use:   "memo",
 		Short: "Memory for coding agents that checks itself against git",
@@ -51,7 +51,24 @@ Exit status: 0 fine, 1 lint errors, a refusal or WARN, 2 BLOCK, 3 could not run.
 		&cobra.Group{ID: groupGuard, Title: "Guard:"},
 		&cobra.Group{ID: groupAgents, Title: "For agents:"},
 	)
-	root.AddCommand(
+	root.AddCommand(a.commandsFor(args)...)
+	return root
+}
+
+// commandsFor returns the commands that args could name. Those that run on every
+// prompt are built alone, since building all of them is 2% of a search.
+func (a *app) commandsFor(args []string) []*cobra.Command {
+	if len(args) > 0 {
+		switch args[0] {
+		case "hook":
+			return []*cobra.Command{a.hookCommand()}
+		case "recall":
+			return []*cobra.Command{a.recallCommand()}
+		case "search":
+			return []*cobra.Command{a.searchCommand()}
+		}
+	}
+	return []*cobra.Command{
 		a.initCommand(), a.installCommand(), a.uninstallCommand(), a.importCommand(), a.statusCommand(),
 		a.addCommand(), a.editCommand(), a.confirmCommand(), a.mvCommand(), a.rmCommand(), a.indexCommand(),
 		a.recallCommand(), a.searchCommand(), a.listCommand(), a.showCommand(),
@@ -60,6 +77,5 @@ Exit status: 0 fine, 1 lint errors, a refusal or WARN, 2 BLOCK, 3 could not run.
 		a.rejectCommand(), a.reopenCommand(), a.checkCommand(), a.taskCommand(),
 		a.hookCommand(), a.mcpCommand(),
 		a.versionCommand(), settingsTopic(),
-	)
-	return root
+	}
 }

@@ -45,7 +45,7 @@ func Run(ctx context.Context, args []string, env Env) (status int) {
 			status = int(exitTrouble)
 		}
 	}()
-	root := a.rootCommand()
+	root := a.rootCommand(args)
 	root.SetArgs(args)
 	cmd, err := root.ExecuteContextC(ctx)
 	if flushErr := a.flush(); err == nil {
