@@ -92,7 +92,7 @@ func (h *hook) addFindings(ctx context.Context, out *frame, written []string) er
 	if len(paths) == 0 {
 		return nil
 	}
-	report, err := h.Lint(ctx, workspace.LintOptions{Paths: paths})
+	report, err := h.Lint(ctx, workspace.LintOptions{Paths: paths, Listing: listing})
 	if err != nil {
 		return err
 	}

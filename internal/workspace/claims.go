@@ -14,7 +14,7 @@ import (
 
 // claims returns the claims of the lessons, by path. They are kept in one cache
 // file a folder, so that the cost does not grow with the store.
-func (w *Workspace) claims(ctx context.Context, checker *cite.Checker, lessons []Served) (map[string]cite.Claims, error) {
+func (w *Workspace) claims(ctx context.Context, checker *cite.Checker, scan func() *memory.Listing, lessons []Served) (map[string]cite.Claims, error) {
 	if w.Repo == nil {
 		return nil, nil
 	}
@@ -30,7 +30,7 @@ func (w *Workspace) claims(ctx context.Context, checker *cite.Checker, lessons [
 	if len(outdated) == 0 {
 		return claims, nil
 	}
-	folders := saved.foldersToJudge(outdated)
+	folders := saved.foldersToJudge(scan(), outdated)
 	var watched []string
 	judged, err := checker.Claims(ctx, w.citations(folders), func(file string) {
 		saved.stampOf(file)
@@ -112,9 +112,9 @@ func (s savedClaims) save(folders []*memory.Folder, watched []string, claims map
 const judgeAhead = 1000
 
 // foldersToJudge returns the needed folders, and others that were judged at another commit.
-func (s savedClaims) foldersToJudge(needed map[string]bool) []*memory.Folder {
+func (s savedClaims) foldersToJudge(listing *memory.Listing, needed map[string]bool) []*memory.Folder {
 	room := judgeAhead
-	return slices.DeleteFunc(s.w.Store.Scan().Folders, func(f *memory.Folder) bool {
+	return slices.DeleteFunc(slices.Clone(listing.Folders), func(f *memory.Folder) bool {
 		if needed[f.Path] {
 			return false
 		}

@@ -11,8 +11,8 @@ import (
 
 // earlierDescriptions returns, by path, the one-line descriptions that lessons have
 // had. Without them, hooks are taken for hand-written and stay, so a failure is safe.
-func (w *Workspace) earlierDescriptions(ctx context.Context) map[string][]string {
-	earlier := w.snapshotDescriptions(ctx)
+func (w *Workspace) earlierDescriptions(ctx context.Context, listing *memory.Listing) map[string][]string {
+	earlier := w.snapshotDescriptions(ctx, listing)
 	if w.Repo == nil {
 		return earlier
 	}

@@ -26,6 +26,12 @@ const maxLossFlags = 3
 // cites something gone. It starts no process unless HEAD or one of the lessons
 // has changed, and still sees a file that was deleted a moment ago.
 func (w *Workspace) Flags(ctx context.Context, lessons []Served) [][]string {
+	return w.flags(ctx, w.Store.Scan, lessons)
+}
+
+// flags is Flags for a caller that may have a listing already. It calls scan only
+// if lessons have to be judged again.
+func (w *Workspace) flags(ctx context.Context, scan func() *memory.Listing, lessons []Served) [][]string {
 	flags := make([][]string, len(lessons))
 	if len(lessons) == 0 {
 		return flags
@@ -38,7 +44,7 @@ func (w *Workspace) Flags(ctx context.Context, lessons []Served) [][]string {
 	}
 	checker := w.Checker()
 	ages, now := w.agesBy(ctx, checker), w.Now()
-	claims, err := w.claims(ctx, checker, lessons)
+	claims, err := w.claims(ctx, checker, scan, lessons)
 	for i, lesson := range lessons {
 		flags[i] = []string{}
 		if memory.IsIndex(lesson.Path) { // one note in it is served, not the whole

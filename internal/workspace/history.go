@@ -77,9 +77,9 @@ func (w *Workspace) Snapshot(ctx context.Context, written ...string) error {
 
 // snapshotDescriptions returns, by path, the descriptions that lessons have had
 // in history; none if it cannot be read.
-func (w *Workspace) snapshotDescriptions(ctx context.Context) map[string][]string {
+func (w *Workspace) snapshotDescriptions(ctx context.Context, listing *memory.Listing) map[string][]string {
 	var lessons []string
-	for file := range memory.Lessons(w.Store.Scan().Active()) {
+	for file := range memory.Lessons(listing.Active()) {
 		lessons = append(lessons, file.Path())
 	}
 	descriptions := map[string][]string{}

@@ -39,14 +39,19 @@ type IndexReport struct {
 // Index makes each MEMORY.md list its lessons. When they all do, it takes no lock
 // and writes nothing.
 func (w *Workspace) Index(ctx context.Context, request IndexRequest) (indexed Indexed, err error) {
-	earlier := sync.OnceValue(func() map[string][]string { return w.earlierDescriptions(ctx) })
-	options := index.Options{Rebuild: request.Rebuild, Earlier: func(lesson string) []string { return earlier()[lesson] }}
+	var earlier map[string][]string // read at most once, for the dry run and the write alike
 	var unreadable []error
 	plan := func(tx *transaction) error {
 		agent, err := knownAgent(tx.listing, request.Agent)
 		if err != nil {
 			return err
 		}
+		options := index.Options{Rebuild: request.Rebuild, Earlier: func(lesson string) []string {
+			if earlier == nil {
+				earlier = w.earlierDescriptions(ctx, tx.listing)
+			}
+			return earlier[lesson]
+		}}
 		folders := foldersIndexedWith(tx.listing, agent)
 		if request.AddOnly {
 			indexed.Indexes, unreadable = tx.addMissing(folders)

@@ -14,6 +14,8 @@ type LintOptions struct {
 	Rules  []string // run only these
 	Staged bool     // report what the staged changes bring
 	Since  string   // report what has been brought since this revision
+	// Listing is the store as just scanned, if the caller has it.
+	Listing *memory.Listing
 }
 
 // Lint checks memory, and the other Markdown that settings or options name.
@@ -24,7 +26,7 @@ func (w *Workspace) Lint(ctx context.Context, options LintOptions) (*lint.Report
 func (w *Workspace) lintWith(ctx context.Context, options LintOptions, draft []memory.Change) (*lint.Report, error) {
 	return lint.Run(ctx, w.Store, lint.Options{
 		Now: w.Now(), Paths: options.Paths, Rules: options.Rules, Staged: options.Staged, Since: options.Since,
-		Draft: draft, Settings: w.Settings, Cite: w.Checker(),
+		Draft: draft, Listing: options.Listing, Settings: w.Settings, Cite: w.Checker(),
 	})
 }
 

@@ -61,7 +61,7 @@ func (w *Workspace) overview(ctx context.Context, listing *memory.Listing, scope
 		likely.Hits = append(likely.Hits, hit)
 		room -= plain.Tokens(unchecked(hit).line(hit.File.Name)) - 1
 	}
-	served := w.serve(ctx, likely).Hits
+	served := w.serve(ctx, listing, likely).Hits
 	shown := make([]int, len(served)) // in the order of the page
 	for i := range shown {
 		shown[i] = i

@@ -73,7 +73,7 @@ func (w *Workspace) Recall(ctx context.Context, request RecallRequest) (Recalled
 	if err != nil {
 		return Recalled{}, err
 	}
-	served := w.serve(ctx, result)
+	served := w.serve(ctx, listing, result)
 	return longestWithin(request.Budget, len(served.Hits), func(n int) Recalled {
 		return Recalled{Hits: Hits{served.Hits[:n], served.Omitted + len(served.Hits) - n}}
 	}), nil

@@ -88,11 +88,11 @@ func (w *Workspace) Search(ctx context.Context, request SearchRequest) (Hits, er
 	if err != nil {
 		return Hits{}, err
 	}
-	return w.serve(ctx, result), nil
+	return w.serve(ctx, listing, result), nil
 }
 
 // serve checks each hit against the clock and the code.
-func (w *Workspace) serve(ctx context.Context, result search.Result) Hits {
+func (w *Workspace) serve(ctx context.Context, listing *memory.Listing, result search.Result) Hits {
 	for _, err := range result.Unread {
 		w.warnf("%v", err)
 	}
@@ -101,7 +101,7 @@ func (w *Workspace) serve(ctx context.Context, result search.Result) Hits {
 		served[i] = Served{hit.File.Path(), hit.File.Stamp, hit.Type, hit.Date}
 	}
 	hits := make([]Hit, len(served))
-	for i, flags := range w.Flags(ctx, served) {
+	for i, flags := range w.flags(ctx, func() *memory.Listing { return listing }, served) {
 		hits[i] = unchecked(result.Hits[i])
 		hits[i].Flags = flags
 	}
