@@ -15,6 +15,9 @@ type Change struct {
 	Before, After []byte
 }
 
+// SameContent compares two sides of a Change, telling an empty file from none.
+func SameContent(a, b []byte) bool { return (a == nil) == (b == nil) && bytes.Equal(a, b) }
+
 // A Draft holds changes in memory, on top of the files on disk, so that several
 // steps can build on each other and then be shown, or made, as one.
 type Draft struct {
@@ -86,7 +89,7 @@ func (d *Draft) SetBytes(path string, content []byte) error {
 func (d *Draft) Changes() []Change {
 	var changes []Change
 	for _, path := range slices.Sorted(maps.Keys(d.files)) {
-		if c := *d.files[path]; (c.Before == nil) != (c.After == nil) || !bytes.Equal(c.Before, c.After) {
+		if c := *d.files[path]; !SameContent(c.Before, c.After) {
 			changes = append(changes, c)
 		}
 	}

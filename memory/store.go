@@ -143,7 +143,7 @@ func (s *Store) detach(dir, only string) error {
 	if s.StateDir, err = UserStateDir(folder); err != nil {
 		return err
 	}
-	if s.repo == nil || !within(s.Top, folder) {
+	if s.repo == nil || !repo.Within(s.Top, folder) {
 		s.locks = nil // otherwise the work tree's own writers may be at the same files
 	}
 	s.locks = append(s.locks, s.StateDir)
@@ -189,11 +189,6 @@ func (s *Store) Rel(abs string) string {
 	return filepath.ToSlash(abs)
 }
 
-func within(dir, path string) bool {
-	rel, err := filepath.Rel(dir, path)
-	return err == nil && filepath.IsLocal(rel)
-}
-
 // Resolve returns the system's path for a path in the store, with symbolic links
 // resolved as far as it exists. It fails with ErrOutside unless that is inside
 // the top or a root, and outside any git directory.
@@ -216,7 +211,7 @@ func (s *Store) Resolve(path string) (string, error) {
 		bases = append(bases, s.Abs(root.Path))
 	}
 	for _, base := range bases {
-		if within(base, resolved) && !strings.Contains(strings.ToLower(filepath.ToSlash(resolved[len(base):]))+"/", "/.git/") {
+		if repo.Within(base, resolved) && !strings.Contains(strings.ToLower(filepath.ToSlash(resolved[len(base):]))+"/", "/.git/") {
 			return resolved, nil
 		}
 	}

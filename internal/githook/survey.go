@@ -140,13 +140,8 @@ func (s *setup) inTree(path string) string {
 
 // display shortens a path inside the work tree.
 func (s *setup) display(path string) string {
-	if within(s.repo.Top, path) {
+	if repo.Within(s.repo.Top, path) {
 		path, _ = filepath.Rel(s.repo.Top, path)
 	}
 	return filepath.ToSlash(path)
-}
-
-func within(folder, path string) bool {
-	relative, err := filepath.Rel(folder, path)
-	return err == nil && filepath.IsLocal(relative)
 }

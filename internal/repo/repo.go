@@ -90,6 +90,12 @@ func (r *Repo) inheritsEnvironment() bool {
 	return os.SameFile(ours, theirs)
 }
 
+// Within reports whether path is dir or lies below it, going by their names alone.
+func Within(dir, path string) bool {
+	rel, err := filepath.Rel(dir, path)
+	return err == nil && filepath.IsLocal(rel)
+}
+
 func resolve(base, path string) string {
 	if filepath.IsAbs(path) {
 		return filepath.Clean(path)

@@ -162,10 +162,11 @@ func (tx *transaction) removeFor(lesson *memory.Entry, replacement string) error
 // hook and all, except into an archive; links to it and from it are rewritten.
 func (tx *transaction) move(lesson *memory.Entry, folder *memory.Folder, fileName string) error {
 	from, to := lesson.Path(), folder.Path+"/"+fileName
-	if tx.files.Exists(to) && !tx.sameFile(from, to) {
+	if tx.files.Exists(to) {
+		if _, listed := tx.listing.File(to); !listed && strings.EqualFold(from, to) {
+			return refuse("this file system does not tell %s from %s; move it by way of another name", from, to)
+		}
 		return refuse("%s already exists; choose another name", to)
-	} else if tx.files.Exists(to) {
-		return refuse("this file system does not tell %s from %s; move it by way of another name", from, to)
 	}
 	doc, err := tx.files.Read(from)
 	if err != nil {
@@ -188,11 +189,6 @@ func (tx *transaction) move(lesson *memory.Entry, folder *memory.Folder, fileNam
 		return err
 	}
 	return tx.list(folder, to, header, tx.unlisted[from])
-}
-
-func (tx *transaction) sameFile(a, b string) bool {
-	_, listed := tx.listing.File(b)
-	return !listed && strings.EqualFold(a, b)
 }
 
 // archive moves a lesson to the archive beside it, under a free name, and returns its new path.

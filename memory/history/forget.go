@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 
+	"memo/memory"
+
 	"github.com/go-git/go-git/v5/plumbing"
 )
 
@@ -127,7 +129,7 @@ func (b *batch) remaining(changes []Change, purge Purge, scrubbed map[string][]b
 			if content != nil {
 				content = append([]byte{}, purge.Scrub(change.Path, content)...)
 			}
-			if before := scrubbed[change.Path]; !sameFile(before, content) {
+			if before := scrubbed[change.Path]; !memory.SameContent(before, content) {
 				edits = append(edits, edit{treePath(change.Path), b.addRevision(before, content)})
 				scrubbed[change.Path] = content
 			}

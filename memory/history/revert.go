@@ -1,8 +1,9 @@
 package history
 
 import (
-	"bytes"
 	"strings"
+
+	"memo/memory"
 
 	"github.com/aymanbagabas/go-udiff"
 )
@@ -11,7 +12,7 @@ import (
 // every line that was edited since. Nil stands for no file. It reports false if
 // a later edit overlaps the change, or was made to a file that the change created.
 func Revert(before, after, current []byte) (reverted []byte, ok bool) {
-	if sameFile(current, after) || sameFile(current, before) {
+	if memory.SameContent(current, after) || memory.SameContent(current, before) {
 		return before, true
 	}
 	if before == nil || after == nil || current == nil {
@@ -53,6 +54,3 @@ func lineEdits(from, to string) (edits []udiff.Edit) {
 func joinsLines(first, second udiff.Edit) bool {
 	return first.End == second.Start && first.New != "" && first.New[len(first.New)-1] != '\n' && second.New != ""
 }
-
-// sameFile tells an empty file from none.
-func sameFile(a, b []byte) bool { return (a == nil) == (b == nil) && bytes.Equal(a, b) }

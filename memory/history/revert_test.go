@@ -3,6 +3,8 @@ package history
 import (
 	"slices"
 	"testing"
+
+	"memo/memory"
 )
 
 func TestRevert(t *testing.T) {
@@ -28,7 +30,7 @@ func TestRevert(t *testing.T) {
 		{"deleted, then written anew", "a\n", none, "b\n", refused},
 	} {
 		got, ok := Revert(file(c.before), file(c.after), file(c.current))
-		if ok != (c.want != refused) || ok && !sameFile(got, file(c.want)) {
+		if ok != (c.want != refused) || ok && !memory.SameContent(got, file(c.want)) {
 			t.Errorf("%s: got %q, %v; want %q", c.name, got, ok, c.want)
 		}
 	}
