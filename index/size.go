@@ -1,9 +1,12 @@
 package index
 
 import (
+	"cmp"
 	"strings"
 	"unicode"
 	"unicode/utf16"
+
+	"memo/memory/settings"
 )
 
 // A Size is the extent of an index, or the most of one that a host loads.
@@ -53,4 +56,9 @@ func Cutoff(text string, limit Size) int {
 		offset += len(line)
 	}
 	return len(text)
+}
+
+// Cap returns how much of an index is loaded by the settings, which default to HostCap.
+func Cap(set *settings.Settings) Size {
+	return Size{Lines: cmp.Or(int(set.Index.MaxLines), HostCap().Lines), Units: cmp.Or(int(set.Index.MaxChars), HostCap().Units)}
 }

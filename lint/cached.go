@@ -6,7 +6,8 @@ import (
 	"time"
 
 	"memo/internal/cache"
-	"memo/internal/stamp"
+	"memo/internal/git"
+	"memo/memory/stamp"
 )
 
 const reportCache = "lint-report"
@@ -15,7 +16,7 @@ const reportCache = "lint-report"
 // nothing that it rests on has changed.
 func (l *linter) checkCached(ctx context.Context, v *view) (*Report, error) {
 	key := l.inputs(v)
-	saved := cache.NewDecoder(l.store.Cache().Load(reportCache))
+	saved := cache.NewDecoder(cache.Of(l.store).Load(reportCache))
 	if saved.Stamp().Same(key) && stillHold(l.store, decodeList(saved, decodeWatch)) {
 		if report := decodeReport(saved); !saved.Failed() {
 			return report, nil
@@ -29,7 +30,7 @@ func (l *linter) checkCached(ctx context.Context, v *view) (*Report, error) {
 	e.Stamp(key)
 	encodeList(&e, r.watches.list, encodeWatch)
 	encodeReport(&e, report)
-	l.store.Cache().Save(reportCache, e.Data)
+	cache.Of(l.store).Save(reportCache, e.Data)
 	return report, nil
 }
 
@@ -37,7 +38,7 @@ func (l *linter) loadEarlier() map[stamp.Stamp]*Finding {
 	if len(l.Paths) > 0 { // a few files are sooner read
 		return nil
 	}
-	saved := cache.NewDecoder(l.store.Cache().Load(reportCache))
+	saved := cache.NewDecoder(cache.Of(l.store).Load(reportCache))
 	saved.Stamp()
 	decodeList(saved, decodeWatch)
 	findings := decodeReport(saved).Findings
@@ -72,12 +73,12 @@ func (l *linter) presentAsBefore(doc *Doc, findings []Finding) bool {
 
 // inputs stamps what every rule may depend on without saying so.
 func (l *linter) inputs(v *view) stamp.Stamp {
-	key := v.listing.Stamp.WithText(l.Settings.Source).WithText(l.Now.Format(time.DateOnly + "Z07:00"))
+	key := v.listing.Stamp.WithText(l.store.Settings.Source).WithText(l.Now.Format(time.DateOnly + "Z07:00"))
 	if l.store.Detached {
 		key = key.WithText("detached")
 	}
-	if git := l.store.Repo(); git != nil {
-		key = key.WithText("git").WithText(git.Head().Commit)
+	if r := git.Of(l.store); r != nil {
+		key = key.WithText("git").WithText(r.Head().Commit)
 	}
 	for _, file := range v.others.Files {
 		key = key.WithText(file.Name).With(file.Stamp)

@@ -11,7 +11,6 @@ import (
 	"testing"
 	"time"
 
-	"memo/internal/settings"
 	"memo/memory"
 )
 
@@ -70,8 +69,9 @@ func changeSomething(f fixture, random *rand.Rand, options *Options) string {
 		_ = os.Rename(filepath.Join(f.top, code), filepath.Join(f.top, to)) // it may be gone
 		return "move " + code + " to " + to
 	}
-	options.Settings, _ = settings.Parse(pick(random, "", "also: CLAUDE.md", "lint: {unindexed: off}", "index: {max-lines: 1}"))
-	return "settings " + options.Settings.Source
+	set := pick(random, "", "also: CLAUDE.md", "lint: {unindexed: off}", "index: {max-lines: 1}")
+	f.write(memory.SettingsName, set)
+	return "settings " + set
 }
 
 func TestCachedEqualsUncached(t *testing.T) {

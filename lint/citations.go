@@ -7,9 +7,9 @@ import (
 	"slices"
 	"time"
 
-	"memo/internal/cite"
 	"memo/internal/plain"
 	"memo/memory"
+	"memo/memory/cite"
 )
 
 // judgeCitations holds the citations that a fact collected against the pass's tree.

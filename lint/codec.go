@@ -26,34 +26,6 @@ func decodeList[T any](d *cache.Decoder, decode func(*cache.Decoder, *T)) []T {
 	return list
 }
 
-func encodeDoc(e *cache.Encoder, doc *Doc) {
-	for _, text := range [...]string{doc.Name, doc.Description, doc.Type} {
-		e.Text(text)
-	}
-	e.Time(doc.Date)
-	e.Bool(doc.Pinned)
-	e.Stamp(doc.digest)
-	e.Text(doc.fault)
-	encodeList(e, doc.findings, encodeFinding)
-	encodeList(e, doc.silencers, func(e *cache.Encoder, s *silencer) {
-		e.Text(s.rule)
-		for _, n := range [...]int{s.Start, s.End, s.firstLine, s.lastLine} {
-			e.Int(n)
-		}
-	})
-	encodeList(e, doc.facts, func(e *cache.Encoder, fact *[]byte) { e.Bytes(*fact) })
-}
-
-func decodeDoc(d *cache.Decoder, doc *Doc) {
-	doc.Name, doc.Description, doc.Type, doc.Date, doc.Pinned = d.Text(), d.Text(), d.Text(), d.Time(), d.Bool()
-	doc.digest, doc.fault = d.Stamp(), d.Text()
-	doc.findings = decodeList(d, decodeFinding)
-	doc.silencers = decodeList(d, func(d *cache.Decoder, s *silencer) {
-		s.rule, s.Start, s.End, s.firstLine, s.lastLine = d.Text(), d.Int(), d.Int(), d.Int(), d.Int()
-	})
-	doc.facts = decodeList(d, func(d *cache.Decoder, fact *[]byte) { *fact = d.Bytes() })
-}
-
 func (f *Finding) texts() [11]*string {
 	return [...]*string{
 		&f.Rule, &f.Path, &f.Message, &f.Target, &f.Suggestion, &f.Help, &f.Commit, &f.ListIn,

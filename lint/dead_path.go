@@ -3,8 +3,8 @@ package lint
 import (
 	"strings"
 
-	"memo/internal/cite"
 	"memo/memory"
+	"memo/memory/cite"
 )
 
 var deadPath = Rule{

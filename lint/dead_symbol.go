@@ -1,6 +1,6 @@
 package lint
 
-import "memo/internal/cite"
+import "memo/memory/cite"
 
 var deadSymbol = Rule{
 	Name:     "dead-symbol",

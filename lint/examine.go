@@ -6,9 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"memo/internal/cache"
-	"memo/internal/stamp"
 	"memo/memory"
+	"memo/memory/stamp"
 )
 
 // An examiner does all the work that needs a file parsed. It runs every rule,
@@ -42,7 +41,7 @@ func (e *examiner) docs(ctx context.Context) ([]*Doc, error) {
 		}
 		return e.examine(file)
 	}
-	derivation := memory.Derivation[Doc]{Name: "lint", Indexes: true, Derive: derive, Encode: encodeDoc, Decode: decodeDoc}
+	derivation := memory.Derivation[Doc]{Name: "lint", Indexes: true, Derive: derive}
 	folders := append(e.view.listing.Active(), e.view.others)
 	var docs []*Doc
 	for i, derived := range derivation.Of(e.view.store, folders) {
@@ -100,11 +99,6 @@ func (e *examiner) examine(file memory.File) (doc Doc, keep bool) {
 	}
 	doc.digest, doc.findings, doc.silencers = digest(text), page.findings, findSilencers(text)
 	present(text, doc.findings)
-
-	// Through a copy, so that a string cut from the text does not keep all of it alive.
-	var copied cache.Encoder
-	encodeDoc(&copied, &doc)
-	decodeDoc(cache.NewDecoder(copied.Data), &doc)
 	return doc, true
 }
 

@@ -3,8 +3,8 @@ package lint
 import (
 	"mvdan.cc/sh/v3/syntax"
 
-	"memo/internal/stamp"
 	"memo/memory"
+	"memo/memory/stamp"
 )
 
 // A Finding is one fault in one place.

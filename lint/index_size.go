@@ -41,7 +41,7 @@ var measure = &Fact{Collect: func(page *Page) []byte {
 }}
 
 func judgeIndexSizes(pass *Pass) error {
-	limit := pass.Settings.Index.Cap()
+	limit := index.Cap(pass.Store.Settings)
 	for _, doc := range pass.Docs {
 		measured := cache.NewDecoder(doc.Fact(measure))
 		size := index.Size{Lines: measured.Int(), Units: measured.Int()}

@@ -20,10 +20,11 @@ import (
 	"sync"
 	"time"
 
-	"memo/internal/cite"
-	"memo/internal/settings"
-	"memo/internal/stamp"
+	"memo/internal/cache"
+	"memo/internal/git"
 	"memo/memory"
+	"memo/memory/cite"
+	"memo/memory/stamp"
 )
 
 // Options say what to check. Only Now is required.
@@ -45,8 +46,6 @@ type Options struct {
 
 	// Listing may be nil, for the store to be scanned.
 	Listing *memory.Listing
-	// Settings may be nil, for the defaults.
-	Settings *settings.Settings
 	// Cite may be nil, for a checker that knows git's history but not memo's own.
 	Cite *cite.Checker
 }
@@ -82,12 +81,11 @@ func (r *Report) count(counts func(*Finding) bool) int {
 // file that cannot be read is a finding, and a rule that cannot run is listed
 // as unchecked.
 func Run(ctx context.Context, store *memory.Store, options Options) (*Report, error) {
-	options.Settings = cmp.Or(options.Settings, &settings.Settings{})
-	options.Cite = cmp.Or(options.Cite, &cite.Checker{Repo: store.Repo(), Cache: store.Cache()})
+	options.Cite = cmp.Or(options.Cite, &cite.Checker{Repo: git.Of(store), Cache: cache.Of(store)})
 	if options.Listing == nil {
 		options.Listing = store.Scan()
 	}
-	severities, err := chooseRules(options.Settings.Lint, options.Rules)
+	severities, err := chooseRules(store.Settings.Lint, options.Rules)
 	if err != nil {
 		return nil, err
 	}

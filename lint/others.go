@@ -10,9 +10,10 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
-	"memo/internal/settings"
-	"memo/internal/stamp"
+	"memo/internal/git"
 	"memo/memory"
+	"memo/memory/settings"
+	"memo/memory/stamp"
 )
 
 // workTree lists the documents on disk: memory, the files under "also", and
@@ -20,7 +21,7 @@ import (
 func (l *linter) workTree(ctx context.Context) (*view, error) {
 	v := &view{store: l.store, listing: l.Listing, others: &memory.Folder{}}
 	var files, folders []string
-	for _, glob := range l.Settings.Also {
+	for _, glob := range l.store.Settings.Also {
 		if info, err := stamp.Stat(l.store.Abs(glob.Path)); err == nil && info.Type == 0 {
 			files = append(files, glob.Path)
 		} else if err == nil {
@@ -84,7 +85,7 @@ func (l *linter) realPath(listing *memory.Listing, file string) string {
 func (l *linter) isOther(file string) bool {
 	return slices.ContainsFunc(l.Paths, func(named string) bool {
 		return named == file || isMarkdown(file) && under(named, file)
-	}) || slices.ContainsFunc(l.Settings.Also, func(glob settings.AlsoGlob) bool {
+	}) || slices.ContainsFunc(l.store.Settings.Also, func(glob settings.AlsoGlob) bool {
 		return glob.Path == file || isMarkdown(file) && glob.Matches(file)
 	})
 }
@@ -97,8 +98,8 @@ func (l *linter) markdownIn(ctx context.Context, folders []string) []string {
 	slices.Sort(folders)
 	for _, folder := range slices.Compact(folders) {
 		var found []string
-		if git := l.store.Repo(); git != nil && filepath.IsLocal(folder) {
-			found, _ = git.Unignored(ctx, folder) // if git fails, the folder is walked
+		if r := git.Of(l.store); r != nil && filepath.IsLocal(folder) {
+			found, _ = r.Unignored(ctx, folder) // if git fails, the folder is walked
 		}
 		if len(found) == 0 {
 			found = l.walk(folder)

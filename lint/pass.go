@@ -6,11 +6,10 @@ import (
 	"time"
 
 	"memo/internal/cache"
-	"memo/internal/cite"
-	"memo/internal/repo"
-	"memo/internal/settings"
-	"memo/internal/stamp"
+	"memo/internal/git"
 	"memo/memory"
+	"memo/memory/cite"
+	"memo/memory/stamp"
 )
 
 // A Pass is the whole store, as [Rule.Judge] sees it. Its methods may be
@@ -25,11 +24,10 @@ type Pass struct {
 
 	Store *memory.Store
 	// Repo is nil outside a git repository.
-	Repo     *repo.Repo
-	Settings *settings.Settings
-	Cache    cache.Dir
-	Cite     *cite.Checker
-	Now      time.Time
+	Repo  *git.Repo
+	Cache cache.Dir
+	Cite  *cite.Checker
+	Now   time.Time
 
 	rule *Rule
 	run  *run
@@ -59,14 +57,14 @@ type Doc struct {
 	Date                    time.Time
 	Pinned                  bool
 
-	file      memory.File
+	file      memory.File `cache:"-"`
 	digest    stamp.Stamp // of its text
 	fault     string      // why it could not be read
 	volatile  bool        // the fault may pass without the file changing
 	findings  []Finding   // from each rule's Check
 	silencers []silencer
 	facts     [][]byte
-	collected []*Fact // what each of facts is
+	collected []*Fact `cache:"-"` // what each of facts is
 }
 
 // Fact returns what was collected from the document. The rule must list the

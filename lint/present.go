@@ -7,8 +7,8 @@ import (
 
 	"memo/internal/plain"
 	"memo/internal/secret"
-	"memo/internal/stamp"
 	"memo/memory"
+	"memo/memory/stamp"
 )
 
 // A lesson's paragraph is often one line of a thousand characters. These keep an

@@ -7,23 +7,23 @@ import (
 	"maps"
 	"slices"
 
+	"memo/internal/git"
 	"memo/internal/plain"
-	"memo/internal/repo"
-	"memo/internal/stamp"
 	"memo/memory"
+	"memo/memory/stamp"
 )
 
 // ratchet reports the findings that a change brings: those that the state after
 // it has and no state before it had. Both are judged on the same day by the same
 // settings, so the passing of time brings nothing.
 func (l *linter) ratchet(ctx context.Context, work *view) (*Report, error) {
-	git := l.store.Repo()
-	if git == nil {
+	r := git.Of(l.store)
+	if r == nil {
 		return nil, errors.New("--staged and --since compare with git's history, and this is no git repository; run memo lint without them")
 	}
-	past := &past{linter: l, git: git, work: work, toWorkTree: map[string][]repo.Change{}}
-	head := git.Head().Commit
-	bases := append([]string{head}, git.MergeHeads()...)
+	past := &past{linter: l, repo: r, work: work, toWorkTree: map[string][]git.Change{}}
+	head := r.Head().Commit
+	bases := append([]string{head}, r.MergeHeads()...)
 	var after *view
 	var err error
 	if l.Staged {
@@ -51,10 +51,10 @@ func (l *linter) ratchet(ctx context.Context, work *view) (*Report, error) {
 // past makes views of what git holds.
 type past struct {
 	*linter
-	git  *repo.Repo
+	repo *git.Repo
 	work *view
 	// toWorkTree has, by commit, how the work tree differs from it.
-	toWorkTree map[string][]repo.Change
+	toWorkTree map[string][]git.Change
 	doubts     []Unchecked // why the comparison may be off
 }
 
@@ -65,9 +65,9 @@ func (p *past) doubt(format string, args ...any) {
 // partedAt returns the commit at which HEAD parted from a revision, or where a
 // shallow clone does not reach that far, the revision's own.
 func (p *past) partedAt(ctx context.Context, revision string) (string, error) {
-	base, err := p.git.MergeBase(ctx, revision)
-	if err != nil && p.git.Shallow() {
-		if tip, unknown := p.git.ResolveCommit(ctx, revision); unknown == nil {
+	base, err := p.repo.MergeBase(ctx, revision)
+	if err != nil && p.repo.Shallow() {
+		if tip, unknown := p.repo.ResolveCommit(ctx, revision); unknown == nil {
 			p.doubt("this shallow clone does not reach back to where HEAD parted from %s, so it was compared with that as it is now", revision)
 			return tip, nil
 		}
@@ -81,14 +81,14 @@ func (p *past) blobs(ctx context.Context, commit string) (map[string]string, err
 	changes, known := p.toWorkTree[commit]
 	if !known {
 		var err error
-		if changes, err = p.git.Uncommitted(ctx, commit); err != nil {
+		if changes, err = p.repo.Uncommitted(ctx, commit); err != nil {
 			return nil, err
 		}
 		p.toWorkTree[commit] = changes
 	}
 	blobs := make(map[string]string, len(changes))
 	for _, change := range changes {
-		if change.Mode != repo.Symlink {
+		if change.Mode != git.Symlink {
 			blobs[change.Path] = change.Before
 		}
 	}
@@ -105,12 +105,12 @@ func (p *past) blobs(ctx context.Context, commit string) (map[string]string, err
 }
 
 // neverAdded reports whether a root has untracked files and no others.
-func (p *past) neverAdded(ctx context.Context, root *memory.Root, changes []repo.Change) (bool, error) {
-	inRoot := slices.DeleteFunc(slices.Clone(changes), func(c repo.Change) bool { return !under(root.Path, c.Path) })
-	if len(inRoot) == 0 || slices.ContainsFunc(inRoot, func(c repo.Change) bool { return c.Before != "" }) {
+func (p *past) neverAdded(ctx context.Context, root *memory.Root, changes []git.Change) (bool, error) {
+	inRoot := slices.DeleteFunc(slices.Clone(changes), func(c git.Change) bool { return !under(root.Path, c.Path) })
+	if len(inRoot) == 0 || slices.ContainsFunc(inRoot, func(c git.Change) bool { return c.Before != "" }) {
 		return false, nil
 	}
-	tracked, err := p.git.Tracks(ctx, root.Path)
+	tracked, err := p.repo.Tracks(ctx, root.Path)
 	return !tracked, err
 }
 
@@ -122,7 +122,7 @@ func (p *past) view(ctx context.Context, tree Tree, blobs map[string]string) (*v
 		}
 	}
 	content := map[string][]byte{}
-	if err := p.git.Blobs(ctx, names, func(i int, data []byte) { content[paths[i]] = slices.Clone(data) }); err != nil {
+	if err := p.repo.Blobs(ctx, names, func(i int, data []byte) { content[paths[i]] = slices.Clone(data) }); err != nil {
 		return nil, err
 	}
 	v, missing := p.work.with(tree, blobs, content, p.isOther)
@@ -138,12 +138,12 @@ func (p *past) staged(ctx context.Context, head string) (*view, error) {
 	if err != nil {
 		return nil, err
 	}
-	changes, err := p.git.Staged(ctx, head)
+	changes, err := p.repo.Staged(ctx, head)
 	if err != nil {
 		return nil, err
 	}
 	for _, change := range changes {
-		if change.Mode != repo.Symlink {
+		if change.Mode != git.Symlink {
 			blobs[change.Path] = change.After
 		}
 	}
@@ -183,7 +183,7 @@ func (p *past) subtract(ctx context.Context, report *Report, base string) error 
 	if len(report.Findings) == 0 || len(old.Findings) == 0 || base == "" {
 		return nil
 	}
-	renames, err := p.git.Renames(ctx, base, "")
+	renames, err := p.repo.Renames(ctx, base, "")
 	for i := range old.Findings {
 		if moved, ok := renames[old.Findings[i].Path]; ok {
 			old.Findings[i].Path = moved

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"memo/internal/cache"
-	"memo/internal/stamp"
+	"memo/memory/stamp"
 )
 
 // mostRemembered is enough for the three states around a commit: the work tree,

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"strings"
 
-	"memo/internal/settings"
 	"memo/memory"
+	"memo/memory/settings"
 )
 
 // Rules returns every rule, by name.

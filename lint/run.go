@@ -7,6 +7,8 @@ import (
 	"strings"
 	"sync"
 
+	"memo/internal/cache"
+	"memo/internal/git"
 	"memo/internal/parallel"
 	"memo/internal/plain"
 	"memo/memory"
@@ -115,8 +117,8 @@ func (l *linter) checkWatching(ctx context.Context, v *view, w *watches) (*Repor
 
 func (l *linter) newPass(ctx context.Context, r *run, rule *Rule) *Pass {
 	pass := &Pass{
-		Context: ctx, Tree: r.view.tree, Store: l.store, Repo: l.store.Repo(), Settings: l.Settings,
-		Cache: l.store.Cache(), Cite: l.Cite, Now: l.Now, rule: rule, run: r, Docs: make([]*Doc, 0, len(r.docs)),
+		Context: ctx, Tree: r.view.tree, Store: l.store, Repo: git.Of(l.store),
+		Cache: cache.Of(l.store), Cite: l.Cite, Now: l.Now, rule: rule, run: r, Docs: make([]*Doc, 0, len(r.docs)),
 	}
 	for _, doc := range r.docs {
 		if doc.fault == "" && rule.On&doc.Kind != 0 {

@@ -3,7 +3,6 @@ package lint
 import (
 	"slices"
 
-	"memo/internal/cache"
 	"memo/internal/secret"
 	"memo/memory"
 )
@@ -61,8 +60,6 @@ func judgeArchivedSecrets(pass *Pass) error {
 			}
 			return archivedSecrets(doc), true
 		},
-		Encode: func(e *cache.Encoder, findings *[]Finding) { encodeList(e, *findings, encodeFinding) },
-		Decode: func(d *cache.Decoder, findings *[]Finding) { *findings = decodeList(d, decodeFinding) },
 	}
 	for _, byFile := range derivation.Of(pass.Store, pass.run.view.listing.Archives()) {
 		for _, f := range slices.Concat(byFile...) {

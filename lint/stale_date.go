@@ -45,7 +45,7 @@ func judgeStaleDates(pass *Pass) error {
 			}
 			how, undated = "last changed", undated || tracked
 		}
-		if !pass.Settings.Stale.Stale(doc.Type, since, pass.Now) {
+		if !pass.Store.Lifetimes().Stale(doc.Type, since, pass.Now) {
 			continue
 		}
 		kind := "a lesson"
@@ -53,7 +53,7 @@ func judgeStaleDates(pass *Pass) error {
 			kind = "type " + doc.Type
 		}
 		f.Message = fmt.Sprintf("%s %s, %d days ago; the limit for %s is %d",
-			how, since.Format(time.DateOnly), memory.Age(since, pass.Now), kind, pass.Settings.Stale.Days(doc.Type))
+			how, since.Format(time.DateOnly), memory.Age(since, pass.Now), kind, pass.Store.Lifetimes().Days(doc.Type))
 		f.Help = "if it still holds, run `memo confirm " + shellWord(doc.file.Ref()) + "`"
 		f.extent = memory.Age(since, pass.Now)
 		pass.Report(doc.Path, f)

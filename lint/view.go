@@ -10,8 +10,8 @@ import (
 	"slices"
 	"strings"
 
-	"memo/internal/stamp"
 	"memo/memory"
+	"memo/memory/stamp"
 )
 
 // A view is the documents in one state of the repository. Any state but the

@@ -8,8 +8,8 @@ import (
 
 	"memo/internal/cache"
 	"memo/internal/parallel"
-	"memo/internal/stamp"
 	"memo/memory"
+	"memo/memory/stamp"
 )
 
 // A probe is a question about a file whose answer a report depends on.

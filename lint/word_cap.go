@@ -19,7 +19,7 @@ var wordCap = Rule{
 	Judge: func(pass *Pass) error {
 		for _, doc := range pass.Docs {
 			limit, glob := 0, ""
-			for _, also := range pass.Settings.Also {
+			for _, also := range pass.Store.Settings.Also {
 				if also.MaxWords > 0 && (limit == 0 || also.MaxWords < limit) && also.Matches(doc.Path) {
 					limit, glob = also.MaxWords, also.Path
 				}

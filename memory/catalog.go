@@ -6,16 +6,14 @@ import (
 	"slices"
 	"strings"
 	"sync"
-
-	"memo/internal/cache"
 )
 
 // An Entry is a lesson known by its header, which is cached.
 type Entry struct {
-	File File
+	File File `cache:"-"`
 	Header
 	// Err says why the file could not be read. It then has only a Name.
-	Err error
+	Err error `cache:"-"`
 }
 
 // Path returns the lesson's path in the store.
@@ -35,7 +33,7 @@ type Catalog struct {
 // Catalog returns the headers of the lessons in the folders, reading only the
 // files that have changed since the last time.
 func (s *Store) Catalog(folders []*Folder) *Catalog {
-	headers := Derivation[Entry]{Name: "headers", Derive: s.readEntry, Encode: encodeEntry, Decode: decodeEntry}
+	headers := Derivation[Entry]{Name: "headers", Derive: s.readEntry}
 	entries, byFolder := headers.all(s, folders)
 	for i, folder := range folders {
 		for j, file := range folder.Files {
@@ -78,26 +76,7 @@ func (s *Store) readEntry(file File) (Entry, bool) {
 	if err != nil {
 		return Entry{Header: Header{Name: Stem(file.Name)}, Err: err}, false
 	}
-	var e cache.Encoder // through a copy, so that the header does not keep the whole text alive
-	entry := Entry{Header: lesson.Header}
-	encodeEntry(&e, &entry)
-	decodeEntry(cache.NewDecoder(e.Data), &entry)
-	return entry, true
-}
-
-func encodeEntry(e *cache.Encoder, entry *Entry) {
-	e.Text(entry.Name)
-	e.Text(entry.Description)
-	e.Text(entry.Type)
-	e.Time(entry.Date)
-	e.Texts(entry.Paths)
-	e.Texts(entry.Commands)
-	e.Bool(entry.Pinned)
-	e.Bool(entry.Enforces)
-}
-
-func decodeEntry(d *cache.Decoder, entry *Entry) {
-	entry.Header = Header{d.Text(), d.Text(), d.Text(), d.Time(), d.Texts(), d.Texts(), d.Bool(), d.Bool()}
+	return Entry{Header: lesson.Header}, true
 }
 
 // At returns the lesson at this path, or nil.

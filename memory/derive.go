@@ -5,19 +5,18 @@ import (
 
 	"memo/internal/cache"
 	"memo/internal/parallel"
-	"memo/internal/stamp"
+	"memo/memory/stamp"
 )
 
 // A Derivation is something worked out from a file's path and content alone,
-// which can therefore be kept until the file changes.
+// which can therefore be kept until the file changes. T is a record: plain data, in which
+// a field tagged `cache:"-"` is not kept.
 type Derivation[T any] struct {
 	Name    string // tells its cache files from others
 	Indexes bool   // derive from each folder's index too, after its lessons
 	// Derive is called concurrently. It reports whether the result may be kept,
 	// which one that stands for a failed read may not.
 	Derive func(File) (result T, keep bool)
-	Encode func(*cache.Encoder, *T)
-	Decode func(*cache.Decoder, *T)
 }
 
 // Of returns the result for each file of each folder, deriving it only for the
@@ -51,6 +50,7 @@ func (d Derivation[T]) fill(dir cache.Dir, files []File, results []T) {
 		return
 	}
 	name, stamps := d.Name+"-"+cache.Name(files[0].Folder.Path), make([]stamp.Stamp, len(files))
+	codec := cache.CodecFor[T]()
 	changed := d.load(dir.Load(name), files, results, stamps)
 	if len(changed) == 0 {
 		return
@@ -58,15 +58,17 @@ func (d Derivation[T]) fill(dir cache.Dir, files []File, results []T) {
 	parallel.Each(len(changed), func(n int) {
 		i, keep := changed[n], false
 		if results[i], keep = d.Derive(files[i]); keep {
+			// Through a copy, so that a string cut from the file does not keep all of it alive.
+			codec.Unmarshal(codec.Append(nil, &results[i]), &results[i])
 			stamps[i] = files[i].Stamp
 		}
 	})
-	var all, one cache.Encoder
+	var all cache.Encoder
+	var one []byte
 	for i, file := range files {
-		one.Data = one.Data[:0]
-		d.Encode(&one, &results[i])
+		one = codec.Append(one[:0], &results[i])
 		all.Stamp(stamps[i].WithText(file.Name))
-		all.Bytes(one.Data)
+		all.Bytes(one)
 	}
 	dir.Save(name, all.Data)
 }
@@ -74,7 +76,7 @@ func (d Derivation[T]) fill(dir cache.Dir, files []File, results []T) {
 // load fills in the results and stamps that are still good, and returns the
 // positions of the other files.
 func (d Derivation[T]) load(data []byte, files []File, results []T, stamps []stamp.Stamp) (changed []int) {
-	saved, one := cache.NewDecoder(data), new(cache.Decoder)
+	saved, one, codec := cache.NewDecoder(data), new(cache.Decoder), cache.CodecFor[T]()
 	var displaced map[stamp.Stamp][]byte // made once a record is not where it was
 	for i, file := range files {
 		want := file.Stamp.WithText(file.Name)
@@ -95,7 +97,7 @@ func (d Derivation[T]) load(data []byte, files []File, results []T, stamps []sta
 		}
 		if found {
 			*one = *cache.NewDecoder(record)
-			d.Decode(one, &results[i])
+			codec.Decode(one, &results[i])
 		}
 		if found && !one.Failed() {
 			stamps[i] = file.Stamp

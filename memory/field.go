@@ -7,6 +7,9 @@ import (
 	"strconv"
 	"strings"
 
+	"memo/internal/pathglob"
+	"memo/internal/plain"
+
 	"go.yaml.in/yaml/v3"
 )
 
@@ -79,8 +82,8 @@ func (f Field) List() []string {
 }
 
 // CommaList is List for items that people also write as "a, b" on one line, as globs
-// are. One that IsSlowGlob is left out, and is among the frontmatter's Problems.
-func (f Field) CommaList() []string { return slices.DeleteFunc(f.commaItems(), IsSlowGlob) }
+// are. One that pathglob.TooSlow is left out, and is among the frontmatter's Problems.
+func (f Field) CommaList() []string { return slices.DeleteFunc(f.commaItems(), pathglob.TooSlow) }
 
 func (f Field) commaItems() []string {
 	var items []string
@@ -177,19 +180,9 @@ func (f Field) isProse() bool {
 	return false
 }
 
-// ExpandIndent turns the tabs that start lines into spaces, which YAML requires.
-func ExpandIndent(text string) string {
-	var expanded strings.Builder
-	for line := range strings.Lines(text) {
-		rest := strings.TrimLeft(line, "\t")
-		expanded.WriteString(strings.Repeat("  ", len(line)-len(rest)) + rest)
-	}
-	return expanded.String()
-}
-
 func (f Field) parse() (*yaml.Node, error) {
 	var document yaml.Node
-	if err := yaml.Unmarshal([]byte("key: "+ExpandIndent(f.source)), &document); err != nil {
+	if err := yaml.Unmarshal([]byte("key: "+plain.ExpandIndent(f.source)), &document); err != nil {
 		return nil, err
 	}
 	if pair := document.Content[0].Content; len(pair) == 2 {

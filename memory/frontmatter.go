@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"memo/internal/pathglob"
+
 	"github.com/adrg/frontmatter"
 )
 
@@ -76,7 +78,7 @@ func parseFrontmatter(text string) Frontmatter {
 		return Frontmatter{} // prose between two rules
 	}
 	for _, key := range [...]string{"paths", "branches"} {
-		if field := f.Field(key); slices.ContainsFunc(field.commaItems(), IsSlowGlob) {
+		if field := f.Field(key); slices.ContainsFunc(field.commaItems(), pathglob.TooSlow) {
 			f.Problems = append(f.Problems, Problem{
 				Offset:  field.Offset(),
 				Message: "a glob under " + key + " has too many choices in braces, so it is not used; write it as several",

@@ -3,8 +3,6 @@ package memory
 import (
 	"path"
 	"strings"
-
-	"memo/internal/cache"
 )
 
 // Follow returns the lesson that a link in the file at from leads to, or nil.
@@ -62,7 +60,7 @@ func (c *Catalog) nearest(dir, agent, name string) (best *Entry) {
 // Links returns the local links of each lesson in the folders, by the lesson's
 // path, reading only the files that have changed since the last time.
 func (s *Store) Links(folders []*Folder) map[string][]Link {
-	derivation := Derivation[[]Link]{Name: "links", Derive: s.readLinks, Encode: encodeLinks, Decode: decodeLinks}
+	derivation := Derivation[[]Link]{Name: "links", Derive: s.readLinks}
 	byPath := map[string][]Link{}
 	for i, derived := range derivation.Of(s, folders) {
 		for j, links := range derived {
@@ -85,22 +83,6 @@ func (s *Store) readLinks(file File) (links []Link, keep bool) {
 		}
 	}
 	return links, true
-}
-
-func encodeLinks(e *cache.Encoder, links *[]Link) {
-	for _, link := range *links {
-		e.Int(link.Start)
-		e.Int(link.Target.Start)
-		e.Int(link.Target.End)
-		e.Text(link.Dest)
-		e.Bool(link.Wiki)
-	}
-}
-
-func decodeLinks(d *cache.Decoder, links *[]Link) {
-	for d.More() {
-		*links = append(*links, Link{d.Int(), Span{d.Int(), d.Int()}, d.Text(), d.Bool()})
-	}
 }
 
 // LinkTarget returns how a Markdown link in the file at from spells the path to.

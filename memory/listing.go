@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"memo/internal/stamp"
+	"memo/memory/stamp"
 )
 
 // A Listing is the files of a store at one moment, known by their stats alone.

@@ -11,7 +11,7 @@ import (
 	"strings"
 
 	"memo/internal/cache"
-	"memo/internal/stamp"
+	"memo/memory/stamp"
 )
 
 // A Root is a folder of memory: a subfolder for each agent, and lessons of its
@@ -22,7 +22,7 @@ type Root struct {
 	Project string
 	// Flat is set where the custom is to keep shared lessons in the root itself.
 	Flat bool
-	// Added is set for a root that comes from Options.Roots.
+	// Added is set for a root that the settings name.
 	Added bool
 }
 
@@ -47,13 +47,14 @@ func rootAround(file string) (Root, bool) {
 	return Root{}, false
 }
 
-func (s *Store) discover(ctx context.Context, added []string) {
+func (s *Store) discover(ctx context.Context) {
 	tracked := s.trackedRoots(ctx)
 	s.borrowPrivateRoots(ctx, tracked)
 	for _, layout := range layouts() {
 		s.addRoot(newRoot("", layout))
 	}
-	for _, dir := range added {
+	for _, added := range s.Settings.Roots {
+		dir := string(added)
 		if !s.addRoot(Root{Path: path.Clean(filepath.ToSlash(dir)), Added: true}) {
 			s.Skipped = append(s.Skipped, Fault{dir, errors.New("is listed under roots in " + SettingsName + " but is not a folder")})
 		}
@@ -98,43 +99,27 @@ func (s *Store) trackedRoots(ctx context.Context) []Root {
 	if s.repo == nil {
 		return nil
 	}
-	const cacheName = "roots"
 	current := stamp.Of(s.repo.IndexFile())
 	if current == stamp.Missing {
 		return nil
 	}
-	cached := cache.NewDecoder(s.cache.Load(cacheName))
-	fresh, pairs := cached.Stamp().Same(current), cached.Texts()
-	if !fresh {
-		var err error
-		if pairs, err = s.askTrackedRoots(ctx); err == nil { // without git, the top-level roots still work
-			var e cache.Encoder
-			e.Stamp(current)
-			e.Texts(pairs)
-			s.cache.Save(cacheName, e.Data)
-		}
-	}
-	var roots []Root
-	for i := 0; i+1 < len(pairs); i += 2 {
-		roots = append(roots, newRoot(pairs[i], pairs[i+1]))
-	}
+	// Without git, the top-level roots still work.
+	roots, _ := cache.Keyed[[]Root]{Dir: s.cache, Name: "roots"}.Get(current, func() ([]Root, error) { return s.askTrackedRoots(ctx) })
 	return roots
 }
 
-// askTrackedRoots returns each root as its project followed by its layout.
-func (s *Store) askTrackedRoots(ctx context.Context) ([]string, error) {
+func (s *Store) askTrackedRoots(ctx context.Context) (roots []Root, err error) {
 	files, err := s.repo.Matching(ctx, "*.claude/*memory*", "*.agents/memory/*")
-	var pairs []string
 	last := "\x00"
 	for _, file := range files {
 		if strings.HasPrefix(file, last) { // git lists a folder's files together
 			continue
 		}
 		if root, found := rootAround(file); found {
-			pairs, last = append(pairs, root.Project, strings.TrimPrefix(root.Path, root.Project+"/")), root.Path+"/"
+			roots, last = append(roots, root), root.Path+"/"
 		}
 	}
-	return pairs, err
+	return roots, err
 }
 
 // borrowPrivateRoots gives a linked worktree the roots that git ignores in the

@@ -9,9 +9,9 @@ import (
 	"strings"
 
 	"memo/internal/atomicfile"
+	"memo/internal/git"
 	"memo/internal/parallel"
-	"memo/internal/repo"
-	"memo/internal/stamp"
+	"memo/memory/stamp"
 )
 
 // statBatch is the number of stats, about half a millisecond's worth, from which
@@ -147,12 +147,12 @@ func (s *Store) followLink(folder *Folder, name string, scan *folderScan) stamp.
 	switch {
 	case err != nil:
 		scan.skip(link, ErrOutside)
-	case info.Type == fs.ModeDir && repo.Within(target, s.Abs(folder.Path)): // a way back up
+	case info.Type == fs.ModeDir && git.Within(target, s.Abs(folder.Path)): // a way back up
 	case info.Type == fs.ModeDir:
 		scan.linked = append(scan.linked, folder.child(name, s.Rel(target)))
 	case !IsMarkdown(target):
 		scan.skip(link, errors.New("links to "+filepath.Base(target)+", which is not Markdown, so memo does not follow it"))
-	case !slices.ContainsFunc(s.Roots, func(root *Root) bool { return repo.Within(s.Abs(root.Path), target) }):
+	case !slices.ContainsFunc(s.Roots, func(root *Root) bool { return git.Within(s.Abs(root.Path), target) }):
 		return info
 	}
 	return unused

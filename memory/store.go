@@ -18,20 +18,21 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strings"
+	"time"
 
 	"memo/internal/cache"
-	"memo/internal/repo"
+	"memo/internal/git"
+	"memo/memory/settings"
 )
 
 // The fixed names in a store.
 const (
 	DefaultRoot  = ".claude/agent-memory"
-	Shared       = "shared"     // the agent whose lessons are for every agent
-	IndexName    = "MEMORY.md"  // a folder's index
-	ArchiveName  = "archive"    // the subfolder of cold lessons
-	SettingsName = ".memo.yaml" // the optional settings, at the top
-	StateName    = ".memo"      // the folder for the lock and task state, at the top
+	Shared       = "shared"          // the agent whose lessons are for every agent
+	IndexName    = "MEMORY.md"       // a folder's index
+	ArchiveName  = "archive"         // the subfolder of cold lessons
+	SettingsName = settings.FileName // the optional settings, at the top
+	StateName    = ".memo"           // the folder for the lock and task state, at the top
 )
 
 // ErrOutside means that a path leads out of the repository, or into its git directory.
@@ -51,8 +52,16 @@ type Store struct {
 	StateDir string
 	// Skipped lists the roots that could not be used.
 	Skipped []Fault
+	// Settings are as they were at Open, as are the roots, so a long-running caller opens
+	// a store for each request.
+	Settings *settings.Settings
+	// Dir is the absolute path of the folder that the user is in.
+	Dir string
+	// Now is the clock.
+	Now func() time.Time
 
-	repo  *repo.Repo // nil without git
+	warn  func(string)
+	repo  *git.Repo // nil without git
 	cache cache.Dir
 	locks []string // state folders to lock, in the order that all processes take them
 }
@@ -65,12 +74,16 @@ type Fault struct {
 
 // Options adjust Open. The zero value finds every known layout.
 type Options struct {
-	// Roots names more folders of memory, relative to the top and inside it.
-	Roots []string
 	// Only names one folder, anywhere, to use in place of all that would be found.
 	Only string
 	// NoCache keeps the store from reading and writing the user's cache folder.
 	NoCache bool
+	// Now is the clock; nil for the system's.
+	Now func() time.Time
+	// Warn receives what the user should know besides a result. It may be nil.
+	Warn func(message string)
+	// BadSettings, if set, receives the fault in a settings file, and the defaults are used.
+	BadSettings func(error)
 }
 
 // Top returns the folder that a store around dir is relative to: the top of the
@@ -80,11 +93,11 @@ func Top(dir string) (string, error) {
 	return top, err
 }
 
-func locate(dir string) (top string, r *repo.Repo, err error) {
+func locate(dir string) (top string, r *git.Repo, err error) {
 	if dir, err = realPath(dir); err != nil {
 		return "", nil, err
 	}
-	if r, err := repo.Find(dir); err == nil {
+	if r, err := git.Find(dir); err == nil {
 		return r.Top, r, nil
 	}
 	home, _ := os.UserHomeDir() // what agents keep there is not any project's
@@ -109,11 +122,25 @@ func realPath(path string) (string, error) {
 // Open finds the store around dir, which may be any folder of a work tree. It
 // writes nothing there, and a store with no roots yet is not an error.
 func Open(ctx context.Context, dir string, options Options) (*Store, error) {
+	dir, err := filepath.Abs(dir)
+	if err != nil {
+		return nil, err
+	}
 	top, r, err := locate(dir)
 	if err != nil {
 		return nil, err
 	}
-	s := &Store{Top: top, repo: r, StateDir: filepath.Join(top, StateName)}
+	s := &Store{Top: top, StateDir: filepath.Join(top, StateName), Dir: dir, Now: options.Now, repo: r, warn: options.Warn}
+	if s.Now == nil {
+		s.Now = time.Now
+	}
+	if s.Settings, err = s.readSettings(); err != nil {
+		if options.BadSettings == nil {
+			return nil, err
+		}
+		options.BadSettings(err)
+		s.Settings = &settings.Settings{}
+	}
 	s.locks = []string{s.StateDir}
 	if options.Only != "" {
 		if err := s.detach(dir, options.Only); err != nil {
@@ -124,9 +151,19 @@ func Open(ctx context.Context, dir string, options Options) (*Store, error) {
 		s.cache = cache.For(top + "\x00" + s.StateDir)
 	}
 	if !s.Detached {
-		s.discover(ctx, options.Roots)
+		s.discover(ctx)
 	}
 	return s, nil
+}
+
+func (s *Store) readSettings() (*settings.Settings, error) {
+	doc, err := s.Read(SettingsName)
+	if errors.Is(err, fs.ErrNotExist) {
+		return &settings.Settings{}, nil
+	} else if err != nil {
+		return nil, err
+	}
+	return settings.Parse(doc.Text)
 }
 
 // detach makes the store that one folder, with its state in the user's state folder.
@@ -143,7 +180,7 @@ func (s *Store) detach(dir, only string) error {
 	if s.StateDir, err = UserStateDir(folder); err != nil {
 		return err
 	}
-	if s.repo == nil || !repo.Within(s.Top, folder) {
+	if s.repo == nil || !git.Within(s.Top, folder) {
 		s.locks = nil // otherwise the work tree's own writers may be at the same files
 	}
 	s.locks = append(s.locks, s.StateDir)
@@ -167,53 +204,24 @@ func UserStateDir(key string) (string, error) {
 	return filepath.Join(base, "memo", cache.Name(key)), nil
 }
 
-// Repo returns the git work tree that the store is in, or nil.
-func (s *Store) Repo() *repo.Repo { return s.repo }
-
-// Cache returns the place for data derived from the store.
-func (s *Store) Cache() cache.Dir { return s.cache }
-
-// Abs returns the system's path for a path in the store.
-func (s *Store) Abs(path string) string {
-	if path = filepath.FromSlash(path); filepath.IsAbs(path) {
-		return path
+// GitDirs returns the top of the git work tree that the store is in, its git directory, and
+// the one that all work trees share. Without git, all are "".
+func (s *Store) GitDirs() (top, gitDir, commonDir string) {
+	if s.repo == nil {
+		return "", "", ""
 	}
-	return filepath.Join(s.Top, path)
+	return s.repo.Top, s.repo.GitDir, s.repo.CommonDir
 }
 
-// Rel is the inverse of Abs. A path outside the top stays absolute.
-func (s *Store) Rel(abs string) string {
-	if rel, err := filepath.Rel(s.Top, abs); err == nil && filepath.IsLocal(rel) {
-		abs = rel
-	}
-	return filepath.ToSlash(abs)
-}
+// CacheDir returns the folder for data derived from the store, or "" if none is kept.
+func (s *Store) CacheDir() string { return s.cache.Path() }
 
-// Resolve returns the system's path for a path in the store, with symbolic links
-// resolved as far as it exists. It fails with ErrOutside unless that is inside
-// the top or a root, and outside any git directory.
-func (s *Store) Resolve(path string) (string, error) {
-	abs, missing := filepath.Clean(s.Abs(path)), ""
-	resolved, err := filepath.EvalSymlinks(abs)
-	for errors.Is(err, fs.ErrNotExist) && abs != filepath.Dir(abs) {
-		if info, err := os.Lstat(abs); err == nil && info.Mode()&fs.ModeSymlink != 0 {
-			return "", fmt.Errorf("%s is a broken symbolic link", path)
-		}
-		abs, missing = filepath.Dir(abs), filepath.Join(filepath.Base(abs), missing)
-		resolved, err = filepath.EvalSymlinks(abs)
+// Lifetimes returns how long each type of lesson stays fresh, by the settings.
+func (s *Store) Lifetimes() Lifetimes { return s.Settings.Stale }
+
+// Warnf tells the user something besides the result of an operation.
+func (s *Store) Warnf(format string, args ...any) {
+	if s.warn != nil {
+		s.warn(fmt.Sprintf(format, args...))
 	}
-	if err != nil {
-		return "", err
-	}
-	resolved = filepath.Join(resolved, missing)
-	bases := []string{s.Top}
-	for _, root := range s.Roots {
-		bases = append(bases, s.Abs(root.Path))
-	}
-	for _, base := range bases {
-		if repo.Within(base, resolved) && !strings.Contains(strings.ToLower(filepath.ToSlash(resolved[len(base):]))+"/", "/.git/") {
-			return resolved, nil
-		}
-	}
-	return "", fmt.Errorf("%s %w", path, ErrOutside)
 }

@@ -8,9 +8,9 @@ import (
 	"time"
 
 	"memo/index"
-	"memo/internal/cite"
 	"memo/lint"
 	"memo/memory"
+	"memo/memory/cite"
 )
 
 // Facts is what a plan is made from. Maps are by a lesson's path and may be nil.

@@ -13,6 +13,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"memo/internal/cache"
 	"memo/memory"
 )
 
@@ -64,7 +65,7 @@ func TestCachedAnswersAreThoseOfTheFiles(t *testing.T) {
 
 // damage deletes, truncates, corrupts or overwrites one cache file.
 func damage(t *rapid.T, f *fixture) {
-	files, _ := filepath.Glob(filepath.Join(f.cached.Cache().Path(), "*"))
+	files, _ := filepath.Glob(filepath.Join(f.cached.CacheDir(), "*"))
 	pick := func() string {
 		if n := rapid.IntRange(0, 99).Draw(t, "file"); len(files) > 0 {
 			return files[n%len(files)]
@@ -97,7 +98,7 @@ func TestDamageInAnyPageIsRepaired(t *testing.T) {
 	f.fill(30)
 	listing, query := f.settled(), madeUp(3)+" "+madeUp(40)+" "+madeUp(200)
 	want := f.find(listing, query)
-	path := filepath.Join(f.cached.Cache().Path(), slotName(0))
+	path := filepath.Join(f.cached.CacheDir(), slotName(0))
 	for offset := 100; ; offset += readAhead {
 		data, err := os.ReadFile(path)
 		f.check(err)
@@ -126,7 +127,7 @@ func TestOneEditReadsOneLessonAndKeepsTheLargeSegments(t *testing.T) {
 	f := newFixture(t, isolate(t))
 	f.fill(120)
 	f.find(f.settled(), "x")
-	large := filepath.Join(f.cached.Cache().Path(), slotName(0))
+	large := filepath.Join(f.cached.CacheDir(), slotName(0))
 	before, err := os.Stat(large)
 	f.check(err)
 
@@ -143,7 +144,7 @@ func TestOneEditReadsOneLessonAndKeepsTheLargeSegments(t *testing.T) {
 	if after, err := os.Stat(large); err != nil || !os.SameFile(before, after) {
 		t.Errorf("the large segment was written again: %v", err)
 	}
-	if files, _ := filepath.Glob(filepath.Join(f.cached.Cache().Path(), "*")); len(files) > 2*crowd+2 {
+	if files, _ := filepath.Glob(filepath.Join(f.cached.CacheDir(), "*")); len(files) > 2*crowd+2 {
 		t.Errorf("small segments pile up: %q", files)
 	}
 }
@@ -191,7 +192,7 @@ func TestRivalBuildersAgree(t *testing.T) {
 func TestCacheFolderThatCannotBeWritten(t *testing.T) {
 	f := newFixture(t, isolate(t))
 	f.lesson("shared/fruit", "What to buy", "mango")
-	folder := f.cached.Cache().Path()
+	folder := f.cached.CacheDir()
 	f.check(os.MkdirAll(filepath.Dir(folder), 0o700))
 	f.check(os.RemoveAll(folder))
 	f.check(os.WriteFile(folder, nil, 0o400)) // a file in its place stops even root
@@ -207,7 +208,7 @@ func BenchmarkFind(b *testing.B) {
 		listing, query := f.settled(), madeUp(5)+" "+madeUp(300)
 		b.Run(fmt.Sprint("cold/", size), func(b *testing.B) {
 			for b.Loop() {
-				f.check(f.cached.Cache().Clear())
+				f.check(cache.Of(f.cached).Clear())
 				f.find(listing, query)
 			}
 		})

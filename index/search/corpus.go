@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"memo/internal/cache"
-	"memo/internal/stamp"
 	"memo/memory"
+	"memo/memory/stamp"
 )
 
 // manifestName is the small cache file that says which segments make up the
@@ -38,7 +38,7 @@ type corpus struct {
 
 func load(store *memory.Store, listing *memory.Listing) *corpus {
 	c := &corpus{store: store, listing: listing, folders: map[string]stamp.Stamp{}}
-	c.manifest = store.Cache().Load(manifestName)
+	c.manifest = cache.Of(store).Load(manifestName)
 	d := cache.NewDecoder(c.manifest)
 	c.covered = d.Stamp()
 	for range d.Count() {
@@ -78,7 +78,7 @@ func (c *corpus) saveManifest() {
 	}
 	if !bytes.Equal(e.Data, c.manifest) {
 		c.manifest = e.Data
-		c.store.Cache().Save(manifestName, e.Data)
+		cache.Of(c.store).Save(manifestName, e.Data)
 	}
 }
 
@@ -90,7 +90,7 @@ func (c *corpus) keep(s *segment) {
 	}
 	s.slot = slot
 	c.segments = append(c.segments, s)
-	c.store.Cache().Save(slotName(slot), s.data)
+	cache.Of(c.store).Save(slotName(slot), s.data)
 	if saved := c.open(slot, s.id); saved.damaged || c.wary {
 		saved.close()
 	} else {
@@ -100,7 +100,7 @@ func (c *corpus) keep(s *segment) {
 
 // open returns the segment in a slot, which is damaged unless it has this id.
 func (c *corpus) open(slot int, id uint64) *segment {
-	s := &segment{slot: slot, pages: map[int][]byte{}, file: c.store.Cache().Open(slotName(slot))}
+	s := &segment{slot: slot, pages: map[int][]byte{}, file: cache.Of(c.store).Open(slotName(slot))}
 	s.damaged = s.file == nil || !s.readHeader() || s.id != id
 	return s
 }
@@ -121,7 +121,7 @@ func (c *corpus) drop(chosen func(*segment) bool) {
 			}
 		}
 		s.close()
-		c.store.Cache().Remove(slotName(s.slot))
+		cache.Of(c.store).Remove(slotName(s.slot))
 		return true
 	})
 }

@@ -11,8 +11,8 @@ import (
 	"testing"
 
 	_ "memo/internal/seeded"
-	"memo/internal/stamp"
 	"memo/memory"
+	"memo/memory/stamp"
 )
 
 func TestMain(m *testing.M) {

@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"memo/internal/parallel"
-	"memo/internal/stamp"
 	"memo/memory"
+	"memo/memory/stamp"
 )
 
 const (

@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"memo/internal/cache"
-	"memo/internal/stamp"
+	"memo/memory/stamp"
 )
 
 // A segment's bytes are the length of its header, the header, and these sections.

@@ -8,8 +8,9 @@ import (
 	"strings"
 
 	"memo/internal/cache"
-	"memo/internal/cite"
+	"memo/internal/pathglob"
 	"memo/memory"
+	"memo/memory/cite"
 )
 
 // The kinds of key.
@@ -88,7 +89,7 @@ func (c *corpus) tiedToFiles(files []string, offer func(r ref, score float64, ma
 			narrowest := 0
 			for _, glob := range r.record(r.doc).paths {
 				if slices.ContainsFunc(files, func(file string) bool {
-					return memory.Covers(glob, file) || memory.Covers(glob, strings.TrimPrefix(file, folder.Root.Project+"/"))
+					return pathglob.Match(glob, file) || pathglob.Match(glob, strings.TrimPrefix(file, folder.Root.Project+"/"))
 				}) {
 					narrowest = max(narrowest, 1+len(glob)-strings.Count(glob, "*"))
 				}

@@ -19,7 +19,7 @@ import (
 	"sync"
 	"time"
 
-	"memo/internal/stamp"
+	"memo/memory/stamp"
 )
 
 // A file is its data, a checksum for each page of the data, and a trailer: the
@@ -32,10 +32,7 @@ const (
 )
 
 // A Dir is a folder of cache files. The zero Dir keeps nothing.
-type Dir struct {
-	path        string
-	amongOthers bool // its neighbours are memo's other caches
-}
+type Dir struct{ path string }
 
 // At returns the cache kept in the folder at path, which is made on first use.
 func At(path string) Dir { return Dir{path: path} }
@@ -46,10 +43,14 @@ func For(key string) Dir {
 	if err != nil {
 		return Dir{}
 	}
-	dir := At(filepath.Join(base, "memo", "derived", Name(key)))
-	dir.amongOthers = true
-	return dir
+	return At(filepath.Join(base, "memo", parentName, Name(key)))
 }
+
+// parentName names the folder that holds the user's caches and nothing else.
+const parentName = "derived"
+
+// Of returns the cache of an owner, such as a store.
+func Of(owner interface{ CacheDir() string }) Dir { return At(owner.CacheDir()) }
 
 // Name turns any text into a short file name.
 func Name(key string) string {
@@ -104,10 +105,10 @@ func (d Dir) Save(name string, data []byte) {
 // evictNeighbours drops the caches that nothing has been saved in for a month.
 // Agents make and delete work trees all day, and each has a cache.
 func (d Dir) evictNeighbours() {
-	if !d.amongOthers {
+	parent := filepath.Dir(d.path)
+	if filepath.Base(parent) != parentName {
 		return
 	}
-	parent := filepath.Dir(d.path)
 	neighbours, _ := os.ReadDir(parent)
 	for _, neighbour := range neighbours {
 		if info, err := neighbour.Info(); err == nil && info.IsDir() && time.Since(info.ModTime()) > 30*24*time.Hour {

@@ -5,7 +5,7 @@ import (
 	"time"
 	"unsafe"
 
-	"memo/internal/stamp"
+	"memo/memory/stamp"
 )
 
 // An Encoder appends values in the form that a Decoder reads. The zero value is ready.
@@ -98,15 +98,23 @@ func (d *Decoder) Count() int {
 // Bool reads a truth value.
 func (d *Decoder) Bool() bool { return d.Int() != 0 }
 
+// take reads n bytes; nil if there are fewer.
+func (d *Decoder) take(n int) []byte {
+	if n > len(d.data) {
+		d.fail()
+		return nil
+	}
+	b := d.data[:n:n]
+	d.data = d.data[n:]
+	return b
+}
+
 // Uint64 reads eight bytes.
 func (d *Decoder) Uint64() uint64 {
-	if len(d.data) < 8 {
-		d.fail()
-		return 0
+	if b := d.take(8); b != nil {
+		return binary.LittleEndian.Uint64(b)
 	}
-	n := binary.LittleEndian.Uint64(d.data)
-	d.data = d.data[8:]
-	return n
+	return 0
 }
 
 // Stamp reads a stamp; Unsettled after a failure.
@@ -117,10 +125,10 @@ func (d *Decoder) Time() time.Time { return time.Unix(d.varint(), 0).UTC() }
 
 // Bytes reads a run of bytes.
 func (d *Decoder) Bytes() []byte {
-	n := d.Count()
-	b := d.data[:n:n]
-	d.data = d.data[n:]
-	return b
+	if n := d.Count(); n > 0 {
+		return d.take(n)
+	}
+	return nil
 }
 
 // Text reads a string.

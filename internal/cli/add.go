@@ -75,7 +75,7 @@ func (a *app) addInEditor(ctx context.Context, w *workspace.Workspace, request w
 	}
 	return a.inEditor(ctx, w, "", start.Text, func(edited string) error {
 		if edited == start.Text && !hasBody || strings.TrimSpace(edited) == "" {
-			return workspace.Refusal{Err: errors.New("nothing was written in the editor, so nothing is saved")}
+			return memory.Refusal{Err: errors.New("nothing was written in the editor, so nothing is saved")}
 		}
 		text := withoutPrompts(edited, template)
 		return a.add(ctx, w, workspace.AddRequest{Fields: workspace.Fields{Body: &text}, Agent: request.Agent, Force: request.Force})

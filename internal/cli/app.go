@@ -27,8 +27,8 @@ type app struct {
 }
 
 // options returns what a workspace is opened with.
-func (a *app) options() workspace.Options {
-	return workspace.Options{
+func (a *app) options() memory.Options {
+	return memory.Options{
 		Only: a.only, Now: a.Now, NoCache: os.Getenv("MEMO_NO_CACHE") != "",
 		Warn: func(message string) { a.notef("memo: %s\n", message) },
 	}
@@ -39,7 +39,7 @@ func (a *app) options() workspace.Options {
 func (a *app) inWorkspace(run func(cmd *cobra.Command, w *workspace.Workspace, args []string) error) func(*cobra.Command, []string) error {
 	return func(cmd *cobra.Command, args []string) error {
 		a.showProgress(cmd.CommandPath())
-		w, err := workspace.Open(cmd.Context(), a.options())
+		w, err := workspace.Open(cmd.Context(), ".", a.options())
 		if err != nil {
 			return err
 		}

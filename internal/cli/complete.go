@@ -21,7 +21,7 @@ func (a *app) completeArchived(cmd *cobra.Command, _ []string, typed string) ([]
 }
 
 func (a *app) completeAmong(cmd *cobra.Command, typed string, folders func(*memory.Listing) []*memory.Folder) ([]cobra.Completion, cobra.ShellCompDirective) {
-	w, err := workspace.Open(cmd.Context(), a.options())
+	w, err := workspace.Open(cmd.Context(), ".", a.options())
 	if err != nil {
 		return nil, cobra.ShellCompDirectiveError
 	}
@@ -41,7 +41,7 @@ func (a *app) completeAmong(cmd *cobra.Command, typed string, folders func(*memo
 func (a *app) agentFlag(cmd *cobra.Command, agent *string, usage string) {
 	cmd.Flags().StringVarP(agent, "agent", "a", "", usage)
 	completeFlag(cmd, "agent", func(cmd *cobra.Command, _ []string, _ string) ([]cobra.Completion, cobra.ShellCompDirective) {
-		w, err := workspace.Open(cmd.Context(), a.options())
+		w, err := workspace.Open(cmd.Context(), ".", a.options())
 		if err != nil {
 			return nil, cobra.ShellCompDirectiveError
 		}

@@ -54,11 +54,11 @@ func (a *app) editInEditor(ctx context.Context, w *workspace.Workspace, request 
 		return err
 	}
 	if memory.IsIndex(shown.Path) {
-		return workspace.Refusal{Err: errors.New(shown.Path + " is an index, not a lesson; open it in your editor")}
+		return memory.Refusal{Err: errors.New(shown.Path + " is an index, not a lesson; open it in your editor")}
 	}
 	return a.inEditor(ctx, w, shown.Path, shown.Text, func(edited string) error {
 		if strings.TrimSpace(edited) == "" {
-			return workspace.Refusal{Err: errors.New("the text is empty, so nothing is changed; memo rm deletes a lesson")}
+			return memory.Refusal{Err: errors.New("the text is empty, so nothing is changed; memo rm deletes a lesson")}
 		}
 		request.Rewrite = &workspace.Rewrite{From: shown.Text, To: edited}
 		return a.edit(ctx, w, request)

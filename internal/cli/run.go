@@ -12,7 +12,7 @@ import (
 	"strings"
 	"time"
 
-	"memo/internal/workspace"
+	"memo/memory"
 )
 
 // Env is all that a run takes from its process, other than variables.
@@ -58,7 +58,7 @@ func Run(ctx context.Context, args []string, env Env) (status int) {
 		return int(status)
 	}
 	a.notef("memo: %s\n", lines(a.advice(strings.TrimSpace(err.Error()))))
-	if _, refused := errors.AsType[workspace.Refusal](err); refused {
+	if _, refused := errors.AsType[memory.Refusal](err); refused {
 		return int(exitFindings)
 	}
 	if _, misused := errors.AsType[usageError](err); misused || !a.started {

@@ -3,7 +3,7 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
-	"memo/internal/settings"
+	"memo/memory/settings"
 )
 
 // settingsTopic is a page of help, not a command.

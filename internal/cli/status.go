@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"memo/index"
+	"memo/internal/git"
 	"memo/internal/host"
 	"memo/internal/host/install"
 	"memo/internal/plain"
@@ -42,14 +43,14 @@ uncommitted, what is installed, the last hook error and the next command worth r
 			if err != nil {
 				return err
 			}
-			o := overview{status, install.Installed(cmd.Context(), w.Store), host.LastFailure(w.Store.Top, w.Now())}
-			o.Next = cmp.Or(o.Next, o.setUp(len(w.Store.Roots) > 0, w.Repo != nil && !w.Store.Detached))
+			o := overview{status, install.Installed(cmd.Context(), w.Store), host.LastFailure(w.Store.Top, w.Store.Now())}
+			o.Next = cmp.Or(o.Next, o.setUp(len(w.Store.Roots) > 0, git.Of(w.Store) != nil && !w.Store.Detached))
 			if o.Next != nil {
 				o.Next.Command = a.advice(o.Next.Command)
 			}
 			return a.report(o, func() {
 				a.printAgents(status)
-				a.printOverview(o, w.Repo != nil)
+				a.printOverview(o, git.Of(w.Store) != nil)
 			})
 		}),
 	}

@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"memo/internal/pathglob"
 	"memo/internal/plain"
 	"memo/internal/vocabulary"
-	"memo/memory"
 )
 
 // A Change is one file of a diff.
@@ -92,7 +92,7 @@ func (j *Judge) goesWithAnyTask(change Change) bool {
 func (j *Judge) strays(change Change) bool {
 	return len(j.scope) > 0 && !j.goesWithAnyTask(change) && !slices.ContainsFunc(j.scope, func(glob string) bool {
 		glob = path.Clean(glob)
-		return glob == "." || memory.Covers("/"+glob, change.Path) || memory.Covers("/"+glob, path.Base(change.Path))
+		return glob == "." || pathglob.Match("/"+glob, change.Path) || pathglob.Match("/"+glob, path.Base(change.Path))
 	})
 }
 

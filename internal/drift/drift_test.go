@@ -6,9 +6,10 @@ import (
 
 	"memo/internal/drift"
 	"memo/internal/vocabulary"
+	"memo/memory/settings"
 )
 
-var words = vocabulary.New(vocabulary.Additions{})
+var words = vocabulary.New(settings.Vocabulary{})
 
 func TestActivity(t *testing.T) {
 	judge := drift.New(words, drift.Task{Goal: "Build a REST API for parcel tracking", Scope: []string{"api"}})

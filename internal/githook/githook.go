@@ -16,7 +16,7 @@ import (
 	"os"
 	"slices"
 
-	"memo/internal/repo"
+	"memo/internal/git"
 )
 
 // A Plan is the changes to make, in order. It has none if all is as it should be.
@@ -40,7 +40,7 @@ type Change struct {
 
 // Install plans adding the gate. With local, it changes no file that is shared
 // through git.
-func Install(ctx context.Context, r *repo.Repo, local bool) (Plan, error) {
+func Install(ctx context.Context, r *git.Repo, local bool) (Plan, error) {
 	s, err := survey(ctx, r)
 	if err != nil {
 		return Plan{}, err
@@ -61,14 +61,14 @@ func Install(ctx context.Context, r *repo.Repo, local bool) (Plan, error) {
 }
 
 // Installed reports whether the gate is among the hooks that the repository uses.
-func Installed(ctx context.Context, r *repo.Repo) (bool, error) {
+func Installed(ctx context.Context, r *git.Repo) (bool, error) {
 	s, err := survey(ctx, r)
 	return err == nil && s.runsGate(), err
 }
 
 // Uninstall plans removing the gate from every place where Install may have put
 // it, also if the repository has changed its hook manager since.
-func Uninstall(ctx context.Context, r *repo.Repo) (Plan, error) {
+func Uninstall(ctx context.Context, r *git.Repo) (Plan, error) {
 	s, err := survey(ctx, r)
 	if err != nil {
 		return Plan{}, err

@@ -11,7 +11,7 @@ import (
 	"slices"
 	"strings"
 
-	"memo/internal/repo"
+	"memo/internal/git"
 )
 
 const (
@@ -28,12 +28,12 @@ func (s *setup) addToPlainHook(local bool) (Plan, error) {
 	if info, err := os.Stat(folder); err == nil && !info.IsDir() {
 		return Plan{}, fmt.Errorf("hooks are switched off: core.hooksPath is %s; unset it with `git config --unset core.hooksPath`", folder)
 	}
-	private := repo.Within(s.repo.CommonDir, folder)
-	if local && !private && repo.Within(s.repo.Top, folder) {
+	private := git.Within(s.repo.CommonDir, folder)
+	if local && !private && git.Within(s.repo.Top, folder) {
 		return Plan{}, s.sharedError(s.hook)
 	}
 	plan, err := s.addToScript(s.hook)
-	if !private && !repo.Within(s.repo.Top, folder) {
+	if !private && !git.Within(s.repo.Top, folder) {
 		plan.Notes = append(plan.Notes, "core.hooksPath is "+folder+", so the gate runs in every repository that uses that folder.")
 	}
 	return plan, err

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"memo/internal/repo"
+	"memo/internal/git"
 )
 
 // A manager is the program that owns a repository's hooks.
@@ -26,7 +26,7 @@ const hookName = "pre-commit"
 
 // A setup is how a repository runs its hooks.
 type setup struct {
-	repo    *repo.Repo
+	repo    *git.Repo
 	hook    string // the file that git runs before a commit
 	manager manager
 	// dormant says that the repository is set up for the manager, which has not
@@ -34,7 +34,7 @@ type setup struct {
 	dormant bool
 }
 
-func survey(ctx context.Context, r *repo.Repo) (*setup, error) {
+func survey(ctx context.Context, r *git.Repo) (*setup, error) {
 	out, err := r.Git(ctx, nil, "rev-parse", "--git-path", "hooks")
 	if err != nil {
 		return nil, fmt.Errorf("ask git where the hooks are: %w", err)
@@ -140,7 +140,7 @@ func (s *setup) inTree(path string) string {
 
 // display shortens a path inside the work tree.
 func (s *setup) display(path string) string {
-	if repo.Within(s.repo.Top, path) {
+	if git.Within(s.repo.Top, path) {
 		path, _ = filepath.Rel(s.repo.Top, path)
 	}
 	return filepath.ToSlash(path)

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"memo/internal/shell"
+
 	"github.com/bmatcuk/doublestar/v4"
 )
 
@@ -17,10 +19,10 @@ type Denial struct {
 	Branches []string // globs; with none, every branch
 }
 
-// Stops reports whether a command line, split by [Calls] and started on a branch, does what
+// Stops reports whether a command line, split by [shell.Calls] and started on a branch, does what
 // is denied. It follows a change of branch within the line.
 func (d Denial) Stops(calls [][]string, branch string) bool {
-	denied := Calls(d.Command)
+	denied := shell.Calls(d.Command)
 	if len(denied) == 0 {
 		return false
 	}
@@ -81,7 +83,7 @@ func readCall(args []string) call {
 		switch {
 		case arg == "--" && !flagsEnded:
 			afterFlag, flagsEnded = false, true
-		case flagsEnded || !isFlag(arg):
+		case flagsEnded || !shell.IsFlag(arg):
 			c.operands = append(c.operands, operand{path.Clean(arg), afterFlag})
 			afterFlag = false
 		case c.program == "git" && len(c.operands) == 0:

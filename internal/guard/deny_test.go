@@ -1,6 +1,10 @@
 package guard
 
-import "testing"
+import (
+	"testing"
+
+	"memo/internal/shell"
+)
 
 func TestDenialStops(t *testing.T) {
 	tests := []struct {
@@ -36,12 +40,12 @@ func TestDenialStops(t *testing.T) {
 	for _, test := range tests {
 		denial := Denial{Command: test.denied}
 		for _, line := range test.stops {
-			if !denial.Stops(Calls(line), "main") {
+			if !denial.Stops(shell.Calls(line), "main") {
 				t.Errorf("%q lets %q run", test.denied, line)
 			}
 		}
 		for _, line := range test.lets {
-			if denial.Stops(Calls(line), "main") {
+			if denial.Stops(shell.Calls(line), "main") {
 				t.Errorf("%q stops %q", test.denied, line)
 			}
 		}
@@ -63,7 +67,7 @@ func TestDenialFollowsTheBranch(t *testing.T) {
 		{"topic", "git switch main && git commit", true},
 	}
 	for _, test := range tests {
-		if got := denial.Stops(Calls(test.line), test.branch); got != test.want {
+		if got := denial.Stops(shell.Calls(test.line), test.branch); got != test.want {
 			t.Errorf("on %q, %q: stopped = %v", test.branch, test.line, got)
 		}
 	}
@@ -73,7 +77,7 @@ func FuzzCalls(f *testing.F) {
 	f.Add("cd x && sudo sh -c 'git reset --hard'")
 	f.Add("if ($?) { rm -=x }")
 	f.Fuzz(func(t *testing.T, line string) {
-		calls := Calls(line)
+		calls := shell.Calls(line)
 		for _, args := range calls {
 			if len(args) == 0 {
 				t.Fatalf("%q has a call with no program", line)

@@ -8,6 +8,9 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"memo/internal/git"
+	"memo/internal/pathglob"
+	"memo/internal/shell"
 	"memo/memory"
 )
 
@@ -96,7 +99,7 @@ func (e *Enforcement) readDenials(deny memory.Field, branches []string) {
 			e.Denials = append(e.Denials, Denial{Command: command})
 		}
 	}
-	e.Denials = slices.DeleteFunc(e.Denials, func(d Denial) bool { return len(Calls(d.Command)) == 0 })
+	e.Denials = slices.DeleteFunc(e.Denials, func(d Denial) bool { return len(shell.Calls(d.Command)) == 0 })
 	if len(e.Denials)+len(e.Faults) == 0 {
 		e.fault(deny, "deny names no command")
 	}
@@ -113,10 +116,10 @@ func (e *Enforcement) fault(field memory.Field, format string, args ...any) {
 
 // Flag returns the added lines that a pattern forbids, as [Change.Flag] does. The lesson
 // of a subproject applies in that folder, and its paths may start there.
-func (e Enforcement) Flag(changes []Change, project string) (lines []string) {
+func (e Enforcement) Flag(changes []git.FileDiff, project string) (lines []string) {
 	for _, change := range changes {
 		inner, inside := strings.CutPrefix(change.Path, project+"/")
-		applies := func(glob string) bool { return memory.Covers(glob, change.Path) || memory.Covers(glob, inner) }
+		applies := func(glob string) bool { return pathglob.Match(glob, change.Path) || pathglob.Match(glob, inner) }
 		if project != "" && !inside || len(e.Paths) > 0 && !slices.ContainsFunc(e.Paths, applies) {
 			continue
 		}

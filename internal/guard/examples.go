@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"memo/internal/shell"
 	"memo/memory"
 )
 
@@ -58,7 +59,7 @@ func (e Enforcement) matchers() []matcher {
 	var rules []matcher
 	for _, denial := range e.Denials {
 		denial.Branches = nil
-		rules = append(rules, matcher{denial.Command, func(example string) bool { return denial.Stops(Calls(example), "") }})
+		rules = append(rules, matcher{denial.Command, func(example string) bool { return denial.Stops(shell.Calls(example), "") }})
 	}
 	for _, pattern := range e.Patterns {
 		rules = append(rules, matcher{pattern.String(), pattern.MatchString})

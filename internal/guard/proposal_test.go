@@ -8,10 +8,11 @@ import (
 
 	_ "memo/internal/seeded"
 	"memo/internal/vocabulary"
+	"memo/memory/settings"
 )
 
 var (
-	plainWords = vocabulary.New(vocabulary.Additions{})
+	plainWords = vocabulary.New(settings.Vocabulary{})
 	usual      = Thresholds{Warn: 0.4, Block: 0.75}
 )
 

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"memo/internal/guard"
+	"memo/internal/shell"
 )
 
 // maxNamedFiles keeps a command with a long list of arguments cheap.
@@ -15,7 +15,7 @@ const maxNamedFiles = 16
 // agents have no tool for reading but the shell.
 func (e *event) namedFiles() (files []string) {
 	here, tried := *e, 0
-	for _, call := range guard.Calls(e.command) {
+	for _, call := range shell.Calls(e.command) {
 		if call[0] == "cd" && len(call) == 2 {
 			here.dir = here.abs(call[1])
 			continue
@@ -39,7 +39,7 @@ func mayWrite(command string) bool {
 }
 
 func doesMoreThanPrint(command string) bool {
-	return slices.ContainsFunc(guard.Calls(command), func(call []string) bool { return !onlyPrints(call) })
+	return slices.ContainsFunc(shell.Calls(command), func(call []string) bool { return !onlyPrints(call) })
 }
 
 // onlyPrints reports whether a call shows text that may quote anybody's errors.

@@ -43,7 +43,7 @@ const (
 // noteFailure takes a nil event if the payload was never read.
 func noteFailure(name string, e *event, err error, options Options) {
 	safe := func(text string) string { return plain.Cut(plain.Line(text), longestFailure) }
-	failure, dir := Failure{Time: options.Workspace.Now(), Host: safe(name), Message: safe(err.Error())}, options.Workspace.Dir
+	failure, dir := Failure{Time: options.Workspace.Now(), Host: safe(name), Message: safe(err.Error())}, "."
 	if e != nil {
 		failure.Event, dir = safe(e.name), e.dir
 	}

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"memo/internal/git"
 	"memo/internal/plain"
 	"memo/internal/workspace"
 	"memo/lint"
@@ -64,7 +65,7 @@ func (h *hook) writtenByCommand() (written []string) {
 			files = append(slices.Clip(files), *folder.Index)
 		}
 		for _, file := range files {
-			if h.Now().Sub(file.ModTime()) > justNow || !strings.Contains(h.command, file.Name) {
+			if h.Store.Now().Sub(file.ModTime()) > justNow || !strings.Contains(h.command, file.Name) {
 				continue
 			}
 			if version := fmt.Sprint(checkedMark, file.Path(), "@", file.ModTime().UnixNano()); !h.conversation.has(version) {
@@ -145,7 +146,7 @@ func (h *hook) indexNewLessons(ctx context.Context) error {
 
 // committed returns the set of files in memory that HEAD has; none without git or a commit.
 func (h *hook) committed(ctx context.Context) (map[string]bool, error) {
-	if h.Repo == nil || h.Repo.Head().Commit == "" {
+	if git.Of(h.Store) == nil || git.Of(h.Store).Head().Commit == "" {
 		return nil, nil
 	}
 	roots := []string{memory.DefaultRoot}
@@ -154,7 +155,7 @@ func (h *hook) committed(ctx context.Context) (map[string]bool, error) {
 			roots = append(roots, root.Path)
 		}
 	}
-	entries, err := h.Repo.TreeFiles(ctx, "HEAD", roots...)
+	entries, err := git.Of(h.Store).TreeFiles(ctx, "HEAD", roots...)
 	files := map[string]bool{}
 	for _, entry := range entries {
 		files[entry.Path] = true

@@ -47,7 +47,7 @@ func (h *hook) answer(ctx context.Context) (answer, error) {
 func (h *hook) noteFreshStart() {
 	if h.moment == start || h.moment == compacted {
 		h.conversation.forget()
-		h.conversation.sweep(h.Now())
+		h.conversation.sweep(h.Store.Now())
 	}
 	if h.compaction != "" && !h.conversation.has(compactedMark+h.compaction) {
 		h.conversation.forget()
@@ -68,7 +68,7 @@ func (h *hook) checkCommand(out *frame) (answer, error) {
 func (h *hook) afterTool(ctx context.Context, out *frame) ([]workspace.Hit, error) {
 	request := workspace.RecallRequest{Command: h.command, Failure: h.output}
 	for _, file := range append(h.files, h.namedFiles()...) {
-		request.Paths = append(request.Paths, h.Path(file))
+		request.Paths = append(request.Paths, h.Store.Path(file))
 	}
 	loopErr := h.watchLoop(out)
 	var memoryErr error
@@ -94,7 +94,7 @@ func (h *hook) watchLoop(out *frame) error {
 func (h *hook) endTurn(ctx context.Context, out *frame) (answer, error) {
 	indexErr := h.indexNewLessons(ctx)
 	// A prolonged subagent's report can be lost, so only the main agent is sent back.
-	if !h.Settings.Hooks.StopGate || !h.mayProlong || h.moment == subagentDone {
+	if !h.Store.Settings.Hooks.StopGate || !h.mayProlong || h.moment == subagentDone {
 		return answer{}, indexErr
 	}
 	reason, err := h.StopReason(ctx)

@@ -22,8 +22,10 @@ import (
 	"time"
 
 	"memo/index/search"
+	"memo/internal/cache"
 	"memo/internal/host/install"
 	"memo/internal/workspace"
+	"memo/memory"
 )
 
 // defaultPatience leaves the process a fifth of its second to start and end, which a
@@ -34,7 +36,7 @@ const defaultPatience = 800 * time.Millisecond
 type Options struct {
 	// Workspace is opened in the folder that the payload names, if it names one.
 	// Its Now must be set.
-	Workspace workspace.Options
+	Workspace memory.Options
 	// Agent is whose lessons to give an agent that the host does not name.
 	Agent string
 	// Patience is how long the hook may work; 0 for the default.
@@ -105,21 +107,20 @@ func handle(ctx context.Context, name string, input io.Reader, options Options, 
 		return nil, nil
 	}
 	e.agent = cmp.Or(e.agent, options.Agent)
-	if e.dir, err = filepath.Abs(cmp.Or(e.dir, options.Workspace.Dir)); err != nil {
+	if e.dir, err = filepath.Abs(e.dir); err != nil {
 		return nil, err
 	}
 	underWay.Store(&e)
-	options.Workspace.Dir = e.dir
 	var badSettings error // a typo or a merge conflict there must not lift every deny
 	options.Workspace.BadSettings = func(err error) { badSettings = err }
-	w, err := workspace.Open(ctx, options.Workspace)
+	w, err := workspace.Open(ctx, e.dir, options.Workspace)
 	if err != nil {
 		return nil, err
 	}
 	if actual != name && install.Wired(w.Store, actual) {
 		return nil, nil // its own hook is answering this very event
 	}
-	h := hook{Workspace: w, event: &e, host: host, conversation: openConversation(w.Cache, &e)}
+	h := hook{Workspace: w, event: &e, host: host, conversation: openConversation(cache.Of(w.Store), &e)}
 	a, err := h.answer(ctx)
 	err = errors.Join(badSettings, err)
 	if a == (answer{}) {

@@ -8,9 +8,9 @@ import (
 
 	"memo/index/search"
 	"memo/internal/plain"
-	"memo/internal/stamp"
 	"memo/internal/workspace"
 	"memo/memory"
+	"memo/memory/stamp"
 )
 
 const (
@@ -45,7 +45,7 @@ func (s Server) search(ctx context.Context, w *workspace.Workspace, arguments se
 	}
 	request := workspace.RecallRequest{Task: strings.TrimSpace(arguments.Query), Agent: arguments.Agent}
 	if arguments.Path != "" {
-		request.Paths = []string{w.Path(arguments.Path)}
+		request.Paths = []string{w.Store.Path(arguments.Path)}
 	} else if request.Agent == "" {
 		request.Agent = s.Agent
 	}

@@ -17,6 +17,7 @@ import (
 
 	"memo/internal/plain"
 	"memo/internal/workspace"
+	"memo/memory"
 )
 
 // instructions fit the 250 characters of them that Codex shows up front.
@@ -28,7 +29,7 @@ type Server struct {
 	Version string
 	// Workspace is opened anew for each call, so that every call sees the files
 	// and settings as they are. Its Warn is replaced.
-	Workspace workspace.Options
+	Workspace memory.Options
 	// Agent is whose lessons are saved when a call names nobody.
 	Agent string
 }
@@ -86,7 +87,7 @@ func addTool[Arguments any](s Server, server *sdk.Server, t tool, run func(conte
 		var notes notes
 		options := s.Workspace
 		options.Warn = notes.add
-		w, err := workspace.Open(ctx, options)
+		w, err := workspace.Open(ctx, ".", options)
 		text := ""
 		if err == nil {
 			text, err = run(ctx, w, arguments)

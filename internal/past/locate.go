@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"memo/internal/cache"
-	"memo/internal/repo"
+	"memo/internal/git"
 	"memo/memory"
 	"memo/memory/history"
 )
@@ -18,12 +18,12 @@ func Locate(store *memory.Store) (history.Options, error) {
 	switch {
 	case store.Detached:
 		return history.Options{Store: store, Dir: filepath.Join(store.StateDir, repositoryName)}, nil
-	case store.Repo() == nil:
+	case git.Of(store) == nil:
 		state, err := memory.UserStateDir(store.Top)
 		// A sandbox may let memo write nowhere but in the project.
 		return history.Options{Store: store, Dir: filepath.Join(state, repositoryName), Spool: spoolOf(store.Top)}, err
 	}
-	r := store.Repo()
+	r := git.Of(store)
 	return history.Options{Store: store, Dir: filepath.Join(r.CommonDir, "memo", repositoryName), Spool: spoolOf(r.Top), WorkTree: workTreeName(r)}, nil
 }
 
@@ -31,7 +31,7 @@ func spoolOf(top string) string { return filepath.Join(top, memory.StateName, re
 
 // workTreeName goes by git's own name for a linked worktree, which survives a
 // move, made safe for a ref.
-func workTreeName(r *repo.Repo) string {
+func workTreeName(r *git.Repo) string {
 	if r.GitDir == r.CommonDir {
 		return "main"
 	}
@@ -49,7 +49,7 @@ func localPath(store *memory.Store, path string) string {
 	if filepath.IsAbs(filepath.FromSlash(path)) {
 		return store.Rel(store.Abs(path))
 	}
-	if r := store.Repo(); r != nil && r.GitDir != r.CommonDir && r.Main() != nil && !store.Detached {
+	if r := git.Of(store); r != nil && r.GitDir != r.CommonDir && r.Main() != nil && !store.Detached {
 		inMain := filepath.ToSlash(filepath.Join(r.Main().Top, path))
 		if _, borrowed := store.Classify(inMain); borrowed {
 			return inMain

@@ -11,7 +11,7 @@ import (
 	"slices"
 	"time"
 
-	"memo/internal/repo"
+	"memo/internal/git"
 	"memo/memory"
 	"memo/memory/history"
 )
@@ -28,7 +28,7 @@ type Timeline struct {
 	store   *memory.Store
 	history *history.History
 	aside   []*history.History
-	touches []repo.Touch // all of the project's, once asked for
+	touches []git.Touch // all of the project's, once asked for
 	asked   bool
 }
 
@@ -108,7 +108,7 @@ func (s *Step) Contents(changes []history.Change) map[string][]byte {
 func (t *Timeline) read(from *history.History, versions []string) map[string][]byte {
 	contents := map[string][]byte{}
 	if from == nil {
-		t.note(nil, t.store.Repo().Blobs(t.ctx, versions, func(i int, data []byte) { contents[versions[i]] = slices.Clone(data) }))
+		t.note(nil, git.Of(t.store).Blobs(t.ctx, versions, func(i int, data []byte) { contents[versions[i]] = slices.Clone(data) }))
 		return contents
 	}
 	for _, version := range versions {
@@ -171,7 +171,7 @@ func chain(lines ...iter.Seq[*Step]) iter.Seq[*Step] {
 // first limit of them, or all for 0.
 func (t *Timeline) commits(limit int) iter.Seq[*Step] {
 	return func(yield func(*Step) bool) {
-		if r := t.store.Repo(); r != nil && !t.asked {
+		if r := git.Of(t.store); r != nil && !t.asked {
 			roots := slices.DeleteFunc(t.store.PossibleRoots(), func(root string) bool { return !filepath.IsLocal(root) })
 			var err error
 			t.touches, err = r.Touching(t.ctx, limit, roots)
@@ -184,7 +184,7 @@ func (t *Timeline) commits(limit int) iter.Seq[*Step] {
 				Author: touch.Author, timeline: t, loaded: true,
 			}
 			for _, change := range touch.Changes {
-				if memory.IsMarkdown(change.Path) && change.Mode != repo.Symlink {
+				if memory.IsMarkdown(change.Path) && change.Mode != git.Symlink {
 					step.changes = append(step.changes, history.Change{Path: change.Path, Before: change.Before, After: change.After})
 				}
 			}

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"memo/internal/git"
 	"memo/memory/history"
 )
 
@@ -163,7 +164,7 @@ func (t *Timeline) Entry(id string) *Step {
 // it had then. For the step that deleted it, that is the version before.
 func (t *Timeline) At(path, revision string) (*Version, error) {
 	step := t.Entry(revision)
-	if r := t.store.Repo(); step == nil && r != nil {
+	if r := git.Of(t.store); step == nil && r != nil {
 		if name, err := r.ResolveCommit(t.ctx, revision); err == nil {
 			step = &Step{Entry: history.Entry{ID: name, Kind: KindCommit}, timeline: t}
 		}
@@ -187,7 +188,7 @@ func (t *Timeline) At(path, revision string) (*Version, error) {
 
 // cloneHint says why a version that the project has may not be here.
 func (t *Timeline) cloneHint() string {
-	switch r := t.store.Repo(); {
+	switch r := git.Of(t.store); {
 	case r != nil && r.Partial():
 		return " (this partial clone lacks old content, which memo never fetches; git show REV:PATH does)"
 	case r != nil && r.Shallow():

@@ -77,3 +77,13 @@ func Tokens(s string) int {
 	}
 	return (quarters + 3) / 4
 }
+
+// ExpandIndent turns the tabs that start lines into spaces, which YAML requires.
+func ExpandIndent(text string) string {
+	var expanded strings.Builder
+	for line := range strings.Lines(text) {
+		rest := strings.TrimLeft(line, "\t")
+		expanded.WriteString(strings.Repeat("  ", len(line)-len(rest)) + rest)
+	}
+	return expanded.String()
+}

@@ -9,8 +9,8 @@ import (
 	"time"
 	"unicode"
 
-	"memo/internal/guard"
 	"memo/internal/plain"
+	"memo/internal/shell"
 )
 
 // Attempt is a fix that was tried, and how it failed. The hook knows only the command.
@@ -199,7 +199,7 @@ func (a *Attempt) isCoveredBy(call []string) bool {
 // work returns a command's calls without flags and changes of folder.
 func work(command string) [][]string {
 	var calls [][]string
-	for _, call := range guard.Calls(command) {
+	for _, call := range shell.Calls(command) {
 		if slices.ContainsFunc(call, func(arg string) bool { return arg == "--help" || arg == "--version" || arg == "-h" }) || call[0] == "cd" {
 			continue
 		}

@@ -7,8 +7,8 @@ import (
 	"syscall"
 )
 
-// shell prepares a command for cmd.exe, which does its own unquoting.
-func shell(ctx context.Context, command string) *exec.Cmd {
+// shellCommand prepares a command for cmd.exe, which does its own unquoting.
+func shellCommand(ctx context.Context, command string) *exec.Cmd {
 	cmd := exec.CommandContext(ctx, "cmd.exe")
 	cmd.SysProcAttr = &syscall.SysProcAttr{CmdLine: `cmd.exe /d /s /c "` + command + `"`}
 	cmd.Cancel = func() error {

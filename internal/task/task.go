@@ -13,7 +13,7 @@ import (
 	"strings"
 	"time"
 
-	"memo/internal/guard"
+	"memo/internal/git"
 )
 
 // Plan is what a task is for, and the contract that shows it to be done.
@@ -22,8 +22,8 @@ type Plan struct {
 	Criteria  []string      `json:"criteria"`
 	Scope     []string      `json:"scope"`    // globs of the paths it may change
 	Paths     []string      `json:"paths"`    // globs that must match a file
-	Builds    []string      `json:"builds"`   // shell commands
-	Tests     []string      `json:"tests"`    // shell commands
+	Builds    []string      `json:"builds"`   // shellCommand commands
+	Tests     []string      `json:"tests"`    // shellCommand commands
 	Evidence  []string      `json:"evidence"` // names of manual checks and reviews
 	TimeLimit time.Duration `json:"-"`        // for each command; zero leaves it to the settings
 }
@@ -66,7 +66,7 @@ type Task struct {
 }
 
 // Start returns the first entry of a task. It notes the uncommitted changes made earlier.
-func (p Plan) Start(at Position, earlier []guard.Change) Entry {
+func (p Plan) Start(at Position, earlier []git.FileDiff) Entry {
 	var digests []string
 	for _, change := range earlier {
 		digests = append(digests, digest(change))
@@ -74,12 +74,12 @@ func (p Plan) Start(at Position, earlier []guard.Change) Entry {
 	return p.fill(newEntry("start", p.Goal)).at(at).withExact("earlier-changes", strings.Join(digests, " "))
 }
 
-func digest(change guard.Change) string {
+func digest(change git.FileDiff) string {
 	return fmt.Sprintf("%.4x", sha256.Sum256(fmt.Append(nil, change)))
 }
 
 // Predates reports whether a file was already changed in just this way when the task started.
-func (t *Task) Predates(change guard.Change) bool {
+func (t *Task) Predates(change git.FileDiff) bool {
 	return strings.Contains(t.earlier, digest(change))
 }
 

@@ -10,7 +10,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"memo/internal/guard"
+	"memo/internal/git"
 	"memo/internal/plain"
 	_ "memo/internal/seeded"
 )
@@ -149,7 +149,7 @@ func TestFindPlaceholders(t *testing.T) {
 		"// Lists each todo of the user.":        Pass,
 		"except NotImplementedError:":            Pass,
 	} {
-		if got, _ := FindPlaceholders([]guard.Change{guard.NewFile("f", line)}); got != want {
+		if got, _ := FindPlaceholders([]git.FileDiff{git.AddedFile("f", line)}); got != want {
 			t.Errorf("%q: %s", line, got)
 		}
 	}

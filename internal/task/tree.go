@@ -11,7 +11,7 @@ import (
 	"slices"
 	"strings"
 
-	"memo/internal/repo"
+	"memo/internal/git"
 )
 
 // Tree is the content of a work tree: a mode and a hash for each file that git does not
@@ -27,7 +27,7 @@ const (
 )
 
 // ReadTree hashes the files that differ from git's index, and writes nothing anywhere.
-func ReadTree(ctx context.Context, r *repo.Repo) (Tree, error) {
+func ReadTree(ctx context.Context, r *git.Repo) (Tree, error) {
 	indexed, err := r.Git(ctx, nil, "ls-files", "-z", "--stage", "-v")
 	if err != nil {
 		return nil, err
@@ -36,8 +36,8 @@ func ReadTree(ctx context.Context, r *repo.Repo) (Tree, error) {
 	if err != nil {
 		return nil, err
 	}
-	tree, doubtful := Tree{}, repo.Fields(changed)
-	for _, record := range repo.Fields(indexed) {
+	tree, doubtful := Tree{}, git.Fields(changed)
+	for _, record := range git.Fields(indexed) {
 		meta, path, _ := strings.Cut(record, "\t")
 		parts := strings.Fields(meta) // tag, mode, hash, stage
 		tree[path] = parts[1] + " " + parts[2]
@@ -50,7 +50,7 @@ func ReadTree(ctx context.Context, r *repo.Repo) (Tree, error) {
 	return tree, tree.refresh(ctx, r, slices.Compact(doubtful))
 }
 
-func (t Tree) refresh(ctx context.Context, r *repo.Repo, paths []string) error {
+func (t Tree) refresh(ctx context.Context, r *git.Repo, paths []string) error {
 	var files []string
 	var list strings.Builder
 	for _, path := range paths {
@@ -86,7 +86,7 @@ func (t Tree) refresh(ctx context.Context, r *repo.Repo, paths []string) error {
 
 // descend stands a submodule's own content in for its commit, if it is checked out.
 func (t Tree) descend(ctx context.Context, path, abs string) error {
-	inner, _ := repo.Find(abs)
+	inner, _ := git.Find(abs)
 	if inner == nil || inner.Top != abs {
 		if !strings.HasPrefix(t[path], submoduleMode) {
 			delete(t, path) // a folder has taken a file's place

@@ -14,7 +14,7 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
-	"memo/internal/guard"
+	"memo/internal/git"
 	"memo/memory"
 )
 
@@ -40,7 +40,7 @@ func Run(ctx context.Context, dir, command string, limit time.Duration) (Status,
 	timed, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
 	var output ends
-	cmd := shell(timed, command)
+	cmd := shellCommand(timed, command)
 	cmd.Dir, cmd.Stdout, cmd.Stderr, cmd.WaitDelay = dir, &output, &output, strayPatience
 	err := cmd.Run()
 	if cmd.Process != nil {
@@ -115,7 +115,7 @@ var placeholder = sync.OnceValue(func() *regexp.Regexp {
 const shownPlaceholders = 8
 
 // FindPlaceholders checks the added lines for work put off. A line that only moved is not new.
-func FindPlaceholders(changes []guard.Change) (Status, string) {
+func FindPlaceholders(changes []git.FileDiff) (Status, string) {
 	moved := map[string]int{}
 	for _, change := range changes {
 		for _, line := range change.Removed {

@@ -9,8 +9,8 @@ import (
 	"strings"
 
 	"memo/internal/cache"
+	"memo/internal/git"
 	"memo/internal/parallel"
-	"memo/internal/repo"
 )
 
 const cacheName = "timeline"
@@ -21,7 +21,7 @@ const batchSize = 500
 
 // Load returns a Timeline that holds the named commits. It asks git only about
 // those that the cache lacks, and keeps what it learned even if ctx ends first.
-func Load(ctx context.Context, r *repo.Repo, dir cache.Dir, tips ...string) (*Timeline, error) {
+func Load(ctx context.Context, r *git.Repo, dir cache.Dir, tips ...string) (*Timeline, error) {
 	// Deepening a shallow clone gives parents to commits that had none.
 	edges, _ := os.ReadFile(r.ShallowFile())
 	t := decode(dir.Load(cacheName), string(edges))
@@ -43,7 +43,7 @@ func Load(ctx context.Context, r *repo.Repo, dir cache.Dir, tips ...string) (*Ti
 }
 
 // tipsOnly makes do in a clone that lacks the trees of earlier commits.
-func tipsOnly(ctx context.Context, r *repo.Repo, tips []string) (*Timeline, error) {
+func tipsOnly(ctx context.Context, r *git.Repo, tips []string) (*Timeline, error) {
 	commits, err := r.Commits(ctx, tips, nil)
 	if err != nil {
 		return nil, err
@@ -76,15 +76,15 @@ func (t *Timeline) Holds(names ...string) bool {
 	})
 }
 
-func (t *Timeline) extend(ctx context.Context, r *repo.Repo, tips []string) error {
+func (t *Timeline) extend(ctx context.Context, r *git.Repo, tips []string) error {
 	commits, err := r.Commits(ctx, tips, t.tips())
 	if err != nil {
 		return err
 	}
 	// Git lists a known commit again if the tip that covered it has been pruned.
-	commits = slices.DeleteFunc(commits, func(c repo.Commit) bool { return t.Holds(c.Name) })
+	commits = slices.DeleteFunc(commits, func(c git.Commit) bool { return t.Holds(c.Name) })
 	batches := slices.Collect(slices.Chunk(commits, batchSize))
-	changes, errs := make([][][]repo.Change, len(batches)), make([]error, len(batches))
+	changes, errs := make([][][]git.Change, len(batches)), make([]error, len(batches))
 	parallel.Each(len(batches), func(i int) { changes[i], errs[i] = r.Changes(ctx, batches[i]) })
 
 	added := map[string][]Version{}
@@ -116,7 +116,7 @@ func (t *Timeline) tips() []string {
 	return tips
 }
 
-func (t *Timeline) addCommit(c repo.Commit) Point {
+func (t *Timeline) addCommit(c git.Commit) Point {
 	added := commit{name: c.Name, subject: c.Subject, authored: c.Authored, committed: c.Committed}
 	for _, name := range c.Parents {
 		if parent, ok := t.points[name]; ok {
@@ -201,7 +201,7 @@ func decode(data []byte, edges string) *Timeline {
 			if at < 0 || at >= len(t.commits) {
 				return empty
 			}
-			versions = append(versions, Version{Blob: blob, At: Point(at), Mode: repo.Mode(mode)})
+			versions = append(versions, Version{Blob: blob, At: Point(at), Mode: git.Mode(mode)})
 		}
 		t.Files[i] = File{path, slices.Clip(versions[first:])}
 	}

@@ -5,14 +5,14 @@ import (
 	"sync"
 
 	"memo/internal/cache"
-	"memo/internal/repo"
+	"memo/internal/git"
 )
 
 // Renames remembers which files each commit moved. Finding that out means
 // comparing contents, so it is done only for the commits that someone asks about.
 // It is safe for concurrent use.
 type Renames struct {
-	Repo  *repo.Repo
+	Repo  *git.Repo
 	Cache cache.Dir
 
 	mu      sync.Mutex

@@ -13,7 +13,7 @@ import (
 	"strings"
 	"time"
 
-	"memo/internal/repo"
+	"memo/internal/git"
 )
 
 // A Point is a commit's place in a Timeline. Parents come before children.
@@ -56,7 +56,7 @@ type File struct {
 type Version struct {
 	Blob string
 	At   Point
-	Mode repo.Mode
+	Mode git.Mode
 }
 
 // Find returns the Point of a commit, given its full name.
@@ -68,9 +68,9 @@ func (t *Timeline) Find(name string) (Point, bool) {
 }
 
 // Commit describes the commit at p. For its parents, see Parent.
-func (t *Timeline) Commit(p Point) repo.Commit {
+func (t *Timeline) Commit(p Point) git.Commit {
 	c := &t.commits[p]
-	return repo.Commit{Name: c.name, Subject: c.subject, Authored: c.authored, Committed: c.committed}
+	return git.Commit{Name: c.name, Subject: c.subject, Authored: c.authored, Committed: c.committed}
 }
 
 // Parent returns the first parent of p.

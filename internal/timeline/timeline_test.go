@@ -10,13 +10,13 @@ import (
 	"testing"
 
 	"memo/internal/cache"
-	"memo/internal/repo"
+	"memo/internal/git"
 	"memo/internal/timeline"
 )
 
 // tangledRepo makes commits with random parents, several roots among them, whose
 // merges change whatever they like. It returns their names, oldest first.
-func tangledRepo(t *testing.T, seed uint64, commits int) (*repo.Repo, []string) {
+func tangledRepo(t *testing.T, seed uint64, commits int) (*git.Repo, []string) {
 	t.Helper()
 	random := rand.New(rand.NewPCG(seed, 0))
 	paths := []string{"a", "a.go", "b/c", "b/d e", ":colon", "b0", "é/\"q\"", "new\nline"}
@@ -39,7 +39,7 @@ func tangledRepo(t *testing.T, seed uint64, commits int) (*repo.Repo, []string) 
 		}
 	}
 	dir := t.TempDir()
-	git := func(input string, args ...string) string {
+	run := func(input string, args ...string) string {
 		cmd := exec.Command("git", args...)
 		cmd.Dir, cmd.Env, cmd.Stdin = dir, []string{"HOME=" + dir}, strings.NewReader(input)
 		out, err := cmd.CombinedOutput()
@@ -48,13 +48,13 @@ func tangledRepo(t *testing.T, seed uint64, commits int) (*repo.Repo, []string) 
 		}
 		return string(out)
 	}
-	git("", "init", "-q")
-	git(script.String(), "fast-import", "--quiet")
-	r, err := repo.Find(dir)
+	run("", "init", "-q")
+	run(script.String(), "fast-import", "--quiet")
+	r, err := git.Find(dir)
 	if err != nil {
 		t.Fatal(err)
 	}
-	return r, strings.Fields(git("", "for-each-ref", "--format=%(objectname)"))
+	return r, strings.Fields(run("", "for-each-ref", "--format=%(objectname)"))
 }
 
 // The timeline, built up through its cache in any order, holds at each commit what git does.

@@ -2,7 +2,7 @@
 // thing (k8s and Kubernetes), and which area of work each belongs to.
 //
 // The knowledge is general and kept as data, in layers.txt, concerns.txt and
-// synonyms.txt. A project adds its own words through [Additions].
+// synonyms.txt. A project adds its own words through its settings.
 package vocabulary
 
 import (
@@ -11,19 +11,11 @@ import (
 	"sync"
 
 	"memo/internal/words"
+	"memo/memory/settings"
 )
 
 //go:embed synonyms.txt
 var synonymsText string
-
-// Additions are a project's own words, as written in its settings.
-type Additions struct {
-	// Areas lists terms by area. A name that is not built in makes a new feature area.
-	Areas map[string][]string `yaml:"areas"`
-	// Synonyms lists groups that mean the same. One that shares a member with a
-	// built-in group joins it.
-	Synonyms [][]string `yaml:"synonyms"`
-}
 
 // A Vocabulary is the built-in words and a project's additions. It is safe for
 // concurrent use.
@@ -33,7 +25,7 @@ type Vocabulary struct {
 }
 
 // New returns a vocabulary that parses each of its tables on first use.
-func New(extra Additions) *Vocabulary {
+func New(extra settings.Vocabulary) *Vocabulary {
 	return &Vocabulary{
 		synonyms: sync.OnceValue(func() phrases[string] { return parseSynonyms(extra.Synonyms) }),
 		atlas:    sync.OnceValue(func() *atlas { return parseAreas(extra.Areas) }),

@@ -5,6 +5,8 @@ import (
 	"strings"
 	"testing"
 
+	"memo/memory/settings"
+
 	"github.com/bmatcuk/doublestar/v4"
 )
 
@@ -36,7 +38,7 @@ func mentioned(v *Vocabulary, text string) string {
 }
 
 func TestSynonymsShareAKey(t *testing.T) {
-	v := New(Additions{Synonyms: [][]string{{"the vault", "db"}, {"Kestrel", "billing engine"}}})
+	v := New(settings.Vocabulary{Synonyms: [][]string{{"the vault", "db"}, {"Kestrel", "billing engine"}}})
 	for _, test := range []struct {
 		a, b string
 		same bool
@@ -58,7 +60,7 @@ func TestSynonymsShareAKey(t *testing.T) {
 }
 
 func TestMentions(t *testing.T) {
-	v := New(Additions{Areas: map[string][]string{"payments": {"dunning"}, "Telescopes": {"star tracker"}}})
+	v := New(settings.Vocabulary{Areas: map[string][]string{"payments": {"dunning"}, "Telescopes": {"star tracker"}}})
 	for text, want := range map[string]string{
 		"Restyled the buttons":      "frontend styling",
 		"responsive":                "styling",
@@ -73,7 +75,7 @@ func TestMentions(t *testing.T) {
 }
 
 func TestAreasOfChange(t *testing.T) {
-	v := New(Additions{})
+	v := New(settings.Vocabulary{})
 	if got := names(v.AreasOfChange("shop/Cart.test.tsx", "")); got != "frontend testing" {
 		t.Errorf("by path: %q", got)
 	}

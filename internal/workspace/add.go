@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"memo/index"
-	"memo/internal/cache"
 	"memo/internal/plain"
 	"memo/internal/similar"
 	"memo/internal/words"
@@ -77,7 +76,7 @@ func (w *Workspace) Compose(request AddRequest) (*memory.Document, error) {
 		doc = doc.With(doc.Set("name", memory.Quote(request.Name)))
 	}
 	if doc.Field("date").Value == "" {
-		doc = doc.With(doc.Set("date", w.Now().Format(time.DateOnly)))
+		doc = doc.With(doc.Set("date", w.Store.Now().Format(time.DateOnly)))
 	}
 	return w.withFields(doc, fields)
 }
@@ -88,7 +87,7 @@ func (tx *transaction) add(request AddRequest) (Added, error) {
 		return Added{}, err
 	}
 	if doc.Field("description").Value == "" {
-		return Added{}, refuse("the lesson has no description; say in one line what happens and where")
+		return Added{}, memory.Refuse("the lesson has no description; say in one line what happens and where")
 	}
 	if err := checkContent(doc, ""); err != nil {
 		return Added{}, err
@@ -111,7 +110,7 @@ func (tx *transaction) add(request AddRequest) (Added, error) {
 	}
 	lesson := memory.NewLesson(memory.NewDocument(folder.Path+"/"+stem+".md", doc.Text))
 	if !slices.Contains(memory.Types(), lesson.Type) {
-		tx.warnf("the type %q is kept, but is none of %s", lesson.Type, strings.Join(memory.Types(), ", "))
+		tx.Store.Warnf("the type %q is kept, but is none of %s", lesson.Type, strings.Join(memory.Types(), ", "))
 	}
 	if err := tx.create(folder, lesson); err != nil {
 		return Added{}, err
@@ -123,7 +122,7 @@ func (tx *transaction) add(request AddRequest) (Added, error) {
 
 // unloaded returns the links of the entries that the host will cut from a folder's index.
 func (tx *transaction) unloaded(folder *memory.Folder) ([]string, error) {
-	links, limit := []string{}, tx.Settings.Index.Cap()
+	links, limit := []string{}, index.Cap(tx.Store.Settings)
 	doc, err := tx.files.Read(folder.IndexPath())
 	if err != nil || index.Measure(doc.Text).Share(limit) <= 1 {
 		return links, err
@@ -148,8 +147,6 @@ func (tx *transaction) checkNovelty(folder *memory.Folder, lesson *memory.Lesson
 			}
 			return similar.Of(other.Description, other.Body()).Bytes(), true
 		},
-		Encode: func(e *cache.Encoder, sketch *[]byte) { e.Bytes(*sketch) },
-		Decode: func(d *cache.Decoder, sketch *[]byte) { *sketch = d.Bytes() },
 	}
 	var twin memory.File
 	ours, best := similar.Of(lesson.Description, lesson.Body()), 0.0
@@ -167,7 +164,7 @@ func (tx *transaction) checkNovelty(folder *memory.Folder, lesson *memory.Lesson
 	if err != nil {
 		return err
 	}
-	return refuse("%s already says this: %q; update it with memo edit %[1]s, or pass --force if it is another lesson",
+	return memory.Refuse("%s already says this: %q; update it with memo edit %[1]s, or pass --force if it is another lesson",
 		twin.Ref(), plain.Cut(plain.Line(other.Description), 120))
 }
 
@@ -223,10 +220,10 @@ func freeStem(name string, holders map[string]*memory.Entry) (string, error) {
 		stem = memory.Slug(name)
 	}
 	if err := memory.CheckName(stem); err != nil {
-		return "", refuse("%w; choose another", err)
+		return "", memory.Refuse("%w; choose another", err)
 	}
 	if holder := holders[memory.Slug(stem)]; holder != nil {
-		return "", refuse("the name %s is taken; update that lesson with memo edit %s, or choose another name", stem, holder.File.Ref())
+		return "", memory.Refuse("the name %s is taken; update that lesson with memo edit %s, or choose another name", stem, holder.File.Ref())
 	}
 	return stem, nil
 }

@@ -6,8 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"memo/internal/guard"
-	"memo/internal/repo"
+	"memo/internal/git"
 	"memo/internal/task"
 	"memo/memory"
 )
@@ -22,14 +21,14 @@ func (w *Workspace) isMemory(path string) bool {
 }
 
 // readPatch returns the changes in a patch that are part of the work.
-func (w *Workspace) readPatch(patch []byte, err error) ([]guard.Change, error) {
-	return slices.DeleteFunc(guard.ParsePatch(string(patch)), func(c guard.Change) bool { return w.isMemory(c.Path) }), err
+func (w *Workspace) readPatch(patch []byte, err error) ([]git.FileDiff, error) {
+	return slices.DeleteFunc(git.ParsePatch(string(patch)), func(c git.FileDiff) bool { return w.isMemory(c.Path) }), err
 }
 
 // stagedLines returns the lines that the next commit adds. In a merge, those are the ones
 // that no parent has. A line that only moves within its file, or is indented anew, is not added.
-func (w *Workspace) stagedLines(ctx context.Context) ([]guard.Change, error) {
-	changes, err := w.readPatch(w.Repo.StagedPatch(ctx, w.position().Commit))
+func (w *Workspace) stagedLines(ctx context.Context) ([]git.FileDiff, error) {
+	changes, err := w.readPatch(git.Of(w.Store).StagedPatch(ctx, w.position().Commit))
 	if err != nil {
 		return nil, err
 	}
@@ -37,8 +36,8 @@ func (w *Workspace) stagedLines(ctx context.Context) ([]guard.Change, error) {
 		path string
 		line int
 	}
-	for _, parent := range w.Repo.MergeHeads() {
-		theirs, err := w.readPatch(w.Repo.StagedPatch(ctx, parent))
+	for _, parent := range git.Of(w.Store).MergeHeads() {
+		theirs, err := w.readPatch(git.Of(w.Store).StagedPatch(ctx, parent))
 		if err != nil {
 			return nil, err
 		}
@@ -49,7 +48,7 @@ func (w *Workspace) stagedLines(ctx context.Context) ([]guard.Change, error) {
 			}
 		}
 		for i, change := range changes {
-			changes[i].Added = slices.DeleteFunc(change.Added, func(line guard.Line) bool { return !added[place{change.Path, line.Number}] })
+			changes[i].Added = slices.DeleteFunc(change.Added, func(line git.Line) bool { return !added[place{change.Path, line.Number}] })
 		}
 	}
 	for i, change := range changes {
@@ -59,13 +58,13 @@ func (w *Workspace) stagedLines(ctx context.Context) ([]guard.Change, error) {
 }
 
 // changesSince returns how the work tree differs from a commit, new files included.
-func (w *Workspace) changesSince(ctx context.Context, commit string) ([]guard.Change, error) {
-	changes, err := w.readPatch(w.Repo.WorkTreePatch(ctx, commit))
+func (w *Workspace) changesSince(ctx context.Context, commit string) ([]git.FileDiff, error) {
+	changes, err := w.readPatch(git.Of(w.Store).WorkTreePatch(ctx, commit))
 	if err != nil {
 		return nil, err
 	}
-	untracked, err := w.Repo.Git(ctx, nil, "ls-files", "-z", "--others", "--exclude-standard")
-	for _, path := range slices.DeleteFunc(repo.Fields(untracked), w.isMemory) {
+	untracked, err := git.Of(w.Store).Git(ctx, nil, "ls-files", "-z", "--others", "--exclude-standard")
+	for _, path := range slices.DeleteFunc(git.Fields(untracked), w.isMemory) {
 		text := "" // for a link, a binary or a file too large to be written by hand
 		if info, err := os.Lstat(w.Store.Abs(path)); err == nil && info.Mode().IsRegular() && info.Size() <= memory.MaxFileSize {
 			raw, err := os.ReadFile(w.Store.Abs(path))
@@ -74,29 +73,29 @@ func (w *Workspace) changesSince(ctx context.Context, commit string) ([]guard.Ch
 			}
 			text, _ = memory.DecodeText(raw)
 		}
-		changes = append(changes, guard.NewFile(path, text))
+		changes = append(changes, git.AddedFile(path, text))
 	}
 	return changes, err
 }
 
 // taskChanges returns a task's own work: how the work tree differs from its base, less
 // what was pulled in meanwhile.
-func (w *Workspace) taskChanges(ctx context.Context, t *task.Task) ([]guard.Change, error) {
+func (w *Workspace) taskChanges(ctx context.Context, t *task.Task) ([]git.FileDiff, error) {
 	base, head := w.taskBase(ctx, t), w.position().Commit
 	changes, err := w.changesSince(ctx, base)
 	if err != nil || head == base || head == "" {
 		return changes, err
 	}
-	own, pulled, err := w.Repo.Origins(ctx, base)
+	own, pulled, err := git.Of(w.Store).Origins(ctx, base)
 	if err != nil || len(pulled) == 0 {
 		return changes, err
 	}
-	committed, err := w.readPatch(w.Repo.CommitPatches(ctx, own))
+	committed, err := w.readPatch(git.Of(w.Store).CommitPatches(ctx, own))
 	if err != nil {
 		return nil, err
 	}
 	uncommitted, err := w.changesSince(ctx, head)
-	return guard.Within(changes, append(committed, uncommitted...)), err
+	return git.Narrow(changes, append(committed, uncommitted...)), err
 }
 
 // taskBase returns the commit from which a task's own work runs: where it started, or
@@ -106,10 +105,10 @@ func (w *Workspace) taskBase(ctx context.Context, t *task.Task) string {
 	if t.Base.Commit == "" || now.Commit == t.Base.Commit || now.Branch == "main" || now.Branch == "master" {
 		return t.Base.Commit
 	}
-	trunks, _ := w.Repo.Git(ctx, nil, "for-each-ref", "--format=%(objectname)",
+	trunks, _ := git.Of(w.Store).Git(ctx, nil, "for-each-ref", "--format=%(objectname)",
 		"refs/heads/main", "refs/heads/master", "refs/remotes/origin/main", "refs/remotes/origin/master")
-	out, err := w.Repo.Git(ctx, nil, append([]string{"merge-base", "HEAD"}, strings.Fields(string(trunks))...)...)
-	if fork := strings.TrimSpace(string(out)); err == nil && fork != now.Commit && !w.Repo.Reaches(ctx, t.Base.Commit, fork) {
+	out, err := git.Of(w.Store).Git(ctx, nil, append([]string{"merge-base", "HEAD"}, strings.Fields(string(trunks))...)...)
+	if fork := strings.TrimSpace(string(out)); err == nil && fork != now.Commit && !git.Of(w.Store).Reaches(ctx, t.Base.Commit, fork) {
 		return fork
 	}
 	return t.Base.Commit
@@ -129,8 +128,8 @@ func (w *Workspace) commitsAfter(ctx context.Context, known ...string) (commits 
 			args = append(args, "^"+commit)
 		}
 	}
-	out, err := w.Repo.Git(ctx, nil, append(args, "--")...)
-	for _, record := range repo.Fields(out) {
+	out, err := git.Of(w.Store).Git(ctx, nil, append(args, "--")...)
+	for _, record := range git.Fields(out) {
 		commit, subject, _ := strings.Cut(record, " ")
 		commits = append(commits, landed{commit, subject})
 	}

@@ -13,11 +13,11 @@ import (
 	"memo/internal/drift"
 	"memo/internal/guard"
 	"memo/internal/plain"
-	"memo/internal/stamp"
 	"memo/internal/task"
 	"memo/internal/vocabulary"
 	"memo/memory"
 	"memo/memory/history"
+	"memo/memory/stamp"
 )
 
 // guards is what there is to hold a proposal against.
@@ -34,7 +34,7 @@ func (g guards) empty() bool {
 // any, so that an unchanged store with none costs one small read.
 func (w *Workspace) guardLessons(listing *memory.Listing) (g guards) {
 	const cacheName = "guarded-folders"
-	folders, saved := listing.Active(), cache.NewDecoder(w.Cache.Load(cacheName))
+	folders, saved := listing.Active(), cache.NewDecoder(cache.Of(w.Store).Load(cacheName))
 	known := saved.Stamp().Same(listing.Stamp)
 	if guarded := saved.Texts(); known && !saved.Failed() {
 		folders = slices.DeleteFunc(slices.Clone(folders), func(f *memory.Folder) bool { return !slices.Contains(guarded, f.Path) })
@@ -60,7 +60,7 @@ func (w *Workspace) guardLessons(listing *memory.Listing) (g guards) {
 		var fresh cache.Encoder
 		fresh.Stamp(listing.Stamp)
 		fresh.Texts(slices.Compact(guarded))
-		w.Cache.Save(cacheName, fresh.Data)
+		cache.Of(w.Store).Save(cacheName, fresh.Data)
 	}
 	return g
 }
@@ -74,19 +74,19 @@ func (w *Workspace) guards(listing *memory.Listing) (g guards, err error) {
 }
 
 func (w *Workspace) thresholds() guard.Thresholds {
-	set := w.Settings.Guard.WithDefaults()
+	set := w.Store.Settings.Guard.WithDefaults()
 	return guard.Thresholds{Warn: float64(set.WarnAt), Block: float64(set.BlockAt)}
 }
 
 func (w *Workspace) guardWords() *vocabulary.Vocabulary {
-	return vocabulary.New(w.Settings.Guard.Vocabulary)
+	return vocabulary.New(w.Store.Settings.Guard.Vocabulary)
 }
 
 // concerns reports whether a lesson bears on the work: one of a subproject does when the
 // user is in that folder, or the text names it.
 func (w *Workspace) concerns(entry *memory.Entry, text string) bool {
 	project := entry.File.Folder.Root.Project
-	return project == "" || strings.HasPrefix(w.Path(".")+"/", project+"/") || strings.Contains(text, project)
+	return project == "" || strings.HasPrefix(w.Store.Path(".")+"/", project+"/") || strings.Contains(text, project)
 }
 
 // Check holds a proposal against rejected ideas, stale assumptions, denied commands and the
@@ -142,7 +142,7 @@ func (w *Workspace) decidedOn(ctx context.Context, lesson *memory.Lesson) string
 func (w *Workspace) staleAssumptions(ctx context.Context, g guards) (stale []*memory.Entry, dates []string) {
 	ages := w.Ages(ctx)
 	for _, entry := range g.assumptions {
-		if day := ages.Of(entry.Path(), entry.Date); w.Settings.Stale.Stale(memory.Assumption, day, w.Now()) {
+		if day := ages.Of(entry.Path(), entry.Date); w.Store.Lifetimes().Stale(memory.Assumption, day, w.Store.Now()) {
 			stale, dates = append(stale, entry), append(dates, day.Format(time.DateOnly))
 		}
 	}
@@ -215,7 +215,7 @@ func (w *Workspace) decide(ctx context.Context, verdict guard.Verdict, override 
 	if err != nil && audit.Override {
 		return guard.Verdict{}, fmt.Errorf("record the override: %w", err)
 	} else if err != nil {
-		w.warnf("the decision is not in the log: %v", err)
+		w.Store.Warnf("the decision is not in the log: %v", err)
 	}
 	return verdict, nil
 }

@@ -8,16 +8,17 @@ import (
 	"time"
 
 	"memo/internal/cache"
-	"memo/internal/cite"
+	"memo/internal/git"
 	"memo/internal/past"
-	"memo/internal/stamp"
 	"memo/lint"
 	"memo/memory"
+	"memo/memory/cite"
+	"memo/memory/stamp"
 )
 
 // Checker returns a judge of citations for this work tree.
 func (w *Workspace) Checker() *cite.Checker {
-	return &cite.Checker{Repo: w.Repo, Cache: w.Cache, Snapshots: w.savedVersions}
+	return &cite.Checker{Repo: git.Of(w.Store), Cache: cache.Of(w.Store), Snapshots: w.savedVersions}
 }
 
 func (w *Workspace) savedVersions(ctx context.Context, lessons []string) (map[string][]cite.Snapshot, error) {
@@ -43,8 +44,6 @@ func (w *Workspace) citations(folders []*memory.Folder) []cite.Source {
 			}
 			return cite.Encode(lint.Citations(lesson.Document)), true
 		},
-		Encode: func(e *cache.Encoder, packed *[]byte) { e.Bytes(*packed) },
-		Decode: func(d *cache.Decoder, packed *[]byte) { *packed = d.Bytes() },
 	}.Of(w.Store, folders)
 	var sources []cite.Source
 	for i, folder := range folders {

@@ -88,7 +88,7 @@ func (p project) step() string {
 
 // answers returns all that memo says about citations.
 func (p project) answers(noCache bool) string {
-	w, err := workspace.Open(p.t.Context(), workspace.Options{Dir: p.top, NoCache: noCache})
+	w, err := workspace.Open(p.t.Context(), p.top, memory.Options{NoCache: noCache})
 	if err != nil {
 		p.t.Fatal(err)
 	}
@@ -152,7 +152,7 @@ func BenchmarkFlags(b *testing.B) {
 	p.git("init")
 	p.git("add", "-A")
 	p.git("-c", "gc.auto=0", "commit", "-m", "Start")
-	w, err := workspace.Open(b.Context(), workspace.Options{Dir: p.top})
+	w, err := workspace.Open(b.Context(), p.top, memory.Options{})
 	if err != nil {
 		b.Fatal(err)
 	}

@@ -7,15 +7,16 @@ import (
 	"slices"
 
 	"memo/internal/cache"
-	"memo/internal/cite"
-	"memo/internal/stamp"
+	"memo/internal/git"
 	"memo/memory"
+	"memo/memory/cite"
+	"memo/memory/stamp"
 )
 
 // claims returns the claims of the lessons, by path. They are kept in one cache
 // file a folder, so that the cost does not grow with the store.
 func (w *Workspace) claims(ctx context.Context, checker *cite.Checker, scan func() *memory.Listing, lessons []Served) (map[string]cite.Claims, error) {
-	if w.Repo == nil {
+	if git.Of(w.Store) == nil {
 		return nil, nil
 	}
 	saved := savedClaims{w: w, version: checker.Version(), folders: map[string][]byte{}, stamps: map[string]stamp.Stamp{}}
@@ -73,7 +74,7 @@ func (s savedClaims) key(watched []string) stamp.Stamp {
 func (s savedClaims) records(folder string) []byte {
 	records, known := s.folders[folder]
 	if !known {
-		d := cache.NewDecoder(s.w.Cache.Load(claimsCacheName(folder)))
+		d := cache.NewDecoder(cache.Of(s.w.Store).Load(claimsCacheName(folder)))
 		if key := s.key(d.Texts()); key.Same(d.Stamp()) {
 			records = d.Bytes()
 		}
@@ -102,7 +103,7 @@ func (s savedClaims) save(folders []*memory.Folder, watched []string, claims map
 		e.Texts(watched)
 		e.Stamp(s.key(watched))
 		e.Bytes(records.Data)
-		s.w.Cache.Save(claimsCacheName(folder.Path), e.Data)
+		cache.Of(s.w.Store).Save(claimsCacheName(folder.Path), e.Data)
 	}
 }
 

@@ -5,7 +5,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"memo/internal/guard"
+	"memo/internal/git"
 	"memo/memory"
 )
 
@@ -13,7 +13,7 @@ import (
 // had. Without them, hooks are taken for hand-written and stay, so a failure is safe.
 func (w *Workspace) earlierDescriptions(ctx context.Context, listing *memory.Listing) map[string][]string {
 	earlier := w.snapshotDescriptions(ctx, listing)
-	if w.Repo == nil {
+	if git.Of(w.Store) == nil {
 		return earlier
 	}
 	args := []string{
@@ -29,8 +29,8 @@ func (w *Workspace) earlierDescriptions(ctx context.Context, listing *memory.Lis
 	if len(args) == fixed {
 		return earlier
 	}
-	patches, _ := w.Repo.Git(ctx, nil, args...)
-	for _, change := range guard.ParsePatch(string(patches)) {
+	patches, _ := git.Of(w.Store).Git(ctx, nil, args...)
+	for _, change := range git.ParsePatch(string(patches)) {
 		for _, line := range change.Added {
 			if strings.HasPrefix(strings.ToLower(strings.TrimSpace(line.Text)), "description:") {
 				earlier[change.Path] = append(earlier[change.Path], memory.NewDocument("", "---\n"+line.Text+"\n---\n").Field("description").Value)

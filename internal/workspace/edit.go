@@ -43,16 +43,16 @@ func (tx *transaction) edit(request EditRequest) (Written, error) {
 	doc := lesson.Document
 	if rewrite := request.Rewrite; rewrite != nil {
 		if rewrite.From != doc.Text {
-			return Written{}, refuse("%s changed while you were editing it", entry.Path())
+			return Written{}, memory.Refuse("%s changed while you were editing it", entry.Path())
 		}
 		doc = doc.With(memory.Edit{End: len(doc.Text), New: rewrite.To})
 	}
 	if body := request.Body; body != nil && memory.NewDocument("", *body).HasFrontmatter() {
 		doc, request.Body = doc.With(memory.Edit{End: len(doc.Text), New: doc.Native(*body)}), nil
 		if dropped := strings.Join(droppedKeys(lesson.Document, doc), ", "); dropped != "" && request.KeepKeys {
-			return Written{}, refuse("the body's frontmatter would drop %s from %s; send the body without frontmatter", dropped, entry.File.Ref())
+			return Written{}, memory.Refuse("the body's frontmatter would drop %s from %s; send the body without frontmatter", dropped, entry.File.Ref())
 		} else if dropped != "" {
-			tx.warnf("the new frontmatter drops %s; memo undo takes that back", dropped)
+			tx.Store.Warnf("the new frontmatter drops %s; memo undo takes that back", dropped)
 		}
 	}
 	if doc, err = tx.withFields(doc, request.Fields); err != nil {
@@ -119,7 +119,7 @@ func (tx *transaction) confirm(entry *memory.Entry) error {
 	if err != nil {
 		return err
 	}
-	return tx.files.Write(doc.With(doc.Set("verified", tx.Now().Format(time.DateOnly))))
+	return tx.files.Write(doc.With(doc.Set("verified", tx.Store.Now().Format(time.DateOnly))))
 }
 
 // Remove deletes lessons and their index lines, and warns of links left behind.
@@ -132,7 +132,7 @@ func (w *Workspace) Remove(ctx context.Context, refs ...string) (Batch, error) {
 			return err
 		}
 		for gone, linkers := range tx.looseLinks(tx.Store.Links(tx.listing.Active())) {
-			tx.warnf("%s is still linked from %s", gone.File.Ref(), plain.List(linkers, 5))
+			tx.Store.Warnf("%s is still linked from %s", gone.File.Ref(), plain.List(linkers, 5))
 		}
 		return nil
 	})
@@ -146,11 +146,11 @@ func (w *Workspace) Archive(ctx context.Context, refs ...string) (Batch, error) 
 		}
 		return each(lessons, func(entry *memory.Entry) error {
 			if entry.File.Folder.Archived {
-				return refuse("%s is already archived", entry.Path())
+				return memory.Refuse("%s is already archived", entry.Path())
 			}
 			to, err := tx.archive(entry)
 			if stem := memory.Stem(to); err == nil && stem != memory.Stem(entry.File.Name) {
-				tx.warnf("the archive holds an earlier %s, so this one is restored as %s/%s", entry.File.Ref(), entry.Agent(), stem)
+				tx.Store.Warnf("the archive holds an earlier %s, so this one is restored as %s/%s", entry.File.Ref(), entry.Agent(), stem)
 			}
 			return err
 		})

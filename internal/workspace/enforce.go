@@ -9,7 +9,9 @@ import (
 	"strings"
 	"time"
 
+	"memo/internal/git"
 	"memo/internal/guard"
+	"memo/internal/shell"
 	"memo/memory"
 )
 
@@ -24,12 +26,12 @@ func (w *Workspace) readEnforcers(g guards) (all []enforcer) {
 	for _, entry := range g.enforcers {
 		lesson, err := w.Store.Lesson(entry.File)
 		if err != nil {
-			w.warnf("%v", err)
+			w.Store.Warnf("%v", err)
 			continue
 		}
 		all = append(all, enforcer{entry, lesson, guard.ReadEnforcement(lesson)})
 		for _, fault := range all[len(all)-1].Faults {
-			w.warnf("%s: %s", entry.Path(), fault.Message)
+			w.Store.Warnf("%s: %s", entry.Path(), fault.Message)
 		}
 	}
 	return all
@@ -58,7 +60,7 @@ func (w *Workspace) denials(g guards, command string) (reasons []guard.Reason) {
 	if len(g.enforcers) == 0 {
 		return nil
 	}
-	calls, branch := guard.Calls(command), w.position().Branch
+	calls, branch := shell.Calls(command), w.position().Branch
 	for _, e := range w.readEnforcers(g) {
 		at := slices.IndexFunc(e.Denials, func(d guard.Denial) bool { return d.Stops(calls, branch) })
 		if at < 0 || !w.concerns(e.entry, command) {
@@ -85,7 +87,7 @@ func (w *Workspace) CheckStaged(ctx context.Context, override string) (guard.Ver
 	if len(enforcers) == 0 {
 		return guard.Conclude(proposal, nil), nil
 	}
-	if w.Repo == nil {
+	if git.Of(w.Store) == nil {
 		return guard.Verdict{}, errors.New("--staged needs a git repository")
 	}
 	changes, err := w.stagedLines(ctx)

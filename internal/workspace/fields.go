@@ -37,7 +37,7 @@ func (w *Workspace) withFields(doc *memory.Document, f Fields) (*memory.Document
 	if f.Description != nil {
 		description := strings.Join(strings.Fields(*f.Description), " ")
 		if description == "" {
-			return nil, refuse("the description is empty; say in one line what happens and where")
+			return nil, memory.Refuse("the description is empty; say in one line what happens and where")
 		}
 		keys = append(keys, Key{"description", memory.Quote(description)})
 	}
@@ -64,12 +64,12 @@ func (w *Workspace) withFields(doc *memory.Document, f Fields) (*memory.Document
 	}
 	if f.Confidence != nil {
 		if _, ok := guard.ParseConfidence(*f.Confidence); !ok && *f.Confidence != "" {
-			return nil, refuse("%q is not a confidence; give low, medium, high or a number from 0 to 1", *f.Confidence)
+			return nil, memory.Refuse("%q is not a confidence; give low, medium, high or a number from 0 to 1", *f.Confidence)
 		}
 		keys = append(keys, Key{"confidence", strings.TrimSpace(*f.Confidence)})
 	}
 	if f.Source != nil && *f.Source != "" {
-		keys = append(keys, Key{"source", memory.Quote(*f.Source)}, Key{"retrieved", w.Now().Format(time.DateOnly)})
+		keys = append(keys, Key{"source", memory.Quote(*f.Source)}, Key{"retrieved", w.Store.Now().Format(time.DateOnly)})
 	} else if f.Source != nil {
 		keys = append(keys, Key{"source", ""}, Key{"retrieved", ""})
 	}
@@ -98,14 +98,14 @@ func quoteItems(items []string) string {
 func checkContent(doc *memory.Document, earlier string) error {
 	switch {
 	case len(doc.Encode(doc.Text)) > memory.MaxFileSize:
-		return refuse("the lesson %w", memory.ErrTooLarge)
+		return memory.Refuse("the lesson %w", memory.ErrTooLarge)
 	case strings.Contains(doc.Text, "\x00"):
-		return refuse("the lesson %w", memory.ErrNotText)
+		return memory.Refuse("the lesson %w", memory.ErrNotText)
 	}
 	for _, match := range secret.Find(doc.Text) {
 		if !strings.Contains(earlier, doc.Text[match.Start:match.End]) {
 			line, _ := doc.Position(match.Start)
-			return refuse("line %d of the lesson holds a secret (%s); say where it is kept instead of what it is", line, match.Kind)
+			return memory.Refuse("line %d of the lesson holds a secret (%s); say where it is kept instead of what it is", line, match.Kind)
 		}
 	}
 	return nil
@@ -123,7 +123,7 @@ func numbered(stem string, taken func(string) bool) string {
 // refuseSecret refuses a text that would be kept as it is typed, such as a file's name.
 func refuseSecret(text, what, remedy string) error {
 	if found := secret.Find(text); len(found) > 0 {
-		return refuse("%s holds a secret (%s); %s", what, found[0].Kind, remedy)
+		return memory.Refuse("%s holds a secret (%s); %s", what, found[0].Kind, remedy)
 	}
 	return nil
 }

@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"memo/index"
-	"memo/internal/repo"
+	"memo/internal/git"
 	"memo/lint"
 	"memo/memory"
 )
@@ -47,12 +47,12 @@ func (w *Workspace) Unstaged(ctx context.Context, fixed Fixed) []string {
 		}
 	}
 	files = slices.DeleteFunc(files, func(file string) bool { return !filepath.IsLocal(file) })
-	if w.Repo == nil || len(files) == 0 {
+	if git.Of(w.Store) == nil || len(files) == 0 {
 		return nil
 	}
 	// One git call for all of them: a pathspec for each could outgrow the command line.
-	out, _ := w.Repo.Git(ctx, nil, "ls-files", "-z", "--modified", "--others", "--exclude-standard", "--", ":(icase)*.md") // only a hint is lost
-	return slices.Compact(slices.DeleteFunc(repo.Fields(out), func(file string) bool { return !slices.Contains(files, file) }))
+	out, _ := git.Of(w.Store).Git(ctx, nil, "ls-files", "-z", "--modified", "--others", "--exclude-standard", "--", ":(icase)*.md") // only a hint is lost
+	return slices.Compact(slices.DeleteFunc(git.Fields(out), func(file string) bool { return !slices.Contains(files, file) }))
 }
 
 // fixRounds bounds the mending of what an earlier fix overlapped or brought to

@@ -5,10 +5,10 @@ import (
 	"fmt"
 	"time"
 
-	"memo/internal/cite"
 	"memo/internal/plain"
-	"memo/internal/stamp"
 	"memo/memory"
+	"memo/memory/cite"
+	"memo/memory/stamp"
 )
 
 // Served is a lesson that is about to be shown.
@@ -43,14 +43,14 @@ func (w *Workspace) flags(ctx context.Context, scan func() *memory.Listing, less
 		defer cancel()
 	}
 	checker := w.Checker()
-	ages, now := w.agesBy(ctx, checker), w.Now()
+	ages, now := w.agesBy(ctx, checker), w.Store.Now()
 	claims, err := w.claims(ctx, checker, scan, lessons)
 	for i, lesson := range lessons {
 		flags[i] = []string{}
 		if memory.IsIndex(lesson.Path) { // one note in it is served, not the whole
 			continue
 		}
-		if since := ages.Of(lesson.Path, lesson.Dated); w.Settings.Stale.Stale(lesson.Type, since, now) {
+		if since := ages.Of(lesson.Path, lesson.Dated); w.Store.Lifetimes().Stale(lesson.Type, since, now) {
 			flags[i] = append(flags[i], fmt.Sprintf("stale: %d days old", memory.Age(since, now)))
 		}
 		flags[i] = append(flags[i], lossFlags(checker.Losses(claims[lesson.Path]))...)

@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"memo/index"
+	"memo/internal/cache"
+	"memo/internal/git"
 	"memo/internal/past"
 	"memo/internal/secret"
 	"memo/memory"
@@ -90,7 +92,7 @@ func (w *Workspace) Forget(ctx context.Context, ref string) (forgotten Forgotten
 		err = errors.Join(err, os.RemoveAll(dir))
 	}
 	for _, store := range append(neighbours, w.Store) {
-		err = errors.Join(err, store.Cache().Clear())
+		err = errors.Join(err, cache.Of(store).Clear())
 	}
 	return forgotten, err
 }
@@ -98,17 +100,17 @@ func (w *Workspace) Forget(ctx context.Context, ref string) (forgotten Forgotten
 // gatherWorkTrees returns the stores of the repository's other work trees, after
 // bringing in the entries that wait in them.
 func (w *Workspace) gatherWorkTrees(ctx context.Context) (stores []*memory.Store) {
-	if w.Repo == nil || w.Store.Detached {
+	if git.Of(w.Store) == nil || w.Store.Detached {
 		return nil
 	}
-	listed, _ := w.Repo.Git(ctx, nil, "worktree", "list", "--porcelain")
+	listed, _ := git.Of(w.Store).Git(ctx, nil, "worktree", "list", "--porcelain")
 	for line := range strings.Lines(string(listed)) {
 		top, found := strings.CutPrefix(strings.TrimSuffix(line, "\n"), "worktree ")
 		if !found {
 			continue
 		}
 		store, err := memory.Open(ctx, top, memory.Options{})
-		if err != nil || store.Top == w.Store.Top || store.Repo() == nil {
+		if err != nil || store.Top == w.Store.Top || git.Of(store) == nil {
 			continue
 		}
 		stores = append(stores, store)
@@ -116,9 +118,9 @@ func (w *Workspace) gatherWorkTrees(ctx context.Context) (stores []*memory.Store
 		if _, err := os.Stat(options.Spool); err != nil {
 			continue
 		}
-		options.Now, options.Warn = w.Now(), w.warn
+		options.Now, options.Warn = w.Store.Now(), func(message string) { w.Store.Warnf("%s", message) }
 		if h, err := history.Open(ctx, options); err != nil {
-			w.warnf("the entries that wait in %s are not purged: %v", options.Spool, err)
+			w.Store.Warnf("the entries that wait in %s are not purged: %v", options.Spool, err)
 		} else {
 			h.Close()
 		}

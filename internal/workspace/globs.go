@@ -7,6 +7,7 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"memo/internal/pathglob"
 	"memo/memory"
 )
 
@@ -16,19 +17,19 @@ import (
 func (w *Workspace) globFromTop(glob string) (string, error) {
 	slashed := filepath.ToSlash(glob)
 	if !doublestar.ValidatePattern(slashed) {
-		return "", refuse("%q is not a valid glob; check its brackets and braces", glob)
+		return "", memory.Refuse("%q is not a valid glob; check its brackets and braces", glob)
 	}
-	if memory.IsSlowGlob(slashed) {
-		return "", refuse("%q has too many ways of matching; split it into several globs", glob)
+	if pathglob.TooSlow(slashed) {
+		return "", memory.Refuse("%q has too many ways of matching; split it into several globs", glob)
 	}
 	if err := refuseSecret(glob, "the glob", "write * in its place"); err != nil {
 		return "", err
 	}
 	first, _, nested := strings.Cut(slashed, "/")
-	_, missingHere := os.Lstat(filepath.Join(w.dir, first))
+	_, missingHere := os.Lstat(filepath.Join(w.Store.Dir, first))
 	_, missingAtTop := os.Lstat(w.Store.Abs(first))
 	if first == "." || first == ".." || filepath.IsAbs(glob) || nested && missingHere == nil && missingAtTop != nil {
-		if inside := w.Path(glob); filepath.IsLocal(inside) {
+		if inside := w.Store.Path(glob); filepath.IsLocal(inside) {
 			return inside, nil
 		}
 	}

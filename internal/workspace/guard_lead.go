@@ -24,7 +24,7 @@ type leadPart struct {
 func (w *Workspace) guardLead(ctx context.Context, listing *memory.Listing, budget int) string {
 	g, err := w.guards(listing)
 	if err != nil {
-		w.warnf("%v", err) // the lessons are still worth having
+		w.Store.Warnf("%v", err) // the lessons are still worth having
 	}
 	var parts []leadPart
 	if g.task != nil {
@@ -94,7 +94,7 @@ func (w *Workspace) rejectionLines(t *task.Task, rejections []*memory.Entry, lab
 		return nil
 	}
 	subject := guard.ReadProposal(w.guardWords(), strings.Join(slices.Concat([]string{t.Goal, t.Next}, t.Criteria), ". "))
-	started := memory.Day(t.Started.In(w.Now().Location()))
+	started := memory.Day(t.Started.In(w.Store.Now().Location()))
 	var recent, older []string
 	for _, entry := range rejections {
 		idea, isRecent := guard.IdeaOf(entry.Description), !entry.Date.Before(started)

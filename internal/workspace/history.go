@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 
+	"memo/internal/git"
 	"memo/internal/past"
 	"memo/internal/secret"
 	"memo/memory"
@@ -14,9 +15,9 @@ import (
 
 func (w *Workspace) historyOptions() (history.Options, error) {
 	options, err := past.Locate(w.Store)
-	options.Now, options.Warn = w.Now(), w.warn
-	if w.Repo != nil {
-		head := w.Repo.Head()
+	options.Now, options.Warn = w.Store.Now(), func(message string) { w.Store.Warnf("%s", message) }
+	if git.Of(w.Store) != nil {
+		head := git.Of(w.Store).Head()
 		options.Branch, options.Head = head.Branch, head.Commit
 	}
 	return options, err
@@ -57,7 +58,7 @@ func (w *Workspace) readTimeline(ctx context.Context, h *history.History, use fu
 	defer timeline.Close()
 	err := use(timeline)
 	for _, problem := range timeline.Problems {
-		w.warnf("part of the past is missing: %v", problem)
+		w.Store.Warnf("part of the past is missing: %v", problem)
 	}
 	return err
 }

@@ -11,6 +11,7 @@ import (
 
 	"memo/index"
 	"memo/internal/automemory"
+	"memo/internal/git"
 	"memo/internal/secret"
 	"memo/memory"
 )
@@ -58,14 +59,14 @@ func (w *Workspace) Import(ctx context.Context, request ImportRequest) (imported
 	from := request.From
 	if from == "" {
 		top := w.Store.Top
-		if w.Repo != nil && w.Repo.Main() != nil {
-			top = w.Repo.Main().Top
+		if git.Of(w.Store) != nil && git.Of(w.Store).Main() != nil {
+			top = git.Of(w.Store).Main().Top
 		}
 		if from, err = automemory.Find(top); err != nil {
-			return imported, refuse("%w; name the folder to import", err)
+			return imported, memory.Refuse("%w; name the folder to import", err)
 		}
 	}
-	source, err := memory.Open(ctx, w.dir, memory.Options{Only: from, NoCache: true})
+	source, err := memory.Open(ctx, w.Store.Dir, memory.Options{Only: from, NoCache: true})
 	if err != nil {
 		return imported, err
 	}
@@ -142,7 +143,7 @@ func (r *importRun) copyAll() error {
 			return err
 		}
 		r.result.Unloaded = append(r.result.Unloaded, unloaded...)
-		r.result.Tracked = r.result.Tracked || r.Repo != nil && !r.Store.Private(r.ctx, target.folder.Root)
+		r.result.Tracked = r.result.Tracked || git.Of(r.Store) != nil && !r.Store.Private(r.ctx, target.folder.Root)
 	}
 	return nil
 }
@@ -203,7 +204,7 @@ func (r *importRun) copyOrLeave(from *memory.Folder, source, hook string, lesson
 	if err == nil {
 		err = r.copyLesson(memory.File{Folder: from, Name: path.Base(lesson.Path)}, lesson, target, source, hook)
 	}
-	if _, refused := errors.AsType[Refusal](err); refused && (target != nil || r.request.Agent == "") {
+	if _, refused := errors.AsType[memory.Refusal](err); refused && (target != nil || r.request.Agent == "") {
 		r.leaveOut(source, err.Error())
 		return nil
 	}
@@ -216,25 +217,25 @@ func (r *importRun) copyLesson(file memory.File, lesson *memory.Lesson, target *
 	content := lesson.Encode(lesson.Text)
 	switch found := secret.Find(lesson.Text + "\n" + file.Name); {
 	case lesson.Type == memory.User || lesson.Type == "" && strings.HasPrefix(memory.Slug(stem)+"-", memory.User+"-"):
-		return refuse("it is about you, not the project")
+		return memory.Refuse("it is about you, not the project")
 	case len(found) > 0:
-		return refuse("it holds a secret (%s)", found[0].Kind)
+		return memory.Refuse("it holds a secret (%s)", found[0].Kind)
 	case file.Folder.Archived:
-		return refuse("it is archived")
+		return memory.Refuse("it is archived")
 	case memory.CheckName(stem) != nil:
-		return Refusal{memory.CheckName(stem)}
+		return memory.Refusal{Err: memory.CheckName(stem)}
 	}
 	if holder := cmp.Or(target.holders[memory.Slug(stem)], target.holders[memory.Slug(lesson.Name)]); holder != nil {
 		if there, _ := r.files.Bytes(holder.Path()); string(there) == string(content) {
-			return refuse("it is in the store already, as %s", holder.File.Ref())
+			return memory.Refuse("it is in the store already, as %s", holder.File.Ref())
 		}
-		return refuse("%s has its name and other text", holder.File.Ref())
+		return memory.Refuse("%s has its name and other text", holder.File.Ref())
 	}
 	if r.files.Exists(path) {
-		return refuse("%s exists", path)
+		return memory.Refuse("%s exists", path)
 	}
 	if archived, _ := r.files.Bytes(target.folder.Path + "/" + memory.ArchiveName + "/" + file.Name); string(archived) == string(content) && archived != nil {
-		return refuse("the store has archived it; memo restore brings it back")
+		return memory.Refuse("the store has archived it; memo restore brings it back")
 	}
 	if !r.request.Force {
 		if err := r.checkNovelty(target.folder, lesson); err != nil {

@@ -8,8 +8,9 @@ import (
 
 	"memo/index"
 	"memo/internal/cache"
-	"memo/internal/stamp"
+	"memo/internal/git"
 	"memo/memory"
+	"memo/memory/stamp"
 )
 
 // An IndexRequest says how far to go in reconciling indexes.
@@ -66,7 +67,7 @@ func (w *Workspace) Index(ctx context.Context, request IndexRequest) (indexed In
 		indexed.Operation, err = w.write(ctx, "index", plan)
 	}
 	for _, fault := range unreadable {
-		w.warnf("%v", fault)
+		w.Store.Warnf("%v", fault)
 	}
 	return indexed, err
 }
@@ -98,7 +99,7 @@ func (tx *transaction) addMissing(folders []*memory.Folder) (reports []IndexRepo
 		stamps[folder.IndexPath()] = sofar.WithText(folder.Path).With(folder.Stamp)
 	}
 	complete := map[stamp.Stamp]bool{}
-	for saved := cache.NewDecoder(tx.Cache.Load(cacheName)); saved.More(); {
+	for saved := cache.NewDecoder(cache.Of(tx.Store).Load(cacheName)); saved.More(); {
 		complete[saved.Stamp()] = true
 	}
 	delete(complete, stamp.Unsettled)
@@ -114,7 +115,7 @@ func (tx *transaction) addMissing(folders []*memory.Folder) (reports []IndexRepo
 				fresh.Stamp(current)
 			}
 		}
-		tx.Cache.Save(cacheName, fresh.Data)
+		cache.Of(tx.Store).Save(cacheName, fresh.Data)
 	}
 	return reports, unreadable
 }
@@ -158,17 +159,17 @@ func (tx *transaction) reconcileOne(folder *memory.Folder, lessons index.Lessons
 		return IndexReport{}, err
 	}
 	if err := before.Outline().Err; err != nil {
-		return IndexReport{}, refuse("%s %w", before.Path, err)
+		return IndexReport{}, memory.Refuse("%s %w", before.Path, err)
 	}
 	if top := tx.listing.Folder(folder.Root.Path); top != folder && top.Index != nil {
 		lessons.Above, _ = tx.index(top) // its own turn reports a failure
 	}
-	if tx.Repo != nil && !options.AddOnly {
-		private, exists := tx.Repo.KeptPrivate(tx.ctx, before.Path, before.Targets(before.Dangling(lessons))), lessons.Exists
+	if git.Of(tx.Store) != nil && !options.AddOnly {
+		private, exists := git.Of(tx.Store).KeptPrivate(tx.ctx, before.Path, before.Targets(before.Dangling(lessons))), lessons.Exists
 		lessons.Exists = func(path string) bool { return private[path] || exists(path) }
 	}
 	after, result := before.Reconcile(lessons, options)
-	report := IndexReport{after.Path, after.Text != before.Text, result, index.Measure(after.Text), len(after.Unloaded(tx.Settings.Index.Cap()))}
+	report := IndexReport{after.Path, after.Text != before.Text, result, index.Measure(after.Text), len(after.Unloaded(index.Cap(tx.Store.Settings)))}
 	if !report.Changed {
 		return report, nil
 	}

@@ -11,7 +11,7 @@ import (
 	"strings"
 
 	"memo/internal/atomicfile"
-	"memo/internal/repo"
+	"memo/internal/git"
 	"memo/memory"
 )
 
@@ -28,10 +28,10 @@ type Initialised struct {
 func (w *Workspace) Init(ctx context.Context, private bool) (Initialised, error) {
 	store := w.Store
 	if private {
-		if w.Repo == nil || store.Detached {
-			return Initialised{}, refuse("--private keeps a repository's store out of git, and this is none; run memo init without it")
+		if git.Of(w.Store) == nil || store.Detached {
+			return Initialised{}, memory.Refuse("--private keeps a repository's store out of git, and this is none; run memo init without it")
 		}
-		if main := w.Repo.Main(); main != nil {
+		if main := git.Of(w.Store).Main(); main != nil {
 			var err error
 			if store, err = memory.Open(ctx, main.Top, memory.Options{}); err != nil {
 				return Initialised{}, err
@@ -51,13 +51,13 @@ func (w *Workspace) Init(ctx context.Context, private bool) (Initialised, error)
 
 // exclude has git ignore the root that new lessons go to.
 func exclude(ctx context.Context, store *memory.Store) error {
-	root, r := store.Home(), store.Repo()
+	root, r := store.Home(), git.Of(store)
 	tracked, err := r.Tracks(ctx, root.Path)
 	if err != nil {
 		return err
 	}
 	if tracked {
-		return refuse("git already tracks files in %s, and would go on; run git rm -r --cached %[1]s first", root.Path)
+		return memory.Refuse("git already tracks files in %s, and would go on; run git rm -r --cached %[1]s first", root.Path)
 	}
 	if store.Private(ctx, root) {
 		return nil
@@ -66,14 +66,14 @@ func exclude(ctx context.Context, store *memory.Store) error {
 		return err
 	}
 	if !store.Private(ctx, root) {
-		return refuse("a .gitignore brings %s back with a \"!\" line, which outranks info/exclude; remove that line", root.Path)
+		return memory.Refuse("a .gitignore brings %s back with a \"!\" line, which outranks info/exclude; remove that line", root.Path)
 	}
 	return nil
 }
 
 // addExclusion lists a root in this clone's info/exclude, once.
-func addExclusion(r *repo.Repo, root *memory.Root) error {
-	file, line := r.ExcludeFile(), repo.ExcludeLine(root.Path+"/")
+func addExclusion(r *git.Repo, root *memory.Root) error {
+	file, line := r.ExcludeFile(), git.ExcludeLine(root.Path+"/")
 	patterns, err := os.ReadFile(file)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
@@ -90,7 +90,7 @@ func addExclusion(r *repo.Repo, root *memory.Root) error {
 // hideLocalRoots has git ignore each root of these files that is private by its name alone,
 // which `git add -A` would otherwise publish. One in which git tracks a file is left as it is.
 func (w *Workspace) hideLocalRoots(ctx context.Context, written ...string) {
-	if w.Repo == nil || w.Store.Detached {
+	if git.Of(w.Store) == nil || w.Store.Detached {
 		return
 	}
 	for _, root := range w.Store.Roots {
@@ -98,15 +98,15 @@ func (w *Workspace) hideLocalRoots(ctx context.Context, written ...string) {
 		if at < 0 || path.Base(root.Path) != "agent-memory-local" || !filepath.IsLocal(root.Path) {
 			continue
 		}
-		if ignored, err := w.Repo.Ignored(ctx, written[at:at+1]); err != nil || ignored[written[at]] {
+		if ignored, err := git.Of(w.Store).Ignored(ctx, written[at:at+1]); err != nil || ignored[written[at]] {
 			continue
 		}
-		if tracked, err := w.Repo.Tracks(ctx, root.Path); err != nil || tracked {
-			w.warnf("%s is meant to be private, but git tracks files in it; run git rm -r --cached %[1]s", root.Path)
-		} else if err := addExclusion(w.Repo, root); err != nil {
-			w.warnf("%s is meant to be private; add it to .gitignore (%v)", root.Path, err)
+		if tracked, err := git.Of(w.Store).Tracks(ctx, root.Path); err != nil || tracked {
+			w.Store.Warnf("%s is meant to be private, but git tracks files in it; run git rm -r --cached %[1]s", root.Path)
+		} else if err := addExclusion(git.Of(w.Store), root); err != nil {
+			w.Store.Warnf("%s is meant to be private; add it to .gitignore (%v)", root.Path, err)
 		} else {
-			w.warnf("%s is private, so it is now listed in git's info/exclude", root.Path)
+			w.Store.Warnf("%s is private, so it is now listed in git's info/exclude", root.Path)
 		}
 	}
 }

@@ -25,15 +25,15 @@ func (w *Workspace) Lint(ctx context.Context, options LintOptions) (*lint.Report
 
 func (w *Workspace) lintWith(ctx context.Context, options LintOptions, draft []memory.Change) (*lint.Report, error) {
 	return lint.Run(ctx, w.Store, lint.Options{
-		Now: w.Now(), Paths: options.Paths, Rules: options.Rules, Staged: options.Staged, Since: options.Since,
-		Draft: draft, Listing: options.Listing, Settings: w.Settings, Cite: w.Checker(),
+		Now: w.Store.Now(), Paths: options.Paths, Rules: options.Rules, Staged: options.Staged, Since: options.Since,
+		Draft: draft, Listing: options.Listing, Cite: w.Checker(),
 	})
 }
 
 // LintPath turns an argument into a path for LintOptions. Besides a file or a
 // folder, it may name a lesson as other commands do.
 func (w *Workspace) LintPath(typed string) string {
-	path := w.Path(typed)
+	path := w.Store.Path(typed)
 	if !w.Store.Draft().Exists(path) {
 		if entry, err := w.find(w.Store.Catalog(w.Store.Scan().Active()), typed); err == nil {
 			return entry.Path()

@@ -38,7 +38,7 @@ func (w *Workspace) List(ctx context.Context, request ListRequest) ([]Summary, e
 		return nil, err
 	}
 	for _, fault := range listing.Skipped {
-		w.warnf("%s %v", fault.Path, fault.Err)
+		w.Store.Warnf("%s %v", fault.Path, fault.Err)
 	}
 	folders := slices.DeleteFunc(slices.Clone(listing.Folders), func(f *memory.Folder) bool {
 		return f.Archived != request.Archived || agent != "" && f.Agent != agent
@@ -48,7 +48,7 @@ func (w *Workspace) List(ctx context.Context, request ListRequest) ([]Summary, e
 	summaries := make([]Summary, 0, len(entries))
 	for i := range entries {
 		if entry := &entries[i]; entry.Err != nil {
-			w.warnf("%v", entry.Err)
+			w.Store.Warnf("%v", entry.Err)
 		} else if request.Type == "" || strings.EqualFold(request.Type, entry.Type) {
 			summaries = append(summaries, summarise(entry))
 		}
@@ -63,7 +63,7 @@ func knownAgent(listing *memory.Listing, name string) (string, error) {
 		return agent, nil
 	}
 	if near := memory.Near(name, listing.Agents()); len(near) > 0 {
-		return "", refuse("no agent %q; did you mean %s?", name, strings.Join(near, " or "))
+		return "", memory.Refuse("no agent %q; did you mean %s?", name, strings.Join(near, " or "))
 	}
 	return agent, nil
 }
@@ -122,7 +122,7 @@ func (w *Workspace) indexNamed(listing *memory.Listing, ref string) *memory.File
 	}
 	var named []*memory.File
 	for _, folder := range listing.Active() {
-		if file := folder.Index; file != nil && (file.Path() == ref || file.Path() == w.Path(ref)) {
+		if file := folder.Index; file != nil && (file.Path() == ref || file.Path() == w.Store.Path(ref)) {
 			return file
 		} else if file != nil && folder.Owner() == folder && (file.Ref() == ref || file.Ref()+".md" == ref) {
 			named = append(named, file)

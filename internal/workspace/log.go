@@ -56,7 +56,7 @@ func (w *Workspace) Log(ctx context.Context, request LogRequest) (Log, error) {
 				break
 			}
 			entry := LogEntry{Entry: step.Entry, Author: step.Author, Undone: undone.pass(step.Entry), Files: logFiles(step, changes, request.Patch)}
-			entry.Time = step.Time.In(w.Now().Location()).Truncate(time.Second)
+			entry.Time = step.Time.In(w.Store.Now().Location()).Truncate(time.Second)
 			log.Entries = append(log.Entries, entry)
 		}
 		return nil
@@ -87,12 +87,12 @@ func (w *Workspace) logSteps(timeline *past.Timeline, request LogRequest) (iter.
 
 // findInPast is find for a lesson that may be gone.
 func (w *Workspace) findInPast(timeline *past.Timeline, listing *memory.Listing, ref string) (memory.File, error) {
-	if file, isPath := w.Store.ClassifyFormer(w.Path(ref)); isPath && memory.IsMarkdown(ref) {
+	if file, isPath := w.Store.ClassifyFormer(w.Store.Path(ref)); isPath && memory.IsMarkdown(ref) {
 		return file, nil
 	}
 	file, err := timeline.Find(listing, filepath.ToSlash(ref))
 	if err != nil {
-		return file, Refusal{err}
+		return file, memory.Refusal{Err: err}
 	}
 	return file, nil
 }

@@ -38,7 +38,7 @@ func (w *Workspace) Move(ctx context.Context, request MoveRequest) (written Writ
 		}
 		written = Written{Path: folder.Path + "/" + name, Agent: folder.Agent, Name: memory.Stem(name)}
 		if written.Path == entry.Path() {
-			return refuse("%s is already there", entry.File.Ref())
+			return memory.Refuse("%s is already there", entry.File.Ref())
 		}
 		tx.summary = "mv " + entry.File.Ref() + " " + written.Ref()
 		return tx.move(entry, folder, name)
@@ -55,7 +55,7 @@ func (tx *transaction) place(entry *memory.Entry, request MoveRequest) (folder *
 	agent, name, hasAgent := strings.Cut(to, "/")
 	if !hasAgent {
 		if _, isAgent := agentNamed(tx.listing, to); isAgent {
-			return nil, "", refuse("%s is an agent; write %[1]s/ to move the lesson there, or %s/%[1]s to rename it", to, entry.Agent())
+			return nil, "", memory.Refuse("%s is an agent; write %[1]s/ to move the lesson there, or %s/%[1]s to rename it", to, entry.Agent())
 		}
 		if root == entry.File.Folder.Root {
 			return entry.File.Folder, to, nil
@@ -63,9 +63,9 @@ func (tx *transaction) place(entry *memory.Entry, request MoveRequest) (folder *
 		agent, name = entry.Agent(), to
 	} else if named := tx.RootAt(to); named != nil {
 		agent, name, root = entry.Agent(), "", named
-	} else if file, inRoot := tx.Store.Classify(tx.Path(to)); inRoot {
+	} else if file, inRoot := tx.Store.Classify(tx.Store.Path(to)); inRoot {
 		return tx.listed(file.Folder), file.Name, nil
-	} else if file, inRoot := tx.Store.Classify(tx.Path(to) + "/" + entry.File.Name); inRoot && strings.Contains(name, "/") {
+	} else if file, inRoot := tx.Store.Classify(tx.Store.Path(to) + "/" + entry.File.Name); inRoot && strings.Contains(name, "/") {
 		return tx.listed(file.Folder), "", nil
 	}
 	folder, err = tx.folderFor(agent, root)

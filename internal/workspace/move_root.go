@@ -20,7 +20,7 @@ type MovedRoot struct {
 // RootAt returns the root that a typed path names, from the current folder or
 // from the top, or nil.
 func (w *Workspace) RootAt(typed string) *memory.Root {
-	for _, dir := range []string{w.Path(typed), path.Clean(typed)} {
+	for _, dir := range []string{w.Store.Path(typed), path.Clean(typed)} {
 		if i := slices.IndexFunc(w.Store.Roots, func(root *memory.Root) bool { return root.Path == dir }); i >= 0 {
 			return w.Store.Roots[i]
 		}
@@ -35,18 +35,18 @@ func (w *Workspace) MoveRoot(ctx context.Context, request MoveRequest) (moved Mo
 	from, to := w.RootAt(request.From), w.RootAt(request.To)
 	if from != nil && to == nil { // a default root need not exist yet
 		for _, project := range []string{"", from.Project} {
-			if dir := path.Join(project, memory.DefaultRoot); dir == w.Path(request.To) || dir == path.Clean(request.To) {
+			if dir := path.Join(project, memory.DefaultRoot); dir == w.Store.Path(request.To) || dir == path.Clean(request.To) {
 				to = &memory.Root{Path: dir, Project: project}
 			}
 		}
 	}
 	if from == nil || to == nil || from == to {
-		return moved, refuse("a root can only move into another, such as %s", memory.DefaultRoot)
+		return moved, memory.Refuse("a root can only move into another, such as %s", memory.DefaultRoot)
 	}
 	moved.From, moved.To = from.Path, to.Path
 	moved.Operation, err = w.write(ctx, "mv "+from.Path+" "+to.Path, func(tx *transaction) error {
 		if !request.Publish && w.Store.Private(ctx, from) && !w.Store.Private(ctx, to) {
-			return refuse("%s is private and %s is shared through git; pass --publish to move it there", from.Path, to.Path)
+			return memory.Refuse("%s is private and %s is shared through git; pass --publish to move it there", from.Path, to.Path)
 		}
 		folders := slices.DeleteFunc(slices.Clone(tx.listing.Folders), func(f *memory.Folder) bool { return f.Root != from })
 		counterparts := map[*memory.Folder]*memory.Folder{}
@@ -94,7 +94,7 @@ func (tx *transaction) moveFolder(folder, target *memory.Folder) error {
 	holders := tx.nameHolders(target)
 	for _, file := range folder.Files {
 		if holder := holders[memory.Slug(memory.Stem(file.Name))]; holder != nil {
-			return refuse("%s has the name of %s; merge the two, or rename one with memo mv, and try again", file.Path(), holder.Path())
+			return memory.Refuse("%s has the name of %s; merge the two, or rename one with memo mv, and try again", file.Path(), holder.Path())
 		}
 		if err := tx.move(tx.catalog().At(file.Path()), target, file.Name); err != nil {
 			return err

@@ -6,9 +6,9 @@ import (
 	"time"
 
 	"memo/index"
-	"memo/internal/cite"
 	"memo/lint"
 	"memo/memory"
+	"memo/memory/cite"
 	"memo/prune"
 )
 
@@ -56,20 +56,20 @@ func (w *Workspace) Plan(ctx context.Context, request PlanRequest) (*prune.Plan,
 	plan := prune.New(facts, options)
 	for _, file := range choice.Paths {
 		if !slices.ContainsFunc(plan.Steps, func(step prune.Step) bool { return step.Path == file }) {
-			return nil, refuse("the plan has no step for %s; --as says what to do with it", plan.Ref(file))
+			return nil, memory.Refuse("the plan has no step for %s; --as says what to do with it", plan.Ref(file))
 		}
 	}
 	return plan.Choose(choice), nil
 }
 
 func refusePinned(entry *memory.Entry) error {
-	return refuse("%s is pinned, so it is never pruned; memo edit --pin=false frees it", entry.File.Ref())
+	return memory.Refuse("%s is pinned, so it is never pruned; memo edit --pin=false frees it", entry.File.Ref())
 }
 
 // pruneFacts gathers what a plan is made from, with the indexes as they are in the draft.
 // It leaves out the evidence on citations, which is the slow part.
 func (tx *transaction) pruneFacts(checker *cite.Checker) (prune.Facts, error) {
-	report, err := lint.Run(tx.ctx, tx.Store, lint.Options{Now: tx.Now(), Listing: tx.listing, Draft: tx.files.Changes(), Settings: tx.Settings, Cite: checker})
+	report, err := lint.Run(tx.ctx, tx.Store, lint.Options{Now: tx.Store.Now(), Listing: tx.listing, Draft: tx.files.Changes(), Cite: checker})
 	if err != nil {
 		return prune.Facts{}, err
 	}
@@ -77,10 +77,10 @@ func (tx *transaction) pruneFacts(checker *cite.Checker) (prune.Facts, error) {
 	facts := prune.Facts{
 		Catalog:  tx.Store.Catalog(tx.listing.Active()),
 		Read:     func(entry *memory.Entry) (*memory.Lesson, error) { return tx.Store.Lesson(entry.File) },
-		Cap:      tx.Settings.Index.Cap(),
+		Cap:      index.Cap(tx.Store.Settings),
 		Findings: report.Findings, Unchecked: report.Unchecked,
 		Backlinks: map[string][]string{}, Dates: map[string]time.Time{},
-		Lifetimes: tx.Settings.Stale, Now: tx.Now(),
+		Lifetimes: tx.Store.Lifetimes(), Now: tx.Store.Now(),
 	}
 	for _, folder := range tx.listing.Active() {
 		if folder.Owner() != folder {

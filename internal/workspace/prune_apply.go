@@ -35,7 +35,7 @@ type Pruned struct {
 func (w *Workspace) Prune(ctx context.Context, request PruneRequest) (pruned Pruned, err error) {
 	steps, err := prune.Order(request.Steps)
 	if err != nil {
-		return pruned, Refusal{err}
+		return pruned, memory.Refusal{Err: err}
 	}
 	pruned = Pruned{Operation: Operation{Summary: "prune", Changed: []string{}}, Steps: append([]prune.Step{}, steps...), Merged: []string{}}
 	if len(steps) == 0 {
@@ -83,10 +83,10 @@ func (p *pruning) checkUnchanged(steps []prune.Step, digests map[string]string) 
 			digest, planned := digests[file]
 			// A merge only adds to its target, so any lesson will do for one.
 			if !planned && (entry == nil || step.Action != prune.Merge || file != step.Into) {
-				return refuse("%s is not a lesson of this plan; check the path, or run memo prune again", file)
+				return memory.Refuse("%s is not a lesson of this plan; check the path, or run memo prune again", file)
 			}
 			if entry != nil && entry.File.Folder.Archived {
-				return refuse("%s is archived; memo restore brings it back", file)
+				return memory.Refuse("%s is archived; memo restore brings it back", file)
 			}
 			doc, err := p.files.Read(file)
 			if (entry == nil || err != nil || planned && prune.Digest(doc.Text) != digest) && !slices.Contains(changed, file) {
@@ -95,7 +95,7 @@ func (p *pruning) checkUnchanged(steps []prune.Step, digests map[string]string) 
 		}
 	}
 	if len(changed) > 0 {
-		return Refusal{&prune.ChangedError{Paths: changed}}
+		return memory.Refusal{Err: &prune.ChangedError{Paths: changed}}
 	}
 	return nil
 }
@@ -164,11 +164,11 @@ func (p *pruning) merge(from *memory.Entry, target string) error {
 	into := p.catalog().At(p.successor(target))
 	switch {
 	case into == nil || into == from || !p.files.Exists(into.Path()):
-		return refuse("%s is merged into %s, which the plan removes; change one of the two", from.File.Ref(), target)
+		return memory.Refuse("%s is merged into %s, which the plan removes; change one of the two", from.File.Ref(), target)
 	case from.Pinned:
 		return refusePinned(from)
 	case prune.Guards(from.Header):
-		return refuse("memo check relies on %s, and would not find it inside another lesson; merge the other way", from.File.Ref())
+		return memory.Refuse("memo check relies on %s, and would not find it inside another lesson; merge the other way", from.File.Ref())
 	}
 	if !p.publish {
 		if err := p.checkPrivacy(from, into.File.Folder.Root); err != nil {

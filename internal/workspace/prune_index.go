@@ -42,7 +42,7 @@ func (p *pruning) mindTheRest(steps []prune.Step) error {
 	}
 	for gone, linkers := range p.looseLinks(links) {
 		for _, from := range linkers {
-			p.warnf("%s still links to the deleted %s", from, gone.File.Ref())
+			p.Store.Warnf("%s still links to the deleted %s", from, gone.File.Ref())
 		}
 	}
 	return nil

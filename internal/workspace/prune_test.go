@@ -30,7 +30,7 @@ func TestPruneThenUndoRestoresTheTree(t *testing.T) {
 	rapid.Check(t, func(rt *rapid.T) {
 		top := t.TempDir()
 		refs := drawStoreToPrune(rt, top)
-		w, err := workspace.Open(t.Context(), workspace.Options{Dir: top, NoCache: true})
+		w, err := workspace.Open(t.Context(), top, memory.Options{NoCache: true})
 		if err != nil {
 			rt.Fatal(err)
 		}
@@ -38,7 +38,7 @@ func TestPruneThenUndoRestoresTheTree(t *testing.T) {
 		before := memoryFiles(rt, top)
 
 		pruned, err := w.Prune(t.Context(), request)
-		if _, refused := errors.AsType[workspace.Refusal](err); err != nil && !refused {
+		if _, refused := errors.AsType[memory.Refusal](err); err != nil && !refused {
 			rt.Fatal(err)
 		}
 		if err == nil && len(pruned.Changed) > 0 {

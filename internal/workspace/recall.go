@@ -13,8 +13,10 @@ import (
 	"strings"
 
 	"memo/index/search"
+	"memo/internal/git"
 	"memo/internal/guard"
 	"memo/internal/plain"
+	"memo/internal/shell"
 	"memo/memory"
 )
 
@@ -84,15 +86,15 @@ func (w *Workspace) Recall(ctx context.Context, request RecallRequest) (Recalled
 func (w *Workspace) FilesAt(ctx context.Context, typed []string) ([]string, error) {
 	var paths, folders []string
 	for _, one := range typed {
-		one = w.Path(one)
+		one = w.Store.Path(one)
 		if paths = append(paths, one); filepath.IsLocal(one) && w.isFolder(one) {
 			folders = append(folders, one)
 		}
 	}
-	if len(folders) == 0 || w.Repo == nil {
+	if len(folders) == 0 || git.Of(w.Store) == nil {
 		return paths, nil
 	}
-	files, err := w.Repo.IndexFiles(ctx, folders...)
+	files, err := git.Of(w.Store).IndexFiles(ctx, folders...)
 	for _, file := range files {
 		paths = append(paths, file.Path)
 	}
@@ -100,10 +102,10 @@ func (w *Workspace) FilesAt(ctx context.Context, typed []string) ([]string, erro
 }
 
 func (w *Workspace) uncommittedPaths(ctx context.Context) ([]string, error) {
-	if w.Repo == nil {
+	if git.Of(w.Store) == nil {
 		return nil, errors.New("there is no diff outside a git repository; name the files with --path")
 	}
-	changes, err := w.Repo.Uncommitted(ctx, w.Repo.Head().Commit)
+	changes, err := git.Of(w.Store).Uncommitted(ctx, git.Of(w.Store).Head().Commit)
 	var paths []string
 	for _, change := range changes {
 		if _, isMemory := w.Store.Classify(change.Path); !isMemory {
@@ -141,7 +143,7 @@ func commandCue(line string) search.Command {
 	if line == "" {
 		return search.Command{}
 	}
-	calls := guard.Calls(line)
+	calls := shell.Calls(line)
 	command := search.Command{Runs: func(prefix string) bool { return guard.Denial{Command: prefix}.Stops(calls, "") }}
 	for _, call := range calls {
 		command.Programs = append(command.Programs, call[0])

@@ -18,7 +18,7 @@ const reopenedPrefix = "Reopened: "
 func (w *Workspace) Reject(ctx context.Context, idea, reason, agent string) (written Written, err error) {
 	idea, reason = strings.Join(strings.Fields(idea), " "), strings.TrimSpace(reason)
 	if idea == "" || reason == "" {
-		return written, refuse("a rejection needs an idea and the reason against it")
+		return written, memory.Refuse("a rejection needs an idea and the reason against it")
 	}
 	fields := Fields{Description: new(guard.RejectedPrefix + idea), Type: new(memory.Rejected)}
 	written.Operation, err = w.write(ctx, "reject", func(tx *transaction) (err error) {
@@ -27,7 +27,7 @@ func (w *Workspace) Reject(ctx context.Context, idea, reason, agent string) (wri
 			switch {
 			case entry.File.Folder.Archived:
 			case entry.Type == memory.Rejected && strings.EqualFold(entry.Description, *fields.Description):
-				return refuse("that is already rejected; change the reason with memo edit %s", entry.File.Ref())
+				return memory.Refuse("that is already rejected; change the reason with memo edit %s", entry.File.Ref())
 			case strings.EqualFold(entry.Description, reopenedPrefix+idea):
 				written, err = tx.turn(entry.Path(), fields, reason, "Reopened")
 				return err
@@ -53,7 +53,7 @@ func (w *Workspace) Reject(ctx context.Context, idea, reason, agent string) (wri
 // that keeps both reasons.
 func (w *Workspace) Reopen(ctx context.Context, ref, reason string) (written Written, err error) {
 	if reason = strings.TrimSpace(reason); reason == "" {
-		return written, refuse("say what has changed since the idea was rejected")
+		return written, memory.Refuse("say what has changed since the idea was rejected")
 	}
 	written.Operation, err = w.write(ctx, "reopen", func(tx *transaction) error {
 		entry, err := tx.find(tx.catalog(), ref)
@@ -66,7 +66,7 @@ func (w *Workspace) Reopen(ctx context.Context, ref, reason string) (written Wri
 			return err
 		}
 		if entry.Type != memory.Rejected {
-			return refuse("%s is not a rejection; memo list --type rejected shows those", entry.File.Ref())
+			return memory.Refuse("%s is not a rejection; memo list --type rejected shows those", entry.File.Ref())
 		}
 		idea, marked := strings.CutPrefix(entry.Description, guard.RejectedPrefix)
 		if !marked {
@@ -88,6 +88,6 @@ func (tx *transaction) turn(ref string, fields Fields, reason, was string) (Writ
 	}
 	earlier := strings.TrimPrefix(strings.TrimSpace(lesson.Body()), "**Why:** ")
 	fields.Body = new(fmt.Sprintf("**Why:** %s\n\n**%s on %s:** %s", reason, was, tx.decidedOn(tx.ctx, lesson), earlier))
-	fields.Other = []Key{{"date", tx.Now().Format(time.DateOnly)}}
+	fields.Other = []Key{{"date", tx.Store.Now().Format(time.DateOnly)}}
 	return tx.edit(EditRequest{Ref: ref, Fields: fields})
 }

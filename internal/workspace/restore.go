@@ -29,7 +29,7 @@ func (w *Workspace) Restore(ctx context.Context, ref, at string) (restored Resto
 					return err
 				}
 				if restored, err = tx.restore(timeline, file, at); errors.Is(err, past.ErrNoVersion) {
-					return Refusal{err}
+					return memory.Refusal{Err: err}
 				}
 				tx.summary = "restore " + restored.Ref()
 				return err
@@ -50,7 +50,7 @@ func (tx *transaction) restore(timeline *past.Timeline, file memory.File, at str
 	case folder.Archived && tx.catalog().At(file.Path()) != nil:
 		return tx.unarchive(timeline, tx.catalog().At(file.Path()))
 	default:
-		err = refuse("%s is not deleted; for an older version, pass --at with an id from memo log %[1]s", file.Ref())
+		err = memory.Refuse("%s is not deleted; for an older version, pass --at with an id from memo log %[1]s", file.Ref())
 	}
 	if err != nil {
 		return restored, err
@@ -82,7 +82,7 @@ func (tx *transaction) unarchive(timeline *past.Timeline, entry *memory.Entry) (
 	}
 	path := folder.Path + "/" + entry.File.Name
 	if tx.files.Exists(path) {
-		return Restored{}, refuse("%s is in use again; bring the archived one back under another name with memo mv %s %s/NAME", path, entry.Path(), folder.Agent)
+		return Restored{}, memory.Refuse("%s is in use again; bring the archived one back under another name with memo mv %s %s/NAME", path, entry.Path(), folder.Agent)
 	}
 	if version, err := timeline.Last(path); err == nil {
 		if err := tx.relist(folder, path, entry.Header, version); err != nil {

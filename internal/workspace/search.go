@@ -70,7 +70,7 @@ func (w *Workspace) Search(ctx context.Context, request SearchRequest) (Hits, er
 		return Hits{}, err
 	}
 	for _, fault := range listing.Skipped {
-		w.warnf("%s %v", fault.Path, fault.Err)
+		w.Store.Warnf("%s %v", fault.Path, fault.Err)
 	}
 	places := w.places("", nil)
 	result, err := search.Find(ctx, w.Store, listing, search.Query{
@@ -94,7 +94,7 @@ func (w *Workspace) Search(ctx context.Context, request SearchRequest) (Hits, er
 // serve checks each hit against the clock and the code.
 func (w *Workspace) serve(ctx context.Context, listing *memory.Listing, result search.Result) Hits {
 	for _, err := range result.Unread {
-		w.warnf("%v", err)
+		w.Store.Warnf("%v", err)
 	}
 	served := make([]Served, len(result.Hits))
 	for i, hit := range result.Hits {
@@ -123,7 +123,7 @@ func (w *Workspace) places(dir string, files []string) []string {
 		return files
 	}
 	if dir == "" {
-		dir = w.Path(".")
+		dir = w.Store.Path(".")
 	}
 	if dir == "." {
 		return nil

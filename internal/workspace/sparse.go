@@ -5,6 +5,7 @@ import (
 	"path"
 	"strings"
 
+	"memo/internal/git"
 	"memo/memory"
 )
 
@@ -12,17 +13,17 @@ import (
 // part or not at all. A file made there would replace the committed one unseen,
 // and an index would lose the entries of lessons that merely seem to be gone.
 func (w *Workspace) refuseLeftOut(ctx context.Context, changes []memory.Change) error {
-	if w.Repo == nil {
+	if git.Of(w.Store) == nil {
 		return nil
 	}
-	leftOut, _ := w.Repo.LeftOut(ctx) // without git, the disk is all there is to go by
+	leftOut, _ := git.Of(w.Store).LeftOut(ctx) // without git, the disk is all there is to go by
 	for _, file := range leftOut {
 		if !memory.IsMarkdown(file) {
 			continue
 		}
 		for _, change := range changes {
 			if folder := path.Dir(change.Path); strings.HasPrefix(file, folder+"/") {
-				return refuse("this sparse checkout leaves out %s; bring its folder in with git sparse-checkout add %q", file, folder)
+				return memory.Refuse("this sparse checkout leaves out %s; bring its folder in with git sparse-checkout add %q", file, folder)
 			}
 		}
 	}

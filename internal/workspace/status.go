@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"memo/index"
+	"memo/internal/git"
 	"memo/internal/plain"
-	"memo/internal/repo"
 	"memo/lint"
 	"memo/memory"
 	"memo/prune"
@@ -63,7 +63,7 @@ func (w *Workspace) Status(ctx context.Context) (*Status, error) {
 	status := &Status{Cap: facts.Cap, Unchecked: append([]lint.Unchecked{}, facts.Unchecked...), Uncommitted: []string{}, Private: []string{}}
 	status.tally(tx.listing, facts)
 	status.Next = status.advise(facts)
-	if w.Repo == nil {
+	if git.Of(w.Store) == nil {
 		return status, nil
 	}
 	var tracked []string
@@ -77,11 +77,11 @@ func (w *Workspace) Status(ctx context.Context) (*Status, error) {
 	if len(tracked) == 0 {
 		return status, nil
 	}
-	out, err := w.Repo.Git(ctx, nil, append([]string{"status", "--porcelain", "-z", "--no-renames", "--untracked-files=all", "--"}, tracked...)...)
+	out, err := git.Of(w.Store).Git(ctx, nil, append([]string{"status", "--porcelain", "-z", "--no-renames", "--untracked-files=all", "--"}, tracked...)...)
 	if err != nil {
 		status.Unchecked = append(status.Unchecked, lint.Unchecked{Rule: "uncommitted", Reason: err.Error()})
 	}
-	for _, entry := range repo.Fields(out) {
+	for _, entry := range git.Fields(out) {
 		status.Uncommitted = append(status.Uncommitted, entry[len("XY "):])
 	}
 	return status, nil

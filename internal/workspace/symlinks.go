@@ -59,7 +59,7 @@ func (tx *transaction) moveSymlinks() error {
 		if linked, err := tx.symlink(to, target); err != nil {
 			return err
 		} else if !linked {
-			tx.warnf("%s is a copy now, as the file that it was a link to has gone", to)
+			tx.Store.Warnf("%s is a copy now, as the file that it was a link to has gone", to)
 		}
 	}
 	return nil
@@ -69,7 +69,7 @@ func (tx *transaction) moveSymlinks() error {
 func (tx *transaction) makeSymlinks() {
 	for file, target := range tx.symlinks {
 		if err := atomicfile.Relink(tx.Store.Abs(file), target); err != nil {
-			tx.warnf("%s is a copy of %s, and no longer a link: %v", file, target, err)
+			tx.Store.Warnf("%s is a copy of %s, and no longer a link: %v", file, target, err)
 		}
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"memo/internal/drift"
+	"memo/internal/git"
 	"memo/internal/guard"
 	"memo/internal/task"
 	"memo/internal/vocabulary"
@@ -22,16 +23,16 @@ func (w *Workspace) tasks() task.Folder { return task.Folder(w.Store.Abs(memory.
 func (w *Workspace) openTask() (*task.Task, error) {
 	t, err := w.tasks().Open()
 	if errors.Is(err, task.ErrNoTask) {
-		err = Refusal{err}
+		err = memory.Refusal{Err: err}
 	}
 	return t, err
 }
 
 func (w *Workspace) position() task.Position {
-	if w.Repo == nil {
+	if git.Of(w.Store) == nil {
 		return task.Position{}
 	}
-	head := w.Repo.Head()
+	head := git.Of(w.Store).Head()
 	return task.Position{Branch: head.Branch, Commit: head.Commit}
 }
 
@@ -56,7 +57,7 @@ func (w *Workspace) Note(entries ...task.Entry) (*task.Task, error) {
 	if _, err := w.openTask(); err != nil {
 		return nil, err
 	}
-	if err := w.tasks().Append(w.Now(), entries...); err != nil {
+	if err := w.tasks().Append(w.Store.Now(), entries...); err != nil {
 		return nil, err
 	}
 	return w.openTask()
@@ -77,7 +78,7 @@ func (w *Workspace) preparePlan(plan task.Plan) error {
 				return err
 			}
 			if globs[i] = glob; !filepath.IsLocal(glob) {
-				return refuse("%q is not a valid glob inside the repository", typed)
+				return memory.Refuse("%q is not a valid glob inside the repository", typed)
 			}
 		}
 	}
@@ -87,22 +88,22 @@ func (w *Workspace) preparePlan(plan task.Plan) error {
 // StartTask opens a task in this work tree, which holds one at a time.
 func (w *Workspace) StartTask(ctx context.Context, plan task.Plan) (*task.Task, error) {
 	if strings.TrimSpace(plan.Goal) == "" {
-		return nil, refuse("the goal is empty; say in a sentence what the task is for")
+		return nil, memory.Refuse("the goal is empty; say in a sentence what the task is for")
 	}
 	if err := w.preparePlan(plan); err != nil {
 		return nil, err
 	}
-	var earlier []guard.Change
-	if w.Repo != nil {
+	var earlier []git.FileDiff
+	if git.Of(w.Store) != nil {
 		earlier, _ = w.changesSince(ctx, w.position().Commit) // without it, drift only sees more
 	}
 	err := w.locked(ctx, func() error {
 		open, err := w.tasks().Open()
 		if errors.Is(err, task.ErrNoTask) {
-			return w.tasks().Start(w.Now(), plan.Start(w.position(), earlier))
+			return w.tasks().Start(w.Store.Now(), plan.Start(w.position(), earlier))
 		}
 		if err == nil {
-			err = refuse("the task %q is open; go on with memo task resume, or end it with memo task finish", open.Goal)
+			err = memory.Refuse("the task %q is open; go on with memo task resume, or end it with memo task finish", open.Goal)
 		}
 		return err
 	})
@@ -120,7 +121,7 @@ func (w *Workspace) AmendTask(plan task.Plan, dropped []string) (*task.Task, err
 	}
 	for _, item := range dropped {
 		if !t.Holds(item) {
-			return nil, refuse("%q is not in the plan; give it as memo task show does", item)
+			return nil, memory.Refuse("%q is not in the plan; give it as memo task show does", item)
 		}
 	}
 	if err := w.preparePlan(plan); err != nil {
@@ -138,12 +139,12 @@ func (w *Workspace) CompleteStep(ctx context.Context, text string, revisions []s
 	}
 	step := task.Step{Text: text}
 	for _, revision := range revisions {
-		if w.Repo == nil {
-			return nil, refuse("--commit needs a git repository")
+		if git.Of(w.Store) == nil {
+			return nil, memory.Refuse("--commit needs a git repository")
 		}
-		commit, err := w.Repo.ResolveCommit(ctx, revision)
+		commit, err := git.Of(w.Store).ResolveCommit(ctx, revision)
 		if err != nil {
-			return nil, refuse("%q names no commit; check it with git log", revision)
+			return nil, memory.Refuse("%q names no commit; check it with git log", revision)
 		}
 		step.Commits = append(step.Commits, commit)
 	}
@@ -163,7 +164,7 @@ func (w *Workspace) unclaimedCommits(ctx context.Context, t *task.Task) (names [
 	if err != nil || len(commits) == 0 {
 		return nil, err
 	}
-	own, _, err := w.Repo.Origins(ctx, base)
+	own, _, err := git.Of(w.Store).Origins(ctx, base)
 	for _, c := range commits {
 		if len(names) < most && slices.Contains(own, c.commit) {
 			names = append(names, c.commit)
@@ -185,10 +186,10 @@ func (w *Workspace) Unblock(text string) (t *task.Task, blocker string, err erro
 		matches = []string{text}
 	}
 	if text == "" && len(matches) != 1 {
-		return nil, "", refuse("the task has %d blockers; give words of the one to clear, as memo task show lists it", len(matches))
+		return nil, "", memory.Refuse("the task has %d blockers; give words of the one to clear, as memo task show lists it", len(matches))
 	}
 	if len(matches) != 1 {
-		return nil, "", refuse("%d blockers match %q; memo task show lists them", len(matches), text)
+		return nil, "", memory.Refuse("%d blockers match %q; memo task show lists them", len(matches), text)
 	}
 	t, err = w.Note(task.Unblocked(matches[0]))
 	return t, matches[0], err
@@ -215,7 +216,7 @@ func (w *Workspace) FinishTask(ctx context.Context, abandon string) (ended Ended
 		return ended, nil
 	}
 	err = w.locked(ctx, func() error {
-		past, err := w.tasks().Finish(w.Now(), outcome)
+		past, err := w.tasks().Finish(w.Store.Now(), outcome)
 		ended.Finished, ended.Log = err == nil, w.Store.Rel(past)
 		return err
 	})
@@ -236,7 +237,7 @@ func (w *Workspace) Drift(ctx context.Context, activity string) (drift.Result, e
 	if strings.TrimSpace(activity) != "" {
 		return judge(w.guardWords(), t).Activity(activity), nil
 	}
-	if w.Repo == nil {
+	if git.Of(w.Store) == nil {
 		return drift.Result{}, errors.New("without git there is no diff to judge; describe the activity instead")
 	}
 	changes, err := w.taskChanges(ctx, t)
@@ -258,7 +259,7 @@ func (w *Workspace) Drift(ctx context.Context, activity string) (drift.Result, e
 // high drift block.
 func (w *Workspace) DriftDecision(result drift.Result) guard.Decision {
 	switch {
-	case result.Level == drift.High && w.Settings.Guard.DriftBlocks:
+	case result.Level == drift.High && w.Store.Settings.Guard.DriftBlocks:
 		return guard.Block
 	case result.Level != drift.OnTask:
 		return guard.Warn
@@ -271,7 +272,7 @@ func (w *Workspace) RecordRun(ctx context.Context, run task.AgentRun) error {
 	if err := refuseSecret(run.Role, "the role", "choose another"); err != nil { // its slug would escape masking
 		return err
 	}
-	return w.locked(ctx, func() error { return w.tasks().RecordRun(w.Now(), run) })
+	return w.locked(ctx, func() error { return w.tasks().RecordRun(w.Store.Now(), run) })
 }
 
 // Ledger totals the recorded runs by role.

@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"memo/internal/git"
 	"memo/internal/guard"
-	"memo/internal/repo"
 	"memo/internal/task"
 )
 
@@ -29,7 +29,7 @@ func (w *Workspace) TaskStatus(ctx context.Context) (*TaskStatus, error) {
 		return nil, err
 	}
 	now := task.Snapshot{Position: w.position(), InFlight: []string{}}
-	if w.Repo != nil {
+	if git.Of(w.Store) != nil {
 		tree, err := w.workTree(ctx)
 		if err != nil {
 			return nil, err
@@ -115,10 +115,10 @@ func (w *Workspace) Resume(ctx context.Context) (Resumed, error) {
 		return resumed, err
 	}
 	resumed.TaskStatus = status
-	if resumed.Reason = status.ReasonToStop(int(w.Settings.Guard.WithDefaults().MaxCycles)); resumed.Reason == "" {
+	if resumed.Reason = status.ReasonToStop(int(w.Store.Settings.Guard.WithDefaults().MaxCycles)); resumed.Reason == "" {
 		resumed.Decision = Continue
 	}
-	if w.Repo != nil {
+	if git.Of(w.Store) != nil {
 		err = w.findMismatches(ctx, status, func(format string, args ...any) {
 			resumed.Mismatches = append(resumed.Mismatches, fmt.Sprintf(format, args...))
 		})
@@ -142,7 +142,7 @@ func (w *Workspace) findMismatches(ctx context.Context, status *TaskStatus, mism
 				mismatch("the uncommitted work on %s is gone", path)
 			}
 		}
-	case then.Commit == "" || w.Repo.Reaches(ctx, "HEAD", then.Commit):
+	case then.Commit == "" || git.Of(w.Store).Reaches(ctx, "HEAD", then.Commit):
 		mismatch("the branch moved on from %s to %s since the handoff", cmp.Or(task.Short(then.Commit), "no commit"), task.Short(now.Commit))
 	default:
 		mismatch("the branch moved to %s, and no longer holds %s, where it stood at the handoff", task.Short(now.Commit), task.Short(then.Commit))
@@ -150,7 +150,7 @@ func (w *Workspace) findMismatches(ctx context.Context, status *TaskStatus, mism
 	commits, err := w.commitsAfter(ctx, status.Base.Commit)
 	for _, step := range status.Done {
 		for _, commit := range step.Commits {
-			if !slices.ContainsFunc(commits, func(c landed) bool { return c.commit == commit }) && !w.Repo.Reaches(ctx, "HEAD", commit) && !w.rewritten(ctx, commit, commits) {
+			if !slices.ContainsFunc(commits, func(c landed) bool { return c.commit == commit }) && !git.Of(w.Store).Reaches(ctx, "HEAD", commit) && !w.rewritten(ctx, commit, commits) {
 				mismatch("%q is marked done, but its commit %s is not on this branch", step.Text, task.Short(commit))
 			}
 		}
@@ -177,8 +177,8 @@ func (w *Workspace) rewritten(ctx context.Context, old string, commits []landed)
 	for _, c := range commits {
 		revisions = fmt.Appendln(revisions, c.commit)
 	}
-	out, err := w.Repo.Git(ctx, revisions, "log", "--no-walk=unsorted", "--stdin", "-z", "--format=%at%n%T%n%s")
-	records := repo.Fields(out)
+	out, err := git.Of(w.Store).Git(ctx, revisions, "log", "--no-walk=unsorted", "--stdin", "-z", "--format=%at%n%T%n%s")
+	records := git.Fields(out)
 	if err != nil || len(records) == 0 {
 		return false
 	}

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"memo/internal/guard"
+	"memo/internal/shell"
 	"memo/internal/task"
 )
 
@@ -28,7 +29,7 @@ func (w *Workspace) CommandFailed(command, output string) (guard.Verdict, error)
 		return guard.Conclude(command, nil), nil
 	}
 	isMemo := func(call []string) bool { return call[0] == "memo" }
-	if err != nil || task.Excerpt(output) == "" || slices.ContainsFunc(guard.Calls(command), isMemo) {
+	if err != nil || task.Excerpt(output) == "" || slices.ContainsFunc(shell.Calls(command), isMemo) {
 		return guard.Conclude(command, nil), err
 	}
 	return w.RecordAttempt(task.Attempt{Command: command, Failure: output})
@@ -43,7 +44,7 @@ func (w *Workspace) CommandPassed(command string) error {
 	if err != nil || strings.TrimSpace(command) == "" || !t.Settles(command) {
 		return err
 	}
-	return w.tasks().Append(w.Now(), task.Passed(command))
+	return w.tasks().Append(w.Store.Now(), task.Passed(command))
 }
 
 // Loops judges the failures of the open task that no pass has ended.
@@ -60,7 +61,7 @@ func (w *Workspace) Loops() (guard.Verdict, error) {
 }
 
 func (w *Workspace) loopReason(loop []task.Attempt) guard.Reason {
-	set, n := w.Settings.Guard.WithDefaults(), float64(len(loop))
+	set, n := w.Store.Settings.Guard.WithDefaults(), float64(len(loop))
 	reason := guard.Reason{
 		Module:   guard.Loop,
 		Decision: guard.Thresholds{Warn: float64(set.LoopWarnAt), Block: float64(set.LoopBlockAt)}.Decide(n),

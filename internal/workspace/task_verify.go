@@ -10,8 +10,8 @@ import (
 	"strings"
 	"time"
 
+	"memo/internal/git"
 	"memo/internal/plain"
-	"memo/internal/repo"
 	"memo/internal/task"
 	"memo/memory"
 )
@@ -20,10 +20,10 @@ var errNoTree = errors.New("results are tied to a git work tree, and this is non
 
 // workTree is the content that results are tied to. Saving a lesson does not change it.
 func (w *Workspace) workTree(ctx context.Context) (task.Tree, error) {
-	if w.Repo == nil {
+	if git.Of(w.Store) == nil {
 		return nil, errNoTree
 	}
-	tree, err := task.ReadTree(ctx, w.Repo)
+	tree, err := task.ReadTree(ctx, git.Of(w.Store))
 	maps.DeleteFunc(tree, func(path, _ string) bool { return w.isMemory(path) })
 	return tree, err
 }
@@ -65,7 +65,7 @@ func (w *Workspace) Verify(ctx context.Context) (task.Checklist, error) {
 		return task.Checklist{}, err
 	}
 	if changed := before.Differences(after); len(changed) > 0 {
-		w.warnf("the results have lapsed, since files changed while the checks ran: %s; if the checks write them, have git ignore them",
+		w.Store.Warnf("the results have lapsed, since files changed while the checks ran: %s; if the checks write them, have git ignore them",
 			plain.List(changed, 5))
 	}
 	list := t.Checklist(after.Digest())
@@ -78,8 +78,8 @@ func (w *Workspace) Verify(ctx context.Context) (task.Checklist, error) {
 // refuseTrackedTask keeps commands that came by git pull from being run. Git overwrites an
 // ignored file without asking, so the folder's own .gitignore is no protection.
 func (w *Workspace) refuseTrackedTask(ctx context.Context) error {
-	out, err := w.Repo.Git(ctx, nil, "ls-files", "-z", "--", ":(icase)"+memory.StateName)
-	if slices.ContainsFunc(repo.Fields(out), func(path string) bool {
+	out, err := git.Of(w.Store).Git(ctx, nil, "ls-files", "-z", "--", ":(icase)"+memory.StateName)
+	if slices.ContainsFunc(git.Fields(out), func(path string) bool {
 		return strings.EqualFold(path, memory.StateName) || strings.EqualFold(path, memory.StateName+"/"+task.LogName)
 	}) {
 		return fmt.Errorf("git tracks %[1]s/%s, so its commands may be someone else's and are not run; remove it with git rm -r %[1]s and start the task anew",
@@ -102,7 +102,7 @@ func (w *Workspace) makeCheck(ctx context.Context, t *task.Task, check task.Resu
 		}
 		return task.FindPlaceholders(changes)
 	}
-	return task.Run(ctx, w.Store.Top, check.Name, cmp.Or(t.TimeLimit, time.Duration(w.Settings.Guard.WithDefaults().TimeLimit)))
+	return task.Run(ctx, w.Store.Top, check.Name, cmp.Or(t.TimeLimit, time.Duration(w.Store.Settings.Guard.WithDefaults().TimeLimit)))
 }
 
 // RecordEvidence logs a manual check or a review of the tree as it is now.
@@ -123,7 +123,7 @@ func (w *Workspace) RecordEvidence(ctx context.Context, name, note string, passe
 // It runs no check, and speaks once until there are new results.
 func (w *Workspace) StopReason(ctx context.Context) (string, error) {
 	t, err := w.tasks().Open()
-	if errors.Is(err, task.ErrNoTask) || err == nil && (t.WasSentBack() || w.Repo == nil) {
+	if errors.Is(err, task.ErrNoTask) || err == nil && (t.WasSentBack() || git.Of(w.Store) == nil) {
 		return "", nil
 	}
 	if err != nil {
@@ -137,7 +137,7 @@ func (w *Workspace) StopReason(ctx context.Context) (string, error) {
 	if list.Complete {
 		return "", nil
 	}
-	if err := w.tasks().Append(w.Now(), task.SentBack()); err != nil {
+	if err := w.tasks().Append(w.Store.Now(), task.SentBack()); err != nil {
 		return "", err
 	}
 	return "The open task is not verified. Run `memo task verify` and mend what fails, or say what is left.\n" + list.Outstanding(), nil

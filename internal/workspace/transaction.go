@@ -83,10 +83,10 @@ func (tx *transaction) folderFor(agent string, root *memory.Root) (*memory.Folde
 			return nil, err
 		}
 		if err := memory.CheckName(agent); err != nil {
-			return nil, refuse("%w; choose another agent", err)
+			return nil, memory.Refuse("%w; choose another agent", err)
 		}
 	} else if known != agent {
-		tx.warnf("using the existing agent %s for %q", known, agent)
+		tx.Store.Warnf("using the existing agent %s for %q", known, agent)
 	}
 	roots := []*memory.Root{root}
 	if root == nil {
@@ -114,7 +114,7 @@ func (tx *transaction) folderFor(agent string, root *memory.Root) (*memory.Folde
 // create puts a new lesson in a folder, with one line in its index.
 func (tx *transaction) create(folder *memory.Folder, lesson *memory.Lesson) error {
 	if tx.files.Exists(lesson.Path) {
-		return refuse("%s already exists", lesson.Path)
+		return memory.Refuse("%s already exists", lesson.Path)
 	}
 	if err := tx.files.Write(lesson.Document); err != nil {
 		return err
@@ -136,7 +136,7 @@ func (tx *transaction) update(entry *memory.Entry, edited *memory.Document) erro
 			if x.Generated(line, entry.Description) {
 				edits = append(edits, x.SetHook(line, description))
 			} else if !x.Generated(line, description) {
-				tx.warnf("the hand-written hook in %s stays as it is: %s", x.Path, line.Hook.In(x.Text))
+				tx.Store.Warnf("the hand-written hook in %s stays as it is: %s", x.Path, line.Hook.In(x.Text))
 			}
 		}
 		return edits
@@ -164,9 +164,9 @@ func (tx *transaction) move(lesson *memory.Entry, folder *memory.Folder, fileNam
 	from, to := lesson.Path(), folder.Path+"/"+fileName
 	if tx.files.Exists(to) {
 		if _, listed := tx.listing.File(to); !listed && strings.EqualFold(from, to) {
-			return refuse("this file system does not tell %s from %s; move it by way of another name", from, to)
+			return memory.Refuse("this file system does not tell %s from %s; move it by way of another name", from, to)
 		}
-		return refuse("%s already exists; choose another name", to)
+		return memory.Refuse("%s already exists; choose another name", to)
 	}
 	doc, err := tx.files.Read(from)
 	if err != nil {
@@ -204,7 +204,7 @@ func (tx *transaction) archive(lesson *memory.Entry) (string, error) {
 // checkPrivacy refuses to carry text from a private root into one that git tracks.
 func (tx *transaction) checkPrivacy(lesson *memory.Entry, to *memory.Root) error {
 	if from := lesson.File.Folder.Root; from != to && tx.Store.Private(tx.ctx, from) && !tx.Store.Private(tx.ctx, to) {
-		return refuse("%s is private and %s is shared through git; pass --publish to move it there", lesson.Path(), to.Path)
+		return memory.Refuse("%s is private and %s is shared through git; pass --publish to move it there", lesson.Path(), to.Path)
 	}
 	return nil
 }

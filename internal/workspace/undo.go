@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"memo/index"
+	"memo/internal/git"
 	"memo/internal/past"
 	"memo/memory"
 	"memo/memory/history"
@@ -58,8 +59,8 @@ func (u undoneSet) pass(entry history.Entry) bool {
 
 func (w *Workspace) operationToUndo(timeline *past.Timeline, id string) (*past.Step, error) {
 	branch, undone := "", undoneSet{}
-	if w.Repo != nil && !w.Store.Detached {
-		branch = w.Repo.Head().Branch
+	if git.Of(w.Store) != nil && !w.Store.Detached {
+		branch = git.Of(w.Store).Head().Branch
 	}
 	for step := range timeline.Own() {
 		wasUndone := undone.pass(step.Entry)
@@ -67,23 +68,23 @@ func (w *Workspace) operationToUndo(timeline *past.Timeline, id string) (*past.S
 		switch {
 		case id == "" && !standing || id != "" && !past.IsID(step.Entry, id):
 		case step.Kind != history.KindOperation:
-			return nil, refuse("%s is no operation of memo's (%s); memo restore LESSON --at ID brings back an older version", step.ID, step.Summary)
+			return nil, memory.Refuse("%s is no operation of memo's (%s); memo restore LESSON --at ID brings back an older version", step.ID, step.Summary)
 		case wasUndone:
-			return nil, refuse("%s (%s) has been undone already", step.ID, step.Summary)
+			return nil, memory.Refuse("%s (%s) has been undone already", step.ID, step.Summary)
 		case step.Branch != branch && !w.Store.Detached:
-			return nil, refuse("%s (%s) was made on %s and you are on %s; switch back to undo it, or give another id from memo log",
+			return nil, memory.Refuse("%s (%s) was made on %s and you are on %s; switch back to undo it, or give another id from memo log",
 				step.ID, step.Summary, cmp.Or(step.Branch, "a detached HEAD"), cmp.Or(branch, "a detached HEAD"))
 		default:
 			return step, nil
 		}
 	}
 	if id == "" {
-		return nil, refuse("there is nothing to undo in this work tree")
+		return nil, memory.Refuse("there is nothing to undo in this work tree")
 	}
 	if step := timeline.Entry(id); step != nil {
-		return nil, refuse("%s (%s) was made in another work tree; undo it there", step.ID, step.Summary)
+		return nil, memory.Refuse("%s (%s) was made in another work tree; undo it there", step.ID, step.Summary)
 	}
-	return nil, refuse("no operation has the id %q; memo log lists them", id)
+	return nil, memory.Refuse("no operation has the id %q; memo log lists them", id)
 }
 
 // reverse drafts the opposite of a step, and returns the files that this removes.
@@ -94,7 +95,7 @@ func (tx *transaction) reverse(step *past.Step) (removed []string, err error) {
 		before, hasBefore := contents[change.Before]
 		after, hasAfter := contents[change.After]
 		if !hasBefore && change.Before != "" || !hasAfter && change.After != "" {
-			return nil, refuse("%s cannot be undone, as history has lost a version of %s", step.ID, change.Path)
+			return nil, memory.Refuse("%s cannot be undone, as history has lost a version of %s", step.ID, change.Path)
 		}
 		current, err := tx.files.Bytes(change.Path)
 		if err != nil {
@@ -105,7 +106,7 @@ func (tx *transaction) reverse(step *past.Step) (removed []string, err error) {
 			reverted, ok = history.Revert(withoutEntries(change.Path, after), after, current)
 		}
 		if !ok {
-			return nil, refuse("undoing %s (%s) would discard a later edit to %s; undo that first, or bring back one lesson with memo restore LESSON --at ID",
+			return nil, memory.Refuse("undoing %s (%s) would discard a later edit to %s; undo that first, or bring back one lesson with memo restore LESSON --at ID",
 				step.ID, step.Summary, change.Path)
 		}
 		if reverted == nil {
@@ -116,7 +117,7 @@ func (tx *transaction) reverse(step *past.Step) (removed []string, err error) {
 		}
 	}
 	if len(tx.files.Changes()) == 0 {
-		return nil, refuse("the files are already as they were before %s (%s); give an earlier id from memo log", step.ID, step.Summary)
+		return nil, memory.Refuse("the files are already as they were before %s (%s); give an earlier id from memo log", step.ID, step.Summary)
 	}
 	return removed, nil
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode"
 
+	"memo/internal/git"
 	"memo/lint"
 	"memo/memory"
 )
@@ -25,8 +26,8 @@ func (w *Workspace) vet(ctx context.Context, root *memory.Root, lesson *memory.L
 	if len(rules) > 0 {
 		w.warnOfFindings(ctx, lesson.Path, rules)
 	}
-	if lesson.Type == memory.User && w.Repo != nil && !w.Store.Private(ctx, root) {
-		w.warnf("%s is about a person, and whoever pulls this repository can read it once it is committed", lesson.Path)
+	if lesson.Type == memory.User && git.Of(w.Store) != nil && !w.Store.Private(ctx, root) {
+		w.Store.Warnf("%s is about a person, and whoever pulls this repository can read it once it is committed", lesson.Path)
 	}
 }
 
@@ -45,7 +46,7 @@ func (w *Workspace) warnOfFindings(ctx context.Context, path string, rules []str
 	}
 	for _, f := range report.Findings[:min(len(report.Findings), most)] {
 		if f.Severity != lint.Info {
-			w.warnf("%s:%d: %s: %s [%s]; %s", f.Path, f.Line, f.Severity, f.Message, f.Rule, f.Help)
+			w.Store.Warnf("%s:%d: %s: %s [%s]; %s", f.Path, f.Line, f.Severity, f.Message, f.Rule, f.Help)
 		}
 	}
 }

@@ -8,9 +8,9 @@ import (
 	"time"
 
 	"memo/internal/secret"
-	"memo/internal/stamp"
 	"memo/memory"
 	"memo/memory/history"
+	"memo/memory/stamp"
 )
 
 // An Operation is one step in history.
@@ -45,7 +45,7 @@ func (w *Workspace) write(ctx context.Context, summary string, plan func(*transa
 		return err
 	})
 	if errors.Is(err, memory.ErrChanged) {
-		return op, refuse("%w; run the command again", err)
+		return op, memory.Refuse("%w; run the command again", err)
 	} else if err != nil {
 		return op, fmt.Errorf("%s: %w", op.Summary, err)
 	}

@@ -10,7 +10,7 @@ import (
 
 	"github.com/go-git/go-git/v5/plumbing"
 
-	"memo/internal/stamp"
+	"memo/memory/stamp"
 )
 
 // ErrDamaged is wrapped by errors that mean the repository has lost or

@@ -23,6 +23,7 @@ import (
 
 	"github.com/go-git/go-git/v5/plumbing"
 
+	"memo/internal/cache"
 	"memo/internal/filelock"
 	"memo/memory"
 )
@@ -80,7 +81,7 @@ func Open(ctx context.Context, options Options) (*History, error) {
 	h := newHistory(options)
 	err := h.chooseTarget(ctx)
 	if err == nil {
-		h.known = loadKnowledge(options.Store.Cache())
+		h.known = loadKnowledge(cache.Of(options.Store))
 		err = h.mending(h.load(), h.load)
 	}
 	if err != nil {
@@ -119,7 +120,7 @@ func (h *History) Close() {
 				h.known.packs = append(h.known.packs, p.stamp)
 			}
 		}
-		h.known.save(h.options.Store.Cache())
+		h.known.save(cache.Of(h.options.Store))
 	}
 	h.release()
 }

@@ -17,7 +17,7 @@ import (
 	"github.com/go-git/go-git/v5/plumbing/format/idxfile"
 	"github.com/go-git/go-git/v5/plumbing/format/packfile"
 
-	"memo/internal/stamp"
+	"memo/memory/stamp"
 )
 
 // deltaCacheSize bounds the delta bases that one pack keeps in memory. It holds

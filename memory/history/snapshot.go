@@ -10,8 +10,8 @@ import (
 	"github.com/go-git/go-git/v5/plumbing"
 
 	"memo/internal/parallel"
-	"memo/internal/stamp"
 	"memo/memory"
+	"memo/memory/stamp"
 )
 
 const (

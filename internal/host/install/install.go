@@ -15,6 +15,7 @@ import (
 	"slices"
 	"strings"
 
+	"memo/internal/git"
 	"memo/internal/githook"
 	"memo/memory"
 )
@@ -53,10 +54,10 @@ func Install(ctx context.Context, store *memory.Store, names []string, local boo
 	}
 	plan.Changes = d.changes()
 	if slices.Contains(names, Git) {
-		if store.Repo() == nil {
+		if git.Of(store) == nil {
 			return nil, errors.New("the commit gate needs a git repository; run git init first")
 		}
-		return plan, plan.addGate(githook.Install(ctx, store.Repo(), local))
+		return plan, plan.addGate(githook.Install(ctx, git.Of(store), local))
 	}
 	return plan, nil
 }
@@ -122,8 +123,8 @@ func Uninstall(ctx context.Context, store *memory.Store, names []string) (*Plan,
 		return nil, err
 	}
 	plan.Changes = d.changes()
-	if slices.Contains(names, Git) && store.Repo() != nil {
-		return plan, plan.addGate(githook.Uninstall(ctx, store.Repo()))
+	if slices.Contains(names, Git) && git.Of(store) != nil {
+		return plan, plan.addGate(githook.Uninstall(ctx, git.Of(store)))
 	}
 	return plan, nil
 }
@@ -213,8 +214,8 @@ func Installed(ctx context.Context, store *memory.Store) []Installation {
 		}
 		list = append(list, found)
 	}
-	if store.Repo() != nil {
-		if gated, _ := githook.Installed(ctx, store.Repo()); gated {
+	if git.Of(store) != nil {
+		if gated, _ := githook.Installed(ctx, git.Of(store)); gated {
 			list = append(list, Installation{Git, []string{gatePart}})
 		}
 	}

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"memo/internal/repo"
+	"memo/internal/git"
 	"memo/memory"
 )
 
@@ -15,17 +15,17 @@ const excludePart = "ignore rules"
 // excludeMarkers names the work tree, since all of them share one info/exclude.
 func excludeMarkers(store *memory.Store) markers {
 	where := ""
-	if r := store.Repo(); r != nil && r.GitDir != r.CommonDir {
+	if r := git.Of(store); r != nil && r.GitDir != r.CommonDir {
 		where = " in " + filepath.Base(r.GitDir)
 	}
 	return markers{"# memo:begin (memo install --local" + where + ")", "# memo:end"}
 }
 
 func tracked(ctx context.Context, store *memory.Store, path string) (bool, error) {
-	if store.Repo() == nil {
+	if git.Of(store) == nil {
 		return false, nil
 	}
-	return store.Repo().Tracks(ctx, path)
+	return git.Of(store).Tracks(ctx, path)
 }
 
 // exclude has git ignore the files that a local install creates. A shared install
@@ -36,21 +36,21 @@ func (plan *Plan) exclude(ctx context.Context, d *draft, used []*file, local boo
 			return without(patterns, used)
 		})
 	}
-	if d.store.Repo() == nil {
+	if git.Of(d.store) == nil {
 		return nil
 	}
 	var paths, wanted []string
 	for _, f := range used {
 		paths = append(paths, f.path)
 	}
-	ignored, err := d.store.Repo().Ignored(ctx, paths)
+	ignored, err := git.Of(d.store).Ignored(ctx, paths)
 	if err != nil {
 		return err
 	}
 	for _, f := range used {
 		switch {
 		case f.before == nil:
-			wanted = append(wanted, repo.ExcludeLine(f.path))
+			wanted = append(wanted, git.ExcludeLine(f.path))
 		case f.changed() && !ignored[f.path]: // hiding it could keep somebody's work out of their commit
 			plan.note("%s is untracked, but git does not ignore it", f.path)
 		}
@@ -67,16 +67,16 @@ func (plan *Plan) unexclude(d *draft) error {
 
 func without(patterns []string, files []*file) []string {
 	return slices.DeleteFunc(patterns, func(pattern string) bool {
-		return slices.ContainsFunc(files, func(f *file) bool { return repo.ExcludeLine(f.path) == pattern })
+		return slices.ContainsFunc(files, func(f *file) bool { return git.ExcludeLine(f.path) == pattern })
 	})
 }
 
 // editExclusions rewrites memo's lines in info/exclude.
 func editExclusions(d *draft, edit func(patterns []string) []string) error {
-	if d.store.Repo() == nil {
+	if git.Of(d.store) == nil {
 		return nil
 	}
-	f, err := d.openOwn(d.store.Repo().ExcludeFile())
+	f, err := d.openOwn(git.Of(d.store).ExcludeFile())
 	if err != nil {
 		return err
 	}

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"memo/internal/git"
 	"memo/internal/githook"
 	"memo/memory"
 )
@@ -97,8 +98,8 @@ func (plan *Plan) editReceipt(d *draft, edit func(*file, map[string]original)) e
 }
 
 func receiptPath(store *memory.Store) (string, error) {
-	if store.Repo() != nil {
-		return filepath.Join(store.Repo().GitDir, "memo", "install.json"), nil
+	if git.Of(store) != nil {
+		return filepath.Join(git.Of(store).GitDir, "memo", "install.json"), nil
 	}
 	dir, err := memory.UserStateDir(store.Top)
 	return filepath.Join(dir, "install.json"), err

@@ -1,0 +1,214 @@
+package cache
+
+import (
+	"reflect"
+	"sync"
+	"time"
+	"unsafe"
+)
+
+// A Codec writes and reads records of one type, whose declaration is their only schema.
+// It is here because gob takes fifteen times as long over a store's headers.
+//
+// A record is made of booleans, numbers, strings, times (kept to the second, in UTC), and
+// of slices, arrays, maps, pointers and structs of those, and does not contain its own
+// type. Unexported fields are kept too; one tagged `cache:"-"` is left as it is. An empty
+// slice or map comes back nil, and strings and byte slices share the data's memory.
+type Codec[T any] struct{ *coder }
+
+var coders sync.Map // by reflect.Type
+
+// CodecFor returns the codec of T. It panics if T is no record.
+func CodecFor[T any]() Codec[T] {
+	t := reflect.TypeFor[T]()
+	known, found := coders.Load(t)
+	if !found {
+		known, _ = coders.LoadOrStore(t, new(coderOf(t)))
+	}
+	return Codec[T]{known.(*coder)}
+}
+
+// Append adds a record to data.
+func (c Codec[T]) Append(data []byte, record *T) []byte {
+	e := Encoder{data}
+	c.encode(&e, unsafe.Pointer(record))
+	return e.Data
+}
+
+// Decode reads the next record.
+func (c Codec[T]) Decode(d *Decoder, record *T) { c.decode(d, unsafe.Pointer(record)) }
+
+// Unmarshal reads a record from data, and reports whether that held one.
+func (c Codec[T]) Unmarshal(data []byte, record *T) bool {
+	d := NewDecoder(data)
+	c.Decode(d, record)
+	return !d.Failed()
+}
+
+// A coder works on the address of a value, so that reflection is paid for once a type.
+type coder struct {
+	encode func(*Encoder, unsafe.Pointer)
+	decode func(*Decoder, unsafe.Pointer)
+}
+
+func coderOf(t reflect.Type) coder {
+	switch kind := t.Kind(); {
+	case t == reflect.TypeFor[time.Time]():
+		return scalar((*Encoder).Time, (*Decoder).Time)
+	case kind == reflect.Bool:
+		return scalar((*Encoder).Bool, (*Decoder).Bool)
+	case kind == reflect.String:
+		return scalar((*Encoder).Text, (*Decoder).Text)
+	case kind == reflect.Int:
+		return scalar((*Encoder).Int, (*Decoder).Int)
+	case isNumber(t):
+		return rawCoder(int(t.Size()))
+	case kind == reflect.Array && isNumber(t.Elem()):
+		return rawCoder(int(t.Size()))
+	case kind == reflect.Slice && t.Elem().Kind() == reflect.Uint8:
+		return scalar((*Encoder).Bytes, (*Decoder).Bytes)
+	case kind == reflect.Slice:
+		return sliceCoder(t)
+	case kind == reflect.Map:
+		return mapCoder(t)
+	case kind == reflect.Pointer:
+		return pointerCoder(t)
+	case kind == reflect.Array || kind == reflect.Struct:
+		return partsCoder(t)
+	}
+	panic("cache: a record cannot hold " + t.String())
+}
+
+func isNumber(t reflect.Type) bool { return reflect.Int <= t.Kind() && t.Kind() <= reflect.Float64 }
+
+func scalar[T any](encode func(*Encoder, T), decode func(*Decoder) T) coder {
+	return coder{
+		func(e *Encoder, p unsafe.Pointer) { encode(e, *(*T)(p)) },
+		func(d *Decoder, p unsafe.Pointer) { *(*T)(p) = decode(d) },
+	}
+}
+
+// rawCoder copies numbers as they lie in memory, since no other build reads them.
+func rawCoder(size int) coder {
+	return coder{
+		func(e *Encoder, p unsafe.Pointer) { e.Data = append(e.Data, unsafe.Slice((*byte)(p), size)...) },
+		func(d *Decoder, p unsafe.Pointer) { copy(unsafe.Slice((*byte)(p), size), d.take(size)) },
+	}
+}
+
+func partsCoder(t reflect.Type) coder {
+	type part struct {
+		coder
+		offset uintptr
+	}
+	var parts []part
+	if t.Kind() == reflect.Array {
+		for i := range t.Len() {
+			parts = append(parts, part{coderOf(t.Elem()), uintptr(i) * t.Elem().Size()})
+		}
+	} else {
+		for field := range t.Fields() {
+			if field.Tag.Get("cache") != "-" {
+				parts = append(parts, part{coderOf(field.Type), field.Offset})
+			}
+		}
+	}
+	return coder{
+		func(e *Encoder, p unsafe.Pointer) {
+			for _, part := range parts {
+				part.encode(e, unsafe.Add(p, part.offset))
+			}
+		},
+		func(d *Decoder, p unsafe.Pointer) {
+			for _, part := range parts {
+				part.decode(d, unsafe.Add(p, part.offset))
+			}
+		},
+	}
+}
+
+func sliceCoder(t reflect.Type) coder {
+	item, size, step := coderOf(t.Elem()), int(t.Elem().Size()), 1
+	whole := isNumber(t.Elem()) && t.Elem().Kind() != reflect.Int // copied in one piece
+	if whole {
+		step = size
+	}
+	return coder{
+		func(e *Encoder, p unsafe.Pointer) {
+			header := *(*[]byte)(p) // any slice has its first item and its length where this one has
+			first := unsafe.SliceData(header)
+			if e.Int(len(header) * step); whole {
+				e.Data = append(e.Data, unsafe.Slice(first, len(header)*size)...)
+				return
+			}
+			for i := range len(header) {
+				item.encode(e, unsafe.Add(unsafe.Pointer(first), i*size))
+			}
+		},
+		func(d *Decoder, p unsafe.Pointer) {
+			*(*[]byte)(p) = nil
+			n := d.Count() / step
+			if n == 0 {
+				return
+			}
+			slice := reflect.NewAt(t, p).Elem()
+			slice.Grow(n)
+			slice.SetLen(n)
+			if first := slice.UnsafePointer(); whole {
+				copy(unsafe.Slice((*byte)(first), n*size), d.take(n*size))
+			} else {
+				for i := range n {
+					item.decode(d, unsafe.Add(first, i*size))
+				}
+			}
+		},
+	}
+}
+
+func mapCoder(t reflect.Type) coder {
+	keys, values := coderOf(t.Key()), coderOf(t.Elem())
+	return coder{
+		func(e *Encoder, p unsafe.Pointer) {
+			m, key, value := reflect.NewAt(t, p).Elem(), reflect.New(t.Key()), reflect.New(t.Elem())
+			e.Int(m.Len())
+			for entry := m.MapRange(); entry.Next(); {
+				key.Elem().SetIterKey(entry)
+				value.Elem().SetIterValue(entry)
+				keys.encode(e, key.UnsafePointer())
+				values.encode(e, value.UnsafePointer())
+			}
+		},
+		func(d *Decoder, p unsafe.Pointer) {
+			m, key, value := reflect.NewAt(t, p).Elem(), reflect.New(t.Key()), reflect.New(t.Elem())
+			n := d.Count()
+			if m.SetZero(); n > 0 {
+				m.Set(reflect.MakeMapWithSize(t, n))
+			}
+			for range n {
+				keys.decode(d, key.UnsafePointer())
+				values.decode(d, value.UnsafePointer())
+				m.SetMapIndex(key.Elem(), value.Elem())
+			}
+		},
+	}
+}
+
+func pointerCoder(t reflect.Type) coder {
+	target := coderOf(t.Elem())
+	return coder{
+		func(e *Encoder, p unsafe.Pointer) {
+			to := *(*unsafe.Pointer)(p)
+			if e.Bool(to != nil); to != nil {
+				target.encode(e, to)
+			}
+		},
+		func(d *Decoder, p unsafe.Pointer) {
+			var to unsafe.Pointer
+			if d.Bool() {
+				to = reflect.New(t.Elem()).UnsafePointer()
+				target.decode(d, to)
+			}
+			*(*unsafe.Pointer)(p) = to
+		},
+	}
+}

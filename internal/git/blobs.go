@@ -1,0 +1,122 @@
+package git
+
+import (
+	"bufio"
+	"cmp"
+	"context"
+	"crypto/sha1"
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// MaxBlob is the size past which Blobs does not load a blob. Neither source
+// code nor notes written by hand come near it.
+const MaxBlob = 8 << 20
+
+// Blobs calls each, in order, with the position and content of every named blob
+// that is present. One that is missing, as in a partial clone, is skipped and
+// never fetched. The content is nil past MaxBlob, and valid only during the call.
+func (r *Repo) Blobs(ctx context.Context, names []string, each func(i int, data []byte)) error {
+	asked, err := r.withoutPromised(ctx, names)
+	if err != nil || len(asked) == 0 {
+		return err
+	}
+	var request strings.Builder
+	for _, i := range asked {
+		request.WriteString(names[i] + "\n")
+	}
+	cmd := r.Command(ctx, "cat-file", "--batch=%(objectsize)", "--buffer")
+	cmd.Stdin = strings.NewReader(request.String())
+	out, err := cmd.StdoutPipe()
+	if err == nil {
+		err = cmd.Start()
+	}
+	if err == nil {
+		read := readBlobs(bufio.NewReaderSize(out, 64<<10), asked, each)
+		_ = out.Close() // so that git cannot block on a reader that gave up
+		err = cmp.Or(cmd.Wait(), read)
+	}
+	if err != nil {
+		return fmt.Errorf("git cat-file: %w", err)
+	}
+	return nil
+}
+
+func readBlobs(in *bufio.Reader, asked []int, each func(i int, data []byte)) error {
+	data := []byte{}
+	for _, i := range asked {
+		header, err := in.ReadString('\n')
+		if err != nil {
+			return err
+		}
+		size, err := strconv.Atoi(strings.TrimSuffix(header, "\n"))
+		if err != nil { // "NAME missing"
+			continue
+		}
+		if size > MaxBlob {
+			if _, err := in.Discard(size + 1); err != nil {
+				return err
+			}
+			each(i, nil)
+			continue
+		}
+		data = slices.Grow(data[:0], size+1)[:size+1]
+		if _, err := io.ReadFull(in, data); err != nil {
+			return err
+		}
+		each(i, data[:size])
+	}
+	return nil
+}
+
+// withoutPromised returns the positions of the names that are safe to ask for.
+// In a partial clone git stops at the first blob that it may not fetch.
+func (r *Repo) withoutPromised(ctx context.Context, names []string) ([]int, error) {
+	var local map[string]bool
+	if len(names) > 0 && r.Partial() {
+		out, err := r.Git(ctx, nil, "cat-file", "--batch-check=%(objectname)", "--batch-all-objects", "--unordered")
+		if err != nil {
+			return nil, err
+		}
+		local = map[string]bool{}
+		for name := range strings.FieldsSeq(string(out)) {
+			local[name] = true
+		}
+	}
+	var positions []int
+	for i, name := range names {
+		if local == nil || local[name] {
+			positions = append(positions, i)
+		}
+	}
+	return positions, nil
+}
+
+// IsBlob reports whether data is the content of the named blob.
+func IsBlob(data []byte, name string) bool {
+	sum := sha1.New()
+	if len(name) == 2*sha256.Size {
+		sum = sha256.New()
+	}
+	sum.Write([]byte("blob " + strconv.Itoa(len(data)) + "\x00"))
+	sum.Write(data)
+	return hex.EncodeToString(sum.Sum(nil)) == name
+}
+
+// PackDir returns the folder that changes when missing objects are fetched.
+func (r *Repo) PackDir() string { return filepath.Join(r.CommonDir, "objects", "pack") }
+
+// Partial reports whether the repository was cloned without some of its objects.
+func (r *Repo) Partial() bool {
+	packs, _ := os.ReadDir(r.PackDir())
+	return slices.ContainsFunc(packs, func(pack os.DirEntry) bool {
+		return strings.HasSuffix(pack.Name(), ".promisor")
+	})
+}

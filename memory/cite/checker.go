@@ -1,0 +1,164 @@
+package cite
+
+import (
+	"context"
+	"errors"
+	"sync"
+	"time"
+
+	"memo/internal/cache"
+	"memo/internal/git"
+	"memo/internal/timeline"
+)
+
+// ErrNoRepository means that there is no history to judge by.
+var ErrNoRepository = errors.New("not in a git repository")
+
+// A Checker judges citations against one repository. It asks about HEAD, the index
+// and the work tree only once, so it serves one operation. It is safe for concurrent use.
+type Checker struct {
+	Repo  *git.Repo // nil without git
+	Cache cache.Dir
+	// Snapshots, if set, returns the saved versions of documents, oldest first.
+	// They date the citations that no commit holds.
+	Snapshots func(ctx context.Context, paths []string) (map[string][]Snapshot, error)
+
+	mu       sync.Mutex
+	timeline *timeline.Timeline
+	renames  *timeline.Renames
+
+	headOnce   sync.Once
+	headCommit string
+
+	staged          shared[[]git.Change]
+	workTree        shared[git.WorkTree]
+	userIgnoreFiles shared[[]string]
+}
+
+// shared holds an answer from git that several requests need.
+type shared[T any] struct {
+	once  sync.Once
+	value T
+	err   error
+}
+
+func (a *shared[T]) get(s *survey, ask func() (T, error)) T {
+	a.once.Do(func() { a.value, a.err = ask() })
+	s.fail(a.err)
+	return a.value
+}
+
+// A Snapshot is a version of a document that was saved outside git.
+type Snapshot struct {
+	Time time.Time
+	Head string // the commit that was checked out
+	Text string
+}
+
+// A Request asks about the citations in some documents. With neither Staged nor
+// Commit set, they are held against the work tree.
+type Request struct {
+	Sources []Source
+	Staged  bool   // hold them against the index: what is about to be committed
+	Commit  string // hold them against this commit, named in full
+	// WithAlive asks for the verdicts on citations that hold, too.
+	WithAlive bool
+
+	// Watch and WatchExists, if set, are told what the answer depends on besides
+	// the sources and HEAD: the state of a file or folder, or its mere existence.
+	// Paths are absolute or relative to the top of the repository.
+	Watch, WatchExists func(path string)
+}
+
+// A Source is a document's path and citations.
+type Source struct {
+	Path      string
+	Citations []Citation
+}
+
+// A Report is the answer to a Request.
+type Report struct {
+	// Verdicts follow the order of the request. A citation that never named
+	// anything in this repository has none.
+	Verdicts []Verdict
+	// Unchecked gives the reasons why rot may have gone unseen.
+	Unchecked []string
+}
+
+// A State says whether a citation holds.
+type State uint8
+
+// The states of a citation.
+const (
+	Alive State = iota
+	// Dead is a citation of something that has gone since it was written.
+	Dead
+	// Stillborn is a citation, as if it were there, of a path that had gone before it was written.
+	Stillborn
+)
+
+// A Verdict is what became of one citation.
+type Verdict struct {
+	Source string
+	Citation
+	State State
+	// Places are the full paths that a dead path stood for, the last to go first,
+	// or the file that last held a dead symbol. For a live path they are the
+	// committed files or folders that it stands for, unless they are many.
+	Places []string
+	// Removal is the commit that removed it; nil if that is not committed yet.
+	Removal *git.Commit
+	// MovedTo is the full path that it has now, if it was renamed, and Suggestion
+	// is Text with that path in it.
+	MovedTo, Suggestion string
+	// Ambiguous says that the Places went different ways. MovedTo then speaks for
+	// the first alone, and there is no Suggestion.
+	Ambiguous bool
+}
+
+// head names the commit that is checked out, or is "" before the first.
+func (c *Checker) head() string {
+	c.headOnce.Do(func() { c.headCommit = c.Repo.Head().Commit })
+	return c.headCommit
+}
+
+// past returns a timeline that holds the commits, and what they renamed.
+func (c *Checker) past(ctx context.Context, commits []string) (*timeline.Timeline, *timeline.Renames, error) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.timeline == nil || !c.timeline.Holds(commits...) {
+		loaded, err := timeline.Load(ctx, c.Repo, c.Cache, commits...)
+		if err != nil {
+			return nil, nil, err
+		}
+		c.timeline, c.renames = loaded, &timeline.Renames{Repo: c.Repo, Cache: c.Cache}
+	}
+	return c.timeline, c.renames, nil
+}
+
+// Prepare reads the history that every request needs, so that the caller can
+// gather citations meanwhile. If it fails, the next request tries again and says why.
+func (c *Checker) Prepare(ctx context.Context) { _, _ = c.survey(ctx, Request{}) }
+
+// JudgePaths says which of the cited paths are still there.
+func (c *Checker) JudgePaths(ctx context.Context, request Request) (Report, error) {
+	return c.judge(ctx, request, (*survey).judgePaths)
+}
+
+// JudgeSymbols says which of the cited identifiers are still in the code.
+func (c *Checker) JudgeSymbols(ctx context.Context, request Request) (Report, error) {
+	return c.judge(ctx, request, (*survey).judgeSymbols)
+}
+
+func (c *Checker) judge(ctx context.Context, request Request, judge func(*survey) []Verdict) (Report, error) {
+	s, err := c.survey(ctx, request)
+	if err != nil {
+		return Report{}, err
+	}
+	defer s.renames.Save()
+	verdicts := judge(s)
+	if s.err != nil {
+		return Report{}, s.err
+	}
+	return Report{Verdicts: verdicts, Unchecked: s.unchecked}, nil
+}

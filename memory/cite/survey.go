@@ -1,0 +1,271 @@
+package cite
+
+import (
+	"cmp"
+	"context"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"memo/internal/git"
+	"memo/internal/timeline"
+)
+
+// A survey answers one Request. It sees the code as a commit, the tip, with
+// pending changes on top: those in the index, those in the work tree, or none.
+//
+// Its methods return no errors. The first is kept in err and voids the result.
+type survey struct {
+	Request
+	ctx     context.Context
+	checker *Checker
+	repo    *git.Repo
+	past    *timeline.Timeline
+	renames *timeline.Renames
+
+	tipName string
+	tip     timeline.Point
+	history timeline.Set // the tip, what is being merged into it, and their ancestors
+
+	// These are worked out on first use.
+	pendingMoves    func() map[string]string
+	deletesMarkdown func() bool // among the pending changes
+	deletedMarkdown func() map[timeline.Point][]string
+	descendants     map[timeline.Point]timeline.Set
+	watchingAll     bool
+
+	unchecked []string
+	err       error
+}
+
+func (c *Checker) survey(ctx context.Context, request Request) (*survey, error) {
+	if c.Repo == nil {
+		return nil, ErrNoRepository
+	}
+	s := &survey{Request: request, ctx: ctx, checker: c, repo: c.Repo, tipName: request.Commit}
+	s.pendingMoves = sync.OnceValue(s.findPendingMoves)
+	s.deletesMarkdown, s.deletedMarkdown = sync.OnceValue(s.findDeletesMarkdown), sync.OnceValue(s.findDeletedMarkdown)
+	s.descendants = map[timeline.Point]timeline.Set{}
+	s.watch(c.Repo.ShallowFile())
+
+	tips := []string{s.tipName}
+	if request.Commit == "" {
+		s.watch(filepath.Join(c.Repo.GitDir, "MERGE_HEAD"))
+		s.tipName, tips = c.head(), c.Repo.MergeHeads()
+		if s.tipName != "" {
+			tips = append(tips, s.tipName)
+		}
+	}
+	var err error
+	if s.past, s.renames, err = c.past(ctx, tips); err != nil {
+		return nil, err
+	}
+	points := make([]timeline.Point, len(tips))
+	for i, name := range tips {
+		points[i], _ = s.past.Find(name)
+	}
+	s.tip, _ = s.past.Find(s.tipName)
+	s.history = s.past.Ancestors(points...)
+	if s.past.TipsOnly {
+		s.lacksBlobs()
+	}
+	if c.Repo.Shallow() {
+		s.cannotCheck("this is a shallow clone, so what was removed before its first commit is unknown; run git fetch --unshallow")
+	}
+	return s, nil
+}
+
+func (s *survey) fail(err error) { s.err = cmp.Or(s.err, err) }
+
+func (s *survey) cannotCheck(reason string) {
+	if !slices.Contains(s.unchecked, reason) {
+		s.unchecked = append(s.unchecked, reason)
+	}
+}
+
+func (s *survey) inWorkTree() bool { return !s.Staged && s.Commit == "" }
+
+func (s *survey) abs(file string) string {
+	if file = filepath.FromSlash(file); filepath.IsAbs(file) {
+		return file
+	}
+	return filepath.Join(s.repo.Top, file)
+}
+
+// pending returns the changes on top of the tip, sorted by path.
+func (s *survey) pending() []git.Change {
+	switch {
+	case s.Commit != "":
+		return nil
+	case s.Staged:
+		return s.checker.staged.get(s, func() ([]git.Change, error) { return s.repo.Staged(s.ctx, s.tipName) })
+	}
+	return s.workTree().Changes
+}
+
+func (s *survey) workTree() git.WorkTree {
+	return s.checker.workTree.get(s, func() (git.WorkTree, error) { return s.repo.WorkTree(s.ctx, s.tipName) })
+}
+
+// pendingFrom returns the pending changes from the first one at or after file.
+func (s *survey) pendingFrom(file string) []git.Change {
+	changes := s.pending()
+	i, _ := slices.BinarySearchFunc(changes, file, func(c git.Change, file string) int { return strings.Compare(c.Path, file) })
+	return changes[i:]
+}
+
+func (s *survey) pendingAt(file string) (git.Change, bool) {
+	if changes := s.pendingFrom(file); len(changes) > 0 && changes[0].Path == file {
+		return changes[0], true
+	}
+	return git.Change{}, false
+}
+
+func (s *survey) heldAt(f timeline.File, p timeline.Point) bool { return s.past.At(f, p).Blob != "" }
+
+// mode returns what is at a path now, as git sees it.
+func (s *survey) mode(f timeline.File) git.Mode {
+	if change, ok := s.pendingAt(f.Path); ok {
+		return change.Mode
+	}
+	return s.past.At(f, s.tip).Mode
+}
+
+// hasFile reports whether the file is there now. In the work tree, git is asked
+// only about one that is committed and not on disk: a sparse checkout may have left it out.
+func (s *survey) hasFile(f timeline.File) bool {
+	if s.inWorkTree() {
+		if s.onDisk(f.Path) {
+			return true
+		}
+		if !s.heldAt(f, s.tip) {
+			return false
+		}
+		s.watch(s.repo.IndexFile())
+	}
+	return s.mode(f) != git.Absent
+}
+
+func (s *survey) onDisk(file string) bool {
+	if s.WatchExists != nil {
+		s.WatchExists(file)
+	}
+	_, err := os.Lstat(s.abs(file))
+	return err == nil
+}
+
+// hasFolder reports whether the folder holds a file now. One that holds only
+// ignored files, as a moved package leaves behind, does not count.
+func (s *survey) hasFolder(dir string) bool {
+	for _, f := range s.past.Under(dir) {
+		if s.heldAt(f, s.tip) && s.hasFile(f) {
+			return true
+		}
+	}
+	if s.inWorkTree() {
+		if !s.onDisk(dir) {
+			return false
+		}
+		s.watchFolders()
+	}
+	for _, change := range s.pendingFrom(dir + "/") {
+		if !strings.HasPrefix(change.Path, dir+"/") {
+			break
+		}
+		if change.After != "" {
+			return true
+		}
+	}
+	return false
+}
+
+// outOfSight reports whether a path lies behind a symbolic link or in a
+// submodule, where this repository's history cannot follow it.
+func (s *survey) outOfSight(file string) bool {
+	for dir := path.Dir(file); dir != "."; dir = path.Dir(dir) {
+		if s.inWorkTree() && !s.onDisk(dir) {
+			continue
+		}
+		if mode := s.mode(s.past.File(dir)); mode == git.Symlink || mode == git.Submodule {
+			return true
+		}
+		if s.inWorkTree() {
+			if info, err := os.Lstat(s.abs(dir)); err == nil && info.Mode()&os.ModeSymlink != 0 {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// readBlobs is Repo.Blobs that owns up to what a partial clone lacks.
+func (s *survey) readBlobs(names []string, each func(i int, data []byte)) {
+	read := 0
+	s.fail(s.repo.Blobs(s.ctx, names, func(i int, data []byte) {
+		read++
+		each(i, data)
+	}))
+	if read < len(names) {
+		s.lacksBlobs()
+	}
+}
+
+func (s *survey) lacksBlobs() {
+	s.watch(s.repo.PackDir())
+	s.cannotCheck("some versions of files are not in this clone, and memo never fetches; use a full clone to check everything")
+}
+
+func (s *survey) watch(file string) {
+	if s.Watch != nil {
+		s.Watch(file)
+	}
+}
+
+// watchFolders makes the answer depend on every folder of the work tree, for
+// when a new file anywhere could change it.
+func (s *survey) watchFolders() {
+	if s.watchingAll || s.Watch == nil || !s.inWorkTree() {
+		return
+	}
+	s.watchingAll = true
+	seen := map[string]bool{}
+	s.watch(".")
+	watchAbove := func(file string) {
+		for end := strings.LastIndexByte(file, '/'); end > 0 && !seen[file[:end]]; end = strings.LastIndexByte(file[:end], '/') {
+			seen[file[:end]] = true
+			s.watch(file[:end])
+		}
+	}
+	for _, f := range s.past.Files {
+		if s.heldAt(f, s.tip) {
+			watchAbove(f.Path)
+		}
+	}
+	for _, change := range s.pending() {
+		watchAbove(change.Path)
+	}
+	// A folder that is still empty is no change.
+	for _, folder := range s.workTree().NewFolders {
+		watchAbove(folder)
+	}
+	s.watch(".gitignore")
+	s.watchIgnoreFiles(nil)
+}
+
+// watchIgnoreFiles makes the answer depend on whether git ignores the paths. The user's
+// own files are left out of answers about a commit, which every search looks at again.
+func (s *survey) watchIgnoreFiles(paths []string) {
+	if s.Watch == nil {
+		return
+	}
+	files := s.repo.IgnoreFiles(paths)
+	if s.inWorkTree() {
+		files = append(files, s.checker.userIgnoreFiles.get(s, func() ([]string, error) { return s.repo.UserIgnoreFiles(s.ctx), nil })...)
+	}
+	for _, file := range files {
+		s.Watch(file)
+	}
+}
