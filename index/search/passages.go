@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"memo/internal/shell"
 )
 
 // A passage is a part of a cue that is short enough to be about one thing. A
@@ -85,47 +87,30 @@ func paragraphs(prompt string) []string {
 // or if none does, its end.
 func failurePassages(output string) []passage {
 	chosen := errorLines(output)
-	if output = strings.TrimSpace(output); len(chosen) == 0 && output != "" {
-		lines := strings.Split(output, "\n")
+	if len(chosen) == 0 && strings.TrimSpace(output) != "" {
+		lines := slices.Collect(shell.OutputLines(output))
 		chosen = []string{clip(strings.Join(lines[max(0, len(lines)-maxErrorLines):], "\n"))}
 	}
 	var passages []passage
 	for _, line := range chosen {
-		passages = append(passages, passage{withoutColour(line), 1, failureDoubt})
+		passages = append(passages, passage{line, 1, failureDoubt})
 	}
 	return passages
-}
-
-// withoutColour drops a terminal's colour codes, which would run into the words after them.
-func withoutColour(line string) string {
-	pieces := strings.Split(line, "\x1b[")
-	for i := 1; i < len(pieces); i++ {
-		pieces[i] = strings.TrimPrefix(strings.TrimLeft(pieces[i], "0123456789;"), "m")
-	}
-	return strings.Join(pieces, "")
 }
 
 // errorLines returns the first lines that tell of an error and the last: compilers
 // put the cause first, and interpreters last.
 func errorLines(text string) []string {
 	var chosen []string
-	for line := range strings.Lines(text) {
-		if line = clip(strings.TrimSpace(line)); tellsOfError(line) && !slices.Contains(chosen, line) {
+	for line := range shell.OutputLines(text) {
+		if strings.HasPrefix(line, "at ") || len(line) < len("error: x y") { // a stack frame, or a bare "FAIL"
+			continue
+		}
+		if line = clip(line); shell.MentionsError(line) && !slices.Contains(chosen, line) {
 			chosen = append(chosen[:min(len(chosen), maxErrorLines-1)], line)
 		}
 	}
 	return chosen
-}
-
-func tellsOfError(line string) bool {
-	line = strings.ToLower(line)
-	if strings.HasPrefix(line, "at ") || len(line) < len("error: x y") { // a stack frame, or a bare "FAIL"
-		return false
-	}
-	return slices.ContainsFunc([]string{
-		"error", "err!", "fail", "fatal", "panic", "exception", "cannot", "can't", "could not", "unable to", "not found",
-		"no such", "denied", "refused", "invalid", "undefined", "expected", "timed out", "错误", "失败",
-	}, func(sign string) bool { return strings.Contains(line, sign) })
 }
 
 // clip returns the start of text that fits in a passage, up to the end of a

@@ -2,12 +2,9 @@ package task
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"time"
-	"unicode"
 
 	"memo/internal/plain"
 	"memo/internal/shell"
@@ -44,21 +41,17 @@ const (
 	excerptLineLength = 200
 )
 
-var troubleLine = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)error|fail|panic|exception|fatal|assert|expected|undefined|cannot|denied|not found|refused|✗|✕|\w:\d+[:)]`)
-})
-
 // Excerpt returns the few lines of a command's output that say what went wrong, with
 // secrets masked. A bare exit code says nothing.
 func Excerpt(output string) string {
 	var lines, telling []string
-	for line := range strings.Lines(plain.Text(colours().ReplaceAllString(output, ""))) {
+	for line := range strings.Lines(plain.Text(strings.Join(slices.Collect(shell.OutputLines(output)), "\n"))) {
 		line = strings.TrimSpace(line)
 		if code, ok := strings.CutPrefix(strings.ToLower(line), "exit code"); line == "" || ok && strings.Trim(code, ": -0123456789") == "" {
 			continue
 		}
 		lines = append(lines, line)
-		if troubleLine().MatchString(line) && (len(telling) == 0 || telling[len(telling)-1] != line) {
+		if shell.MentionsError(line) && (len(telling) == 0 || telling[len(telling)-1] != line) {
 			telling = append(telling, line)
 		}
 	}
@@ -75,30 +68,6 @@ func Excerpt(output string) string {
 	return strings.Join(lines, "\n")
 }
 
-var colours = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\x1b\[[0-9;]*[A-Za-z]`) })
-
-// incidental matches what differs between two runs of the same failure.
-var incidental = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?m)` + strings.Join([]string{
-		`\d{4}[-/]\d\d[-/]\d\d(t|\b)`, // dates
-		`\b((mon|tue|wed|thu|fri|sat|sun),? +)?(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec) +\d+\b`, // as syslog writes them
-		`\d\d?:\d\d(:\d\d)?([.,]\d+)?(z|[+-]\d\d:?\d\d| ?[ap]m)?\b`,                                      // times
-		`:\d+\b|\(\d+(, ?\d+)?\)|\[\d+\]|^>? *\d+ *\|`,                                                   // positions and process ids
-		`\b(lines?|ln|col|column|row|offset|position|pid|goroutine|thread|seed|attempt)[ :=#]*\d+`,
-		`\b(\d+(\.\d+)? ?(ns|µs|μs|us|ms|s|m|h|secs?|seconds?|minutes?))+\b`,                     // durations
-		`\b0x[0-9a-f]+|\b[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}|\b[0-9a-f]{12,}\b|\b\d{9,}\b`, // addresses, ids, epochs
-		`(/tmp|/var/folders|\\temp)[/\\][^\s/\\]*`,                                               // scratch folders
-	}, "|"))
-})
-
-func gistOf(failure string) []string {
-	gist := strings.FieldsFunc(incidental().ReplaceAllString(strings.ToLower(failure), " "), func(r rune) bool {
-		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '_'
-	})
-	slices.Sort(gist)
-	return slices.Compact(gist)
-}
-
 // alikeShare is how much of their wording two failures share when they are the same. Under
 // it lie short messages that name another symbol or test; over it, long ones with a stray word.
 const alikeShare = 0.9
@@ -106,7 +75,7 @@ const alikeShare = 0.9
 func (a *Attempt) isLike(b *Attempt) bool {
 	for _, attempt := range []*Attempt{a, b} {
 		if attempt.gist == nil {
-			attempt.gist = gistOf(attempt.Failure)
+			attempt.gist = shell.StableWords(attempt.Failure)
 		}
 	}
 	shared := 0
