@@ -87,7 +87,7 @@ func removeBlock(text []byte) ([]byte, error) {
 
 func isOwnLine(line string) bool {
 	line = strings.TrimSpace(line)
-	for own := range strings.Lines(gateScript + lefthookEntry + frameworkEntry) {
+	for own := range strings.Lines(gateScript + lefthookEntry + frameworkEntry + "entry: " + gateCommand + "\npass_filenames: false\nstages: [pre-commit]\n") {
 		if strings.TrimSpace(own) == line {
 			return true
 		}

@@ -22,11 +22,16 @@ const (
   hooks:
     - id: memo
       name: memo
-      entry: ` + gateCommand + `
+      entry: |
+        sh -c 'command -v memo >/dev/null || exit 0
+        [ -z "$PRE_COMMIT_REMOTE_NAME$PRE_COMMIT_CHECKOUT_TYPE$PRE_COMMIT_IS_SQUASH_MERGE" ] || exit 0
+        [ -z "$PRE_COMMIT_REWRITE_COMMAND$PRE_COMMIT_PRE_REBASE_UPSTREAM" ] || exit 0
+        [ -z "$PRE_COMMIT_FROM_REF" ] || exec memo lint --since "$PRE_COMMIT_FROM_REF"
+        if [ -z "$GIT_INDEX_FILE" ] && { [ $# -gt 0 ] || git diff --cached --quiet; }; then exec memo lint; fi
+        memo lint --staged; [ $? -ne 1 ] || exit 1; memo check --staged; [ $? -ne 2 ]' --
       language: system
-      pass_filenames: false
+      files: ^\.pre-commit-config\.yaml$
       always_run: true
-      stages: [pre-commit]
 `
 )
 
@@ -94,7 +99,7 @@ func editConfig(path string, edit func(text string, root *yaml.Node) ([]byte, er
 func holdsGate(text []byte) bool {
 	var holds func(*yaml.Node) bool
 	holds = func(node *yaml.Node) bool {
-		return node.Value == gateCommand || slices.ContainsFunc(node.Content, holds)
+		return strings.Contains(node.Value, "memo lint --staged;") || slices.ContainsFunc(node.Content, holds)
 	}
 	var document yaml.Node
 	return yaml.Unmarshal(text, &document) == nil && holds(&document)
