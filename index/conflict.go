@@ -7,49 +7,9 @@ import (
 	"memo/memory"
 )
 
-// A Conflict is a stretch of text that git could not merge.
-type Conflict struct {
-	memory.Span                    // from the first marker through the last
-	Ours, Base, Theirs memory.Span // Base is empty unless git wrote it
-}
-
-// Conflicts returns the complete sets of conflict markers in a text.
-func Conflicts(text string) []Conflict {
-	if !strings.Contains(text, "<<<<<<<") {
-		return nil
-	}
-	var (
-		conflicts []Conflict
-		open      Conflict
-		side      *memory.Span // the one being read; nil outside a conflict
-		offset    int
-	)
-	for line := range strings.Lines(text) {
-		start := offset
-		offset += len(line)
-		switch marker, _, _ := strings.Cut(strings.TrimRight(line, "\r\n"), " "); {
-		case marker == "<<<<<<<":
-			open = Conflict{Span: memory.Span{Start: start}}
-			side = &open.Ours
-		case marker == "|||||||" && side == &open.Ours:
-			side.End, side = start, &open.Base
-		case marker == "=======" && side != nil && side != &open.Theirs:
-			side.End, side = start, &open.Theirs
-		case marker == ">>>>>>>" && side == &open.Theirs:
-			side.End, side, open.End = start, nil, offset
-			conflicts = append(conflicts, open)
-			continue
-		default:
-			continue
-		}
-		side.Start = offset
-	}
-	return conflicts
-}
-
 // withoutMarkers blanks out markers and base versions, keeping every offset, so
 // that what is left parses as it would have on either side.
-func withoutMarkers(text string, conflicts []Conflict) string {
+func withoutMarkers(text string, conflicts []memory.Conflict) string {
 	blanked := []byte(text)
 	for _, c := range conflicts {
 		for i := c.Start; i < c.End; i++ {
@@ -67,7 +27,7 @@ func withoutMarkers(text string, conflicts []Conflict) string {
 // their own may be a disagreement; both stay, and the count of those is returned
 // so that a person can look. An example in a code block is left as it is.
 func (x *Index) settle() (edits []memory.Edit, disputed int) {
-	for _, c := range Conflicts(x.Text) {
+	for _, c := range memory.Conflicts(x.Text) {
 		code := x.codeAt(c.Start)
 		if code.Contains(c.Theirs.End) {
 			continue
@@ -90,7 +50,7 @@ func (x *Index) settle() (edits []memory.Edit, disputed int) {
 // keptLines returns what stays of one side, and whether that has notes of its own.
 // Theirs gives up the lines that ours has too, unless they are part of something
 // new: one of the wholes, or the item that they are indented under.
-func (x *Index) keptLines(c Conflict, side, otherSide memory.Span, wholes []memory.Span) (text string, hasNotes bool) {
+func (x *Index) keptLines(c memory.Conflict, side, otherSide memory.Span, wholes []memory.Span) (text string, hasNotes bool) {
 	base, other := lineSet(c.Base.In(x.Text)), lineSet(otherSide.In(x.Text))
 	var kept strings.Builder
 	offset, afterKept := side.Start, false
@@ -115,7 +75,7 @@ func (x *Index) keptLines(c Conflict, side, otherSide memory.Span, wholes []memo
 // ownBlocks returns the code blocks and tables of theirs that ours lacks. Where both
 // sides end inside a code block, git has set their common closing fence after the
 // conflict, and ours needs one of its own: that is the closer.
-func (x *Index) ownBlocks(c Conflict) (wholes []memory.Span, closer string) {
+func (x *Index) ownBlocks(c memory.Conflict) (wholes []memory.Span, closer string) {
 	_, ourFence := x.blocksIn(c.Ours)
 	wholes, theirFence := x.blocksIn(c.Theirs)
 	wholes = slices.DeleteFunc(wholes, func(whole memory.Span) bool { return strings.Contains(c.Ours.In(x.Text), whole.In(x.Text)) })
@@ -182,3 +142,6 @@ func lineSet(text string) map[string]bool {
 	}
 	return set
 }
+
+// Conflicts is [memory.Conflicts].
+func Conflicts(text string) []memory.Conflict { return memory.Conflicts(text) }

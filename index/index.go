@@ -39,7 +39,7 @@ type Entry struct {
 // Parse finds the entries of an index. Examples in code and comments are not entries.
 func Parse(doc *memory.Document) *Index {
 	x := &Index{Document: doc}
-	conflicts := Conflicts(doc.Text)
+	conflicts := memory.Conflicts(doc.Text)
 	outline := doc.Outline()
 	if len(conflicts) > 0 {
 		outline = memory.ParseOutline(withoutMarkers(doc.Text, conflicts), doc.BodyStart)

@@ -111,3 +111,13 @@ func (x *Index) dropRepeats(catalog *memory.Catalog, result *Result) (edits []me
 	}
 	return edits
 }
+
+// A Report says what happened to one index, or in a dry run, what would.
+type Report struct {
+	Path    string `json:"path"`
+	Changed bool   `json:"changed"`
+	Result
+	Size Size `json:"size"`
+	// Unloaded counts the entries that are beyond the host's cap.
+	Unloaded int `json:"unloaded"`
+}

@@ -3,7 +3,7 @@ package lint
 import (
 	"strings"
 
-	"memo/internal/guard"
+	"memo/internal/enforce"
 )
 
 var ruleExamples = Rule{
@@ -22,7 +22,7 @@ func checkExamples(page *Page) {
 	if !page.Lesson.Enforces {
 		return
 	}
-	for _, fault := range guard.TryExamples(page.Lesson) {
+	for _, fault := range enforce.TryExamples(page.Lesson) {
 		rest, _, _ := strings.Cut(page.Doc.Text[fault.Offset:], "\n")
 		page.Report(Finding{
 			Start: fault.Offset, End: fault.Offset + len(strings.TrimRight(rest, "\r")), Message: fault.Message,

@@ -95,3 +95,10 @@ func (d *Draft) Changes() []Change {
 	}
 	return changes
 }
+
+// An Outcome is what an operation did, as one step in history.
+type Outcome struct {
+	ID      string   `json:"id"` // "" if nothing changed
+	Summary string   `json:"summary"`
+	Changed []string `json:"changed"` // the paths written or removed
+}

@@ -164,5 +164,14 @@ func (s *Store) Classify(file string) (File, bool) {
 	return File{Folder: folder, Name: path.Base(file)}, true
 }
 
-// isMemoryFile leaves out a README, which describes the folder to people.
+// OwnsFile leaves out a README, which describes the folder to people.
 func isMemoryFile(name string) bool { return IsMarkdown(name) && !strings.EqualFold(name, "README.md") }
+
+// Owns reports whether a path is memo's own, and so no part of the work.
+func (s *Store) Owns(path string) bool {
+	if strings.HasPrefix(path, StateName+"/") {
+		return true
+	}
+	_, inStore := s.Classify(path)
+	return inStore
+}

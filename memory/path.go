@@ -72,3 +72,9 @@ func (s *Store) Path(typed string) string {
 	}
 	return s.Rel(filepath.Join(dir, rest))
 }
+
+// IsFolder reports whether a path in the store is a folder.
+func (s *Store) IsFolder(path string) bool {
+	info, err := os.Stat(s.Abs(path))
+	return err == nil && info.IsDir()
+}

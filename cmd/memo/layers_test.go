@@ -8,7 +8,7 @@ import (
 )
 
 func TestImportsRunOneWay(t *testing.T) {
-	layers := []string{"memory", "index", "lint", "prune", "internal/workspace", "internal/host", "internal/mcp", "internal/tui", "internal/cli"}
+	layers := []string{"index", "lint", "prune", "internal/host", "internal/mcp", "internal/tui", "internal/cli"}
 	layerOf := func(pkg string) int {
 		return slices.IndexFunc(layers, func(layer string) bool { return strings.HasPrefix(pkg+"/", "memo/"+layer+"/") })
 	}

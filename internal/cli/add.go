@@ -11,8 +11,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"memo/internal/plain"
-	"memo/internal/workspace"
 	"memo/memory"
+	"memo/memory/workspace"
 	"memo/templates"
 )
 

@@ -10,8 +10,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"memo/internal/task"
-	"memo/internal/workspace"
 	"memo/memory"
+	"memo/memory/workspace"
 )
 
 // An app is one run of the program: its streams and its global flags.

@@ -6,7 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"memo/internal/guard"
-	"memo/internal/workspace"
+	"memo/memory/workspace"
 )
 
 func (a *app) checkCommand() *cobra.Command {
@@ -44,7 +44,7 @@ Exit status: 0 ALLOW, 1 WARN, 2 BLOCK.`,
 			if staged {
 				return a.checkStaged(cmd, w, reason)
 			}
-			verdict, err := w.Check(cmd.Context(), proposal, reason)
+			verdict, err := guard.New(w.Store).Check(cmd.Context(), proposal, reason)
 			if err != nil {
 				return err
 			}
@@ -59,7 +59,7 @@ Exit status: 0 ALLOW, 1 WARN, 2 BLOCK.`,
 
 // checkStaged is silent when there is nothing to say, since it runs at every commit.
 func (a *app) checkStaged(cmd *cobra.Command, w *workspace.Workspace, override string) error {
-	verdict, err := w.CheckStaged(cmd.Context(), override)
+	verdict, err := guard.New(w.Store).CheckStaged(cmd.Context(), override)
 	if err != nil {
 		return err
 	}

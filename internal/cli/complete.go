@@ -6,8 +6,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"memo/internal/plain"
-	"memo/internal/workspace"
 	"memo/memory"
+	"memo/memory/workspace"
 )
 
 // completeLessons offers each lesson as agent/name, with its description.

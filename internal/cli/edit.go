@@ -8,8 +8,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"memo/internal/workspace"
 	"memo/memory"
+	"memo/memory/workspace"
 )
 
 func (a *app) editCommand() *cobra.Command {

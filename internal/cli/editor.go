@@ -10,7 +10,7 @@ import (
 	"path/filepath"
 	"runtime"
 
-	"memo/internal/workspace"
+	"memo/memory/workspace"
 )
 
 // editorCommand prepares the user's editor for a file. As in git, the setting is

@@ -5,8 +5,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"memo/internal/workspace"
 	"memo/memory"
+	"memo/memory/workspace"
 )
 
 // fieldFlags are the flags that add and edit share.

@@ -6,8 +6,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"memo/index"
 	"memo/internal/plain"
-	"memo/internal/workspace"
+	"memo/memory/workspace"
 )
 
 func (a *app) indexCommand() *cobra.Command {
@@ -27,7 +28,7 @@ conflicts. Hooks, headings and notes that someone wrote there stay as they are.`
 			if err != nil {
 				return err
 			}
-			changed := slices.ContainsFunc(indexed.Indexes, func(report workspace.IndexReport) bool { return report.Changed })
+			changed := slices.ContainsFunc(indexed.Indexes, func(report index.Report) bool { return report.Changed })
 			err = a.report(indexed, func() {
 				for _, report := range indexed.Indexes {
 					a.printIndexReport(report)
@@ -50,7 +51,7 @@ conflicts. Hooks, headings and notes that someone wrote there stay as they are.`
 	return cmd
 }
 
-func (a *app) printIndexReport(report workspace.IndexReport) {
+func (a *app) printIndexReport(report index.Report) {
 	if report.Changed {
 		a.printf("%s\n", a.paint(bold, report.Path))
 	}

@@ -7,8 +7,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"memo/internal/host/install"
-	"memo/internal/workspace"
 	"memo/memory"
+	"memo/memory/workspace"
 )
 
 func (a *app) installCommand() *cobra.Command {

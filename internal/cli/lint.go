@@ -8,16 +8,16 @@ import (
 	"github.com/spf13/cobra"
 
 	"memo/internal/plain"
-	"memo/internal/workspace"
 	"memo/lint"
 	"memo/lint/report"
+	"memo/memory/workspace"
 )
 
 // shownPerRule keeps a neglected store's hundreds of like warnings from burying its errors.
 const shownPerRule = 20
 
 type lintFlags struct {
-	workspace.LintOptions
+	lint.Options
 	fix, diff, strict, all, listRules bool
 	format, explain                   string
 }
@@ -91,11 +91,11 @@ func (a *app) lint(ctx context.Context, w *workspace.Workspace, flags lintFlags)
 	var err error
 	switch {
 	case flags.diff:
-		fixed, err = w.PreviewFix(ctx, flags.LintOptions)
+		fixed, err = w.PreviewFix(ctx, flags.Options)
 	case flags.fix:
-		fixed, err = w.Fix(ctx, flags.LintOptions)
+		fixed, err = w.Fix(ctx, flags.Options)
 	default:
-		fixed.Left, err = w.Lint(ctx, flags.LintOptions)
+		fixed.Left, err = w.Lint(ctx, flags.Options)
 	}
 	if err != nil {
 		return err

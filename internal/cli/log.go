@@ -6,8 +6,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"memo/internal/plain"
-	"memo/internal/workspace"
 	"memo/memory/history"
+	"memo/memory/workspace"
 )
 
 const (

@@ -4,7 +4,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"memo/internal/plain"
-	"memo/internal/workspace"
+	"memo/memory/workspace"
 )
 
 func (a *app) mvCommand() *cobra.Command {
@@ -26,7 +26,7 @@ Given two roots, move all that is in the first into the second.`,
 		ValidArgsFunction: a.completeLessons,
 		RunE: a.inWorkspace(func(cmd *cobra.Command, w *workspace.Workspace, args []string) error {
 			request.From, request.To = args[0], args[1]
-			if w.RootAt(request.From) != nil {
+			if w.Store.RootAt(request.From) != nil {
 				return a.moveRoot(cmd, w, request)
 			}
 			moved, err := w.Move(cmd.Context(), request)

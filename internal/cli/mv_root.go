@@ -4,7 +4,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"memo/internal/plain"
-	"memo/internal/workspace"
+	"memo/memory/workspace"
 )
 
 // moveRoot is mv for a whole root, such as a misplaced one.

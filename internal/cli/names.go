@@ -1,6 +1,6 @@
 package cli
 
-import "memo/internal/workspace"
+import "memo/memory/workspace"
 
 // labels names each lesson by its ref, or by its path where two have one ref, as
 // lessons in different roots may.

@@ -10,12 +10,13 @@ import (
 	"github.com/spf13/cobra"
 
 	"memo/internal/tui"
-	"memo/internal/workspace"
+	"memo/memory"
+	"memo/memory/workspace"
 	"memo/prune"
 )
 
 type pruneOptions struct {
-	workspace.PlanRequest
+	prune.Request
 	apply, interactive, publish bool
 	planFile, as                string
 	reasons                     []string
@@ -116,7 +117,7 @@ func (a *app) prune(ctx context.Context, w *workspace.Workspace, o pruneOptions)
 	if o.planFile == "" && !o.chooses() {
 		chosen = plan.Safe()
 	}
-	pruned, err := w.Prune(ctx, workspace.PruneRequest{Steps: chosen.Steps, Digests: plan.Digests, Publish: o.publish})
+	pruned, err := w.Prune(ctx, prune.Selection{Steps: chosen.Steps, Digests: plan.Digests, Publish: o.publish})
 	if err != nil {
 		return err
 	}
@@ -131,7 +132,7 @@ func (a *app) prune(ctx context.Context, w *workspace.Workspace, o pruneOptions)
 
 func (a *app) planFor(ctx context.Context, w *workspace.Workspace, o pruneOptions) (*prune.Plan, error) {
 	if o.planFile == "" {
-		return w.Plan(ctx, o.PlanRequest)
+		return w.Plan(ctx, o.Request)
 	}
 	text, err := a.readText(o.planFile)
 	if err != nil {
@@ -148,7 +149,7 @@ func (a *app) review(ctx context.Context, w *workspace.Workspace, plan *prune.Pl
 	if err := a.flush(); err != nil {
 		return err
 	}
-	var pruned *workspace.Pruned
+	var pruned *prune.Applied
 	var warnings []string // held back while the screen is in use
 	options := a.options()
 	options.Warn = func(message string) { warnings = append(warnings, message) }
@@ -158,7 +159,7 @@ func (a *app) review(ctx context.Context, w *workspace.Workspace, plan *prune.Pl
 		Edit: func(lesson, text string) (result string, err error) {
 			err = a.inEditor(ctx, w, lesson, text, func(edited string) error {
 				result = edited
-				return workspace.CheckRewrite(text, edited)
+				return memory.CheckContent(memory.NewDocument("", edited), text)
 			})
 			return result, err
 		},
@@ -168,7 +169,7 @@ func (a *app) review(ctx context.Context, w *workspace.Workspace, plan *prune.Pl
 				return err
 			}
 			warnings = nil
-			done, err := fresh.Prune(ctx, workspace.PruneRequest{Steps: steps, Digests: plan.Digests})
+			done, err := fresh.Prune(ctx, prune.Selection{Steps: steps, Digests: plan.Digests})
 			if err == nil {
 				pruned = &done
 			}

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"memo/internal/plain"
-	"memo/internal/workspace"
 	"memo/memory"
 	"memo/prune"
 )
@@ -94,7 +93,7 @@ func (a *app) printStep(step prune.Step, note string) {
 	a.printf("\n")
 }
 
-func (a *app) printPruned(pruned workspace.Pruned) {
+func (a *app) printPruned(pruned prune.Applied) {
 	if len(pruned.Changed) == 0 {
 		a.printf("Nothing was changed.\n")
 		return

@@ -5,11 +5,12 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"memo/internal/workspace"
+	"memo/memory/serve"
+	"memo/memory/workspace"
 )
 
 func (a *app) recallCommand() *cobra.Command {
-	var request workspace.RecallRequest
+	var request serve.RecallRequest
 	var failureFile string
 	cmd := &cobra.Command{
 		Use:     "recall [TASK...]",
@@ -29,7 +30,7 @@ lessons first, as far as the budget allows.`,
 				return usagef("--budget must be at least 1")
 			}
 			request.Task, request.Agent = strings.Join(args, " "), defaultAgent(request.Agent)
-			if request.Paths, err = w.FilesAt(cmd.Context(), request.Paths); err != nil {
+			if request.Paths, err = serve.FilesAt(cmd.Context(), w.Store, request.Paths); err != nil {
 				return err
 			}
 			if failureFile != "" {
@@ -51,6 +52,6 @@ lessons first, as far as the budget allows.`,
 	flags.BoolVar(&request.Diff, "diff", false, "the files that differ from the last commit")
 	flags.StringVar(&request.Command, "command", "", "a command `line` about to be run")
 	flags.StringVar(&failureFile, "failure", "", "read a failed command's output from this `file`, or - for standard input")
-	flags.IntVar(&request.Budget, "budget", workspace.DefaultBudget, "print about this many `tokens` at most")
+	flags.IntVar(&request.Budget, "budget", serve.DefaultBudget, "print about this many `tokens` at most")
 	return cmd
 }

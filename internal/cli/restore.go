@@ -3,8 +3,8 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
-	"memo/internal/workspace"
 	"memo/memory"
+	"memo/memory/workspace"
 )
 
 func (a *app) restoreCommand() *cobra.Command {

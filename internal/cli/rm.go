@@ -3,7 +3,7 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
-	"memo/internal/workspace"
+	"memo/memory/workspace"
 )
 
 func (a *app) rmCommand() *cobra.Command {

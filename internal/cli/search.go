@@ -6,12 +6,13 @@ import (
 	"github.com/spf13/cobra"
 
 	"memo/index/search"
-	"memo/internal/workspace"
 	"memo/memory"
+	"memo/memory/serve"
+	"memo/memory/workspace"
 )
 
 func (a *app) searchCommand() *cobra.Command {
-	var request workspace.SearchRequest
+	var request serve.SearchRequest
 	cmd := &cobra.Command{
 		Use:     "search QUERY...",
 		GroupID: groupRead,
@@ -37,15 +38,15 @@ identifiers, accents and a typo do not matter, and a hook may be abbreviated.`,
 			return a.report(found, func() { a.printHits(found) })
 		}),
 	}
-	cmd.Flags().IntVarP(&request.Limit, "limit", "n", workspace.DefaultLimit, "show at most this `number` of hits")
+	cmd.Flags().IntVarP(&request.Limit, "limit", "n", serve.DefaultLimit, "show at most this `number` of hits")
 	a.agentFlag(cmd, &request.Agent, "only this `agent`'s lessons")
 	typeFlag(cmd, &request.Type, "only lessons of this `type`")
 	cmd.Flags().BoolVar(&request.Archived, "archived", false, "look in the archives too")
 	return cmd
 }
 
-func (a *app) printHits(found workspace.Hits) {
-	names := labels(found.Hits, func(hit workspace.Hit) (string, string) { return hit.Agent + "/" + memory.Stem(hit.Path), hit.Path })
+func (a *app) printHits(found serve.Hits) {
+	names := labels(found.Hits, func(hit serve.Hit) (string, string) { return hit.Agent + "/" + memory.Stem(hit.Path), hit.Path })
 	for i, hit := range found.Hits {
 		label, remark := names[i], ""
 		if hit.Line > 0 {

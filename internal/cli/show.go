@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"memo/internal/workspace"
+	"memo/memory/workspace"
 )
 
 func (a *app) showCommand() *cobra.Command {

@@ -16,7 +16,7 @@ import (
 	"memo/internal/host"
 	"memo/internal/host/install"
 	"memo/internal/plain"
-	"memo/internal/workspace"
+	"memo/memory/workspace"
 	"memo/prune"
 )
 

@@ -5,8 +5,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"memo/internal/guard"
 	"memo/internal/task"
-	"memo/internal/workspace"
+	"memo/memory/workspace"
 )
 
 func (a *app) taskCommand() *cobra.Command {
@@ -71,7 +72,7 @@ func (a *app) taskStartCommand() *cobra.Command {
 		Args:    someText("a goal"),
 		RunE: a.taskChange("Started", func(cmd *cobra.Command, w *workspace.Workspace, goal string) (*task.Task, error) {
 			plan.Goal = goal
-			return w.StartTask(cmd.Context(), plan)
+			return tasks(w).Start(cmd.Context(), plan)
 		}),
 	}
 	planFlags(cmd, &plan)
@@ -91,7 +92,7 @@ func (a *app) taskAmendCommand() *cobra.Command {
 			if plan.Goal = goal; goal == "" && cmd.Flags().NFlag() == 0 {
 				return nil, usagef("amend needs a new goal, or something to add or drop")
 			}
-			return w.AmendTask(plan, dropped)
+			return tasks(w).Amend(plan, dropped)
 		}),
 	}
 	planFlags(cmd, &plan)
@@ -106,13 +107,13 @@ func (a *app) taskShowCommand() *cobra.Command {
 		Example: "  memo task show --json",
 		Args:    onlyFlags,
 		RunE: a.inWorkspace(func(cmd *cobra.Command, w *workspace.Workspace, _ []string) error {
-			status, err := w.TaskStatus(cmd.Context())
+			status, err := tasks(w).Progress(cmd.Context())
 			if err != nil && !errors.Is(err, task.ErrNoTask) {
 				return err
 			}
 			shown := struct {
 				Open bool `json:"open"`
-				*workspace.TaskStatus
+				*task.Progress
 			}{status != nil, status}
 			return a.report(shown, func() {
 				if shown.Open {
@@ -133,7 +134,7 @@ func (a *app) taskDoneCommand() *cobra.Command {
 		Example: `  memo task done "Added the token bucket"`,
 		Args:    someText("the step that is done; memo task finish ends the whole task"),
 		RunE: a.taskChange("Done", func(cmd *cobra.Command, w *workspace.Workspace, step string) (*task.Task, error) {
-			return w.CompleteStep(cmd.Context(), step, commits)
+			return tasks(w).CompleteStep(cmd.Context(), step, commits)
 		}),
 	}
 	cmd.Flags().StringArrayVar(&commits, "commit", nil, "a `revision` that did it (repeatable; default: those since the last step)")
@@ -147,7 +148,7 @@ func (a *app) taskNextCommand() *cobra.Command {
 		Example: `  memo task next "Wire the limiter into the router"`,
 		Args:    someText("the next action"),
 		RunE: a.taskChange("Next", func(_ *cobra.Command, w *workspace.Workspace, action string) (*task.Task, error) {
-			return w.Note(task.Next(action))
+			return tasks(w).Note(task.Next(action))
 		}),
 	}
 }
@@ -155,10 +156,10 @@ func (a *app) taskNextCommand() *cobra.Command {
 func (a *app) taskBlockCommand() *cobra.Command {
 	var cleared bool
 	block := a.taskChange("Blocked", func(_ *cobra.Command, w *workspace.Workspace, blocker string) (*task.Task, error) {
-		return w.Note(task.Blocked(blocker))
+		return tasks(w).Note(task.Blocked(blocker))
 	})
 	unblock := a.inWorkspace(func(_ *cobra.Command, w *workspace.Workspace, args []string) error {
-		t, blocker, err := w.Unblock(asText(args))
+		t, blocker, err := tasks(w).Unblock(asText(args))
 		if err != nil {
 			return err
 		}
@@ -194,9 +195,11 @@ func (a *app) taskRuleCommand() *cobra.Command {
 			if err := needFlag("cost", cost, "what it costs if the ruling is wrong"); err != nil {
 				return nil, err
 			}
-			return w.Note(task.Ruling{Text: ruling, Cost: cost}.Entry())
+			return tasks(w).Note(task.Ruling{Text: ruling, Cost: cost}.Entry())
 		}),
 	}
 	cmd.Flags().StringVar(&cost, "cost", "", "`what` it costs if wrong")
 	return cmd
 }
+
+func tasks(w *workspace.Workspace) task.Tracker { return guard.New(w.Store).Tasks }

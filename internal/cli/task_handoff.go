@@ -3,7 +3,8 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
-	"memo/internal/workspace"
+	"memo/internal/task"
+	"memo/memory/workspace"
 )
 
 func (a *app) taskHandoffCommand() *cobra.Command {
@@ -14,7 +15,7 @@ func (a *app) taskHandoffCommand() *cobra.Command {
 		Long:    "End a cycle of work and write .memo/handoff.md: at most 150 lines and about 2,000 tokens.",
 		Example: `  memo task handoff "The refill is written but not tested" --next "Test the refill"`,
 		RunE: a.inWorkspace(func(cmd *cobra.Command, w *workspace.Workspace, args []string) error {
-			out, err := w.HandOff(cmd.Context(), asText(args), asText([]string{next}))
+			out, err := tasks(w).HandOff(cmd.Context(), asText(args), asText([]string{next}))
 			if err != nil {
 				return err
 			}
@@ -42,17 +43,17 @@ Exit status: 0 continue, 2 stop.`,
 		Example: `  while memo task resume > brief.md; do my-agent brief.md; done`,
 		Args:    onlyFlags,
 		RunE: a.inWorkspace(func(cmd *cobra.Command, w *workspace.Workspace, _ []string) error {
-			resumed, err := w.Resume(cmd.Context())
+			resumed, err := tasks(w).Resume(cmd.Context())
 			if err != nil {
 				return err
 			}
-			return a.reportDecision(allowIf(resumed.Decision == workspace.Continue), resumed, func() { a.printResumed(resumed) })
+			return a.reportDecision(allowIf(resumed.Decision == task.Continue), resumed, func() { a.printResumed(resumed) })
 		}),
 	}
 }
 
-func (a *app) printResumed(resumed workspace.Resumed) {
-	if resumed.TaskStatus != nil {
+func (a *app) printResumed(resumed task.Resumed) {
+	if resumed.Progress != nil {
 		a.printf("%s\n", lines(resumed.Checkpoint))
 	}
 	if n := len(resumed.Mismatches); n > 0 {
@@ -66,7 +67,7 @@ func (a *app) printResumed(resumed workspace.Resumed) {
 		}
 		a.printf("\n")
 	}
-	if resumed.Decision == workspace.Stop {
+	if resumed.Decision == task.Stop {
 		a.printf("%s: %s\n", a.paint(red, resumed.Decision), resumed.Reason)
 	} else {
 		a.printf("%s\n", a.paint(green, resumed.Decision))

@@ -4,8 +4,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"memo/internal/task"
-	"memo/internal/workspace"
 	"memo/memory"
+	"memo/memory/workspace"
 )
 
 func (a *app) taskLedgerCommand() *cobra.Command {
@@ -22,11 +22,11 @@ is marked when each of its last two runs gave under 1.0 findings that changed co
 				if memory.Slug(run.Role) == "" || run.Tokens <= 0 || run.Changed < 0 || run.Refuted < 0 {
 					return usagef("a run needs a role and --tokens above 0, and no count below 0")
 				}
-				if err := w.RecordRun(cmd.Context(), run); err != nil {
+				if err := tasks(w).RecordRun(cmd.Context(), run); err != nil {
 					return err
 				}
 			}
-			totals, err := w.Ledger()
+			totals, err := tasks(w).Ledger()
 			if err != nil {
 				return err
 			}

@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"memo/internal/guard"
-	"memo/internal/workspace"
+	"memo/memory/workspace"
 )
 
 // allowIf is the decision of a command that either lets work go on or does not.
@@ -33,7 +33,7 @@ Exit status: 2 until every check passes.`,
 			// The commands have a process group of their own, which the terminal's signals do not reach.
 			ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 			defer stop()
-			list, err := w.Verify(ctx)
+			list, err := tasks(w).Verify(ctx)
 			if err != nil {
 				return err
 			}
@@ -63,7 +63,7 @@ func (a *app) taskEvidenceCommand() *cobra.Command {
 			if err := needFlag("note", note, "what was seen, or what the reviewer found"); err != nil {
 				return err
 			}
-			result, err := w.RecordEvidence(cmd.Context(), asText(args), note, !failed)
+			result, err := tasks(w).RecordEvidence(cmd.Context(), asText(args), note, !failed)
 			if err != nil {
 				return err
 			}
@@ -93,7 +93,7 @@ Exit status: 2 if it has not.`,
 			if reason = asText([]string{reason}); abandon != (reason != "") {
 				return usagef("--abandon and --reason go together: say why the task ends unverified")
 			}
-			ended, err := w.FinishTask(cmd.Context(), reason)
+			ended, err := tasks(w).Finish(cmd.Context(), reason)
 			if err != nil {
 				return err
 			}

@@ -5,7 +5,7 @@ import (
 
 	"memo/internal/guard"
 	"memo/internal/task"
-	"memo/internal/workspace"
+	"memo/memory/workspace"
 )
 
 func (a *app) taskAttemptCommand() *cobra.Command {
@@ -28,10 +28,10 @@ Exit status: 1 at two failures alike, 2 at four.`,
 				return err
 			}
 			if attempt.Fix = asText(args); passed {
-				if _, err := w.Note(task.Passed(attempt.Command)); err != nil {
+				if _, err := tasks(w).Note(task.Passed(attempt.Command)); err != nil {
 					return err
 				}
-				return a.reportLoops(w.Loops())
+				return a.reportLoops(guard.New(w.Store).Loops())
 			}
 			if attempt.Failure == "-" {
 				if attempt.Failure, err = a.readOutput("-"); err != nil {
@@ -44,7 +44,7 @@ Exit status: 1 at two failures alike, 2 at four.`,
 			if err := needFlag("failure", attempt.Failure, "the error that followed; or --passed if there was none"); err != nil {
 				return err
 			}
-			return a.reportLoops(w.RecordAttempt(attempt))
+			return a.reportLoops(guard.New(w.Store).RecordAttempt(attempt))
 		}),
 	}
 	cmd.Flags().StringVar(&attempt.Failure, "failure", "", "the error `text`, or - for standard input")
@@ -61,7 +61,7 @@ func (a *app) taskLoopsCommand() *cobra.Command {
 		Example: "  memo task loops",
 		Args:    onlyFlags,
 		RunE: a.inWorkspace(func(_ *cobra.Command, w *workspace.Workspace, _ []string) error {
-			return a.reportLoops(w.Loops())
+			return a.reportLoops(guard.New(w.Store).Loops())
 		}),
 	}
 }
@@ -90,11 +90,11 @@ Exit status: 0 ON_TASK, 1 POSSIBLE_DRIFT or HIGH_DRIFT; 2 for HIGH_DRIFT if guar
 		Example: `  memo task drift "Restyle the login page"
   memo task drift`,
 		RunE: a.inWorkspace(func(cmd *cobra.Command, w *workspace.Workspace, args []string) error {
-			result, err := w.Drift(cmd.Context(), asText(args))
+			result, err := guard.New(w.Store).Drift(cmd.Context(), asText(args))
 			if err != nil {
 				return err
 			}
-			decision := w.DriftDecision(result)
+			decision := guard.New(w.Store).DriftDecision(result)
 			return a.reportDecision(decision, result, func() {
 				a.printf("%s (score %.2f)\n", a.paintDecision(decision, string(result.Level)), result.Score)
 				for _, evidence := range result.Evidence {

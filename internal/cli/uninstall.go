@@ -4,7 +4,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"memo/internal/host/install"
-	"memo/internal/workspace"
+	"memo/memory/workspace"
 )
 
 func (a *app) uninstallCommand() *cobra.Command {

@@ -1,131 +1,166 @@
 package guard
 
 import (
+	"context"
+	"crypto/sha256"
+	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
+	"time"
 
-	"go.yaml.in/yaml/v3"
-
+	"memo/internal/enforce"
 	"memo/internal/git"
-	"memo/internal/pathglob"
+	"memo/internal/past"
 	"memo/internal/shell"
+	"memo/internal/txn"
 	"memo/memory"
 )
 
-// Enforcement is what a lesson's `deny:` and `pattern:` keys forbid.
-type Enforcement struct {
-	Denials  []Denial
-	Patterns []*regexp.Regexp
-	Paths    []string // where the patterns apply; with none, everywhere
-	// Faults lists what could not be read, and so is not enforced.
-	Faults []Fault
+// An enforcer is a lesson with the rules that it enforces.
+type enforcer struct {
+	entry  *memory.Entry
+	lesson *memory.Lesson
+	enforce.Enforcement
 }
 
-// Fault is something wrong with a lesson's enforcement, at an offset in its text.
-type Fault struct {
-	Offset  int
-	Message string
-}
-
-// UnmarshalYAML reads a command, or a command with its branches.
-func (d *Denial) UnmarshalYAML(node *yaml.Node) error {
-	if node.Kind == yaml.ScalarNode {
-		d.Command = node.Value
-		return nil
-	}
-	var keys map[string]texts
-	if err := node.Decode(&keys); err != nil {
-		return err
-	}
-	d.Branches = slices.Concat(keys["branches"], keys["branch"])
-	if len(keys["command"]) != 1 || len(keys) > 1+min(1, len(d.Branches)) {
-		return fmt.Errorf("line %d: not a command with branches", node.Line)
-	}
-	d.Command = keys["command"][0]
-	return nil
-}
-
-// texts is a list of strings, or one string.
-type texts []string
-
-func (t *texts) UnmarshalYAML(node *yaml.Node) error {
-	if node.Kind == yaml.ScalarNode {
-		*t = texts{node.Value}
-		return nil
-	}
-	return node.Decode((*[]string)(t))
-}
-
-// ReadEnforcement reads a lesson's rules. One that is faulty costs none of the others.
-func ReadEnforcement(lesson *memory.Lesson) Enforcement {
-	e := Enforcement{Paths: lesson.Paths}
-	if deny := lesson.Field("deny"); deny.Key != "" {
-		e.readDenials(deny, lesson.Field("branches").CommaList())
-	}
-	pattern := lesson.Field("pattern")
-	for _, source := range pattern.List() {
-		compiled, err := regexp.Compile(source)
+func (g *Guard) readEnforcers(on grounds) (all []enforcer) {
+	for _, entry := range on.enforcers {
+		lesson, err := g.Store.Lesson(entry.File)
 		if err != nil {
-			e.fault(pattern, "the pattern is not enforced: %v", err)
+			g.Store.Warnf("%v", err)
 			continue
 		}
-		e.Patterns = append(e.Patterns, compiled)
+		all = append(all, enforcer{entry, lesson, enforce.ReadEnforcement(lesson)})
+		for _, fault := range all[len(all)-1].Faults {
+			g.Store.Warnf("%s: %s", entry.Path(), fault.Message)
+		}
 	}
-	if pattern.Key != "" && len(pattern.List()) == 0 {
-		e.fault(pattern, "the pattern is empty; put it in single quotes")
-	}
-	return e
+	return all
 }
 
-func (e *Enforcement) readDenials(deny memory.Field, branches []string) {
-	var items []yaml.Node
-	var one Denial
-	switch {
-	case deny.Decode(&items) == nil:
-		for _, item := range items {
-			var denial Denial
-			if item.Decode(&denial) != nil {
-				e.fault(deny, "an entry of deny is not enforced: write a command in quotes, or the keys command and branches")
+func (e enforcer) reason(module Module, message string, details ...string) Reason {
+	if why := WhyOf(e.lesson); why != "" && why != e.lesson.Description {
+		details = slices.Insert(details, 0, why)
+	}
+	return Reason{Module: module, Decision: Block, Risk: 1, Message: message, Details: details, Lesson: e.entry.Path()}
+}
+
+// CheckCommand blocks a shell command line that a lesson denies. Only a denial is recorded.
+func (g *Guard) CheckCommand(command string) (Verdict, error) {
+	verdict := Conclude(command, g.denials(g.lessons(g.Store.Scan()), command))
+	if verdict.Decision == Allow {
+		return verdict, nil
+	}
+	// A hook that runs out of time lets the command through, so a busy history is not waited for.
+	ctx, cancel := context.WithTimeout(context.Background(), 200*time.Millisecond)
+	defer cancel()
+	return g.decide(ctx, verdict, "")
+}
+
+func (g *Guard) denials(on grounds, command string) (reasons []Reason) {
+	if len(on.enforcers) == 0 {
+		return nil
+	}
+	calls, branch := shell.Calls(command), g.Tasks.Position().Branch
+	for _, e := range g.readEnforcers(on) {
+		at := slices.IndexFunc(e.Denials, func(d enforce.Denial) bool { return d.Stops(calls, branch) })
+		if at < 0 || !g.concerns(e.entry, command) {
+			continue
+		}
+		where := ""
+		if branches := e.Denials[at].Branches; len(branches) > 0 {
+			where = " on " + strings.Join(branches, ", ")
+		}
+		reasons = append(reasons, e.reason(Deny, fmt.Sprintf("`%s` is denied%s: %s", e.Denials[at].Command, where, e.lesson.Description)))
+	}
+	return reasons
+}
+
+// recentDecisions is how far back an override is looked for. It lasts only until the next commit.
+const recentDecisions = 100
+
+// CheckStaged blocks a commit that adds a line which a lesson's pattern forbids. Given a
+// reason to override, it lets just those lines into the next commit. With no pattern it
+// asks git nothing.
+func (g *Guard) CheckStaged(ctx context.Context, override string) (Verdict, error) {
+	const proposal = "the staged changes"
+	enforcers := slices.DeleteFunc(g.readEnforcers(g.lessons(g.Store.Scan())), func(e enforcer) bool { return len(e.Patterns) == 0 })
+	if len(enforcers) == 0 {
+		return Conclude(proposal, nil), nil
+	}
+	if git.Of(g.Store) == nil {
+		return Verdict{}, errors.New("--staged needs a git repository")
+	}
+	changes, err := g.stagedLines(ctx)
+	if err != nil {
+		return Verdict{}, err
+	}
+	var reasons []Reason
+	flagged := sha256.New()
+	for _, e := range enforcers {
+		if lines := e.Flag(changes, e.entry.File.Folder.Root.Project); len(lines) > 0 {
+			reasons = append(reasons, e.reason(Pattern, e.lesson.Description, lines...))
+			fmt.Fprintln(flagged, g.Tasks.Position().Commit, lines)
+		}
+	}
+	if len(reasons) == 0 {
+		return Conclude(proposal, nil), nil
+	}
+	verdict := Conclude(fmt.Sprintf("%s %.6x", proposal, flagged.Sum(nil)), reasons)
+	if reason, found := g.overridden(ctx, verdict.Proposal); found {
+		return verdict.Overridden(reason), nil
+	}
+	return g.decide(ctx, verdict, override)
+}
+
+// stagedLines returns the lines that the next commit adds. In a merge, those are the ones
+// that no parent has. A line that only moves within its file, or is indented anew, is not added.
+func (g *Guard) stagedLines(ctx context.Context) ([]git.FileDiff, error) {
+	changes, err := g.Tasks.ReadPatch(git.Of(g.Store).StagedPatch(ctx, g.Tasks.Position().Commit))
+	if err != nil {
+		return nil, err
+	}
+	type place struct {
+		path string
+		line int
+	}
+	for _, parent := range git.Of(g.Store).MergeHeads() {
+		theirs, err := g.Tasks.ReadPatch(git.Of(g.Store).StagedPatch(ctx, parent))
+		if err != nil {
+			return nil, err
+		}
+		added := map[place]bool{}
+		for _, change := range theirs {
+			for _, line := range change.Added {
+				added[place{change.Path, line.Number}] = true
+			}
+		}
+		for i, change := range changes {
+			changes[i].Added = slices.DeleteFunc(change.Added, func(line git.Line) bool { return !added[place{change.Path, line.Number}] })
+		}
+	}
+	for i, change := range changes {
+		changes[i].Added = change.Fresh()
+	}
+	return changes, nil
+}
+
+// overridden returns the reason for which a proposal was lately let through.
+func (g *Guard) overridden(ctx context.Context, proposal string) (reason string, found bool) {
+	// If history cannot be read, nothing was let through.
+	_ = txn.WithTimeline(ctx, g.Store, func(timeline *past.Timeline) error {
+		seen := 0
+		for step := range timeline.Own() {
+			if step.Audit == nil {
 				continue
 			}
-			e.Denials = append(e.Denials, denial)
+			reason, found = step.Audit.Reason, step.Audit.Override && step.Audit.Proposal == proposal
+			if seen++; found || seen == recentDecisions {
+				break
+			}
 		}
-	case deny.Value == "" && deny.Decode(&one) == nil:
-		e.Denials = []Denial{one}
-	default:
-		for _, command := range deny.List() {
-			e.Denials = append(e.Denials, Denial{Command: command})
-		}
-	}
-	e.Denials = slices.DeleteFunc(e.Denials, func(d Denial) bool { return len(shell.Calls(d.Command)) == 0 })
-	if len(e.Denials)+len(e.Faults) == 0 {
-		e.fault(deny, "deny names no command")
-	}
-	for i, denial := range e.Denials {
-		if len(denial.Branches) == 0 {
-			e.Denials[i].Branches = branches
-		}
-	}
-}
-
-func (e *Enforcement) fault(field memory.Field, format string, args ...any) {
-	e.Faults = append(e.Faults, Fault{field.Start, fmt.Sprintf(format, args...)})
-}
-
-// Flag returns the added lines that a pattern forbids, as [Change.Flag] does. The lesson
-// of a subproject applies in that folder, and its paths may start there.
-func (e Enforcement) Flag(changes []git.FileDiff, project string) (lines []string) {
-	for _, change := range changes {
-		inner, inside := strings.CutPrefix(change.Path, project+"/")
-		applies := func(glob string) bool { return pathglob.Match(glob, change.Path) || pathglob.Match(glob, inner) }
-		if project != "" && !inside || len(e.Paths) > 0 && !slices.ContainsFunc(e.Paths, applies) {
-			continue
-		}
-		lines = append(lines, change.Flag(func(text string) bool {
-			return slices.ContainsFunc(e.Patterns, func(p *regexp.Regexp) bool { return p.MatchString(text) })
-		})...)
-	}
-	return lines
+		return nil
+	})
+	return reason, found
 }

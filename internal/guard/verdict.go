@@ -1,9 +1,6 @@
 // Package guard judges what an agent is about to do against what the project has
 // already learned: ideas that were turned down, commands that must not run and lines
 // that must not be added.
-//
-// Everything here is text matching. It reads no file, runs nothing and gives the same
-// answer for the same input.
 package guard
 
 import (

@@ -12,9 +12,10 @@ import (
 
 	"memo/internal/git"
 	"memo/internal/plain"
-	"memo/internal/workspace"
+	"memo/internal/txn"
 	"memo/lint"
 	"memo/memory"
+	"memo/memory/workspace"
 )
 
 const (
@@ -47,7 +48,7 @@ func (h *hook) watchMemory(ctx context.Context, out *frame, paths []string) (oth
 	for _, file := range written {
 		h.conversation.mark(wroteMark+file, shownMark+file)
 	}
-	return others, errors.Join(h.Snapshot(ctx, written...), h.addFindings(ctx, out, written))
+	return others, errors.Join(txn.Snapshot(ctx, h.Store, written...), h.addFindings(ctx, out, written))
 }
 
 // writtenByCommand returns the files in memory that the command names and that have
@@ -93,7 +94,7 @@ func (h *hook) addFindings(ctx context.Context, out *frame, written []string) er
 	if len(paths) == 0 {
 		return nil
 	}
-	report, err := h.Lint(ctx, workspace.LintOptions{Paths: paths, Listing: listing})
+	report, err := h.Lint(ctx, lint.Options{Paths: paths, Listing: listing})
 	if err != nil {
 		return err
 	}

@@ -5,7 +5,8 @@ import (
 	"errors"
 
 	"memo/internal/guard"
-	"memo/internal/workspace"
+	"memo/memory/serve"
+	"memo/memory/workspace"
 )
 
 // A hook is one event being answered.
@@ -20,7 +21,7 @@ type hook struct {
 func (h *hook) answer(ctx context.Context) (answer, error) {
 	out := &frame{}
 	h.noteFreshStart()
-	var hits []workspace.Hit
+	var hits []serve.Hit
 	var err error
 	switch h.moment {
 	case beforeTool:
@@ -28,7 +29,7 @@ func (h *hook) answer(ctx context.Context) (answer, error) {
 	case turnDone, subagentDone:
 		return h.endTurn(ctx, out)
 	case prompted:
-		hits, err = h.recall(ctx, workspace.RecallRequest{Task: h.prompt})
+		hits, err = h.recall(ctx, serve.RecallRequest{Task: h.prompt})
 	case afterTool:
 		hits, err = h.afterTool(ctx, out)
 	}
@@ -56,7 +57,7 @@ func (h *hook) noteFreshStart() {
 }
 
 func (h *hook) checkCommand(out *frame) (answer, error) {
-	verdict, err := h.CheckCommand(h.command)
+	verdict, err := guard.New(h.Store).CheckCommand(h.command)
 	if verdict.Decision != guard.Block {
 		return answer{}, err
 	}
@@ -65,8 +66,8 @@ func (h *hook) checkCommand(out *frame) (answer, error) {
 }
 
 // afterTool adds what the tool call itself calls for, and returns the lessons tied to it.
-func (h *hook) afterTool(ctx context.Context, out *frame) ([]workspace.Hit, error) {
-	request := workspace.RecallRequest{Command: h.command, Failure: h.output}
+func (h *hook) afterTool(ctx context.Context, out *frame) ([]serve.Hit, error) {
+	request := serve.RecallRequest{Command: h.command, Failure: h.output}
 	for _, file := range append(h.files, h.namedFiles()...) {
 		request.Paths = append(request.Paths, h.Store.Path(file))
 	}
@@ -80,9 +81,9 @@ func (h *hook) afterTool(ctx context.Context, out *frame) ([]workspace.Hit, erro
 func (h *hook) watchLoop(out *frame) error {
 	switch h.outcome {
 	case passed:
-		return h.CommandPassed(h.command)
+		return guard.New(h.Store).CommandPassed(h.command)
 	case failed:
-		verdict, err := h.CommandFailed(h.command, h.output)
+		verdict, err := guard.New(h.Store).CommandFailed(h.command, h.output)
 		if err == nil && verdict.Decision != guard.Allow {
 			out.section("This failure has been seen before in the open task:", verdict.Explain())
 		}
@@ -97,7 +98,7 @@ func (h *hook) endTurn(ctx context.Context, out *frame) (answer, error) {
 	if !h.Store.Settings.Hooks.StopGate || !h.mayProlong || h.moment == subagentDone {
 		return answer{}, indexErr
 	}
-	reason, err := h.StopReason(ctx)
+	reason, err := guard.New(h.Store).Tasks.StopReason(ctx)
 	out.section("This project asks for evidence before a task is left:", reason)
 	return answer{sendBack: out.String()}, errors.Join(indexErr, err)
 }

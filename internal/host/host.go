@@ -24,8 +24,8 @@ import (
 	"memo/index/search"
 	"memo/internal/cache"
 	"memo/internal/host/install"
-	"memo/internal/workspace"
 	"memo/memory"
+	"memo/memory/workspace"
 )
 
 // defaultPatience leaves the process a fifth of its second to start and end, which a

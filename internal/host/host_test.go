@@ -10,7 +10,7 @@ import (
 
 	"memo/internal/plain"
 	_ "memo/internal/seeded"
-	"memo/internal/workspace"
+	"memo/memory/serve"
 )
 
 func FuzzPayload(f *testing.F) {
@@ -55,7 +55,7 @@ func TestNoTextEscapesTheFrameOrItsCap(t *testing.T) {
 		out, entries := frame{}, 0
 		out.section("Heading:", "first\n"+text.Draw(t, "section"))
 		for range rapid.IntRange(0, 20).Draw(t, "lessons") {
-			hit := workspace.Hit{Path: text.Draw(t, "path"), Description: plain.Line(text.Draw(t, "description"))}
+			hit := serve.Hit{Path: text.Draw(t, "path"), Description: plain.Line(text.Draw(t, "description"))}
 			if out.add(entry(hit) + quoted(plain.Text(text.Draw(t, "body")))) {
 				entries++
 			}

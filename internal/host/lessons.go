@@ -10,7 +10,7 @@ import (
 	"memo/internal/automemory"
 	"memo/internal/cache"
 	"memo/internal/plain"
-	"memo/internal/workspace"
+	"memo/memory/serve"
 )
 
 // The bodies of the lessons in one reply share about a thousand tokens. A lesson
@@ -23,7 +23,7 @@ const (
 
 // recall returns the hits that the conversation has not been shown. All agents'
 // lessons are candidates: one about a file holds for whoever edits it.
-func (h *hook) recall(ctx context.Context, request workspace.RecallRequest) ([]workspace.Hit, error) {
+func (h *hook) recall(ctx context.Context, request serve.RecallRequest) ([]serve.Hit, error) {
 	if strings.TrimSpace(request.Task+request.Command) == "" && len(request.Paths) == 0 { // that would ask for the index
 		return nil, nil
 	}
@@ -32,7 +32,7 @@ func (h *hook) recall(ctx context.Context, request workspace.RecallRequest) ([]w
 	return recalled.Hits.Hits, err
 }
 
-func (h *hook) addLessons(ctx context.Context, out *frame, hits []workspace.Hit) {
+func (h *hook) addLessons(ctx context.Context, out *frame, hits []serve.Hit) {
 	if len(hits) == 0 {
 		return
 	}
@@ -53,14 +53,14 @@ func (h *hook) addLessons(ctx context.Context, out *frame, hits []workspace.Hit)
 }
 
 // entry returns a hit's line as memo recall prints it.
-func entry(hit workspace.Hit) string {
+func entry(hit serve.Hit) string {
 	hit.Snippet = ""
-	return workspace.Recalled{Hits: workspace.Hits{Hits: []workspace.Hit{hit}}}.Text()
+	return serve.Recalled{Hits: serve.Hits{Hits: []serve.Hit{hit}}}.Text()
 }
 
 // excerpt returns a lesson's body if it fits in limit characters; otherwise the
 // passage that matched, or else its beginning.
-func (h *hook) excerpt(hit workspace.Hit, limit int) string {
+func (h *hook) excerpt(hit serve.Hit, limit int) string {
 	if hit.Line > 0 { // a note in an index
 		return hit.Snippet
 	}
@@ -76,7 +76,7 @@ func (h *hook) excerpt(hit workspace.Hit, limit int) string {
 }
 
 // owe keeps what the model cannot be told now for the next event when it can.
-func (h *hook) owe(hits []workspace.Hit) {
+func (h *hook) owe(hits []serve.Hit) {
 	if h.moment == compacted {
 		h.conversation.mark(owedIndexMark)
 	}
@@ -87,10 +87,10 @@ func (h *hook) owe(hits []workspace.Hit) {
 	}
 }
 
-func (h *hook) owedHits() (hits []workspace.Hit) {
+func (h *hook) owedHits() (hits []serve.Hit) {
 	owed := h.conversation.withPrefix(owedHitMark)
 	for _, encoded := range owed[max(0, len(owed)-mostOwed):] {
-		var hit workspace.Hit
+		var hit serve.Hit
 		if json.Unmarshal([]byte(encoded), &hit) == nil && !h.conversation.has(shownMark+hit.Key()) {
 			hits = append(hits, hit)
 		}
@@ -107,7 +107,7 @@ func (h *hook) owesIndex() bool {
 // not shown.
 func (h *hook) addIndex(ctx context.Context, out *frame) error {
 	const bytesInToken = 4 // at most, the way that budgets count
-	request := workspace.RecallRequest{Agent: h.agent, Budget: max(1, (out.room()-len(notesHeading))/bytesInToken)}
+	request := serve.RecallRequest{Agent: h.agent, Budget: max(1, (out.room()-len(notesHeading))/bytesInToken)}
 	if h.host.name == "claude" {
 		if loaded := automemory.Loaded(h.Store, h.agent); loaded != "" {
 			request.Skip = func(key string) bool { return strings.HasPrefix(key, loaded+"/") }

@@ -7,10 +7,13 @@ import (
 	"unicode/utf8"
 
 	"memo/index/search"
+	"memo/internal/guard"
 	"memo/internal/plain"
-	"memo/internal/workspace"
 	"memo/memory"
+	"memo/memory/cite"
+	"memo/memory/serve"
 	"memo/memory/stamp"
+	"memo/memory/workspace"
 )
 
 const (
@@ -40,10 +43,10 @@ type searchArguments struct {
 
 func (s Server) search(ctx context.Context, w *workspace.Workspace, arguments searchArguments) (string, error) {
 	if query := strings.TrimSpace(arguments.Query); query != "" && arguments.Path == "" {
-		found, err := w.Search(ctx, workspace.SearchRequest{Query: query, Agent: arguments.Agent, Limit: mostHits})
+		found, err := w.Search(ctx, serve.SearchRequest{Query: query, Agent: arguments.Agent, Limit: mostHits})
 		return listHits(found), err
 	}
-	request := workspace.RecallRequest{Task: strings.TrimSpace(arguments.Query), Agent: arguments.Agent}
+	request := serve.RecallRequest{Task: strings.TrimSpace(arguments.Query), Agent: arguments.Agent}
 	if arguments.Path != "" {
 		request.Paths = []string{w.Store.Path(arguments.Path)}
 	} else if request.Agent == "" {
@@ -56,7 +59,7 @@ func (s Server) search(ctx context.Context, w *workspace.Workspace, arguments se
 	return recorded + "\n" + recalled.Text(), err
 }
 
-func listHits(found workspace.Hits) string {
+func listHits(found serve.Hits) string {
 	if len(found.Hits) == 0 {
 		return "No lesson matches."
 	}
@@ -64,7 +67,7 @@ func listHits(found workspace.Hits) string {
 	if found.Hits[0].Match != search.All {
 		heading += " None has all the words as typed."
 	}
-	return heading + "\n" + workspace.Recalled{Hits: found}.Text()
+	return heading + "\n" + serve.Recalled{Hits: found}.Text()
 }
 
 func readTool() tool {
@@ -93,7 +96,7 @@ func read(ctx context.Context, w *workspace.Workspace, arguments readArguments) 
 		return "", fmt.Errorf("%s ends with page %d", shown.Ref(), len(pages))
 	}
 	dated := memory.NewLesson(memory.NewDocument(shown.Path, shown.Text)).Date
-	flags := w.Flags(ctx, []workspace.Served{{Path: shown.Path, Stamp: stamp.Of(w.Store.Abs(shown.Path)), Type: shown.Type, Dated: dated}})[0]
+	flags := cite.NewChecker(w.Store).Flags(ctx, w.Store.Scan, []cite.Served{{Path: shown.Path, Stamp: stamp.Of(w.Store.Abs(shown.Path)), Type: shown.Type, Dated: dated}})[0]
 	var text strings.Builder
 	fmt.Fprintf(&text, "%s, dated %s\n", plain.Line(shown.Path), shown.Date)
 	for _, flag := range flags {
@@ -138,8 +141,8 @@ type checkArguments struct {
 
 func check(ctx context.Context, w *workspace.Workspace, arguments checkArguments) (string, error) {
 	if strings.TrimSpace(arguments.Proposal) == "" {
-		return w.TaskState(ctx)
+		return guard.New(w.Store).Tasks.Checkpoint(ctx)
 	}
-	verdict, err := w.Check(ctx, arguments.Proposal, "")
+	verdict, err := guard.New(w.Store).Check(ctx, arguments.Proposal, "")
 	return fmt.Sprintf("%s (risk %.2f)\n%s", verdict.Decision, verdict.Risk, verdict.Explain()), err
 }

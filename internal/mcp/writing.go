@@ -7,8 +7,8 @@ import (
 	"fmt"
 	"strings"
 
-	"memo/internal/workspace"
 	"memo/memory"
+	"memo/memory/workspace"
 )
 
 func saveTool() tool {

@@ -22,8 +22,8 @@ type Plan struct {
 	Criteria  []string      `json:"criteria"`
 	Scope     []string      `json:"scope"`    // globs of the paths it may change
 	Paths     []string      `json:"paths"`    // globs that must match a file
-	Builds    []string      `json:"builds"`   // shellCommand commands
-	Tests     []string      `json:"tests"`    // shellCommand commands
+	Builds    []string      `json:"builds"`   // shell commands
+	Tests     []string      `json:"tests"`    // shell commands
 	Evidence  []string      `json:"evidence"` // names of manual checks and reviews
 	TimeLimit time.Duration `json:"-"`        // for each command; zero leaves it to the settings
 }

@@ -9,6 +9,7 @@ import (
 	"memo/internal/cache"
 	"memo/internal/git"
 	"memo/internal/timeline"
+	"memo/memory"
 )
 
 // ErrNoRepository means that there is no history to judge by.
@@ -22,6 +23,8 @@ type Checker struct {
 	// Snapshots, if set, returns the saved versions of documents, oldest first.
 	// They date the citations that no commit holds.
 	Snapshots func(ctx context.Context, paths []string) (map[string][]Snapshot, error)
+
+	store *memory.Store
 
 	mu       sync.Mutex
 	timeline *timeline.Timeline

@@ -1,0 +1,132 @@
+// Package enforce reads the commands and lines that a lesson forbids.
+package enforce
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+
+	"memo/internal/git"
+	"memo/internal/pathglob"
+	"memo/internal/shell"
+	"memo/memory"
+)
+
+// Enforcement is what a lesson's `deny:` and `pattern:` keys forbid.
+type Enforcement struct {
+	Denials  []Denial
+	Patterns []*regexp.Regexp
+	Paths    []string // where the patterns apply; with none, everywhere
+	// Faults lists what could not be read, and so is not enforced.
+	Faults []Fault
+}
+
+// Fault is something wrong with a lesson's enforcement, at an offset in its text.
+type Fault struct {
+	Offset  int
+	Message string
+}
+
+// UnmarshalYAML reads a command, or a command with its branches.
+func (d *Denial) UnmarshalYAML(node *yaml.Node) error {
+	if node.Kind == yaml.ScalarNode {
+		d.Command = node.Value
+		return nil
+	}
+	var keys map[string]texts
+	if err := node.Decode(&keys); err != nil {
+		return err
+	}
+	d.Branches = slices.Concat(keys["branches"], keys["branch"])
+	if len(keys["command"]) != 1 || len(keys) > 1+min(1, len(d.Branches)) {
+		return fmt.Errorf("line %d: not a command with branches", node.Line)
+	}
+	d.Command = keys["command"][0]
+	return nil
+}
+
+// texts is a list of strings, or one string.
+type texts []string
+
+func (t *texts) UnmarshalYAML(node *yaml.Node) error {
+	if node.Kind == yaml.ScalarNode {
+		*t = texts{node.Value}
+		return nil
+	}
+	return node.Decode((*[]string)(t))
+}
+
+// ReadEnforcement reads a lesson's rules. One that is faulty costs none of the others.
+func ReadEnforcement(lesson *memory.Lesson) Enforcement {
+	e := Enforcement{Paths: lesson.Paths}
+	if deny := lesson.Field("deny"); deny.Key != "" {
+		e.readDenials(deny, lesson.Field("branches").CommaList())
+	}
+	pattern := lesson.Field("pattern")
+	for _, source := range pattern.List() {
+		compiled, err := regexp.Compile(source)
+		if err != nil {
+			e.fault(pattern, "the pattern is not enforced: %v", err)
+			continue
+		}
+		e.Patterns = append(e.Patterns, compiled)
+	}
+	if pattern.Key != "" && len(pattern.List()) == 0 {
+		e.fault(pattern, "the pattern is empty; put it in single quotes")
+	}
+	return e
+}
+
+func (e *Enforcement) readDenials(deny memory.Field, branches []string) {
+	var items []yaml.Node
+	var one Denial
+	switch {
+	case deny.Decode(&items) == nil:
+		for _, item := range items {
+			var denial Denial
+			if item.Decode(&denial) != nil {
+				e.fault(deny, "an entry of deny is not enforced: write a command in quotes, or the keys command and branches")
+				continue
+			}
+			e.Denials = append(e.Denials, denial)
+		}
+	case deny.Value == "" && deny.Decode(&one) == nil:
+		e.Denials = []Denial{one}
+	default:
+		for _, command := range deny.List() {
+			e.Denials = append(e.Denials, Denial{Command: command})
+		}
+	}
+	e.Denials = slices.DeleteFunc(e.Denials, func(d Denial) bool { return len(shell.Calls(d.Command)) == 0 })
+	if len(e.Denials)+len(e.Faults) == 0 {
+		e.fault(deny, "deny names no command")
+	}
+	for i, denial := range e.Denials {
+		if len(denial.Branches) == 0 {
+			e.Denials[i].Branches = branches
+		}
+	}
+}
+
+func (e *Enforcement) fault(field memory.Field, format string, args ...any) {
+	e.Faults = append(e.Faults, Fault{field.Start, fmt.Sprintf(format, args...)})
+}
+
+// Flag returns the added lines that a pattern forbids, as [Change.Flag] does. The lesson
+// of a subproject applies in that folder, and its paths may start there.
+func (e Enforcement) Flag(changes []git.FileDiff, project string) (lines []string) {
+	for _, change := range changes {
+		inner, inside := strings.CutPrefix(change.Path, project+"/")
+		applies := func(glob string) bool { return pathglob.Match(glob, change.Path) || pathglob.Match(glob, inner) }
+		if project != "" && !inside || len(e.Paths) > 0 && !slices.ContainsFunc(e.Paths, applies) {
+			continue
+		}
+		lines = append(lines, change.Flag(func(text string) bool {
+			return slices.ContainsFunc(e.Patterns, func(p *regexp.Regexp) bool { return p.MatchString(text) })
+		})...)
+	}
+	return lines
+}

@@ -1,0 +1,69 @@
+package guard
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"memo/internal/drift"
+	"memo/internal/git"
+	"memo/internal/task"
+	"memo/internal/vocabulary"
+)
+
+func judge(words *vocabulary.Vocabulary, t *task.Task) *drift.Judge {
+	return drift.New(words, drift.Task{Goal: t.Goal, Criteria: t.Criteria, Scope: t.Scope})
+}
+
+// Drift judges an activity against the open task, or with none, all that has changed since
+// the task started.
+func (g *Guard) Drift(ctx context.Context, activity string) (drift.Result, error) {
+	t, err := g.Tasks.Open()
+	if err != nil {
+		return drift.Result{}, err
+	}
+	if strings.TrimSpace(activity) != "" {
+		return judge(g.words(), t).Activity(activity), nil
+	}
+	if git.Of(g.Store) == nil {
+		return drift.Result{}, errors.New("without git there is no diff to judge; describe the activity instead")
+	}
+	changes, err := g.Tasks.Changes(ctx, t)
+	if err != nil {
+		return drift.Result{}, fmt.Errorf("compare with the start of the task: %w", err)
+	}
+	var files []drift.Change
+	for _, change := range slices.DeleteFunc(changes, t.Predates) {
+		var added strings.Builder
+		for _, line := range change.Added {
+			added.WriteString(line.Text + "\n")
+		}
+		files = append(files, drift.Change{Path: change.Path, Added: added.String()})
+	}
+	return judge(g.words(), t).Diff(files), nil
+}
+
+// DriftDecision says what a level of drift leads to: a warning, unless the settings let
+// high drift block.
+func (g *Guard) DriftDecision(result drift.Result) Decision {
+	switch {
+	case result.Level == drift.High && g.Store.Settings.Guard.DriftBlocks:
+		return Block
+	case result.Level != drift.OnTask:
+		return Warn
+	}
+	return Allow
+}
+
+func (g *Guard) driftReason(result drift.Result) Reason {
+	reason := Reason{Module: Drift, Risk: result.Score, Message: strings.Join(result.Evidence, "; ")}
+	if reason.Decision = g.thresholds().Decide(result.Score); reason.Decision != Allow {
+		reason.Decision = Warn
+	}
+	if g.DriftDecision(result) == Block {
+		reason.Decision = Block
+	}
+	return reason
+}

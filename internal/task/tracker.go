@@ -1,0 +1,240 @@
+package task
+
+import (
+	"context"
+	"errors"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"memo/internal/git"
+	"memo/memory"
+)
+
+// A Tracker keeps the task of one work tree.
+type Tracker struct {
+	Store *memory.Store
+	// Rejected returns the rejected ideas that bear on a task, a line each.
+	Rejected func(*Task) []string
+	// Redoes reports whether the next action repeats work that is done.
+	Redoes func(next, done string) bool
+}
+
+// Position returns what the work tree has checked out.
+func (tr Tracker) Position() Position {
+	if git.Of(tr.Store) == nil {
+		return Position{}
+	}
+	head := git.Of(tr.Store).Head()
+	return Position{Branch: head.Branch, Commit: head.Commit}
+}
+
+// Folder is the work tree's own state folder, also when the lessons are kept elsewhere.
+func (tr Tracker) Folder() Folder { return Folder(tr.Store.Abs(memory.StateName)) }
+
+// Open returns the open task, or a Refusal that wraps ErrNoTask.
+func (tr Tracker) Open() (*Task, error) {
+	t, err := tr.Folder().Open()
+	if errors.Is(err, ErrNoTask) {
+		err = memory.Refusal{Err: err}
+	}
+	return t, err
+}
+
+// locked runs a step that must not overlap another memo's.
+func (tr Tracker) locked(ctx context.Context, step func() error) (err error) {
+	store := tr.Store
+	if store.Detached {
+		if store, err = memory.Open(ctx, store.Top, memory.Options{}); err != nil {
+			return err
+		}
+	}
+	unlock, err := store.Lock(ctx)
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	return step()
+}
+
+// Note adds entries to the open task's log, and returns the task as it then is.
+func (tr Tracker) Note(entries ...Entry) (*Task, error) {
+	if _, err := tr.Open(); err != nil {
+		return nil, err
+	}
+	if err := tr.Folder().Append(tr.Store.Now(), entries...); err != nil {
+		return nil, err
+	}
+	return tr.Open()
+}
+
+// preparePlan respells a plan's globs in place, from the top. Globs and commands are logged
+// as typed, where other text is masked, so it refuses a secret in them.
+func (tr Tracker) preparePlan(plan Plan) error {
+	for _, command := range slices.Concat(plan.Builds, plan.Tests) {
+		if err := memory.RefuseSecret(command, "the command", "export it as a variable, and name that in single quotes: '… $TOKEN'"); err != nil {
+			return err
+		}
+	}
+	for _, globs := range [][]string{plan.Scope, plan.Paths} {
+		for i, typed := range globs {
+			glob, err := tr.Store.GlobFromTop(typed)
+			if err != nil {
+				return err
+			}
+			if globs[i] = glob; !filepath.IsLocal(glob) {
+				return memory.Refuse("%q is not a valid glob inside the repository", typed)
+			}
+		}
+	}
+	return nil
+}
+
+// Start opens a task in this work tree, which holds one at a time.
+func (tr Tracker) Start(ctx context.Context, plan Plan) (*Task, error) {
+	if strings.TrimSpace(plan.Goal) == "" {
+		return nil, memory.Refuse("the goal is empty; say in a sentence what the task is for")
+	}
+	if err := tr.preparePlan(plan); err != nil {
+		return nil, err
+	}
+	var earlier []git.FileDiff
+	if git.Of(tr.Store) != nil {
+		earlier, _ = tr.changesSince(ctx, tr.Position().Commit) // without it, drift only sees more
+	}
+	err := tr.locked(ctx, func() error {
+		open, err := tr.Folder().Open()
+		if errors.Is(err, ErrNoTask) {
+			return tr.Folder().Start(tr.Store.Now(), plan.Start(tr.Position(), earlier))
+		}
+		if err == nil {
+			err = memory.Refuse("the task %q is open; go on with memo task resume, or end it with memo task finish", open.Goal)
+		}
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	return tr.Open()
+}
+
+// Amend adds to the open task's plan, after dropping the items named.
+func (tr Tracker) Amend(plan Plan, dropped []string) (*Task, error) {
+	t, err := tr.Open()
+	if err != nil {
+		return nil, err
+	}
+	for _, item := range dropped {
+		if !t.Holds(item) {
+			return nil, memory.Refuse("%q is not in the plan; give it as memo task show does", item)
+		}
+	}
+	if err := tr.preparePlan(plan); err != nil {
+		return nil, err
+	}
+	return tr.Note(plan.Amend(dropped))
+}
+
+// CompleteStep records a piece of work as done, with the commits named, or else with those
+// made since the step before.
+func (tr Tracker) CompleteStep(ctx context.Context, text string, revisions []string) (*Task, error) {
+	t, err := tr.Open()
+	if err != nil {
+		return nil, err
+	}
+	step := Step{Text: text}
+	for _, revision := range revisions {
+		if git.Of(tr.Store) == nil {
+			return nil, memory.Refuse("--commit needs a git repository")
+		}
+		commit, err := git.Of(tr.Store).ResolveCommit(ctx, revision)
+		if err != nil {
+			return nil, memory.Refuse("%q names no commit; check it with git log", revision)
+		}
+		step.Commits = append(step.Commits, commit)
+	}
+	if len(revisions) == 0 && tr.Position().Commit != "" {
+		if step.Commits, err = tr.unclaimedCommits(ctx, t); err != nil {
+			return nil, err
+		}
+	}
+	return tr.Note(step.Entry())
+}
+
+// unclaimedCommits returns the latest of the task's own commits that no step names.
+func (tr Tracker) unclaimedCommits(ctx context.Context, t *Task) (names []string, err error) {
+	const most = 10 // more than this were merged, not made
+	base := tr.taskBase(ctx, t)
+	commits, err := tr.commitsAfter(ctx, append(t.Commits(), base)...)
+	if err != nil || len(commits) == 0 {
+		return nil, err
+	}
+	own, _, err := git.Of(tr.Store).Origins(ctx, base)
+	for _, c := range commits {
+		if len(names) < most && slices.Contains(own, c.commit) {
+			names = append(names, c.commit)
+		}
+	}
+	return names, err
+}
+
+// Unblock clears the one blocker whose text holds the given words, or with none, the only one.
+func (tr Tracker) Unblock(text string) (t *Task, blocker string, err error) {
+	t, err = tr.Open()
+	if err != nil {
+		return nil, "", err
+	}
+	matches := slices.DeleteFunc(slices.Clone(t.Blockers), func(blocker string) bool {
+		return !strings.Contains(strings.ToLower(blocker), strings.ToLower(text))
+	})
+	if slices.Contains(matches, text) {
+		matches = []string{text}
+	}
+	if text == "" && len(matches) != 1 {
+		return nil, "", memory.Refuse("the task has %d blockers; give words of the one to clear, as memo task show lists it", len(matches))
+	}
+	if len(matches) != 1 {
+		return nil, "", memory.Refuse("%d blockers match %q; memo task show lists them", len(matches), text)
+	}
+	t, err = tr.Note(Unblocked(matches[0]))
+	return t, matches[0], err
+}
+
+// Ended reports a finished task.
+type Ended struct {
+	Finished bool   `json:"finished"` // false if its contract is not met
+	Log      string `json:"log"`      // where its log is now
+	Checklist
+}
+
+// Finish closes the open task if its contract is met on the tree as it is, or if a
+// reason to abandon it is given. It runs no check.
+func (tr Tracker) Finish(ctx context.Context, abandon string) (ended Ended, err error) {
+	status, err := tr.Progress(ctx)
+	if err != nil {
+		return ended, err
+	}
+	outcome := "verified"
+	if ended.Checklist = status.Verifier; abandon != "" {
+		outcome = "abandoned: " + abandon
+	} else if !ended.Complete {
+		return ended, nil
+	}
+	err = tr.locked(ctx, func() error {
+		past, err := tr.Folder().Finish(tr.Store.Now(), outcome)
+		ended.Finished, ended.Log = err == nil, tr.Store.Rel(past)
+		return err
+	})
+	return ended, err
+}
+
+// RecordRun adds an agent's run to this work tree's ledger.
+func (tr Tracker) RecordRun(ctx context.Context, run AgentRun) error {
+	if err := memory.RefuseSecret(run.Role, "the role", "choose another"); err != nil { // its slug would escape masking
+		return err
+	}
+	return tr.locked(ctx, func() error { return tr.Folder().RecordRun(tr.Store.Now(), run) })
+}
+
+// Ledger totals the recorded runs by role.
+func (tr Tracker) Ledger() ([]RoleTotal, error) { return tr.Folder().Ledger() }

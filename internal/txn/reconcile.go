@@ -1,0 +1,100 @@
+package txn
+
+import (
+	"os"
+	"slices"
+	"sync"
+
+	"memo/index"
+	"memo/internal/cache"
+	"memo/internal/git"
+	"memo/memory"
+	"memo/memory/stamp"
+)
+
+// AddMissing is reconcile for adding only. A hook asks for it at the end of every
+// turn, so it passes over the indexes whose folders have not changed since they
+// were found to lack nothing.
+func (tx *Tx) AddMissing(folders []*memory.Folder) (reports []index.Report, unreadable []error) {
+	stamps := map[string]stamp.Stamp{} // by index
+	for _, folder := range folders {
+		top := tx.Listing.Folder(folder.Root.Path) // whose index may list any lesson
+		sofar, started := stamps[folder.IndexPath()]
+		if !started {
+			sofar = top.Stamp
+		}
+		stamps[folder.IndexPath()] = sofar.WithText(folder.Path).With(folder.Stamp)
+	}
+	saved := cache.Keyed[map[stamp.Stamp]bool]{Dir: cache.Of(tx.Store), Name: "indexed"}
+	complete, _ := saved.Load()
+	delete(complete, stamp.Unsettled)
+	folders = slices.DeleteFunc(folders, func(f *memory.Folder) bool { return complete[stamps[f.IndexPath()]] })
+	reports, unreadable = tx.Reconcile(folders, tx.Store.Catalog(folders), index.Options{AddOnly: true})
+	if len(reports) > 0 {
+		fresh := map[stamp.Stamp]bool{}
+		for _, current := range stamps {
+			fresh[current] = complete[current]
+		}
+		for _, report := range reports {
+			fresh[stamps[report.Path]] = !report.Changed
+		}
+		saved.Save(stamp.Empty, &fresh)
+	}
+	return reports, unreadable
+}
+
+// Reconcile brings the folders' indexes in line with the lessons that
+// were there at the start. An index that cannot be read is left alone.
+func (tx *Tx) Reconcile(folders []*memory.Folder, catalog *memory.Catalog, options index.Options) (reports []index.Report, unreadable []error) {
+	own := map[*memory.Folder][]*memory.Entry{}
+	for i := range catalog.Entries {
+		if entry := &catalog.Entries[i]; !entry.File.Folder.Archived && entry.Err == nil {
+			own[entry.File.Folder.Owner()] = append(own[entry.File.Folder.Owner()], entry)
+		}
+	}
+	links := sync.OnceValue(func() map[string][]memory.Link { return tx.Store.Links(folders) })
+	lessons := index.Lessons{
+		Catalog: catalog,
+		Links:   func(lesson *memory.Entry) []memory.Link { return links()[lesson.Path()] },
+		Exists: func(path string) bool {
+			_, err := os.Lstat(tx.Store.Abs(path))
+			return err == nil
+		},
+	}
+	reports = []index.Report{}
+	for _, folder := range folders {
+		if folder.Index == nil && own[folder] == nil {
+			continue
+		}
+		lessons.Own = own[folder]
+		if report, err := tx.reconcileOne(folder, lessons, options); err != nil {
+			unreadable = append(unreadable, err)
+		} else {
+			reports = append(reports, report)
+		}
+	}
+	return reports, unreadable
+}
+
+func (tx *Tx) reconcileOne(folder *memory.Folder, lessons index.Lessons, options index.Options) (index.Report, error) {
+	before, err := tx.Index(folder)
+	if err != nil {
+		return index.Report{}, err
+	}
+	if err := before.Outline().Err; err != nil {
+		return index.Report{}, memory.Refuse("%s %w", before.Path, err)
+	}
+	if top := tx.Listing.Folder(folder.Root.Path); top != folder && top.Index != nil {
+		lessons.Above, _ = tx.Index(top) // its own turn reports a failure
+	}
+	if git.Of(tx.Store) != nil && !options.AddOnly {
+		private, exists := git.Of(tx.Store).KeptPrivate(tx.Ctx, before.Path, before.Targets(before.Dangling(lessons))), lessons.Exists
+		lessons.Exists = func(path string) bool { return private[path] || exists(path) }
+	}
+	after, result := before.Reconcile(lessons, options)
+	report := index.Report{Path: after.Path, Changed: after.Text != before.Text, Result: result, Size: index.Measure(after.Text), Unloaded: len(after.Unloaded(index.Cap(tx.Store.Settings)))}
+	if !report.Changed {
+		return report, nil
+	}
+	return report, tx.Files.Write(after.Document)
+}

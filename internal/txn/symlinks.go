@@ -1,0 +1,88 @@
+package txn
+
+import (
+	"os"
+	"path"
+	"path/filepath"
+
+	"memo/internal/atomicfile"
+)
+
+// A lesson may be a symbolic link. Drafts and history hold text alone, so a link
+// is drafted as a copy of its file, and made a link once that is committed.
+
+// symlink has the new file at path become a link to target, and reports whether that
+// leads to a file. If it does not, the draft is left as it is.
+func (tx *Tx) symlink(file, target string) (bool, error) {
+	leadsTo, err := tx.destinationOf(file, target)
+	if err != nil {
+		return false, err
+	}
+	text, _ := tx.Files.Bytes(tx.Store.Rel(leadsTo))
+	if text == nil {
+		return false, nil
+	}
+	tx.symlinks[file] = target
+	return true, tx.Files.SetBytes(file, text)
+}
+
+// destinationOf returns the absolute path that a link at file, with this target, names.
+func (tx *Tx) destinationOf(file, target string) (string, error) {
+	if filepath.IsAbs(target) {
+		return target, nil
+	}
+	dir, err := tx.Store.Resolve(path.Dir(file))
+	return filepath.Join(dir, target), err
+}
+
+// moveSymlinks keeps each moved link a link to the same file, whose text it leaves
+// alone. It runs last, so that it sees that file as the transaction leaves it.
+func (tx *Tx) moveSymlinks() error {
+	for from, to := range tx.moved {
+		target, err := os.Readlink(tx.Store.Abs(from))
+		if err != nil || !tx.Files.Exists(to) {
+			continue
+		}
+		if !filepath.IsAbs(target) {
+			leadsTo, err := tx.destinationOf(from, target)
+			if err != nil {
+				return err
+			}
+			dir, err := tx.Store.Resolve(path.Dir(to))
+			if err != nil {
+				return err
+			}
+			if target, err = filepath.Rel(dir, leadsTo); err != nil {
+				return err
+			}
+		}
+		if linked, err := tx.symlink(to, target); err != nil {
+			return err
+		} else if !linked {
+			tx.Store.Warnf("%s is a copy now, as the file that it was a link to has gone", to)
+		}
+	}
+	return nil
+}
+
+// makeSymlinks turns the committed copies into links.
+func (tx *Tx) makeSymlinks() {
+	for file, target := range tx.symlinks {
+		if err := atomicfile.Relink(tx.Store.Abs(file), target); err != nil {
+			tx.Store.Warnf("%s is a copy of %s, and no longer a link: %v", file, target, err)
+		}
+	}
+}
+
+// ReturnLinks has the files that were symbolic links come back as such. One that
+// leads nowhere comes back as a file, with the text it had.
+func (tx *Tx) ReturnLinks(links map[string]string) error {
+	for _, change := range tx.Files.Changes() {
+		if target, wasLink := links[change.Path]; wasLink && change.Before == nil {
+			if _, err := tx.symlink(change.Path, target); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}

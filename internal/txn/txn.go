@@ -1,0 +1,266 @@
+// Package txn is the one way in which memory changes. [Write] takes the lock, lets a plan
+// make its changes in a draft, keeps indexes and links in step, records it all in history,
+// and only then commits it to disk.
+package txn
+
+import (
+	"context"
+	"errors"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+	"time"
+
+	"memo/index"
+	"memo/memory"
+)
+
+// A Tx, or transaction, is one operation in the making. Its listing and catalog describe
+// the disk as it was at the start; its draft holds the changes so far.
+type Tx struct {
+	Store   *memory.Store
+	Ctx     context.Context
+	Summary string // for history; a plan may sharpen it
+	Undoes  string // the ID of the operation that this one reverses
+	Listing *memory.Listing
+	Files   *memory.Draft
+	Catalog func() *memory.Catalog // of every folder, archives too
+
+	// moved and merged say where lessons went, by their paths at the start.
+	// Links follow when the plan is complete.
+	moved, merged map[string]string
+	// unlisted has, by those paths, the lessons that are out of their index, each with
+	// its hook if someone wrote that.
+	unlisted map[string]string
+	// symlinks has, by path, the target of each new file that is to be a symbolic link.
+	symlinks map[string]string
+	// afterwards, if set, runs once the changes are on disk.
+	afterwards func()
+}
+
+// On starts a transaction on the store as it was just listed.
+func On(ctx context.Context, store *memory.Store, listing *memory.Listing) *Tx {
+	tx := &Tx{
+		Store: store, Ctx: ctx, Listing: listing, Files: store.Draft(),
+		moved: map[string]string{}, merged: map[string]string{}, unlisted: map[string]string{}, symlinks: map[string]string{},
+	}
+	tx.Catalog = sync.OnceValue(func() *memory.Catalog { return store.Catalog(tx.Listing.Folders) })
+	return tx
+}
+
+// Draft runs plan and returns the changes that it would make. It takes no lock
+// and writes nothing, so by itself it is a dry run.
+func Draft(ctx context.Context, store *memory.Store, summary string, plan func(*Tx) error) (*Tx, []memory.Change, error) {
+	tx := On(ctx, store, store.Scan())
+	tx.Summary = summary
+	if err := plan(tx); err != nil {
+		return tx, nil, err
+	}
+	if err := tx.relink(); err != nil {
+		return tx, nil, err
+	}
+	if err := tx.moveSymlinks(); err != nil {
+		return tx, nil, err
+	}
+	return tx, tx.Files.Changes(), nil
+}
+
+// Lesson returns the lesson that ref names, as it is in the draft.
+func (tx *Tx) Lesson(ref string) (*memory.Entry, *memory.Lesson, error) {
+	entry, err := tx.Store.Find(tx.Catalog(), ref)
+	if err != nil {
+		return nil, nil, err
+	}
+	doc, err := tx.Files.Read(entry.Path())
+	if err != nil {
+		return nil, nil, err
+	}
+	return entry, memory.NewLesson(doc), nil
+}
+
+// FolderFor returns the folder for an agent's lessons, which need not exist yet:
+// the one that it has in root, or for a nil root, in any top-level one.
+func (tx *Tx) FolderFor(agent string, root *memory.Root) (*memory.Folder, error) {
+	known, exists := tx.Listing.AgentNamed(agent)
+	if !exists {
+		if err := memory.RefuseSecret(agent, "the agent's name", "choose another"); err != nil {
+			return nil, err
+		}
+		if err := memory.CheckName(agent); err != nil {
+			return nil, memory.Refuse("%w; choose another agent", err)
+		}
+	} else if known != agent {
+		tx.Store.Warnf("using the existing agent %s for %q", known, agent)
+	}
+	roots := []*memory.Root{root}
+	if root == nil {
+		root = tx.Store.Home()
+		roots = slices.DeleteFunc(slices.Clone(tx.Store.Roots), func(r *memory.Root) bool { return r.Project != "" || r.Added })
+	}
+	for _, root := range roots {
+		if own := tx.Listing.Folder(root.Path + "/" + known); own != nil {
+			return own, nil
+		}
+		if top := tx.Listing.Folder(root.Path); known == memory.Shared && top != nil && (len(top.Files) > 0 || top.Index != nil) {
+			return top, nil
+		}
+	}
+	top := tx.Listing.Folder(root.Path)
+	if top == nil {
+		top = &memory.Folder{Root: root, Path: root.Path, Agent: memory.Shared}
+	}
+	if known == memory.Shared && root.Flat {
+		return top, nil
+	}
+	return &memory.Folder{Root: root, Parent: top, Path: root.Path + "/" + known, Agent: known}, nil
+}
+
+// Create puts a new lesson in a folder, with one line in its index.
+func (tx *Tx) Create(folder *memory.Folder, lesson *memory.Lesson) error {
+	if tx.Files.Exists(lesson.Path) {
+		return memory.Refuse("%s already exists", lesson.Path)
+	}
+	if err := tx.Files.Write(lesson.Document); err != nil {
+		return err
+	}
+	return tx.List(folder, lesson.Path, lesson.Header, "")
+}
+
+// Replace is Update for a text that someone wrote. It refuses a new secret, and vets the rest.
+func (tx *Tx) Replace(entry *memory.Entry, before, after *memory.Document) error {
+	if err := memory.CheckContent(after, before.Text); err != nil {
+		return err
+	}
+	tx.Vet(entry.File.Folder.Root, memory.NewLesson(after))
+	return tx.Update(entry, after)
+}
+
+// Update replaces a lesson's text. A generated hook follows the description.
+func (tx *Tx) Update(entry *memory.Entry, edited *memory.Document) error {
+	if err := tx.Files.Write(edited); err != nil {
+		return err
+	}
+	description := memory.NewLesson(edited).Description
+	if description == entry.Description || entry.File.Folder.Archived {
+		return nil
+	}
+	return tx.EditIndex(entry.File.Folder, func(x *index.Index) (edits []memory.Edit) {
+		for _, line := range x.EntriesFor(entry.Path(), tx.Catalog()) {
+			if x.Generated(line, entry.Description) {
+				edits = append(edits, x.SetHook(line, description))
+			} else if !x.Generated(line, description) {
+				tx.Store.Warnf("the hand-written hook in %s stays as it is: %s", x.Path, line.Hook.In(x.Text))
+			}
+		}
+		return edits
+	})
+}
+
+// Remove deletes a lesson and its index lines.
+func (tx *Tx) Remove(lesson *memory.Entry) error {
+	if err := tx.Unlist(lesson); err != nil {
+		return err
+	}
+	return tx.Files.Remove(lesson.Path())
+}
+
+// RemoveFor is remove for a lesson that another, at this path, replaces. Links to
+// it are pointed at the other.
+func (tx *Tx) RemoveFor(lesson *memory.Entry, replacement string) error {
+	tx.merged[lesson.Path()] = replacement
+	return tx.Remove(lesson)
+}
+
+// Move gives a lesson another folder or file name. Its index line goes with it,
+// hook and all, except into an archive; links to it and from it are rewritten.
+func (tx *Tx) Move(lesson *memory.Entry, folder *memory.Folder, fileName string) error {
+	from, to := lesson.Path(), folder.Path+"/"+fileName
+	if tx.Files.Exists(to) {
+		if _, listed := tx.Listing.File(to); !listed && strings.EqualFold(from, to) {
+			return memory.Refuse("this file system does not tell %s from %s; move it by way of another name", from, to)
+		}
+		return memory.Refuse("%s already exists; choose another name", to)
+	}
+	doc, err := tx.Files.Read(from)
+	if err != nil {
+		return err
+	}
+	header := lesson.Header
+	if stem := memory.Stem(fileName); stem != memory.Stem(from) && !strings.Contains(lesson.Name, " ") { // a title stays
+		if header.Name = stem; doc.Field("name").Key != "" {
+			doc = doc.With(doc.Set("name", memory.Quote(stem)))
+		}
+	}
+	if err := errors.Join(tx.Files.SetBytes(to, doc.Encode(doc.Text)), tx.Files.Remove(from)); err != nil {
+		return err
+	}
+	tx.moved[from] = to
+	if source := lesson.File.Folder; folder.IndexPath() == source.IndexPath() && !folder.Archived && !source.Archived {
+		return tx.EditIndex(folder, func(x *index.Index) []memory.Edit { return x.Retitle(from, tx.Catalog(), lesson.Name, header.Name) })
+	}
+	if err := tx.Unlist(lesson); err != nil || folder.Archived {
+		return err
+	}
+	return tx.List(folder, to, header, tx.unlisted[from])
+}
+
+// Archive moves a lesson to the archive beside it, under a free name, and returns its new path.
+func (tx *Tx) Archive(lesson *memory.Entry) (string, error) {
+	from := lesson.File.Folder
+	folder := &memory.Folder{Root: from.Root, Parent: from, Path: from.Path + "/" + memory.ArchiveName, Agent: from.Agent, Archived: true}
+	name := Numbered(memory.Stem(lesson.File.Name), func(stem string) bool {
+		return tx.Files.Exists(folder.Path + "/" + stem + path.Ext(lesson.File.Name))
+	}) + path.Ext(lesson.File.Name)
+	return folder.Path + "/" + name, tx.Move(lesson, folder, name)
+}
+
+// CheckPrivacy refuses to carry text from a private root into one that git tracks.
+func (tx *Tx) CheckPrivacy(lesson *memory.Entry, to *memory.Root) error {
+	if from := lesson.File.Folder.Root; from != to && tx.Store.Private(tx.Ctx, from) && !tx.Store.Private(tx.Ctx, to) {
+		return memory.Refuse("%s is private and %s is shared through git; pass --publish to move it there", lesson.Path(), to.Path)
+	}
+	return nil
+}
+
+// Numbered returns stem, or if that is taken, the first free one of stem-2, stem-3…
+func Numbered(stem string, taken func(string) bool) string {
+	name := stem
+	for n := 2; taken(name); n++ {
+		name = stem + "-" + strconv.Itoa(n)
+	}
+	return name
+}
+
+// NameHolders returns a folder's lessons by the slugs of their stems and names.
+func (tx *Tx) NameHolders(folder *memory.Folder) map[string]*memory.Entry {
+	entries := tx.Store.Catalog([]*memory.Folder{folder}).Entries
+	holders := make(map[string]*memory.Entry, len(entries))
+	for i := range entries {
+		holders[memory.Slug(entries[i].Name)] = &entries[i]
+		holders[memory.Slug(memory.Stem(entries[i].File.Name))] = &entries[i]
+	}
+	return holders
+}
+
+// Listed returns the listing's own version of a folder from Store.Classify, or if
+// it does not exist yet, that folder with the listing's above it.
+func (tx *Tx) Listed(folder *memory.Folder) *memory.Folder {
+	if known := tx.Listing.Folder(folder.Path); known != nil {
+		return known
+	}
+	if folder.Parent != nil {
+		folder.Parent = tx.Listed(folder.Parent)
+	}
+	return folder
+}
+
+// Confirm stamps a lesson as verified today.
+func (tx *Tx) Confirm(entry *memory.Entry) error {
+	doc, err := tx.Files.Read(entry.Path())
+	if err != nil {
+		return err
+	}
+	return tx.Files.Write(doc.With(doc.Set("verified", tx.Store.Now().Format(time.DateOnly))))
+}

@@ -1,0 +1,164 @@
+package serve
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"memo/index"
+	"memo/index/search"
+	"memo/internal/guard"
+	"memo/internal/parallel"
+	"memo/internal/plain"
+	"memo/memory"
+)
+
+// The ranks of the lines of an overview. All of one rank go before any of the next.
+const (
+	pinnedRank = iota
+	ownRank    // the agent's own and the shared ones, or with no agent, the shared ones
+	otherAgentRank
+	otherProjectRank
+)
+
+// A shelfLine is a line of an index, or stands for one that the index lacks.
+// There is one for every lesson, so it is kept small.
+type shelfLine struct {
+	lesson *memory.Entry // nil for a note
+	index  *memory.File  // that holds the note
+	line   int           // where the note starts
+	text   string        // the hook or the note
+
+	rank  int
+	shelf int // which index it is of
+	turn  int // its place there
+}
+
+func (l shelfLine) hit() search.Hit {
+	if l.lesson == nil {
+		return search.Hit{File: *l.index, Line: l.line, Name: memory.Stem(l.index.Name), Description: l.text, Match: search.All}
+	}
+	return search.Hit{
+		File: l.lesson.File, Name: l.lesson.Name, Description: cmp.Or(l.text, l.lesson.Description),
+		Type: l.lesson.Type, Date: l.lesson.Date, Pinned: l.lesson.Pinned, Match: search.All,
+	}
+}
+
+// shortestLine is the fewest tokens that a line takes with the name of its folder.
+const shortestLine = 10
+
+// overview returns the lead, the pinned lessons, and as much of the indexes as fits.
+// Indexes of one rank take turns, so that a long one does not crowd out the others.
+func overview(ctx context.Context, store *memory.Store, listing *memory.Listing, scope search.Scope, request RecallRequest) (Recalled, error) {
+	lead := guard.New(store).Lead(ctx, listing, request.Budget/3)
+	lines, unread := shelfLines(store, listing, scope, request)
+	slices.SortFunc(lines, func(a, b shelfLine) int { return cmp.Or(a.rank-b.rank, a.turn-b.turn, a.shelf-b.shelf) })
+
+	// Only lines that may fit are checked, and flags make them longer.
+	likely := search.Result{Unread: unread}
+	for room := request.Budget; room > 0 && len(likely.Hits) < len(lines); {
+		hit := lines[len(likely.Hits)].hit()
+		likely.Hits = append(likely.Hits, hit)
+		room -= plain.Tokens(unchecked(hit).line(hit.File.Name)) - 1
+	}
+	served := flagged(ctx, store, listing, likely).Hits
+	shown := make([]int, len(served)) // in the order of the page
+	for i := range shown {
+		shown[i] = i
+	}
+	slices.SortStableFunc(shown, func(i, j int) int { return cmp.Or(lines[i].rank-lines[j].rank, lines[i].shelf-lines[j].shelf) })
+	return longestWithin(request.Budget, len(served), func(n int) Recalled {
+		recalled := Recalled{lead, Hits{make([]Hit, 0, n), len(lines) - n}, true}
+		for _, i := range shown {
+			if i < n {
+				recalled.Hits.Hits = append(recalled.Hits.Hits, served[i])
+			}
+		}
+		return recalled
+	}), nil
+}
+
+func shelfLines(store *memory.Store, listing *memory.Listing, scope search.Scope, request RecallRequest) (lines []shelfLine, unread []error) {
+	ranks := map[*memory.Folder]int{}
+	folders := slices.DeleteFunc(listing.Active(), func(folder *memory.Folder) bool {
+		weight := scope(folder)
+		switch ranks[folder] = ownRank; {
+		case weight < 1:
+			ranks[folder] = otherProjectRank
+		case request.Agent == "" && folder.Agent != memory.Shared:
+			ranks[folder] = otherAgentRank
+		}
+		return weight == 0
+	})
+	catalog := store.Catalog(folders)
+	lessons := map[*memory.Folder][]*memory.Entry{}
+	for i := range catalog.Entries {
+		if entry := &catalog.Entries[i]; entry.Err != nil {
+			unread = append(unread, entry.Err)
+		} else {
+			owner := entry.File.Folder.Owner()
+			lessons[owner] = append(lessons[owner], entry)
+		}
+	}
+	owners := slices.DeleteFunc(listing.Active(), func(folder *memory.Folder) bool {
+		return len(lessons[folder]) == 0 && (folder.Index == nil || scope(folder) == 0)
+	})
+	slices.SortStableFunc(owners, func(a, b *memory.Folder) int { return ranks[a] - ranks[b] })
+	shelves, errs := make([][]shelfLine, len(owners)), make([]error, len(owners))
+	parallel.Each(len(owners), func(i int) {
+		doc := memory.NewDocument(owners[i].IndexPath(), "")
+		// Since indexes take turns, those past the budget's number of lines get none.
+		if file := owners[i].Index; file != nil && i <= request.Budget/shortestLine {
+			var read *memory.Document
+			if read, errs[i] = store.Document(*file); errs[i] == nil {
+				doc = read
+			}
+		}
+		shelves[i] = shelf(index.Parse(doc), owners[i], lessons[owners[i]], catalog)
+	})
+	lines = make([]shelfLine, 0, len(catalog.Entries))
+	for i, shelf := range shelves {
+		for turn, line := range shelf {
+			hit := line.hit()
+			line.rank, line.shelf, line.turn = ranks[hit.File.Folder], i, turn
+			if hit.Pinned && line.rank != otherProjectRank {
+				line.rank = pinnedRank
+			}
+			if request.Skip == nil || !request.Skip(Hit{Path: hit.File.Path(), Line: hit.Line}.Key()) {
+				lines = append(lines, line)
+			}
+		}
+	}
+	return lines, append(unread, slices.DeleteFunc(errs, func(err error) bool { return err == nil })...)
+}
+
+// shelf returns the lessons that a folder's index lists, in its order and under its
+// hooks; then those that it lacks, and then its notes.
+func shelf(x *index.Index, owner *memory.Folder, lessons []*memory.Entry, catalog *memory.Catalog) []shelfLine {
+	lines := make([]shelfLine, 0, len(lessons))
+	waiting := make(map[*memory.Entry]bool, len(lessons))
+	for _, lesson := range lessons {
+		waiting[lesson] = true
+	}
+	list := func(lesson *memory.Entry, hook string) {
+		if waiting[lesson] {
+			waiting[lesson] = false
+			lines = append(lines, shelfLine{lesson: lesson, text: hook})
+		}
+	}
+	for _, entry := range x.Entries {
+		list(catalog.Follow(x.Path, entry.Link), strings.Join(strings.Fields(entry.Hook.In(x.Text)), " "))
+	}
+	for _, lesson := range lessons {
+		list(lesson, "")
+	}
+	for _, note := range x.Notes() {
+		text := strings.Join(strings.Fields(plain.Text(note.Text)), " ")
+		if note.Heading != "" {
+			text = note.Heading + ": " + text
+		}
+		lines = append(lines, shelfLine{index: owner.Index, line: note.Line, text: text})
+	}
+	return lines
+}

@@ -1,0 +1,150 @@
+// Package serve turns what search finds into what an agent is told: the lessons within its
+// scope, each flagged where it is in doubt, in text that fits a budget.
+package serve
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strconv"
+	"strings"
+
+	"memo/index/search"
+	"memo/internal/plain"
+	"memo/memory"
+	"memo/memory/cite"
+)
+
+// DefaultLimit is the number of hits that a search returns unless told otherwise.
+const DefaultLimit = 10
+
+const (
+	// longestDescription bounds a hit: a lesson without frontmatter is described
+	// by its first line, however long.
+	longestDescription = 300
+	// otherProject is what a subproject's lessons count for outside it.
+	otherProject = 0.6
+)
+
+// A Hit is a lesson, or a note written in an index, as it is served. Its
+// Description and Snippet are safe to print.
+type Hit struct {
+	Path        string       `json:"path"`
+	Line        int          `json:"line,omitempty"` // where a note starts
+	Agent       string       `json:"agent"`
+	Name        string       `json:"name"`
+	Description string       `json:"description"`
+	Type        string       `json:"type"`
+	Pinned      bool         `json:"pinned"`
+	Score       float64      `json:"score"`
+	Match       search.Match `json:"match"`
+	Snippet     string       `json:"snippet"`
+	Flags       []string     `json:"flags"` // reasons to doubt it
+}
+
+// Key tells a hit from all others: its path and, for a note, its line.
+func (h Hit) Key() string {
+	if h.Line > 0 {
+		return h.Path + ":" + strconv.Itoa(h.Line)
+	}
+	return h.Path
+}
+
+// Hits are the best hits, best first, and the number left out.
+type Hits struct {
+	Hits    []Hit `json:"hits"`
+	Omitted int   `json:"omitted"`
+}
+
+// A SearchRequest is words to look for, and where.
+type SearchRequest struct {
+	Query       string
+	Agent, Type string // only lessons of this agent or type
+	Limit       int    // 0 for DefaultLimit
+	Archived    bool   // look in the archives too
+}
+
+// Search ranks lessons and index notes by the words of a query.
+func Search(ctx context.Context, store *memory.Store, request SearchRequest) (Hits, error) {
+	listing := store.Scan()
+	agent, err := listing.KnownAgent(request.Agent)
+	if err != nil {
+		return Hits{}, err
+	}
+	for _, fault := range listing.Skipped {
+		store.Warnf("%s %v", fault.Path, fault.Err)
+	}
+	places := workPlaces(store, "", nil)
+	result, err := search.Find(ctx, store, listing, search.Query{
+		Text: request.Query, Type: strings.ToLower(request.Type), Limit: cmp.Or(max(request.Limit, 0), DefaultLimit),
+		Scope: func(folder *memory.Folder) float64 {
+			switch {
+			case folder.Archived && !request.Archived, agent != "" && folder.Agent != agent:
+				return 0
+			case !inProject(projectOf(store, folder), places):
+				return otherProject
+			}
+			return 1
+		},
+	})
+	if err != nil {
+		return Hits{}, err
+	}
+	return flagged(ctx, store, listing, result), nil
+}
+
+// flagged checks each hit against the clock and the code.
+func flagged(ctx context.Context, store *memory.Store, listing *memory.Listing, result search.Result) Hits {
+	for _, err := range result.Unread {
+		store.Warnf("%v", err)
+	}
+	served := make([]cite.Served, len(result.Hits))
+	for i, hit := range result.Hits {
+		served[i] = cite.Served{Path: hit.File.Path(), Stamp: hit.File.Stamp, Type: hit.Type, Dated: hit.Date}
+	}
+	hits := make([]Hit, len(served))
+	for i, flags := range cite.NewChecker(store).Flags(ctx, func() *memory.Listing { return listing }, served) {
+		hits[i] = unchecked(result.Hits[i])
+		hits[i].Flags = flags
+	}
+	return Hits{hits, result.Omitted}
+}
+
+func unchecked(hit search.Hit) Hit {
+	return Hit{
+		Path: hit.File.Path(), Line: hit.Line, Agent: hit.File.Folder.Agent, Name: hit.Name,
+		Description: plain.Cut(plain.Line(hit.Description), longestDescription), Type: hit.Type, Pinned: hit.Pinned,
+		Score: hit.Score, Match: hit.Match, Snippet: plain.Line(hit.Snippet),
+	}
+}
+
+// workPlaces returns where the work is: at these files, or else in dir or the current
+// folder. At the top of the repository it is nowhere in particular.
+func workPlaces(store *memory.Store, dir string, files []string) []string {
+	if len(files) > 0 {
+		return files
+	}
+	if dir == "" {
+		dir = store.Path(".")
+	}
+	if dir == "." {
+		return nil
+	}
+	return []string{dir}
+}
+
+// projectOf returns the subproject that a folder's lessons belong to; "" for the
+// whole repository. A root from the settings may mirror the repository's folders.
+func projectOf(store *memory.Store, folder *memory.Folder) string {
+	for f := folder; folder.Root.Added && f.Parent != nil; f = f.Parent {
+		mirrored := strings.TrimPrefix(f.Path, f.Root.Path+"/")
+		if mirrored != memory.Shared && store.IsFolder(mirrored) {
+			return mirrored
+		}
+	}
+	return folder.Root.Project
+}
+
+func inProject(project string, places []string) bool {
+	return project == "" || slices.ContainsFunc(places, func(place string) bool { return strings.HasPrefix(place+"/", project+"/") })
+}

@@ -1,0 +1,154 @@
+package workspace
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"memo/internal/plain"
+	"memo/internal/txn"
+	"memo/memory"
+)
+
+// An EditRequest changes a lesson in place. A Body that has frontmatter of its own
+// replaces the whole text.
+type EditRequest struct {
+	Ref string
+	Fields
+	// Rewrite replaces the whole text, before the fields are set.
+	Rewrite *Rewrite
+	// KeepKeys refuses a Body whose frontmatter drops a key that pins, enforces or places the lesson.
+	KeepKeys bool
+}
+
+// A Rewrite is a new text for a lesson, and the text that it was made from.
+type Rewrite struct{ From, To string }
+
+// Edit changes the given parts of a lesson and keeps every other byte. It refuses
+// a new secret, and a rewrite of a text that has changed meanwhile.
+func (w *Workspace) Edit(ctx context.Context, request EditRequest) (written Written, err error) {
+	written.Outcome, err = txn.Write(ctx, w.Store, "edit", func(tx *txn.Tx) error {
+		written, err = editLesson(tx, request)
+		tx.Summary = "edit " + written.Ref()
+		return err
+	})
+	return written, err
+}
+
+func editLesson(tx *txn.Tx, request EditRequest) (Written, error) {
+	entry, lesson, err := tx.Lesson(request.Ref)
+	if err != nil {
+		return Written{}, err
+	}
+	doc := lesson.Document
+	if rewrite := request.Rewrite; rewrite != nil {
+		if rewrite.From != doc.Text {
+			return Written{}, memory.Refuse("%s changed while you were editing it", entry.Path())
+		}
+		doc = doc.With(memory.Edit{End: len(doc.Text), New: rewrite.To})
+	}
+	if body := request.Body; body != nil && memory.NewDocument("", *body).HasFrontmatter() {
+		doc, request.Body = doc.With(memory.Edit{End: len(doc.Text), New: doc.Native(*body)}), nil
+		if dropped := strings.Join(droppedKeys(lesson.Document, doc), ", "); dropped != "" && request.KeepKeys {
+			return Written{}, memory.Refuse("the body's frontmatter would drop %s from %s; send the body without frontmatter", dropped, entry.File.Ref())
+		} else if dropped != "" {
+			tx.Store.Warnf("the new frontmatter drops %s; memo undo takes that back", dropped)
+		}
+	}
+	if doc, err = withFields(tx.Store, doc, request.Fields); err != nil {
+		return Written{}, err
+	}
+	return writtenTo(entry), tx.Replace(entry, lesson.Document, doc)
+}
+
+func writtenTo(entry *memory.Entry) Written {
+	return Written{Path: entry.Path(), Agent: entry.Agent(), Name: entry.Name}
+}
+
+// Batch reports one operation on several lessons.
+type Batch struct {
+	memory.Outcome
+	Lessons []string `json:"lessons"` // their paths
+	Refs    []string `json:"-"`       // their names as commands take them
+}
+
+// batch makes one operation of a change to the named lessons, each of which change gets once.
+func (w *Workspace) batch(ctx context.Context, verb string, refs []string, change func(*txn.Tx, []*memory.Entry) error) (batch Batch, err error) {
+	batch.Outcome, err = txn.Write(ctx, w.Store, verb, func(tx *txn.Tx) error {
+		var lessons []*memory.Entry
+		for _, ref := range refs {
+			entry, err := tx.Store.Find(tx.Catalog(), ref)
+			if err != nil {
+				return err
+			}
+			if !slices.Contains(lessons, entry) {
+				lessons = append(lessons, entry)
+				batch.Refs, batch.Lessons = append(batch.Refs, entry.File.Ref()), append(batch.Lessons, entry.Path())
+			}
+		}
+		tx.Summary = verb + " " + strings.Join(batch.Refs, ", ")
+		return change(tx, lessons)
+	})
+	return batch, err
+}
+
+// each stops at the first error.
+func each(lessons []*memory.Entry, do func(*memory.Entry) error) error {
+	for _, lesson := range lessons {
+		if err := do(lesson); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Confirm stamps lessons as verified today, from when their age then runs.
+func (w *Workspace) Confirm(ctx context.Context, refs ...string) (Batch, error) {
+	return w.batch(ctx, "confirm", refs, func(tx *txn.Tx, lessons []*memory.Entry) error { return each(lessons, tx.Confirm) })
+}
+
+// Remove deletes lessons and their index lines, and warns of links left behind.
+func (w *Workspace) Remove(ctx context.Context, refs ...string) (Batch, error) {
+	return w.batch(ctx, "rm", refs, func(tx *txn.Tx, lessons []*memory.Entry) error {
+		if err := tx.Unlist(lessons...); err != nil {
+			return err
+		}
+		if err := each(lessons, tx.Remove); err != nil {
+			return err
+		}
+		for gone, linkers := range tx.LooseLinks(tx.Store.Links(tx.Listing.Active())) {
+			tx.Store.Warnf("%s is still linked from %s", gone.File.Ref(), plain.List(linkers, 5))
+		}
+		return nil
+	})
+}
+
+// Archive moves lessons out of the index and into the archive beside them.
+func (w *Workspace) Archive(ctx context.Context, refs ...string) (Batch, error) {
+	return w.batch(ctx, "archive", refs, func(tx *txn.Tx, lessons []*memory.Entry) error {
+		if err := tx.Unlist(lessons...); err != nil {
+			return err
+		}
+		return each(lessons, func(entry *memory.Entry) error {
+			if entry.File.Folder.Archived {
+				return memory.Refuse("%s is already archived", entry.Path())
+			}
+			to, err := tx.Archive(entry)
+			if stem := memory.Stem(to); err == nil && stem != memory.Stem(entry.File.Name) {
+				tx.Store.Warnf("the archive holds an earlier %s, so this one is restored as %s/%s", entry.File.Ref(), entry.Agent(), stem)
+			}
+			return err
+		})
+	})
+}
+
+// droppedKeys returns the keys that say where and how firmly a lesson applies, and that
+// its new text lacks.
+func droppedKeys(before, after *memory.Document) (dropped []string) {
+	for _, key := range []string{"deny", "pattern", "pinned", "paths", "commands"} {
+		if before.Field(key).Key != "" && after.Field(key).Key == "" {
+			dropped = append(dropped, key)
+		}
+	}
+	return dropped
+}

@@ -1,0 +1,71 @@
+package workspace
+
+import (
+	"context"
+	"slices"
+
+	"memo/index"
+	"memo/internal/txn"
+	"memo/memory"
+)
+
+// An IndexRequest says how far to go in reconciling indexes.
+type IndexRequest struct {
+	Agent   string // "" for all
+	AddOnly bool   // leave every existing line as it is, and report only on indexes that had to be read
+	Rebuild bool   // replace every hook with its lesson's description
+	Check   bool   // only report
+}
+
+// Indexed reports on every index.
+type Indexed struct {
+	memory.Outcome
+	Indexes []index.Report `json:"indexes"`
+}
+
+// Index makes each MEMORY.md list its lessons. When they all do, it takes no lock
+// and writes nothing.
+func (w *Workspace) Index(ctx context.Context, request IndexRequest) (indexed Indexed, err error) {
+	var earlier map[string][]string // read at most once, for the dry run and the write alike
+	var unreadable []error
+	plan := func(tx *txn.Tx) error {
+		agent, err := tx.Listing.KnownAgent(request.Agent)
+		if err != nil {
+			return err
+		}
+		options := index.Options{Rebuild: request.Rebuild, Earlier: func(lesson string) []string {
+			if earlier == nil {
+				earlier = txn.EarlierDescriptions(ctx, w.Store, tx.Listing)
+			}
+			return earlier[lesson]
+		}}
+		folders := foldersIndexedWith(tx.Listing, agent)
+		if request.AddOnly {
+			indexed.Indexes, unreadable = tx.AddMissing(folders)
+		} else {
+			indexed.Indexes, unreadable = tx.Reconcile(folders, tx.Catalog(), options)
+		}
+		return nil
+	}
+	indexed.Outcome = memory.Outcome{Summary: "index", Changed: []string{}}
+	_, changes, err := txn.Draft(ctx, w.Store, "index", plan)
+	if err == nil && len(changes) > 0 && !request.Check {
+		indexed.Outcome, err = txn.Write(ctx, w.Store, "index", plan)
+	}
+	for _, fault := range unreadable {
+		w.Store.Warnf("%v", fault)
+	}
+	return indexed, err
+}
+
+// foldersIndexedWith returns the folders that share an index with the agent's
+// lessons; for "", all that are in use.
+func foldersIndexedWith(listing *memory.Listing, agent string) []*memory.Folder {
+	owners := map[*memory.Folder]bool{}
+	for _, folder := range listing.Active() {
+		if agent == "" || folder.Agent == agent {
+			owners[folder.Owner()] = true
+		}
+	}
+	return slices.DeleteFunc(listing.Active(), func(f *memory.Folder) bool { return !owners[f.Owner()] })
+}

@@ -1,0 +1,136 @@
+package workspace
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"time"
+
+	"memo/memory"
+	"memo/memory/cite"
+)
+
+// A Summary is a lesson in a list.
+type Summary struct {
+	Path        string `json:"path"`
+	Agent       string `json:"agent"`
+	Name        string `json:"name"`
+	Description string `json:"description"`
+	Type        string `json:"type"`
+	// Date is the day from which its age runs: the latest in its frontmatter, else from git.
+	Date   string `json:"date"`
+	Pinned bool   `json:"pinned"`
+}
+
+// Ref returns the lesson's name as commands take it.
+func (s Summary) Ref() string { return s.Agent + "/" + memory.Stem(s.Path) }
+
+// A ListRequest narrows a list. Its zero value asks for every lesson in use.
+type ListRequest struct {
+	Agent, Type string
+	Archived    bool // the archived lessons instead
+}
+
+// List returns lessons by folder and file name, and warns of what it could not read.
+func (w *Workspace) List(ctx context.Context, request ListRequest) ([]Summary, error) {
+	listing := w.Store.Scan()
+	agent, err := listing.KnownAgent(request.Agent)
+	if err != nil {
+		return nil, err
+	}
+	for _, fault := range listing.Skipped {
+		w.Store.Warnf("%s %v", fault.Path, fault.Err)
+	}
+	folders := slices.DeleteFunc(slices.Clone(listing.Folders), func(f *memory.Folder) bool {
+		return f.Archived != request.Archived || agent != "" && f.Agent != agent
+	})
+	entries := w.Store.Catalog(folders).Entries
+	summarise := w.summariser(ctx)
+	summaries := make([]Summary, 0, len(entries))
+	for i := range entries {
+		if entry := &entries[i]; entry.Err != nil {
+			w.Store.Warnf("%v", entry.Err)
+		} else if request.Type == "" || strings.EqualFold(request.Type, entry.Type) {
+			summaries = append(summaries, summarise(entry))
+		}
+	}
+	return summaries, nil
+}
+
+func (w *Workspace) summariser(ctx context.Context) func(*memory.Entry) Summary {
+	ages := cite.NewChecker(w.Store).Ages(ctx)
+	return func(entry *memory.Entry) Summary {
+		date := ages.Of(entry.Path(), entry.Date)
+		return Summary{entry.Path(), entry.Agent(), entry.Name, entry.Description, entry.Type, date.Format(time.DateOnly), entry.Pinned}
+	}
+}
+
+// Shown is one lesson whole, with its place among the others.
+type Shown struct {
+	Summary
+	Text      string   `json:"text"` // the file, frontmatter and all
+	Body      string   `json:"body"`
+	Links     []string `json:"links"`     // the paths of the lessons that it links to
+	Unwritten []string `json:"unwritten"` // its [[links]] to lessons that do not exist
+	Backlinks []string `json:"backlinks"` // the paths of the lessons that link to it
+}
+
+// Show reads the lesson that ref names. It may also name an index, by its path or as
+// AGENT/MEMORY, since search and recall return the notes written there.
+func (w *Workspace) Show(ctx context.Context, ref string) (Shown, error) {
+	listing := w.Store.Scan()
+	catalog := w.Store.Catalog(listing.Folders)
+	entry, err := w.Store.Find(catalog, ref)
+	if file := w.indexNamed(listing, ref); err != nil && file != nil {
+		entry, err = &memory.Entry{File: *file}, nil
+		entry.Name = memory.Stem(file.Name)
+	}
+	if err != nil {
+		return Shown{}, err
+	}
+	lesson, err := w.Store.Lesson(entry.File)
+	if err != nil {
+		return Shown{}, err
+	}
+	shown := Shown{w.summariser(ctx)(entry), lesson.Text, lesson.Body(), []string{}, []string{}, w.backlinks(listing, catalog, entry)}
+	for _, link := range lesson.Outline().Links {
+		if target := catalog.Follow(lesson.Path, link); target != nil && !slices.Contains(shown.Links, target.Path()) {
+			shown.Links = append(shown.Links, target.Path())
+		} else if target == nil && link.Wiki && !slices.Contains(shown.Unwritten, link.Dest) {
+			shown.Unwritten = append(shown.Unwritten, link.Dest)
+		}
+	}
+	return shown, nil
+}
+
+// indexNamed returns the one index that ref names, or nil. As in a search hit, a
+// path may end in a line number.
+func (w *Workspace) indexNamed(listing *memory.Listing, ref string) *memory.File {
+	if name, ok := strings.CutSuffix(strings.TrimRight(ref, "0123456789"), ":"); ok {
+		ref = name
+	}
+	var named []*memory.File
+	for _, folder := range listing.Active() {
+		if file := folder.Index; file != nil && (file.Path() == ref || file.Path() == w.Store.Path(ref)) {
+			return file
+		} else if file != nil && folder.Owner() == folder && (file.Ref() == ref || file.Ref()+".md" == ref) {
+			named = append(named, file)
+		}
+	}
+	if len(named) != 1 {
+		return nil
+	}
+	return named[0]
+}
+
+// backlinks returns the paths of the lessons in use that link to entry, sorted.
+func (w *Workspace) backlinks(listing *memory.Listing, catalog *memory.Catalog, entry *memory.Entry) []string {
+	linkers := []string{}
+	for from, links := range w.Store.Links(listing.Active()) {
+		if from != entry.Path() && slices.ContainsFunc(links, func(link memory.Link) bool { return catalog.Follow(from, link) == entry }) {
+			linkers = append(linkers, from)
+		}
+	}
+	slices.Sort(linkers)
+	return linkers
+}

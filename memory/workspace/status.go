@@ -1,0 +1,158 @@
+package workspace
+
+import (
+	"context"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"memo/index"
+	"memo/internal/git"
+	"memo/internal/plain"
+	"memo/lint"
+	"memo/memory"
+	"memo/prune"
+)
+
+// A Status is the state of the whole store.
+type Status struct {
+	Agents []AgentStatus `json:"agents"`
+	Cap    index.Size    `json:"cap"`
+	// Errors and Warnings count all of lint's findings, also those outside the agents' folders.
+	Errors    int              `json:"errors"`
+	Warnings  int              `json:"warnings"`
+	Unchecked []lint.Unchecked `json:"unchecked"`
+	// Uncommitted lists the files of memory that differ from HEAD, new ones included.
+	Uncommitted []string `json:"uncommitted"`
+	// Private lists the roots that are kept out of git.
+	Private []string `json:"private"`
+	// Next is the upkeep most worth doing, or nil.
+	Next *Advice `json:"next"`
+}
+
+// An AgentStatus is one index and the lessons that it is for.
+type AgentStatus struct {
+	Agent    string     `json:"agent"`
+	Root     string     `json:"root"`
+	Path     string     `json:"path"` // of its folder
+	Lessons  int        `json:"lessons"`
+	Archived int        `json:"archived"`
+	Index    index.Size `json:"index"`
+	// Unloaded counts the entries beyond the host's cap.
+	Unloaded int `json:"unloaded"`
+	// Tokens is what the agent pays at the start of every task: the part of its index
+	// that loads, and of the shared one.
+	Tokens   int `json:"tokens"`
+	Errors   int `json:"errors"`
+	Warnings int `json:"warnings"`
+}
+
+// Advice is a command and the reason to run it.
+type Advice struct {
+	Command string `json:"command"`
+	Why     string `json:"why"`
+}
+
+// Status sums up the store. It changes nothing.
+func (w *Workspace) Status(ctx context.Context) (*Status, error) {
+	listing := w.Store.Scan()
+	facts, err := prune.Gather(ctx, w.Store, listing)
+	if err != nil {
+		return nil, err
+	}
+	status := &Status{Cap: facts.Cap, Unchecked: append([]lint.Unchecked{}, facts.Unchecked...), Uncommitted: []string{}, Private: []string{}}
+	status.tally(listing, facts)
+	status.Next = status.advise(facts)
+	if git.Of(w.Store) == nil {
+		return status, nil
+	}
+	var tracked []string
+	for _, root := range w.Store.Roots {
+		if filepath.IsAbs(root.Path) || w.Store.Private(ctx, root) {
+			status.Private = append(status.Private, root.Path)
+		} else {
+			tracked = append(tracked, ":(literal)"+root.Path)
+		}
+	}
+	if len(tracked) == 0 {
+		return status, nil
+	}
+	out, err := git.Of(w.Store).Git(ctx, nil, append([]string{"status", "--porcelain", "-z", "--no-renames", "--untracked-files=all", "--"}, tracked...)...)
+	if err != nil {
+		status.Unchecked = append(status.Unchecked, lint.Unchecked{Rule: "uncommitted", Reason: err.Error()})
+	}
+	for _, entry := range git.Fields(out) {
+		status.Uncommitted = append(status.Uncommitted, entry[len("XY "):])
+	}
+	return status, nil
+}
+
+func (s *Status) tally(listing *memory.Listing, facts prune.Facts) {
+	s.Agents = []AgentStatus{}
+	rows := map[string]int{} // by the path of the index
+	row := func(folder *memory.Folder) *AgentStatus {
+		for folder.Archived {
+			folder = folder.Parent
+		}
+		owner := folder.Owner()
+		if _, ok := rows[owner.IndexPath()]; !ok {
+			rows[owner.IndexPath()] = len(s.Agents)
+			s.Agents = append(s.Agents, AgentStatus{Agent: owner.Agent, Root: owner.Root.Path, Path: owner.Path})
+		}
+		return &s.Agents[rows[owner.IndexPath()]]
+	}
+	for _, folder := range listing.Folders {
+		if folder.Archived {
+			row(folder).Archived += len(folder.Files)
+		} else if len(folder.Files) > 0 || folder.Index != nil {
+			row(folder).Lessons += len(folder.Files)
+		}
+	}
+	shared := map[string]int{}
+	for _, listed := range facts.Indexes {
+		x, agent := listed.Index, &s.Agents[rows[listed.Index.Path]]
+		agent.Index, agent.Unloaded = index.Measure(x.Text), len(x.Unloaded(s.Cap))
+		if agent.Tokens = plain.Tokens(x.Text[:index.Cutoff(x.Text, s.Cap)]); agent.Agent == memory.Shared {
+			shared[agent.Root] += agent.Tokens
+		}
+	}
+	for i := range s.Agents {
+		if agent := &s.Agents[i]; agent.Agent != memory.Shared {
+			agent.Tokens += shared[agent.Root]
+		}
+	}
+	for _, finding := range facts.Findings {
+		agent := &AgentStatus{}
+		if file, ok := listing.File(finding.Path); ok {
+			agent = row(file.Folder)
+		}
+		switch finding.Severity {
+		case lint.Error:
+			s.Errors, agent.Errors = s.Errors+1, agent.Errors+1
+		case lint.Warning:
+			s.Warnings, agent.Warnings = s.Warnings+1, agent.Warnings+1
+		}
+	}
+	slices.SortStableFunc(s.Agents, func(a, b AgentStatus) int { return strings.Compare(a.Root, b.Root) })
+}
+
+// advise puts first what leaks or is lost unseen, then what takes no thought, then the rest.
+func (s *Status) advise(facts prune.Facts) *Advice {
+	found := func(test func(lint.Finding) bool) bool { return slices.ContainsFunc(facts.Findings, test) }
+	over := slices.IndexFunc(s.Agents, func(agent AgentStatus) bool { return agent.Index.Share(s.Cap) > 1 })
+	switch {
+	case found(func(f lint.Finding) bool { return f.Rule == "secret" }):
+		return &Advice{"memo lint", "a lesson holds a secret"}
+	case found(func(f lint.Finding) bool { return f.Rule == "conflict-marker" && memory.IsIndex(f.Path) }):
+		return &Advice{"memo index", "an index has a merge conflict"}
+	case over >= 0:
+		return &Advice{"memo prune --fit", "the end of " + s.Agents[over].Agent + "'s index is never loaded"}
+	case found(func(f lint.Finding) bool { return f.Fixable }):
+		return &Advice{"memo lint --fix", "some findings can be mended unattended"}
+	case len(prune.New(facts, prune.Options{}).Steps) > 0:
+		return &Advice{"memo prune --interactive", "some lessons look dead, doubled or out of date"}
+	case s.Errors > 0:
+		return &Advice{"memo lint", "there are errors to mend"}
+	}
+	return nil
+}

@@ -1,0 +1,152 @@
+package workspace
+
+import (
+	"cmp"
+	"context"
+	"os"
+	"path"
+	"slices"
+
+	"memo/index"
+	"memo/internal/git"
+	"memo/internal/past"
+	"memo/internal/txn"
+	"memo/memory"
+	"memo/memory/history"
+)
+
+// Undone reports the reversal of an operation.
+type Undone struct {
+	memory.Outcome
+	Undid history.Entry `json:"undid"`
+}
+
+// Undo reverses the operation with this ID, or for "" the latest that still
+// stands. Later edits are kept; if one overlaps the operation, Undo refuses.
+func (w *Workspace) Undo(ctx context.Context, id string) (undone Undone, err error) {
+	var removed []string
+	undone.Outcome, err = txn.Write(ctx, w.Store, "undo", func(tx *txn.Tx) error {
+		return txn.WithHistory(ctx, w.Store, func(h *history.History) error {
+			return txn.ReadTimeline(ctx, w.Store, h, func(timeline *past.Timeline) error {
+				step, err := w.operationToUndo(timeline, id)
+				if err != nil {
+					return err
+				}
+				undone.Undid = step.Entry
+				tx.Summary, tx.Undoes = "undo "+step.ID+": "+step.Summary, step.ID
+				if removed, err = reverse(tx, step); err != nil {
+					return err
+				}
+				return tx.ReturnLinks(step.Links)
+			})
+		})
+	})
+	if err == nil {
+		w.removeEmptyFolders(removed)
+	}
+	return undone, err
+}
+
+// An undoneSet holds the IDs of operations that have been reversed.
+type undoneSet map[string]bool
+
+// pass takes in the next entry, going back in time, and reports whether it was undone.
+func (u undoneSet) pass(entry history.Entry) bool {
+	if entry.Undoes != "" && !u[entry.ID] {
+		u[entry.Undoes] = true
+	}
+	return u[entry.ID]
+}
+
+func (w *Workspace) operationToUndo(timeline *past.Timeline, id string) (*past.Step, error) {
+	branch, undone := "", undoneSet{}
+	if git.Of(w.Store) != nil && !w.Store.Detached {
+		branch = git.Of(w.Store).Head().Branch
+	}
+	for step := range timeline.Own() {
+		wasUndone := undone.pass(step.Entry)
+		standing := step.Kind == history.KindOperation && step.Undoes == "" && !wasUndone
+		switch {
+		case id == "" && !standing || id != "" && !past.IsID(step.Entry, id):
+		case step.Kind != history.KindOperation:
+			return nil, memory.Refuse("%s is no operation of memo's (%s); memo restore LESSON --at ID brings back an older version", step.ID, step.Summary)
+		case wasUndone:
+			return nil, memory.Refuse("%s (%s) has been undone already", step.ID, step.Summary)
+		case step.Branch != branch && !w.Store.Detached:
+			return nil, memory.Refuse("%s (%s) was made on %s and you are on %s; switch back to undo it, or give another id from memo log",
+				step.ID, step.Summary, cmp.Or(step.Branch, "a detached HEAD"), cmp.Or(branch, "a detached HEAD"))
+		default:
+			return step, nil
+		}
+	}
+	if id == "" {
+		return nil, memory.Refuse("there is nothing to undo in this work tree")
+	}
+	if step := timeline.Entry(id); step != nil {
+		return nil, memory.Refuse("%s (%s) was made in another work tree; undo it there", step.ID, step.Summary)
+	}
+	return nil, memory.Refuse("no operation has the id %q; memo log lists them", id)
+}
+
+// reverse drafts the opposite of a step, and returns the files that this removes.
+func reverse(tx *txn.Tx, step *past.Step) (removed []string, err error) {
+	changes := step.Changes()
+	contents := step.Contents(changes)
+	for _, change := range changes {
+		before, hasBefore := contents[change.Before]
+		after, hasAfter := contents[change.After]
+		if !hasBefore && change.Before != "" || !hasAfter && change.After != "" {
+			return nil, memory.Refuse("%s cannot be undone, as history has lost a version of %s", step.ID, change.Path)
+		}
+		current, err := tx.Files.Bytes(change.Path)
+		if err != nil {
+			return nil, err
+		}
+		reverted, ok := history.Revert(before, after, current)
+		if !ok && before == nil && memory.IsIndex(change.Path) {
+			reverted, ok = history.Revert(withoutEntries(change.Path, after), after, current)
+		}
+		if !ok {
+			return nil, memory.Refuse("undoing %s (%s) would discard a later edit to %s; undo that first, or bring back one lesson with memo restore LESSON --at ID",
+				step.ID, step.Summary, change.Path)
+		}
+		if reverted == nil {
+			removed = append(removed, change.Path)
+		}
+		if err := tx.Files.SetBytes(change.Path, reverted); err != nil {
+			return nil, err
+		}
+	}
+	if len(tx.Files.Changes()) == 0 {
+		return nil, memory.Refuse("the files are already as they were before %s (%s); give an earlier id from memo log", step.ID, step.Summary)
+	}
+	return removed, nil
+}
+
+// withoutEntries returns what is left of a new index when only later entries need it.
+func withoutEntries(file string, raw []byte) []byte {
+	doc, err := memory.Decode(file, raw)
+	if err != nil {
+		return nil
+	}
+	x := index.Parse(doc)
+	var edits []memory.Edit
+	for _, entry := range x.Entries {
+		edits = append(edits, x.Drop(entry))
+	}
+	return append([]byte{}, doc.Encode(memory.Apply(doc.Text, edits...))...)
+}
+
+// removeEmptyFolders tidies up after files that were removed, short of their root.
+func (w *Workspace) removeEmptyFolders(files []string) {
+	for _, file := range files {
+		if _, inStore := w.Store.Classify(file); !inStore {
+			continue
+		}
+		for dir := path.Dir(file); !slices.ContainsFunc(w.Store.Roots, func(root *memory.Root) bool { return root.Path == dir }); dir = path.Dir(dir) {
+			if info, err := os.Lstat(w.Store.Abs(dir)); err != nil || !info.IsDir() || os.Remove(w.Store.Abs(dir)) != nil {
+				break
+			}
+		}
+	}
+}

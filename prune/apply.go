@@ -1,0 +1,233 @@
+package prune
+
+import (
+	"context"
+	"fmt"
+	"path"
+	"slices"
+
+	"memo/internal/txn"
+	"memo/lint"
+	"memo/memory"
+	"memo/memory/cite"
+)
+
+// A Selection is the chosen steps of a plan.
+type Selection struct {
+	Steps []Step
+	// Digests are the plan's, by which a lesson that has changed since is noticed.
+	Digests map[string]string
+	// Publish allows a merge from a private root into one that git tracks.
+	Publish bool
+}
+
+// Applied reports a prune.
+type Applied struct {
+	memory.Outcome
+	Steps []Step `json:"steps"` // those that were carried out
+	// Saves is measured on the indexes as they were written.
+	Saves Cost `json:"saves"`
+	// Merged lists the lessons that now hold two texts.
+	Merged []string `json:"merged"`
+}
+
+// Apply carries out steps as one operation: all of them or, after any error, none.
+// If a lesson has changed since the plan was made, the error is a [ChangedError].
+func Apply(ctx context.Context, store *memory.Store, request Selection) (pruned Applied, err error) {
+	steps, err := Order(request.Steps)
+	if err != nil {
+		return pruned, memory.Refusal{Err: err}
+	}
+	pruned = Applied{Outcome: memory.Outcome{Summary: "prune", Changed: []string{}}, Steps: append([]Step{}, steps...), Merged: []string{}}
+	if len(steps) == 0 {
+		return pruned, nil
+	}
+	pruned.Outcome, err = txn.Write(ctx, store, "prune: "+Tally(steps), func(tx *txn.Tx) error {
+		p := &pruning{Tx: tx, publish: request.Publish}
+		if err := p.checkUnchanged(steps, request.Digests); err != nil {
+			return err
+		}
+		if err := p.fix(steps); err != nil {
+			return err
+		}
+		if err := p.Unlist(p.leavers(steps)...); err != nil {
+			return err
+		}
+		for _, step := range steps {
+			if err := p.take(step); err != nil {
+				return err
+			}
+		}
+		if err := p.mindTheRest(steps); err != nil {
+			return err
+		}
+		pruned.Saves, pruned.Merged = p.saved(), p.mergedLessons()
+		return nil
+	})
+	return pruned, err
+}
+
+type pruning struct {
+	*txn.Tx
+	publish bool
+	grown   []string // the starting paths of the lessons that took in another's text
+}
+
+func (p *pruning) checkUnchanged(steps []Step, digests map[string]string) error {
+	var changed []string
+	for _, step := range steps {
+		if step.Action == Fix && memory.IsIndex(step.Path) {
+			continue // what to fix is worked out afresh, and any new lesson changes an index
+		}
+		for _, file := range step.Files() {
+			entry := p.Catalog().At(file)
+			digest, planned := digests[file]
+			// A merge only adds to its target, so any lesson will do for one.
+			if !planned && (entry == nil || step.Action != Merge || file != step.Into) {
+				return memory.Refuse("%s is not a lesson of this plan; check the path, or run memo prune again", file)
+			}
+			if entry != nil && entry.File.Folder.Archived {
+				return memory.Refuse("%s is archived; memo restore brings it back", file)
+			}
+			doc, err := p.Files.Read(file)
+			if (entry == nil || err != nil || planned && Digest(doc.Text) != digest) && !slices.Contains(changed, file) {
+				changed = append(changed, file)
+			}
+		}
+	}
+	if len(changed) > 0 {
+		return memory.Refusal{Err: &ChangedError{Paths: changed}}
+	}
+	return nil
+}
+
+// fix mends the files of the steps that ask for it, by lint's findings on them as they are now.
+func (p *pruning) fix(steps []Step) error {
+	var paths []string
+	for _, step := range steps {
+		if step.Fixes() {
+			paths = append(paths, step.Path)
+		}
+	}
+	if len(paths) == 0 {
+		return nil
+	}
+	report, err := lint.Run(p.Ctx, p.Store, lint.Options{Now: p.Store.Now(), Cite: cite.NewChecker(p.Store)})
+	if err != nil {
+		return err
+	}
+	_, err = p.ApplyFixes(slices.DeleteFunc(slices.Clone(report.Findings), func(f lint.Finding) bool {
+		return !Repairs(f) || !slices.Contains(paths, f.Path)
+	}))
+	return err
+}
+
+func (p *pruning) take(step Step) error {
+	entry := p.Catalog().At(step.Path)
+	if step.Action == Fix {
+		return nil
+	}
+	if entry.Pinned && step.Action.Removes() {
+		return refusePinned(entry)
+	}
+	switch step.Action {
+	case Confirm:
+		return p.Confirm(entry)
+	case Edit:
+		return p.rewrite(entry, step.Text)
+	case Merge:
+		return p.merge(entry, step.Into)
+	case Promote:
+		return p.promote(entry, step.With)
+	case Archive:
+		_, err := p.Archive(entry)
+		return err
+	}
+	if step.Into != "" && p.Successor(step.Into) != step.Path && p.CheckPrivacy(p.Catalog().At(step.Into), entry.File.Folder.Root) == nil {
+		return p.RemoveFor(entry, step.Into)
+	}
+	return p.Remove(entry)
+}
+
+func (p *pruning) rewrite(entry *memory.Entry, text string) error {
+	doc, err := p.Files.Read(entry.Path())
+	if err == nil {
+		err = p.Replace(entry, doc, doc.With(memory.Edit{End: len(doc.Text), New: text}))
+	}
+	if err != nil {
+		return fmt.Errorf("%s: %w", entry.File.Ref(), err)
+	}
+	return nil
+}
+
+// merge adds a lesson to another, or to whichever has replaced that, and removes it.
+func (p *pruning) merge(from *memory.Entry, target string) error {
+	into := p.Catalog().At(p.Successor(target))
+	switch {
+	case into == nil || into == from || !p.Files.Exists(into.Path()):
+		return memory.Refuse("%s is merged into %s, which the plan removes; change one of the two", from.File.Ref(), target)
+	case from.Pinned:
+		return refusePinned(from)
+	case Guards(from.Header):
+		return memory.Refuse("memo check relies on %s, and would not find it inside another lesson; merge the other way", from.File.Ref())
+	}
+	if !p.publish {
+		if err := p.CheckPrivacy(from, into.File.Folder.Root); err != nil {
+			return err
+		}
+	}
+	source, err := p.Files.Read(from.Path())
+	if err != nil {
+		return err
+	}
+	kept, err := p.Files.Read(into.Path())
+	if err != nil {
+		return err
+	}
+	merged := Merged(memory.NewLesson(kept), memory.NewLesson(source), p.linksFrom(source, into.Path()))
+	if err := memory.CheckContent(merged, kept.Text+source.Text); err != nil {
+		return err
+	}
+	if merged.Body() != kept.Body() {
+		p.grown = append(p.grown, into.Path())
+	}
+	if err := p.Files.Write(merged); err != nil {
+		return err
+	}
+	return p.RemoveFor(from, into.Path())
+}
+
+// linksFrom returns the edits that keep a document's links leading to the same files
+// when its text stands at another path.
+func (p *pruning) linksFrom(doc *memory.Document, place string) (edits []memory.Edit) {
+	for _, link := range doc.Outline().Links {
+		if target, changed := p.Respell(link, doc.Path, place, p.Catalog()); changed {
+			edits = append(edits, memory.Edit{Start: link.Target.Start, End: link.Target.End, New: target})
+		}
+	}
+	return edits
+}
+
+// promote merges other agents' lessons into one, and moves that to its root's shared folder.
+func (p *pruning) promote(entry *memory.Entry, others []string) error {
+	for _, other := range others {
+		if !p.Files.Exists(other) {
+			continue // an earlier promotion took it
+		}
+		if err := p.merge(p.Catalog().At(other), entry.Path()); err != nil {
+			return err
+		}
+	}
+	if entry.Agent() == memory.Shared {
+		return nil
+	}
+	shared, err := p.FolderFor(memory.Shared, entry.File.Folder.Root)
+	if err != nil {
+		return err
+	}
+	holders, ext := p.NameHolders(shared), path.Ext(entry.File.Name)
+	stem := txn.Numbered(memory.Stem(entry.File.Name), func(stem string) bool {
+		return holders[memory.Slug(stem)] != nil || p.Files.Exists(shared.Path+"/"+stem+ext)
+	})
+	return p.Move(entry, shared, stem+ext)
+}
