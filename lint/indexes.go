@@ -130,7 +130,7 @@ func (p *Pass) pairRenames(x *checkedIndex) {
 	var staged map[string]string
 	if p.Repo != nil && p.Tree.Commit == "" && p.Repo.Head().Commit != "" {
 		p.Watch(p.Repo.IndexFile())
-		staged, _ = p.Repo.Renames(p.Context, p.Repo.Head().Commit, "") // without them, the entry is dropped and a new one made
+		staged, _ = p.Repo.StagedRenames(p.Context, p.Repo.Head().Commit) // without them, the entry is dropped and a new one made
 	}
 	x.renamed = map[string]*memory.Entry{}
 	entries := make([]memory.Entry, len(x.missing))

@@ -183,7 +183,7 @@ func (p *past) subtract(ctx context.Context, report *Report, base string) error 
 	if len(report.Findings) == 0 || len(old.Findings) == 0 || base == "" {
 		return nil
 	}
-	renames, err := p.repo.Renames(ctx, base, "")
+	renames, err := p.repo.StagedRenames(ctx, base)
 	for i := range old.Findings {
 		if moved, ok := renames[old.Findings[i].Path]; ok {
 			old.Findings[i].Path = moved

@@ -100,14 +100,17 @@ func (r *Repo) withoutPromised(ctx context.Context, names []string) ([]int, erro
 }
 
 // IsBlob reports whether data is the content of the named blob.
-func IsBlob(data []byte, name string) bool {
+func IsBlob(data []byte, name string) bool { return blobName(data, name) == name }
+
+// blobName hashes data as a repository does whose objects have names like the given one.
+func blobName(data []byte, like string) string {
 	sum := sha1.New()
-	if len(name) == 2*sha256.Size {
+	if len(like) == 2*sha256.Size {
 		sum = sha256.New()
 	}
 	sum.Write([]byte("blob " + strconv.Itoa(len(data)) + "\x00"))
 	sum.Write(data)
-	return hex.EncodeToString(sum.Sum(nil)) == name
+	return hex.EncodeToString(sum.Sum(nil))
 }
 
 // PackDir returns the folder that changes when missing objects are fetched.

@@ -7,7 +7,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 )
 
@@ -146,34 +145,58 @@ func literal(paths []string) []string {
 	return specs
 }
 
-// renameLimit bounds git's quadratic search for files that were both moved and
-// edited. Past it, only files moved unchanged are paired.
-const renameLimit = 3000
-
-// Renames maps the old path to the new for each file that moved between two
-// commits, or between a commit and the index if to is "". Where blobs are
-// missing, as in a partial clone, it finds only files that moved unchanged.
-func (r *Repo) Renames(ctx context.Context, from, to string) (map[string]string, error) {
-	command, revisions := []string{"diff-tree", "-r"}, []string{from, to, "--"}
-	if to == "" {
-		command, revisions = []string{"diff-index", "--cached"}, []string{from, "--"}
-	}
-	ask := func(similarity string) ([]byte, error) {
-		return r.Git(ctx, nil, slices.Concat(command, []string{
-			"-z", "--name-status", "--diff-filter=R", "--no-rename-empty", similarity, "-l" + strconv.Itoa(renameLimit),
-		}, revisions)...)
-	}
-	out, err := ask("-M")
-	if err != nil {
-		if out, err = ask("-M100%"); err != nil {
-			return nil, err
+// Renames maps old paths to new for the files that the changes moved. For before, see
+// [RenameMatcher]. Where blobs are missing, as in a partial clone, it finds only the files
+// that moved unchanged.
+func (r *Repo) Renames(ctx context.Context, changes []Change, before func() []Entry) (renames map[string]string, err error) {
+	m := RenameMatcher{Before: before}
+	for _, change := range changes {
+		if change.After == "" {
+			m.Removed = append(m.Removed, Entry{Path: change.Path, Blob: change.Before})
 		}
 	}
-	renames := map[string]string{}
-	for fields := Fields(out); len(fields) >= 3; fields = fields[3:] {
-		renames[fields[1]] = fields[2]
+	var data []byte
+	onDisk := map[string]bool{}
+	for _, change := range changes {
+		if change.Before != "" || len(m.Removed) == 0 {
+			continue
+		}
+		if change.After == Unhashed {
+			data, onDisk[change.Path] = r.ReadFile(change.Path, data), true
+			change.After = blobName(data, m.Removed[0].Blob)
+		}
+		m.Added = append(m.Added, Entry{Path: change.Path, Blob: change.After})
 	}
-	return renames, nil
+	m.Read = func(files []Entry, each func(i int, data []byte)) {
+		var stored []int
+		var blobs []string
+		for i, file := range files {
+			if !onDisk[file.Path] {
+				stored, blobs = append(stored, i), append(blobs, file.Blob)
+			}
+		}
+		err = r.Blobs(ctx, blobs, func(n int, data []byte) { each(stored[n], data) })
+		for i, file := range files {
+			if onDisk[file.Path] {
+				data = r.ReadFile(file.Path, data)
+				each(i, data)
+			}
+		}
+	}
+	renames = m.Match()
+	return renames, err
+}
+
+// StagedRenames returns the [Repo.Renames] from the commit base to the index.
+func (r *Repo) StagedRenames(ctx context.Context, base string) (map[string]string, error) {
+	changes, err := r.Staged(ctx, base)
+	if err != nil {
+		return nil, err
+	}
+	return r.Renames(ctx, changes, func() []Entry {
+		files, _ := r.TreeFiles(ctx, base) // Staged has just read that tree
+		return files
+	})
 }
 
 // SparseFile returns the path of the file that says what a sparse checkout includes.

@@ -3,8 +3,11 @@ package git
 import (
 	"cmp"
 	"context"
+	"io"
+	"os"
 	"slices"
 	"strings"
+	"syscall"
 
 	"memo/internal/parallel"
 )
@@ -84,4 +87,22 @@ func (r *Repo) untracked(ctx context.Context) (files, folders []string, err erro
 	}
 	within, err := list(literal(folders)...)
 	return append(files, within...), folders, err
+}
+
+// ReadFile returns a regular file of the work tree, in the buffer if it fits. It
+// returns nothing for any other file, or one too large to be source code.
+func (r *Repo) ReadFile(file string, buffer []byte) []byte {
+	file = resolve(r.Top, file)
+	info, err := os.Lstat(file)
+	if err != nil || !info.Mode().IsRegular() || info.Size() > MaxBlob {
+		return buffer[:0]
+	}
+	opened, err := os.OpenFile(file, os.O_RDONLY|syscall.O_NONBLOCK, 0) // or Go sets and unsets that flag, in four calls
+	if err != nil {
+		return buffer[:0]
+	}
+	defer opened.Close()
+	buffer = slices.Grow(buffer[:0], int(info.Size()))[:info.Size()]
+	n, _ := io.ReadFull(opened, buffer)
+	return buffer[:n]
 }

@@ -34,7 +34,7 @@ func (r *Renames) In(ctx context.Context, t *Timeline, p Point) (map[string]stri
 	if ok || t.Parent(p) == Nowhere {
 		return moved, nil
 	}
-	moved, err := r.Repo.Renames(ctx, t.commits[t.Parent(p)].name, name)
+	moved, err := r.Repo.Renames(ctx, t.changes(p), func() []git.Entry { return t.Tree(t.Parent(p)) })
 	if err == nil {
 		r.known[name], r.unsaved = moved, true
 	}

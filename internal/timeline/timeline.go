@@ -134,6 +134,26 @@ func (t *Timeline) versionAt(versions []Version, p Point) int {
 	return -1
 }
 
+// Tree lists the files that the commit at p holds, sorted.
+func (t *Timeline) Tree(p Point) (files []git.Entry) {
+	for _, f := range t.Files {
+		if v := t.At(f, p); v.Blob != "" {
+			files = append(files, git.Entry{Path: f.Path, Blob: v.Blob, Mode: v.Mode})
+		}
+	}
+	return files
+}
+
+// changes returns how the commit at p differs from its first parent.
+func (t *Timeline) changes(p Point) (changes []git.Change) {
+	for _, f := range t.Files {
+		if i, found := slices.BinarySearchFunc(f.Versions, p, func(v Version, p Point) int { return cmp.Compare(v.At, p) }); found {
+			changes = append(changes, git.Change{Path: f.Path, Before: t.At(f, t.Parent(p)).Blob, After: f.Versions[i].Blob, Mode: f.Versions[i].Mode})
+		}
+	}
+	return changes
+}
+
 // A Set is a set of commits.
 type Set []bool
 

@@ -1,6 +1,7 @@
 package cite
 
 import (
+	"bytes"
 	"context"
 	"slices"
 
@@ -102,4 +103,15 @@ func (s *survey) addChurn(evidence map[string]Evidence, verdicts []Verdict) {
 			}
 		}
 	})
+}
+
+// distinctLines returns the lines that are not blank, without their indentation.
+func distinctLines(data []byte) map[string]bool {
+	lines := map[string]bool{}
+	for line := range bytes.Lines(data) {
+		if line = bytes.TrimSpace(line); len(line) > 0 {
+			lines[string(line)] = true
+		}
+	}
+	return lines
 }

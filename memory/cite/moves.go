@@ -5,9 +5,25 @@ import (
 	"path/filepath"
 	"strings"
 
+	"memo/internal/git"
 	"memo/internal/timeline"
 	"memo/memory"
 )
+
+// findPendingMoves maps old paths to new for the files moved since the tip.
+func (s *survey) findPendingMoves() map[string]string {
+	if s.inWorkTree() {
+		s.watchFolders()
+		for _, change := range s.pending() {
+			if change.Before == "" {
+				s.watch(change.Path)
+			}
+		}
+	}
+	moves, err := s.repo.Renames(s.ctx, s.pending(), func() []git.Entry { return s.past.Tree(s.tip) })
+	s.fail(err)
+	return moves
+}
 
 func (s *survey) movesIn(commit timeline.Point) map[string]string {
 	moves, err := s.renames.In(s.ctx, s.past, commit)

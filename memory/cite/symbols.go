@@ -183,7 +183,7 @@ func (s *symbolSearch) lookInPendingCode() {
 	for _, change := range changes {
 		words := s.vocabulary.words[change.After]
 		if change.After == git.Unhashed {
-			words = wordsIn(s.readFile(change.Path, nil))
+			words = wordsIn(s.repo.ReadFile(change.Path, nil))
 		}
 		s.strike(change.Path, words)
 	}

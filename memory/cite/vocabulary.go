@@ -57,7 +57,7 @@ func (s *survey) learnFromDisk(v *vocabulary, files, blobs []string) {
 		var data []byte
 		for i := n * filesPerTask; i < min(len(files), (n+1)*filesPerTask) && s.ctx.Err() == nil; i++ {
 			if _, known := v.words[blobs[i]]; !known {
-				if data = s.readFile(files[i], data); git.IsBlob(data, blobs[i]) {
+				if data = s.repo.ReadFile(files[i], data); git.IsBlob(data, blobs[i]) {
 					lists[n][blobs[i]] = wordsIn(data)
 				}
 			}
