@@ -43,7 +43,7 @@ func classAt(text string, i int) (class, int) {
 
 func classOf(r rune) class {
 	switch {
-	case 0x2010 <= r && r <= 0x20CF, 0x2190 <= r && r <= 0x2BFF: // dashes, quotes, arrows and boxes are common
+	case 0x2010 <= r && r <= 0x20CF, 0x2190 <= r && r <= 0x2BFF, r == 'ʼ': // dashes, quotes, arrows and boxes are common
 		return other
 	case unicode.IsMark(r), r == '\u00ad', r == 'ﾞ', r == 'ﾟ':
 		return mark

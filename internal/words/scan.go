@@ -2,6 +2,7 @@ package words
 
 import (
 	"strings"
+	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
 )
@@ -123,12 +124,17 @@ func startsPart(text string, i int, previous class) bool {
 
 // contraction takes in the ending of an English contraction or possessive at offset i.
 func (s *scanner) contraction(i int) int {
-	rest, found := strings.CutPrefix(s.text[i:], "'")
-	if !found {
-		if rest, found = strings.CutPrefix(rest, "’"); !found {
+	mark, width := utf8.DecodeRuneInString(s.text[i:])
+	switch mark {
+	case '\'', '’', '‘', 'ʼ', '´', '＇':
+	case '`': // typed for an apostrophe in don`t, but otherwise the end of code
+		if s.text[i-1]|0x20 != 'n' || !strings.EqualFold(s.text[i+1:min(len(s.text), i+2)], "t") {
 			return i
 		}
+	default:
+		return i
 	}
+	rest := s.text[i+width:]
 	for _, ending := range [...]string{"s", "t", "d", "m", "ll", "re", "ve"} {
 		if len(rest) < len(ending) || !strings.EqualFold(rest[:len(ending)], ending) {
 			continue

@@ -1,7 +1,9 @@
 package words
 
+import "strings"
+
 // IsStop reports whether a folded word is English grammar with no subject of its
-// own. Negations are among them: read [Tokens] where polarity matters.
+// own. Negations are among them: use package english where polarity matters.
 func IsStop(word string) bool {
 	switch word {
 	case "a", "an", "the", "this", "that", "these", "those", "some", "any", "such",
@@ -13,10 +15,21 @@ func IsStop(word string) bool {
 		"i", "me", "my", "we", "us", "our", "you", "your", "he", "him", "his", "she", "her",
 		"it", "its", "they", "them", "their", "there", "here",
 		"what", "which", "who", "whom", "whose", "when", "where", "why", "how",
-		"also", "just", "very", "too", "please",
-		"no", "not", "nor", "cannot", "cant", "wont", "dont", "doesnt", "didnt", "isnt", "arent", "wasnt", "werent",
-		"hasnt", "havent", "hadnt", "couldnt", "wouldnt", "shouldnt":
+		"also", "just", "very", "too", "please", "no", "nor":
 		return true
+	}
+	return IsNot(word)
+}
+
+// IsNot reports whether a folded word is "not", alone or contracted with a verb.
+func IsNot(word string) bool {
+	verb, contracted := strings.CutSuffix(word, "nt")
+	switch verb {
+	case "not", "cannot":
+		return !contracted
+	case "ai", "are", "ca", "could", "dare", "did", "do", "does", "had", "has", "have", "is", "may", "might", "must",
+		"need", "ought", "sha", "should", "was", "were", "wo", "would":
+		return contracted
 	}
 	return false
 }
