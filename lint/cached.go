@@ -2,78 +2,53 @@ package lint
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"time"
 
 	"memo/internal/cache"
 	"memo/internal/git"
+	"memo/lint/analysis"
+	"memo/memory"
 	"memo/memory/stamp"
 )
 
-const reportCache = "lint-report"
+// cacheName keeps what was found with extra rules apart from what was found without.
+func (l *linter) cacheName(name string) string {
+	if len(l.Extra) == 0 {
+		return name
+	}
+	return fmt.Sprintf("%s+%x", name, uint64(l.version))
+}
+
+// A savedReport is the last report on the whole work tree, with the files that it watches.
+type savedReport struct {
+	Report
+	watches []watch
+}
+
+func (l *linter) reportCache() cache.Keyed[savedReport] {
+	return cache.Keyed[savedReport]{Dir: cache.Of(l.store), Name: l.cacheName("lint-report")}
+}
 
 // checkCached is check for the whole work tree, and returns the last report if
 // nothing that it rests on has changed.
 func (l *linter) checkCached(ctx context.Context, v *view) (*Report, error) {
 	key := l.inputs(v)
-	saved := cache.NewDecoder(cache.Of(l.store).Load(reportCache))
-	if saved.Stamp().Same(key) && stillHold(l.store, decodeList(saved, decodeWatch)) {
-		if report := decodeReport(saved); !saved.Failed() {
-			return report, nil
-		}
+	if saved, savedKey := l.saved(); savedKey.Same(key) && stillHold(l.store, saved.watches) {
+		return &saved.Report, nil
 	}
-	report, r, err := l.checkWatching(ctx, v, newWatches())
-	if err != nil || r.volatile || key == stamp.Unsettled {
-		return report, err
+	w := newWatches(l.store)
+	report, lasting, err := l.checkWatching(ctx, v, w.add)
+	if lasting && key != stamp.Unsettled {
+		l.reportCache().Save(key, &savedReport{*report, w.list})
 	}
-	var e cache.Encoder
-	e.Stamp(key)
-	encodeList(&e, r.watches.list, encodeWatch)
-	encodeReport(&e, report)
-	cache.Of(l.store).Save(reportCache, e.Data)
-	return report, nil
-}
-
-func (l *linter) loadEarlier() map[stamp.Stamp]*Finding {
-	if len(l.Paths) > 0 { // a few files are sooner read
-		return nil
-	}
-	saved := cache.NewDecoder(cache.Of(l.store).Load(reportCache))
-	saved.Stamp()
-	decodeList(saved, decodeWatch)
-	findings := decodeReport(saved).Findings
-	if saved.Failed() {
-		return nil
-	}
-	bySource := make(map[stamp.Stamp]*Finding, len(findings))
-	for i := range findings {
-		bySource[findings[i].source] = &findings[i]
-	}
-	return bySource
-}
-
-// presentAsBefore does the work of present without reading the document, if the
-// last run had all these findings on the same text. It reports whether it could.
-func (l *linter) presentAsBefore(doc *Doc, findings []Finding) bool {
-	var e cache.Encoder
-	known := true
-	for i := range findings {
-		e.Data = e.Data[:0]
-		encodeFinding(&e, &findings[i])
-		findings[i].source = doc.digest.WithText(string(e.Data))
-		known = known && findings[i].source != stamp.Unsettled && l.earlier()[findings[i].source] != nil
-	}
-	for i := 0; known && i < len(findings); i++ {
-		f := *l.earlier()[findings[i].source]
-		f.Severity, f.Related = findings[i].Severity, slices.Clone(f.Related)
-		findings[i] = f
-	}
-	return known
+	return report, err
 }
 
 // inputs stamps what every rule may depend on without saying so.
 func (l *linter) inputs(v *view) stamp.Stamp {
-	key := v.listing.Stamp.WithText(l.store.Settings.Source).WithText(l.Now.Format(time.DateOnly + "Z07:00"))
+	key := v.listing.Stamp.With(l.version).WithText(l.store.Settings.Source).WithText(l.Now.Format(time.DateOnly + "Z07:00"))
 	if l.store.Detached {
 		key = key.WithText("detached")
 	}
@@ -87,4 +62,80 @@ func (l *linter) inputs(v *view) stamp.Stamp {
 		key = key.WithText(fault.Path).WithText(fault.Err.Error())
 	}
 	return key
+}
+
+// earlierFindings returns the findings of the last whole run, by their Source.
+func (l *linter) earlierFindings() map[stamp.Stamp]*Finding {
+	if len(l.Paths) > 0 { // a few files are sooner read
+		return nil
+	}
+	saved, _ := l.saved()
+	bySource := make(map[stamp.Stamp]*Finding, len(saved.Findings))
+	for i := range saved.Findings {
+		bySource[saved.Findings[i].Source] = &saved.Findings[i]
+	}
+	return bySource
+}
+
+// presentAsBefore does the work of present without reading the document, if the
+// last run had all these findings on the same text. It reports whether it could.
+func (l *linter) presentAsBefore(digest stamp.Stamp, findings []Finding) bool {
+	var said []byte
+	known := true
+	for i := range findings {
+		said = cache.CodecFor[Finding]().Append(said[:0], &findings[i])
+		findings[i].Source = digest.WithText(string(said))
+		known = known && findings[i].Source != stamp.Unsettled && l.earlier()[findings[i].Source] != nil
+	}
+	for i := 0; known && i < len(findings); i++ {
+		f := *l.earlier()[findings[i].Source]
+		f.Severity, f.Related = findings[i].Severity, slices.Clone(f.Related)
+		findings[i] = f
+	}
+	return known
+}
+
+// mostMemoized is enough for the three states around a commit: the work tree,
+// the index and HEAD.
+const mostMemoized = 3
+
+// A memoized is what a Judge found in one state of its documents.
+type memoized struct {
+	docs stamp.Stamp
+	analysis.Judgement
+}
+
+// judge runs a rule's Judge, unless that is memoized and has lately seen this very
+// text. So a commit that changes only code compares no lessons.
+func (l *linter) judge(ctx context.Context, s *analysis.Snapshot, rule *Rule) (analysis.Judgement, error) {
+	if !rule.Memoize || len(l.Paths) > 0 || l.version == stamp.Unsettled {
+		return s.Judge(ctx, rule)
+	}
+	docs := stamp.Empty
+	for _, doc := range s.DocsOf(rule.On) {
+		if docs = docs.WithText(doc.Path).WithText(doc.File.Folder.Agent).With(doc.Digest); doc.Kind != analysis.Others {
+			docs = docs.WithText(doc.File.Folder.Root.Project)
+		}
+	}
+	saved := cache.Keyed[[]memoized]{Dir: cache.Of(l.store), Name: l.cacheName("judged-" + memory.Slug(rule.Name))}
+	recent, _ := saved.Load()
+	for _, earlier := range recent {
+		if earlier.docs.Same(docs) && readsTheSame(s, earlier.Read) {
+			return earlier.Judgement, nil
+		}
+	}
+	judgement, err := s.Judge(ctx, rule)
+	if err == nil && judgement.TextOnly {
+		saved.Save(stamp.Empty, new(slices.Insert(recent[:min(len(recent), mostMemoized-1)], 0, memoized{docs, judgement})))
+	}
+	return judgement, err
+}
+
+func readsTheSame(s *analysis.Snapshot, digests map[string]stamp.Stamp) bool {
+	for path, digest := range digests {
+		if doc, _ := s.Read(path); analysis.Digest(doc) != digest {
+			return false
+		}
+	}
+	return true
 }

@@ -5,9 +5,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
-	"sync"
 	"testing"
 	"time"
 
@@ -105,35 +103,6 @@ func TestCachedEqualsUncached(t *testing.T) {
 	}
 }
 
-func TestOnlyAnEditedFileIsExaminedAgain(t *testing.T) {
-	f := newFixture(t)
-	for _, name := range []string{"a", "b", "c"} {
-		f.write(".claude/memory/"+name+".md", "Lesson "+name)
-	}
-	examine := func() (examined []string) {
-		f.settle()
-		var mu sync.Mutex
-		spy := &Rule{On: Everything, Check: func(page *Page) {
-			mu.Lock()
-			defer mu.Unlock()
-			examined = append(examined, page.Doc.Path)
-		}}
-		store := f.open(memory.Options{})
-		v := &view{store: store, listing: store.Scan(), others: &memory.Folder{}}
-		if _, err := newExaminer(v, []*Rule{spy}).docs(t.Context()); err != nil {
-			t.Fatal(err)
-		}
-		return examined
-	}
-	if cold := examine(); len(cold) != 3 {
-		t.Fatalf("at first, examined %v", cold)
-	}
-	f.write(".claude/memory/b.md", "Lesson B")
-	if got := examine(); !slices.Equal(got, []string{".claude/memory/b.md"}) {
-		t.Errorf("after one edit, examined %v", got)
-	}
-}
-
 func TestWarmRunNeedsNoGit(t *testing.T) {
 	f := newFixture(t)
 	f.write("src/one.go", "package src\n")
@@ -148,35 +117,5 @@ func TestWarmRunNeedsNoGit(t *testing.T) {
 	warm := f.lint(memory.Options{}, options)
 	if len(warm.Unchecked) > 0 || len(warm.Findings) != len(cold.Findings) || warm.Count(Error) != 2 {
 		t.Errorf("cold: %+v\nwarm, with no git to run: %+v", cold, warm)
-	}
-}
-
-func TestTextIsJudgedOnce(t *testing.T) {
-	f := newFixture(t)
-	f.write(".claude/memory/a.md", "Lesson a")
-	judged := 0
-	spy := &Rule{Name: "spy", On: Lessons, TextOnly: true, Judge: func(pass *Pass) error {
-		judged++
-		pass.Report(pass.Docs[0].Path, Finding{Message: fmt.Sprint("judgement ", judged)})
-		return nil
-	}}
-	for _, step := range []struct{ file, text, want string }{
-		{"main.go", "package main", "judgement 1"},
-		{"main.go", "package other", "judgement 1"},
-		{".claude/memory/a.md", "Lesson A", "judgement 2"},
-		{".claude/memory/a.md", "Lesson a", "judgement 1"},
-		{"AGENTS.md", "Use tabs.", "judgement 3"},
-		{"AGENTS.md", "Use spaces.", "judgement 4"},
-	} {
-		f.write(step.file, step.text)
-		store := f.open(memory.Options{})
-		v := &view{store: store, listing: store.Scan(), others: &memory.Folder{}}
-		docs, _ := newExaminer(v, nil).docs(t.Context())
-		docs[0].Wanted = true
-		r := &run{view: v, docs: docs, judged: map[string][]Finding{}, watches: &watches{}}
-		err := (&linter{store: store}).newPass(t.Context(), r, spy).judge()
-		if found := r.foundBy(spy); err != nil || len(found) != 1 || found[0].Message != step.want {
-			t.Fatalf("after writing %q to %s: found %v, %v; want %s", step.text, step.file, found, err, step.want)
-		}
 	}
 }

@@ -13,21 +13,21 @@ import (
 )
 
 // found returns the findings of one rule in a whole, cached run.
-func (f fixture) found(rule *Rule) (findings []Finding) {
+func (f fixture) found(rule string) (findings []Finding) {
 	f.Helper()
 	f.settle()
 	for _, finding := range f.lint(memory.Options{}, Options{Now: time.Date(2026, 1, 1, 0, 0, 0, 0, time.UTC)}).Findings {
-		if finding.Rule == rule.Name {
+		if finding.Rule == rule {
 			findings = append(findings, finding)
 		}
 	}
 	return findings
 }
 
-func (f fixture) expect(rule *Rule, want int, when string) {
+func (f fixture) expect(rule string, want int, when string) {
 	f.Helper()
 	if got := f.found(rule); len(got) != want {
-		f.Errorf("%s: want %d of %s, got %+v", when, want, rule.Name, got)
+		f.Errorf("%s: want %d of %s, got %+v", when, want, rule, got)
 	}
 }
 
@@ -38,16 +38,16 @@ func TestGlobalIgnoreFileIsWatched(t *testing.T) {
 	f.commit()
 	f.git("rm", "-q", "conf/local.json")
 	f.commit()
-	f.expect(&deadPath, 1, "at first")
+	f.expect("dead-path", 1, "at first")
 
 	home := fixture{t, os.Getenv("HOME")}
 	home.write("git/ignore", "local.json\n")
-	f.expect(&deadPath, 0, "ignored in the default file")
+	f.expect("dead-path", 0, "ignored in the default file")
 	home.write("mine", "other.json\n")
 	f.git("config", "--global", "core.excludesFile", "~/mine")
-	f.expect(&deadPath, 1, "with another file named")
+	f.expect("dead-path", 1, "with another file named")
 	home.write("mine", "conf/\n")
-	f.expect(&deadPath, 0, "ignored in that file")
+	f.expect("dead-path", 0, "ignored in that file")
 }
 
 func TestGlobLivesWhileItCoversAFile(t *testing.T) {
@@ -60,11 +60,11 @@ func TestGlobLivesWhileItCoversAFile(t *testing.T) {
 	f.git("rm", "-q", "packages/NOTES.txt", "old.proto")
 	f.commit()
 	f.write("schema/new.proto", "message Order {}\n")
-	f.expect(&deadPath, 0, "with a folder and a new file to match")
+	f.expect("dead-path", 0, "with a folder and a new file to match")
 	if err := os.RemoveAll(filepath.Join(f.top, "schema")); err != nil {
 		t.Fatal(err)
 	}
-	f.expect(&deadPath, 1, "without the new file")
+	f.expect("dead-path", 1, "without the new file")
 }
 
 func TestFixedLinkIsEscaped(t *testing.T) {
@@ -74,7 +74,7 @@ func TestFixedLinkIsEscaped(t *testing.T) {
 	f.commit()
 	f.git("mv", "docs/plan.txt", "docs/`plan`.txt")
 	f.commit()
-	if got := f.found(&deadPath); len(got) != 1 || got[0].Suggestion != "../../docs/%60plan%60.txt" {
+	if got := f.found("dead-path"); len(got) != 1 || got[0].Suggestion != "../../docs/%60plan%60.txt" {
 		t.Errorf("got %+v", got)
 	}
 }
@@ -93,18 +93,18 @@ func TestConflictInCodeIsToldFromAnExample(t *testing.T) {
 	f.git("checkout", "-q", "topic")
 	f.write(lesson, text("just build"))
 	f.commit()
-	f.expect(&conflictMarker, 0, "before the merge")
+	f.expect("conflict-marker", 0, "before the merge")
 
 	if exec.Command("git", "-C", f.top, "-c", "user.name=test", "-c", "user.email=test@example.invalid", "merge", "-").Run() == nil {
 		t.Fatal("the branches do not conflict")
 	}
-	f.expect(&conflictMarker, 1, "during the merge")
+	f.expect("conflict-marker", 1, "during the merge")
 	f.git("add", "-A")
-	if gate := f.lint(memory.Options{}, Options{Staged: true, Rules: []string{conflictMarker.Name}}); len(gate.Findings) != 1 || gate.Findings[0].Line != 14 {
+	if gate := f.lint(memory.Options{}, Options{Staged: true, Rules: []string{"conflict-marker"}}); len(gate.Findings) != 1 || gate.Findings[0].Line != 14 {
 		t.Errorf("the gate found %+v", gate.Findings)
 	}
 	f.write(lesson, text("just all"))
-	f.expect(&conflictMarker, 0, "once settled")
+	f.expect("conflict-marker", 0, "once settled")
 }
 
 func TestQuotedSentenceKeepsNoSecret(t *testing.T) {
@@ -112,7 +112,7 @@ func TestQuotedSentenceKeepsNoSecret(t *testing.T) {
 	f := newFixture(t)
 	f.write("CLAUDE.md", "**Password:** "+value+" on the staging database server is rotated every 30 days.\n")
 	f.write(".claude/memory/a.md", "**Password:** "+value+" on the staging database\nserver is rotated every 90 days.\n")
-	got := f.found(&contradiction)
+	got := f.found("contradiction")
 	if len(got) != 1 || strings.Contains(got[0].Message+got[0].Target, value) {
 		t.Errorf("got %+v", got)
 	}
@@ -123,13 +123,13 @@ func TestSecretInAnArchiveIsFound(t *testing.T) {
 	f := newFixture(t)
 	f.write(".claude/memory/archive/sample.md", "<!-- lint-ignore secret -->\nLike "+token+"\n")
 	f.commit()
-	f.expect(&secretRule, 0, "silenced")
+	f.expect("secret", 0, "silenced")
 	const lesson = ".claude/memory/archive/a.md"
 	f.write(lesson, "Deploy with\n"+token+"\n")
-	f.expect(&secretRule, 1, "in the work tree")
+	f.expect("secret", 1, "in the work tree")
 	f.git("add", "-A")
 	f.write(lesson, "Deploy with the token.\n")
-	f.expect(&secretRule, 0, "once removed")
+	f.expect("secret", 0, "once removed")
 	gate := f.lint(memory.Options{}, Options{Staged: true}).Findings
 	if len(gate) != 1 || gate[0].Path != lesson || gate[0].Line != 2 || strings.Contains(fmt.Sprint(gate), token) {
 		t.Errorf("the gate found %+v", gate)
@@ -146,7 +146,7 @@ func TestAmbiguousNameIsNotCalledDeleted(t *testing.T) {
 	f.commit()
 	f.git("mv", "server/app.rs", "server/start.rs")
 	f.commit()
-	if got := f.found(&deadPath); len(got) != 1 || !strings.Contains(got[0].Message, "is now server/start.rs") || got[0].Fixable {
+	if got := f.found("dead-path"); len(got) != 1 || !strings.Contains(got[0].Message, "is now server/start.rs") || got[0].Fixable {
 		t.Errorf("want the rename told and not made, since the other file may be meant; got %+v", got)
 	}
 }

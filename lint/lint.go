@@ -1,9 +1,9 @@
 // Package lint finds what is wrong with a store of lessons, and with any other
 // Markdown that agents read.
 //
-// Start with [Run]. Each check is a [Rule], a value in a file of its own, and
-// [Rules] lists them. Package report prints the findings, and [Mend] applies the
-// edits that come with them.
+// Start with [Run]. It runs the rules of package rules, and any others that are
+// written against package analysis. Package report prints the findings, and [Mend]
+// applies the edits that come with them.
 //
 // A run has three steps. Each file that has changed is parsed once, for every
 // rule's Check and facts. Each rule's Judge then looks at the facts of the whole
@@ -22,9 +22,34 @@ import (
 
 	"memo/internal/cache"
 	"memo/internal/git"
+	"memo/lint/analysis"
 	"memo/memory"
 	"memo/memory/cite"
 	"memo/memory/stamp"
+)
+
+// The types that rules and reports share are declared in package analysis.
+type (
+	// A Rule is one check, with the words that explain it.
+	Rule = analysis.Rule
+	// A Finding is one fault in one place.
+	Finding = analysis.Finding
+	// Related is another place that a finding is about.
+	Related = analysis.Related
+	// An Excerpt is the stretch of line around a fault.
+	Excerpt = analysis.Excerpt
+	// Unchecked names a rule that could not do all of its work, and why.
+	Unchecked = analysis.Unchecked
+	// Severity says how much a finding matters.
+	Severity = analysis.Severity
+)
+
+// The severities, least first. Only errors fail a run.
+const (
+	Off     = analysis.Off
+	Info    = analysis.Info
+	Warning = analysis.Warning
+	Error   = analysis.Error
 )
 
 // Options say what to check. Only Now is required.
@@ -35,6 +60,9 @@ type Options struct {
 	Paths []string
 	// Rules limits the run to these rules, even if settings turn them off.
 	Rules []string
+	// Extra holds rules to run beside the built-in ones. Settings and silencers
+	// apply to them as to the rest.
+	Extra []*Rule
 	// Staged checks what is about to be committed instead of the work tree, and
 	// reports only what that commit brings.
 	Staged bool
@@ -85,12 +113,11 @@ func Run(ctx context.Context, store *memory.Store, options Options) (*Report, er
 	if options.Listing == nil {
 		options.Listing = store.Scan()
 	}
-	severities, err := chooseRules(store.Settings.Lint, options.Rules)
-	if err != nil {
+	l := &linter{store: store, Options: options}
+	if err := l.chooseRules(); err != nil {
 		return nil, err
 	}
-	l := &linter{store: store, Options: options, severities: severities}
-	l.earlier = sync.OnceValue(l.loadEarlier)
+	l.saved, l.earlier = sync.OnceValues(l.reportCache().Load), sync.OnceValue(l.earlierFindings)
 	now, err := l.workTree(ctx)
 	switch {
 	case err != nil:
@@ -109,8 +136,12 @@ func Run(ctx context.Context, store *memory.Store, options Options) (*Report, er
 type linter struct {
 	store *memory.Store
 	Options
-	severities map[string]Severity // of the rules that run
-	// earlier returns the findings of the last whole run, by source.
+	all        []*Rule             // the built-in rules and the extra ones
+	severities map[string]Severity // of those that run
+	// version stamps the extra rules. It is unsettled if nothing may be cached.
+	version stamp.Stamp
+	// saved returns the last report on the work tree, and earlier its findings.
+	saved   func() (savedReport, stamp.Stamp)
 	earlier func() map[stamp.Stamp]*Finding
 }
 

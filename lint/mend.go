@@ -3,6 +3,7 @@ package lint
 import (
 	"slices"
 
+	"memo/lint/analysis"
 	"memo/memory"
 )
 
@@ -15,9 +16,9 @@ func Mend(doc *memory.Document, findings []Finding) (*memory.Document, []Finding
 	overlaps := func(a memory.Edit) bool {
 		return slices.ContainsFunc(edits, func(b memory.Edit) bool { return a.Start < b.End && b.Start < a.End })
 	}
-	current := digest(doc)
+	current := analysis.Digest(doc)
 	for _, f := range findings {
-		if f.Path == doc.Path && f.digest == current && len(f.Edits) > 0 && !slices.ContainsFunc(f.Edits, overlaps) {
+		if f.Path == doc.Path && f.Digest == current && len(f.Edits) > 0 && !slices.ContainsFunc(f.Edits, overlaps) {
 			edits, mended = append(edits, f.Edits...), append(mended, f)
 		}
 	}
@@ -29,10 +30,10 @@ func Mend(doc *memory.Document, findings []Finding) (*memory.Document, []Finding
 func Among(findings, others []Finding) (same, rest []Finding) {
 	keys := make(map[findingKey]bool, len(others))
 	for i := range others {
-		keys[others[i].key()] = true
+		keys[keyOf(&others[i])] = true
 	}
 	for _, f := range findings {
-		if keys[f.key()] {
+		if keys[keyOf(&f)] {
 			same = append(same, f)
 		} else {
 			rest = append(rest, f)

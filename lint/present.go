@@ -30,8 +30,8 @@ func present(doc *memory.Document, findings []Finding) {
 		f.Start = min(max(f.Start, 0), len(doc.Text))
 		f.End = min(max(f.End, f.Start), len(doc.Text))
 		f.Line, f.Column = doc.Position(f.Start)
-		if f.extent == 0 {
-			f.identity = stamp.Empty.WithText(f.Target).WithText(strings.Join(strings.Fields(doc.Text[f.Start:f.End]), " "))
+		if f.Extent == 0 {
+			f.Identity = stamp.Empty.WithText(f.Target).WithText(strings.Join(strings.Fields(doc.Text[f.Start:f.End]), " "))
 		}
 		if f.End > 0 {
 			f.Excerpt = excerpt(doc.Text, f.Start, f.End, secrets)
@@ -81,16 +81,9 @@ func excerpt(text string, start, end int, secrets []secret.Match) Excerpt {
 	return Excerpt{Before: before, Fault: fault, After: plain.Cut(after, room-utf8.RuneCountInString(before))}
 }
 
-// shown returns text[start:end] with every part of a secret masked.
+// shown returns text[start:end] as it may be printed.
 func shown(text string, start, end int, secrets []secret.Match) string {
-	var out strings.Builder
-	for _, found := range secrets {
-		if found.End > start && found.Start < end {
-			out.WriteString(text[start:max(start, found.Start)] + secret.Masked)
-			start = min(found.End, end)
-		}
-	}
-	return plain.Line(out.String() + text[start:end])
+	return plain.Line(secret.MaskPart(text, start, end, secrets))
 }
 
 // keepEnd shortens text to its last n characters or fewer, from a space if one is near.

@@ -10,6 +10,7 @@ import (
 	"pgregory.net/rapid"
 
 	_ "memo/internal/seeded"
+	"memo/lint/analysis"
 	"memo/memory"
 )
 
@@ -43,18 +44,13 @@ func FuzzCheck(f *testing.F) {
 	f.Add("---\ndescription: \"\nmetadata: {date: x, lint-ignore: y}\n---\n<!-->")
 	f.Fuzz(func(t *testing.T, text string) {
 		doc := memory.NewDocument("a.md", text)
-		page := &Page{Doc: doc, Lesson: memory.NewLesson(doc), Kind: Lessons}
-		for _, page.rule = range Rules() {
-			if page.rule.Check != nil && page.rule.On&Lessons != 0 {
-				page.rule.Check(page)
-			}
-		}
-		for _, found := range page.findings {
+		_, findings := analysis.NewSuite(Rules()...).Examine(doc, analysis.Lessons)
+		for _, found := range findings {
 			if found.Start < 0 || found.Start > found.End || found.End > len(text) {
 				t.Fatalf("%s reports %d to %d of %d bytes", found.Rule, found.Start, found.End, len(text))
 			}
 		}
-		present(doc, page.findings)
+		present(doc, findings)
 		for _, s := range findSilencers(doc) {
 			if s.Start > s.End || s.End > len(text) || s.firstLine > s.lastLine {
 				t.Fatalf("silencer %+v in %d bytes", s, len(text))

@@ -9,6 +9,8 @@ import (
 
 	"memo/internal/git"
 	"memo/internal/plain"
+	"memo/lint/analysis"
+	"memo/lint/rules"
 	"memo/memory"
 	"memo/memory/stamp"
 )
@@ -114,7 +116,7 @@ func (p *past) neverAdded(ctx context.Context, root *memory.Root, changes []git.
 	return !tracked, err
 }
 
-func (p *past) view(ctx context.Context, tree Tree, blobs map[string]string) (*view, error) {
+func (p *past) view(ctx context.Context, tree analysis.Tree, blobs map[string]string) (*view, error) {
 	var paths, names []string
 	for file, blob := range blobs {
 		if blob != "" && (isMarkdown(file) || p.isOther(file)) {
@@ -152,7 +154,7 @@ func (p *past) staged(ctx context.Context, head string) (*view, error) {
 			delete(blobs, change.Path) // staged as it is on disk
 		}
 	}
-	return p.view(ctx, Tree{Staged: true}, blobs)
+	return p.view(ctx, analysis.Tree{Staged: true}, blobs)
 }
 
 // subtract drops from the report what the commit base had already. Before the
@@ -162,7 +164,7 @@ func (p *past) subtract(ctx context.Context, report *Report, base string) error 
 	if err != nil {
 		return err
 	}
-	tree := Tree{Commit: base, Staged: base == ""}
+	tree := analysis.Tree{Commit: base, Staged: base == ""}
 	before, err := p.view(ctx, tree, blobs)
 	if err != nil {
 		return err
@@ -172,7 +174,7 @@ func (p *past) subtract(ctx context.Context, report *Report, base string) error 
 	for _, f := range report.Findings {
 		earlier.severities[f.Rule] = p.severities[f.Rule]
 	}
-	if earlier.severities[unusedSilencer.Name] != 0 { // which rests on all the others
+	if earlier.severities[rules.UnusedSilencer.Name] != 0 { // which rests on all the others
 		earlier.severities = p.severities
 	}
 	old, err := earlier.check(ctx, before)
@@ -199,26 +201,26 @@ type findingKey struct {
 	identity   stamp.Stamp
 }
 
-func (f *Finding) key() findingKey { return findingKey{f.Rule, f.Path, f.identity} }
+func keyOf(f *Finding) findingKey { return findingKey{f.Rule, f.Path, f.Identity} }
 
 // unmatched pairs each finding with an old one that was at least as bad, and
 // returns those of each list that are left over.
 func unmatched(findings, old []Finding) (brought, mended []Finding) {
 	waiting := map[findingKey][]int{}
 	for i := range old {
-		waiting[old[i].key()] = append(waiting[old[i].key()], i)
+		waiting[keyOf(&old[i])] = append(waiting[keyOf(&old[i])], i)
 	}
 	paired := make([]bool, len(old))
 	for _, f := range findings {
-		candidates := waiting[f.key()]
-		n := slices.IndexFunc(candidates, func(i int) bool { return old[i].Severity >= f.Severity && old[i].extent >= f.extent })
+		candidates := waiting[keyOf(&f)]
+		n := slices.IndexFunc(candidates, func(i int) bool { return old[i].Severity >= f.Severity && old[i].Extent >= f.Extent })
 		if n < 0 {
 			brought = append(brought, f)
 			continue
 		}
 		paired[candidates[n]] = true
 		candidates[n] = candidates[0]
-		waiting[f.key()] = candidates[1:]
+		waiting[keyOf(&f)] = candidates[1:]
 	}
 	for i, f := range old {
 		if !paired[i] {

@@ -1,28 +1,26 @@
 package lint
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
+	"memo/lint/rules"
 	"memo/memory"
-	"memo/memory/settings"
+	"memo/memory/stamp"
 )
 
-// Rules returns every rule, by name.
-func Rules() []*Rule {
-	return []*Rule{
-		&appendedCorrection, &badDate, &conflictMarker, &contradiction, &danglingEntry, &deadPath, &deadSymbol,
-		&duplicate, &duplicateEntry, &frontmatter, &hiddenText, &indexSize, &longLesson, &misplacedStore,
-		&missingProvenance, &relativeDate, &restatesInstructions, &ruleExamples, &secretRule, &similarRule, &staleDate,
-		&statusNote, &unindexed, &unreadable, &unusedSilencer, &unwrittenLink, &vagueHook, &wordCap,
-	}
-}
+// Rules returns the built-in rules, by name.
+func Rules() []*Rule { return rules.All() }
 
-// Find returns the rule with this name, or an error that suggests near ones.
-func Find(name string) (*Rule, error) {
+// Find returns the built-in rule with this name, or an error that suggests near ones.
+func Find(name string) (*Rule, error) { return find(Rules(), name) }
+
+func find(among []*Rule, name string) (*Rule, error) {
 	var names []string
-	for _, rule := range Rules() {
-		if rule.Name == memory.Slug(name) {
+	for _, rule := range among {
+		if rule.Name == ruleName(name) {
 			return rule, nil
 		}
 		names = append(names, rule.Name)
@@ -33,37 +31,68 @@ func Find(name string) (*Rule, error) {
 	return nil, fmt.Errorf("there is no rule %q; memo lint --rules lists them", name)
 }
 
-// chooseRules returns the severity of each rule that is to run.
-func chooseRules(changed settings.Lint, only []string) (map[string]Severity, error) {
-	severities := map[string]Severity{}
-	for _, rule := range Rules() {
-		severities[rule.Name] = rule.Severity
+// ruleName returns the proper spelling of a name that someone typed.
+func ruleName(typed string) string {
+	if owner, name, prefixed := strings.Cut(typed, "/"); prefixed {
+		return memory.Slug(owner) + "/" + memory.Slug(name)
 	}
-	for _, setting := range changed {
+	return memory.Slug(typed)
+}
+
+// isForeign reports whether a name has a prefix, and so may be that of another program's rule.
+func isForeign(name string) bool { return strings.Contains(name, "/") }
+
+// chooseRules works out which rules there are, and the severity of each that is to run.
+func (l *linter) chooseRules() error {
+	l.all, l.version, l.severities = Rules(), stamp.Empty, map[string]Severity{}
+	for _, rule := range l.Extra {
+		if err := l.addRule(rule); err != nil {
+			return err
+		}
+	}
+	for _, rule := range l.all {
+		l.severities[rule.Name] = rule.Severity
+	}
+	for _, setting := range l.store.Settings.Lint {
 		var severity Severity
-		rule, err := Find(setting.Rule)
+		rule, err := find(l.all, setting.Rule)
 		if err == nil {
 			err = severity.UnmarshalText([]byte(setting.Severity))
+		} else if isForeign(setting.Rule) {
+			continue
 		}
 		if err != nil {
-			return nil, fmt.Errorf("%s:%d: %w", memory.SettingsName, setting.Line, err)
+			return fmt.Errorf("%s:%d: %w", memory.SettingsName, setting.Line, err)
 		}
-		if severities[rule.Name] = severity; severity == Off {
-			delete(severities, rule.Name)
+		if l.severities[rule.Name] = severity; severity == Off {
+			delete(l.severities, rule.Name)
 		}
-	}
-	if len(only) == 0 {
-		return severities, nil
 	}
 	chosen := map[string]Severity{}
-	for _, name := range only {
-		rule, err := Find(name)
+	for _, name := range l.Rules {
+		rule, err := find(l.all, name)
 		if err != nil {
-			return nil, err
+			return err
 		}
-		if chosen[rule.Name] = rule.Severity; severities[rule.Name] != 0 {
-			chosen[rule.Name] = severities[rule.Name]
-		}
+		chosen[rule.Name] = cmp.Or(l.severities[rule.Name], rule.Severity)
 	}
-	return chosen, nil
+	if len(chosen) > 0 {
+		l.severities = chosen
+	}
+	return nil
+}
+
+func (l *linter) addRule(rule *Rule) error {
+	switch {
+	case rule.Name == "" || rule.Name != ruleName(rule.Name):
+		return fmt.Errorf("the rule %q needs a name of lower-case words with hyphens, such as acme/no-ticket", rule.Name)
+	case slices.ContainsFunc(l.all, func(other *Rule) bool { return other.Name == rule.Name }):
+		return fmt.Errorf("there are two rules called %s", rule.Name)
+	case rule.Severity < Info || rule.On == 0 || rule.Check == nil && rule.Judge == nil:
+		return fmt.Errorf("the rule %s needs a Severity, the kinds of document that it is On, and a Check or a Judge", rule.Name)
+	case rule.Version == "":
+		l.version = stamp.Unsettled
+	}
+	l.all, l.version = append(l.all, rule), l.version.WithText(rule.Name).WithText(rule.Version).WithText(rule.Severity.String())
+	return nil
 }

@@ -1,11 +1,16 @@
 package lint
 
 import (
+	"cmp"
+	"fmt"
 	"math"
 	"slices"
 	"strings"
 
+	"memo/lint/analysis"
+	"memo/lint/rules"
 	"memo/memory"
+	"memo/memory/cite"
 )
 
 const silencerKey = "lint-ignore"
@@ -34,7 +39,7 @@ func findSilencers(doc *memory.Document) []silencer {
 		return found
 	}
 	for _, html := range doc.Outline().HTML {
-		for at := html.Start; len(found) < mostPerFile; {
+		for at := html.Start; len(found) < analysis.MostPerFile; {
 			_, rest, opened := strings.Cut(doc.Text[at:html.End], "<!--")
 			content, _, closed := strings.Cut(rest, "-->")
 			if !opened || !closed {
@@ -84,10 +89,7 @@ func newSilencer(text string, within memory.Span, name string, firstLine, lastLi
 	if at := strings.LastIndex(within.In(text), name); at >= 0 {
 		within = memory.Span{Start: within.Start + at, End: within.Start + at + len(name)}
 	}
-	rule := memory.Slug(name)
-	if rule == "" { // a name of punctuation must not come to mean every rule
-		rule = name
-	}
+	rule := cmp.Or(ruleName(name), name) // a name of punctuation must not come to mean every rule
 	return silencer{rule: rule, Span: within, firstLine: firstLine, lastLine: lastLine}
 }
 
@@ -108,4 +110,47 @@ func silence(findings []Finding, silencers []silencer) (kept []Finding, idle []s
 		}
 	}
 	return kept, idle
+}
+
+func (l *linter) unusedSilencers(idle []silencer, unchecked []Unchecked) []Finding {
+	if l.severities[rules.UnusedSilencer.Name] == 0 {
+		return nil
+	}
+	var findings []Finding
+	for _, s := range idle {
+		f := Finding{Rule: rules.UnusedSilencer.Name, Start: s.Start, End: s.End, Target: s.rule, Help: "remove it"}
+		skipped := slices.ContainsFunc(unchecked, func(u Unchecked) bool { return s.rule == "" || u.Rule == s.rule })
+		switch _, unknown := find(l.all, s.rule); {
+		case unknown != nil && isForeign(s.rule):
+			continue
+		case s.rule != "" && unknown != nil:
+			f.Message, f.Help = unknown.Error(), "correct the name, or remove it"
+		case skipped, s.rule == rules.StaleDate.Name, s.rule == rules.UnusedSilencer.Name:
+			continue
+		case s.rule == "" && len(l.Rules) == 0:
+			f.Message = "there is no finding here to silence"
+		case l.severities[s.rule] != 0:
+			f.Message = fmt.Sprintf("there is no %s finding here to silence", s.rule)
+		default:
+			continue
+		}
+		findings = append(findings, f)
+	}
+	return findings
+}
+
+// Citations returns what a document cites, less what it has told lint to pass over.
+func Citations(doc *memory.Document) []cite.Citation {
+	silencers := findSilencers(doc)
+	return slices.DeleteFunc(cite.Extract(doc), func(c cite.Citation) bool {
+		if len(silencers) == 0 {
+			return false
+		}
+		f := Finding{Rule: rules.DeadPath.Name}
+		if f.Line, _ = doc.Position(c.Start); c.Kind == cite.Symbol {
+			f.Rule = rules.DeadSymbol.Name
+		}
+		kept, _ := silence([]Finding{f}, silencers)
+		return len(kept) == 0
+	})
 }

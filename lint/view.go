@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"memo/lint/analysis"
 	"memo/memory"
 	"memo/memory/stamp"
 )
@@ -19,7 +20,7 @@ import (
 // unchanged files serves for all.
 type view struct {
 	store   *memory.Store
-	tree    Tree
+	tree    analysis.Tree
 	listing *memory.Listing
 	// others holds the Markdown outside memory. It has no Root, and a file's Name is its whole path.
 	others *memory.Folder
@@ -61,10 +62,6 @@ func (v *view) exists(file string) bool {
 	if blob, differs := v.blobs[file]; differs {
 		return blob != ""
 	}
-	return v.onDisk(file)
-}
-
-func (v *view) onDisk(file string) bool {
 	_, err := os.Lstat(v.store.Abs(file))
 	return err == nil
 }
@@ -80,14 +77,14 @@ func (v *view) drafted(changes []memory.Change, isOther func(string) bool) *view
 			blobs[change.Path], content[change.Path] = string(change.After), change.After // a text is a name for itself
 		}
 	}
-	next, _ := v.with(Tree{}, blobs, content, isOther)
+	next, _ := v.with(analysis.Tree{}, blobs, content, isOther)
 	return next
 }
 
 // with returns the view of a tree that differs from the work tree by blobs.
 // isOther tells which files outside memory are documents. A document without
 // content is left as it is in the work tree, and counted as missing.
-func (v *view) with(tree Tree, blobs map[string]string, content map[string][]byte, isOther func(string) bool) (next *view, missing int) {
+func (v *view) with(tree analysis.Tree, blobs map[string]string, content map[string][]byte, isOther func(string) bool) (next *view, missing int) {
 	next = &view{store: v.store.Including(slices.Sorted(maps.Keys(content))), tree: tree, blobs: blobs, content: content}
 	folders := copyFolders(v.listing.Folders)
 	next.others = &memory.Folder{Files: slices.Clone(v.others.Files)}

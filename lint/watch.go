@@ -6,7 +6,6 @@ import (
 	"sync/atomic"
 	"time"
 
-	"memo/internal/cache"
 	"memo/internal/parallel"
 	"memo/memory"
 	"memo/memory/stamp"
@@ -37,26 +36,27 @@ type watch struct {
 	answer stamp.Stamp
 }
 
-// watches collects a run's probes, each once. The zero value, for a run whose
-// report is not kept, collects none.
+// watches collects a run's probes, each once.
 type watches struct {
+	store *memory.Store
 	began time.Time // by the system's clock, as file times are
 	mu    sync.Mutex
 	asked map[probe]bool
 	list  []watch
 }
 
-func newWatches() *watches { return &watches{began: time.Now(), asked: map[probe]bool{}} }
+func newWatches(store *memory.Store) *watches {
+	return &watches{store: store, began: time.Now(), asked: map[probe]bool{}}
+}
 
-func (w *watches) kept() bool { return w.asked != nil }
-
-func (w *watches) add(store *memory.Store, p probe) {
+func (w *watches) add(path string, presence bool) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	if !w.kept() || w.asked[p] {
+	p := probe{path, presence}
+	if w.asked[p] {
 		return
 	}
-	answer, modTime := p.ask(store)
+	answer, modTime := p.ask(w.store)
 	if w.during(modTime) { // a rule may have looked before it asked for the watch
 		answer = stamp.Unsettled
 	}
@@ -82,14 +82,4 @@ func stillHold(store *memory.Store, list []watch) bool {
 		}
 	})
 	return !changed.Load()
-}
-
-func encodeWatch(e *cache.Encoder, w *watch) {
-	e.Text(w.path)
-	e.Bool(w.presence)
-	e.Stamp(w.answer)
-}
-
-func decodeWatch(d *cache.Decoder, w *watch) {
-	w.path, w.presence, w.answer = d.Text(), d.Bool(), d.Stamp()
 }

@@ -7,6 +7,7 @@ import (
 
 	"memo/internal/plain"
 	"memo/lint"
+	"memo/lint/rules"
 	"memo/memory"
 )
 
@@ -56,7 +57,7 @@ func (p *planner) reported(file string, rule Reason, weight float64, action Acti
 func (p *planner) statusNote(lesson *memory.Lesson) []sign {
 	signs := p.reported(lesson.Path, StatusNote, 0.6, Archive)
 	for i := range signs {
-		signs[i].weight += 0.35 * lint.StatusCertainty(lesson)
+		signs[i].weight += 0.35 * rules.StatusCertainty(lesson)
 	}
 	return signs
 }

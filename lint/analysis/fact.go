@@ -1,0 +1,56 @@
+package analysis
+
+import (
+	"slices"
+	"sync"
+
+	"memo/internal/cache"
+)
+
+// A Fact is what a Judge needs to know about each document. It is collected when
+// the file changes and cached, so that judging a store parses nothing. Rules may
+// share a fact.
+//
+// T is plain data: booleans, numbers, strings and times (kept to the second, in
+// UTC), and slices, arrays, maps, pointers and structs of those.
+type Fact[T any] struct {
+	// Collect has the contract of [Rule.Check], and reports nothing. It is called
+	// for the kinds of document that the rules needing it look at, after every Check.
+	Collect func(*Page) T
+
+	once  sync.Once
+	coder cache.Codec[T]
+}
+
+// AnyFact is a *[Fact] of any type.
+type AnyFact interface{ record(*Page) []byte }
+
+func (f *Fact[T]) codec() cache.Codec[T] {
+	f.once.Do(func() { f.coder = cache.CodecFor[T]() })
+	return f.coder
+}
+
+func (f *Fact[T]) record(page *Page) []byte { return f.codec().Append(nil, new(f.Collect(page))) }
+
+// Of returns what was collected from a document, or the zero value if nothing was.
+// Each call decodes it anew. It panics unless the fact is in a rule's Needs.
+func (f *Fact[T]) Of(doc *Doc) (value T) {
+	i := slices.Index(doc.suite.facts, AnyFact(f))
+	if i < 0 {
+		panic("analysis: a Judge reads a fact that is missing from its rule's Needs")
+	}
+	if i < len(doc.facts) && len(doc.facts[i]) > 0 {
+		f.codec().Unmarshal(doc.facts[i], &value)
+	}
+	return value
+}
+
+// A Shared is work on the whole store whose result several rules use. It is done
+// once a run, in the pass of whichever asks first, so it must not depend on [Pass.Docs].
+type Shared[T any] struct{ Compute func(*Pass) T }
+
+// Of returns the result, which callers must not change.
+func (s *Shared[T]) Of(pass *Pass) T {
+	once, _ := pass.whole().shared.LoadOrStore(s, sync.OnceValue(func() T { return s.Compute(pass) }))
+	return once.(func() T)()
+}

@@ -1,0 +1,39 @@
+package lint
+
+import (
+	"fmt"
+	"path"
+	"slices"
+
+	"memo/lint/rules"
+)
+
+// staleTogether is the number of undated, stale lessons from which a folder gets
+// one finding. Read one by one, about half of such findings in real stores were
+// on lessons that gave no other sign of being wrong.
+const staleTogether = 5
+
+// FoldStale replaces the findings of each folder in which many lessons without a
+// date have gone stale with one, on the oldest, whose related places are the rest.
+func (r *Report) FoldStale() {
+	folders := map[string][]*Finding{}
+	for i := range r.Findings {
+		if f := &r.Findings[i]; f.Rule == rules.StaleDate.Name && f.End == 0 {
+			folders[path.Dir(f.Path)] = append(folders[path.Dir(f.Path)], f)
+		}
+	}
+	for _, stale := range folders {
+		if len(stale) < staleTogether {
+			continue
+		}
+		slices.SortStableFunc(stale, func(a, b *Finding) int { return b.Extent - a.Extent })
+		oldest := stale[0]
+		for _, f := range stale[1:] {
+			oldest.Related = append(oldest.Related, Related{Path: f.Path, Line: f.Line, Note: f.Message})
+			f.Severity = Off
+		}
+		oldest.Message = fmt.Sprintf("%d lessons in this folder are due for review; this, the oldest, was %s", len(stale), oldest.Message)
+		oldest.Help = "go through them with `memo prune --interactive`; `memo lint --rule stale-date` lists them"
+	}
+	r.Findings = slices.DeleteFunc(r.Findings, func(f Finding) bool { return f.Severity == Off })
+}

@@ -1,0 +1,72 @@
+package rules
+
+import (
+	"strings"
+
+	"memo/lint/analysis"
+	"memo/memory"
+	"memo/memory/cite"
+)
+
+// DeadPath is the rule on cited files.
+var DeadPath = analysis.Rule{
+	Name:     "dead-path",
+	Severity: analysis.Error,
+	On:       analysis.Everything,
+	Fixable:  true,
+	Summary:  "A cited file or folder has been deleted or renamed",
+	Explanation: "An agent that is sent to a missing file searches in vain, or writes it again. The finding names the " +
+		"commit that removed the path. If git saw a rename, `--fix` writes the new path and keeps the line number " +
+		"and the form of a link; otherwise check whether the rest still holds, and reword or remove it.\n\n" +
+		"Full, partial and bare names count, in code spans, prose, links and `paths`, but only if they named something " +
+		"in this repository when they were written, or since. Code blocks, paths that git now ignores and those that " +
+		"the text itself calls gone are passed over. A full path that had gone before it was written is a warning.",
+	Needs: []analysis.AnyFact{citedPaths},
+	Judge: judgeDeadPaths,
+}
+
+var citedPaths = &analysis.Fact[[]cite.Citation]{Collect: func(page *analysis.Page) []cite.Citation { return cite.Paths(page.Doc) }}
+
+func judgeDeadPaths(pass *analysis.Pass) error {
+	verdicts, err := judgeCitations(pass, citedPaths, pass.Cite().JudgePaths)
+	for _, v := range verdicts {
+		if v.MovedTo != "" && tellsOfRename(pass, v) {
+			continue
+		}
+		f, when := citationFinding(pass, v)
+		switch {
+		case v.Form == cite.Glob:
+			f.Message = v.Text + " matches nothing: its last file went " + when
+		case v.MovedTo != "":
+			f.Message = v.Places[0] + " was renamed " + when + " and is now " + v.MovedTo
+			if v.Ambiguous {
+				f.Message += "; the name may also mean another file that has gone"
+			}
+		default:
+			f.Message = v.Places[0] + " was deleted " + when
+		}
+		if v.State == cite.Stillborn {
+			f.Severity, f.Message = analysis.Warning, f.Message+"; it was gone before this was written"
+		}
+		f.Help = "check what still holds, and reword or remove it" + editCommand(pass, v)
+		if v.Suggestion != "" {
+			f.Edits = []memory.Edit{{Start: v.Start, End: v.End, New: v.Suggestion}}
+			f.Help = "run `memo lint --fix` to write the new path"
+		}
+		pass.Report(v.Source, f)
+	}
+	return err
+}
+
+// tellsOfRename reports whether the new name stands beside the old one, as in
+// "a.go becomes b.go", which is as true as ever and which a fix would turn into nonsense.
+func tellsOfRename(pass *analysis.Pass, v cite.Verdict) bool {
+	const reach = 60 // a few words
+	for _, c := range citedPaths.Of(pass.Doc(v.Source)) {
+		isNew := strings.HasSuffix("/"+v.MovedTo, "/"+c.Name) && !strings.HasSuffix("/"+v.Places[0], "/"+c.Name)
+		if isNew && (c.Start >= v.End || c.End <= v.Start) && c.Start < v.End+reach && v.Start < c.End+reach {
+			return true
+		}
+	}
+	return false
+}

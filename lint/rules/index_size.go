@@ -1,0 +1,89 @@
+package rules
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"memo/index"
+	"memo/internal/plain"
+	"memo/lint/analysis"
+	"memo/memory"
+)
+
+var indexSize = analysis.Rule{
+	Name:     "index-size",
+	Severity: analysis.Error,
+	On:       analysis.Indexes,
+	Summary:  "Part of an index is past what the agent loads",
+	Explanation: "The host loads the first 200 lines or 25,000 characters of `MEMORY.md` and drops the rest unseen, " +
+		"which is usually the newest lessons. The finding stands on the first line that is lost and names the " +
+		"entries that will not load. From 80% of either limit it is a warning. `index` in `.memo.yaml` sets the limits.\n\n" +
+		"`memo prune --fit` plans just enough to get under the cap. The commit gate stops a commit that takes an " +
+		"index over the cap, or loses more lines of one that is over already.",
+	Needs: []analysis.AnyFact{measure},
+	Judge: judgeIndexSizes,
+}
+
+const (
+	// nearlyFull leaves an owner some forty entries' notice.
+	nearlyFull = 0.8
+	// mostNamed is how many lost entries fit in a message. All are in Related.
+	mostNamed = 12
+)
+
+var measure = &analysis.Fact[index.Size]{Collect: func(page *analysis.Page) index.Size { return index.Measure(page.Doc.Text) }}
+
+func judgeIndexSizes(pass *analysis.Pass) error {
+	limit := index.Cap(pass.Settings())
+	for _, doc := range pass.Docs {
+		size := measure.Of(doc)
+		switch share := size.Share(limit); {
+		case !doc.Wanted:
+		case share > 1:
+			text, err := pass.Read(doc.Path)
+			if err != nil {
+				return err
+			}
+			pass.Report(doc.Path, overflow(index.Parse(text), size, limit))
+		case share >= nearlyFull:
+			pass.Report(doc.Path, analysis.Finding{
+				Severity: analysis.Warning,
+				Message:  fmt.Sprintf("this index is %d%% full: %s", int(share*100), tighterLimit(size, limit)),
+				Help:     "shorten its hooks, or see what `memo prune` proposes",
+				Extent:   1,
+			})
+		}
+	}
+	return nil
+}
+
+func overflow(x *index.Index, size, limit index.Size) analysis.Finding {
+	cutoff := index.Cutoff(x.Text, limit)
+	lostText := strings.TrimSpace(x.Text[cutoff:])
+	first, _, _ := strings.Cut(lostText, "\n")
+	f := analysis.Finding{Start: len(x.Text) - len(strings.TrimLeft(x.Text[cutoff:], " \t\r\n")), Extent: 1 + index.Measure(lostText).Lines}
+	f.End = f.Start + len(strings.TrimSpace(first))
+	f.Message = fmt.Sprintf("this index has %s; from here on it will not load", tighterLimit(size, limit))
+	f.Help = "move its notes into lessons of their own, or shorten them"
+
+	var names []string
+	for _, entry := range x.Unloaded(limit) {
+		names = append(names, memory.Stem(entry.Link.Dest))
+		f.Related = append(f.Related, analysis.Related{
+			Path: x.Path, Start: entry.Lines.Start, Note: cmp.Or(entry.Title, entry.Link.Dest) + " will not load",
+		})
+	}
+	if len(names) > 0 {
+		f.Message += ": " + strings.Join(plain.Few(names, mostNamed), ", ")
+		f.Help = "run `memo prune --fit`, or shorten its hooks"
+	}
+	return f
+}
+
+func tighterLimit(size, limit index.Size) string {
+	if size.Lines*limit.Units >= size.Units*limit.Lines {
+		return fmt.Sprintf("%d lines of the %d allowed", size.Lines, limit.Lines)
+	}
+	return fmt.Sprintf("%d characters of the %d allowed", size.Units, limit.Units)
+}

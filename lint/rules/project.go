@@ -1,0 +1,51 @@
+package rules
+
+import (
+	"path"
+	"slices"
+
+	"memo/lint/analysis"
+	"memo/memory"
+)
+
+// byProject groups the documents by the subfolder of a monorepo that they speak
+// for, with "" for the whole repository. What holds in one need not in another.
+func byProject(pass *analysis.Pass) map[string][]*analysis.Doc {
+	groups := map[string][]*analysis.Doc{}
+	for _, doc := range pass.Docs {
+		var project string
+		if doc.Kind == analysis.Others {
+			project = instructedProject(doc.Path)
+		} else {
+			project = doc.File.Folder.Root.Project
+		}
+		groups[project] = append(groups[project], doc)
+	}
+	return groups
+}
+
+var instructionNames = [...]string{"CLAUDE.md", ".claude/CLAUDE.md", "AGENTS.md", "GEMINI.md"}
+
+// instructedProject returns the subfolder that an instruction file governs, and "" for any other file.
+func instructedProject(file string) string {
+	project := path.Dir(file)
+	if path.Base(project) == ".claude" {
+		project = path.Dir(project)
+	}
+	if project == "." || !slices.Contains(instructionNames[:], path.Base(file)) {
+		return ""
+	}
+	return project
+}
+
+// instructionFiles returns the files that agents load for all work in a project.
+// One that cannot be read instructs nobody.
+func instructionFiles(pass *analysis.Pass, project string) []*memory.Document {
+	var docs []*memory.Document
+	for _, name := range instructionNames {
+		if doc, err := pass.Read(path.Join(project, name)); err == nil {
+			docs = append(docs, doc)
+		}
+	}
+	return docs
+}

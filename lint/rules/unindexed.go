@@ -1,0 +1,32 @@
+package rules
+
+import "memo/lint/analysis"
+
+var unindexed = analysis.Rule{
+	Name:     "unindexed",
+	Severity: analysis.Error,
+	On:       analysis.Lessons,
+	Fixable:  true,
+	Summary:  "A lesson is not in its index",
+	Explanation: "An agent starts from `MEMORY.md` and never opens a lesson that is not there. A lesson counts as " +
+		"indexed if the index links to it or names it in any way, or if an indexed lesson has a Markdown link to it. " +
+		"`--fix` and `memo index` add an entry with the lesson's description as its hook.",
+	Needs: []analysis.AnyFact{listedLinks},
+	Judge: judgeUnindexed,
+}
+
+func judgeUnindexed(pass *analysis.Pass) error {
+	for _, x := range checkedIndexes.Of(pass) {
+		for _, lesson := range x.missing {
+			f := analysis.Finding{Message: "no agent will find this lesson: " + x.Path + " does not list it", Help: "run `memo index`"}
+			if pass.Tree().Staged {
+				f.Help += ", then `git add " + shellWord(x.Path) + "`"
+			}
+			if !x.conflicted {
+				f.ListIn = x.Path
+			}
+			pass.Report(lesson.Path(), f)
+		}
+	}
+	return nil
+}
