@@ -1,41 +1,173 @@
 // Package pathglob gives a glob its one meaning, wherever the user writes it.
+//
+// A glob names what the same line of a .gitignore would, including all that lies under a
+// folder it names. In addition, {a,b} stands for a and for b, and brackets also stand for
+// themselves, as in the route app/[id]/**. In a list the last glob that names a path decides,
+// and one that begins with ! excludes it. Unlike in git, that holds inside a folder that an
+// earlier glob named.
 package pathglob
 
 import (
+	"errors"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
 )
 
-// Match reports whether a glob from a paths key names a file or a folder above it.
-// As in .gitignore, a glob with no slash before its end applies at any depth.
-// Brackets also stand for themselves, as in the route app/[id]/**.
-func Match(glob, file string) bool {
-	if glob = strings.TrimSuffix(glob, "/"); !strings.Contains(glob, "/") {
-		glob = "**/" + glob
-	}
-	glob = strings.TrimPrefix(path.Clean(glob), "/")
-	matches := func(glob string) bool {
-		return doublestar.MatchUnvalidated(glob, file) || doublestar.MatchUnvalidated(glob+"/**", file)
-	}
-	return glob == file || matches(glob) || strings.Contains(glob, "[") && matches(strings.ReplaceAll(glob, "[", `\[`))
+// A List is globs in the order given, ready for matching.
+type List []compiled
+
+type compiled struct {
+	excludes bool
+	patterns []pattern
 }
 
-// maxGlobWays is a hundred times the figure for {src,lib}/**/*.{test,spec}.{js,ts,tsx}.
-const maxGlobWays = 10_000
+// A pattern is one of the things that a glob stands for.
+type pattern struct {
+	parts      []string // anyFolders, or a pattern for one name in doublestar's syntax
+	folderOnly bool
+}
+
+const anyFolders = "**"
+
+// Compile prepares globs for matching. One that is [TooSlow] names nothing.
+func Compile(globs ...string) List {
+	list := make(List, len(globs))
+	for i, glob := range globs {
+		glob, list[i].excludes = strings.CutPrefix(glob, "!")
+		if TooSlow(glob) {
+			continue
+		}
+		for _, choice := range expandBraces(trimSpaces(glob)) {
+			if choice == "" {
+				continue
+			}
+			list[i].patterns = append(list[i].patterns, newPattern(choice))
+			if strings.Contains(choice, "[") {
+				list[i].patterns = append(list[i].patterns, newPattern(escape(choice, "[")))
+			}
+		}
+	}
+	return list
+}
+
+func newPattern(glob string) pattern {
+	p := pattern{folderOnly: strings.HasSuffix(glob, "/")}
+	if !isAnchored(glob) {
+		p.parts = []string{anyFolders}
+	}
+	if glob = strings.TrimPrefix(path.Clean(glob), "/"); glob == "." || glob == "" {
+		return pattern{parts: []string{"*"}}
+	}
+	for part := range strings.SplitSeq(glob, "/") {
+		if len(part) > 1 && strings.Trim(part, "*") == "" {
+			part = anyFolders
+		}
+		p.parts = append(p.parts, escape(respellClasses(part), "{}"))
+	}
+	if p.parts[len(p.parts)-1] == anyFolders {
+		p.parts = append(p.parts, "*") // what is in the folder, and not the folder itself
+	}
+	return p
+}
+
+// Match reports whether the list names a file, or a folder given with a closing slash. Paths
+// are slash-separated and start at the top. Several are other spellings of the same path.
+func (l List) Match(spellings ...string) bool {
+	for _, glob := range slices.Backward(l) {
+		for _, p := range glob.patterns {
+			if slices.ContainsFunc(spellings, p.match) {
+				return !glob.excludes
+			}
+		}
+	}
+	return false
+}
+
+// match reports whether the parts fit a file or a folder above it. At a dead end it lets the
+// latest anyFolders take one folder more, which is enough to try every way.
+func (p pattern) match(file string) bool {
+	parts := p.parts
+	var retryParts []string
+	var retryFile string
+	for file != "" {
+		if parts[0] == anyFolders {
+			parts = parts[1:]
+			retryParts, retryFile = parts, file
+			continue
+		}
+		name, rest, isFolder := strings.Cut(file, "/")
+		switch fits := doublestar.MatchUnvalidated(parts[0], name); {
+		case fits && len(parts) == 1:
+			return isFolder || !p.folderOnly
+		case fits:
+			parts, file = parts[1:], rest
+		default:
+			_, retryFile, _ = strings.Cut(retryFile, "/")
+			parts, file = retryParts, retryFile
+		}
+	}
+	return false
+}
+
+// Match reports whether one glob names a path.
+func Match(glob, file string) bool { return Compile(glob).Match(file) }
+
+// Excludes reports whether a glob takes paths out of what those before it name.
+func Excludes(glob string) bool { return strings.HasPrefix(glob, "!") }
+
+func isAnchored(glob string) bool { return strings.Contains(strings.TrimSuffix(glob, "/"), "/") }
+
+// Anchor respells a glob so that it applies from the top only, and not at any depth.
+func Anchor(glob string) string {
+	switch {
+	case isAnchored(glob):
+		return glob
+	case Excludes(glob):
+		return "!/" + glob[1:]
+	}
+	return "/" + glob
+}
+
+// Base returns the path that holds or is everything that a glob names: "." for the top.
+func Base(glob string) string {
+	if glob = trimSpaces(glob); !isAnchored(glob) {
+		return "."
+	}
+	if special := strings.IndexAny(glob, `*?[{\`); special >= 0 {
+		glob, _ = path.Split(glob[:special])
+	}
+	return path.Clean(strings.TrimLeft(glob, "/"))
+}
+
+// Check returns what is wrong with a glob, as a phrase to follow it.
+func Check(glob string) error {
+	glob = strings.TrimPrefix(glob, "!")
+	switch {
+	case !doublestar.ValidatePattern(respellClasses(glob)):
+		return errors.New("is not a valid glob; check its brackets and braces")
+	case TooSlow(glob):
+		return errors.New("has too many choices in braces; write it as several globs")
+	}
+	return nil
+}
+
+// maxWays is a hundred times the figure for {src,lib}/**/*.{test,spec}.{js,ts,tsx}.
+const maxWays = 10_000
 
 // TooSlow reports whether a glob has too many ways of matching to try them all.
 // Each group in braces multiplies them by its choices, and by the places where a
-// star next to it may end.
+// star next to it may end. A very long glob counts as several.
 func TooSlow(glob string) bool {
-	const placesForStar = 8
-	ways := 1
+	const placesForStar, usualLength = 8, 1024
+	ways := 1 + len(glob)/usualLength
 	for group := range strings.SplitSeq(glob, "{") {
-		if ways *= 1 + strings.Count(group, ","); strings.Contains(group, "*") {
+		if ways *= 1 + max(strings.Count(group, ","), strings.Count(group, "}")); strings.Contains(group, "*") {
 			ways *= placesForStar
 		}
-		if ways > maxGlobWays {
+		if ways > maxWays {
 			return true
 		}
 	}
