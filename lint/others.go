@@ -6,13 +6,10 @@ import (
 	"io/fs"
 	"path/filepath"
 	"slices"
-	"strings"
-
-	"github.com/bmatcuk/doublestar/v4"
 
 	"memo/internal/git"
+	"memo/internal/pathglob"
 	"memo/memory"
-	"memo/memory/settings"
 	"memo/memory/stamp"
 )
 
@@ -22,13 +19,16 @@ func (l *linter) workTree(ctx context.Context) (*view, error) {
 	v := &view{store: l.store, listing: l.Listing, others: &memory.Folder{}}
 	var files, folders []string
 	for _, glob := range l.store.Settings.Also {
-		if info, err := stamp.Stat(l.store.Abs(glob.Path)); err == nil && info.Type == 0 {
-			files = append(files, glob.Path)
-		} else if err == nil {
-			folders = append(folders, glob.Path)
-		} else if strings.ContainsAny(glob.Path, "*?[{") {
-			base, _ := doublestar.SplitPattern(glob.Path)
-			folders = append(folders, base)
+		if pathglob.Excludes(glob.Path) {
+			continue
+		}
+		// What is spelled out from the top counts even if git ignores it.
+		for _, base := range []string{pathglob.Base(glob.Path), pathglob.Base(pathglob.Anchor(glob.Path))} {
+			if info, err := stamp.Stat(l.store.Abs(base)); err == nil && info.Type == fs.ModeDir {
+				folders = append(folders, base)
+			} else if err == nil && l.isOther(base) {
+				files = append(files, base)
+			}
 		}
 	}
 	l.Paths = slices.Clone(l.Paths)
@@ -47,7 +47,7 @@ func (l *linter) workTree(ctx context.Context) (*view, error) {
 			}
 		}
 	}
-	for _, file := range l.markdownIn(ctx, folders) {
+	for _, file := range l.filesIn(ctx, folders) {
 		if l.isOther(file) {
 			files = append(files, file)
 		}
@@ -85,15 +85,13 @@ func (l *linter) realPath(listing *memory.Listing, file string) string {
 func (l *linter) isOther(file string) bool {
 	return slices.ContainsFunc(l.Paths, func(named string) bool {
 		return named == file || isMarkdown(file) && under(named, file)
-	}) || slices.ContainsFunc(l.store.Settings.Also, func(glob settings.AlsoGlob) bool {
-		return glob.Path == file || isMarkdown(file) && glob.Matches(file)
-	})
+	}) || l.store.Settings.Also.Matches(file, isMarkdown(file))
 }
 
-// markdownIn lists the Markdown files in the folders. Git is asked where it can
+// filesIn lists the files in the folders. Git is asked where it can
 // be, because it knows not to enter dependencies and build output; a folder in
 // which it finds nothing may itself be ignored, and is walked.
-func (l *linter) markdownIn(ctx context.Context, folders []string) []string {
+func (l *linter) filesIn(ctx context.Context, folders []string) []string {
 	var files []string
 	slices.Sort(folders)
 	for _, folder := range slices.Compact(folders) {
@@ -104,7 +102,7 @@ func (l *linter) markdownIn(ctx context.Context, folders []string) []string {
 		if len(found) == 0 {
 			found = l.walk(folder)
 		}
-		files = append(files, slices.DeleteFunc(found, func(file string) bool { return !isMarkdown(file) })...)
+		files = append(files, found...)
 	}
 	return files
 }

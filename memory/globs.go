@@ -5,32 +5,41 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/bmatcuk/doublestar/v4"
-
 	"memo/internal/pathglob"
 )
 
 // GlobFromTop checks a glob, and respells it from the top of the repository if it was plainly
 // typed from elsewhere: it is absolute, begins with ./ or ../, or begins with a path that is
 // only in the user's folder. Any other, and one that leads outside, stays as typed.
-func (s *Store) GlobFromTop(glob string) (string, error) {
-	slashed := filepath.ToSlash(glob)
-	if !doublestar.ValidatePattern(slashed) {
-		return "", Refuse("%q is not a valid glob; check its brackets and braces", glob)
-	}
-	if pathglob.TooSlow(slashed) {
-		return "", Refuse("%q has too many ways of matching; split it into several globs", glob)
-	}
-	if err := RefuseSecret(glob, "the glob", "write * in its place"); err != nil {
+func (s *Store) GlobFromTop(typed string) (string, error) {
+	if err := RefuseSecret(typed, "the glob", "write * in its place"); err != nil {
 		return "", err
 	}
-	first, _, nested := strings.Cut(slashed, "/")
-	_, missingHere := os.Lstat(filepath.Join(s.Dir, first))
-	_, missingAtTop := os.Lstat(s.Abs(first))
-	if first == "." || first == ".." || filepath.IsAbs(glob) || nested && missingHere == nil && missingAtTop != nil {
-		if inside := s.Path(glob); filepath.IsLocal(inside) {
-			return inside, nil
-		}
+	typed = filepath.ToSlash(typed)
+	if err := pathglob.Check(typed); err != nil {
+		return "", Refuse("%q %w", typed, err)
 	}
-	return slashed, nil
+	glob := strings.TrimPrefix(typed, "!")
+	first, _, nested := strings.Cut(glob, "/")
+	exists := func(dir, name string) bool {
+		_, err := os.Lstat(filepath.Join(dir, name))
+		return err == nil
+	}
+	// In a repository at /app, the glob /app/models may well start at the top.
+	absolute := filepath.IsAbs(glob) && !exists(s.Top, pathglob.Base(glob))
+	fromHere := first == "." || first == ".." || first != "" && nested && exists(s.Dir, first) && !exists(s.Top, first)
+	if !absolute && !fromHere {
+		return typed, nil
+	}
+	inside := s.Path(glob)
+	switch {
+	case !filepath.IsLocal(inside):
+		return typed, nil
+	case inside == ".":
+	case strings.HasSuffix(glob, "/"):
+		inside = pathglob.Anchor(inside + "/")
+	default:
+		inside = pathglob.Anchor(inside)
+	}
+	return strings.TrimSuffix(typed, glob) + inside, nil
 }

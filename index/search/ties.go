@@ -17,7 +17,7 @@ import (
 const (
 	typeKey    = "\x01"
 	citedKey   = "\x02" // of a path as the lesson cites it, whole or in part
-	globKey    = "\x03" // of the first segment of a glob; "" if that has a wildcard
+	globKey    = "\x03" // of the first segment of a glob; "." if that has a wildcard
 	commandKey = "\x04" // of a program's name
 )
 
@@ -35,10 +35,7 @@ const (
 func tieKeys(lesson *memory.Lesson) []string {
 	keys := citedKeys(cite.Paths(lesson.Document))
 	for _, glob := range lesson.Paths {
-		first, _, _ := strings.Cut(strings.TrimPrefix(path.Clean(glob), "/"), "/")
-		if strings.ContainsAny(first, `*?[{`) {
-			first = ""
-		}
+		first, _, _ := strings.Cut(pathglob.Base(pathglob.Anchor(glob)), "/")
 		keys = append(keys, key(globKey, first))
 	}
 	for _, command := range lesson.Commands {
@@ -77,7 +74,7 @@ func citedKeys(citations []cite.Citation) []string {
 // tiedToFiles offers the lessons whose paths key covers one of the files, and
 // those that cite one.
 func (c *corpus) tiedToFiles(files []string, offer func(r ref, score float64, mark string)) {
-	segments := []string{""}
+	segments := []string{"."}
 	for _, file := range files {
 		segments = append(segments, strings.Split(file, "/")...)
 		c.citing(file, offer)
@@ -86,12 +83,17 @@ func (c *corpus) tiedToFiles(files []string, offer func(r ref, score float64, ma
 	for _, segment := range slices.Compact(segments) {
 		c.list(key(globKey, segment)).each(func(r ref, _ int) {
 			folder := c.listing.Folder(r.folderPath())
-			narrowest := 0
-			for _, glob := range r.record(r.doc).paths {
-				if slices.ContainsFunc(files, func(file string) bool {
-					return pathglob.Match(glob, file) || pathglob.Match(glob, strings.TrimPrefix(file, folder.Root.Project+"/"))
-				}) {
-					narrowest = max(narrowest, 1+len(glob)-strings.Count(glob, "*"))
+			globs := r.record(r.doc).paths
+			list, narrowest := pathglob.Compile(globs...), 0
+			for _, file := range files {
+				inner := strings.TrimPrefix(file, folder.Root.Project+"/")
+				if !list.Match(file, inner) {
+					continue
+				}
+				for i, glob := range globs {
+					if list[i:i+1].Match(file, inner) {
+						narrowest = max(narrowest, 1+len(glob)-strings.Count(glob, "*"))
+					}
 				}
 			}
 			if narrowest > 0 {

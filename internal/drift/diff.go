@@ -87,13 +87,9 @@ func (j *Judge) goesWithAnyTask(change Change) bool {
 		slices.ContainsFunc(j.words.AreasOfChange(change.Path, ""), func(a *vocabulary.Area) bool { return a.Kind == vocabulary.Routine })
 }
 
-// strays reports whether a change falls outside a scope that the task gives. A folder in
-// the scope is the one at the top, while a file's name holds at any depth.
+// strays reports whether a change falls outside a scope that the task gives.
 func (j *Judge) strays(change Change) bool {
-	return len(j.scope) > 0 && !j.goesWithAnyTask(change) && !slices.ContainsFunc(j.scope, func(glob string) bool {
-		glob = path.Clean(glob)
-		return glob == "." || pathglob.Match("/"+glob, change.Path) || pathglob.Match("/"+glob, path.Base(change.Path))
-	})
+	return len(j.scope) > 0 && !j.goesWithAnyTask(change) && !pathglob.Compile(j.scope...).Match(change.Path)
 }
 
 func (j *Judge) outsideScope(files []string) string {

@@ -1,10 +1,7 @@
 package enforce
 
 import (
-	"slices"
-
-	"github.com/bmatcuk/doublestar/v4"
-
+	"memo/internal/pathglob"
 	"memo/internal/shell"
 )
 
@@ -18,9 +15,11 @@ type Denial struct {
 }
 
 func (d Denial) appliesOn(branch string) bool {
-	return len(d.Branches) == 0 || slices.ContainsFunc(d.Branches, func(glob string) bool {
-		return doublestar.MatchUnvalidated(glob, branch)
-	})
+	globs := make([]string, len(d.Branches))
+	for i, glob := range d.Branches {
+		globs[i] = pathglob.Anchor(glob) // main is not feature/main
+	}
+	return len(globs) == 0 || pathglob.Compile(globs...).Match(branch)
 }
 
 // Stops reports whether a command line, started on a branch, does what is denied.

@@ -118,10 +118,10 @@ func (e *Enforcement) fault(field memory.Field, format string, args ...any) {
 // Flag returns the added lines that a pattern forbids, as [Change.Flag] does. The lesson
 // of a subproject applies in that folder, and its paths may start there.
 func (e Enforcement) Flag(changes []git.FileDiff, project string) (lines []string) {
+	paths := pathglob.Compile(e.Paths...)
 	for _, change := range changes {
 		inner, inside := strings.CutPrefix(change.Path, project+"/")
-		applies := func(glob string) bool { return pathglob.Match(glob, change.Path) || pathglob.Match(glob, inner) }
-		if project != "" && !inside || len(e.Paths) > 0 && !slices.ContainsFunc(e.Paths, applies) {
+		if project != "" && !inside || len(e.Paths) > 0 && !paths.Match(change.Path, inner) {
 			continue
 		}
 		lines = append(lines, change.Flag(func(text string) bool {

@@ -149,7 +149,7 @@ func Check(glob string) error {
 	case !doublestar.ValidatePattern(respellClasses(glob)):
 		return errors.New("is not a valid glob; check its brackets and braces")
 	case TooSlow(glob):
-		return errors.New("has too many choices in braces; write it as several globs")
+		return errors.New("has too many choices in braces, and so too many ways of matching; split it into several globs")
 	}
 	return nil
 }

@@ -82,7 +82,7 @@ func (tr Tracker) preparePlan(plan Plan) error {
 			if err != nil {
 				return err
 			}
-			if globs[i] = glob; !filepath.IsLocal(glob) {
+			if globs[i] = glob; !filepath.IsLocal(strings.TrimLeft(glob, "!/")) {
 				return memory.Refuse("%q is not a valid glob inside the repository", typed)
 			}
 		}

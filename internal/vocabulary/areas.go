@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bmatcuk/doublestar/v4"
+	"memo/internal/pathglob"
 )
 
 var (
@@ -79,7 +79,7 @@ func (v *Vocabulary) AreasOfChange(path, added string) []*Area {
 	added = strings.ToLower(added)
 	var areas []*Area
 	for _, area := range v.atlas().areas {
-		if slices.ContainsFunc(area.files, func(glob string) bool { return doublestar.MatchUnvalidated("**/"+glob, path) }) ||
+		if slices.ContainsFunc(area.files, func(glob string) bool { return pathglob.Match("**/"+glob, path) }) ||
 			slices.ContainsFunc(area.code, func(phrase string) bool { return strings.Contains(added, phrase+" ") }) {
 			areas = append(areas, area)
 		}

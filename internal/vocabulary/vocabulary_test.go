@@ -5,9 +5,8 @@ import (
 	"strings"
 	"testing"
 
+	"memo/internal/pathglob"
 	"memo/memory/settings"
-
-	"github.com/bmatcuk/doublestar/v4"
 )
 
 func keys(v *Vocabulary, text string) []string {
@@ -90,7 +89,7 @@ func TestBuiltInAreasAreWellFormed(t *testing.T) {
 			t.Errorf("area %q is referred to but has kind %q", area.Name, area.Kind)
 		}
 		for _, glob := range area.files {
-			if !doublestar.ValidatePattern(glob) {
+			if pathglob.Check(glob) != nil {
 				t.Errorf("area %q has the bad glob %q", area.Name, glob)
 			}
 		}

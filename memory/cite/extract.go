@@ -5,6 +5,9 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
+	"memo/internal/pathglob"
 	"memo/memory"
 )
 
@@ -92,7 +95,7 @@ func prose(outline *memory.Outline, taken []memory.Span) []memory.Span {
 	return left
 }
 
-// appliesTo returns the entries of the paths key.
+// appliesTo returns the entries of the paths key. An exclusion claims nothing to be there.
 func appliesTo(doc *memory.Document) []Citation {
 	field := doc.Field("paths")
 	var found []Citation
@@ -105,9 +108,9 @@ func appliesTo(doc *memory.Document) []Citation {
 		c := Citation{Text: entry, Start: from + at, End: from + at + len(entry)}
 		c.Name, c.Form = cleanPath(entry)
 		if strings.ContainsAny(entry, "*?{") {
-			c.Name, c.Form = strings.TrimPrefix(c.Name, "/"), Glob
+			c.Name, c.Form = norm.NFC.String(entry), Glob
 		}
-		if from = c.End; namesSomething(c.Name) {
+		if from = c.End; namesSomething(c.Name) && !pathglob.Excludes(entry) {
 			found = append(found, c)
 		}
 	}

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bmatcuk/doublestar/v4"
 	"golang.org/x/text/unicode/norm"
 
 	"memo/internal/pathglob"
@@ -132,8 +131,8 @@ func (a *atlas) matching(pattern string) []*place {
 	if known {
 		return found
 	}
-	base, _ := doublestar.SplitPattern(pattern)
-	files := filter(a.past.Under(base), func(f timeline.File) bool { return pathglob.Match(pattern, f.Path) })
+	base, glob := pathglob.Base(pattern), pathglob.Compile(pattern)
+	files := filter(a.past.Under(base), func(f timeline.File) bool { return glob.Match(f.Path) })
 	if len(files) > 0 {
 		found = []*place{{path: base, kind: aPattern, files: files}}
 	}

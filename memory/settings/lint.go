@@ -10,7 +10,6 @@ import (
 
 	"memo/internal/pathglob"
 
-	"github.com/bmatcuk/doublestar/v4"
 	"go.yaml.in/yaml/v3"
 )
 
@@ -57,7 +56,7 @@ func (l *Lint) UnmarshalYAML(node *yaml.Node) error {
 //	    max-words: 800
 type Also []AlsoGlob
 
-// An AlsoGlob names files relative to the top of the repository.
+// An AlsoGlob is one item of [Also].
 type AlsoGlob struct {
 	Path     string // a file, a folder or a glob
 	MaxWords int    // 0 for no cap
@@ -96,18 +95,29 @@ func parseAlsoGlob(node *yaml.Node) (AlsoGlob, error) {
 		}
 	}
 	typed := glob.Path
-	glob.Path = path.Clean(strings.ReplaceAll(typed, `\`, "/"))
-	if typed == "" || !filepath.IsLocal(glob.Path) || !doublestar.ValidatePattern(glob.Path) {
+	if !strings.Contains(typed, "/") && !strings.ContainsAny(typed, "[{! ") { // as typed on Windows, with nothing to escape
+		glob.Path = strings.ReplaceAll(typed, `\`, "/")
+	}
+	if !filepath.IsLocal(strings.TrimLeft(glob.Path, "!/")) {
 		return glob, fmt.Errorf("line %d: %q is not a path or a glob inside the repository", node.Line, typed)
 	}
-	if pathglob.TooSlow(glob.Path) {
-		return glob, fmt.Errorf("line %d: this glob has too many choices in braces, so write it as several", node.Line)
+	if err := pathglob.Check(glob.Path); err != nil {
+		return glob, fmt.Errorf("line %d: this glob %w", node.Line, err)
 	}
 	return glob, nil
 }
 
-// Matches reports whether the glob names the file, or a folder above it.
-func (g AlsoGlob) Matches(file string) bool {
-	return g.Path == "." || g.Path == file || strings.HasPrefix(file, g.Path+"/") ||
-		doublestar.MatchUnvalidated(g.Path, file) || doublestar.MatchUnvalidated(g.Path+"/**", file)
+// Matches reports whether the list names a file. One that is not Markdown has to be named
+// outright, and not by its folder or a wildcard.
+func (a Also) Matches(file string, isMarkdown bool) bool {
+	var globs []string
+	for _, glob := range a {
+		if isMarkdown || pathglob.Excludes(glob.Path) || path.Base(glob.Path) == path.Base(file) {
+			globs = append(globs, glob.Path)
+		}
+	}
+	return pathglob.Compile(globs...).Match(file)
 }
+
+// Matches reports whether the glob names the file, or a folder above it.
+func (g AlsoGlob) Matches(file string) bool { return pathglob.Match(g.Path, file) }
