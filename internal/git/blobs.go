@@ -2,18 +2,19 @@ package git
 
 import (
 	"bufio"
+	"bytes"
 	"cmp"
 	"context"
 	"crypto/sha1"
 	"crypto/sha256"
 	"encoding/hex"
-	"fmt"
 	"io"
 	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
+	"syscall"
 )
 
 // MaxBlob is the size past which Blobs does not load a blob. Neither source
@@ -32,8 +33,9 @@ func (r *Repo) Blobs(ctx context.Context, names []string, each func(i int, data 
 	for _, i := range asked {
 		request.WriteString(names[i] + "\n")
 	}
-	cmd := r.Command(ctx, "cat-file", "--batch=%(objectsize)", "--buffer")
-	cmd.Stdin = strings.NewReader(request.String())
+	var stderr strings.Builder
+	cmd := r.command(ctx, "cat-file", "--batch=%(objectsize)", "--buffer")
+	cmd.Stdin, cmd.Stderr = strings.NewReader(request.String()), &stderr
 	out, err := cmd.StdoutPipe()
 	if err == nil {
 		err = cmd.Start()
@@ -43,10 +45,7 @@ func (r *Repo) Blobs(ctx context.Context, names []string, each func(i int, data 
 		_ = out.Close() // so that git cannot block on a reader that gave up
 		err = cmp.Or(cmd.Wait(), read)
 	}
-	if err != nil {
-		return fmt.Errorf("git cat-file: %w", err)
-	}
-	return nil
+	return failure("cat-file", stderr.String(), err)
 }
 
 func readBlobs(in *bufio.Reader, asked []int, each func(i int, data []byte)) error {
@@ -81,12 +80,12 @@ func readBlobs(in *bufio.Reader, asked []int, each func(i int, data []byte)) err
 func (r *Repo) withoutPromised(ctx context.Context, names []string) ([]int, error) {
 	var local map[string]bool
 	if len(names) > 0 && r.Partial() {
-		out, err := r.Git(ctx, nil, "cat-file", "--batch-check=%(objectname)", "--batch-all-objects", "--unordered")
+		out, err := r.run(ctx, "", "cat-file", "--batch-check=%(objectname)", "--batch-all-objects", "--unordered")
 		if err != nil {
 			return nil, err
 		}
 		local = map[string]bool{}
-		for name := range strings.FieldsSeq(string(out)) {
+		for name := range strings.FieldsSeq(out) {
 			local[name] = true
 		}
 	}
@@ -122,4 +121,25 @@ func (r *Repo) Partial() bool {
 	return slices.ContainsFunc(packs, func(pack os.DirEntry) bool {
 		return strings.HasSuffix(pack.Name(), ".promisor")
 	})
+}
+
+// IsBinary applies git's own test to the content of a file: a NUL near its start.
+func IsBinary(data []byte) bool { return bytes.IndexByte(data[:min(len(data), 8000)], 0) >= 0 }
+
+// ReadFile returns a regular file of the work tree, in the buffer if it fits. It
+// returns nothing for any other file, or one too large to be source code.
+func (r *Repo) ReadFile(file string, buffer []byte) []byte {
+	file = resolve(r.Top, file)
+	info, err := os.Lstat(file)
+	if err != nil || !info.Mode().IsRegular() || info.Size() > MaxBlob {
+		return buffer[:0]
+	}
+	opened, err := os.OpenFile(file, os.O_RDONLY|syscall.O_NONBLOCK, 0) // or Go sets and unsets that flag, in four calls
+	if err != nil {
+		return buffer[:0]
+	}
+	defer opened.Close()
+	buffer = slices.Grow(buffer[:0], int(info.Size()))[:info.Size()]
+	n, _ := io.ReadFull(opened, buffer)
+	return buffer[:n]
 }

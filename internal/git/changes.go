@@ -1,37 +1,13 @@
 package git
 
 import (
+	"cmp"
 	"context"
-	"errors"
-	"io/fs"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
+
+	"memo/internal/parallel"
 )
-
-// A Mode is the kind of thing that git tracks at a path.
-type Mode uint8
-
-// The modes. Whether a file is executable is of no interest here.
-const (
-	Absent Mode = iota
-	Regular
-	Symlink
-	Submodule
-)
-
-func parseMode(octal string) Mode {
-	switch octal {
-	case "000000":
-		return Absent
-	case "120000":
-		return Symlink
-	case "160000":
-		return Submodule
-	}
-	return Regular
-}
 
 // Unhashed stands for the blob of a file that is only in the work tree.
 const Unhashed = "unhashed"
@@ -41,13 +17,6 @@ type Change struct {
 	Path          string
 	Before, After string // blob names; "" where there is no file
 	Mode          Mode   // after the change
-}
-
-// An Entry is one tracked file.
-type Entry struct {
-	Path string
-	Blob string
-	Mode Mode
 }
 
 // Staged returns how the index differs from the commit base, which is "" before
@@ -62,18 +31,26 @@ func (r *Repo) diffIndex(ctx context.Context, base string, options ...string) ([
 	if err != nil {
 		return nil, err
 	}
-	out, err := r.Git(ctx, nil, slices.Concat(
+	fields, err := r.list(ctx, "", slices.Concat(
 		[]string{"diff-index", "-z", "--no-renames", "--ignore-submodules=dirty"}, options, []string{base, "--"})...)
 	if err != nil {
 		return nil, err
 	}
 	var changes []Change
-	for fields := Fields(out); len(fields) >= 2; fields = fields[2:] {
+	for ; len(fields) >= 2; fields = fields[2:] {
 		if !strings.HasSuffix(fields[0], " U") {
 			changes = append(changes, parseChange(fields[0], fields[1]))
 		}
 	}
 	return changes, nil
+}
+
+// orEmptyTree returns the commit, or for "", the tree that stands before the first one.
+func (r *Repo) orEmptyTree(ctx context.Context, commit string) (string, error) {
+	if commit != "" {
+		return commit, nil
+	}
+	return r.line(ctx, "hash-object", "-t", "tree", "--stdin")
 }
 
 // parseChange reads a record of git's raw diff format, ":mode mode blob blob status".
@@ -94,55 +71,77 @@ func parseChange(record, path string) Change {
 	return change
 }
 
-// IndexFiles lists the files in the index that are at or under the given paths,
-// or all of them. Of a path with an unresolved conflict it gives our side.
-func (r *Repo) IndexFiles(ctx context.Context, under ...string) ([]Entry, error) {
-	out, err := r.Git(ctx, nil, append([]string{"ls-files", "-z", "--stage", "--"}, literal(under)...)...)
-	var entries []Entry
-	for _, record := range Fields(out) {
-		meta, path, _ := strings.Cut(record, "\t")
-		if parts := strings.Fields(meta); len(parts) == 3 && (parts[2] == "0" || parts[2] == "2") {
-			entries = append(entries, Entry{Path: path, Blob: parts[1], Mode: parseMode(parts[0])})
-		}
-	}
-	return entries, err
+// A WorkTree is how the files on disk differ from a commit.
+type WorkTree struct {
+	// Changes is sorted by path. Untracked files count unless they are ignored;
+	// files outside a sparse checkout are unchanged. A file that was only touched
+	// may be listed.
+	Changes []Change
+	// NewFolders lists, with closing slashes, the outermost folders that hold
+	// nothing tracked, even if they are empty.
+	NewFolders []string
 }
 
-// Conflicted returns the blobs that a merge could not reconcile at a path. Git still
-// knows them once the path is staged, until the next checkout or merge.
-func (r *Repo) Conflicted(ctx context.Context, path string) ([]string, error) {
-	out, err := r.Git(ctx, nil, append([]string{"ls-files", "-z", "--unmerged", "--resolve-undo", "--"}, literal([]string{path})...)...)
-	var blobs []string
-	for _, record := range Fields(out) {
-		meta, _, _ := strings.Cut(record, "\t")
-		if parts := strings.Fields(meta); len(parts) == 3 && parts[2] != "0" {
-			blobs = append(blobs, parts[1])
-		}
-	}
-	return blobs, err
+// Uncommitted returns the changes of [Repo.WorkTree].
+func (r *Repo) Uncommitted(ctx context.Context, base string) ([]Change, error) {
+	work, err := r.WorkTree(ctx, base)
+	return work.Changes, err
 }
 
-// TreeFiles lists the files of a commit that are at or under the given paths,
-// or all of them.
-func (r *Repo) TreeFiles(ctx context.Context, commit string, under ...string) ([]Entry, error) {
-	out, err := r.Git(ctx, nil, append([]string{"ls-tree", "-r", "-z", commit, "--"}, literal(under)...)...)
-	var entries []Entry
-	for _, record := range Fields(out) {
-		meta, path, _ := strings.Cut(record, "\t")
-		if parts := strings.Fields(meta); len(parts) == 3 {
-			entries = append(entries, Entry{Path: path, Blob: parts[2], Mode: parseMode(parts[0])})
+// WorkTree compares the work tree with the commit base, which is "" before the first commit.
+func (r *Repo) WorkTree(ctx context.Context, base string) (WorkTree, error) {
+	var changes []Change
+	var files, folders []string
+	var compared, listed error
+	parallel.Both(
+		func() { files, folders, listed = r.untracked(ctx) },
+		func() { changes, compared = r.diffIndex(ctx, base) })
+	if err := cmp.Or(listed, compared); err != nil {
+		return WorkTree{}, err
+	}
+	byPath := func(a, b Change) int { return strings.Compare(a.Path, b.Path) }
+	tracked := len(changes)
+	for _, path := range files {
+		added := Change{Path: path, After: Unhashed, Mode: Regular}
+		if nested, ok := strings.CutSuffix(path, "/"); ok {
+			added.Path, added.Mode = nested, Submodule
+		}
+		// A file taken out of the index but left on disk is in both lists.
+		if i, found := slices.BinarySearchFunc(changes[:tracked], added, byPath); found {
+			changes[i].After, changes[i].Mode = added.After, added.Mode
+		} else {
+			changes = append(changes, added)
 		}
 	}
-	return entries, err
+	slices.SortFunc(changes, byPath)
+	return WorkTree{changes, folders}, nil
 }
 
-// literal keeps git from reading names such as app/[id] as patterns.
-func literal(paths []string) []string {
-	specs := make([]string, len(paths))
-	for i, path := range paths {
-		specs[i] = ":(literal)" + path
+// mostNamedFolders keeps a command line within what Windows allows.
+const mostNamedFolders = 50
+
+// untracked lists what is neither tracked nor ignored. A repository within this
+// one is among the files, with a closing slash. Git names either new folders or
+// the files in them, so the second walk covers only what the first one found.
+func (r *Repo) untracked(ctx context.Context) (files, folders []string, err error) {
+	entries, err := r.others(ctx, "--directory", "--killed") // the latter for a folder that took a tracked file's name
+	slices.Sort(entries)
+	for _, entry := range slices.Compact(entries) {
+		if strings.HasSuffix(entry, "/") {
+			folders = append(folders, entry)
+		} else {
+			files = append(files, entry)
+		}
 	}
-	return specs
+	if err != nil || len(folders) == 0 {
+		return files, nil, err
+	}
+	if len(folders) > mostNamedFolders {
+		files, err = r.Untracked(ctx)
+		return files, folders, err
+	}
+	within, err := r.others(ctx, under(folders)...)
+	return append(files, within...), folders, err
 }
 
 // Renames maps old paths to new for the files that the changes moved. For before, see
@@ -197,22 +196,4 @@ func (r *Repo) StagedRenames(ctx context.Context, base string) (map[string]strin
 		files, _ := r.TreeFiles(ctx, base) // Staged has just read that tree
 		return files
 	})
-}
-
-// SparseFile returns the path of the file that says what a sparse checkout includes.
-func (r *Repo) SparseFile() string { return filepath.Join(r.GitDir, "info", "sparse-checkout") }
-
-// LeftOut lists, sorted, the tracked files that a sparse checkout keeps off the disk.
-func (r *Repo) LeftOut(ctx context.Context) ([]string, error) {
-	if _, err := os.Stat(r.SparseFile()); errors.Is(err, fs.ErrNotExist) {
-		return nil, nil
-	}
-	out, err := r.Git(ctx, nil, "ls-files", "-z", "-t")
-	var files []string
-	for _, record := range Fields(out) {
-		if file, skipped := strings.CutPrefix(record, "S "); skipped {
-			files = append(files, file)
-		}
-	}
-	return files, err
 }

@@ -1,6 +1,7 @@
 package git
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"strconv"
@@ -12,6 +13,9 @@ type FileDiff struct {
 	Path    string
 	Added   []Line
 	Removed []string
+
+	// For a file that git called binary and gave no lines of: its blobs before and after.
+	hidden []string
 }
 
 // Line is a line of a file, numbered from 1, without its ending.
@@ -20,10 +24,99 @@ type Line struct {
 	Text   string
 }
 
-// ParsePatch reads a git diff made with no context lines and no path prefixes.
-func ParsePatch(patch string) []FileDiff {
+// WorkTreeDiff returns how the tracked files differ from the commit base, which is "" before
+// the first commit.
+func (r *Repo) WorkTreeDiff(ctx context.Context, base string) ([]FileDiff, error) {
+	return r.indexDiff(ctx, base, true)
+}
+
+// StagedDiff is [Repo.WorkTreeDiff] for the index.
+func (r *Repo) StagedDiff(ctx context.Context, base string) ([]FileDiff, error) {
+	return r.indexDiff(ctx, base, false, "--cached")
+}
+
+// indexDiff uses diff-index, which unlike git diff never refreshes the index.
+func (r *Repo) indexDiff(ctx context.Context, base string, onDisk bool, options ...string) ([]FileDiff, error) {
+	base, err := r.orEmptyTree(ctx, base)
+	if err != nil {
+		return nil, err
+	}
+	return r.diff(ctx, onDisk, "", "diff-index", append(options, "-M", "--end-of-options", base, "--")...)
+}
+
+// CommitDiffs returns the diffs of the commits one after another. A merge has none.
+func (r *Repo) CommitDiffs(ctx context.Context, commits []string) ([]FileDiff, error) {
+	return r.diff(ctx, false, strings.Join(commits, "\n")+"\n", "diff-tree", "-M", "--stdin", "-r", "--root", "--no-commit-id")
+}
+
+// DiffsMatching returns the diffs on HEAD, at or under the paths, that add or remove a line
+// which matches a POSIX regular expression in either case.
+func (r *Repo) DiffsMatching(ctx context.Context, expression string, paths []string) ([]FileDiff, error) {
+	return r.diff(ctx, false, "", "log", under(paths, "--format=", "--no-renames", "--regexp-ignore-case", "-G"+expression)...)
+}
+
+// diff runs a command that prints patches, in one form whatever the user's settings. With
+// onDisk, their new side is the work tree.
+func (r *Repo) diff(ctx context.Context, onDisk bool, stdin, command string, args ...string) ([]FileDiff, error) {
+	patch, err := r.run(ctx, stdin, append([]string{
+		command, "-U0", "--full-index", "--no-prefix", "--no-color", "--no-ext-diff", "--no-textconv", "--ignore-submodules=dirty",
+	}, args...)...)
+	if err != nil {
+		return nil, err
+	}
+	diffs := parsePatch(patch)
+	return diffs, r.fillHidden(ctx, diffs, onDisk)
+}
+
+// fillHidden supplies the lines of the text files that git calls binary because an attribute
+// says so. Its own --text would print every image too.
+func (r *Repo) fillHidden(ctx context.Context, diffs []FileDiff, onDisk bool) error {
+	var blobs []string
+	for _, diff := range diffs {
+		blobs = append(blobs, diff.hidden...)
+	}
+	texts := make([]string, len(blobs))
+	keep := func(i int, data []byte) {
+		if !IsBinary(data) {
+			texts[i] = string(data)
+		}
+	}
+	err := r.Blobs(ctx, blobs, keep)
+	for i, diff := range diffs {
+		if diff.hidden == nil {
+			continue
+		}
+		if onDisk {
+			keep(1, r.ReadFile(diff.Path, nil))
+		}
+		diffs[i], texts = compareLines(diff.Path, texts[0], texts[1]), texts[2:]
+	}
+	return err
+}
+
+// compareLines returns the lines that only one of two texts has, whatever their order.
+func compareLines(path, before, after string) FileDiff {
+	diff, unmatched, old := AddedFile(path, after), map[string]int{}, AddedFile(path, before).Added
+	for _, line := range old {
+		unmatched[line.Text]++
+	}
+	diff.Added = slices.DeleteFunc(diff.Added, func(line Line) bool {
+		unmatched[line.Text]--
+		return unmatched[line.Text] >= 0
+	})
+	for _, line := range old {
+		if unmatched[line.Text]--; unmatched[line.Text] >= 0 {
+			diff.Removed = append(diff.Removed, line.Text)
+		}
+	}
+	return diff
+}
+
+// parsePatch reads a git diff made with no context lines and no path prefixes.
+func parsePatch(patch string) []FileDiff {
 	var changes []FileDiff
-	number := 0 // of the next added line; 0 in a file's header
+	var before, after string // the blobs of the present file
+	number := 0              // of the next added line; 0 in a file's header
 	for line := range strings.Lines(patch) {
 		line = strings.TrimRight(line, "\r\n")
 		if both, ok := strings.CutPrefix(line, "diff --git "); ok {
@@ -36,12 +129,16 @@ func ParsePatch(patch string) []FileDiff {
 		change := &changes[len(changes)-1]
 		switch {
 		case strings.HasPrefix(line, "@@ "):
-			_, after, _ := strings.Cut(line, " +")
-			_, _ = fmt.Sscanf(after, "%d", &number)
+			_, position, _ := strings.Cut(line, " +")
+			_, _ = fmt.Sscanf(position, "%d", &number)
 			number = max(number, 1)
 		case number == 0:
 			if renamed, ok := strings.CutPrefix(line, "rename to "); ok {
 				change.Path = unquotePath(renamed)
+			} else if words := strings.Fields(line); len(words) >= 2 && words[0] == "index" {
+				before, after, _ = strings.Cut(words[1], "..")
+			} else if strings.HasPrefix(line, "Binary files ") {
+				change.hidden = []string{before, after}
 			}
 		case strings.HasPrefix(line, "+"):
 			change.Added = append(change.Added, Line{number, line[1:]})

@@ -14,6 +14,7 @@ const samplePatch = `diff --git a b.txt a b.txt
 +diff --git x x
 \ No newline at end of file
 diff --git "tab\there" "tab\there"
+index 1a..2b 100644
 Binary files differ
 diff --git before.go far/after.go
 rename from before.go
@@ -25,10 +26,10 @@ rename to far/after.go
 func TestParsePatch(t *testing.T) {
 	want := []FileDiff{
 		{Path: "a b.txt", Added: []Line{{2, "++ looks like a header"}, {3, "diff --git x x"}}, Removed: []string{"old"}},
-		{Path: "tab\there"},
+		{Path: "tab\there", hidden: []string{"1a", "2b"}},
 		{Path: "far/after.go", Added: []Line{{7, "new"}}},
 	}
-	if got := ParsePatch(samplePatch); !reflect.DeepEqual(got, want) {
+	if got := parsePatch(samplePatch); !reflect.DeepEqual(got, want) {
 		t.Errorf("got  %+v\nwant %+v", got, want)
 	}
 }
@@ -36,7 +37,7 @@ func TestParsePatch(t *testing.T) {
 func FuzzParsePatch(f *testing.F) {
 	f.Add(samplePatch)
 	f.Fuzz(func(t *testing.T, patch string) {
-		for _, change := range ParsePatch(patch) {
+		for _, change := range parsePatch(patch) {
 			if len(change.Added) > 0 && change.Added[0].Number < 1 {
 				t.Fatalf("line %d", change.Added[0].Number)
 			}

@@ -1,7 +1,6 @@
 package git
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -11,12 +10,16 @@ import (
 	"strings"
 )
 
-// Command prepares a git command at the top of the work tree that takes no
-// optional lock, fetches nothing, prompts for nothing and speaks English. It does
-// not flush after each record, so its input must be closed before its output is awaited.
-func (r *Repo) Command(ctx context.Context, args ...string) *exec.Cmd {
+// command prepares a git command at the top of the work tree that takes no optional lock,
+// fetches nothing, prompts for nothing and speaks English. It does not flush after each
+// record, so its input must be closed before its output is awaited.
+//
+// Replace refs are ignored, as they are by a push: a commit or a blob is then the same in
+// every clone and at every time, and can be cached under its name.
+func (r *Repo) command(ctx context.Context, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(ctx, "git", append([]string{
-		"-c", "core.quotePath=false", "-c", "core.fsmonitor=false", "-c", "log.showSignature=false", "-c", "log.follow=false",
+		"-c", "core.quotePath=false", "-c", "core.fsmonitor=false", "-c", "core.useReplaceRefs=false",
+		"-c", "log.showSignature=false", "-c", "log.follow=false",
 	}, args...)...)
 	cmd.Dir = r.Top
 	inherits := r.inheritsEnvironment()
@@ -24,10 +27,11 @@ func (r *Repo) Command(ctx context.Context, args ...string) *exec.Cmd {
 		switch name, _, _ := strings.Cut(variable, "="); name {
 		case "GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE":
 			return !inherits
-		case "GIT_LITERAL_PATHSPECS", "GIT_ICASE_PATHSPECS", "GIT_EXTERNAL_DIFF", "GIT_DIFF_OPTS":
+		case "GIT_EXTERNAL_DIFF", "GIT_DIFF_OPTS", "GIT_GRAFT_FILE", "GIT_SHALLOW_FILE":
 			return true
+		default:
+			return strings.HasPrefix(name, "GIT_") && strings.HasSuffix(name, "_PATHSPECS")
 		}
-		return false
 	})
 	// Git before 2.45 does not know GIT_NO_LAZY_FETCH; there, the fetch finds no protocol allowed.
 	cmd.Env = append(cmd.Env, "GIT_OPTIONAL_LOCKS=0", "GIT_NO_LAZY_FETCH=1", "GIT_ALLOW_PROTOCOL=none",
@@ -35,45 +39,62 @@ func (r *Repo) Command(ctx context.Context, args ...string) *exec.Cmd {
 	return cmd
 }
 
-// Git runs Command with the given input and returns what it printed, also when
-// it fails. The error holds git's own last words.
-func (r *Repo) Git(ctx context.Context, stdin []byte, args ...string) ([]byte, error) {
-	cmd := r.Command(ctx, args...)
-	if stdin != nil {
-		cmd.Stdin = bytes.NewReader(stdin)
+// run runs git with the given input and returns what it printed, also when it fails.
+func (r *Repo) run(ctx context.Context, stdin string, args ...string) (string, error) {
+	var out, stderr strings.Builder
+	cmd := r.command(ctx, args...)
+	if cmd.Stdout, cmd.Stderr = &out, &stderr; stdin != "" {
+		cmd.Stdin = strings.NewReader(stdin)
 	}
-	out, err := cmd.Output()
-	if exit, ok := errors.AsType[*exec.ExitError](err); ok && len(exit.Stderr) > 0 {
-		words := bytes.TrimSpace(exit.Stderr)
-		return out, fmt.Errorf("git %s: %s: %w", args[0], words[bytes.LastIndexByte(words, '\n')+1:], err)
-	}
-	if err != nil {
-		return out, fmt.Errorf("git %s: %w", args[0], err)
-	}
-	return out, nil
+	err := cmd.Run()
+	return out.String(), failure(args[0], stderr.String(), err)
 }
 
-// Fields splits the output of a git command run with -z.
-func Fields(out []byte) []string {
-	if len(out) == 0 {
+// failure gives an error git's own words, from its first complaint on, since those that
+// follow say what to do.
+func failure(command, stderr string, err error) error {
+	if err == nil {
 		return nil
 	}
-	return strings.Split(strings.TrimSuffix(string(out), "\x00"), "\x00")
+	for _, mark := range []string{"\nerror: ", "\nfatal: "} {
+		if _, complaint, found := strings.Cut("\n"+stderr, mark); found {
+			stderr = complaint
+			break
+		}
+	}
+	if words := strings.Fields(stderr); len(words) > 0 {
+		return fmt.Errorf("git %s: %s (%w)", command, strings.Join(words, " "), err)
+	}
+	return fmt.Errorf("git %s: %w", command, err)
 }
 
-// Ignored returns the set of those paths that git ignores. They need not exist;
-// a folder is given with a closing slash.
-func (r *Repo) Ignored(ctx context.Context, paths []string) (map[string]bool, error) {
-	ignored := map[string]bool{}
-	if len(paths) == 0 {
-		return ignored, nil
+// saidNo reports whether git ran well and its answer is "none", which some commands give by
+// exit status 1. Any other error is a failure of git, and must not pass for an answer.
+func saidNo(err error) bool {
+	exit, ok := errors.AsType[*exec.ExitError](err)
+	return ok && exit.ExitCode() == 1
+}
+
+// line runs git for one line of output.
+func (r *Repo) line(ctx context.Context, args ...string) (string, error) {
+	out, err := r.run(ctx, "", args...)
+	return strings.TrimRight(out, "\r\n"), err
+}
+
+// list runs git for output that NULs divide, as after -z.
+func (r *Repo) list(ctx context.Context, stdin string, args ...string) ([]string, error) {
+	out, err := r.run(ctx, stdin, args...)
+	if out == "" {
+		return nil, err
 	}
-	out, err := r.Git(ctx, []byte(strings.Join(paths, "\x00")), "check-ignore", "-z", "--stdin")
-	if exit, ok := errors.AsType[*exec.ExitError](err); ok && exit.ExitCode() == 1 { // none is
-		err = nil
+	return strings.Split(strings.TrimSuffix(out, "\x00"), "\x00"), err
+}
+
+// under ends a command line with paths. Git does not read those such as app/[id] as patterns.
+func under(paths []string, args ...string) []string {
+	args = append(slices.Clip(args), "--")
+	for _, path := range paths {
+		args = append(args, ":(literal)"+path)
 	}
-	for _, path := range Fields(out) {
-		ignored[path] = true
-	}
-	return ignored, err
+	return args
 }

@@ -36,9 +36,53 @@ func (r *Repo) UserIgnoreFiles(ctx context.Context) []string {
 		filepath.Join(r.CommonDir, "config"), filepath.Join(dir, "config"),
 		cmp.Or(os.Getenv("GIT_CONFIG_GLOBAL"), filepath.Join(home, ".gitconfig")),
 	}
-	out, _ := r.Git(ctx, nil, "config", "-z", "--path", "--show-origin", "--get", "core.excludesFile") // it fails if that is not set
-	if set := Fields(out); len(set) == 2 {
+	set, _ := r.list(ctx, "", "config", "-z", "--path", "--show-origin", "--get", "core.excludesFile") // it fails if that is not set
+	if len(set) == 2 {
 		return append(files, strings.TrimPrefix(set[0], "file:"), set[1])
 	}
 	return append(files, filepath.Join(dir, "ignore"))
+}
+
+// Ignored returns the set of those paths that git ignores. They need not exist;
+// a folder is given with a closing slash.
+func (r *Repo) Ignored(ctx context.Context, paths []string) (map[string]bool, error) {
+	ignored := map[string]bool{}
+	if len(paths) == 0 {
+		return ignored, nil
+	}
+	// This command takes no ":(literal)", and would read a leading colon as the start of such magic.
+	request := strings.ReplaceAll("\x00"+strings.Join(paths, "\x00"), "\x00:", "\x00./:")[1:]
+	listed, err := r.list(ctx, request, "check-ignore", "-z", "--stdin")
+	if saidNo(err) {
+		err = nil
+	}
+	for _, path := range listed {
+		if strings.HasPrefix(path, "./:") {
+			path = path[len("./"):]
+		}
+		ignored[path] = true
+	}
+	return ignored, err
+}
+
+// KeptPrivate returns the set of those paths that git ignores although it shares the file
+// that lists them. They may be missing from this clone and still be in another. It is empty
+// where git cannot tell, as beyond a symbolic link.
+func (r *Repo) KeptPrivate(ctx context.Context, listedIn string, paths []string) map[string]bool {
+	if len(paths) == 0 || !filepath.IsLocal(listedIn) {
+		return nil
+	}
+	ignored, err := r.Ignored(ctx, append(slices.Clip(paths), listedIn))
+	if err != nil || ignored[listedIn] {
+		return nil
+	}
+	return ignored
+}
+
+// ExcludeFile returns the path of the clone's own list of ignored files.
+func (r *Repo) ExcludeFile() string { return filepath.Join(r.CommonDir, "info", "exclude") }
+
+// ExcludeLine returns the line for that list which matches just this path.
+func ExcludeLine(path string) string {
+	return "/" + strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`).Replace(path) + "\n"
 }

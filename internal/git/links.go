@@ -21,8 +21,8 @@ func (r *Repo) PlainLinks(ctx context.Context, paths ...string) (map[string]stri
 	if len(targets) == 0 {
 		return nil, nil
 	}
-	enabled, err := r.Git(ctx, nil, "config", "--type=bool", "--default=true", "core.symlinks")
-	if err != nil || strings.TrimSpace(string(enabled)) == "true" {
+	enabled, err := r.line(ctx, "config", "--type=bool", "--default=true", "core.symlinks")
+	if err != nil || enabled == "true" {
 		return nil, err
 	}
 	entries, err := r.IndexFiles(ctx)

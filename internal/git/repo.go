@@ -6,6 +6,7 @@ package git
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"os"
 	"path/filepath"
@@ -122,4 +123,60 @@ func Of(c Checkout) *Repo {
 		return nil
 	}
 	return &Repo{Top: top, GitDir: gitDir, CommonDir: commonDir}
+}
+
+// Head is what a work tree has checked out.
+type Head struct {
+	Commit string // "" before the first commit
+	Branch string // "" when detached
+}
+
+// Head reads HEAD. It runs git only for a repository that keeps refs in a reftable.
+func (r *Repo) Head() Head {
+	line := firstLine(filepath.Join(r.GitDir, "HEAD"))
+	ref, symbolic := strings.CutPrefix(line, "ref: ")
+	if !symbolic {
+		return Head{Commit: line}
+	}
+	commit := firstLine(filepath.Join(r.CommonDir, filepath.FromSlash(ref)))
+	if ref == "refs/heads/.invalid" || strings.HasPrefix(commit, "ref: ") {
+		return r.askHead()
+	}
+	if commit == "" {
+		commit = r.packedRef(ref)
+	}
+	return Head{Commit: commit, Branch: strings.TrimPrefix(ref, "refs/heads/")}
+}
+
+func (r *Repo) packedRef(ref string) string {
+	packed, _ := os.ReadFile(filepath.Join(r.CommonDir, "packed-refs"))
+	before, _, found := strings.Cut(string(packed), " "+ref+"\n")
+	if !found {
+		return ""
+	}
+	return before[strings.LastIndexByte(before, '\n')+1:]
+}
+
+func (r *Repo) askHead() Head {
+	// Each fails, with no output, exactly when its answer is "none".
+	commit, _ := r.line(context.Background(), "rev-parse", "-q", "--verify", "HEAD")
+	branch, _ := r.line(context.Background(), "symbolic-ref", "-q", "--short", "HEAD")
+	return Head{Commit: commit, Branch: branch}
+}
+
+// HooksDir returns the folder from which git runs hooks.
+func (r *Repo) HooksDir(ctx context.Context) (string, error) {
+	dir, err := r.line(ctx, "rev-parse", "--git-path", "hooks")
+	return resolve(r.Top, dir), err
+}
+
+// WorkTrees returns the tops of all the repository's work trees, this one included.
+func (r *Repo) WorkTrees(ctx context.Context) (tops []string, err error) {
+	out, err := r.run(ctx, "", "worktree", "list", "--porcelain")
+	for line := range strings.Lines(out) {
+		if top, found := strings.CutPrefix(strings.TrimSuffix(line, "\n"), "worktree "); found {
+			tops = append(tops, top)
+		}
+	}
+	return tops, err
 }

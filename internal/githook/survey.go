@@ -7,7 +7,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"memo/internal/git"
 )
@@ -35,13 +34,9 @@ type setup struct {
 }
 
 func survey(ctx context.Context, r *git.Repo) (*setup, error) {
-	out, err := r.Git(ctx, nil, "rev-parse", "--git-path", "hooks")
+	folder, err := r.HooksDir(ctx)
 	if err != nil {
 		return nil, fmt.Errorf("ask git where the hooks are: %w", err)
-	}
-	folder := filepath.FromSlash(strings.TrimRight(string(out), "\r\n"))
-	if !filepath.IsAbs(folder) {
-		folder = filepath.Join(r.Top, folder)
 	}
 	s := &setup{repo: r, hook: filepath.Join(folder, hookName)}
 	script, _ := os.ReadFile(s.hook) // a hook that cannot be read belongs to no manager

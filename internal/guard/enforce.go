@@ -117,7 +117,7 @@ func (g *Guard) CheckStaged(ctx context.Context, override string) (Verdict, erro
 // stagedLines returns the lines that the next commit adds. In a merge, those are the ones
 // that no parent has. A line that only moves within its file, or is indented anew, is not added.
 func (g *Guard) stagedLines(ctx context.Context) ([]git.FileDiff, error) {
-	changes, err := g.Tasks.ReadPatch(git.Of(g.Store).StagedPatch(ctx, g.Tasks.Position().Commit))
+	changes, err := g.Tasks.Work(git.Of(g.Store).StagedDiff(ctx, g.Tasks.Position().Commit))
 	if err != nil {
 		return nil, err
 	}
@@ -126,7 +126,7 @@ func (g *Guard) stagedLines(ctx context.Context) ([]git.FileDiff, error) {
 		line int
 	}
 	for _, parent := range git.Of(g.Store).MergeHeads() {
-		theirs, err := g.Tasks.ReadPatch(git.Of(g.Store).StagedPatch(ctx, parent))
+		theirs, err := g.Tasks.Work(git.Of(g.Store).StagedDiff(ctx, parent))
 		if err != nil {
 			return nil, err
 		}

@@ -4,7 +4,6 @@ import (
 	"context"
 	"os"
 	"slices"
-	"strings"
 
 	"memo/internal/git"
 	"memo/memory"
@@ -12,12 +11,12 @@ import (
 
 // changesSince returns how the work tree differs from a commit, new files included.
 func (tr Tracker) changesSince(ctx context.Context, commit string) ([]git.FileDiff, error) {
-	changes, err := tr.ReadPatch(git.Of(tr.Store).WorkTreePatch(ctx, commit))
+	changes, err := tr.Work(git.Of(tr.Store).WorkTreeDiff(ctx, commit))
 	if err != nil {
 		return nil, err
 	}
-	untracked, err := git.Of(tr.Store).Git(ctx, nil, "ls-files", "-z", "--others", "--exclude-standard")
-	for _, path := range slices.DeleteFunc(git.Fields(untracked), tr.Store.Owns) {
+	untracked, err := git.Of(tr.Store).Untracked(ctx)
+	for _, path := range slices.DeleteFunc(untracked, tr.Store.Owns) {
 		text := "" // for a link, a binary or a file too large to be written by hand
 		if info, err := os.Lstat(tr.Store.Abs(path)); err == nil && info.Mode().IsRegular() && info.Size() <= memory.MaxFileSize {
 			raw, err := os.ReadFile(tr.Store.Abs(path))
@@ -43,7 +42,7 @@ func (tr Tracker) Changes(ctx context.Context, t *Task) ([]git.FileDiff, error) 
 	if err != nil || len(pulled) == 0 {
 		return changes, err
 	}
-	committed, err := tr.ReadPatch(git.Of(tr.Store).CommitPatches(ctx, own))
+	committed, err := tr.Work(git.Of(tr.Store).CommitDiffs(ctx, own))
 	if err != nil {
 		return nil, err
 	}
@@ -58,38 +57,21 @@ func (tr Tracker) taskBase(ctx context.Context, t *Task) string {
 	if t.Base.Commit == "" || now.Commit == t.Base.Commit || now.Branch == "main" || now.Branch == "master" {
 		return t.Base.Commit
 	}
-	trunks, _ := git.Of(tr.Store).Git(ctx, nil, "for-each-ref", "--format=%(objectname)",
-		"refs/heads/main", "refs/heads/master", "refs/remotes/origin/main", "refs/remotes/origin/master")
-	out, err := git.Of(tr.Store).Git(ctx, nil, append([]string{"merge-base", "HEAD"}, strings.Fields(string(trunks))...)...)
-	if fork := strings.TrimSpace(string(out)); err == nil && fork != now.Commit && !git.Of(tr.Store).Reaches(ctx, t.Base.Commit, fork) {
+	if fork, err := git.Of(tr.Store).ForkPoint(ctx); err == nil && fork != now.Commit && !git.Of(tr.Store).Reaches(ctx, t.Base.Commit, fork) {
 		return fork
 	}
 	return t.Base.Commit
 }
 
-// A landed is a commit with its subject.
-type landed struct{ commit, subject string }
-
 // commitsAfter lists the commits of this branch that the given ones do not reach, latest first.
-func (tr Tracker) commitsAfter(ctx context.Context, known ...string) (commits []landed, err error) {
+func (tr Tracker) commitsAfter(ctx context.Context, known ...string) ([]git.Commit, error) {
 	if tr.Position().Commit == "" {
 		return nil, nil
 	}
-	args := []string{"log", "--first-parent", "--no-merges", "--ignore-missing", "-z", "--format=%H %s", "HEAD"}
-	for _, commit := range known {
-		if commit != "" {
-			args = append(args, "^"+commit)
-		}
-	}
-	out, err := git.Of(tr.Store).Git(ctx, nil, append(args, "--")...)
-	for _, record := range git.Fields(out) {
-		commit, subject, _ := strings.Cut(record, " ")
-		commits = append(commits, landed{commit, subject})
-	}
-	return commits, err
+	return git.Of(tr.Store).BranchCommits(ctx, known...)
 }
 
-// ReadPatch returns the changes in a patch that are part of the work.
-func (tr Tracker) ReadPatch(patch []byte, err error) ([]git.FileDiff, error) {
-	return slices.DeleteFunc(git.ParsePatch(string(patch)), func(c git.FileDiff) bool { return tr.Store.Owns(c.Path) }), err
+// Work returns those of the diffs that are part of the work, which memory is not.
+func (tr Tracker) Work(diffs []git.FileDiff, err error) ([]git.FileDiff, error) {
+	return slices.DeleteFunc(diffs, func(c git.FileDiff) bool { return tr.Store.Owns(c.Path) }), err
 }

@@ -18,11 +18,11 @@ import (
 var errNoTree = errors.New("results are tied to a git work tree, and this is none; run git init")
 
 // workTree is the content that results are tied to. Saving a lesson does not change it.
-func (tr Tracker) workTree(ctx context.Context) (Tree, error) {
+func (tr Tracker) workTree(ctx context.Context) (git.Contents, error) {
 	if git.Of(tr.Store) == nil {
 		return nil, errNoTree
 	}
-	tree, err := ReadTree(ctx, git.Of(tr.Store))
+	tree, err := git.Of(tr.Store).Contents(ctx)
 	maps.DeleteFunc(tree, func(path, _ string) bool { return tr.Store.Owns(path) })
 	return tree, err
 }
@@ -77,8 +77,8 @@ func (tr Tracker) Verify(ctx context.Context) (Checklist, error) {
 // refuseTrackedTask keeps commands that came by git pull from being run. Git overwrites an
 // ignored file without asking, so the folder's own .gitignore is no protection.
 func (tr Tracker) refuseTrackedTask(ctx context.Context) error {
-	out, err := git.Of(tr.Store).Git(ctx, nil, "ls-files", "-z", "--", ":(icase)"+memory.StateName)
-	if slices.ContainsFunc(git.Fields(out), func(path string) bool {
+	tracked, err := git.Of(tr.Store).Matching(ctx, ":(icase)"+memory.StateName)
+	if slices.ContainsFunc(tracked, func(path string) bool {
 		return strings.EqualFold(path, memory.StateName) || strings.EqualFold(path, memory.StateName+"/"+LogName)
 	}) {
 		return fmt.Errorf("git tracks %[1]s/%s, so its commands may be someone else's and are not run; remove it with git rm -r %[1]s and start the task anew",

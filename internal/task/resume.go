@@ -147,15 +147,15 @@ func (tr Tracker) findMismatches(ctx context.Context, status *Progress, mismatch
 	commits, err := tr.commitsAfter(ctx, status.Base.Commit)
 	for _, step := range status.Done {
 		for _, commit := range step.Commits {
-			if !slices.ContainsFunc(commits, func(c landed) bool { return c.commit == commit }) && !git.Of(tr.Store).Reaches(ctx, "HEAD", commit) && !tr.rewritten(ctx, commit, commits) {
+			if !slices.ContainsFunc(commits, func(c git.Commit) bool { return c.Name == commit }) && !git.Of(tr.Store).Reaches(ctx, "HEAD", commit) && !tr.rewritten(ctx, commit, commits) {
 				mismatch("%q is marked done, but its commit %s is not on this branch", step.Text, Short(commit))
 			}
 		}
 	}
 	for _, c := range commits {
-		_, unlabelled, _ := strings.Cut(c.subject, ": ") // as in "feat(api): add paging"
-		if tr.Redoes(status.Next, c.subject) || tr.Redoes(status.Next, unlabelled) {
-			mismatch("the next action may be done: the commit %s %q already exists", Short(c.commit), c.subject)
+		_, unlabelled, _ := strings.Cut(c.Subject, ": ") // as in "feat(api): add paging"
+		if tr.Redoes(status.Next, c.Subject) || tr.Redoes(status.Next, unlabelled) {
+			mismatch("the next action may be done: the commit %s %q already exists", Short(c.Name), c.Subject)
 		}
 	}
 	for _, check := range status.Verifier.Checks {
@@ -168,19 +168,9 @@ func (tr Tracker) findMismatches(ctx context.Context, status *Progress, mismatch
 
 // rewritten reports whether an amend, a rebase or a cherry-pick has made one of the commits
 // out of the old one. All of those keep the author's time, and the subject or the tree.
-func (tr Tracker) rewritten(ctx context.Context, old string, commits []landed) bool {
-	revisions := []byte(old + "\n")
-	for _, c := range commits {
-		revisions = fmt.Appendln(revisions, c.commit)
-	}
-	out, err := git.Of(tr.Store).Git(ctx, revisions, "log", "--no-walk=unsorted", "--stdin", "-z", "--format=%at%n%T%n%s")
-	records := git.Fields(out)
-	if err != nil || len(records) == 0 {
-		return false
-	}
-	was := strings.SplitN(records[0], "\n", 3)
-	return slices.ContainsFunc(records[1:], func(record string) bool {
-		is := strings.SplitN(record, "\n", 3)
-		return len(was) == 3 && len(is) == 3 && is[0] == was[0] && (is[1] == was[1] || is[2] == was[2])
+func (tr Tracker) rewritten(ctx context.Context, old string, commits []git.Commit) bool {
+	was, found := git.Of(tr.Store).Describe(ctx, old)
+	return found && slices.ContainsFunc(commits, func(c git.Commit) bool {
+		return c.Authored.Equal(was.Authored) && (c.Tree == was.Tree || c.Subject == was.Subject)
 	})
 }

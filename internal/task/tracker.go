@@ -148,8 +148,10 @@ func (tr Tracker) CompleteStep(ctx context.Context, text string, revisions []str
 			return nil, memory.Refuse("--commit needs a git repository")
 		}
 		commit, err := git.Of(tr.Store).ResolveCommit(ctx, revision)
-		if err != nil {
+		if errors.Is(err, git.ErrNoCommit) {
 			return nil, memory.Refuse("%q names no commit; check it with git log", revision)
+		} else if err != nil {
+			return nil, err
 		}
 		step.Commits = append(step.Commits, commit)
 	}
@@ -171,8 +173,8 @@ func (tr Tracker) unclaimedCommits(ctx context.Context, t *Task) (names []string
 	}
 	own, _, err := git.Of(tr.Store).Origins(ctx, base)
 	for _, c := range commits {
-		if len(names) < most && slices.Contains(own, c.commit) {
-			names = append(names, c.commit)
+		if len(names) < most && slices.Contains(own, c.Name) {
+			names = append(names, c.Name)
 		}
 	}
 	return names, err

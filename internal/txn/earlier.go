@@ -16,21 +16,17 @@ func EarlierDescriptions(ctx context.Context, store *memory.Store, listing *memo
 	if git.Of(store) == nil {
 		return earlier
 	}
-	args := []string{
-		"log", "--format=", "--patch", "--unified=0", "--no-color", "--no-ext-diff", "--no-textconv", "--no-renames", "--no-prefix",
-		"--regexp-ignore-case", "-G^[[:space:]]*description:", "--",
-	}
-	fixed := len(args)
+	var roots []string
 	for _, root := range store.Roots {
 		if !filepath.IsAbs(root.Path) {
-			args = append(args, ":(literal)"+root.Path)
+			roots = append(roots, root.Path)
 		}
 	}
-	if len(args) == fixed {
+	if len(roots) == 0 {
 		return earlier
 	}
-	patches, _ := git.Of(store).Git(ctx, nil, args...)
-	for _, change := range git.ParsePatch(string(patches)) {
+	changes, _ := git.Of(store).DiffsMatching(ctx, "^[[:space:]]*description:", roots)
+	for _, change := range changes {
 		for _, line := range change.Added {
 			if strings.HasPrefix(strings.ToLower(strings.TrimSpace(line.Text)), "description:") {
 				earlier[change.Path] = append(earlier[change.Path], memory.NewDocument("", "---\n"+line.Text+"\n---\n").Field("description").Value)

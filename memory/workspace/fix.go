@@ -50,8 +50,8 @@ func (w *Workspace) Unstaged(ctx context.Context, fixed Fixed) []string {
 		return nil
 	}
 	// One git call for all of them: a pathspec for each could outgrow the command line.
-	out, _ := git.Of(w.Store).Git(ctx, nil, "ls-files", "-z", "--modified", "--others", "--exclude-standard", "--", ":(icase)*.md") // only a hint is lost
-	return slices.Compact(slices.DeleteFunc(git.Fields(out), func(file string) bool { return !slices.Contains(files, file) }))
+	unstaged, _ := git.Of(w.Store).Unstaged(ctx, ":(icase)*.md") // only a hint is lost
+	return slices.DeleteFunc(unstaged, func(file string) bool { return !slices.Contains(files, file) })
 }
 
 // fixRounds bounds the mending of what an earlier fix overlapped or brought to

@@ -104,12 +104,8 @@ func (w *Workspace) gatherWorkTrees(ctx context.Context) (stores []*memory.Store
 	if git.Of(w.Store) == nil || w.Store.Detached {
 		return nil
 	}
-	listed, _ := git.Of(w.Store).Git(ctx, nil, "worktree", "list", "--porcelain")
-	for line := range strings.Lines(string(listed)) {
-		top, found := strings.CutPrefix(strings.TrimSuffix(line, "\n"), "worktree ")
-		if !found {
-			continue
-		}
+	tops, _ := git.Of(w.Store).WorkTrees(ctx)
+	for _, top := range tops {
 		store, err := memory.Open(ctx, top, memory.Options{})
 		if err != nil || store.Top == w.Store.Top || git.Of(store) == nil {
 			continue

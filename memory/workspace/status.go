@@ -71,19 +71,17 @@ func (w *Workspace) Status(ctx context.Context) (*Status, error) {
 		if filepath.IsAbs(root.Path) || w.Store.Private(ctx, root) {
 			status.Private = append(status.Private, root.Path)
 		} else {
-			tracked = append(tracked, ":(literal)"+root.Path)
+			tracked = append(tracked, root.Path)
 		}
 	}
 	if len(tracked) == 0 {
 		return status, nil
 	}
-	out, err := git.Of(w.Store).Git(ctx, nil, append([]string{"status", "--porcelain", "-z", "--no-renames", "--untracked-files=all", "--"}, tracked...)...)
+	uncommitted, err := git.Of(w.Store).Status(ctx, tracked)
 	if err != nil {
 		status.Unchecked = append(status.Unchecked, lint.Unchecked{Rule: "uncommitted", Reason: err.Error()})
 	}
-	for _, entry := range git.Fields(out) {
-		status.Uncommitted = append(status.Uncommitted, entry[len("XY "):])
-	}
+	status.Uncommitted = append(status.Uncommitted, uncommitted...)
 	return status, nil
 }
 

@@ -6,6 +6,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
 	"memo/internal/git"
@@ -54,7 +55,7 @@ func TestWorkTreeListsEveryUntrackedFile(t *testing.T) {
 				got = append(got, change.Path)
 			}
 		}
-		if want := git.Fields(run("ls-files", "-z", "--others", "--exclude-standard")); !slices.Equal(got, want) {
+		if want := strings.Fields(string(run("ls-files", "--others", "--exclude-standard"))); !slices.Equal(got, want) {
 			t.Fatalf("with %s: got %q, want %q", when, got, want)
 		}
 	}
