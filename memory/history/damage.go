@@ -63,7 +63,7 @@ func (h *History) mending(outcome error, again func() error) error {
 func (h *History) setAside(found *damage) error {
 	h.closePacks()
 	clear(h.trees)
-	h.known = knowledge{}
+	h.known = statCache{}
 	dir, spool := found.repository, h.options.Spool
 	if h.target == spool {
 		dir = spool // even for a fault in Dir, which cannot be moved now
@@ -101,24 +101,23 @@ func (h *History) verify() error {
 		return nil
 	}
 	for _, p := range h.packs {
-		if h.known.trusts(p) {
+		if slices.Contains(h.known.packs, p.stamp) {
 			continue
 		}
 		if err := p.verify(); err != nil {
 			return err
 		}
 	}
-	for c := h.head; !c.parent.IsZero(); {
-		var err error
-		if c, err = h.readCommit(c.parent); err != nil {
+	for _, err := range h.ancestry(h.headRef()) {
+		if err != nil {
 			return err
 		}
 	}
-	var missing error
-	err := h.diff(plumbing.ZeroHash, h.head.tree, "", func(_ string, _, blob plumbing.Hash) {
-		if missing == nil {
-			_, missing = h.find(blob)
+	files, err := h.diff(plumbing.ZeroHash, h.head.tree)
+	for _, file := range files {
+		if _, err := h.find(plumbing.NewHash(file.After)); err != nil {
+			return err
 		}
-	})
-	return errors.Join(err, missing)
+	}
+	return err
 }

@@ -79,19 +79,11 @@ func (h *History) Entries() iter.Seq2[Entry, error] { return h.EntriesOf(h.optio
 // EntriesOf is [History.Entries] for any of [History.WorkTrees].
 func (h *History) EntriesOf(workTree string) iter.Seq2[Entry, error] {
 	return func(yield func(Entry, error) bool) {
-		id, err := h.resolve(headRefs + workTree)
-		for err == nil && !id.IsZero() {
-			var c commit
-			if c, err = h.readCommit(id); err != nil {
-				break
-			}
-			c.entry.tree, c.entry.parent, id = c.tree, c.parent, c.parent
-			if !yield(c.entry, nil) {
+		for c, err := range h.ancestry(headRefs + workTree) {
+			c.entry.tree, c.entry.parent = c.tree, c.parent
+			if !yield(c.entry, err) {
 				return
 			}
-		}
-		if err != nil {
-			yield(Entry{}, err)
 		}
 	}
 }
@@ -102,14 +94,7 @@ func (h *History) Changes(entry Entry) ([]Change, error) {
 	if err != nil {
 		return nil, err
 	}
-	return h.changesBetween(parent.tree, entry.tree)
-}
-
-func (h *History) changesBetween(a, b plumbing.Hash) (changes []Change, err error) {
-	err = h.diff(a, b, "", func(path string, before, after plumbing.Hash) {
-		changes = append(changes, Change{Path: filePath(path), Before: version(before), After: version(after)})
-	})
-	return changes, err
+	return h.diff(parent.tree, entry.tree)
 }
 
 // Version names a file's content as an entry left it, or is empty if there was
@@ -134,7 +119,10 @@ func (h *History) Content(version string) ([]byte, error) {
 		return nil, nil
 	}
 	blob, err := h.read(plumbing.NewHash(version))
-	return blob.data, err
+	if err != nil {
+		return nil, err
+	}
+	return contentOf(blob), nil
 }
 
 func version(id plumbing.Hash) string {

@@ -81,21 +81,18 @@ func (h *History) forget(purge Purge) error {
 
 // rewrite replays a ref's entries into w without what is purged, and returns the last.
 func (h *History) rewrite(w *packWriter, ref string, purge Purge) (plumbing.Hash, error) {
-	id, err := h.resolve(ref)
 	var commits []commit
-	for err == nil && !id.IsZero() {
-		var c commit
-		c, err = h.readCommit(id)
-		commits, id = append(commits, c), c.parent
-	}
-	if err != nil {
-		return plumbing.ZeroHash, err
+	for c, err := range h.ancestry(ref) {
+		if err != nil {
+			return plumbing.ZeroHash, err
+		}
+		commits = append(commits, c)
 	}
 	b := &batch{h: h, pack: w}
 	scrubbed := map[string][]byte{} // each mention's version so far
 	var previous plumbing.Hash
 	for _, c := range slices.Backward(commits) {
-		changes, err := h.changesBetween(previous, c.tree)
+		changes, err := h.diff(previous, c.tree)
 		if err != nil {
 			return plumbing.ZeroHash, err
 		}
@@ -117,7 +114,8 @@ func (h *History) rewrite(w *packWriter, ref string, purge Purge) (plumbing.Hash
 }
 
 // remaining returns the edits that are left of changes after a purge.
-func (b *batch) remaining(changes []Change, purge Purge, scrubbed map[string][]byte) (edits []edit, err error) {
+func (b *batch) remaining(changes []Change, purge Purge, scrubbed map[string][]byte) (treeEdits, error) {
+	edits := treeEdits{}
 	for _, change := range changes {
 		switch {
 		case slices.Contains(purge.Paths, change.Path):
@@ -130,11 +128,11 @@ func (b *batch) remaining(changes []Change, purge Purge, scrubbed map[string][]b
 				content = append([]byte{}, purge.Scrub(change.Path, content)...)
 			}
 			if before := scrubbed[change.Path]; !memory.SameContent(before, content) {
-				edits = append(edits, edit{treePath(change.Path), b.addRevision(before, content)})
+				edits[treePath(change.Path)] = b.pack.addRevision(newBlob(before), newBlob(content))
 				scrubbed[change.Path] = content
 			}
 		default:
-			edits = append(edits, edit{treePath(change.Path), plumbing.NewHash(change.After)})
+			edits[treePath(change.Path)] = plumbing.NewHash(change.After)
 		}
 	}
 	return edits, nil
@@ -148,16 +146,13 @@ func (h *History) finishForgetting() error {
 	}
 	keep := map[plumbing.Hash]bool{}
 	for _, name := range slices.Concat(h.refs(headRefs), h.refs(pendingRefs)) {
-		id, err := h.resolve(name)
-		for err == nil && !id.IsZero() && !keep[id] {
-			var c commit
-			if c, err = h.readCommit(id); err == nil {
-				keep[id], id = true, c.parent
+		for c, err := range h.ancestry(name) {
+			if keep[c.id] = true; err == nil {
 				err = h.markTree(c.tree, keep)
 			}
-		}
-		if err != nil {
-			return err
+			if err != nil {
+				return err
+			}
 		}
 	}
 	err := h.replacePacks(h.packs, keep)
@@ -183,19 +178,15 @@ func (h *History) finishForgetting() error {
 	return os.Remove(marker)
 }
 
-func (h *History) markTree(tree plumbing.Hash, keep map[plumbing.Hash]bool) error {
-	if keep[tree] {
-		return nil
-	}
-	keep[tree] = true
-	children, err := h.readTree(tree)
-	for _, c := range children {
-		if !c.isFolder() {
-			keep[c.id] = true
-		} else if err := h.markTree(c.id, keep); err != nil {
-			return err
+func (h *History) markTree(id plumbing.Hash, keep map[plumbing.Hash]bool) error {
+	t, err := h.readTree(id)
+	for _, entry := range t.Entries {
+		if !keep[entry.Hash] && !entry.Mode.IsFile() {
+			err = errors.Join(err, h.markTree(entry.Hash, keep))
 		}
+		keep[entry.Hash] = true
 	}
+	keep[id] = true
 	return err
 }
 

@@ -6,9 +6,9 @@
 // Hand edits are caught by that call and by [History.Snapshot]. A reader calls
 // [Read], then ranges over [History.Entries].
 //
-// The package never touches the project's repository. It uses go-git for ids,
-// packs, indexes and deltas, and writes refs itself, because go-git neither
-// syncs them nor keeps parallel writers from overwriting each other.
+// The package never touches the project's repository. go-git encodes, decodes and
+// compares its objects, and reads its packs and refs. Packs and refs are written here,
+// because go-git neither syncs them nor keeps parallel writers from overwriting each other.
 package history
 
 import (
@@ -23,9 +23,9 @@ import (
 
 	"github.com/go-git/go-git/v5/plumbing"
 
-	"memo/internal/cache"
 	"memo/internal/filelock"
 	"memo/memory"
+	"memo/memory/stamp"
 )
 
 // Options says where a history lives and whose changes it records.
@@ -57,11 +57,11 @@ type History struct {
 	unlocks []func()
 	packs   []*pack
 	head    commit // this work tree's latest entry; writers only
-	known   knowledge
+	known   statCache
 	suspect bool // damage was seen too late to mend; the next writer must check
 
-	trees map[plumbing.Hash][]child // read from packs
-	built map[plumbing.Hash][]child // in the pack being written
+	trees map[plumbing.Hash]tree // read from packs
+	built map[plumbing.Hash]tree // in the pack being written
 }
 
 func newHistory(options Options) *History {
@@ -71,7 +71,7 @@ func newHistory(options Options) *History {
 	if options.Warn == nil {
 		options.Warn = func(string) {}
 	}
-	return &History{options: options, trees: map[plumbing.Hash][]child{}, built: map[plumbing.Hash][]child{}}
+	return &History{options: options, trees: map[plumbing.Hash]tree{}, built: map[plumbing.Hash]tree{}}
 }
 
 // Open opens a history for writing, waiting for other writers as long as ctx
@@ -81,7 +81,7 @@ func Open(ctx context.Context, options Options) (*History, error) {
 	h := newHistory(options)
 	err := h.chooseTarget(ctx)
 	if err == nil {
-		h.known = loadKnowledge(cache.Of(options.Store))
+		h.known, _ = statCacheOf(options.Store).Load()
 		err = h.mending(h.load(), h.load)
 	}
 	if err != nil {
@@ -120,7 +120,7 @@ func (h *History) Close() {
 				h.known.packs = append(h.known.packs, p.stamp)
 			}
 		}
-		h.known.save(cache.Of(h.options.Store))
+		statCacheOf(h.options.Store).Save(stamp.Empty, &h.known)
 	}
 	h.release()
 }

@@ -94,7 +94,7 @@ func (f *fixture) story() (summaries []string, states []map[string]string) {
 	defer h.Close()
 	for entry, err := range h.Entries() {
 		f.must(err)
-		files, err := h.changesBetween(plumbing.ZeroHash, entry.tree)
+		files, err := h.diff(plumbing.ZeroHash, entry.tree)
 		f.must(err)
 		state := map[string]string{}
 		for _, file := range files {
@@ -155,7 +155,7 @@ func TestLatestEntryMatchesTheFiles(t *testing.T) {
 		name, content := set()
 		f.write("step", map[string][]byte{name: content})
 		f.with(func(h *History) {
-			files, err := h.changesBetween(plumbing.ZeroHash, h.head.tree)
+			files, err := h.diff(plumbing.ZeroHash, h.head.tree)
 			f.must(err)
 			got := map[string]string{}
 			for _, file := range files {
@@ -273,9 +273,9 @@ func TestGitAcceptsAnyPath(t *testing.T) {
 	paths := []string{"/abs/a.md", "../a.md", ".GIT/a.md", "git~1/a.md", ".g\u200cit/a.md", `x\.git/a.md`, "%41/a.md", ".git. /a.md", ".github/a.md"}
 	f.with(func(h *History) {
 		_, err := h.append(func(b *batch) error {
-			var edits []edit
+			edits := treeEdits{}
 			for _, path := range paths {
-				edits = append(edits, edit{treePath(path), b.addRevision(nil, []byte(path))})
+				edits[treePath(path)] = b.pack.addRevision(nil, newBlob([]byte(path)))
 			}
 			return b.commit(Entry{Summary: "odd\x00\nsummary"}, edits)
 		})
@@ -290,16 +290,11 @@ func TestGitAcceptsAnyPath(t *testing.T) {
 	f.fsck()
 }
 
-func FuzzDecode(f *testing.F) {
-	f.Add(encodeTree([]child{{name: "a/"}, {name: "b.md"}}).data)
-	f.Add([]byte("tree 0\nparent 1\n\n{}\n"))
-	f.Fuzz(func(t *testing.T, data []byte) {
-		decodeCommit(object{kind: plumbing.CommitObject, data: data})
-		if path := string(data); filePath(treePath(path)) != path {
-			t.Errorf("%q came back as %q", path, filePath(treePath(path)))
-		}
-		if children, ok := decodeTree(data); ok && len(children) == 0 && len(data) > 0 {
-			t.Error("content decoded as an empty tree")
+func FuzzTreePath(f *testing.F) {
+	f.Add("%41/../.git/a.md")
+	f.Fuzz(func(t *testing.T, path string) {
+		if back := filePath(treePath(path)); back != path {
+			t.Errorf("%q came back as %q", path, back)
 		}
 	})
 }

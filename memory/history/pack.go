@@ -131,24 +131,15 @@ func (p *pack) has(id plumbing.Hash) (bool, error) {
 }
 
 // read returns an object that the open pack has, checked against its id.
-func (p *pack) read(id plumbing.Hash) (object, error) {
+func (p *pack) read(id plumbing.Hash) (plumbing.EncodedObject, error) {
 	stored, err := p.objects.Get(id)
+	if err == nil && stored.Hash() != id {
+		err = fmt.Errorf("object %s has other content", id)
+	}
 	if err != nil {
-		return object{}, p.damaged(err)
+		return nil, p.damaged(err)
 	}
-	if stored.Hash() != id {
-		return object{}, p.damaged(fmt.Errorf("object %s has other content", id))
-	}
-	content, err := stored.Reader()
-	if err != nil {
-		return object{}, p.damaged(err)
-	}
-	defer content.Close()
-	data := make([]byte, stored.Size())
-	if _, err := io.ReadFull(content, data); err != nil {
-		return object{}, p.damaged(err)
-	}
-	return object{id, stored.Type(), data}, nil
+	return stored, nil
 }
 
 // verify reads the whole pack and compares it with the checksum at its end.
@@ -204,10 +195,10 @@ func (h *History) find(id plumbing.Hash) (*pack, error) {
 	return nil, failure
 }
 
-func (h *History) read(id plumbing.Hash) (object, error) {
+func (h *History) read(id plumbing.Hash) (plumbing.EncodedObject, error) {
 	p, err := h.find(id)
 	if err != nil {
-		return object{}, err
+		return nil, err
 	}
 	return p.read(id)
 }

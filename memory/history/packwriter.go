@@ -79,27 +79,28 @@ func (w *packWriter) addPacked(id plumbing.Hash, packed []byte, depth int) {
 	_, _ = w.out.Write(packed)
 }
 
-func (w *packWriter) add(o object) {
-	if !w.has(o.id) {
-		w.addPacked(o.id, packObject(o.kind, nil, o.data), 0)
+// add appends an object whole, unless it is nil.
+func (w *packWriter) add(o plumbing.EncodedObject) {
+	if o != nil && !w.has(o.Hash()) {
+		w.addPacked(o.Hash(), packObject(o.Type(), nil, contentOf(o)), 0)
 	}
 }
 
-// addRevision adds two versions of a file or folder, the second as a delta.
-// The pack can so undo its own change whatever happens to older ones, and
-// merging packs drops the repeated first version and leaves a chain of deltas.
-func (w *packWriter) addRevision(before, after object) {
-	w.add(before)
-	if w.has(after.id) {
-		return
+// addRevision adds two versions of a file or folder, either of which may be nil, and
+// returns the id of the second, which it stores as a delta. The pack can so undo its own
+// change whatever happens to older ones, and merging packs drops the repeated first
+// version and leaves a chain of deltas.
+func (w *packWriter) addRevision(before, after plumbing.EncodedObject) plumbing.Hash {
+	if w.add(before); after == nil {
+		return plumbing.ZeroHash
 	}
-	if len(before.data) > 0 && len(after.data) > 0 && w.depth[before.id] < maxDeltaDepth {
-		if delta := packfile.DiffDelta(before.data, after.data); len(delta) < len(after.data)/2 {
-			w.addPacked(after.id, packObject(plumbing.REFDeltaObject, before.id[:], delta), w.depth[before.id]+1)
-			return
+	if before != nil && before.Size() > 0 && after.Size() > 0 && !w.has(after.Hash()) && w.depth[before.Hash()] < maxDeltaDepth {
+		if base, delta := before.Hash(), packfile.DiffDelta(contentOf(before), contentOf(after)); int64(len(delta)) < after.Size()/2 {
+			w.addPacked(after.Hash(), packObject(plumbing.REFDeltaObject, base[:], delta), w.depth[base]+1)
 		}
 	}
 	w.add(after)
+	return after.Hash()
 }
 
 var compressors sync.Pool

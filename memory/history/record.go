@@ -3,6 +3,7 @@ package history
 import (
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 
@@ -34,9 +35,9 @@ func (h *History) Record(listing *memory.Listing, operation Operation, apply fun
 		if err := b.snapshot(listing, operation.Changes); err != nil {
 			return err
 		}
-		edits := make([]edit, len(operation.Changes))
-		for i, change := range operation.Changes {
-			edits[i] = edit{treePath(change.Path), b.addRevision(change.Before, change.After)}
+		edits := treeEdits{}
+		for _, change := range operation.Changes {
+			edits[treePath(change.Path)] = b.pack.addRevision(newBlob(change.Before), newBlob(change.After))
 			b.known.distrust(change.Path)
 		}
 		err := b.commit(Entry{Kind: KindOperation, Summary: operation.Summary, Undoes: operation.Undoes, Links: h.removedLinks(operation.Changes)}, edits)
@@ -116,7 +117,7 @@ type batch struct {
 	h     *History
 	pack  *packWriter
 	head  commit
-	known knowledge // what will be known once the batch is written
+	known statCache // what will be known once the batch is written
 }
 
 // write stores the commits that build makes, and points the pending ref at the last.
@@ -142,25 +143,9 @@ func (h *History) write(build func(*batch) error) error {
 	return nil
 }
 
-// addRevision stores two versions of a file, either of which may be nil, and
-// returns the id of the second.
-func (b *batch) addRevision(before, after []byte) plumbing.Hash {
-	old := object{blobID(before), plumbing.BlobObject, before}
-	next := object{blobID(after), plumbing.BlobObject, after}
-	switch {
-	case before != nil && after != nil:
-		b.pack.addRevision(old, next)
-	case before != nil:
-		b.pack.add(old)
-	case after != nil:
-		b.pack.add(next)
-	}
-	return next.id
-}
-
 // commit adds an entry that makes edits, filling in what the entry leaves out.
-func (b *batch) commit(entry Entry, edits []edit) error {
-	tree, err := b.h.editTree(b.pack, b.head.tree, edits)
+func (b *batch) commit(entry Entry, edits treeEdits) error {
+	tree, err := b.h.editTree(b.pack, b.head.tree, edits, true)
 	if err != nil {
 		return err
 	}
@@ -175,16 +160,6 @@ func (b *batch) commit(entry Entry, edits []edit) error {
 	}
 	b.head, err = b.pack.addCommit(commit{tree: tree, parent: b.head.id, entry: entry})
 	return err
-}
-
-func (w *packWriter) addCommit(c commit) (commit, error) {
-	encoded, err := c.encode()
-	if err != nil {
-		return c, err
-	}
-	w.add(encoded)
-	c.id = encoded.id
-	return c, nil
 }
 
 // advance makes the pending commit this work tree's latest. The rename needs no
@@ -230,19 +205,18 @@ func (h *History) settle() error {
 	if pending.entry.Kind != KindOperation {
 		return h.advance(pending)
 	}
-	var made []edit
-	whole := true
-	err = h.diff(parent.tree, pending.tree, "", func(path string, _, after plumbing.Hash) {
-		if content, readable := h.current(filePath(path)); readable && blobID(content) == after {
-			made = append(made, edit{path, after})
-		} else {
-			whole = false
-		}
-	})
+	changes, err := h.diff(parent.tree, pending.tree)
 	if err != nil {
 		return err
 	}
-	if whole {
+	made := treeEdits{}
+	for _, change := range changes {
+		content, err := h.options.Store.ReadBytes(change.Path)
+		if after := plumbing.NewHash(change.After); (err == nil || errors.Is(err, fs.ErrNotExist)) && blobID(content) == after {
+			made[treePath(change.Path)] = after
+		}
+	}
+	if len(made) == len(changes) {
 		return h.advance(pending)
 	}
 	h.known.folders = nil
@@ -250,7 +224,7 @@ func (h *History) settle() error {
 }
 
 // keepPart replaces a pending operation with the edits of it that were made.
-func (h *History) keepPart(parent commit, entry Entry, made []edit) error {
+func (h *History) keepPart(parent commit, entry Entry, made treeEdits) error {
 	if !parent.id.IsZero() {
 		if err := writeRef(h.target, h.headRef(), parent.id); err != nil {
 			return err

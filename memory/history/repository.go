@@ -7,7 +7,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/go-git/go-billy/v5/osfs"
 	"github.com/go-git/go-git/v5/plumbing"
+	"github.com/go-git/go-git/v5/storage/filesystem"
 	"golang.org/x/sync/errgroup"
 
 	"memo/internal/atomicfile"
@@ -94,31 +96,23 @@ func writeRef(dir, name string, id plumbing.Hash) error {
 	return writeFile(dir, name, id.String()+"\n")
 }
 
+// references returns go-git's reader of a repository's refs. That also finds those
+// which "git gc" has packed, should someone run it.
+func references(dir string) *filesystem.Storage { return filesystem.NewStorage(osfs.New(dir), nil) }
+
 // readRef returns zero for a ref that is not set.
 func readRef(dir, name string) (plumbing.Hash, error) {
-	content, err := os.ReadFile(filepath.Join(dir, name))
-	if isAbsent(err) {
-		return packedRefs(dir)[name], nil
-	} else if err != nil {
+	if ref, err := references(dir).Reference(plumbing.ReferenceName(name)); err == nil && !ref.Hash().IsZero() {
+		return ref.Hash(), nil
+	}
+	// go-git does not tell a ref that is missing from one that is unreadable or empty.
+	switch _, err := os.ReadFile(filepath.Join(dir, name)); {
+	case isAbsent(err):
+		return plumbing.ZeroHash, nil
+	case err != nil:
 		return plumbing.ZeroHash, err
 	}
-	text := strings.TrimSpace(string(content))
-	if !plumbing.IsHash(text) || plumbing.NewHash(text).IsZero() {
-		return plumbing.ZeroHash, &damage{dir, fmt.Errorf("%s names no commit", name)}
-	}
-	return plumbing.NewHash(text), nil
-}
-
-// packedRefs reads the file to which "git gc" moves refs, should someone run it.
-func packedRefs(dir string) map[string]plumbing.Hash {
-	content, _ := os.ReadFile(filepath.Join(dir, "packed-refs"))
-	refs := map[string]plumbing.Hash{}
-	for line := range strings.Lines(string(content)) {
-		if id, name, _ := strings.Cut(strings.TrimSpace(line), " "); plumbing.IsHash(id) {
-			refs[name] = plumbing.NewHash(id)
-		}
-	}
-	return refs
+	return plumbing.ZeroHash, &damage{dir, fmt.Errorf("%s names no commit", name)}
 }
 
 // resolve reads a ref from the newest repository that has it.
@@ -139,12 +133,15 @@ func (h *History) refs(prefix string) []string {
 		for _, entry := range entries {
 			names = append(names, prefix+entry.Name())
 		}
-		for name := range packedRefs(dir) {
-			if strings.HasPrefix(name, prefix) {
-				names = append(names, name)
-			}
+		// This list has the packed refs too, but fails whole if any ref is damaged.
+		if all, err := references(dir).IterReferences(); err == nil {
+			_ = all.ForEach(func(ref *plumbing.Reference) error {
+				names = append(names, ref.Name().String())
+				return nil
+			})
 		}
 	}
+	names = slices.DeleteFunc(names, func(name string) bool { return !strings.HasPrefix(name, prefix) })
 	slices.Sort(names)
 	return slices.Compact(names)
 }

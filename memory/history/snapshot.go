@@ -1,8 +1,6 @@
 package history
 
 import (
-	"errors"
-	"io/fs"
 	"os"
 	"path"
 	"slices"
@@ -29,22 +27,25 @@ func (b *batch) snapshot(listing *memory.Listing, changes []memory.Change) error
 	if b.known.tree != b.head.tree {
 		known = nil
 	}
-	b.known.tree, b.known.folders = b.head.tree, make(map[string]knownFolder, len(listing.Folders))
+	b.known.tree, b.known.folders = b.head.tree, make(map[string]folderStamps, len(listing.Folders))
 	var unread []memory.File
 	var changed []string // folders that may have lost files
 	for _, folder := range listing.Folders {
 		before := known[folder.Path]
-		if before.stamp.Same(folder.Stamp) {
+		if before.folder.Same(folder.Stamp) {
 			b.known.folders[folder.Path] = before
 			continue
 		}
-		now, settled := knownFolder{stamp: folder.Stamp}, before.settled()
+		now, settled := folderStamps{folder: folder.Stamp}, make(map[stamp.Stamp]bool, len(before.files))
+		for _, file := range before.files {
+			settled[file] = file != stamp.Unsettled
+		}
 		files := folder.Files
 		if folder.Index != nil {
 			files = append(slices.Clip(files), *folder.Index)
 		}
 		for _, file := range files {
-			now.add(file)
+			now.files = append(now.files, fileStamp(file))
 			if !settled[fileStamp(file)] {
 				unread = append(unread, file)
 			}
@@ -57,7 +58,7 @@ func (b *batch) snapshot(listing *memory.Listing, changes []memory.Change) error
 		}
 	}
 
-	found := map[string]plumbing.Hash{} // by tree path; zero for a file that is gone
+	found := treeEdits{}
 	if err := b.findRemoved(listing, changed, known == nil, found); err != nil {
 		return err
 	}
@@ -72,54 +73,56 @@ func (b *batch) snapshot(listing *memory.Listing, changes []memory.Change) error
 	return b.commitSnapshot(found)
 }
 
-func (b *batch) commitSnapshot(found map[string]plumbing.Hash) error {
-	var edits []edit
+func (b *batch) commitSnapshot(found treeEdits) error {
 	for file, blob := range found {
 		if old, err := b.h.lookup(b.head.tree, file); err != nil {
 			return err
-		} else if old != blob {
-			edits = append(edits, edit{file, blob})
+		} else if old == blob {
+			delete(found, file)
 		}
 	}
-	if len(edits) == 0 {
+	if len(found) == 0 {
 		return nil
 	}
 	entry := Entry{Kind: KindSnapshot, Summary: "changed outside memo"}
-	if children, _ := b.h.readTree(b.head.tree); len(children) == 0 {
+	if top, _ := b.h.readTree(b.head.tree); len(top.Entries) == 0 {
 		entry.Summary = "first snapshot"
 	}
-	return b.commit(entry, edits)
+	return b.commit(entry, found)
 }
 
 // findRemoved notes the head's files that are gone from the given folders, or
 // from anywhere. Being unlisted is not enough: history also holds files outside
 // the store that an operation changed.
-func (b *batch) findRemoved(listing *memory.Listing, dirs []string, anywhere bool, found map[string]plumbing.Hash) error {
-	check := func(inTree string, _, _ plumbing.Hash) {
-		file := filePath(inTree)
+func (b *batch) findRemoved(listing *memory.Listing, dirs []string, anywhere bool, found treeEdits) error {
+	check := func(file string) {
 		if _, listed := listing.File(file); listed {
 			return
 		}
 		if info, err := os.Stat(b.h.options.Store.Abs(file)); isAbsent(err) || err == nil && info.IsDir() {
-			found[inTree] = plumbing.ZeroHash
+			found[treePath(file)] = plumbing.ZeroHash
 		}
 	}
 	if anywhere {
-		return b.h.diff(plumbing.ZeroHash, b.head.tree, "", check)
+		files, err := b.h.diff(plumbing.ZeroHash, b.head.tree)
+		for _, file := range files {
+			check(file.Path)
+		}
+		return err
 	}
 	for _, dir := range dirs {
 		prefix, _ := path.Split(treePath(path.Join(dir, "any")))
-		tree, err := b.h.lookup(b.head.tree, prefix)
+		id, err := b.h.lookup(b.head.tree, prefix)
 		if err != nil {
 			return err
 		}
-		children, err := b.h.readTree(tree)
+		folder, err := b.h.readTree(id)
 		if err != nil {
 			return err
 		}
-		for _, c := range children {
-			if !c.isFolder() {
-				check(prefix+c.name, plumbing.ZeroHash, c.id)
+		for _, entry := range folder.Entries {
+			if entry.Mode.IsFile() {
+				check(filePath(prefix + entry.Name))
 			}
 		}
 	}
@@ -128,18 +131,19 @@ func (b *batch) findRemoved(listing *memory.Listing, dirs []string, anywhere boo
 
 // addFiles reads files and stores those that differ from the head. One that
 // cannot be read keeps its last version, and is tried again next time.
-func (b *batch) addFiles(files []memory.File, found map[string]plumbing.Hash) error {
-	blobs := make([]object, len(files))
+func (b *batch) addFiles(files []memory.File, found treeEdits) error {
+	blobs := make([]plumbing.EncodedObject, len(files))
 	parallel.Each(len(files), func(i int) {
 		if content, err := b.h.options.Store.Bytes(files[i]); err == nil {
-			blobs[i] = newObject(plumbing.BlobObject, content)
+			blobs[i] = newBlob(content)
+			blobs[i].Hash() // is kept
 		}
 	})
-	var fresh []object
+	var fresh []plumbing.EncodedObject
 	var replaced []plumbing.Hash
 	for i, blob := range blobs {
-		if blob.id.IsZero() {
-			b.known.folders[files[i].Folder.Path] = knownFolder{stamp: stamp.Unsettled}
+		if blob == nil {
+			b.known.folders[files[i].Folder.Path] = folderStamps{folder: stamp.Unsettled}
 			continue
 		}
 		file := treePath(files[i].Path())
@@ -147,8 +151,8 @@ func (b *batch) addFiles(files []memory.File, found map[string]plumbing.Hash) er
 		if err != nil {
 			return err
 		}
-		if old != blob.id {
-			found[file] = blob.id
+		if old != blob.Hash() {
+			found[file] = blob.Hash()
 			fresh, replaced = append(fresh, blob), append(replaced, old)
 		}
 	}
@@ -161,29 +165,23 @@ func (b *batch) addFiles(files []memory.File, found map[string]plumbing.Hash) er
 		if err != nil {
 			return err
 		}
-		b.addRevision(before, blob.data)
+		b.pack.addRevision(newBlob(before), blob)
 	}
 	return nil
 }
 
 // addBlobs compresses in parallel, leaving out what another branch or work tree
 // has stored already.
-func (b *batch) addBlobs(blobs []object) {
-	blobs = slices.DeleteFunc(blobs, func(blob object) bool {
+func (b *batch) addBlobs(blobs []plumbing.EncodedObject) {
+	blobs = slices.DeleteFunc(blobs, func(blob plumbing.EncodedObject) bool {
 		return slices.ContainsFunc(b.h.packs, func(p *pack) bool {
-			stored, _ := p.has(blob.id)
+			stored, _ := p.has(blob.Hash())
 			return stored
 		})
 	})
 	packed := make([][]byte, len(blobs))
-	parallel.Each(len(blobs), func(i int) { packed[i] = packObject(plumbing.BlobObject, nil, blobs[i].data) })
+	parallel.Each(len(blobs), func(i int) { packed[i] = packObject(plumbing.BlobObject, nil, contentOf(blobs[i])) })
 	for i, blob := range blobs {
-		b.pack.addPacked(blob.id, packed[i], 0)
+		b.pack.addPacked(blob.Hash(), packed[i], 0)
 	}
-}
-
-// current returns a file's content, or nil if there is no such file.
-func (h *History) current(file string) (content []byte, readable bool) {
-	content, err := h.options.Store.ReadBytes(file)
-	return content, err == nil || errors.Is(err, fs.ErrNotExist)
 }

@@ -7,8 +7,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-
-	"github.com/go-git/go-git/v5/plumbing"
 )
 
 // alternatesFile is how git lets one repository read another's objects. A spool
@@ -119,11 +117,8 @@ func (h *History) keepOvertakenEntries() error {
 	if err != nil || old.IsZero() {
 		return err
 	}
-	for c := h.head; c.id != plumbing.ZeroHash; {
-		if c.id == old {
-			return nil
-		}
-		if c, err = h.readCommit(c.parent); err != nil {
+	for c, err := range h.ancestry(h.headRef()) {
+		if err != nil || c.id == old {
 			return err
 		}
 	}

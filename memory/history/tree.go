@@ -1,183 +1,187 @@
 package history
 
 import (
+	"bytes"
+	"encoding/hex"
 	"fmt"
 	"slices"
+	"sort"
 	"strings"
 
 	"github.com/go-git/go-git/v5/plumbing"
+	"github.com/go-git/go-git/v5/plumbing/filemode"
+	"github.com/go-git/go-git/v5/plumbing/object"
+	"github.com/go-git/go-git/v5/utils/merkletrie"
+	"github.com/go-git/go-git/v5/utils/merkletrie/noder"
 )
 
 // maxCachedTrees bounds memory on a long walk, which needs only the trees of
 // the commit before.
 const maxCachedTrees = 4096
 
-// readTree returns a tree's children, which the caller must not change. The
-// zero id is a tree with none.
-func (h *History) readTree(id plumbing.Hash) ([]child, error) {
-	if children, found := h.built[id]; found || id.IsZero() {
-		return children, nil
+// A tree is one folder at one time. The zero tree has no entries.
+type tree struct {
+	object.Tree
+	encoded plumbing.EncodedObject
+}
+
+// readTree returns a tree, which the caller must not change.
+func (h *History) readTree(id plumbing.Hash) (tree, error) {
+	if t, found := h.built[id]; found || id.IsZero() {
+		return t, nil
 	}
-	if children, found := h.trees[id]; found {
-		return children, nil
+	t, found := h.trees[id]
+	if found {
+		return t, nil
 	}
-	o, err := h.read(id)
-	if err != nil {
-		return nil, err
+	var err error
+	if t.encoded, err = h.read(id); err != nil {
+		return tree{}, err
 	}
-	children, ok := decodeTree(o.data)
-	if !ok || o.kind != plumbing.TreeObject {
-		return nil, &damage{h.newest(), fmt.Errorf("%s is not a tree", id)}
+	if err := t.Decode(t.encoded); err != nil {
+		return tree{}, &damage{h.newest(), fmt.Errorf("tree %s: %w", id, err)}
 	}
 	if len(h.trees) >= maxCachedTrees {
 		clear(h.trees)
 	}
-	h.trees[id] = children
-	return children, nil
+	h.trees[id] = t
+	return t, nil
 }
 
-func childID(children []child, name string) plumbing.Hash {
-	if i, found := slices.BinarySearchFunc(children, name, func(c child, name string) int { return strings.Compare(c.name, name) }); found {
-		return children[i].id
+// sortKey is an entry's name, with a slash after a folder's. Git orders a tree by it.
+func sortKey(entry object.TreeEntry) string {
+	if entry.Mode == filemode.Dir {
+		return entry.Name + "/"
+	}
+	return entry.Name
+}
+
+// child returns the id of the entry with this sort key, or zero.
+func (t tree) child(key string) plumbing.Hash {
+	if i, found := slices.BinarySearchFunc(t.Entries, key, func(entry object.TreeEntry, key string) int { return strings.Compare(sortKey(entry), key) }); found {
+		return t.Entries[i].Hash
 	}
 	return plumbing.ZeroHash
 }
 
-// firstName splits a tree path after its first name, as a child would spell it.
-func firstName(path string) (name, rest string) {
-	if slash := strings.IndexByte(path, '/'); slash >= 0 {
-		return path[:slash+1], path[slash+1:]
-	}
-	return path, ""
-}
-
 // lookup returns the id at a tree path, or zero. A folder's path ends in a slash.
-func (h *History) lookup(tree plumbing.Hash, path string) (plumbing.Hash, error) {
-	for path != "" {
-		children, err := h.readTree(tree)
+func (h *History) lookup(id plumbing.Hash, path string) (plumbing.Hash, error) {
+	for key := range strings.SplitAfterSeq(path, "/") {
+		if key == "" {
+			break
+		}
+		t, err := h.readTree(id)
 		if err != nil {
 			return plumbing.ZeroHash, err
 		}
-		var name string
-		name, path = firstName(path)
-		tree = childID(children, name)
+		id = t.child(key)
 	}
-	return tree, nil
+	return id, nil
 }
 
-// An edit puts a blob at a tree path, or with the zero id removes the file.
-type edit struct {
-	path string
-	blob plumbing.Hash
-}
+// treeEdits has, by tree path, the blob to put there, or zero to remove the file.
+type treeEdits map[string]plumbing.Hash
 
-// editTree returns the tree with edits made, and adds the trees that changed to
-// w. Of two edits to one path the later holds.
-func (h *History) editTree(w *packWriter, tree plumbing.Hash, edits []edit) (plumbing.Hash, error) {
-	edits = slices.Clone(edits)
-	slices.SortStableFunc(edits, func(a, b edit) int { return strings.Compare(a.path, b.path) })
-	id, err := h.editFolder(w, tree, edits)
-	if err == nil && id.IsZero() {
-		empty := encodeTree(nil)
-		h.built[empty.id] = nil
-		w.add(empty)
-		id = empty.id
-	}
-	return id, err
-}
-
-// editFolder returns zero for a folder left empty. It consumes the sorted edits.
-func (h *History) editFolder(w *packWriter, tree plumbing.Hash, edits []edit) (plumbing.Hash, error) {
-	before, err := h.readTree(tree)
+// editTree returns the tree with edits made, and adds the trees that changed to w.
+// A folder that is left empty goes, unless it is the top one.
+func (h *History) editTree(w *packWriter, id plumbing.Hash, edits treeEdits, top bool) (plumbing.Hash, error) {
+	before, err := h.readTree(id)
 	if err != nil {
-		return tree, err
+		return id, err
 	}
-	changed := map[string]plumbing.Hash{}
-	for len(edits) > 0 {
-		name, _ := firstName(edits[0].path)
-		id, rival, count := edits[0].blob, name+"/", 1
-		if strings.HasSuffix(name, "/") {
-			for count = 0; count < len(edits) && strings.HasPrefix(edits[count].path, name); count++ {
-				edits[count].path = edits[count].path[len(name):]
-			}
-			if id, err = h.editFolder(w, childID(before, name), edits[:count]); err != nil {
-				return tree, err
-			}
-			rival = strings.TrimSuffix(name, "/")
-		}
-		changed[name], edits = id, edits[count:]
-		if !id.IsZero() {
-			changed[rival] = plumbing.ZeroHash // a file and a folder cannot share a name
-		}
-	}
-	after := make([]child, 0, len(before)+1)
-	for _, c := range before {
-		if _, found := changed[c.name]; !found {
-			after = append(after, c)
-		}
-	}
-	for name, id := range changed {
-		if !id.IsZero() {
-			after = append(after, child{name, id})
-		}
-	}
-	slices.SortFunc(after, func(a, b child) int { return strings.Compare(a.name, b.name) })
-	if len(after) == 0 {
-		if len(before) > 0 {
-			w.add(encodeTree(before))
-		}
-		return plumbing.ZeroHash, nil
-	}
-	if slices.Equal(before, after) {
-		return tree, nil
-	}
-	encoded := encodeTree(after)
-	h.built[encoded.id] = after
-	if tree.IsZero() {
-		w.add(encoded)
-	} else {
-		w.addRevision(encodeTree(before), encoded)
-	}
-	return encoded.id, nil
-}
-
-// diff calls visit for each file that differs between two trees, in order of
-// tree path. An id is zero on the side that lacks the file.
-func (h *History) diff(a, b plumbing.Hash, prefix string, visit func(path string, before, after plumbing.Hash)) error {
-	if a == b {
-		return nil
-	}
-	left, err := h.readTree(a)
-	if err != nil {
-		return err
-	}
-	right, err := h.readTree(b)
-	if err != nil {
-		return err
-	}
-	for len(left)+len(right) > 0 {
-		var next child
-		if len(right) == 0 || len(left) > 0 && left[0].name < right[0].name {
-			next = left[0]
+	changed, nested := map[string]object.TreeEntry{}, map[string]treeEdits{} // by sort key, and by name
+	for path, blob := range edits {
+		if name, rest, inFolder := strings.Cut(path, "/"); !inFolder {
+			changed[name] = object.TreeEntry{Name: name, Mode: filemode.Regular, Hash: blob}
+		} else if nested[name] == nil {
+			nested[name] = treeEdits{rest: blob}
 		} else {
-			next = right[0]
-		}
-		var before, after plumbing.Hash
-		if len(left) > 0 && left[0].name == next.name {
-			before, left = left[0].id, left[1:]
-		}
-		if len(right) > 0 && right[0].name == next.name {
-			after, right = right[0].id, right[1:]
-		}
-		switch {
-		case before == after:
-		case next.isFolder():
-			if err := h.diff(before, after, prefix+next.name, visit); err != nil {
-				return err
-			}
-		default:
-			visit(prefix+next.name, before, after)
+			nested[name][rest] = blob
 		}
 	}
-	return nil
+	for name, edits := range nested {
+		folder, err := h.editTree(w, before.child(name+"/"), edits, false)
+		if err != nil {
+			return id, err
+		}
+		changed[name+"/"] = object.TreeEntry{Name: name, Mode: filemode.Dir, Hash: folder}
+	}
+	after := tree{encoded: &plumbing.MemoryObject{}}
+	after.Entries = slices.DeleteFunc(slices.Clone(before.Entries), func(entry object.TreeEntry) bool {
+		_, edited := changed[sortKey(entry)]
+		// A file and a folder cannot share a name, so a new one of either kind displaces the other.
+		return edited || !changed[entry.Name].Hash.IsZero() || nested[entry.Name] != nil && !changed[entry.Name+"/"].Hash.IsZero()
+	})
+	for _, entry := range changed {
+		if !entry.Hash.IsZero() {
+			after.Entries = append(after.Entries, entry)
+		}
+	}
+	sort.Sort(object.TreeEntrySorter(after.Entries))
+	switch {
+	case len(after.Entries) == 0 && !top:
+		w.addRevision(before.encoded, nil)
+		return plumbing.ZeroHash, nil
+	case slices.Equal(before.Entries, after.Entries) && !id.IsZero():
+		return id, nil
+	}
+	if err := after.Encode(after.encoded); err != nil {
+		return id, err
+	}
+	id = w.addRevision(before.encoded, after.encoded)
+	h.built[id] = after
+	return id, nil
+}
+
+// A node shows go-git's tree diff an entry of a tree. The nodes behind object.DiffTree would
+// decode every unchanged folder beside a changed one, and take a damaged one for the end of the list.
+type node struct {
+	history *History
+	entry   *object.TreeEntry
+}
+
+func (n node) Hash() []byte   { return n.entry.Hash[:] }
+func (n node) Name() string   { return n.entry.Name }
+func (n node) String() string { return n.entry.Name }
+func (n node) IsDir() bool    { return n.entry.Mode == filemode.Dir }
+func (n node) Skip() bool     { return false }
+
+func (n node) Children() ([]noder.Noder, error) {
+	t, err := n.history.readTree(n.entry.Hash)
+	children := make([]noder.Noder, len(t.Entries))
+	for i := range children {
+		children[i] = node{n.history, &t.Entries[i]}
+	}
+	return children, err
+}
+
+// NumChildren is asked of every entry, and only compared with zero. It need not read a
+// folder, as history holds no empty one.
+func (n node) NumChildren() (int, error) {
+	if n.IsDir() {
+		return 1, nil
+	}
+	return 0, nil
+}
+
+// diff lists the files that differ between two trees, in order of path.
+func (h *History) diff(a, b plumbing.Hash) ([]Change, error) {
+	for _, id := range []plumbing.Hash{a, b} { // go-git would pass on only the text of this error
+		if _, err := h.readTree(id); err != nil {
+			return nil, err
+		}
+	}
+	top := func(id plumbing.Hash) node { return node{h, &object.TreeEntry{Mode: filemode.Dir, Hash: id}} }
+	found, err := merkletrie.DiffTree(top(a), top(b), func(a, b noder.Hasher) bool { return bytes.Equal(a.Hash(), b.Hash()) })
+	changes := make([]Change, len(found))
+	for i, change := range found {
+		if change.From != nil {
+			changes[i].Path, changes[i].Before = filePath(change.From.String()), hex.EncodeToString(change.From.Hash())
+		}
+		if change.To != nil {
+			changes[i].Path, changes[i].After = filePath(change.To.String()), hex.EncodeToString(change.To.Hash())
+		}
+	}
+	slices.SortFunc(changes, func(a, b Change) int { return strings.Compare(a.Path, b.Path) })
+	return changes, err
 }
