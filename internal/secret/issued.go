@@ -103,7 +103,7 @@ func beginsPart(text string, start, at int) bool {
 	if at == start || !isAlnum(text[at-1]) {
 		return true
 	}
-	return start > 0 && (at == start+1 && text[start-1] == '\\' || at == start+2 && text[start-1] == '%')
+	return start > 0 && isEscapeTail(text[start-1], text[start:at])
 }
 
 // couldHaveIssued judges the token that text starts with, given a sample of what follows its prefix.

@@ -3,7 +3,8 @@
 // It recognises tokens by their issuer's prefix, private keys, passwords in
 // URLs, and random-looking values given to a name such as API_KEY. Randomness
 // alone is never enough, so commit hashes, checksums and identifiers pass, as
-// do placeholders and the examples of vendors' manuals.
+// do placeholders and the examples of vendors' manuals. Colour codes hide nothing,
+// whether they are raw or spelt out.
 //
 // Everything memo prints goes through Mask, so the scan is one pass that
 // allocates nothing on clean text, and the package does no work at start-up.
@@ -22,10 +23,19 @@ type Match struct {
 
 // Find returns the credentials in text, in order and without overlap.
 func Find(text string) []Match {
-	var matches []Match
+	matches, escaped := scan(text)
+	if escaped {
+		return findPastEscapes(text, matches)
+	}
+	return matches
+}
+
+// scan is Find on the text as it stands. It also reports whether that has a control sequence.
+func scan(text string) (matches []Match, escaped bool) {
 	covered := 0
 	for at := 0; at < len(text); {
 		if !isWordByte(text[at]) {
+			escaped = escaped || text[at] != ' ' && escapeLength(text[at:]) > 0
 			at++
 			continue
 		}
@@ -37,7 +47,7 @@ func Find(text string) []Match {
 		}
 		at = end
 	}
-	return matches
+	return matches, escaped
 }
 
 // Mask returns text with each credential replaced by Masked. Line breaks inside

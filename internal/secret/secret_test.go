@@ -133,6 +133,7 @@ func FuzzFind(f *testing.F) {
 	random := generator()
 	f.Add("token=" + random(base62, 30) + " x://a:" + random(base62, 20) + "@b ghp_" + random(base62, 36))
 	f.Add("-----BEGIN PRIVATE" + " KEY-----\n" + random(base62, 64) + "\n-----END")
+	f.Add("a\x1b[1mghp_\x00" + random(base62, 36) + `\\e(B[0m\e[`)
 	f.Fuzz(func(t *testing.T, text string) {
 		done := 0
 		for _, match := range Find(text) {
@@ -152,5 +153,37 @@ func BenchmarkMaskCleanText(b *testing.B) {
 	b.SetBytes(int64(len(text)))
 	for b.Loop() {
 		Mask(text)
+	}
+}
+
+func TestEscapesHideNoCredential(t *testing.T) {
+	random := generator()
+	body, value := random(base62, 36), random(base62, 24)
+	check := func(text, hidden string) {
+		t.Helper()
+		if masked := Mask(text); strings.Contains(masked, hidden[:8]) || strings.Contains(masked, hidden[len(hidden)-8:]) || !strings.HasSuffix(masked, " end") {
+			t.Errorf("%q is masked as %q", text, masked)
+		}
+	}
+	sequences := []string{"\x00", "\u009b1m", "[1;31m", "[?25h", "%1B%5B1m", "\x1b(B\x1b[m"}
+	for _, escape := range []string{"\x1b", `\u001b`, `\\u001B`, `\x1b`, `\033`, `\e`, `\E`, `\u{1b}`, "^[", "%1B", "␛"} {
+		for _, rest := range []string{"[1m", "[m", "[38;5;196m", "[2K", "[K", "(B", "7", "c"} {
+			sequences = append(sequences, escape+rest)
+		}
+	}
+	for _, s := range sequences {
+		check("key"+s+"ghp_"+body+s+" end", body)
+		check(s+"ghp_"+s+s+body+" end", body)
+		check("ghp_"+body[:18]+s+body[18:]+" end", body)
+		check(s+"API_KEY"+s+"="+s+value+s+" end", value)
+		check("postgres://app:"+s+value+s+"@db.internal/app end", value)
+	}
+	for _, s := range []string{`\n`, `\x0a`, `\012`, `\u003e`, `\U0000000a`, "%3D", "%253D", "\x1b", "\x1b]0;title\a", `\e]8;;\007`, "\ufffd[m", "ESC[1m", "&#27;[1m"} {
+		check("key"+s+"ghp_"+body+" end", body)
+	}
+	for _, text := range []string{`C:\task-` + random(hex, 32), "\x1b[33m" + random(hex, 40) + "\x1b[m Fix the token parser", "see [1a] and a[0]"} {
+		if found := Find(text); len(found) > 0 {
+			t.Errorf("%q: found %v", text, found)
+		}
 	}
 }
