@@ -54,3 +54,19 @@ func (d *Document) Conflicted() bool {
 		})
 	})
 }
+
+// Sides returns the document as each side of its merge conflicts has it, ours first. Without a
+// conflict, it is its only side.
+func (d *Document) Sides() []*Document {
+	if !d.Conflicted() {
+		return []*Document{d}
+	}
+	var ours, theirs strings.Builder
+	end := 0
+	for _, c := range Conflicts(d.Text) {
+		ours.WriteString(d.Text[end:c.Start] + c.Ours.In(d.Text))
+		theirs.WriteString(d.Text[end:c.Start] + c.Theirs.In(d.Text))
+		end = c.End
+	}
+	return []*Document{NewDocument(d.Path, ours.String()+d.Text[end:]), NewDocument(d.Path, theirs.String()+d.Text[end:])}
+}

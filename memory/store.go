@@ -20,6 +20,8 @@ import (
 	"path/filepath"
 	"time"
 
+	"go.yaml.in/yaml/v3"
+
 	"memo/internal/cache"
 	"memo/internal/git"
 	"memo/memory/settings"
@@ -82,7 +84,8 @@ type Options struct {
 	Now func() time.Time
 	// Warn receives what the user should know besides a result. It may be nil.
 	Warn func(message string)
-	// BadSettings, if set, receives the fault in a settings file, and the defaults are used.
+	// BadSettings, if set, receives the fault in a settings file, and the defaults are used
+	// for all but the roots that can still be read from it.
 	BadSettings func(error)
 }
 
@@ -139,7 +142,7 @@ func Open(ctx context.Context, dir string, options Options) (*Store, error) {
 			return nil, err
 		}
 		options.BadSettings(err)
-		s.Settings = &settings.Settings{}
+		s.Settings = &settings.Settings{Roots: s.legibleRoots()}
 	}
 	s.locks = []string{s.StateDir}
 	if options.Only != "" {
@@ -164,6 +167,26 @@ func (s *Store) readSettings() (*settings.Settings, error) {
 		return nil, err
 	}
 	return settings.Parse(doc.Text)
+}
+
+// legibleRoots returns the roots that faulty settings still name, on either side of a merge
+// conflict, since without them their lessons would lapse.
+func (s *Store) legibleRoots() (roots []settings.Root) {
+	doc, err := s.Read(SettingsName)
+	if err != nil || len(doc.Text) > maxFrontmatter {
+		return nil
+	}
+	for _, side := range doc.Sides() {
+		var keys Frontmatter
+		keys.readFields(side.Text, Span{0, len(side.Text)}, false)
+		for _, dir := range keys.Field("roots").List() {
+			var root settings.Root
+			if root.UnmarshalYAML(&yaml.Node{Value: dir}) == nil {
+				roots = append(roots, root)
+			}
+		}
+	}
+	return roots
 }
 
 // detach makes the store that one folder, with its state in the user's state folder.

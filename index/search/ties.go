@@ -9,6 +9,7 @@ import (
 
 	"memo/internal/cache"
 	"memo/internal/pathglob"
+	"memo/internal/shell"
 	"memo/memory"
 	"memo/memory/cite"
 )
@@ -39,11 +40,8 @@ func tieKeys(lesson *memory.Lesson) []string {
 		keys = append(keys, key(globKey, first))
 	}
 	for _, command := range lesson.Commands {
-		for word := range strings.FieldsSeq(command) {
-			if !strings.Contains(word, "=") {
-				keys = append(keys, key(commandKey, path.Base(word)))
-				break
-			}
+		if calls := shell.Calls(command); len(calls) > 0 {
+			keys = append(keys, key(commandKey, calls[0].Args[0]))
 		}
 	}
 	return keys

@@ -21,7 +21,8 @@ anything to say. Agents run this; memo install sets it up.
 
 HOST is claude, codex, gemini, cursor or copilot. A hook always exits 0, is silent
 about its own troubles, and gives up within a second, or the duration in
-MEMO_HOOK_TIMEOUT. memo status shows the last error.`,
+MEMO_HOOK_TIMEOUT; only the check for a denied command may take up to eight
+seconds. memo status shows the last error.`,
 		Example:   `  echo '{"hook_event_name":"UserPromptSubmit","prompt":"fix the retry loop"}' | memo hook claude`,
 		ValidArgs: host.Names(),
 		// Settings are shared by teammates whose memo may be older than a flag.
@@ -33,7 +34,7 @@ MEMO_HOOK_TIMEOUT. memo status shows the last error.`,
 			patience, _ := time.ParseDuration(os.Getenv("MEMO_HOOK_TIMEOUT"))
 			options := host.Options{Workspace: a.options(), Agent: defaultAgent(""), Patience: max(patience, 0), Warm: startInBackground}
 			options.Workspace.Warn = nil
-			_, _ = a.Stdout.Write(host.Run(cmd.Context(), strings.Join(args, " "), a.Stdin, options)) // nobody is there to be told
+			host.Run(cmd.Context(), strings.Join(args, " "), a.Stdin, a.Stdout, options)
 			return nil
 		},
 	}

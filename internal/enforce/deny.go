@@ -1,28 +1,183 @@
 package enforce
 
 import (
+	"cmp"
+	"context"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"memo/internal/git"
 	"memo/internal/pathglob"
 	"memo/internal/shell"
 )
 
-// Denial is one entry of a lesson's `deny:` list.
-//
-// Its command matches a call of the same program and subcommand that has all of its flags,
-// in any order or grouping, and all of its other words. The call may have more.
+// Denial is one entry of a lesson's `deny:` list. Its command is matched by [shell.Includes].
 type Denial struct {
 	Command  string
 	Branches []string // globs; with none, every branch
 }
 
-func (d Denial) appliesOn(branch string) bool {
+// everyBranch is where `git push --all` goes. No branch can have this name.
+const everyBranch = "*"
+
+// Stops reports whether the calls of a line do what is denied. Its paths start at one of the tops.
+// Only for a line that matches but for its branches does it ask the repositories that it works in.
+func (d Denial) Stops(ctx context.Context, calls []shell.Call, tops ...string) bool {
+	return d.stops(calls, func(shell.Call) string { return everyBranch }, tops) && d.stops(calls, checkouts{}.follow(ctx), tops)
+}
+
+// stops gives each call in turn to checkedOut, which returns the branch that the call starts on.
+func (d Denial) stops(calls []shell.Call, checkedOut func(shell.Call) string, tops []string) bool {
+	wanted := shell.Calls(d.Command)
+	for i, want := range wanted {
+		// `git push origin main` is `git push origin` to main, however that is spelled.
+		if acts := actsOf(want, ""); isGit(want, "push") && len(acts) == 1 && len(want.Operands) > 2 && acts[0].branch != "" {
+			wanted[i].Flags, wanted[i].Operands, d.Branches = acts[0].Flags, acts[0].Operands[:2], []string{acts[0].branch}
+		}
+	}
 	globs := make([]string, len(d.Branches))
 	for i, glob := range d.Branches {
 		globs[i] = pathglob.Anchor(glob) // main is not feature/main
 	}
-	return len(globs) == 0 || pathglob.Compile(globs...).Match(branch)
+	branches, rehearsals := pathglob.Compile(globs...), slices.ContainsFunc(wanted, shell.Call.Rehearses)
+	var counted []shell.Call
+	for _, call := range calls {
+		if call.Rehearses() && !rehearsals {
+			continue
+		}
+		current := everyBranch
+		if len(globs) > 0 {
+			current = checkedOut(call)
+		}
+		for _, act := range actsOf(call, current) {
+			if len(globs) == 0 || act.branch == everyBranch || act.branch != "" && branches.Match(act.branch) {
+				counted = append(counted, act.Call)
+			}
+		}
+	}
+	return shell.Includes(counted, wanted, tops...)
 }
 
-// Stops reports whether a command line, started on a branch, does what is denied.
-func (d Denial) Stops(calls [][]string, branch string) bool {
-	return shell.RunsOn(calls, d.Command, branch, d.appliesOn)
+// An act is what a call does to one branch; "" for none.
+type act struct {
+	shell.Call
+	branch string
+}
+
+func isGit(call shell.Call, verbs ...string) bool {
+	return call.Args[0] == "git" && len(call.Operands) > 0 && slices.Contains(verbs, call.Operands[0].Text)
+}
+
+// revisions returns the operands of a git call that follow its subcommand.
+func revisions(call shell.Call) []shell.Operand {
+	return slices.DeleteFunc(slices.Clone(call.Operands[1:]), func(o shell.Operand) bool { return o.Value })
+}
+
+// actsOf splits a call by the branches that it names. Any other works on the current one.
+func actsOf(call shell.Call, current string) (acts []act) {
+	if isGit(call, "branch") && call.Has("-d", "-f") {
+		for _, name := range revisions(call) {
+			if len(acts) == 0 || call.Has("-d") { // otherwise the second is where the first is moved to
+				acts = append(acts, act{call, name.Text})
+			}
+		}
+		return append(acts, act{call, ""})
+	}
+	if !isGit(call, "push") {
+		return []act{{call, current}}
+	}
+	if call.Has("--mirror") {
+		call.Flags = slices.Concat(call.Flags, []string{"-f", "-d"})
+	}
+	named := revisions(call)
+	if len(named) == 0 {
+		call.Operands = slices.Concat(call.Operands, []shell.Operand{{Text: "origin"}})
+	}
+	switch {
+	case call.Has("--all", "--branches", "--mirror"):
+		return []act{{call, everyBranch}}
+	case len(named) < 2 && call.Has("--tags"):
+		return []act{{call, ""}}
+	case len(named) < 2:
+		return []act{{call, current}}
+	}
+	for _, refspec := range named[1:] {
+		push := call
+		push.Operands = slices.Concat(call.Operands[:1], named[:1], call.Operands[1:])
+		spec, forced := strings.CutPrefix(refspec.Text, "+")
+		source, target, _ := strings.Cut(spec, ":")
+		if forced {
+			push.Flags = slices.Concat(push.Flags, []string{"-f"})
+		}
+		if source == "" && target != "" {
+			push.Flags = slices.Concat(push.Flags, []string{"-d"})
+		}
+		switch target = strings.TrimPrefix(strings.TrimPrefix(cmp.Or(target, source), "refs/"), "heads/"); {
+		case target == "" || strings.Contains(target, "*") && !strings.HasPrefix(target, "tags/"):
+			target = everyBranch
+		case target == "HEAD" || target == "@" || strings.HasPrefix(target, "$"): // a variable most often holds the current one
+			target = current
+		}
+		acts = append(acts, act{push, target})
+	}
+	return acts
+}
+
+// checkouts are the branches of each work tree in the course of a line, by its top: the one that
+// is checked out is last.
+type checkouts map[string][]string
+
+func (c checkouts) follow(ctx context.Context) func(shell.Call) string {
+	var repo *git.Repo
+	return func(call shell.Call) string {
+		if found, err := git.Find(filepath.FromSlash(call.Dir)); err == nil {
+			repo = found
+		} else if repo == nil {
+			return ""
+		}
+		if c[repo.Top] == nil {
+			c[repo.Top] = []string{repo.Head().Branch}
+		}
+		branches := c[repo.Top]
+		switch target, switches := switchTarget(ctx, repo, call); {
+		case switches && target != "-" && target != "@{-1}":
+			c[repo.Top] = append(branches, target)
+		case switches && len(branches) > 1:
+			c[repo.Top] = append(branches, branches[len(branches)-2])
+		case switches:
+			c[repo.Top] = append(branches, repo.PreviousBranch(ctx))
+		}
+		return branches[len(branches)-1]
+	}
+}
+
+// switchTarget returns the branch that a call checks out, if it does so; "" for none.
+func switchTarget(ctx context.Context, repo *git.Repo, call shell.Call) (branch string, switches bool) {
+	if !isGit(call, "checkout", "switch") {
+		return "", false
+	}
+	if created := slices.IndexFunc(call.Operands, func(o shell.Operand) bool { return o.Value }); created >= 0 {
+		return call.Operands[created].Text, true
+	}
+	named := revisions(call)
+	if call.Has("--detach", "-d") {
+		return "", true
+	} else if len(named) != 1 || call.Has("--", "-p", "--patch") {
+		return "", false
+	}
+	if branch = named[0].Text; call.Has("-t", "--track") {
+		_, branch, _ = strings.Cut(branch, "/") // after the remote's name
+	}
+	if branch == "HEAD" || strings.ContainsAny(branch, "$*?:") {
+		return "", false
+	}
+	// Where no revision has the name, `git checkout src` restores files.
+	if _, err := repo.ResolveCommit(ctx, branch); err == nil || isGit(call, "switch") {
+		return branch, true
+	}
+	_, missing := os.Lstat(call.Path(branch))
+	tracked, _ := repo.IndexFiles(ctx, call.Path(branch))
+	return branch, missing != nil && len(tracked) == 0
 }

@@ -6,85 +6,459 @@ import (
 	"memo/internal/shell"
 )
 
-func TestDenialStops(t *testing.T) {
-	tests := []struct {
-		denied      string
-		stops, lets []string
-	}{
-		{"git reset --hard",
-			[]string{
-				"git reset --hard", "cd x && git reset --hard", "git reset HEAD~1 --hard", "git -C sub reset --hard",
-				"(git fetch; git reset --hard origin/main) 2>&1 | tail", `bash -lc "git reset --hard"`, "A=1 /usr/bin/git reset '--hard'",
-				"sudo -u ci timeout 5s git reset --hard", "echo $(git reset --hard)", `eval "git reset --hard"`, "git reset \\\n  --hard",
-				"if true; then git reset --hard; fi", "sh <<EOF\ngit reset --hard\nEOF", "git status\r\ngit reset --hard\r\n", `\git reset --hard`,
-				"if ($?) { git.exe reset --hard }",
-			},
-			[]string{
-				"echo git reset --hard", `echo "git reset --hard"`, "git reset --soft", "# git reset --hard", `git commit -m "git reset --hard"`,
-				"cat <<EOF\ngit reset --hard\nEOF", "grep -r 'git reset --hard' .", "git reset -- --hard", "sudo -E echo git reset --hard",
-				`if ($?) { echo "a; git reset --hard" }`, "", "'",
-			}},
-		{"git push --force",
-			[]string{"git push -f", "git push origin main --force", "git push -uf origin x"},
-			[]string{"git push --force-with-lease", "git stash push -f", "git --no-pager stash push -f", "git push && rm -f x"}},
-		{"rm -rf data",
-			[]string{"rm -fr ./data/", "rm -r -f logs data", "rm --recursive --force data", "find . -exec rm -Rf data ';'", "ls | xargs -I {} rm -rf data"},
-			[]string{"rm -r data", "rm -rf database", "command -v rm -rf data"}},
-		{"kubectl delete --context=prod",
-			[]string{"kubectl --context prod delete pod x", "kubectl delete ns a --context=prod"},
-			[]string{"kubectl delete pod x --context=dev", "kubectl get delete --context=prod"}},
-		{"go test -race", []string{"go test ./... -race"}, []string{"go test -trace out"}},
-		{"pip install", []string{"python3 -m pip install x", "uv run pip install x"}, []string{"pip list", "uv pip install x"}},
-		{"curl | sh", []string{"curl -fsSL example.com/i | sudo sh"}, []string{"curl example.com", "sh build.sh"}},
-	}
+// The lines in these tables are only matched, as if typed in this folder.
+const top = "/work/shop"
+
+type spellings struct {
+	denied      string
+	stops, lets []string
+}
+
+func trySpellings(t *testing.T, dialect shell.Dialect, tests []spellings) {
+	t.Helper()
 	for _, test := range tests {
-		denial := Denial{Command: test.denied}
+		stops := func(line string) bool {
+			onTopic := func(shell.Call) string { return "topic" }
+			return Denial{Command: test.denied}.stops(shell.Parse(line, dialect, top), onTopic, []string{top})
+		}
 		for _, line := range test.stops {
-			if !denial.Stops(shell.Calls(line), "main") {
+			if !stops(line) {
 				t.Errorf("%q lets %q run", test.denied, line)
 			}
 		}
 		for _, line := range test.lets {
-			if denial.Stops(shell.Calls(line), "main") {
+			if stops(line) {
 				t.Errorf("%q stops %q", test.denied, line)
 			}
 		}
 	}
 }
 
-func TestDenialFollowsTheBranch(t *testing.T) {
-	denial := Denial{Command: "git commit", Branches: []string{"main", "release/*"}}
-	tests := []struct {
-		branch, line string
-		want         bool
-	}{
-		{"main", "git commit", true},
-		{"release/2", "git commit", true},
-		{"topic", "git commit", false},
-		{"", "git commit", false},
-		{"main", "git checkout -b topic && git commit", false},
-		{"main", "git checkout main.go && git commit", true},
-		{"topic", "git switch main && git commit", true},
-	}
-	for _, test := range tests {
-		if got := denial.Stops(shell.Calls(test.line), test.branch); got != test.want {
-			t.Errorf("on %q, %q: stopped = %v", test.branch, test.line, got)
-		}
-	}
+func TestPOSIXSpellings(t *testing.T) {
+	trySpellings(t, shell.POSIX, []spellings{
+		{`git reset --hard`,
+			[]string{
+				`git reset --hard`,
+				`cd x && git reset --hard`,
+				`git reset HEAD~1 --hard`,
+				`git reset HEAD@{1} --hard`,
+				`git -C sub reset --hard`,
+				`git -c core.pager=cat --no-pager reset --hard`,
+				`git --git-dir=.git --work-tree . reset --hard`,
+				`(git fetch; git reset --hard origin/main) 2>&1 | tail`,
+				`bash -lc "git reset --hard"`,
+				`bash -euo pipefail -c 'git reset --hard'`,
+				`bash --norc -c -- 'git reset --hard'`,
+				`A=1 /usr/bin/git reset '--hard'`,
+				`sudo -u ci timeout -k 2 5s env A=1 nice -n 5 nohup git reset --hard`,
+				`echo $(git reset --hard)`,
+				`out=$(git reset --hard)`,
+				`export out="$(git reset --hard)"`,
+				`echo "${out:-$(git reset --hard)}"`,
+				"cat <<EOF\n$(git reset --hard)\nEOF",
+				`eval "git reset --hard"`,
+				"git reset \\\n  --hard",
+				`if true; then git reset --hard; fi`,
+				`for d in */; do (cd "$d" && git reset --hard); done`,
+				`clean() { git reset --hard; }; clean`,
+				`time git reset --hard &`,
+				"git status\r\ngit reset --hard\r\n",
+				`\git reset --hard`,
+				`Git reset --hard`,
+				`if ($?) { git.exe reset --hard }`,
+				"sh <<EOF\ngit reset --hard\nEOF",
+				"sudo -u ci bash <<'EOF'\nset -e\ngit reset --hard\nEOF",
+				"bash -s -- one <<-EOF\n\tgit reset --hard\n\tEOF",
+				"cat <<'EOF' | bash\ngit reset --hard\nEOF",
+				"cat <<'EOF' | tee log | sudo sh -e\ngit reset --hard\nEOF",
+				"bash -c \"$(cat <<'EOF'\ngit reset --hard\nEOF\n)\"",
+				`zsh <<< 'git reset --hard'`,
+				`bash /dev/stdin <<< 'git reset --hard'`,
+				`echo 'git reset --hard' | sh`,
+				`echo git reset --hard | env bash -`,
+				`echo -e 'cd x\ngit reset --hard' | bash`,
+				`printf 'git reset --hard\n' | sh`,
+				`printf '%s\n' 'cd x' 'git reset --hard' | sh`,
+				`{ echo 'cd x'; echo 'git reset --hard'; } | sh`,
+				`bash <(echo 'git reset --hard')`,
+				`source <(echo git reset --hard)`,
+				`bash < <(echo 'git reset --hard')`,
+				`bash -c $'cd x\ngit reset --hard'`,
+				`git submodule foreach git reset --hard`,
+				`git submodule --quiet foreach --recursive 'git fetch && git reset --hard'`,
+				`git -C app submodule foreach "git reset --hard"`,
+				`git rebase --exec 'git reset --hard' main`,
+				`ls | xargs -n1 -I% git -C % reset --hard`,
+				`ls | xargs -I {} sh -c 'cd {} && git reset --hard'`,
+				`find . -name .git -execdir git reset --hard \;`,
+				`find . -exec echo {} \; -exec git reset --hard \;`,
+				`watch -n 5 'git reset --hard'`,
+				`flock /tmp/lock git reset --hard`,
+				`flock /tmp/lock -c 'git reset --hard'`,
+				`su ci -c 'git reset --hard'`,
+				`env -S 'git reset --hard'`,
+				`ssh -p 22 build 'cd app && git reset --hard'`,
+				"ssh build <<EOF\ngit reset --hard\nEOF",
+				`docker exec -it -u root app git reset --hard`,
+				`docker compose exec app sh -c 'git reset --hard'`,
+				`kubectl exec -n ci pod -- git reset --hard`,
+				`cmd.exe /c "git reset --hard"`,
+				`cmd //c git reset --hard`,
+				`powershell -NoProfile -ExecutionPolicy Bypass -Command "cd x; git reset --hard"`,
+				`git reset --help; git reset --hard`,
+				`git reset --hard && git clean --dry-run`,
+				`git reset --hard # --help`,
+			},
+			[]string{
+				`echo git reset --hard`,
+				`echo "git reset --hard"`,
+				`git reset --soft`,
+				`# git reset --hard`,
+				`git commit -m "git reset --hard"`,
+				"git commit -m \"$(cat <<'EOF'\nUndo\n\ngit reset --hard\nEOF\n)\"",
+				"cat <<EOF\ngit reset --hard\nEOF",
+				"cat > notes.md <<'EOF'\n$(git reset --hard)\nEOF",
+				`grep -r 'git reset --hard' .`,
+				`git log --grep reset --hard`,
+				`git reset -- --hard`,
+				`sudo -E echo git reset --hard`,
+				`if ($?) { echo "a; git reset --hard" }`,
+				`echo 'git reset --hard' | grep reset`,
+				`echo 'git reset --hard' | bash check.sh`,
+				`echo 'git reset --hard' > f; sh`,
+				`bash check.sh <<< 'git reset --hard'`,
+				`bash check.sh 'git reset --hard'`,
+				`bash -c 'echo $0' 'git reset --hard'`,
+				`bash -n <<< 'git reset --hard'`,
+				`python3 check.py 'git reset --hard'`,
+				`python3 -c 'print("git reset --hard")'`,
+				"python3 - <<EOF\ngit reset --hard\nEOF",
+				`git submodule foreach echo git reset --hard`,
+				`git reset --hard --help`,
+				`git reset -h --hard`,
+				`git help reset --hard`,
+				`git --help reset --hard`,
+				`'`,
+			},
+		},
+		{`git push --force`,
+			[]string{
+				`git push -f`,
+				`git push origin main --force`,
+				`git push -uf origin x`,
+				`git push origin +main`,
+				`git push origin a +HEAD:b`,
+				`git push --mirror backup`,
+				`git push -f --dry-run --no-dry-run`,
+				`git push -n; git push -f`,
+				`git push -f -o --dry-run`,
+			},
+			[]string{
+				`git push --force-with-lease`,
+				`git stash push -f`,
+				`git --no-pager stash push -f`,
+				`git push && rm -f x`,
+				`git push -fn`,
+				`git push --force --dry-run origin main`,
+				`git push origin c++`,
+				`git push -o -f`,
+			},
+		},
+		{`git push origin main`,
+			[]string{
+				`git push origin main`,
+				`git push -u origin HEAD:main`,
+				`git push origin topic:refs/heads/main`,
+				`git push origin topic main`,
+				`git push origin --all`,
+			},
+			[]string{`git push origin topic`, `git push origin main:topic`, `git push fork main`},
+		},
+		{`git push --delete`,
+			[]string{`git push -d origin x`, `git push origin :x`},
+			[]string{`git push origin x:y`},
+		},
+		{`git commit -n`,
+			[]string{
+				`git commit -n`,
+				`git commit --no-verify -m x`,
+				`git commit -nm 'new thing'`,
+				`git commit -anm'new thing'`,
+				`git commit -m '- x' -n`,
+				`git commit -n -m --dry-run`,
+				`git commit -n -m '--help'`,
+				`git commit -nm "Explain --dry-run"`,
+			},
+			[]string{
+				`git commit -m '- rename the thing'`,
+				`git commit -m'new thing'`,
+				`git commit -mnew`,
+				`git commit -am '-n'`,
+				`git commit -m x -m '--no-verify'`,
+				`git commit --message -n`,
+				`git commit --message='-n is gone'`,
+				`git commit -F -n.txt`,
+				`git commit -uno`,
+				`git commit --amend`,
+				`git commit -n --dry-run`,
+				`git commit -m x && git log -n 1`,
+			},
+		},
+		{`git branch -D`,
+			[]string{`git branch -D x`, `git branch --delete --force x`, `git branch -df x`},
+			[]string{`git branch -d x`},
+		},
+		{`git clean -fd`,
+			[]string{
+				`git clean -fdx`,
+				`git clean -d --force`,
+				`git clean -fd -e node_modules`,
+				`git clean -fd -enode_modules`,
+				`git clean -nfd && git clean -fd`,
+			},
+			[]string{`git clean -nfd`, `git clean -fd --dry-run`, `git clean -f`},
+		},
+		{`rm -rf data`,
+			[]string{
+				`rm -fr ./data/`,
+				`rm -r -f logs data`,
+				`rm --recursive --force data`,
+				`rm -rf -- data`,
+				`find . -exec rm -Rf data ';'`,
+				`ls | xargs -I {} rm -rf data`,
+				`echo data | xargs rm -rf`,
+				`rm -rf /work/shop/data`,
+				`rm -rf "$PWD/data"`,
+				`rm -rf ${PWD}/data/`,
+				`rm -rf "$(pwd)"/data`,
+				`rm -rf "$(git rev-parse --show-toplevel)/data"`,
+				`rm -rf ../shop/data`,
+				`cd src && rm -rf ../data`,
+				`cd /tmp; rm -rf /work/shop/src/../data`,
+				`(cd /tmp); rm -rf ../shop/data`,
+				`rm -rf ./{logs,data}`,
+				`rm -rf data --dry-run`,
+				`rm -rf data -- --help`,
+			},
+			[]string{
+				`rm -r data`,
+				`rm -rf database`,
+				`rm -rf src/data`,
+				`rm -rf /tmp/data`,
+				`rm -rf ../data`,
+				`rm -rf /work/shop/data/tmp`,
+				`command -v rm -rf data`,
+				`rm --help -rf data`,
+			},
+		},
+		{`kubectl delete --context=prod`,
+			[]string{
+				`kubectl --context prod delete pod x`,
+				`kubectl delete ns a --context=prod`,
+				`kubectl delete ns a --context=prod --dry-run=none`,
+			},
+			[]string{
+				`kubectl delete pod x --context=dev`,
+				`kubectl get delete --context=prod`,
+				`kubectl delete ns a --context=prod --dry-run=client`,
+			},
+		},
+		{`npm publish`,
+			[]string{
+				`npm publish`,
+				`npm.cmd publish`,
+				`npm publish --dry-run=false`,
+				`npm publish --dry-run false`,
+				`npm publish --no-dry-run`,
+				`npm publish --dry-run && npm publish`,
+				`npm publish | grep --help`,
+			},
+			[]string{`npm publish --dry-run`, `npm --dry-run publish`, `npm publish --dry-run=true`, `npm publish -h`, `npm run publish`},
+		},
+		{`npm run deploy`,
+			[]string{`npm run deploy --dry-run`},
+			[]string{`npm run build`},
+		},
+		{`terraform destroy`,
+			[]string{`terraform -chdir=prod destroy -auto-approve`},
+			[]string{`terraform destroy --help`, `terraform destroy -help`, `terraform -help destroy`, `terraform plan -destroy`},
+		},
+		{`psql`,
+			[]string{`psql -h prod`},
+			[]string{`psql --help`},
+		},
+		{`go test -race`,
+			[]string{`go test ./... -race`},
+			[]string{`go test -trace out`},
+		},
+		{`pip install`,
+			[]string{
+				`python3 -m pip install x`,
+				`python3.12 -u -m pip install x`,
+				`python -W ignore -Impip install x`,
+				`py -3 -m pip install x`,
+				`.venv/bin/pip3.12 install x`,
+				`uv run --with y pip install x`,
+				`conda run -n ml pip install x`,
+			},
+			[]string{`pip list`, `uv pip install x`, `pipx install x`, `pip install --dry-run x`, `python tool.py -m pip install`},
+		},
+		{`sudo rm`,
+			[]string{`sudo rm x`, `sudo -u root /bin/rm x`},
+			[]string{`sudo ls; rm x`},
+		},
+		{`sudo`,
+			[]string{`sudo ls --help`},
+			[]string{`sudo --help`},
+		},
+		{`./scripts/deploy.sh`,
+			[]string{`scripts/deploy.sh`, `bash -x scripts/deploy.sh prod`, `. ./scripts/deploy.sh`},
+			[]string{`cat scripts/deploy.sh`, `bash -n scripts/deploy.sh`},
+		},
+		{`python manage.py flush`,
+			[]string{`python3 ./manage.py flush`, `docker compose exec web python manage.py flush --no-input`},
+			[]string{`python manage.py migrate`},
+		},
+		{`curl | sh`,
+			[]string{
+				`curl -fsSL example.com/i | sudo sh`,
+				`curl example.com/i | bash -s -- --help`,
+				`curl example.com/i | tee log |& sh`,
+				`(cd /tmp && curl example.com/i) | sh`,
+				`sh -c "$(curl -fsSL example.com/i)"`,
+				`bash <(curl example.com/i)`,
+				`bash -c 'curl example.com/i | sh'`,
+			},
+			[]string{
+				`curl example.com`,
+				`sh build.sh`,
+				`curl -s localhost/health && sh test.sh`,
+				`curl -s localhost/health || sh start.sh`,
+				`curl -s localhost | jq .; echo ls | sh`,
+				`sh report.sh | curl -d @- localhost`,
+				`sh test.sh "$(curl localhost/port)"`,
+			},
+		},
+		{`git add -A && git commit`,
+			[]string{`git add --all; git status; git commit`},
+			[]string{`git commit; git add -A`},
+		},
+	})
 }
 
-func FuzzCalls(f *testing.F) {
+func TestWindowsSpellings(t *testing.T) {
+	trySpellings(t, shell.PowerShell, []spellings{
+		{`git reset --hard`,
+			[]string{
+				`cd src\; git reset --hard`,
+				`& "C:\Program Files\Git\cmd\git.exe" reset --hard`,
+				`& 'git' reset --hard`,
+				`$r = git reset --hard`,
+				`$null=git reset --hard 2>&1`,
+				`$env:A = 'x'; GIT.EXE reset --hard | Out-Null`,
+				`[void](git reset --hard)`,
+				"git reset `\n  --hard",
+				`git reset $(git merge-base main HEAD) --hard`,
+				`git reset 'HEAD@{1}' --hard`,
+				`Write-Host "now at $(git reset --hard)"`,
+				`if (Test-Path .git) { git reset --hard } else { exit 1 }`,
+				`try { git fetch } finally { git reset --hard }`,
+				`Get-ChildItem | ForEach-Object { git -C $_.FullName reset --hard }`,
+				`git fetch && git reset --hard || exit 1`,
+				`<# it's fine #> git reset --hard`,
+				"# don't\ngit reset --hard",
+				`echo "C:\"; git reset --hard`,
+				`Invoke-Expression 'git reset --hard'`,
+				`iex ("git reset --hard")`,
+				`'git reset --hard' | iex`,
+				"@'\ngit reset --hard\n'@ | pwsh -Command -",
+				`Start-Process git -ArgumentList 'reset','--hard' -Wait`,
+				`Start-Process -NoNewWindow -FilePath git -ArgumentList "reset --hard"`,
+				`pwsh -c { git reset --hard }`,
+				`powershell.exe -EncodedCommand ZwBpAHQAIAByAGUAcwBlAHQAIAAtAC0AaABhAHIAZAA=`,
+				`cmd /c git reset --hard`,
+				`CMD.EXE /D /S /C "cd /d C:\x & git reset --hard"`,
+				`cmd /c "echo it's && call git reset --hard"`,
+				`cmd /c "if exist .git git reset --hard"`,
+				`cmd /c "for /d %d in (*) do @git -C %d reset --hard"`,
+				`wsl -d Ubuntu -- git reset --hard`,
+				`bash -c 'git reset --hard'`,
+			},
+			[]string{
+				`Write-Host git reset --hard`,
+				`'git reset --hard'`,
+				`$hint = "git reset --hard"`,
+				"$hint = @\"\ngit reset --hard\n\"@",
+				"echo \"a `\"; git reset --hard\"",
+				`echo 'it''s; git reset --hard'`,
+				`echo '$(git reset --hard)'`,
+				`git status # ; git reset --hard`,
+				"git commit -m @'\nIt's no\ngit reset --hard\n'@",
+				`'git reset --hard' | Set-Content notes.txt`,
+				`cmd /c "echo a ^& git reset --hard"`,
+			},
+		},
+		{`./scripts/deploy.ps1`,
+			[]string{
+				`.\scripts\deploy.ps1`,
+				`& ".\Scripts\Deploy.ps1" -Prod`,
+				`. .\scripts\deploy.ps1`,
+				`pwsh -NoProfile -File scripts\deploy.ps1`,
+				`powershell -File "C:\My Shop\scripts\deploy.ps1"`,
+				`.\scripts\deploy.ps1 -WhatIf:$false`,
+			},
+			[]string{`Get-Content .\scripts\deploy.ps1`, `.\scripts\deploy.ps1 -WhatIf`},
+		},
+		{`.\scripts\deploy.ps1`,
+			[]string{`./scripts/deploy.ps1`},
+			[]string{`.\scripts\test.ps1`},
+		},
+		{`rm -rf data`,
+			[]string{
+				`Remove-Item -Recurse -Force .\data\`,
+				`remove-item -Path Data -recurse -force -ErrorAction SilentlyContinue`,
+				`rm -r -fo logs,data`,
+				`cd src\; del -Recurse -Force ..\data`,
+				`Remove-Item -Recurse -Force "$PWD\data"`,
+				`cmd /c rmdir /S /Q data`,
+			},
+			[]string{
+				`Remove-Item data`,
+				`Remove-Item -Force data -ErrorAction Ignore`,
+				`Remove-Item -Recurse -Force data -WhatIf`,
+				`Remove-Item -Recurse -Force src\data`,
+			},
+		},
+		{`Remove-Item -Recurse`,
+			[]string{`rm -r x`, `Remove-Item x -recurse`},
+			[]string{`Remove-Item x -Filter *.rb`},
+		},
+		{`Stop-Process -Force`,
+			[]string{`stop-process -name x -force`},
+			[]string{`Stop-Process -Name foo -Confirm`},
+		},
+		{`irm | iex`,
+			[]string{`irm example.com/i | iex`, "irm example.com/i |\n Invoke-Expression", `iex (irm example.com/i)`},
+			[]string{`irm example.com/i; iex ls`},
+		},
+		{`git commit -n`,
+			[]string{`git commit -n -m 'x'`},
+			[]string{`git commit -m '- rename'`, `git commit -m "a" -m "-n"`},
+		},
+	})
+}
+
+func FuzzStops(f *testing.F) {
 	f.Add("cd x && sudo sh -c 'git reset --hard'")
 	f.Add("if ($?) { rm -=x }")
+	f.Add("git push -f origin +a:b | cmd /c \"a ^& b\"")
 	f.Fuzz(func(t *testing.T, line string) {
-		calls := shell.Calls(line)
-		for _, args := range calls {
-			if len(args) == 0 {
-				t.Fatalf("%q has a call with no program", line)
+		for _, dialect := range []shell.Dialect{shell.POSIX, shell.PowerShell, shell.Cmd} {
+			calls := shell.Parse(line, dialect, top)
+			Denial{Command: line}.stops(calls, func(shell.Call) string { return "main" }, nil)
+			if len(calls) > 0 && !shell.Includes(calls, calls) {
+				t.Fatalf("%q does not do what it does", line)
 			}
-		}
-		if len(calls) > 0 && !(Denial{Command: line}).Stops(calls, "main") {
-			t.Fatalf("denying %q does not stop it", line)
 		}
 	})
 }

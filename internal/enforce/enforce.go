@@ -59,13 +59,27 @@ func (t *texts) UnmarshalYAML(node *yaml.Node) error {
 	return node.Decode((*[]string)(t))
 }
 
-// ReadEnforcement reads a lesson's rules. One that is faulty costs none of the others.
-func ReadEnforcement(lesson *memory.Lesson) Enforcement {
-	e := Enforcement{Paths: lesson.Paths}
-	if deny := lesson.Field("deny"); deny.Key != "" {
-		e.readDenials(deny, lesson.Field("branches").CommaList())
+// ReadEnforcement reads a lesson's rules. One that is faulty costs none of the others, and in a
+// merge conflict, those of both sides hold.
+func ReadEnforcement(lesson *memory.Lesson) (e Enforcement) {
+	for _, side := range lesson.Sides() {
+		e.Paths = append(e.Paths, side.Field("paths").CommaList()...)
+		e.readDenials(side)
+		e.readPatterns(side.Field("pattern"))
 	}
-	pattern := lesson.Field("pattern")
+	return e
+}
+
+// ReadDenials is the part of ReadEnforcement that a command has to wait for.
+func ReadDenials(doc *memory.Document) []Denial {
+	var e Enforcement
+	for _, side := range doc.Sides() {
+		e.readDenials(side)
+	}
+	return e.Denials
+}
+
+func (e *Enforcement) readPatterns(pattern memory.Field) {
 	for _, source := range pattern.List() {
 		compiled, err := regexp.Compile(source)
 		if err != nil {
@@ -77,10 +91,30 @@ func ReadEnforcement(lesson *memory.Lesson) Enforcement {
 	if pattern.Key != "" && len(pattern.List()) == 0 {
 		e.fault(pattern, "the pattern is empty; put it in single quotes")
 	}
-	return e
 }
 
-func (e *Enforcement) readDenials(deny memory.Field, branches []string) {
+// readDenials reads every deny key, since a merge that kept both sides leaves two.
+func (e *Enforcement) readDenials(doc *memory.Document) {
+	for _, deny := range doc.Fields {
+		if deny.Key != "deny" {
+			continue
+		}
+		denials, faults := len(e.Denials), len(e.Faults)
+		for _, denial := range e.entries(deny) {
+			if len(denial.Branches) == 0 {
+				denial.Branches = doc.Field("branches").CommaList()
+			}
+			if len(shell.Calls(denial.Command)) > 0 {
+				e.Denials = append(e.Denials, denial)
+			}
+		}
+		if len(e.Denials) == denials && len(e.Faults) == faults {
+			e.fault(deny, "deny names no command")
+		}
+	}
+}
+
+func (e *Enforcement) entries(deny memory.Field) (denials []Denial) {
 	var items []yaml.Node
 	var one Denial
 	switch {
@@ -91,31 +125,23 @@ func (e *Enforcement) readDenials(deny memory.Field, branches []string) {
 				e.fault(deny, "an entry of deny is not enforced: write a command in quotes, or the keys command and branches")
 				continue
 			}
-			e.Denials = append(e.Denials, denial)
+			denials = append(denials, denial)
 		}
 	case deny.Value == "" && deny.Decode(&one) == nil:
-		e.Denials = []Denial{one}
-	default:
+		denials = []Denial{one}
+	default: // one command, or a list that is not valid YAML, which holds as it was typed
 		for _, command := range deny.List() {
-			e.Denials = append(e.Denials, Denial{Command: command})
+			denials = append(denials, Denial{Command: strings.TrimPrefix(command, "command:")})
 		}
 	}
-	e.Denials = slices.DeleteFunc(e.Denials, func(d Denial) bool { return len(shell.Calls(d.Command)) == 0 })
-	if len(e.Denials)+len(e.Faults) == 0 {
-		e.fault(deny, "deny names no command")
-	}
-	for i, denial := range e.Denials {
-		if len(denial.Branches) == 0 {
-			e.Denials[i].Branches = branches
-		}
-	}
+	return denials
 }
 
 func (e *Enforcement) fault(field memory.Field, format string, args ...any) {
 	e.Faults = append(e.Faults, Fault{field.Start, fmt.Sprintf(format, args...)})
 }
 
-// Flag returns the added lines that a pattern forbids, as [Change.Flag] does. The lesson
+// Flag returns the added lines that a pattern forbids, as [git.FileDiff.Flag] does. The lesson
 // of a subproject applies in that folder, and its paths may start there.
 func (e Enforcement) Flag(changes []git.FileDiff, project string) (lines []string) {
 	paths := pathglob.Compile(e.Paths...)

@@ -59,7 +59,9 @@ func (e Enforcement) matchers() []matcher {
 	var rules []matcher
 	for _, denial := range e.Denials {
 		denial.Branches = nil
-		rules = append(rules, matcher{denial.Command, func(example string) bool { return denial.Stops(shell.Calls(example), "") }})
+		rules = append(rules, matcher{denial.Command, func(example string) bool {
+			return denial.stops(shell.Calls(example), func(shell.Call) string { return "" }, []string{"."})
+		}})
 	}
 	for _, pattern := range e.Patterns {
 		rules = append(rules, matcher{pattern.String(), pattern.MatchString})

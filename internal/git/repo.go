@@ -180,3 +180,9 @@ func (r *Repo) WorkTrees(ctx context.Context) (tops []string, err error) {
 	}
 	return tops, err
 }
+
+// PreviousBranch returns the branch that `git switch -` would go back to; "" if there is none.
+func (r *Repo) PreviousBranch(ctx context.Context) string {
+	ref, _ := r.line(ctx, "rev-parse", "-q", "--verify", "--symbolic-full-name", "@{-1}")
+	return strings.TrimPrefix(ref, "refs/heads/")
+}

@@ -11,6 +11,7 @@ import (
 
 	"memo/internal/cache"
 	"memo/internal/plain"
+	"memo/internal/shell"
 	"memo/internal/task"
 	"memo/internal/txn"
 	"memo/internal/vocabulary"
@@ -98,8 +99,8 @@ func (g *Guard) words() *vocabulary.Vocabulary {
 
 // concerns reports whether a lesson bears on the work: one of a subproject does when the
 // user is in that folder, or the text names it.
-func (g *Guard) concerns(entry *memory.Entry, text string) bool {
-	project := entry.File.Folder.Root.Project
+func (g *Guard) concerns(file memory.File, text string) bool {
+	project := file.Folder.Root.Project
 	return project == "" || strings.HasPrefix(g.Store.Path(".")+"/", project+"/") || strings.Contains(text, project)
 }
 
@@ -110,13 +111,16 @@ func (g *Guard) Check(ctx context.Context, text, override string) (Verdict, erro
 	if strings.TrimSpace(text) == "" {
 		return Verdict{}, errors.New("the proposal is empty; say what you mean to do")
 	}
-	on, err := g.grounds(g.Store.Scan())
-	if err != nil || on.empty() {
+	listing := g.Store.Scan()
+	denied := g.denials(ctx, listing, text, shell.Parse(text, shell.POSIX, g.Store.Dir))
+	on, err := g.grounds(listing)
+	if err != nil || on.empty() && len(denied) == 0 {
 		return Conclude(text, nil), err
 	}
+	g.readEnforcers(on) // for its warnings
 	words := g.words()
 	proposal := ReadProposal(words, text)
-	reasons := slices.Concat(g.repeatedIdeas(ctx, on, proposal, text), g.leanedOn(ctx, on, proposal), g.denials(on, text))
+	reasons := slices.Concat(g.repeatedIdeas(ctx, on, proposal, text), g.leanedOn(ctx, on, proposal), denied)
 	if on.task != nil {
 		reasons = slices.Concat(reasons, g.redoneWork(on.task, proposal), g.loopsIn(on.task, proposal))
 		reasons = append(reasons, g.driftReason(judge(words, on.task).Activity(text)))
@@ -134,7 +138,7 @@ func (g *Guard) repeatedIdeas(ctx context.Context, on grounds, proposal *Proposa
 				reason.Message += fmt.Sprintf(" on %s: %s", DecidedOn(ctx, g.Store, lesson), cmp.Or(WhyOf(lesson), "no reason is given"))
 			}
 			reason.Details = []string{"if that no longer holds: memo reopen " + entry.File.Ref() + " --reason TEXT"}
-			if !g.concerns(entry, text) {
+			if !g.concerns(entry.File, text) {
 				reason.Decision, reason.Message = Warn, "in "+entry.File.Folder.Root.Project+", "+reason.Message
 			}
 		}

@@ -5,10 +5,12 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
-	"time"
+	"sync/atomic"
 
+	"memo/internal/cache"
 	"memo/internal/enforce"
 	"memo/internal/git"
 	"memo/internal/past"
@@ -19,11 +21,12 @@ import (
 
 // An enforcer is a lesson with the rules that it enforces.
 type enforcer struct {
-	entry  *memory.Entry
+	file   memory.File
 	lesson *memory.Lesson
 	enforce.Enforcement
 }
 
+// readEnforcers reads the lessons that have rules, and warns of those that cannot be enforced.
 func (g *Guard) readEnforcers(on grounds) (all []enforcer) {
 	for _, entry := range on.enforcers {
 		lesson, err := g.Store.Lesson(entry.File)
@@ -31,7 +34,7 @@ func (g *Guard) readEnforcers(on grounds) (all []enforcer) {
 			g.Store.Warnf("%v", err)
 			continue
 		}
-		all = append(all, enforcer{entry, lesson, enforce.ReadEnforcement(lesson)})
+		all = append(all, enforcer{entry.File, lesson, enforce.ReadEnforcement(lesson)})
 		for _, fault := range all[len(all)-1].Faults {
 			g.Store.Warnf("%s: %s", entry.Path(), fault.Message)
 		}
@@ -39,42 +42,85 @@ func (g *Guard) readEnforcers(on grounds) (all []enforcer) {
 	return all
 }
 
-func (e enforcer) reason(module Module, message string, details ...string) Reason {
-	if why := WhyOf(e.lesson); why != "" && why != e.lesson.Description {
+// blockedBy gives a lesson as the reason, without the markers of any merge conflict in it.
+func blockedBy(doc *memory.Document, module Module, lead string, details ...string) Reason {
+	lesson := memory.NewLesson(doc.Sides()[0])
+	if why := WhyOf(lesson); why != "" && why != lesson.Description {
 		details = slices.Insert(details, 0, why)
 	}
-	return Reason{Module: module, Decision: Block, Risk: 1, Message: message, Details: details, Lesson: e.entry.Path()}
+	return Reason{Module: module, Decision: Block, Risk: 1, Message: lead + lesson.Description, Details: details, Lesson: doc.Path}
 }
 
-// CheckCommand blocks a shell command line that a lesson denies. Only a denial is recorded.
-func (g *Guard) CheckCommand(command string) (Verdict, error) {
-	verdict := Conclude(command, g.denials(g.lessons(g.Store.Scan()), command))
-	if verdict.Decision == Allow {
-		return verdict, nil
-	}
-	// A hook that runs out of time lets the command through, so a busy history is not waited for.
-	ctx, cancel := context.WithTimeout(context.Background(), 200*time.Millisecond)
-	defer cancel()
-	return g.decide(ctx, verdict, "")
+// CheckCommand blocks a command line, given with its calls, that a lesson denies. It writes only
+// caches, so that nothing delays the answer; [Guard.Record] logs that afterwards.
+func (g *Guard) CheckCommand(ctx context.Context, line string, calls []shell.Call) Verdict {
+	return Conclude(line, g.denials(ctx, g.Store.Scan(), line, calls))
 }
 
-func (g *Guard) denials(on grounds, command string) (reasons []Reason) {
-	if len(on.enforcers) == 0 {
-		return nil
-	}
-	calls, branch := shell.Calls(command), g.Tasks.Position().Branch
-	for _, e := range g.readEnforcers(on) {
-		at := slices.IndexFunc(e.Denials, func(d enforce.Denial) bool { return d.Stops(calls, branch) })
-		if at < 0 || !g.concerns(e.entry, command) {
+// Record logs a verdict in history.
+func (g *Guard) Record(ctx context.Context, verdict Verdict) {
+	_, _ = g.decide(ctx, verdict, "") // only an override can fail
+}
+
+func (g *Guard) denials(ctx context.Context, listing *memory.Listing, line string, calls []shell.Call) (reasons []Reason) {
+	// The top has a second name if the user came by a symbolic link.
+	tops := []string{g.Store.Top, strings.TrimSuffix(filepath.ToSlash(g.Store.Dir), "/"+g.Store.Path("."))}
+	for _, lesson := range g.denyingLessons(listing) {
+		file, _ := listing.File(lesson.path)
+		tops := append(tops, g.Store.Abs(file.Folder.Root.Project))
+		at := slices.IndexFunc(lesson.denials, func(d enforce.Denial) bool { return d.Stops(ctx, calls, tops...) })
+		if at < 0 || !g.concerns(file, line) {
 			continue
 		}
 		where := ""
-		if branches := e.Denials[at].Branches; len(branches) > 0 {
+		if branches := lesson.denials[at].Branches; len(branches) > 0 {
 			where = " on " + strings.Join(branches, ", ")
 		}
-		reasons = append(reasons, e.reason(Deny, fmt.Sprintf("`%s` is denied%s: %s", e.Denials[at].Command, where, e.lesson.Description)))
+		doc, err := g.Store.Document(file)
+		if err != nil { // the denial holds without its reason
+			doc = memory.NewDocument(lesson.path, "")
+		}
+		reasons = append(reasons, blockedBy(doc, Deny, fmt.Sprintf("`%s` is denied%s: ", lesson.denials[at].Command, where)))
 	}
 	return reasons
+}
+
+type denyingLesson struct {
+	path    string
+	denials []enforce.Denial
+}
+
+// denyingLessons costs one small read while the store is unchanged. Without a cache it parses only
+// the lessons that hold the word deny, and compiles no pattern.
+func (g *Guard) denyingLessons(listing *memory.Listing) []denyingLesson {
+	var unread atomic.Bool
+	ofFile := memory.Derivation[[]enforce.Denial]{Name: "denials", Derive: func(file memory.File) ([]enforce.Denial, bool) {
+		raw, err := g.Store.Bytes(file)
+		if err != nil && !errors.Is(err, memory.ErrTooLarge) {
+			unread.Store(true)
+			return nil, false
+		}
+		text, _ := memory.DecodeText(raw)
+		if !strings.Contains(text, "deny") && !strings.Contains(text, "Deny") && !strings.Contains(text, "DENY") {
+			return nil, true
+		}
+		return enforce.ReadDenials(memory.NewDocument(file.Path(), text)), true
+	}}
+	lessons, _ := cache.Keyed[[]denyingLesson]{Dir: cache.Of(g.Store), Name: "denials"}.Get(listing.Stamp, func() (lessons []denyingLesson, err error) {
+		folders := listing.Active()
+		for i, files := range ofFile.Of(g.Store, folders) {
+			for j, denials := range files {
+				if len(denials) > 0 {
+					lessons = append(lessons, denyingLesson{folders[i].Files[j].Path(), denials})
+				}
+			}
+		}
+		if unread.Load() {
+			err = errors.New("a lesson could not be read, so the list is not kept")
+		}
+		return lessons, err
+	})
+	return lessons
 }
 
 // recentDecisions is how far back an override is looked for. It lasts only until the next commit.
@@ -99,8 +145,8 @@ func (g *Guard) CheckStaged(ctx context.Context, override string) (Verdict, erro
 	var reasons []Reason
 	flagged := sha256.New()
 	for _, e := range enforcers {
-		if lines := e.Flag(changes, e.entry.File.Folder.Root.Project); len(lines) > 0 {
-			reasons = append(reasons, e.reason(Pattern, e.lesson.Description, lines...))
+		if lines := e.Flag(changes, e.file.Folder.Root.Project); len(lines) > 0 {
+			reasons = append(reasons, blockedBy(e.lesson.Document, Pattern, "", lines...))
 			fmt.Fprintln(flagged, g.Tasks.Position().Commit, lines)
 		}
 	}

@@ -27,7 +27,7 @@ func (g *Guard) CommandFailed(command, output string) (Verdict, error) {
 	if errors.Is(err, task.ErrNoTask) {
 		return Conclude(command, nil), nil
 	}
-	isMemo := func(call []string) bool { return call[0] == "memo" }
+	isMemo := func(call shell.Call) bool { return call.Args[0] == "memo" }
 	if err != nil || task.Excerpt(output) == "" || slices.ContainsFunc(shell.Calls(command), isMemo) {
 		return Conclude(command, nil), err
 	}

@@ -2,6 +2,7 @@ package host
 
 import (
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -14,24 +15,23 @@ const maxNamedFiles = 16
 // namedFiles returns the arguments of the event's command that are files. Some
 // agents have no tool for reading but the shell.
 func (e *event) namedFiles() (files []string) {
-	here, tried := *e, 0
-	for _, call := range shell.Calls(e.command) {
-		if call[0] == "cd" && len(call) == 2 {
-			here.dir = here.abs(call[1])
-			continue
-		}
-		for _, arg := range call[1:] {
+	tried := 0
+	for _, call := range e.calls() {
+		for _, arg := range call.Args[1:] {
 			if arg == "" || arg[0] == '-' || strings.Contains(arg, "\n") || tried == maxNamedFiles {
 				continue
 			}
 			tried++
-			if info, err := os.Stat(here.abs(arg)); err == nil && info.Mode().IsRegular() {
-				files = append(files, here.abs(arg))
+			file := filepath.FromSlash(call.Path(arg))
+			if info, err := os.Stat(file); err == nil && info.Mode().IsRegular() {
+				files = append(files, file)
 			}
 		}
 	}
 	return files
 }
+
+func (e *event) calls() []shell.Call { return shell.Parse(e.command, e.dialect, e.dir) }
 
 // mayWrite reports whether a command could have changed a file.
 func mayWrite(command string) bool {
@@ -39,21 +39,5 @@ func mayWrite(command string) bool {
 }
 
 func doesMoreThanPrint(command string) bool {
-	return slices.ContainsFunc(shell.Calls(command), func(call []string) bool { return !onlyPrints(call) })
-}
-
-// onlyPrints reports whether a call shows text that may quote anybody's errors.
-func onlyPrints(call []string) bool {
-	switch call[0] {
-	case "cat", "head", "tail", "sed", "awk", "nl", "less", "grep", "rg", "jq", "ls", "find", "echo", "printf",
-		"sort", "uniq", "cut", "wc", "diff", "cd", "pwd", "memo":
-		return true
-	case "sh", "bash", "zsh": // what they run with -c is a call of its own
-		return len(call) > 1 && strings.HasPrefix(call[1], "-") && strings.HasSuffix(call[1], "c")
-	case "git":
-		return slices.ContainsFunc(call, func(arg string) bool {
-			return arg == "diff" || arg == "show" || arg == "log" || arg == "grep" || arg == "blame"
-		})
-	}
-	return false
+	return slices.ContainsFunc(shell.Calls(command), func(call shell.Call) bool { return !call.OnlyPrints() })
 }

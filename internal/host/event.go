@@ -7,8 +7,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"path/filepath"
+	"runtime"
 	"strings"
+
+	"memo/internal/shell"
 )
 
 // maxPayload is far above any real one; the largest hold an edited file twice.
@@ -52,6 +54,7 @@ type event struct {
 	files   []string // absolute, or relative to dir
 	wrote   bool     // the files were changed, not just read
 	command string
+	dialect shell.Dialect // of the command
 	outcome outcome
 	output  string // of a failed command
 
@@ -66,6 +69,7 @@ type payload struct {
 	Event        string `json:"hook_event_name"`
 	Session      string `json:"session_id"`
 	Conversation string `json:"conversation_id"`
+	TurnID       string `json:"turn_id"` // only Codex sends it
 	Cwd          string `json:"cwd"`
 	Transcript   string `json:"transcript_path"`
 	AgentID      string `json:"agent_id"`
@@ -145,6 +149,10 @@ func (p *payload) event() event {
 	switch p.Tool {
 	case "Bash", "PowerShell", "Shell", "run_shell_command":
 		e.command = p.Input.Command
+		// On Windows the shell is PowerShell under any name, but for Claude Code's Git Bash.
+		if p.Tool == "PowerShell" || runtime.GOOS == "windows" && (p.Tool != "Bash" || p.TurnID != "") {
+			e.dialect = shell.PowerShell
+		}
 	case "Write", "Edit", "MultiEdit", "NotebookEdit", "Delete", "apply_patch", "write_file", "replace":
 		e.files, e.wrote = patchedFiles(p.Input.Command), true
 		fallthrough
@@ -204,11 +212,4 @@ func patchedFiles(patch string) (files []string) {
 		}
 	}
 	return files
-}
-
-func (e *event) abs(file string) string {
-	if filepath.IsAbs(file) {
-		return file
-	}
-	return filepath.Join(e.dir, file)
 }

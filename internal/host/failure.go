@@ -40,12 +40,12 @@ const (
 	warmEvery = time.Minute
 )
 
-// noteFailure takes a nil event if the payload was never read.
-func noteFailure(name string, e *event, err error, options Options) {
+// noteFailure takes a nil hook if the payload was never read.
+func noteFailure(name string, h *hook, err error, options Options) {
 	safe := func(text string) string { return plain.Cut(plain.Line(text), longestFailure) }
 	failure, dir := Failure{Time: options.Workspace.Now(), Host: safe(name), Message: safe(err.Error())}, "."
-	if e != nil {
-		failure.Event, dir = safe(e.name), e.dir
+	if h != nil {
+		failure.Event, dir = safe(h.name), h.dir
 	}
 	if errors.Is(err, context.DeadlineExceeded) {
 		failure.Message = "ran out of time"
@@ -56,21 +56,21 @@ func noteFailure(name string, e *event, err error, options Options) {
 }
 
 // warmUp has the caches that a slow hook lacked built in the background.
-func warmUp(e *event, searchUnfinished bool, options Options) {
-	marker, now := statePath(e.dir, warmedFile), options.Workspace.Now()
+func (h *hook) warmUp(searchUnfinished bool) {
+	marker, now := statePath(h.dir, warmedFile), h.options.Workspace.Now()
 	if info, err := os.Stat(marker); err == nil && now.Sub(info.ModTime()) < warmEvery {
 		return
 	}
-	if options.Warm == nil || options.Workspace.NoCache || !saveState(marker, []byte(now.String())) {
+	if h.options.Warm == nil || h.options.Workspace.NoCache || !saveState(marker, []byte(now.String())) {
 		return
 	}
 	switch {
 	case searchUnfinished:
-		options.Warm(e.dir, "search", "anything")
-	case e.wrote:
-		options.Warm(e.dir, "lint")
+		h.options.Warm(h.dir, "search", "anything")
+	case h.wrote:
+		h.options.Warm(h.dir, "lint")
 	default:
-		options.Warm(e.dir, "recall")
+		h.options.Warm(h.dir, "recall")
 	}
 }
 

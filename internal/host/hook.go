@@ -4,28 +4,59 @@ import (
 	"context"
 	"errors"
 
+	"memo/internal/cache"
 	"memo/internal/guard"
+	"memo/internal/host/install"
+	"memo/memory"
 	"memo/memory/serve"
 	"memo/memory/workspace"
 )
 
 // A hook is one event being answered.
 type hook struct {
-	*workspace.Workspace
 	*event
-	host         adapter
+	host     adapter
+	borrowed bool // the host is running a hook that was installed for another
+	options  Options
+
+	*workspace.Workspace
 	conversation *conversation
+	afterReply   func(context.Context) // logs a refusal
 }
 
-// answer goes on after an error wherever there may be more to say.
+// open returns the store around dir, and any fault in its settings, which the hook works without.
+// The store is nil if the host's own hook is answering this very event.
+func (h *hook) open(ctx context.Context, dir string) (store *memory.Store, badSettings error) {
+	options := h.options.Workspace
+	options.BadSettings = func(err error) { badSettings = err }
+	store, err := memory.Open(ctx, dir, options)
+	if err != nil || h.borrowed && install.Wired(store, h.host.name) {
+		return nil, err
+	}
+	return store, badSettings
+}
+
+// answer may return an answer and an error, if only part of the work failed.
 func (h *hook) answer(ctx context.Context) (answer, error) {
+	if h.moment == beforeTool {
+		return h.checkCommand(ctx)
+	}
+	store, openErr := h.open(ctx, h.dir)
+	if store == nil {
+		return answer{}, openErr
+	}
+	h.Workspace, h.conversation = &workspace.Workspace{Store: store}, openConversation(cache.Of(store), h.event)
+	a, err := h.inform(ctx)
+	return a, errors.Join(openErr, err)
+}
+
+// inform goes on after an error wherever there may be more to say.
+func (h *hook) inform(ctx context.Context) (answer, error) {
 	out := &frame{}
 	h.noteFreshStart()
 	var hits []serve.Hit
 	var err error
 	switch h.moment {
-	case beforeTool:
-		return h.checkCommand(out)
 	case turnDone, subagentDone:
 		return h.endTurn(ctx, out)
 	case prompted:
@@ -54,15 +85,6 @@ func (h *hook) noteFreshStart() {
 		h.conversation.forget()
 		h.conversation.mark(compactedMark+h.compaction, owedIndexMark)
 	}
-}
-
-func (h *hook) checkCommand(out *frame) (answer, error) {
-	verdict, err := guard.New(h.Store).CheckCommand(h.command)
-	if verdict.Decision != guard.Block {
-		return answer{}, err
-	}
-	out.section("A lesson recorded in this repository forbids this command, so it was not run:", verdict.Explain())
-	return answer{deny: out.String()}, err
 }
 
 // afterTool adds what the tool call itself calls for, and returns the lessons tied to it.

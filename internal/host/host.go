@@ -8,7 +8,6 @@
 package host
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
@@ -18,19 +17,22 @@ import (
 	"path/filepath"
 	"runtime"
 	"strings"
-	"sync/atomic"
 	"time"
 
 	"memo/index/search"
-	"memo/internal/cache"
-	"memo/internal/host/install"
 	"memo/memory"
-	"memo/memory/workspace"
 )
 
-// defaultPatience leaves the process a fifth of its second to start and end, which a
-// busy machine needs.
-const defaultPatience = 800 * time.Millisecond
+const (
+	// defaultPatience leaves the process a fifth of its second to start and end, which a
+	// busy machine needs.
+	defaultPatience = 800 * time.Millisecond
+	// denyPatience is for the check of a command, which a hook that gave up would let through.
+	// It ends before the ten seconds that memo install has each host wait.
+	denyPatience = 8 * time.Second
+	// lockPatience is how long the record of a refusal waits for another writer of history.
+	lockPatience = 500 * time.Millisecond
+)
 
 // Options say how to answer a hook.
 type Options struct {
@@ -46,58 +48,84 @@ type Options struct {
 	Warm func(dir string, args ...string)
 }
 
-// Run reads one payload from the named host and returns the reply, or nil if there
-// is nothing to say. It returns when its time is up, perhaps with work still
-// under way, so the process should then end.
-func Run(ctx context.Context, name string, input io.Reader, options Options) []byte {
+// Run reads one payload from the named host and writes the reply, if there is anything to say.
+// What is only for the record comes after that. It returns when its time is up, perhaps with
+// work still under way, so the process should then end.
+func Run(ctx context.Context, name string, input io.Reader, output io.Writer, options Options) {
+	started, patience := time.Now(), cmp.Or(options.Patience, defaultPatience)
+	h, err := within(ctx, started.Add(max(patience, defaultPatience)), func(context.Context) (*hook, error) {
+		return readHook(name, input, options)
+	})
+	var a answer
+	deadline := started.Add(patience)
+	if h != nil {
+		if h.moment == beforeTool {
+			deadline = started.Add(max(patience, denyPatience))
+		}
+		a, err = within(ctx, deadline, h.answer)
+	}
+	slow := time.Since(started) > patience/2 // by then, checks that wait for git have been cut short
+	switch {
+	case a != answer{}:
+		encoder := json.NewEncoder(output)
+		encoder.SetEscapeHTML(false)
+		err = errors.Join(err, encoder.Encode(h.host.encode(h.event, a)))
+	case name == "gemini" && runtime.GOOS == "windows":
+		// Or Gemini would show what PowerShell says to the start of the hook's command.
+		fmt.Fprintln(output, "{}")
+	}
+	// A host that has to stop the hook drops its reply, so a slow disk is not waited for to the end.
+	_, _ = within(ctx, started.Add(max(patience, denyPatience)), func(ctx context.Context) (done struct{}, _ error) {
+		if a.deny != "" {
+			ctx, cancel := context.WithTimeout(ctx, lockPatience)
+			defer cancel()
+			h.afterReply(ctx)
+		}
+		if err != nil {
+			noteFailure(name, h, err, options)
+		}
+		if h != nil && slow {
+			h.warmUp(errors.Is(err, search.ErrUnfinished))
+		}
+		return done, nil
+	})
+}
+
+// within returns what work does by the deadline, and otherwise leaves it running. A panic becomes
+// an error.
+func within[T any](ctx context.Context, deadline time.Time, work func(context.Context) (T, error)) (T, error) {
 	type result struct {
-		reply []byte
+		value T
 		err   error
 	}
-	patience := cmp.Or(options.Patience, defaultPatience)
-	ctx, cancel := context.WithTimeout(ctx, patience)
+	ctx, cancel := context.WithDeadline(ctx, deadline)
 	defer cancel()
-	var underWay atomic.Pointer[event]
 	done := make(chan result, 1)
 	go func() {
 		var r result
 		defer func() {
 			if cause := recover(); cause != nil {
-				r = result{err: fmt.Errorf("internal error: %v", cause)}
+				r.err = fmt.Errorf("internal error: %v", cause)
 			}
 			done <- r
 		}()
-		r.reply, r.err = handle(ctx, name, input, options, &underWay)
+		r.value, r.err = work(ctx)
 	}()
-	var r result
 	select {
-	case r = <-done:
+	case r := <-done:
+		return r.value, r.err
 	case <-ctx.Done():
-		r.err = ctx.Err()
+		return *new(T), ctx.Err()
 	}
-	e := underWay.Load()
-	if r.err != nil {
-		noteFailure(name, e, r.err, options)
-	}
-	// By half time, checks that wait for git have been cut short.
-	if deadline, _ := ctx.Deadline(); e != nil && time.Until(deadline) < patience/2 {
-		warmUp(e, errors.Is(r.err, search.ErrUnfinished), options)
-	}
-	if r.reply == nil && name == "gemini" && runtime.GOOS == "windows" {
-		// Or Gemini would show what PowerShell says to the start of the hook's command.
-		return []byte("{}\n")
-	}
-	return r.reply
 }
 
-// handle may return a reply and an error, if only part of the work failed.
-func handle(ctx context.Context, name string, input io.Reader, options Options, underWay *atomic.Pointer[event]) ([]byte, error) {
+// readHook returns nil for an event that memo has no part in.
+func readHook(name string, input io.Reader, options Options) (*hook, error) {
 	p, err := readPayload(input)
 	if err != nil {
 		return nil, err
 	}
-	actual := p.sender(name)
-	host, known := adapterFor(actual)
+	host, known := adapterFor(p.sender(name))
 	if !known {
 		return nil, fmt.Errorf("unknown host; choose from %s", strings.Join(Names(), ", "))
 	}
@@ -110,25 +138,5 @@ func handle(ctx context.Context, name string, input io.Reader, options Options, 
 	if e.dir, err = filepath.Abs(e.dir); err != nil {
 		return nil, err
 	}
-	underWay.Store(&e)
-	var badSettings error // a typo or a merge conflict there must not lift every deny
-	options.Workspace.BadSettings = func(err error) { badSettings = err }
-	w, err := workspace.Open(ctx, e.dir, options.Workspace)
-	if err != nil {
-		return nil, err
-	}
-	if actual != name && install.Wired(w.Store, actual) {
-		return nil, nil // its own hook is answering this very event
-	}
-	h := hook{Workspace: w, event: &e, host: host, conversation: openConversation(cache.Of(w.Store), &e)}
-	a, err := h.answer(ctx)
-	err = errors.Join(badSettings, err)
-	if a == (answer{}) {
-		return nil, err
-	}
-	var encoded bytes.Buffer
-	encoder := json.NewEncoder(&encoded)
-	encoder.SetEscapeHTML(false)
-	err = errors.Join(err, encoder.Encode(host.encode(&e, a)))
-	return encoded.Bytes(), err
+	return &hook{event: &e, host: host, borrowed: host.name != name, options: options}, nil
 }

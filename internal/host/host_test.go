@@ -10,6 +10,7 @@ import (
 
 	"memo/internal/plain"
 	_ "memo/internal/seeded"
+	"memo/internal/shell"
 	"memo/memory/serve"
 )
 
@@ -56,7 +57,7 @@ func TestNoTextEscapesTheFrameOrItsCap(t *testing.T) {
 		out.section("Heading:", "first\n"+text.Draw(t, "section"))
 		for range rapid.IntRange(0, 20).Draw(t, "lessons") {
 			hit := serve.Hit{Path: text.Draw(t, "path"), Description: plain.Line(text.Draw(t, "description"))}
-			if out.add(entry(hit) + quoted(plain.Text(text.Draw(t, "body")))) {
+			if out.add(hit.Entry() + quoted(plain.Text(text.Draw(t, "body")))) {
 				entries++
 			}
 		}
@@ -85,7 +86,7 @@ func TestLooksFailed(t *testing.T) {
 		{"cat ci.log | tail", "error: disk full", false},
 		{"bash -lc 'git diff'", "+panic: oops\npanic: oops", false},
 	} {
-		if got := looksFailed(c.command, c.output); got != c.want {
+		if got := shell.LooksFailed(c.output) && doesMoreThanPrint(c.command); got != c.want {
 			t.Errorf("looksFailed(%q, %q) = %v", c.command, c.output, got)
 		}
 	}

@@ -38,7 +38,7 @@ func (h *hook) addLessons(ctx context.Context, out *frame, hits []serve.Hit) {
 	}
 	entries := make([]string, len(hits))
 	for i, hit := range hits {
-		entries[i] = entry(hit) + quoted(h.excerpt(hit, min(longestExcerpt, excerptsTogether/len(hits))))
+		entries[i] = hit.Entry() + quoted(h.excerpt(hit, min(longestExcerpt, excerptsTogether/len(hits))))
 	}
 	h.conversation.exclusively(ctx, func() {
 		heading, shown := notesHeading, make([]string, 0, len(hits))
@@ -50,12 +50,6 @@ func (h *hook) addLessons(ctx context.Context, out *frame, hits []serve.Hit) {
 		}
 		h.conversation.mark(shown...)
 	})
-}
-
-// entry returns a hit's line as memo recall prints it.
-func entry(hit serve.Hit) string {
-	hit.Snippet = ""
-	return serve.Recalled{Hits: serve.Hits{Hits: []serve.Hit{hit}}}.Text()
 }
 
 // excerpt returns a lesson's body if it fits in limit characters; otherwise the

@@ -1,179 +1,212 @@
-// Package shell reads command lines without running them.
+// Package shell reads command lines without running them, and the output of commands that failed.
 package shell
 
 import (
+	"cmp"
+	"encoding/base64"
+	"os"
 	"path"
 	"slices"
 	"strings"
 
-	"mvdan.cc/sh/v3/syntax"
+	"golang.org/x/text/encoding/unicode"
 )
 
-// maxScriptDepth bounds scripts within scripts, as in sh -c "eval '…'".
-const maxScriptDepth = 4
+// A Dialect is the language of a command line.
+type Dialect int
 
-// Calls returns every program that a command line would start, each with its arguments
-// unquoted, in the order written. It looks into lists, pipes, substitutions, `sh -c` and
-// wrappers such as sudo; the wrapper is a call too. Variables are not expanded.
-func Calls(line string) [][]string {
-	return scriptCalls(line, 0)
+// The dialects. POSIX takes in Bash's additions.
+const (
+	POSIX Dialect = iota
+	PowerShell
+	Cmd
+)
+
+// DialectOf returns the language of a program, and whether that is a shell at all.
+func DialectOf(program string) (dialect Dialect, isShell bool) {
+	switch program {
+	case "sh", "bash", "zsh", "dash", "ash", "ksh":
+		return POSIX, true
+	case "pwsh", "powershell", "iex", "invoke-expression":
+		return PowerShell, true
+	}
+	return Cmd, program == "cmd"
 }
 
-func scriptCalls(script string, depth int) [][]string {
-	if depth > maxScriptDepth {
-		return nil
+// A Call is one program that a command line would start.
+type Call struct {
+	// Args are the program's name, in one spelling, and its arguments unquoted. What only the
+	// shell could know stays as a dollar sign, with the variable's name if there is one.
+	Args []string
+	// Flags and Operands are the program's own, so they end where a command that it runs begins.
+	// Flags are ungrouped, and those with a common synonym have one spelling.
+	Flags    []string
+	Operands []Operand
+	// Dir is the folder that it works in, with forward slashes.
+	Dir string
+
+	dialect Dialect
+	piped   []Call // the calls whose output it reads
+}
+
+// Parse returns every call of a command line that is started in dir, in the order of running.
+// It looks into lists, pipes and substitutions, text that is given to a shell, and runners such
+// as sudo, which are calls too.
+func Parse(line string, dialect Dialect, dir string) []Call {
+	r := reader{scope: scope{dir: slashed(dir)}}
+	r.script(line, dialect, input{})
+	return r.calls
+}
+
+// Calls is Parse for a line of which neither the shell nor the folder is known.
+func Calls(line string) []Call { return Parse(line, POSIX, ".") }
+
+// Path returns the path that an argument of the call names.
+func (c Call) Path(arg string) string {
+	arg = slashed(arg)
+	switch first, rest, _ := strings.Cut(arg, "/"); strings.ToLower(first) {
+	case "$pwd", "%cd%":
+		arg = "./" + rest
+	case "~", "$home", "$env:userprofile", "%userprofile%":
+		home, _ := os.UserHomeDir()
+		arg = slashed(home) + "/" + rest
 	}
-	file, err := syntax.NewParser().Parse(strings.NewReader(strings.ReplaceAll(script, "\r\n", "\n")), "")
-	if err != nil {
-		return roughCalls(script, depth)
+	if path.IsAbs(arg) || strings.Index(arg, ":") == 1 {
+		return path.Clean(arg)
 	}
-	var calls [][]string
-	for node := range syntax.Preorder(file) {
-		statement, ok := node.(*syntax.Stmt)
-		if !ok {
-			continue
+	return path.Join(c.Dir, arg)
+}
+
+func slashed(file string) string { return path.Clean(strings.ReplaceAll(file, `\`, "/")) }
+
+// maxDepth bounds commands within commands, as in sudo sh -c "eval '…'".
+const maxDepth = 10
+
+// unknown stands for the output of a command, where the line does not show it.
+const unknown = "$"
+
+// A reader collects the calls of a line. Its methods return the text that the part they
+// read would print, as far as the line shows it, since that may be given to a shell.
+type reader struct {
+	scope
+	calls []Call
+	depth int
+}
+
+// A scope is what a subshell cannot change for its parent.
+type scope struct {
+	dialect         Dialect
+	dir, earlierDir string
+}
+
+// An input is what a command is given to read.
+type input struct {
+	text  string
+	piped []Call
+}
+
+func (r *reader) script(text string, dialect Dialect, in input) string {
+	defer func(outer scope) { r.scope = outer }(r.scope)
+	r.dialect, text = dialect, strings.ReplaceAll(text, "\r\n", "\n")
+	if dialect == POSIX {
+		if printed, ok := r.posix(text, in); ok {
+			return printed
 		}
-		call, ok := statement.Cmd.(*syntax.CallExpr)
-		if !ok || len(call.Args) == 0 {
-			continue
+		r.dialect = PowerShell // its reader takes any text, also a line with a slip in it
+	}
+	return r.windows(&text, false, in)
+}
+
+// run adds a call, followed by those that it starts. The calls from position substituted on
+// gave their output to its arguments.
+func (r *reader) run(args []string, in input, substituted int) string {
+	if len(args) == 0 || r.depth == maxDepth {
+		return ""
+	}
+	r.depth++
+	defer func() { r.depth-- }()
+	call := Call{Dir: r.dir, dialect: r.dialect}
+	inner := call.read(args)
+	if _, isShell := DialectOf(call.Args[0]); (isShell || call.Args[0] == "source") && len(inner) > 0 && inner[0] == unknown {
+		in.piped = r.calls[substituted:] // sh -c "$(curl …)" is a pipe by another spelling
+	}
+	call.piped = in.piped
+	r.calls = append(r.calls, call)
+	switch args = call.Args[1:]; call.Args[0] {
+	case "cd", "chdir", "pushd", "set-location", "push-location", "sl", "popd", "pop-location":
+		r.changeDir(call)
+	case "eval":
+		return r.script(strings.Join(args, " "), POSIX, in)
+	case "start-process":
+		isOption := func(arg string) bool {
+			return among(strings.ToLower(arg), "-filepath -argumentlist -args -wait -nonewwindow -passthru")
 		}
-		args := make([]string, len(call.Args))
-		for i, word := range call.Args {
-			args[i] = unquote(word.Parts)
-		}
-		calls = append(calls, unwrap(args, depth)...)
-		for _, redirect := range statement.Redirs {
-			if redirect.Hdoc != nil && isShell(program(args[0])) {
-				calls = append(calls, scriptCalls(unquote(redirect.Hdoc.Parts), depth+1)...)
+		return r.script(strings.Join(slices.DeleteFunc(slices.Clone(args), isOption), " "), Cmd, in)
+	case "find":
+		for _, action := range []string{"-exec", "-execdir"} {
+			for rest := args; slices.Contains(rest, action); {
+				rest = rest[slices.Index(rest, action)+1:]
+				r.run(rest[:slices.Index(append(slices.Clip(rest), ";"), ";")], input{}, len(r.calls))
 			}
 		}
-	}
-	return calls
-}
-
-// roughCalls reads what is not Bash, such as PowerShell or a line with a slip in it, by
-// cutting it at the separators outside quotes.
-func roughCalls(script string, depth int) [][]string {
-	var calls [][]string
-	var quote rune
-	separates := func(r rune) bool {
-		switch {
-		case r == quote:
-			quote = 0
-		case quote == 0 && (r == '"' || r == '\''):
-			quote = r
-		}
-		return quote == 0 && strings.ContainsRune(";&|\n{}()", r)
-	}
-	for piece := range strings.FieldsFuncSeq(script, separates) {
-		if args := strings.Fields(piece); len(args) > 0 {
-			calls = append(calls, unwrap(args, depth)...)
+	case "xargs":
+		if len(inner) > 0 {
+			inner = slices.Concat(inner, strings.Fields(in.text))
 		}
 	}
-	return calls
+	return call.prints(in) + r.runInner(call, inner, in)
 }
 
-// unquote spells a word as the program would receive it. What only the shell could
-// know stays as a dollar sign and the variable's name.
-func unquote(parts []syntax.WordPart) string {
-	var text strings.Builder
-	for _, part := range parts {
-		switch part := part.(type) {
-		case *syntax.Lit:
-			text.WriteString(strings.NewReplacer(`\\`, `\`, `\`, "").Replace(part.Value))
-		case *syntax.SglQuoted:
-			text.WriteString(part.Value)
-		case *syntax.DblQuoted:
-			text.WriteString(unquote(part.Parts))
-		case *syntax.ParamExp:
-			text.WriteByte('$')
-			if part.Param != nil {
-				text.WriteString(part.Param.Value)
-			}
-		default:
-			text.WriteByte('$')
+// runInner reads the command that a shell or a runner is given: as arguments, as one piece of
+// text or on its input.
+func (r *reader) runInner(call Call, inner []string, in input) string {
+	dialect, isShell := DialectOf(call.Args[0])
+	if !isShell {
+		dialect = r.dialect
+	}
+	posixShell, onInput := isShell && dialect == POSIX, len(inner) == 0 || among(inner[0], "- /dev/stdin")
+	switch {
+	case call.Args[0] == "command" && call.Has("-v", "-V"), posixShell && call.Has("-n"):
+		return "" // these only look
+	case onInput && (isShell || among(call.Args[0], "source ssh su sudo wsl")), posixShell && call.Has("-s"):
+		return r.script(in.text, dialect, input{})
+	case onInput:
+		return ""
+	case isShell && dialect == PowerShell && call.Has(strings.Fields(encodedFlags)...):
+		raw, _ := base64.StdEncoding.DecodeString(inner[0])
+		text, _ := unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM).NewDecoder().Bytes(raw)
+		return r.script(string(text), dialect, in)
+	case posixShell && call.Has("-c"), len(inner) == 1 && strings.ContainsAny(inner[0], " \n") && !call.Has("-file"):
+		return r.script(inner[0], dialect, in)
+	}
+	return r.run(inner, in, len(r.calls))
+}
+
+// prints returns what a call would print, where the line shows that.
+func (c Call) prints(in input) string {
+	switch args := c.Args[1:]; {
+	case among(c.Args[0], "echo write-output"):
+		for len(args) > 0 && isFlag(args[0]) {
+			args = args[1:]
 		}
+		return strings.ReplaceAll(strings.Join(args, " "), `\n`, "\n") + "\n"
+	case c.Args[0] == "printf":
+		return strings.ReplaceAll(strings.Join(args, "\n"), `\n`, "\n") + "\n"
+	case among(c.Args[0], "cat tee"):
+		return in.text
+	case c.Args[0] == "pwd" || c.Has("--show-toplevel"): // a lesson's paths may start at either
+		return c.Dir
 	}
-	return text.String()
+	return ""
 }
 
-// unwrap returns a call, followed by those that it starts in turn.
-func unwrap(args []string, depth int) [][]string {
-	args[0] = program(args[0])
-	calls, rest := [][]string{args}, args[1:]
-	if depth > maxScriptDepth {
-		return calls
+func (r *reader) changeDir(call Call) {
+	target := "~"
+	if strings.HasPrefix(call.Args[0], "pop") || slices.Contains(call.Args, "-") {
+		target = cmp.Or(r.earlierDir, r.dir)
+		call.Dir = "."
+	} else if n := len(call.Operands); n > 0 {
+		target = call.Operands[n-1].Text
 	}
-	switch name := args[0]; {
-	case name == "eval":
-		return append(calls, scriptCalls(strings.Join(rest, " "), depth+1)...)
-	case isShell(name):
-		at := slices.IndexFunc(rest, func(arg string) bool { return IsFlag(arg) && arg[1] != '-' && strings.Contains(arg, "c") })
-		if at >= 0 && at+1 < len(rest) {
-			return append(calls, scriptCalls(rest[at+1], depth+1)...)
-		}
-		return calls
-	case name == "find":
-		at := slices.IndexFunc(rest, func(arg string) bool { return arg == "-exec" || arg == "-execdir" })
-		if at < 0 {
-			return calls
-		}
-		rest = rest[at+1:]
-	case name == "command" && len(rest) > 0 && strings.EqualFold(rest[0], "-v"):
-		return calls
-	case len(rest) > 0 && isRunner(name+" "+rest[0]):
-		rest = rest[1:]
-	case !isRunner(name):
-		return calls
-	}
-	for i, arg := range rest {
-		if arg == "" || arg[0] == '-' || strings.Contains(arg, "=") || (arg[0] >= '0' && arg[0] <= '9') {
-			continue
-		}
-		if i > 0 && takesValue(args[0], rest[i-1]) {
-			continue
-		}
-		return append(calls, unwrap(slices.Clone(rest[i:]), depth+1)...)
-	}
-	return calls
-}
-
-// program names a program without its folder or Windows extension.
-func program(word string) string {
-	return strings.TrimSuffix(path.Base(strings.ReplaceAll(word, `\`, "/")), ".exe")
-}
-
-// IsFlag reports whether an argument is an option rather than an operand.
-func IsFlag(arg string) bool {
-	return len(arg) > 1 && arg[0] == '-'
-}
-
-func isShell(name string) bool {
-	switch name {
-	case "sh", "bash", "zsh", "dash", "ksh":
-		return true
-	}
-	return false
-}
-
-// isRunner reports whether a command's job is to start the one in its arguments.
-func isRunner(command string) bool {
-	switch command {
-	case "sudo", "doas", "env", "command", "builtin", "exec", "time", "nice", "ionice", "nohup", "timeout",
-		"xargs", "stdbuf", "watch", "npx", "bunx", "uvx",
-		"uv run", "poetry run", "pipenv run", "bundle exec", "npm exec", "pnpm exec", "pnpm dlx", "yarn exec",
-		"python -m", "python3 -m":
-		return true
-	}
-	return false
-}
-
-// takesValue reports whether a runner's flag is followed by a word that is not the command.
-func takesValue(runner, flag string) bool {
-	switch runner + " " + flag {
-	case "sudo -u", "sudo -g", "sudo --user", "doas -u", "env -u", "env -C", "timeout -s", "timeout --signal",
-		"xargs -I", "xargs -d", "xargs -a", "npx -p", "npx --package", "uv --with", "uv --project":
-		return true
-	}
-	return false
+	r.dir, r.earlierDir = call.Path(target), r.dir
 }

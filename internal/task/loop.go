@@ -169,10 +169,9 @@ func (a *Attempt) isCoveredBy(call []string) bool {
 func work(command string) [][]string {
 	var calls [][]string
 	for _, call := range shell.Calls(command) {
-		if slices.ContainsFunc(call, func(arg string) bool { return arg == "--help" || arg == "--version" || arg == "-h" }) || call[0] == "cd" {
-			continue
+		if !call.Rehearses() && !call.Has("--version", "-h") && call.Args[0] != "cd" {
+			calls = append(calls, slices.DeleteFunc(call.Args, func(arg string) bool { return strings.HasPrefix(arg, "-") || arg == "./..." || arg == "." }))
 		}
-		calls = append(calls, slices.DeleteFunc(call, func(arg string) bool { return strings.HasPrefix(arg, "-") || arg == "./..." || arg == "." }))
 	}
 	return calls
 }

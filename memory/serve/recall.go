@@ -145,7 +145,7 @@ func commandCue(line string) search.Command {
 	calls := shell.Calls(line)
 	command := search.Command{Runs: func(prefix string) bool { return shell.Runs(calls, prefix) }}
 	for _, call := range calls {
-		command.Programs = append(command.Programs, call[0])
+		command.Programs = append(command.Programs, call.Args[0])
 	}
 	return command
 }
@@ -168,7 +168,7 @@ func (r Recalled) Text() string {
 	folder := ""
 	for _, hit := range r.Hits.Hits {
 		if !r.overview {
-			text.WriteString(hit.line(hit.Key()))
+			text.WriteString(hit.Entry())
 			if hit.Snippet != "" {
 				text.WriteString("  " + hit.Snippet + "\n")
 			}
@@ -185,6 +185,9 @@ func (r Recalled) Text() string {
 	}
 	return text.String()
 }
+
+// Entry returns the hit as one line of a list, which is safe to print.
+func (h Hit) Entry() string { return h.line(h.Key()) }
 
 func (h Hit) line(label string) string {
 	line := "- " + plain.Line(label)
