@@ -89,6 +89,22 @@ func (r *Repo) Tracks(ctx context.Context, path string) (bool, error) {
 	return out != "", err
 }
 
+// Knows reports whether git may have put a file where it is: whether it is tracked, in any
+// case of letters or in a submodule, and whether its content is stored in the repository, as it
+// still is after the file is untracked. Where git fails, it knows nothing.
+func (r *Repo) Knows(ctx context.Context, path string) (tracked, stored bool) {
+	first, _, _ := strings.Cut(path, "/")
+	files, _ := r.Matching(ctx, ":(icase,literal)"+first)
+	if slices.ContainsFunc(files, func(file string) bool { return strings.EqualFold(file, path) || strings.EqualFold(file, first) }) {
+		return true, true
+	}
+	return false, slices.ContainsFunc([]string{"--filters", "--no-filters"}, func(option string) bool {
+		blob, _ := r.line(ctx, "hash-object", option, "--", path)
+		_, err := r.line(ctx, "cat-file", "-e", blob)
+		return err == nil
+	})
+}
+
 // Matching lists the files in the index that match any of git's patterns, in which a star spans folders.
 func (r *Repo) Matching(ctx context.Context, patterns ...string) ([]string, error) {
 	return r.list(ctx, "", append([]string{"ls-files", "-z", "--"}, patterns...)...)

@@ -82,7 +82,7 @@ func (g *Guard) lessons(listing *memory.Listing) (on grounds) {
 
 func (g *Guard) grounds(listing *memory.Listing) (on grounds, err error) {
 	on = g.lessons(listing)
-	if on.task, err = g.Tasks.Folder().Open(); errors.Is(err, task.ErrNoTask) {
+	if on.task, err = g.Tasks.Open(); errors.Is(err, task.ErrNoTask) {
 		err = nil
 	}
 	return on, err

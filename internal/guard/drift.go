@@ -42,6 +42,7 @@ func (g *Guard) Drift(ctx context.Context, activity string) (drift.Result, error
 		}
 		files = append(files, drift.Change{Path: change.Path, Added: added.String()})
 	}
+	t.Scope = t.ScopeIn(g.Store.Top)
 	return judge(g.words(), t).Diff(files), nil
 }
 

@@ -23,7 +23,7 @@ func (g *Guard) RecordAttempt(attempt task.Attempt) (Verdict, error) {
 // CommandFailed is RecordAttempt for a hook. It records nothing with no task open, for a
 // command that gave no message, such as a search with no match, or for memo's own verdicts.
 func (g *Guard) CommandFailed(command, output string) (Verdict, error) {
-	_, err := g.Tasks.Folder().Open()
+	_, err := g.Tasks.Open()
 	if errors.Is(err, task.ErrNoTask) {
 		return Conclude(command, nil), nil
 	}
@@ -36,14 +36,15 @@ func (g *Guard) CommandFailed(command, output string) (Verdict, error) {
 
 // CommandPassed ends the loop of a command that had failed. Otherwise it writes nothing.
 func (g *Guard) CommandPassed(command string) error {
-	t, err := g.Tasks.Folder().Open()
+	t, err := g.Tasks.Open()
 	if errors.Is(err, task.ErrNoTask) {
 		return nil
 	}
 	if err != nil || strings.TrimSpace(command) == "" || !t.Settles(command) {
 		return err
 	}
-	return g.Tasks.Folder().Append(g.Store.Now(), task.Passed(command))
+	_, err = g.Tasks.Note(task.Passed(command))
+	return err
 }
 
 // Loops judges the failures of the open task that no pass has ended.

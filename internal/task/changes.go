@@ -2,7 +2,6 @@ package task
 
 import (
 	"context"
-	"os"
 	"slices"
 
 	"memo/internal/git"
@@ -18,11 +17,7 @@ func (tr Tracker) changesSince(ctx context.Context, commit string) ([]git.FileDi
 	untracked, err := git.Of(tr.Store).Untracked(ctx)
 	for _, path := range slices.DeleteFunc(untracked, tr.Store.Owns) {
 		text := "" // for a link, a binary or a file too large to be written by hand
-		if info, err := os.Lstat(tr.Store.Abs(path)); err == nil && info.Mode().IsRegular() && info.Size() <= memory.MaxFileSize {
-			raw, err := os.ReadFile(tr.Store.Abs(path))
-			if err != nil {
-				return nil, err
-			}
+		if raw := git.Of(tr.Store).ReadFile(path, nil); len(raw) <= memory.MaxFileSize {
 			text, _ = memory.DecodeText(raw)
 		}
 		changes = append(changes, git.AddedFile(path, text))

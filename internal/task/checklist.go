@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"memo/internal/pathglob"
 	"memo/internal/plain"
 )
 
@@ -78,7 +79,7 @@ func (t *Task) contract() []Result {
 			checks = append(checks, Result{Check: check, Name: name, Status: NotRun, Detail: detail})
 		}
 	}
-	add(PathCheck, "", t.Paths...)
+	add(PathCheck, "", slices.DeleteFunc(slices.Clone(t.Paths), pathglob.Excludes)...)
 	add(BuildCheck, "", t.Builds...)
 	add(TestCheck, "", t.Tests...)
 	add(PlaceholderCheck, "", "none among the added lines")

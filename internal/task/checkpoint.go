@@ -1,12 +1,63 @@
 package task
 
 import (
+	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
+	"memo/internal/git"
 	"memo/internal/plain"
 )
+
+// Progress is the open task, held against the work tree as it is now.
+type Progress struct {
+	*Task
+	Now        Snapshot  `json:"now"`
+	Verifier   Checklist `json:"verifier"`
+	Cycles     Cycles    `json:"cycles"`
+	Checkpoint string    `json:"checkpoint"`
+}
+
+// Progress reads the open task. It runs no check and writes nothing.
+func (tr Tracker) Progress(ctx context.Context) (*Progress, error) {
+	t, err := tr.Open()
+	if err != nil {
+		return nil, err
+	}
+	now := Snapshot{Position: tr.Position(), InFlight: []string{}}
+	if git.Of(tr.Store) != nil {
+		tree, err := tr.workTree(ctx)
+		if err != nil {
+			return nil, err
+		}
+		changes, err := tr.changesSince(ctx, now.Commit)
+		if err != nil {
+			return nil, err
+		}
+		now.Tree = tree.Digest()
+		for _, change := range changes {
+			now.InFlight = append(now.InFlight, change.Path)
+		}
+	}
+	return tr.statusOf(t, now), nil
+}
+
+func (tr Tracker) statusOf(t *Task, now Snapshot) *Progress {
+	return &Progress{t, now, t.Checklist(now.Tree), t.Cycles(), t.Checkpoint(now, tr.Rejected(t))}
+}
+
+// Checkpoint returns the open task's checkpoint, or says that there is none.
+func (tr Tracker) Checkpoint(ctx context.Context) (string, error) {
+	status, err := tr.Progress(ctx)
+	if errors.Is(err, ErrNoTask) {
+		return "No task is open.", nil
+	} else if err != nil {
+		return "", err
+	}
+	return status.Checkpoint, nil
+}
 
 // A checkpoint is read at the start of every cycle, so it is held to these.
 const (

@@ -1,8 +1,10 @@
 package task
 
 import (
-	"fmt"
-	"strings"
+	"context"
+	"slices"
+
+	"memo/internal/atomicfile"
 )
 
 // Snapshot is where a work tree stands.
@@ -46,48 +48,26 @@ func (t *Task) LastHandoff() Handoff {
 	return t.Handoffs[len(t.Handoffs)-1]
 }
 
-// Cycles is what an outer loop has spent on a task.
-type Cycles struct {
-	Spent      int `json:"spent"`        // handoffs, those without progress counted twice
-	Idle       int `json:"idle"`         // handoffs in a row without progress
-	IdleOnItem int `json:"idle_on_item"` // of those, in a row on the present item
+// HandedOff reports the end of a cycle.
+type HandedOff struct {
+	*Progress
+	Path string `json:"path"` // of the checkpoint
 }
 
-// Cycles counts from the log, so the counts outlive any process.
-func (t *Task) Cycles() Cycles {
-	var c Cycles
-	for i, h := range t.Handoffs {
-		if h.Progress {
-			c = Cycles{Spent: c.Spent + 1}
-			continue
-		}
-		if i > 0 && !strings.EqualFold(h.Item, t.Handoffs[i-1].Item) {
-			c.IdleOnItem = 0
-		}
-		c = Cycles{c.Spent + 2, c.Idle + 1, c.IdleOnItem + 1}
+// HandOff ends a cycle of work, and writes the checkpoint for the next.
+func (tr Tracker) HandOff(ctx context.Context, note, next string) (out HandedOff, err error) {
+	status, err := tr.Progress(ctx)
+	if err != nil {
+		return out, err
 	}
-	if len(t.Done) > t.LastHandoff().steps {
-		c.Idle, c.IdleOnItem = 0, 0
+	entries := []Entry{status.Now.HandOff(note)}
+	if next != "" {
+		entries = slices.Insert(entries, 0, Next(next))
 	}
-	return c
-}
-
-// An agent that twice gets nowhere with one item will not on the third go; with other
-// items it gets one more.
-const (
-	maxIdleOnItem = 2
-	maxIdle       = 3
-)
-
-// ReasonToStop says why an outer loop should not start another cycle, or "" if it should.
-func (t *Task) ReasonToStop(maxCycles int) string {
-	switch c, item := t.Cycles(), t.LastHandoff().Item; {
-	case c.IdleOnItem >= maxIdleOnItem && item != "":
-		return fmt.Sprintf("%d handoffs without progress on %q", c.IdleOnItem, item)
-	case c.IdleOnItem >= maxIdleOnItem, c.Idle >= maxIdle:
-		return fmt.Sprintf("%d handoffs in a row without progress", c.Idle)
-	case c.Spent >= maxCycles:
-		return fmt.Sprintf("%d of %d cycles are spent, counting idle ones double", c.Spent, maxCycles)
+	t, err := tr.Note(entries...) // which has made the state folder, and refused a link in its place
+	if err != nil {
+		return out, err
 	}
-	return ""
+	out = HandedOff{tr.statusOf(t, status.Now), visible(handoffName)}
+	return out, atomicfile.Write(tr.Store.Abs(out.Path), []byte(out.Checkpoint), 0o666)
 }

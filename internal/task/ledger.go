@@ -1,14 +1,12 @@
 package task
 
 import (
+	"context"
 	"math"
-	"os"
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
-	"memo/internal/atomicfile"
 	"memo/memory"
 )
 
@@ -39,21 +37,31 @@ type RoleTotal struct {
 	Marked bool `json:"marked"`
 }
 
-// RecordRun adds a run to the ledger, which outlasts tasks.
-func (f Folder) RecordRun(now time.Time, run AgentRun) error {
+// RecordRun adds a run to the work tree's ledger, which outlasts tasks.
+func (tr Tracker) RecordRun(ctx context.Context, run AgentRun) error {
+	if err := memory.RefuseSecret(run.Role, "the role", "choose another"); err != nil { // its slug would escape masking
+		return err
+	}
 	entry := newEntry("run", memory.Slug(run.Role)).with("tokens", strconv.Itoa(run.Tokens)).
 		with("changed", strconv.Itoa(run.Changed)).with("refuted", strconv.Itoa(run.Refuted))
-	if _, err := os.Lstat(f.path(LedgerName)); isMissing(err) {
-		return atomicfile.Write(f.path(LedgerName), []byte("# Agent runs\n\n"+render(now, []Entry{entry})), 0o666)
-	}
-	return f.append(LedgerName, render(now, []Entry{entry}))
+	f := folderOf(tr.Store)
+	return f.locked(ctx, func() error {
+		ledger, err := f.read(ledgerName)
+		if err != nil {
+			return err
+		}
+		if len(ledger.content) == 0 {
+			ledger.content = []byte("# Agent runs\n\n")
+		}
+		return f.write(ledger, appendLog(ledger.content, tr.Store.Now(), entry))
+	})
 }
 
 // Ledger totals the recorded runs by role, in the order of their names.
-func (f Folder) Ledger() ([]RoleTotal, error) {
-	text, err := f.read(LedgerName)
+func (tr Tracker) Ledger() ([]RoleTotal, error) {
+	ledger, err := folderOf(tr.Store).readForUser(ledgerName)
 	byRole := map[string][]AgentRun{}
-	for _, entry := range parseLog(text) {
+	for _, entry := range readLog(ledger.content) {
 		number := func(key string) int {
 			n, _ := strconv.Atoi(strings.NewReplacer(",", "", "_", "").Replace(entry.get(key)))
 			return n

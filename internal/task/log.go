@@ -1,14 +1,13 @@
 package task
 
 import (
-	"errors"
 	"fmt"
-	"io/fs"
 	"strconv"
 	"strings"
 	"time"
 
 	"memo/internal/plain"
+	"memo/memory"
 )
 
 // Entry is one event in a log. It is written as a Markdown list item, "- TIME KIND: TEXT",
@@ -127,6 +126,33 @@ func render(now time.Time, entries []Entry) string {
 	return text.String()
 }
 
-func isMissing(err error) bool {
-	return errors.Is(err, fs.ErrNotExist)
+// readLog is parseLog for the bytes of a file.
+func readLog(content []byte) []Entry {
+	text, err := memory.DecodeText(content)
+	if err != nil {
+		text = string(content) // a stray byte spoils one line at most
+	}
+	return parseLog(text)
+}
+
+// appendLog returns a log with entries added, in the encoding that an editor has left it in.
+func appendLog(content []byte, now time.Time, entries ...Entry) []byte {
+	added := func(log string) string {
+		if log != "" && !strings.HasSuffix(log, "\n") {
+			log += "\n"
+		}
+		return log + render(now, entries)
+	}
+	if doc, err := memory.Decode(logName, content); err == nil {
+		return doc.Encode(added(doc.Text))
+	}
+	return []byte(added(string(content)))
+}
+
+// startOf returns when the task in a log started, which tells it from any other.
+func startOf(content []byte) time.Time {
+	if t := replay(readLog(content)); t != nil {
+		return t.Started
+	}
+	return time.Time{}
 }

@@ -11,83 +11,6 @@ import (
 	"memo/internal/git"
 )
 
-// Progress is the open task, held against the work tree as it is now.
-type Progress struct {
-	*Task
-	Now        Snapshot  `json:"now"`
-	Verifier   Checklist `json:"verifier"`
-	Cycles     Cycles    `json:"cycles"`
-	Checkpoint string    `json:"checkpoint"`
-}
-
-// Progress reads the open task. It runs no check and writes nothing.
-func (tr Tracker) Progress(ctx context.Context) (*Progress, error) {
-	t, err := tr.Open()
-	if err != nil {
-		return nil, err
-	}
-	now := Snapshot{Position: tr.Position(), InFlight: []string{}}
-	if git.Of(tr.Store) != nil {
-		tree, err := tr.workTree(ctx)
-		if err != nil {
-			return nil, err
-		}
-		changes, err := tr.changesSince(ctx, now.Commit)
-		if err != nil {
-			return nil, err
-		}
-		now.Tree = tree.Digest()
-		for _, change := range changes {
-			now.InFlight = append(now.InFlight, change.Path)
-		}
-	}
-	return tr.statusOf(t, now), nil
-}
-
-func (tr Tracker) statusOf(t *Task, now Snapshot) *Progress {
-	return &Progress{t, now, t.Checklist(now.Tree), t.Cycles(), t.Checkpoint(now, tr.Rejected(t))}
-}
-
-// Checkpoint returns the open task's checkpoint, or says that there is none.
-func (tr Tracker) Checkpoint(ctx context.Context) (string, error) {
-	status, err := tr.Progress(ctx)
-	if errors.Is(err, ErrNoTask) {
-		return "No task is open.", nil
-	} else if err != nil {
-		return "", err
-	}
-	return status.Checkpoint, nil
-}
-
-// HandedOff reports the end of a cycle.
-type HandedOff struct {
-	*Progress
-	Path string `json:"path"` // of the checkpoint
-}
-
-// HandOff ends a cycle of work, and writes the checkpoint for the next.
-func (tr Tracker) HandOff(ctx context.Context, note, next string) (out HandedOff, err error) {
-	status, err := tr.Progress(ctx)
-	if err != nil {
-		return out, err
-	}
-	entries := []Entry{status.Now.HandOff(note)}
-	if next != "" {
-		entries = slices.Insert(entries, 0, Next(next))
-	}
-	err = tr.locked(ctx, func() error {
-		t, err := tr.Note(entries...)
-		if err != nil {
-			return err
-		}
-		out.Progress = tr.statusOf(t, status.Now)
-		path, err := tr.Folder().SaveCheckpoint(out.Progress.Checkpoint)
-		out.Path = tr.Store.Rel(path)
-		return err
-	})
-	return out, err
-}
-
 // Resumed is the answer to an outer loop, and what the next agent must know.
 type Resumed struct {
 	Decision   string   `json:"decision"` // Continue or Stop
@@ -173,4 +96,50 @@ func (tr Tracker) rewritten(ctx context.Context, old string, commits []git.Commi
 	return found && slices.ContainsFunc(commits, func(c git.Commit) bool {
 		return c.Authored.Equal(was.Authored) && (c.Tree == was.Tree || c.Subject == was.Subject)
 	})
+}
+
+// Cycles is what an outer loop has spent on a task.
+type Cycles struct {
+	Spent      int `json:"spent"`        // handoffs, those without progress counted twice
+	Idle       int `json:"idle"`         // handoffs in a row without progress
+	IdleOnItem int `json:"idle_on_item"` // of those, in a row on the present item
+}
+
+// Cycles counts from the log, so the counts outlive any process.
+func (t *Task) Cycles() Cycles {
+	var c Cycles
+	for i, h := range t.Handoffs {
+		if h.Progress {
+			c = Cycles{Spent: c.Spent + 1}
+			continue
+		}
+		if i > 0 && !strings.EqualFold(h.Item, t.Handoffs[i-1].Item) {
+			c.IdleOnItem = 0
+		}
+		c = Cycles{c.Spent + 2, c.Idle + 1, c.IdleOnItem + 1}
+	}
+	if len(t.Done) > t.LastHandoff().steps {
+		c.Idle, c.IdleOnItem = 0, 0
+	}
+	return c
+}
+
+// An agent that twice gets nowhere with one item will not on the third go; with other
+// items it gets one more.
+const (
+	maxIdleOnItem = 2
+	maxIdle       = 3
+)
+
+// ReasonToStop says why an outer loop should not start another cycle, or "" if it should.
+func (t *Task) ReasonToStop(maxCycles int) string {
+	switch c, item := t.Cycles(), t.LastHandoff().Item; {
+	case c.IdleOnItem >= maxIdleOnItem && item != "":
+		return fmt.Sprintf("%d handoffs without progress on %q", c.IdleOnItem, item)
+	case c.IdleOnItem >= maxIdleOnItem, c.Idle >= maxIdle:
+		return fmt.Sprintf("%d handoffs in a row without progress", c.Idle)
+	case c.Spent >= maxCycles:
+		return fmt.Sprintf("%d of %d cycles are spent, counting idle ones double", c.Spent, maxCycles)
+	}
+	return ""
 }

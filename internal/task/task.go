@@ -1,19 +1,21 @@
 // Package task keeps the state of the work in hand, so that it outlives an agent's context.
 //
-// A task is an append-only log in readable Markdown, one for each work tree. Functions such
-// as [Plan.Start] and [Step.Entry] make entries, a [Folder] stores them, and a [Task] is what
-// they add up to. Only [Run] starts a command.
+// A task is an append-only log in readable Markdown, one for each work tree. A [Tracker] adds
+// entries to it, and a [Task] is what they add up to. Only [Tracker.Verify] starts a command.
 package task
 
 import (
 	"cmp"
 	"crypto/sha256"
 	"fmt"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 
 	"memo/internal/git"
+	"memo/internal/pathglob"
 )
 
 // Plan is what a task is for, and the contract that shows it to be done.
@@ -60,6 +62,7 @@ type Task struct {
 	Attempts []Attempt `json:"attempts"` // failures that no pass has ended
 	Handoffs []Handoff `json:"handoffs"`
 
+	oldGlobs []string // those given before globs had the meaning of .gitignore
 	earlier  string   // digests of the changes that were there at the start
 	results  []Result // the last of each check
 	sentBack bool     // by the stop hook, since the last verification
@@ -100,6 +103,9 @@ func (p Plan) Amend(dropped []string) Entry {
 func (p Plan) fill(e Entry) Entry {
 	e = e.with("criterion", p.Criteria...).withExact("scope", p.Scope...).withExact("path", p.Paths...)
 	e = e.withExact("build", p.Builds...).withExact("test", p.Tests...).with("evidence", p.Evidence...)
+	if len(p.Scope)+len(p.Paths) > 0 {
+		e = e.with("globs", "gitignore")
+	}
 	if p.TimeLimit > 0 {
 		e = e.with("time-limit", p.TimeLimit.String())
 	}
@@ -136,6 +142,28 @@ func (p *Plan) amend(e Entry) {
 	if limit, err := time.ParseDuration(e.get("time-limit")); err == nil {
 		p.TimeLimit = limit
 	}
+}
+
+// required returns one of Paths with the exclusions that follow it. An old glob applied from
+// the top only, and still does.
+func (t *Task) required(glob string) []string {
+	later := slices.Clone(t.Paths[slices.Index(t.Paths, glob)+1:])
+	if slices.Contains(t.oldGlobs, glob) {
+		glob = pathglob.Anchor(glob)
+	}
+	return append([]string{glob}, slices.DeleteFunc(later, func(glob string) bool { return !pathglob.Excludes(glob) })...)
+}
+
+// ScopeIn returns Scope as it is to be matched in a work tree. An old glob that names a folder
+// meant the one at the top, and still does.
+func (t *Task) ScopeIn(top string) []string {
+	globs := slices.Clone(t.Scope)
+	for i, glob := range globs {
+		if info, err := os.Stat(filepath.Join(top, glob)); slices.Contains(t.oldGlobs, glob) && (err == nil && info.IsDir() || strings.HasSuffix(glob, "/")) {
+			globs[i] = pathglob.Anchor(glob)
+		}
+	}
+	return globs
 }
 
 func (e Entry) at(p Position) Entry {
@@ -187,6 +215,10 @@ func (t *Task) apply(e Entry) {
 	switch e.Kind {
 	case "start", "amend":
 		t.amend(e)
+		globs := append(e.all("scope"), e.all("path")...)
+		if t.oldGlobs = without(t.oldGlobs, globs...); e.get("globs") == "" {
+			t.oldGlobs = append(t.oldGlobs, globs...)
+		}
 	case "done":
 		t.Done = append(t.Done, Step{Text: e.Text, Commits: e.all("commit"), At: e.At})
 		if strings.EqualFold(t.Next, e.Text) {

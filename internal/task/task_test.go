@@ -13,6 +13,7 @@ import (
 	"memo/internal/git"
 	"memo/internal/plain"
 	_ "memo/internal/seeded"
+	"memo/memory"
 )
 
 var noon = time.Date(2027, 1, 4, 12, 0, 0, 0, time.UTC)
@@ -35,20 +36,28 @@ func FuzzLog(f *testing.F) {
 
 func TestParallelWritersLoseNothing(t *testing.T) {
 	const writers = 32
-	folder := Folder(t.TempDir())
-	if err := folder.Start(noon, Plan{Goal: "A goal"}.Start(Position{}, nil)); err != nil {
+	top := t.TempDir()
+	tracker := func() Tracker {
+		store, err := memory.Open(t.Context(), top, memory.Options{NoCache: true})
+		if err != nil {
+			t.Fatal(err)
+		}
+		return Tracker{Store: store}
+	}
+	if _, err := tracker().Start(t.Context(), Plan{Goal: "A goal"}); err != nil {
 		t.Fatal(err)
 	}
 	var group sync.WaitGroup
 	for i := range writers {
+		writer := tracker()
 		group.Go(func() {
-			if err := folder.Append(noon, Step{Text: fmt.Sprint("step ", i), Commits: []string{"abc"}}.Entry()); err != nil {
+			if _, err := writer.Note(Step{Text: fmt.Sprint("step ", i), Commits: []string{"abc"}}.Entry()); err != nil {
 				t.Error(err)
 			}
 		})
 	}
 	group.Wait()
-	if got, err := folder.Open(); err != nil || len(got.Done) != writers || len(got.Commits()) != writers {
+	if got, err := tracker().Open(); err != nil || len(got.Done) != writers || len(got.Commits()) != writers {
 		t.Fatalf("read back %+v, %v", got, err)
 	}
 }
@@ -149,7 +158,7 @@ func TestFindPlaceholders(t *testing.T) {
 		"// Lists each todo of the user.":        Pass,
 		"except NotImplementedError:":            Pass,
 	} {
-		if got, _ := FindPlaceholders([]git.FileDiff{git.AddedFile("f", line)}); got != want {
+		if got, _ := findPlaceholders([]git.FileDiff{git.AddedFile("f", line)}); got != want {
 			t.Errorf("%q: %s", line, got)
 		}
 	}

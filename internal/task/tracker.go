@@ -3,11 +3,13 @@ package task
 import (
 	"context"
 	"errors"
+	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"memo/internal/git"
+	"memo/internal/pathglob"
 	"memo/memory"
 )
 
@@ -29,43 +31,79 @@ func (tr Tracker) Position() Position {
 	return Position{Branch: head.Branch, Commit: head.Commit}
 }
 
-// Folder is the work tree's own state folder, also when the lessons are kept elsewhere.
-func (tr Tracker) Folder() Folder { return Folder(tr.Store.Abs(memory.StateName)) }
+// ErrNoTask means that no task is open in this work tree.
+var ErrNoTask = errors.New(`no task is open; begin one with memo task start "GOAL"`)
 
-// Open returns the open task, or a Refusal that wraps ErrNoTask.
+// Open returns the open task, or a Refusal that wraps [ErrNoTask].
 func (tr Tracker) Open() (*Task, error) {
-	t, err := tr.Folder().Open()
-	if errors.Is(err, ErrNoTask) {
-		err = memory.Refusal{Err: err}
+	log, err := folderOf(tr.Store).readForUser(logName)
+	if err != nil {
+		return nil, err
 	}
-	return t, err
+	return taskIn(log.content)
 }
 
-// locked runs a step that must not overlap another memo's.
-func (tr Tracker) locked(ctx context.Context, step func() error) (err error) {
-	store := tr.Store
-	if store.Detached {
-		if store, err = memory.Open(ctx, store.Top, memory.Options{}); err != nil {
+func taskIn(log []byte) (*Task, error) {
+	if len(log) == 0 {
+		return nil, memory.Refusal{Err: ErrNoTask}
+	}
+	t := replay(readLog(log))
+	if t == nil {
+		return nil, fmt.Errorf("%s has no line of the form \"- 2027-01-04T09:30:00Z start: GOAL\"; mend or delete it", visible(logName))
+	}
+	return t, nil
+}
+
+// update calls change with the log, while no other memo can write. It takes no context, since
+// an interrupted command still has its result recorded.
+func (tr Tracker) update(change func(f logFolder, log logFile) error) error {
+	f := folderOf(tr.Store)
+	return f.locked(context.Background(), func() error {
+		log, err := f.read(logName)
+		if err != nil {
 			return err
 		}
-	}
-	unlock, err := store.Lock(ctx)
-	if err != nil {
-		return err
-	}
-	defer unlock()
-	return step()
+		return change(f, log)
+	})
 }
 
 // Note adds entries to the open task's log, and returns the task as it then is.
-func (tr Tracker) Note(entries ...Entry) (*Task, error) {
-	if _, err := tr.Open(); err != nil {
+func (tr Tracker) Note(entries ...Entry) (t *Task, err error) {
+	if log, err := folderOf(tr.Store).read(logName); err == nil && len(log.content) == 0 {
+		return taskIn(nil) // without making the state folder
+	}
+	err = tr.update(func(f logFolder, log logFile) error {
+		content := appendLog(log.content, tr.Store.Now(), entries...)
+		if len(log.content) == 0 {
+			content = nil // another memo has finished the task
+		}
+		if t, err = taskIn(content); err != nil {
+			return err
+		}
+		return f.write(log, content)
+	})
+	return t, err
+}
+
+// savePlan adds a start or an amendment to a log that holds before. This alone lets a command
+// be run: it is noted as given where git cannot write, for as long as the plan holds it.
+func (tr Tracker) savePlan(f logFolder, log logFile, before []byte, given []string, change Entry) (*Task, error) {
+	content := appendLog(before, tr.Store.Now(), change)
+	t, err := taskIn(content)
+	if err != nil {
 		return nil, err
 	}
-	if err := tr.Folder().Append(tr.Store.Now(), entries...); err != nil {
+	for _, globs := range [][]string{t.Scope, t.Paths} {
+		if len(globs) > 0 && !slices.ContainsFunc(globs, func(glob string) bool { return !pathglob.Excludes(glob) }) {
+			return nil, memory.Refuse("%q has nothing to exclude from; give a glob before it, such as '**'", globs[0])
+		}
+	}
+	given = slices.Concat(given, change.all("build"), change.all("test"))
+	given = slices.DeleteFunc(slices.Concat(t.Builds, t.Tests), func(command string) bool { return !slices.Contains(given, command) })
+	if err := f.saveGiven(given); err != nil {
 		return nil, err
 	}
-	return tr.Open()
+	return t, f.write(log, content)
 }
 
 // preparePlan respells a plan's globs in place, from the top. Globs and commands are logged
@@ -91,7 +129,7 @@ func (tr Tracker) preparePlan(plan Plan) error {
 }
 
 // Start opens a task in this work tree, which holds one at a time.
-func (tr Tracker) Start(ctx context.Context, plan Plan) (*Task, error) {
+func (tr Tracker) Start(ctx context.Context, plan Plan) (t *Task, err error) {
 	if strings.TrimSpace(plan.Goal) == "" {
 		return nil, memory.Refuse("the goal is empty; say in a sentence what the task is for")
 	}
@@ -102,20 +140,16 @@ func (tr Tracker) Start(ctx context.Context, plan Plan) (*Task, error) {
 	if git.Of(tr.Store) != nil {
 		earlier, _ = tr.changesSince(ctx, tr.Position().Commit) // without it, drift only sees more
 	}
-	err := tr.locked(ctx, func() error {
-		open, err := tr.Folder().Open()
+	err = tr.update(func(f logFolder, log logFile) error {
+		open, err := taskIn(log.content)
 		if errors.Is(err, ErrNoTask) {
-			return tr.Folder().Start(tr.Store.Now(), plan.Start(tr.Position(), earlier))
-		}
-		if err == nil {
+			t, err = tr.savePlan(f, log, []byte("# Task\n\n"), nil, plan.Start(tr.Position(), earlier))
+		} else if err == nil {
 			err = memory.Refuse("the task %q is open; go on with memo task resume, or end it with memo task finish", open.Goal)
 		}
 		return err
 	})
-	if err != nil {
-		return nil, err
-	}
-	return tr.Open()
+	return t, err
 }
 
 // Amend adds to the open task's plan, after dropping the items named.
@@ -132,7 +166,14 @@ func (tr Tracker) Amend(plan Plan, dropped []string) (*Task, error) {
 	if err := tr.preparePlan(plan); err != nil {
 		return nil, err
 	}
-	return tr.Note(plan.Amend(dropped))
+	err = tr.update(func(f logFolder, log logFile) error {
+		given, err := f.given()
+		if err == nil {
+			t, err = tr.savePlan(f, log, log.content, given, plan.Amend(dropped))
+		}
+		return err
+	})
+	return t, err
 }
 
 // CompleteStep records a piece of work as done, with the commits named, or else with those
@@ -222,21 +263,13 @@ func (tr Tracker) Finish(ctx context.Context, abandon string) (ended Ended, err 
 	} else if !ended.Complete {
 		return ended, nil
 	}
-	err = tr.locked(ctx, func() error {
-		past, err := tr.Folder().Finish(tr.Store.Now(), outcome)
-		ended.Finished, ended.Log = err == nil, tr.Store.Rel(past)
+	err = tr.update(func(f logFolder, log logFile) error {
+		if _, err := taskIn(log.content); err != nil {
+			return err
+		}
+		ended.Log, err = f.finish(log, appendLog(log.content, tr.Store.Now(), newEntry("finish", outcome)))
 		return err
 	})
+	ended.Finished = err == nil
 	return ended, err
 }
-
-// RecordRun adds an agent's run to this work tree's ledger.
-func (tr Tracker) RecordRun(ctx context.Context, run AgentRun) error {
-	if err := memory.RefuseSecret(run.Role, "the role", "choose another"); err != nil { // its slug would escape masking
-		return err
-	}
-	return tr.locked(ctx, func() error { return tr.Folder().RecordRun(tr.Store.Now(), run) })
-}
-
-// Ledger totals the recorded runs by role.
-func (tr Tracker) Ledger() ([]RoleTotal, error) { return tr.Folder().Ledger() }

@@ -1,140 +1,165 @@
 package task
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"io"
+	"io/fs"
+	"maps"
 	"os"
-	"os/exec"
-	"regexp"
+	"slices"
 	"strings"
-	"sync"
 	"time"
 
-	"github.com/bmatcuk/doublestar/v4"
-
 	"memo/internal/git"
-	"memo/memory"
+	"memo/internal/pathglob"
+	"memo/internal/plain"
 )
 
-// FindPath checks that a file or folder under top matches a glob.
-func FindPath(top, glob string) (Status, string) {
-	glob = strings.TrimSuffix(glob, "/")
-	// A name such as app/[id]/page.tsx means itself before it means a pattern.
-	if _, err := os.Stat(top + "/" + glob); err == nil {
-		return Pass, ""
+var errNoTree = errors.New("results are tied to a git work tree, and this is none; run git init")
+
+// workTree is the content that results are tied to. Saving a lesson does not change it.
+func (tr Tracker) workTree(ctx context.Context) (git.Contents, error) {
+	if git.Of(tr.Store) == nil {
+		return nil, errNoTree
 	}
-	if found, _ := doublestar.Glob(os.DirFS(top), glob, doublestar.WithNoFollow()); len(found) > 0 {
-		return Pass, ""
-	}
-	return Fail, "no such file"
+	tree, err := git.Of(tr.Store).Contents(ctx)
+	maps.DeleteFunc(tree, func(path, _ string) bool { return tr.Store.Owns(path) })
+	return tree, err
 }
 
-// strayPatience is how long a command's children may hold its output open after it ends.
-const strayPatience = time.Second
-
-// Run runs a shell command in a folder, with no input. When the time is up, or the command
-// ends, whatever it started is ended too.
-func Run(ctx context.Context, dir, command string, limit time.Duration) (Status, string) {
-	timed, cancel := context.WithTimeout(ctx, limit)
-	defer cancel()
-	var output ends
-	cmd := shellCommand(timed, command)
-	cmd.Dir, cmd.Stdout, cmd.Stderr, cmd.WaitDelay = dir, &output, &output, strayPatience
-	err := cmd.Run()
-	if cmd.Process != nil {
-		_ = cmd.Cancel() // there is usually nothing left to end
+// Verify makes every check in the open task's contract, and records each result with the
+// tree that it was taken on. It is the only operation that runs a command of the user's.
+func (tr Tracker) Verify(ctx context.Context) (Checklist, error) {
+	t, err := tr.Open()
+	if err != nil {
+		return Checklist{}, err
 	}
-	switch {
-	case err == nil || errors.Is(err, exec.ErrWaitDelay):
-		return Pass, ""
-	case ctx.Err() != nil:
-		return NotRun, "interrupted"
-	case timed.Err() != nil:
-		return Fail, strings.TrimSpace(fmt.Sprintf("%s\nstopped at the time limit of %s", Excerpt(output.String()), limit))
-	case cmd.Process == nil:
-		return NotRun, err.Error()
+	before, err := tr.workTree(ctx)
+	if err != nil {
+		return Checklist{}, err
 	}
-	return Fail, strings.TrimSpace(Excerpt(output.String()) + "\n" + err.Error())
-}
-
-// ReadOutput reads what a command printed, whatever its size and bytes. Of a long output
-// it keeps the start and the end.
-func ReadOutput(r io.Reader) (string, error) {
-	var output ends
-	_, err := io.Copy(&output, r)
-	raw := output.String()
-	text, notText := memory.DecodeText([]byte(raw))
-	if notText != nil {
-		text = strings.ReplaceAll(raw, "\x00", "")
+	given, err := folderOf(tr.Store).given()
+	if err != nil {
+		return Checklist{}, err
 	}
-	return text, err
-}
-
-// keptBytes is how much is kept of each end of a command's output.
-const keptBytes = 128 << 10
-
-// ends keeps the start and the end of what is written to it.
-type ends struct {
-	head, tail []byte
-	cut        bool
-}
-
-func (e *ends) Write(p []byte) (int, error) {
-	room := min(len(p), keptBytes-len(e.head))
-	e.head, e.tail = append(e.head, p[:room]...), append(e.tail, p[room:]...)
-	if len(e.tail) > 2*keptBytes {
-		e.tail, e.cut = append(e.tail[:0], e.tail[len(e.tail)-keptBytes:]...), true
-	}
-	return len(p), nil
-}
-
-// String leaves out the lines at the cut, since half a secret would not be masked.
-func (e *ends) String() string {
-	head, tail := string(e.head), string(e.tail)
-	if e.cut {
-		head = head[:strings.LastIndexByte(head, '\n')+1]
-		_, tail, _ = strings.Cut(tail, "\n")
-	}
-	return head + tail
-}
-
-// placeholder matches a marker in a comment or message, but not context.TODO() or Status.TODO.
-var placeholder = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(strings.Join([]string{
-		`(^\s*[-*;%]*\s*|(//|#|/\*|<!--|--|\{#)\s*(.*\s)?|\b(panic|Error|Exception|fail)\(["'])@?(TODO|FIXME|XXX|TBD)($|[:(."']|\s+[^=])`,
-		`(//|#|/\*)\s*(?i:todo|fixme)\s*[:(]`,
-		`\b(todo|unimplemented)!\(|\b(raise|throw new) NotImplemented(Error|Exception)\b|= TODO\(`,
-		`(?i)\b(panic|throw|raise|errors?\.(new|errorf)|fatalerror)\b.*["'](not (yet )?implemented|unimplemented)\b`,
-		`(?i)(//|#|/\*)\s*(\.\.\.\s*)?(rest of (the )?(code|implementation)|your code here|implement (me|this|later)|placeholder\s*$)`,
-	}, "|"))
-})
-
-// shownPlaceholders keeps the checklist to a screen.
-const shownPlaceholders = 8
-
-// FindPlaceholders checks the added lines for work put off. A line that only moved is not new.
-func FindPlaceholders(changes []git.FileDiff) (Status, string) {
-	moved := map[string]int{}
-	for _, change := range changes {
-		for _, line := range change.Removed {
-			moved[strings.TrimSpace(line)]++
+	digest := before.Digest()
+	for _, last := range t.Checklist(digest).Checks {
+		if last.Check == EvidenceCheck {
+			continue
+		}
+		result := Result{Check: last.Check, Name: last.Name, Tree: digest}
+		result.Status, result.Detail = tr.makeCheck(ctx, t, result, before, given)
+		entries := []Entry{result.Entry()}
+		switch isCommand := result.Check == TestCheck || result.Check == BuildCheck; {
+		case isCommand && result.Status == Pass && t.Settles(result.Name):
+			entries = append(entries, Passed(result.Name))
+		case isCommand && result.Status == Fail && last.Status != Fail: // on the same tree, nothing new was tried
+			entries = append(entries, Attempt{Command: result.Name, Failure: result.Detail}.Entry())
+		}
+		if t, err = tr.Note(entries...); err != nil {
+			return Checklist{}, err
 		}
 	}
-	var found []string
-	for _, change := range changes {
-		found = append(found, change.Flag(func(line string) bool {
-			line = strings.TrimSpace(line)
-			if moved[line] > 0 {
-				moved[line]--
-				return false
-			}
-			return placeholder().MatchString(line)
-		})...)
+	after, err := tr.workTree(context.WithoutCancel(ctx))
+	if err != nil {
+		return Checklist{}, err
 	}
-	if len(found) == 0 {
-		return Pass, ""
+	if changed := before.Differences(after); len(changed) > 0 {
+		tr.Store.Warnf("the results have lapsed, since files changed while the checks ran: %s; if the checks write them, have git ignore them",
+			plain.List(changed, 5))
 	}
-	return Fail, strings.Join(firstOf(found, shownPlaceholders, excerptLineLength), "\n")
+	list := t.Checklist(after.Digest())
+	if list.Complete && len(t.Builds)+len(t.Tests) > 0 && len(t.Attempts) > 0 {
+		_, err = tr.Note(Passed(""))
+	}
+	return list, err
+}
+
+func (tr Tracker) makeCheck(ctx context.Context, t *Task, check Result, tree git.Contents, given []string) (Status, string) {
+	if ctx.Err() != nil {
+		return NotRun, "interrupted"
+	}
+	switch check.Check {
+	case PathCheck:
+		return tr.findPath(t.required(check.Name), tree)
+	case PlaceholderCheck:
+		changes, err := tr.Changes(ctx, t)
+		if err != nil {
+			return NotRun, err.Error()
+		}
+		return findPlaceholders(changes)
+	}
+	if !slices.Contains(given, check.Name) {
+		return NotRun, fmt.Sprintf("it was not given in this work tree, or was given to an earlier memo; if you trust it, give it again:\n"+
+			"memo task amend --%s '%s'", check.Check, strings.ReplaceAll(check.Name, "'", `'\''`))
+	}
+	return runCommand(ctx, tr.Store.Top, check.Name, cmp.Or(t.TimeLimit, time.Duration(tr.Store.Settings.Guard.WithDefaults().TimeLimit)))
+}
+
+// findPath checks that a file fits a required glob and the exclusions after it. A folder will
+// do where nothing is excluded. What git ignores counts only if the glob names it from the top,
+// as it does a build's output, so that a dependency's files do not meet the requirement.
+func (tr Tracker) findPath(globs []string, tree git.Contents) (Status, string) {
+	list := pathglob.Compile(globs...)
+	found := slices.ContainsFunc(slices.Collect(maps.Keys(tree)), func(file string) bool { return list.Match(file) })
+	globs[0] = pathglob.Anchor(globs[0])
+	list = pathglob.Compile(globs...)
+	_ = fs.WalkDir(os.DirFS(tr.Store.Top), pathglob.Base(globs[0]), func(path string, entry fs.DirEntry, _ error) error {
+		switch {
+		case found:
+			return fs.SkipAll
+		case entry == nil || path == ".": // what cannot be read meets nothing
+		case !entry.IsDir():
+			found = list.Match(path)
+		case entry.Name() == ".git":
+			return fs.SkipDir
+		default:
+			found = len(globs) == 1 && list.Match(path+"/")
+		}
+		return nil
+	})
+	if !found {
+		return Fail, "no such file"
+	}
+	return Pass, ""
+}
+
+// RecordEvidence logs a manual check or a review of the tree as it is now.
+func (tr Tracker) RecordEvidence(ctx context.Context, name, note string, passed bool) (Result, error) {
+	tree, err := tr.workTree(ctx)
+	if err != nil {
+		return Result{}, err
+	}
+	result := Result{Check: EvidenceCheck, Name: plain.Line(strings.TrimSpace(name)), Status: Fail, Detail: note, Tree: tree.Digest()}
+	if passed {
+		result.Status = Pass
+	}
+	_, err = tr.Note(result.Entry())
+	return result, err
+}
+
+// StopReason tells an agent that is about to stop what its task still lacks, or returns "".
+// It runs no check, and speaks once until there are new results.
+func (tr Tracker) StopReason(ctx context.Context) (string, error) {
+	t, err := tr.Open()
+	if errors.Is(err, ErrNoTask) || err == nil && (t.WasSentBack() || git.Of(tr.Store) == nil) {
+		return "", nil
+	}
+	if err != nil {
+		return "", err
+	}
+	tree, err := tr.workTree(ctx)
+	if err != nil {
+		return "", err
+	}
+	list := t.Checklist(tree.Digest())
+	if list.Complete {
+		return "", nil
+	}
+	if _, err := tr.Note(SentBack()); err != nil {
+		return "", err
+	}
+	return "The open task is not verified. Run `memo task verify` and mend what fails, or say what is left.\n" + list.Outstanding(), nil
 }
