@@ -92,7 +92,7 @@ func (tr Tracker) makeCheck(ctx context.Context, t *Task, check Result, tree git
 		return findPlaceholders(changes)
 	}
 	if !slices.Contains(given, check.Name) {
-		return NotRun, fmt.Sprintf("it was not given in this work tree, or was given to an earlier memo; if you trust it, give it again:\n"+
+		return NotRun, fmt.Sprintf("memo has no record that you gave this command here; if you trust it, give it again:\n"+
 			"memo task amend --%s '%s'", check.Check, strings.ReplaceAll(check.Name, "'", `'\''`))
 	}
 	return runCommand(ctx, tr.Store.Top, check.Name, cmp.Or(t.TimeLimit, time.Duration(tr.Store.Settings.Guard.WithDefaults().TimeLimit)))
