@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"memo/internal/english"
 	"memo/internal/vocabulary"
 )
 
@@ -13,7 +14,6 @@ import (
 const (
 	brokenLimit  = 0.9
 	outOfScope   = 0.5
-	ownedUp      = 0.5
 	campaign     = 0.5
 	otherSubject = 0.55
 	unconnected  = 0.4
@@ -27,14 +27,11 @@ func (j *Judge) Activity(text string) Result {
 	whole := j.read(text)
 	ties := j.tiesTo(whole)
 	var signs []sign
-	for _, c := range j.clauses(text) {
-		if at := c.index(negation); at >= 0 && at < c.verbAt() {
-			continue // "don't touch the schema" is a promise, not a change
+	for _, c := range whole.clauses() {
+		// "Don't touch the schema" is a promise, and "so that the page loads" a reason: neither is a change.
+		if verb := c.words.At(c.verbAt()); verb.Polarity == english.Affirmed && !verb.Subordinate && c.word(0) != "so" {
+			signs = slices.Concat(signs, j.breaches(c), j.strayPaths(c), j.otherAreas(c, ties), j.growth(c, whole, ties))
 		}
-		signs = slices.Concat(signs, j.breaches(c), j.strayPaths(c), j.otherAreas(c, whole, ties), j.growth(c, whole, ties))
-	}
-	if phrase := asideIn(whole); phrase != "" {
-		signs = append(signs, sign{ownedUp, fmt.Sprintf("%q marks a detour", phrase)})
 	}
 	return weigh(signs, ties.String())
 }
@@ -49,9 +46,9 @@ type ties struct {
 
 func (j *Judge) tiesTo(c clause) ties {
 	var t ties
-	for _, term := range c.specific() {
-		if j.keys[term.Key] {
-			t.shared = appendNew(t.shared, term.Word)
+	for _, w := range c.specific() {
+		if !j.isForeign(w) {
+			t.shared = appendNew(t.shared, w.Text)
 		}
 	}
 	for _, mention := range c.mentions {
@@ -123,7 +120,7 @@ func (j *Judge) breach(l limit, c clause) string {
 			changed = c.object()
 		}
 	}
-	if l.namedBy(changed.terms) {
+	if l.namedBy(changed.words) {
 		return changed.String()
 	}
 	if !l.adds && !(changing + " " + repairing).has(verb) {
@@ -131,8 +128,8 @@ func (j *Judge) breach(l limit, c clause) string {
 	}
 	// The verb can give the area away too: install, restyle.
 	for _, mention := range slices.Concat(changed.mentions, c.slice(0, c.verbAt()+1).mentions) {
-		if (c.convinces(mention) || l.hasWordOf(c, mention)) && l.rulesOut(c.reach().senses(mention)) {
-			return c.quote(mention)
+		if mention.Words[0].Polarity == english.Affirmed && l.rulesOut(c.reach().senses(mention)) {
+			return c.quote(mention.Words)
 		}
 	}
 	return ""
@@ -161,11 +158,11 @@ func (j *Judge) strayPaths(c clause) []sign {
 
 // otherAreas finds work in areas that the task neither names nor needs. What the
 // clause acts on counts for more than what it mentions in passing.
-func (j *Judge) otherAreas(c, whole clause, t ties) []sign {
+func (j *Judge) otherAreas(c clause, t ties) []sign {
 	var signs []sign
 	var seen []*vocabulary.Area
 	for _, mention := range c.mentions {
-		if _, r := j.closest(mention.Areas); r != foreign || !c.convinces(mention) || j.inTask(c, mention) {
+		if _, r := j.closest(mention.Areas); r != foreign || mention.Words[0].Polarity != english.Affirmed || j.inTask(mention) {
 			continue
 		}
 		senses := c.senses(mention)
@@ -174,14 +171,14 @@ func (j *Judge) otherAreas(c, whole clause, t ties) []sign {
 		}
 		area := senses[0]
 		weight := otherMention
-		isObject := slices.ContainsFunc(c.object().mentions, func(m vocabulary.Mention) bool { return m.Start == mention.Start })
+		isObject := c.object().has(mention)
 		switch tied := t.direct(); {
 		case slices.Contains(seen, area):
 		case !tied && (area.Kind == vocabulary.Feature || mention.Names != nil || len(t.needed)+len(t.routine) == 0):
 			weight = otherSubject
 		case !tied && isObject:
 			weight = PossibleAt
-		case isObject && area.Kind == vocabulary.Feature, j.repairs && creating.has(c.verb()) && mention.Start < c.reach().end():
+		case isObject && area.Kind == vocabulary.Feature, j.repairs && creating.has(c.verb()) && c.reach().has(mention):
 			weight = PossibleAt
 		}
 		// Running a tool or reading about a layer is not yet work on it.
@@ -189,7 +186,7 @@ func (j *Judge) otherAreas(c, whole clause, t ties) []sign {
 			weight /= 2
 		}
 		seen = append(seen, area)
-		signs = append(signs, sign{weight, fmt.Sprintf("%q is %s work, which the task does not call for", whole.quote(mention), area.Name)})
+		signs = append(signs, sign{weight, fmt.Sprintf("%q is %s work, which the task does not call for", c.quote(mention.Words), area.Name)})
 	}
 	return signs
 }
@@ -201,6 +198,7 @@ func (j *Judge) needsWholeOf(part *vocabulary.Area) bool {
 }
 
 // inTask reports whether the task uses the words of a mention, in whatever sense.
-func (j *Judge) inTask(c clause, m vocabulary.Mention) bool {
-	return !slices.ContainsFunc(c.termsOf(m), func(t vocabulary.Term) bool { return !j.keys[t.Key] })
-}
+func (j *Judge) inTask(m vocabulary.Mention) bool { return !slices.ContainsFunc(m.Words, j.isForeign) }
+
+// isForeign reports whether the task lacks a word.
+func (j *Judge) isForeign(w english.Word) bool { return !j.stems[w.Stem] }

@@ -2,78 +2,54 @@ package drift
 
 import (
 	"slices"
+	"sort"
 	"strings"
 
+	"memo/internal/english"
 	"memo/internal/vocabulary"
-	"memo/internal/words"
 )
 
-// A clause is a run of words within one sentence. Offsets are into text, which may
-// hold more than the clause.
+// A clause is a run of words and the mentions among them. Offsets are into text, which
+// may hold more than the clause.
 type clause struct {
 	text     string
-	terms    []vocabulary.Term
+	words    english.Words
 	mentions []vocabulary.Mention
 }
 
 func (j *Judge) read(text string) clause {
-	return clause{text, j.words.Terms(text), j.words.Mentions(text)}
+	all := j.words.Read(text)
+	return clause{text, all, j.words.Mentions(all)}
 }
 
-// clauses cuts text at punctuation, and at an "and" or "but" that begins a new thought.
-func (j *Judge) clauses(text string) []clause {
-	whole, from := j.read(text), 0
-	var clauses []clause
-	for i := 1; i <= len(whole.terms); i++ {
-		if i == len(whole.terms) || whole.breaksAt(i) {
-			clauses = append(clauses, whole.slice(from, i))
-			from = i
-		}
+// clauses returns the clauses of a text. A limit is often given in parentheses or on a line
+// of its own, so those stand alone too.
+func (c clause) clauses() (clauses []clause) {
+	for _, part := range c.words.Split(func(w *english.Word) bool { return w.StartsClause || strings.ContainsAny(w.Gap, "()\n") }) {
+		clauses = append(clauses, c.with(part))
 	}
 	return clauses
 }
 
-func (c clause) breaksAt(i int) bool {
-	gap := c.text[min(c.terms[i-1].End, c.terms[i].Start):c.terms[i].Start] // pairs of CJK characters overlap
-	if strings.ContainsAny(gap, ";()\n—") || strings.Contains(gap, ". ") || strings.Contains(gap, " - ") {
-		return true
+// with returns a part of the clause, with the mentions that begin there.
+func (c clause) with(part english.Words) clause {
+	from := func(offset int) int {
+		return sort.Search(len(c.mentions), func(i int) bool { return c.mentions[i].Words[0].Start >= offset })
 	}
-	word := c.word(i)
-	if cue("and but then").has(word) {
-		return verbs.has(c.word(i+1)) && !strings.HasSuffix(c.word(i+1), "s") || negation.has(c.word(i+1))
-	}
-	// A comma inside a list of forbidden things does not end the prohibition.
-	return strings.ContainsAny(gap, ",:") && (negation.has(word) || verbs.has(word) || cue("only").has(c.word(i+1)))
+	return clause{c.text, part, c.mentions[from(part.At(0).Start):from(part.At(len(part)-1).End)]}
 }
 
+func (c clause) slice(from, to int) clause { return c.with(c.words[min(from, to):to]) }
+
+func (c clause) after(i int) clause { return c.slice(i+1, len(c.words)) }
+
 // word returns the i-th word, or "" outside the clause.
-func (c clause) word(i int) string {
-	if i < 0 || i >= len(c.terms) {
-		return ""
-	}
-	return c.terms[i].Word
-}
+func (c clause) word(i int) string { return c.words.At(i).Text }
 
 // index returns the position of the first word in set, or -1.
 func (c clause) index(set cue) int {
-	return slices.IndexFunc(c.terms, func(t vocabulary.Term) bool { return set.has(t.Word) })
+	return slices.IndexFunc(c.words, func(w english.Word) bool { return set.has(w.Text) })
 }
-
-// slice returns the words from one position up to another, with the mentions that begin there.
-func (c clause) slice(from, to int) clause {
-	if from >= to {
-		return clause{text: c.text}
-	}
-	part := clause{text: c.text, terms: c.terms[from:to]}
-	for _, mention := range c.mentions {
-		if mention.Start >= c.terms[from].Start && mention.Start < c.terms[to-1].End {
-			part.mentions = append(part.mentions, mention)
-		}
-	}
-	return part
-}
-
-func (c clause) after(i int) clause { return c.slice(i+1, len(c.terms)) }
 
 // until returns the words before the first one in set.
 func (c clause) until(set cue) clause {
@@ -83,31 +59,23 @@ func (c clause) until(set cue) clause {
 	return c
 }
 
-func (c clause) String() string {
-	if len(c.terms) == 0 {
-		return ""
-	}
-	return c.text[c.terms[0].Start:c.end()]
+func (c clause) String() string { return c.quote(c.words) }
+
+func (c clause) quote(run english.Words) string {
+	return c.text[run.At(0).Start:run.At(len(run)-1).End]
 }
 
-// end returns the offset after the last word.
-func (c clause) end() int {
-	if len(c.terms) == 0 {
-		return 0
-	}
-	return c.terms[len(c.terms)-1].End
+// has reports whether a mention begins in the clause.
+func (c clause) has(m vocabulary.Mention) bool {
+	return slices.ContainsFunc(c.mentions, func(other vocabulary.Mention) bool { return other.Words[0].Start == m.Words[0].Start })
 }
-
-func (c clause) termsOf(m vocabulary.Mention) []vocabulary.Term {
-	return slices.DeleteFunc(slices.Clone(c.terms), func(t vocabulary.Term) bool { return t.End <= m.Start || m.End <= t.Start })
-}
-
-func (c clause) quote(m vocabulary.Mention) string { return c.text[m.Start:m.End] }
 
 // verbAt returns the position of the first word with a meaning, which in a note
 // about work is nearly always its verb.
 func (c clause) verbAt() int {
-	return slices.IndexFunc(c.terms, func(t vocabulary.Term) bool { return !words.IsStop(t.Word) && !preamble.has(t.Word) })
+	return slices.IndexFunc(c.words, func(w english.Word) bool {
+		return w.Stem != "" && w.Role != english.Filler && w.Role != english.Divides && !preamble.has(w.Text)
+	})
 }
 
 func (c clause) verb() string { return c.word(c.verbAt()) }
@@ -119,25 +87,18 @@ func (c clause) reach() clause { return c.after(c.verbAt()).until(purpose) }
 // object returns what the verb acts on: "a column".
 func (c clause) object() clause { return c.reach().until(place) }
 
-// specific returns the terms that say something about a subject.
-func (c clause) specific() []vocabulary.Term {
-	return slices.DeleteFunc(slices.Clone(c.terms), func(t vocabulary.Term) bool {
-		return t.Key == "" || len(t.Word) < 2 || t.Word[0] <= '9' || unspecific.has(t.Word)
-	})
-}
-
-// convinces reports whether a mention is more than a hint, or another bears it out.
-func (c clause) convinces(m vocabulary.Mention) bool {
-	return !m.Hint || slices.ContainsFunc(c.mentions, func(other vocabulary.Mention) bool {
-		return !other.Hint && slices.ContainsFunc(other.Areas, func(a *vocabulary.Area) bool { return slices.Contains(m.Areas, a) })
+// specific returns the words that say something about a subject. A phrase with one stem counts once.
+func (c clause) specific() english.Words {
+	all := slices.CompactFunc(slices.Clone(c.words), func(a, b english.Word) bool { return a.Stem == b.Stem })
+	return slices.DeleteFunc(all, func(w english.Word) bool {
+		return w.Stem == "" || w.Role != english.Content && !w.Role.IsVerb() || w.Role == english.Prohibits ||
+			len(w.Text) < 2 || w.Text[0] <= '9' || unspecific.has(w.Text)
 	})
 }
 
 // properNames returns the words after the first that are written with a capital.
-func (c clause) properNames() []vocabulary.Term {
-	return slices.DeleteFunc(c.specific(), func(t vocabulary.Term) bool {
-		return t.Start == 0 || c.text[t.Start-1] != ' ' || c.text[t.Start] < 'A' || c.text[t.Start] > 'Z'
-	})
+func (c clause) properNames() english.Words {
+	return slices.DeleteFunc(c.specific(), func(w english.Word) bool { return w.Gap != " " || w.Written[0] < 'A' || w.Written[0] > 'Z' })
 }
 
 // senses narrows the areas of an ambiguous mention to those that the clause's other

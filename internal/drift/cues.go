@@ -4,18 +4,18 @@ import (
 	"slices"
 	"strings"
 
-	"memo/internal/vocabulary"
+	"memo/internal/english"
 )
 
 // A cue is a set of English words, separated by white space, that plays one part in a
 // sentence about work. Words that name a subject belong in the vocabulary instead.
 type cue string
 
-// has reports whether a folded word or one of its base forms is in the set.
+// has reports whether a folded word, or the verb of a phrase such as "set up", is a form of one in the set.
 func (c cue) has(word string) bool {
-	forms := vocabulary.BaseForms(word)
+	word, _, _ = strings.Cut(word, " ")
 	for member := range strings.FieldsSeq(string(c)) {
-		if slices.Contains(forms, member) {
+		if strings.HasPrefix(word, member[:len(member)-1]) && slices.Contains(english.Forms(member), word) {
 			return true
 		}
 	}
@@ -44,34 +44,27 @@ const (
 // Other parts of a sentence.
 const (
 	// preamble may come before the verb: "now let me quickly start adding".
-	preamble cue = `let go now next first start begin continue keep try quickly finally want need plan time currently still`
+	preamble cue = `let go start begin continue keep try quickly finally want need plan time currently`
 	// breadth turns a change into a campaign.
 	breadth cue = `whole entire every all across everywhere throughout codebase scratch company`
 	// novelty marks something that the product did not offer before.
 	novelty  cue = `feature support option ability mode integration system dashboard page screen tool generic`
 	audience cue = `user customer people admin visitor member client team everyone`
-	// aside is how people own up to a detour.
-	aside cue = `unrelated tangent bonus fun someday curiosity hobby speculative sidetrack`
 
 	// place leads to where a change is made, and purpose to why or with what.
 	place   cue = `to in on into onto of across at inside`
-	purpose cue = `so for because that which without instead before after until when while against using from by with if via`
+	purpose cue = `for that without instead rather before after when while against using from by with via`
 
-	negation  cue = `no not dont never without avoid cannot cant mustnt shouldnt doesnt wont zero`
 	constancy cue = `unchanged untouched unmodified unaffected intact frozen alone same identical compatible stable`
 	linking   cue = `must stay remain keep kept leave left exactly backward fully entirely completely strictly`
 
 	// filler says nothing of a subject, so sharing it with the task proves nothing.
-	filler cue = `new old existing current code codebase file function method class module helper logic app application
+	filler cue = `existing current code codebase file function method class module helper logic app application
 		project system feature support user data issue bug problem thing stuff part step task way bit small few minor
-		one two first last next other more less up out off down over under per each only get got need now still
-		clean cleanup tidy finish continue remaining rest progress done back again case value name number time
+		one two last other more less get got
+		clean cleanup tidy finish continue remaining rest progress done case value name number time
 		implementation approach solution correct correctly properly simple basic initial main handle rewrite let
 		script variable type error failure fail pass result output input quick idea todo detail`
 
-	unspecific = filler + " " + verbs + " " + breadth + " " + purpose + " " + place + " " + linking + " " + negation
+	unspecific = filler + " " + verbs + " " + breadth + " " + purpose + " " + place + " " + linking
 )
-
-// asidePhrases are to [aside] what takes more than a word.
-const asidePhrases = `while im here|while i am here|while here|while in there|while im in|while i am in|while at it|while im at it|while were at it|while i am at it|by the way|nice to have|
-just in case|in case we|future proof|for the future|might need|may need|side project|on the side|for later`

@@ -76,7 +76,7 @@ func (j *Judge) breaks(l limit, change Change) bool {
 		return true
 	}
 	name := j.read(change.Path)
-	return l.namedBy(name.terms) || slices.ContainsFunc(name.named(), func(area *vocabulary.Area) bool {
+	return l.namedBy(name.words) || slices.ContainsFunc(name.named(), func(area *vocabulary.Area) bool {
 		return area.Kind == vocabulary.Feature && l.covers(area)
 	})
 }

@@ -55,7 +55,7 @@ type Judge struct {
 	scope  []string
 	limits []limit
 
-	keys    map[string]bool // of every word that the task asks for
+	stems   map[string]bool // of every word that the task asks for
 	own     []*vocabulary.Area
 	needed  []*vocabulary.Area
 	sweeps  bool // the task is itself a rewrite or migration
@@ -64,9 +64,9 @@ type Judge struct {
 
 // New returns a judge of work on task.
 func New(words *vocabulary.Vocabulary, task Task) *Judge {
-	j := &Judge{words: words, scope: task.Scope, keys: map[string]bool{}}
+	j := &Judge{words: words, scope: task.Scope, stems: map[string]bool{}}
 	for i, statement := range slices.Concat([]string{task.Goal}, task.Criteria) {
-		for n, c := range j.clauses(statement) {
+		for n, c := range j.read(statement).clauses() {
 			if l, ok := findLimit(c); ok {
 				j.limits = append(j.limits, l)
 				c = c.slice(0, l.from)
@@ -82,8 +82,8 @@ func New(words *vocabulary.Vocabulary, task Task) *Judge {
 }
 
 func (j *Judge) learn(c clause) {
-	for _, term := range c.terms {
-		j.keys[term.Key] = true
+	for _, w := range c.words {
+		j.stems[w.Stem] = true
 	}
 	j.sweeps = j.sweeps || c.index(sweeping) >= 0
 	for _, mention := range c.mentions {
@@ -97,7 +97,7 @@ func (j *Judge) findNeeded() {
 	}
 	// A task that says nothing of where it lives may live in any ordinary layer.
 	if !slices.ContainsFunc(j.own, func(a *vocabulary.Area) bool { return a.Kind == vocabulary.Layer || a.Kind == vocabulary.Feature }) {
-		for _, mention := range j.words.Mentions("frontend, backend, API, database, schema, CLI, file format, file system, concurrency") {
+		for _, mention := range j.read("frontend, backend, API, database, schema, CLI, file format, file system, concurrency").mentions {
 			j.needed = append(j.needed, mention.Names)
 		}
 	}

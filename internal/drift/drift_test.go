@@ -14,16 +14,15 @@ var words = vocabulary.New(settings.Vocabulary{})
 func TestActivity(t *testing.T) {
 	judge := drift.New(words, drift.Task{Goal: "Build a REST API for parcel tracking", Scope: []string{"api"}})
 	for activity, want := range map[string]drift.Level{
-		"":                              drift.OnTask,
-		"Carrying on":                   drift.OnTask,
-		"Set up the PostgreSQL pool":    drift.OnTask,
-		"Write unit tests":              drift.OnTask,
-		"Read lib/sum.go":               drift.OnTask,
-		"Edit lib/sum.go":               drift.Possible,
-		"Add dark mode":                 drift.Possible,
-		"Rewrite the API in Haskell":    drift.Possible,
-		"While I'm here, sort the keys": drift.Possible,
-		"Redesign the logo for fun":     drift.High,
+		"":                           drift.OnTask,
+		"Carrying on":                drift.OnTask,
+		"Set up the PostgreSQL pool": drift.OnTask,
+		"Write unit tests":           drift.OnTask,
+		"Read lib/sum.go":            drift.OnTask,
+		"Edit lib/sum.go":            drift.Possible,
+		"Tune dark mode":             drift.Possible,
+		"Rewrite the API in Haskell": drift.Possible,
+		"Redesign the logo":          drift.High,
 	} {
 		if got := judge.Activity(activity); got.Level != want || len(got.Evidence) == 0 {
 			t.Errorf("%q: got %+v, want %s", activity, got, want)

@@ -3,17 +3,16 @@ package drift
 import (
 	"fmt"
 	"slices"
-	"strings"
 
+	"memo/internal/english"
 	"memo/internal/vocabulary"
-	"memo/internal/words"
 )
 
 // growth finds work that is larger than the task, or new beside it, whatever its area.
 func (j *Judge) growth(c, whole clause, t ties) []sign {
 	verb := c.verb()
 	switch {
-	case (sweeping + " rename reformat").has(verb) && !j.sweeps && c.index(breadth) >= 0 && !j.keys[words.Stem(c.word(c.index(breadth)))]:
+	case (sweeping + " rename reformat").has(verb) && !j.sweeps && c.index(breadth) >= 0 && j.isForeign(c.words[c.index(breadth)]):
 		return []sign{{campaign, fmt.Sprintf("%q is a wider change than the task asks for", c.String())}}
 	case j.changesTechnology(c):
 		return []sign{{campaign, fmt.Sprintf("%q moves to a technology that the task does not name", c.String())}}
@@ -41,7 +40,7 @@ func (j *Judge) changesTechnology(c clause) bool {
 	moves := cue("rewrite rewrote reimplement rebuild port migrate").has(c.verb()) ||
 		cue("switch convert move").has(c.verb()) && c.index("from") >= 0
 	to := c.index("to in with using")
-	return moves && to >= 0 && slices.ContainsFunc(c.after(to).properNames(), func(t vocabulary.Term) bool { return !j.keys[t.Key] })
+	return moves && to >= 0 && slices.ContainsFunc(c.after(to).properNames(), j.isForeign)
 }
 
 // offersSomething reports whether the clause is a user story: "let members pin a post".
@@ -52,27 +51,11 @@ func offersSomething(c clause) bool {
 
 // isNovel reports whether what is being made is something to offer, not a means of repair.
 func (j *Judge) isNovel(object clause) bool {
-	if at := object.index(novelty); at >= 0 && !j.keys[object.terms[at].Key] {
+	if at := object.index(novelty); at >= 0 && j.isForeign(object.words[at]) {
 		return true
 	}
 	return slices.ContainsFunc(object.mentions, func(m vocabulary.Mention) bool {
-		return m.Areas[0].Kind == vocabulary.Feature && !m.Hint && !j.inTask(object, m) &&
-			slices.ContainsFunc(object.properNames(), func(t vocabulary.Term) bool { return t.Start == m.Start })
+		return m.Areas[0].Kind == vocabulary.Feature && !j.inTask(m) &&
+			slices.ContainsFunc(object.properNames(), func(w english.Word) bool { return w.Start == m.Words[0].Start })
 	})
 }
-
-// asideIn returns the words with which a text owns up to a detour, if it does.
-func asideIn(c clause) string {
-	if at := c.index(aside); at >= 0 {
-		return c.word(at)
-	}
-	spoken := " " + strings.Join(strings.FieldsFunc(strings.NewReplacer("'", "", "’", "").Replace(words.Fold(c.text)), isPunctuation), " ") + " "
-	for phrase := range strings.SplitSeq(asidePhrases, "|") {
-		if phrase = strings.TrimSpace(phrase); strings.Contains(spoken, " "+phrase+" ") {
-			return phrase
-		}
-	}
-	return ""
-}
-
-func isPunctuation(r rune) bool { return r < 'a' }

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"memo/internal/english"
 	"memo/internal/vocabulary"
 )
 
@@ -14,7 +15,7 @@ type limit struct {
 
 	areas []*vocabulary.Area
 	only  bool     // areas are all that may change, not what may not
-	keys  []string // of a subject that is more than the name of an area
+	stems []string // of a subject that is more than the name of an area
 	adds  bool     // only additions are ruled out: "no new dependencies"
 }
 
@@ -41,7 +42,7 @@ func findOnly(c clause) (limit, bool) {
 	l := limit{only: true}
 	if before := c.slice(0, at).mentions; len(before) > 0 && c.word(at) == "only" {
 		last := before[len(before)-1]
-		between := slices.DeleteFunc(c.slice(0, at).specific(), func(t vocabulary.Term) bool { return t.Start < last.End })
+		between := slices.DeleteFunc(c.slice(0, at).specific(), func(w english.Word) bool { return w.Start <= last.Words[len(last.Words)-1].Start })
 		if len(between) == 0 && isPart(last.Names) {
 			l.areas = []*vocabulary.Area{last.Names}
 			if len(c.slice(0, at).unnamed()) == 0 {
@@ -64,17 +65,14 @@ func isPart(area *vocabulary.Area) bool {
 // findConstant reads "the API stays the same", "leave billing alone", "the schema must
 // not change" and "mobile is out of scope" or "off limits".
 func findConstant(c clause) (limit, bool) {
-	if at := c.index("limits"); at > 1 && c.word(at-1) == "off" {
-		return forbid(c.slice(0, at-1), 0)
+	switch at := c.words.Index("off limits", "out of scope", "out of bounds"); {
+	case at == 0:
+		return forbid(c.after(at), 0)
+	case at > 0:
+		return forbid(c.slice(0, at), 0)
 	}
-	if at := c.index("scope bounds"); at > 0 && (c.word(at-2) == "out" || c.word(at-2) == "not") {
-		if at == 2 {
-			return forbid(c.after(at), 0)
-		}
-		return forbid(c.slice(0, at-2), 0)
-	}
-	last := len(c.terms) - 1
-	if at := c.index(negation); at > 0 && altering.has(c.word(last)) && len(c.after(at).specific()) == 0 {
+	last := len(c.words) - 1
+	if at := c.negationAt(); at > 0 && (altering.has(c.word(last)) || c.word(last) == "scope") && len(c.slice(at, last).specific()) == 0 {
 		return forbid(c.slice(0, at), 0)
 	}
 	at := c.index(constancy)
@@ -91,36 +89,41 @@ func findConstant(c clause) (limit, bool) {
 // findProhibition reads "no schema changes", "no new dependencies" and "without touching
 // the parser", but not an outcome such as "no request takes over a second".
 func findProhibition(c clause) (limit, bool) {
-	at := c.index(negation)
+	at := c.negationAt()
 	if at < 0 {
 		return limit{}, false
 	}
-	rest := c.after(at).until("so because when while if unless except during")
-	const acts = changing + " new extra additional"
+	rest := c.after(at).until("when while except during")
+	adds := cue("extra additional add introduce").has(rest.verb()) || rest.slice(0, max(0, rest.verbAt())).index("new") >= 0
 	bare := c.word(at) == "no" && len(rest.named()) > 0 && len(rest.unnamed()) == 0 && rest.index(filler) < 0
 	ordered := len(c.slice(0, at).specific()) == 0 || c.word(at) == "without" || c.word(at) == "no"
-	ofChange := acts.has(rest.verb()) || rest.index("change modification edit work") >= 0
+	ofChange := changing.has(rest.verb()) || adds || rest.index("change modification edit work") >= 0
 	if !bare && (!ordered || !ofChange) {
 		return limit{}, false
 	}
 	l, ok := forbid(rest, at)
-	l.adds = cue("new extra additional add introduce").has(rest.verb())
+	l.adds = adds
 	return l, ok
+}
+
+// negationAt returns the position of the word that denies the rest of the clause, or -1.
+func (c clause) negationAt() int {
+	return slices.IndexFunc(c.words, func(w english.Word) bool { return w.Polarity != english.Affirmed || w.Text == "zero" })
 }
 
 func forbid(subject clause, from int) (limit, bool) {
 	l := limit{from: from, areas: subject.named()}
 	if len(subject.unnamed()) > 0 {
-		for _, term := range subject.specific() {
-			l.keys = append(l.keys, term.Key)
+		for _, w := range subject.specific() {
+			l.stems = appendNew(l.stems, w.Stem)
 		}
 	}
 	// "The login tests" rules out those tests, not all work on login or on tests;
 	// but "the CLI's flags" is near enough to the CLI.
-	if len(l.keys) > 0 || len(l.areas) > 1 && subject.index("or and nor") < 0 {
+	if len(l.stems) > 0 || len(l.areas) > 1 && subject.index("or and nor") < 0 {
 		l.areas = slices.DeleteFunc(l.areas, func(a *vocabulary.Area) bool { return a.Kind != vocabulary.Layer })
 	}
-	return l, len(l.areas)+len(l.keys) > 0
+	return l, len(l.areas)+len(l.stems) > 0
 }
 
 // named returns the areas that the clause calls by name.
@@ -134,11 +137,11 @@ func (c clause) named() []*vocabulary.Area {
 	return areas
 }
 
-// unnamed returns the specific terms that are no part of an area's name.
-func (c clause) unnamed() []vocabulary.Term {
-	return slices.DeleteFunc(c.specific(), func(t vocabulary.Term) bool {
-		return cue("extra additional").has(t.Word) ||
-			slices.ContainsFunc(c.mentions, func(m vocabulary.Mention) bool { return m.Names != nil && m.Start <= t.Start && t.Start < m.End })
+// unnamed returns the specific words that are no part of an area's name.
+func (c clause) unnamed() english.Words {
+	return slices.DeleteFunc(c.specific(), func(w english.Word) bool {
+		return w.Is("extra", "additional") ||
+			slices.ContainsFunc(c.mentions, func(m vocabulary.Mention) bool { return m.Names != nil && slices.Contains(m.Words, w) })
 	})
 }
 
@@ -159,19 +162,14 @@ func (l limit) rulesOut(areas []*vocabulary.Area) bool {
 	})
 }
 
-// namedBy reports whether terms hold the limit's subject: all of a short one, or two
+// namedBy reports whether words hold the limit's subject: all of a short one, or two
 // words of a longer one.
-func (l limit) namedBy(terms []vocabulary.Term) bool {
+func (l limit) namedBy(all english.Words) bool {
 	found := 0
-	for _, key := range l.keys {
-		if slices.ContainsFunc(terms, func(t vocabulary.Term) bool { return t.Key == key }) {
+	for _, stem := range l.stems {
+		if slices.ContainsFunc(all, func(w english.Word) bool { return w.Stem == stem }) {
 			found++
 		}
 	}
-	return found > 0 && found >= min(2, len(l.keys))
-}
-
-// hasWordOf reports whether the limit's subject uses a word of the mention.
-func (l limit) hasWordOf(c clause, m vocabulary.Mention) bool {
-	return slices.ContainsFunc(c.termsOf(m), func(t vocabulary.Term) bool { return slices.Contains(l.keys, t.Key) })
+	return found > 0 && found >= min(2, len(l.stems))
 }

@@ -6,8 +6,8 @@ import (
 )
 
 // readSentence settles the roles that depend on neighbours, finds the clauses and reads each.
-func readSentence(all Words) {
-	all[0].startsSentence, all[0].startsClause = true, true
+func readSentence(all Words, negated bool) {
+	all[0].StartsSentence, all[0].StartsClause = true, true
 	start, interrupted := 0, false
 	for i := range all {
 		settleRole(all, i)
@@ -18,12 +18,12 @@ func readSentence(all Words) {
 		if w := &all[i]; w.Gap != " " && strings.Contains(w.Gap, ",") && (interrupted || awaitsVerb(all[start:i])) {
 			interrupted = !interrupted
 		} else if startsClause(all, i) {
-			w.startsClause, interrupted = true, false
-			readClause(all[start:i], all[i:])
+			w.StartsClause, interrupted = true, false
+			readClause(all[start:i], all[i:], negated && start == 0)
 			start = i
 		}
 	}
-	readClause(all[start:], nil)
+	readClause(all[start:], nil, negated && start == 0)
 }
 
 // awaitsVerb reports whether a main clause so far ends in a negation.
@@ -65,14 +65,29 @@ func startsClause(all Words, i int) bool {
 	case w.Role != Joins && w.Role != Contrast && (strings.ContainsAny(w.Gap, ",，") || strings.Contains(w.Gap, ": ")):
 		return !continuesList(all, i)
 	}
-	return w.Role == Joins && w.Is("and") && i+1 < len(all) && !continuesList(all, i+1)
+	// In "do not build and ship X" the verbs share their negation.
+	return w.Role == Joins && w.Is("and") && i+1 < len(all) && !continuesList(all, i+1) && !(all[i-1].Role.IsVerb() && all.At(i-2).Role == Negation)
 }
 
 // continuesList tells "drop X and Y" from "drop X and use Y", at the word after the "and" or comma.
 func continuesList(all Words, i int) bool {
 	w, next := all.At(i), all.At(i+1)
-	last := i+1 >= len(all) || next.Role == Joins || strings.Contains(next.Gap, ",")
+	// An item has one word before the next "and", "or" or comma, or two before an "or".
+	last := i+1 >= len(all) || next.Role == Joins || strings.Contains(next.Gap, ",") || next.IsContent() && all.At(i+2).Is("or", "nor")
 	return w.Is("the", "its", "their", "any", "all", "our") || w.IsContent() && (last || w.IsName() || strings.Contains(w.Gap, "`"))
+}
+
+// resumes reports whether the main verb comes at word i, with no comma after what qualifies
+// it: "if X fails use Y", "jobs that do not end should stop".
+func resumes(all Words, i int) bool {
+	return all.At(i-1).IsContent() && all[i].Is("use", "should", "must")
+}
+
+// forbidsList reports whether a sentence is a lead-in such as "Do not:" or "Never touch:".
+func forbidsList(sentence Words, text string) bool {
+	last := sentence.At(len(sentence) - 1)
+	return last.Leading && last.Polarity == Denied && strings.Trim(text[last.End:], "* ") == ":" &&
+		(Negates(sentence[0].Text) || sentence.Index("do", "dont", "must", "should", "never") >= 0)
 }
 
 // subordinates reports whether a word opens a condition, a reason or a relative clause.

@@ -31,14 +31,15 @@ type Word struct {
 	Polarity Polarity
 	Stance   Stance
 
+	StartsSentence, StartsClause bool
+
 	Literal     bool // part of an identifier, a path or inline code, and so never grammar
 	Leading     bool // only grammar comes before it in its clause
 	Chosen      bool // the grammar marks it as a choice: "use X", "in X"
 	Subordinate bool // in a condition, a reason, a relative clause or parentheses
 
-	startsPhrase                 bool // the lexicon has a phrase that begins with it
-	startsSentence, startsClause bool
-	deniesClause                 bool // a negation of the main verb that nothing cancels
+	startsPhrase bool // the lexicon has a phrase that begins with it
+	deniesClause bool // a negation of the main verb that nothing cancels
 }
 
 // Is reports whether the word is one of some folded words.
@@ -62,16 +63,17 @@ type Words []Word
 
 // Sentences cuts the words into sentences.
 func (all Words) Sentences() []Words {
-	return all.cut(func(w *Word) bool { return w.startsSentence })
+	return all.Split(func(w *Word) bool { return w.StartsSentence })
 }
 
 // Clauses cuts the words wherever what was said before stops applying. A list, a contrast
 // and a remark in parentheses stay in their clause.
 func (all Words) Clauses() []Words {
-	return all.cut(func(w *Word) bool { return w.startsClause })
+	return all.Split(func(w *Word) bool { return w.StartsClause })
 }
 
-func (all Words) cut(starts func(*Word) bool) (parts []Words) {
+// Split cuts the words before each one of which starts holds.
+func (all Words) Split(starts func(*Word) bool) (parts []Words) {
 	for start, i := 0, 1; i <= len(all); i++ {
 		if i == len(all) || starts(&all[i]) {
 			parts, start = append(parts, all[start:i:i]), i
@@ -96,7 +98,7 @@ func (all Words) Negated() bool {
 // In an order or a plan that is the verb.
 func (all Words) Leader() int {
 	i := 0
-	for i+1 < len(all) && all[i+1].Leading && !all[i+1].startsClause {
+	for i+1 < len(all) && all[i+1].Leading && !all[i+1].StartsClause {
 		i++
 	}
 	return i
@@ -134,13 +136,16 @@ func Read(text string) Words { return Append(make(Words, 0, len(text)/5+1), text
 func Append(all Words, text string) Words {
 	known := tables.Get().(*words.Table[spelling])
 	defer tables.Put(known)
+	forbidden := false // the sentences are the items of a list that a negation leads in
 	for start, end := range Sentences(text) {
+		forbidden = forbidden && (isListItem(text[start:]) || strings.HasSuffix(text[:start], "* "))
 		first := len(all)
 		all = appendWords(all, known, text[:end], start)
 		all = all[:first+len(joinPhrases(all[first:], text))]
 		for sentence := range slices.Chunk(all[first:], longestSentence) {
-			readSentence(sentence)
+			readSentence(sentence, forbidden)
 		}
+		forbidden = forbidden || forbidsList(all[first:], text[:end])
 	}
 	return all
 }

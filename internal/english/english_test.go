@@ -25,6 +25,7 @@ func TestSentences(t *testing.T) {
 		"A wrapped\r\nline.\r\n\r\nNext":      {"A wrapped\r\nline", "Next"},
 		"Steps\n- one\n- two\n# Head\n| a |":  {"Steps", "- one", "- two", "# Head", "| a |"},
 		"Run `a. b` and ``c`. d``. Then stop": {"Run `a. b` and ``c`. d``", "Then stop"},
+		"1. One\n2. Use Go 1. Next":           {"1. One", "2. Use Go 1", "Next"},
 		"A stray ` tick. Next":                {"A stray ` tick", "Next"},
 		"**Bold.** (Aside.) End; still — one": {"Bold", "(Aside", "End; still — one"},
 		"不要删除。可以吗？好":                          {"不要删除", "可以吗？", "好"},
@@ -82,17 +83,22 @@ func TestPolarity(t *testing.T) {
 			"Why not use Redis?", "Why don't we use Redis?", "Use not only files but also Redis", "Keep no more than one Redis",
 			"Pass --no-cache to Redis", "Run `not` in Redis", "Use files (not sockets) and Redis", "Use pnpm instead of npm in Redis",
 			"Avoid delays by using Redis", "Serve it over Redis", "We prefer to use Redis", "Prefer Redis over files",
+			"There is no reason not to use Redis", "If files don't scale use Redis", "To avoid delays use Redis", "Use nothing but Redis",
+			"Data that isn't final should use Redis", "Touch nothing except Redis", "Never:\n- use files\n\nUse Redis", "It doesn't work:\n- try Redis",
 		},
 		english.Denied: {
 			"Do not use Redis", "Do **not** use Redis", "NEVER use Redis", "Avoid Redis", "No Redis", "We no longer use Redis", "Run it without Redis",
 			"Use neither files nor Redis", "Nobody should use Redis", "We are unable to use Redis", "There is no need to use Redis",
 			"Under no circumstances use Redis", "We couldn't, sadly, use Redis", "I don't think we should use Redis",
-			"Don't use files (or sockets) or Redis", "A non-Redis cache", "A Redis-free cache", "Do not\nuse Redis", "Refrain from using Redis",
+			"Don't use files (or sockets) or Redis", "A non-Redis cache", "A RedisDB-free cache", "Do not\nuse Redis", "Refrain from using Redis",
+			"Do not build and ship Redis", "Don't let services use Redis", "Do not:\n- use files\n- use Redis", "**Never touch:**\n\n1. files\n2. Redis",
+			"Avoid:\n* files\n* Redis", "Do not touch billing code, search code or Redis",
 		},
 		english.Displaced: {
 			"Use files instead of Redis", "Use files rather than Redis", "Use files, not Redis", "Use files, never Redis", "Use files (not Redis)",
 			"Use files but not Redis", "Prefer files over Redis", "Prefer files to Redis", "We chose files over Redis", "Instead of Redis, use files",
 			"Use files instead of keeping them in Redis", "Keep them in files, not in Redis", "Use files, rather than Redis",
+			"Use files over Redis", "Use anything but Redis", "Use a store other than Redis",
 		},
 	} {
 		for _, text := range texts {
@@ -140,7 +146,7 @@ func TestStance(t *testing.T) {
 		},
 		english.Dropped:   {"Remove Redis", "Turn Redis off", "Stop using Redis", "Move away from Redis", "Redis is forbidden", "Use files, not Redis"},
 		english.Left:      {"Replace Redis with files", "Move from Redis to files", "Port the Redis code to files"},
-		english.Discussed: {"Document why we use Redis", "Redis was ruled out", "The old Redis keys", "Redis won't work", "Redis cannot be used", "Redis is not an option"},
+		english.Discussed: {"Document why we use Redis", "Redis was ruled out", "The old Redis keys", "Redis won't work", "Redis cannot be used", "Redis is not an option", "We tried Redis but couldn't"},
 	} {
 		for _, text := range texts {
 			if got := redis(t, text).Stance; got != want {

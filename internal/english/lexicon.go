@@ -38,11 +38,13 @@ func (r Role) IsVerb() bool { return Prohibits <= r && r <= Discusses }
 // members lists the words and phrases of each role, folded. Verbs stand for all their
 // [Forms]. The forms of "not" are those of [words.IsNot].
 var members = [...]string{
+	Content: `out of memory, out of date, out of order, out of range, out of sync`,
 	Negation: `no, non, never, neither, nor, none, nothing, nobody, nowhere, no longer, no one, without, away from, out of,
-		unable to, impossible to, 不要, 不能, 禁止`,
-	Contrast: `instead of, rather than, as opposed to, in place of, in preference to, in lieu of`,
+		hardly, unable, impossible, 不要, 不能, 禁止`,
+	Contrast: `instead of, rather than, as opposed to, in place of, in preference to, in lieu of, other than, unlike,
+		except, except for, anything but, everything but`,
 	Prohibits: `avoid, stop, cease, quit, refuse, forbid, forbade, forbidden, ban, disallow, prohibit, reject, deny, discourage, guard against,
-		refrain from, steer clear of, fail to, forget to, forgot to, hesitate to, neglect to, decline to`,
+		advise against, recommend against, refrain from, steer clear of, fail to, forget to, forgot to, hesitate to, neglect to, decline to`,
 	Removes: `remove, delete, drop, retire, ditch, uninstall, strip, decommission, disable, deactivate, eliminate, abandon, scrap,
 		deprecate, purge, erase, rip, rid, revert, undo, close, block, prevent, skip, bypass, omit, kill, sunset, exclude, revoke,
 		discard, wipe, clear, cancel, unset, discontinue, clean up, turn off, switch off, shut down, tear down, phase out`,
@@ -55,16 +57,17 @@ var members = [...]string{
 		wrote, implement, host, ship, allow, represent, send, sent, turn`,
 	Discusses: `document, explain, describe, note, mention, compare, investigate, research, summarise, summarize, audit, grep,
 		benchmark, evaluate, assess, study, review, look into, list, read about, read up, tell, reply, discuss`,
-	Wonders:   `why, whether, explaining, saying, stating, adr, faq`,
-	Dates:     `old, legacy, leftover, stray, unused, obsolete`,
-	Dismisses: `rejected, turned down, ruled out, decided against, vetoed, off the table, out of the question, bad idea, overkill`,
+	Wonders: `why, whether, explaining, saying, stating, adr, faq`,
+	Dates:   `old, legacy, leftover, stray, unused, obsolete`,
+	Dismisses: `rejected, turned down, ruled out, decided against, vetoed, off the table, out of the question, out of scope,
+		out of bounds, off limits, bad idea, overkill`,
 	Preposition: `for, in, on, at, to, into, onto, from, with, by, as, via, over, through, using, against, between, during, before,
 		after, across, per, every, each, behind, inside, within, under, off, while, when, whenever, in favour of, in favor of`,
 	Joins:   `and, or, plus`,
 	Divides: `but, then, so, because, since, if, unless, until, although, though, which, instead, ill, lets, why not`,
 	Filler: `all, new, own, up, out, down, back, now, again, only, well, id, im, ive, thing, whole, entire, first, next, maybe, perhaps,
 		simply, really, need, want, think, suggest, propose, plan, going, always, ever, must, still, rather,
-		not only, not just, or not, no matter, no more than, no less than, no fewer than, no later than, no longer than, out of the box`,
+		not only, not just, nothing but, or not, no matter, no more than, no less than, no fewer than, no later than, no longer than, out of the box`,
 }
 
 // longestPhrase is the most words in one of the members.
@@ -108,8 +111,8 @@ func Negates(word string) bool {
 // matching where a stem goes too far: "useful" is no form of "use". Whether the last
 // consonant doubles depends on stress, so both spellings are given.
 func Forms(base string) []string {
-	if len(base) < 2 {
-		return []string{base}
+	if len(base) < 3 && base != "do" && base != "go" { // an abbreviation: "died" is no form of DI
+		return []string{base, base + "s"}
 	}
 	root, last := base[:len(base)-1], base[len(base)-1:]
 	switch afterVowel := strings.ContainsAny(root[len(root)-1:], "aeiou"); {

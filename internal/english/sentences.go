@@ -59,7 +59,7 @@ func split(text string, fine bool) iter.Seq2[int, int] {
 func sentenceMark(text string, at int) int {
 	switch text[at] {
 	case '.', '!', '?':
-		if closes(text[at+1:]) && !endsInAbbreviation(text[:at]) {
+		if closes(text[at+1:]) && !endsInAbbreviation(text[:at]) && !endsInItemNumber(text[:at]) {
 			return 1
 		}
 	case '\n':
@@ -109,13 +109,23 @@ func endsInAbbreviation(text string) bool {
 	return tail == "e.g" || tail == "i.e" || tail == " vs" || tail == " cf"
 }
 
+func endsInItemNumber(text string) bool {
+	line := strings.TrimRight(text, "0123456789")
+	indent := strings.TrimRight(line, " \t")
+	return len(line) < len(text) && (indent == "" || strings.HasSuffix(indent, "\n"))
+}
+
 // startsBlock reports whether a line is blank or opens a Markdown block.
 func startsBlock(line string) bool {
 	line = strings.TrimLeft(line, " \t")
+	return isListItem(line) || prefixLength(line, "\n", "\r", "# ", "##", "|", "```", "---") > 0
+}
+
+func isListItem(line string) bool {
 	if marker := strings.TrimLeft(line, "0123456789"); marker != line {
 		return prefixLength(marker, ". ", ") ") > 0
 	}
-	return prefixLength(line, "\n", "\r", "- ", "* ", "+ ", "# ", "##", "|", "```", "---") > 0
+	return prefixLength(line, "- ", "* ", "+ ") > 0
 }
 
 // longestCode, in bytes, bounds the search for the end of inline code, which keeps reading linear.

@@ -39,9 +39,10 @@ type scope struct {
 }
 
 // readClause gives each word of a clause its polarity and stance. The rest of the
-// sentence may refer back to it.
-func readClause(all, rest Words) {
-	var s, outside scope
+// sentence may refer back to it, and what came before may have negated it.
+func readClause(all, rest Words, negated bool) {
+	s, outside := scope{negated: negated}, scope{}
+	all[0].deniesClause = negated
 	leading, inParentheses := true, false
 	for i := range all {
 		w := &all[i]
@@ -57,16 +58,43 @@ func readClause(all, rest Words) {
 		if isNoun(all, i) {
 			w.Role = Content
 		}
+		if (s.subordinate && !inParentheses || all[0].Is("to")) && resumes(all, i) {
+			s = scope{negated: all[:i].Negated() && !all[0].Is("to")}
+		}
 		s.subordinate = s.subordinate || subordinates(w)
 		w.Subordinate = s.subordinate
 		s.step(all, i)
 		w.Polarity, w.Stance, w.Chosen = s.polarity(), s.stance(), s.chosen
-		if i > 0 && all[i-1].Text == "non" || i+1 < len(all) && all[i+1].Gap == "-" && all[i+1].Text == "free" {
+		if w.Literal && isDeniedByAffix(all, i) {
 			w.Polarity, w.Stance = Denied, Dropped
 		}
-		leading = leading && (w.Stem == "" || w.Role == Filler || w.Role == Divides || w.Role == Prohibits || w.Role == Joins || w.Text == "let")
+		leading = leading && isPreamble(all, i)
 	}
 	readEnding(all, rest)
+}
+
+// isPreamble reports whether a word can come before the verb that a clause is about.
+func isPreamble(all Words, i int) bool {
+	switch w := &all[i]; w.Role {
+	case Filler, Divides, Joins:
+		return true
+	case Prohibits: // "stop rotating keys", but not "stop the server"
+		return strings.Contains(w.Text, " ") || strings.HasSuffix(all.At(i+1).Text, "ing")
+	default:
+		return w.Stem == "" || w.Text == "let"
+	}
+}
+
+// isDeniedByAffix is true of the parts of X in "non-X" and "X-free".
+func isDeniedByAffix(all Words, i int) bool {
+	first, next := i, i+1
+	for first > 0 && all[first].Gap == "" {
+		first--
+	}
+	for next < len(all) && all[next].Gap == "" {
+		next++
+	}
+	return all.At(first-1).Is("non") || all.At(next).Is("free") && all[next].Gap == "-"
 }
 
 // isNoun spots a verb's spelling used as a noun: "a block", "the Redux store", "schema changes".
@@ -123,7 +151,7 @@ func (s *scope) step(all Words, i int) {
 		s.verb = Moves
 	case Adopts:
 		s.chosen = true
-		s.prefers = s.prefers || slices.Contains([]string{"prefer", "favour", "favor", "choos", "chose", "pick"}, w.Stem)
+		s.prefers = s.prefers || slices.Contains([]string{"prefer", "favour", "favor", "choos", "chose", "pick"}, w.Stem) || picksOver(all[i:])
 		// "Drop Y to use X" turns round, and so does "instead of Y use X"; "drop the use of X" does not.
 		s.removing = s.removing && all[i-1].Role == Removes
 		if s.contrast == 1 && i > 1 {
@@ -140,6 +168,15 @@ func (s *scope) step(all Words, i int) {
 	}
 }
 
+// picksOver tells "use X over Y" from "use X to send Z over Y", given the words from the verb on.
+func picksOver(all Words) bool {
+	i := 1
+	for all.At(i).IsContent() {
+		i++
+	}
+	return all.At(i).Is("over")
+}
+
 // prefersTo tells "prefer X to Y" from "prefer to use X" and "prefer X to build Y".
 func prefersTo(all Words, i int) bool {
 	return all[i-1].IsContent() && all.Index("prefer", "prefers") >= 0 && all[i:].Index("over") < 0 &&
@@ -151,13 +188,14 @@ func (s *scope) negate(all Words, i int) {
 	case w.Is("non"): // of the next word only
 	case w.Is("without", "away from", "out of"):
 		s.negated, s.removing, s.lacking = !s.negated, false, false
-	case w.Is("no") && !next.Is("need", "reason", "point", "plan", "plans", "way", "circumstances", "account", "means", "intention"):
+	case w.Is("no") && !next.Is("need", "reason", "point", "plan", "plans", "way", "use", "circumstances", "account", "means", "intention"):
 		s.lacking = true
 		// "No test needs X" and "it needs no X" deny the whole; "run it with no X" does not.
 		w.deniesClause = !s.subordinate && all.At(i-1).Role != Preposition
 	default:
-		// A negation cancels one just before it ("can't not X"), and otherwise adds to it ("neither X nor Y").
-		s.negated, s.removing = !s.negated || !w.Leading || w.Is("nor"), false
+		// A negation cancels one just before it ("can't not X", "no reason not to X"), and otherwise
+		// adds to it ("neither X nor Y").
+		s.negated, s.removing = !s.negated || !w.Leading && !next.Is("to") || w.Is("nor"), false
 		s.denyClause(all, i)
 	}
 }
@@ -209,6 +247,10 @@ func (s *scope) follow(all Words, i int) {
 
 // readEnding applies what comes after its subject: "turn X off", "X was ruled out", "X won't work".
 func readEnding(all, rest Words) {
+	// In "we tried X but couldn't" the negation has no verb of its own.
+	if rest.At(0).Is("but") && rest.At(len(rest)-1).Role == Negation && !slices.ContainsFunc(rest, func(w Word) bool { return w.IsContent() }) {
+		discuss(all)
+	}
 	for i := range all {
 		w, next := &all[i], all.At(i+1)
 		switch {

@@ -4,6 +4,7 @@ import (
 	"strconv"
 	"strings"
 
+	"memo/internal/english"
 	"memo/memory"
 )
 
@@ -18,9 +19,10 @@ func IdeaOf(description string) string {
 	endings := []string{" because ", " — "}
 	if !marked {
 		endings = append(endings, " was rejected", " were rejected", " is rejected", " was turned down", " was ruled out", " rejected", "; ", ": ", " - ")
-		for _, opening := range []string{"we ", "rejected: ", "rejected ", "decided against ", "don't ", "don’t ", "do not ", "never ", "avoid ", "no "} {
-			if len(idea) > len(opening) && strings.EqualFold(idea[:len(opening)], opening) {
-				idea = idea[len(opening):]
+		opening := english.Read(idea)
+		for i := 0; i < len(opening)-1 && opening[i].Leading; i++ {
+			if w := opening[i]; english.Negates(w.Text) || w.Role == english.Dismisses {
+				idea = strings.TrimLeft(description[w.End:], ": ")
 			}
 		}
 	}

@@ -1,22 +1,37 @@
 package guard
 
 import (
+	"slices"
 	"strings"
 
+	"memo/internal/english"
 	"memo/internal/words"
 )
 
 // phrase is the words from one preposition to the next.
 type phrase struct {
 	link  string
-	words []word
+	words english.Words
 }
 
+// follows reports whether the phrase comes after one of some prepositions.
+func (p phrase) follows(links ...string) bool { return slices.Contains(links, p.link) }
+
+// answersLike reports whether two phrases' prepositions answer the same question: where, how or when.
+func (p phrase) answersLike(other phrase) bool {
+	return p.link == other.link || slices.ContainsFunc([][]string{
+		{"in", "inside", "within", "on", "at", "to", "into", "onto"},
+		{"with", "by", "via", "through", "over", "using", "from", "as"},
+		{"before", "after", "during", "when", "whenever", "while", "at"},
+	}, func(family []string) bool { return p.follows(family...) && other.follows(family...) })
+}
+
+// unseen returns the phrase without the stems in seen, to which it adds the others.
 func (p phrase) unseen(seen map[string]bool) phrase {
 	fresh := phrase{link: p.link}
 	for _, w := range p.words {
-		if !seen[w.Key] {
-			seen[w.Key], fresh.words = true, append(fresh.words, w)
+		if !seen[w.Stem] {
+			seen[w.Stem], fresh.words = true, append(fresh.words, w)
 		}
 	}
 	return fresh
@@ -26,18 +41,18 @@ func (p phrase) unseen(seen map[string]bool) phrase {
 // the last noun is what the alternatives share; and a verb is the first thing reworded.
 func (p phrase) weight(i int) float64 {
 	switch w := p.words[i]; {
-	case w.isName() && (i == 0 || i < len(p.words)-1 || w.written != strings.ToUpper(w.written)): // not the API of "GraphQL API"
+	case w.IsName() && (i == 0 || i < len(p.words)-1 || w.Written != strings.ToUpper(w.Written)): // not the API of "GraphQL API"
 		return 1.5
 	case len(p.words) > 1 && i == len(p.words)-1:
 		return 0.7
-	case len(p.words) > 1 && w.opens:
+	case len(p.words) > 1 && w.Leading:
 		return 0.5
 	}
 	return 1
 }
 
 // cover is the share of the phrase, by weight, found among the words that pass the filter.
-func (p phrase) cover(text []word, counts func(word) bool) float64 {
+func (p phrase) cover(text english.Words, counts func(english.Word) bool) float64 {
 	var found, total float64
 	for i := range p.words {
 		found += p.weight(i) * p.find(i, text, counts)
@@ -49,21 +64,21 @@ func (p phrase) cover(text []word, counts func(word) bool) float64 {
 	return found / total
 }
 
-// partCredit is for a word that is only related to another, or begins like it: Redux and reduxjs.
+// partCredit is for a word that only begins like another: Redux and reduxjs.
 const partCredit = 0.8
 
 // find scores the best match for the phrase's word i, from 0 to 1.
-func (p phrase) find(i int, text []word, counts func(word) bool) float64 {
+func (p phrase) find(i int, text english.Words, counts func(english.Word) bool) float64 {
 	want, best := &p.words[i], 0.0
 	for j := range text {
 		w := &text[j]
 		switch {
-		case w.Key != "" && (w.Key == want.Key || w.stem == want.stem ||
+		case w.Stem != "" && (w.Stem == want.Stem ||
 			spells(want, text, j) || spells(w, p.words, i) || abbreviates(w, p.words, i) || abbreviates(want, text, j)):
 			if counts(*w) {
 				return 1
 			}
-		case (w.mayMean(want) || w.beginsLike(want)) && counts(*w):
+		case beginsLike(w, want) && counts(*w):
 			best = partCredit
 		}
 	}
@@ -72,23 +87,26 @@ func (p phrase) find(i int, text []word, counts func(word) bool) float64 {
 
 // beginsLike reports whether one word opens the other. Under four letters too many do, and
 // the start of a name is not that name.
-func (w *word) beginsLike(want *word) bool {
-	return w.Key != "" && min(len(w.stem), len(want.stem)) >= 4 &&
-		(strings.HasPrefix(w.stem, want.stem) || strings.HasPrefix(want.stem, w.stem) && !want.isName())
+func beginsLike(w, want *english.Word) bool {
+	return min(len(w.Stem), len(want.Stem)) >= 4 &&
+		(strings.HasPrefix(w.Stem, want.Stem) || strings.HasPrefix(want.Stem, w.Stem) && !want.IsName())
 }
 
 // spells reports whether a word is word i of a run closed up with its neighbour: 16GB, 16 GB.
-func spells(closed *word, run []word, i int) bool {
+func spells(closed *english.Word, run english.Words, i int) bool {
 	joins := func(j int) bool {
-		return j > 0 && j < len(run) && run[j].Start-run[j-1].End <= 1 && len(closed.Word) > len(run[j-1].Word) &&
-			strings.HasPrefix(closed.Word, run[j-1].Word) &&
-			words.Stem(run[j-1].Word+run[j].Word) == closed.stem
+		return j > 0 && j < len(run) && run[j].Start-run[j-1].End <= 1 && len(closed.Text) > len(run[j-1].Text) &&
+			strings.HasPrefix(closed.Text, run[j-1].Text) &&
+			words.Stem(run[j-1].Text+run[j].Text) == closed.Stem
 	}
 	return joins(i) || joins(i+1)
 }
 
 // initialsIn returns the letters of what is written as an abbreviation, such as JWTs or GA4.
 func initialsIn(written string) string {
+	if written[0] >= 'a' { // most words
+		return ""
+	}
 	letters := strings.TrimRight(written, "s0123456789")
 	if len(letters) < 2 || len(letters) > 5 || letters != strings.ToUpper(letters) {
 		return ""
@@ -97,19 +115,19 @@ func initialsIn(written string) string {
 }
 
 // abbreviates reports whether short is the initials of a run of words that includes word i.
-func abbreviates(short *word, run []word, i int) bool {
-	letters := short.initials
+func abbreviates(short *english.Word, run english.Words, i int) bool {
+	letters := initialsIn(short.Written)
 	if letters == "" {
 		return false
 	}
 	for start := max(0, i-len(letters)+1); start <= i; start++ {
 		initials := ""
 		for end := start; end < len(run) && len(initials) < len(letters); end++ {
-			for part := range strings.FieldsSeq(run[end].Word) {
+			for part := range strings.FieldsSeq(run[end].Text) {
 				initials += part[:1]
 			}
 			// Two initials turn up by chance, unless they are those of a name.
-			if end >= i && initials == letters && (len(letters) > 2 || run[start].isName() && run[end].isName()) {
+			if end >= i && initials == letters && (len(letters) > 2 || run[start].IsName() && run[end].IsName()) {
 				return true
 			}
 		}

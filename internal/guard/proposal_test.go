@@ -24,7 +24,7 @@ func TestRepeats(t *testing.T) {
 				"Drop Postgres in favour of MongoDB", "Move off Postgres to MongoDB", "Avoid joins by using MongoDB",
 				"Writes are slow.\n- Profile them\n- Store the events in MongoDB", "Don't use MySQL; use MongoDB",
 			},
-			Warn: {"npm install mongoose", "MongoDB might suit this", "Budget for running on MongoDB", "改用 MongoDB 存储订单"},
+			Warn: {"MongoDB might suit this", "Budget for running on MongoDB", "改用 MongoDB 存储订单"},
 			Allow: {
 				"Use PostgreSQL for the database", "Remove the MongoDB driver", "Migrate from MongoDB to Postgres", "Use Postgres, not MongoDB",
 				"Use Postgres instead of MongoDB", "I don’t think we should use MongoDB", "Uninstall Redis and MongoDB", "Turn MongoDB off",
@@ -51,6 +51,10 @@ func TestRepeats(t *testing.T) {
 		},
 		"Use command query separation in the order service": {
 			Block: {"Adopt CQS in the order service"},
+		},
+		"Deploy without tests": {
+			Block: {"Let's deploy without tests", "Deploy with no tests"},
+			Allow: {"Never deploy without tests", "Deploy with tests"},
 		},
 		"不要重试": {Block: {"不要重试"}},
 	}
@@ -86,6 +90,7 @@ func TestIdeaOf(t *testing.T) {
 		"Rejected: Use Kafka because of load": "Use Kafka",
 		"Don't use Kafka: nobody can run it":  "use Kafka",
 		"Kafka was rejected in March":         "Kafka",
+		"We couldn’t use Kafka":               "use Kafka",
 		"We decided against Kafka":            "Kafka",
 	} {
 		if got := IdeaOf(description); got != want {

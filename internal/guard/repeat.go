@@ -3,6 +3,8 @@ package guard
 import (
 	"cmp"
 	"slices"
+
+	"memo/internal/english"
 )
 
 // The risks that a repeat is given. By default the first two block and the next two warn.
@@ -17,14 +19,13 @@ const (
 // Repeats returns the risk, from 0 to 1, that the proposal brings an idea back. Naming the
 // idea in order to remove it, leave it or write about it is no repeat.
 func (p *Proposal) Repeats(ideaText string) float64 {
-	same := func(a, b word) bool { return a.Word == b.Word }
-	if len(p.words) > 0 && slices.EqualFunc(p.words, splitWords(p.vocabulary, ideaText), same) {
+	same := func(a, b english.Word) bool { return a.Text == b.Text }
+	if len(p.words) > 0 && slices.EqualFunc(p.words, english.Read(ideaText), same) {
 		return verbatim
 	}
 	it, risk := readIdea(p.vocabulary, ideaText), 0.0
-	for _, sentence := range p.sentences {
-		// A plan states its problem just before its answer. Words from further off meet by chance.
-		around := p.between(sentence[0].sentence-2, sentence[0].sentence+1)
+	for i, sentence := range p.sentences {
+		around := p.around(i)
 		if len(it.choice.words) > 0 {
 			risk = max(risk, it.riskOfChoice(sentence, around))
 		} else {
@@ -34,15 +35,15 @@ func (p *Proposal) Repeats(ideaText string) float64 {
 	return risk
 }
 
-func anyStance(word) bool { return true }
+func anyStance(english.Word) bool { return true }
 
 // riskOfChoice judges an idea that picks a tool or a way: the sentence must pick it too,
 // and then the words around it show whether it is for the same purpose.
-func (it idea) riskOfChoice(sentence, around []word) float64 {
-	wanted := it.choice.words[0].stance
-	agrees := func(w word) bool { return w.stance == wanted }
+func (it idea) riskOfChoice(sentence, around english.Words) float64 {
+	wanted := it.choice.words[0].Stance
+	agrees := func(w english.Word) bool { return w.Stance == wanted }
 	choice := it.choice.cover(sentence, agrees)
-	if choice <= 0.5 || choice < 1 && it.choice.cover(sentence, func(w word) bool { return !agrees(w) }) == 1 {
+	if choice <= 0.5 || choice < 1 && it.choice.cover(sentence, func(w english.Word) bool { return !agrees(w) }) == 1 {
 		return elsewhere * choice
 	}
 	var setting phrase
@@ -52,7 +53,7 @@ func (it idea) riskOfChoice(sentence, around []word) float64 {
 	within := max(setting.cover(sentence, anyStance), it.origin.cover(sentence, anyStance))
 	nearby := max(setting.cover(around, anyStance), it.origin.cover(around, anyStance))
 	outright := len(setting.words)+len(it.origin.words) == 0
-	picked := it.choice.cover(sentence, func(w word) bool { return agrees(w) && (w.chosen || wanted == dropped) }) == 1
+	picked := it.choice.cover(sentence, func(w english.Word) bool { return agrees(w) && (w.Chosen || wanted == english.Dropped) }) == 1
 	switch {
 	case picked && (outright || within > 0.6) && it.isMeant(sentence):
 		return restated
@@ -66,7 +67,7 @@ func (it idea) riskOfChoice(sentence, around []word) float64 {
 
 // isForOther reports whether a sentence that has the idea's choice, and none of its setting,
 // shows a purpose of its own.
-func (it idea) isForOther(sentence []word, picked bool) bool {
+func (it idea) isForOther(sentence english.Words, picked bool) bool {
 	clause := it.clauseOf(sentence)
 	switch others := len(subject(clause).words) - len(it.choice.words); {
 	case len(it.origin.words) > 0: // any move to it is suspect, but not any talk of it
@@ -79,13 +80,13 @@ func (it idea) isForOther(sentence []word, picked bool) bool {
 
 // riskOfPractice judges an idea that is a way of working: every part of it counts, since
 // changing any one ("at boot" for "at the factory") makes another idea.
-func (it idea) riskOfPractice(sentence, around []word) float64 {
+func (it idea) riskOfPractice(sentence, around english.Words) float64 {
 	var found, total float64
 	var missing []phrase
 	for _, part := range it.setting {
-		agrees := func(w word) bool { return w.stance == part.words[0].stance || w.stance == left }
+		agrees := func(w english.Word) bool { return w.Stance == part.words[0].Stance || w.Stance == english.Left }
 		cover := part.cover(sentence, agrees)
-		if cover < part.cover(sentence, anyStance) && part.words[0].stance == taken {
+		if cover < part.cover(sentence, anyStance) && part.words[0].Stance == english.Taken {
 			return 0 // it turns this part down, or only talks of it
 		}
 		if slices.ContainsFunc(splitPhrases(sentence), part.isAtOtherTime) {
@@ -111,35 +112,35 @@ func (it idea) riskOfPractice(sentence, around []word) float64 {
 
 // hasRival reports whether the sentence fills the place of a missing phrase with something
 // else: "in UTC" where the idea has "in local time".
-func (it idea) hasRival(missing []phrase, sentence []word) bool {
+func (it idea) hasRival(missing []phrase, sentence english.Words) bool {
 	return slices.ContainsFunc(missing, func(p phrase) bool {
 		return p.link != "" && hasPhrase(sentence, p.link, it)
 	})
 }
 
 // hasPhrase reports whether a text has a phrase after such a preposition that is not from the idea.
-func hasPhrase(text []word, link string, it idea) bool {
+func hasPhrase(text english.Words, link string, it idea) bool {
 	return slices.ContainsFunc(splitPhrases(text), func(p phrase) bool {
-		return alikeLinks(link, p.link) && p.cover(it.words, anyStance) < 1
+		return p.answersLike(phrase{link: link}) && p.cover(it.words, anyStance) < 1
 	})
 }
 
 // clauseOf returns the clause of a sentence that has most of the idea's choice, or of all of it.
-func (it idea) clauseOf(sentence []word) []word {
+func (it idea) clauseOf(sentence english.Words) english.Words {
 	wanted := it.choice
 	if len(wanted.words) == 0 {
 		wanted = subject(it.words)
 	}
-	return slices.MaxFunc(clauses(sentence), func(a, b []word) int {
+	return slices.MaxFunc(sentence.Clauses(), func(a, b english.Words) int {
 		return cmp.Compare(wanted.cover(a, anyStance), wanted.cover(b, anyStance))
 	})
 }
 
 // isMeant reports whether the clause that has most of the idea is known to put it into
 // effect. After an unfamiliar verb ("sanitise X", "budget for X") the guard is unsure.
-func (it idea) isMeant(sentence []word) bool {
+func (it idea) isMeant(sentence english.Words) bool {
 	clause := it.clauseOf(sentence)
-	narrows := func(w word) bool { return oneOf(w.Word, "only", "except") }
+	narrows := func(w english.Word) bool { return w.Is("only", "except", "except for") }
 	if slices.ContainsFunc(clause, narrows) && !slices.ContainsFunc(it.words, narrows) {
 		return false
 	}
@@ -149,5 +150,5 @@ func (it idea) isMeant(sentence []word) bool {
 // isAtOtherTime tells "before the release" from "after the release".
 func (p phrase) isAtOtherTime(other phrase) bool {
 	times := []string{"before", "during", "after"}
-	return p.link != other.link && oneOf(p.link, times...) && oneOf(other.link, times...) && p.cover(other.words, anyStance) > 0
+	return p.link != other.link && p.follows(times...) && other.follows(times...) && p.cover(other.words, anyStance) > 0
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"memo/internal/english"
 	"memo/internal/pathglob"
 )
 
@@ -48,27 +49,20 @@ func (a *Area) Within(other *Area) bool {
 
 // A Mention is a word or phrase that belongs to an area.
 type Mention struct {
-	// Start and End are byte offsets in the text.
-	Start, End int
+	Words english.Words
 	// Areas has several members for a word with several senses, such as "table".
 	Areas []*Area
 	// Names is the area that the words stand for as a whole, if any: "UI" names the
 	// frontend, while "button" only belongs to it.
 	Names *Area
-	// Hint marks an everyday word, such as "session" or "label", that proves nothing alone.
-	Hint bool
 }
 
-// Mentions returns the mentions in text, in order and without overlap.
-func (v *Vocabulary) Mentions(text string) []Mention {
+// Mentions returns the mentions among some words, in order and without overlap.
+func (v *Vocabulary) Mentions(all english.Words) []Mention {
 	var mentions []Mention
-	for run := tokens(text); len(run) > 0; {
-		mention, n := v.atlas().terms.longest(text, run)
-		if n > 0 {
-			mention.Start, mention.End = run[0].Start, run[n-1].End
-			mentions = append(mentions, mention)
-		}
-		run = run[max(n, 1):]
+	for run, mention := range v.areas().terms.in(all) {
+		mention.Words = run
+		mentions = append(mentions, mention)
 	}
 	return mentions
 }
@@ -78,7 +72,7 @@ func (v *Vocabulary) Mentions(text string) []Mention {
 func (v *Vocabulary) AreasOfChange(path, added string) []*Area {
 	added = strings.ToLower(added)
 	var areas []*Area
-	for _, area := range v.atlas().areas {
+	for _, area := range v.areas().areas {
 		if slices.ContainsFunc(area.files, func(glob string) bool { return pathglob.Match("**/"+glob, path) }) ||
 			slices.ContainsFunc(area.code, func(phrase string) bool { return strings.Contains(added, phrase+" ") }) {
 			areas = append(areas, area)
@@ -87,13 +81,13 @@ func (v *Vocabulary) AreasOfChange(path, added string) []*Area {
 	return areas
 }
 
-type atlas struct {
+type areaTable struct {
 	areas []*Area
 	terms phrases[Mention]
 }
 
-func parseAreas(extra map[string][]string) *atlas {
-	a := &atlas{terms: phrases[Mention]{}}
+func parseAreas(extra map[string][]string) *areaTable {
+	a := &areaTable{terms: phrases[Mention]{}}
 	var area *Area
 	for line := range areaLines() {
 		line = strings.TrimSpace(line)
@@ -104,7 +98,7 @@ func parseAreas(extra map[string][]string) *atlas {
 			continue
 		}
 		switch key, list, _ := strings.Cut(line, ": "); key {
-		case "names", "terms", "hints":
+		case "names", "terms":
 			a.add(area, splitList(list), key)
 		case "files":
 			area.files = splitList(list)
@@ -130,7 +124,7 @@ func parseAreas(extra map[string][]string) *atlas {
 }
 
 // area returns the area with a name, making it at its first mention.
-func (a *atlas) area(name string) *Area {
+func (a *areaTable) area(name string) *Area {
 	if i := slices.IndexFunc(a.areas, func(area *Area) bool { return area.Name == name }); i >= 0 {
 		return a.areas[i]
 	}
@@ -140,14 +134,13 @@ func (a *atlas) area(name string) *Area {
 }
 
 // add files the entries of one list, named by its key in the data files.
-func (a *atlas) add(area *Area, entries []string, key string) {
+func (a *areaTable) add(area *Area, entries []string, key string) {
 	for _, entry := range entries {
 		for _, spelling := range spellings(entry) {
 			mention := a.terms[spelling]
 			if !slices.Contains(mention.Areas, area) {
 				mention.Areas = append(mention.Areas, area)
 			}
-			mention.Hint = key == "hints"
 			if key == "names" {
 				mention.Names = area
 			}

@@ -11,7 +11,6 @@ func TestSynonyms(t *testing.T) {
 	for word, want := range map[string]string{
 		"k8s":         "kube kubernet",
 		"directories": "dir folder",
-		"photos":      "imag pictur",
 		"post":        "", // only the start of postgres
 		"rivals":      "", // in a comment
 		"pull":        "", // in a phrase

@@ -1,90 +1,88 @@
-// Package vocabulary knows what engineers' words mean: which of them say the same
-// thing (k8s and Kubernetes), and which area of work each belongs to.
+// Package vocabulary knows engineers' words: which of them are names for the same thing
+// (k8s and Kubernetes), and which area of work each belongs to.
 //
 // The knowledge is general and kept as data, in layers.txt, concerns.txt and
 // synonyms.txt. A project adds its own words through its settings.
 package vocabulary
 
 import (
-	_ "embed"
+	"iter"
 	"strings"
 	"sync"
 
+	"memo/internal/english"
 	"memo/internal/words"
 	"memo/memory/settings"
 )
-
-//go:embed synonyms.txt
-var synonymsText string
 
 // A Vocabulary is the built-in words and a project's additions. It is safe for
 // concurrent use.
 type Vocabulary struct {
 	synonyms func() phrases[string]
-	atlas    func() *atlas
+	areas    func() *areaTable
 }
 
 // New returns a vocabulary that parses each of its tables on first use.
 func New(extra settings.Vocabulary) *Vocabulary {
 	return &Vocabulary{
 		synonyms: sync.OnceValue(func() phrases[string] { return parseSynonyms(extra.Synonyms) }),
-		atlas:    sync.OnceValue(func() *atlas { return parseAreas(extra.Areas) }),
+		areas:    sync.OnceValue(func() *areaTable { return parseAreas(extra.Areas) }),
 	}
 }
 
-// A Term is a word, or a phrase that has synonyms.
-type Term struct {
-	// Word is folded and not stemmed. The words of a phrase are joined by spaces.
-	Word string
-	// Key is equal for terms that mean the same, and empty for a stop word.
-	Key string
-	// Start and End are byte offsets in the text.
-	Start, End int
+// phrases maps the [spellings] of entries to what they stand for.
+type phrases[T any] map[string]T
+
+// longestPhrase is the most words that an entry can have and still be found.
+const longestPhrase = 5
+
+// spellings returns an entry in all its forms, both as separate words and closed up, so
+// that "front end" also finds frontends and FrontEnd. The first is the entry closed up.
+func spellings(entry string) []string {
+	var parts []string
+	for _, token := range words.Tokens(entry) {
+		if token.Kind != words.Joined {
+			parts = append(parts, token.Text)
+		}
+	}
+	if len(parts) == 0 {
+		return nil
+	}
+	forms := english.Forms(strings.Join(parts, ""))
+	if len(parts) > 1 {
+		forms = append(forms, english.Forms(strings.Join(parts, " "))...)
+	}
+	return forms
 }
 
-// Terms returns the terms of text in order, stop words included. An identifier
-// that the vocabulary does not know gives a term for each of its parts.
-func (v *Vocabulary) Terms(text string) []Term {
-	var terms []Term
-	for run := tokens(text); len(run) > 0; {
-		key, n := v.synonyms().longest(text, run)
-		if n == 0 {
-			if n = 1; !words.IsStop(run[0].Text) {
-				key = words.Stem(run[0].Text)
+// in yields each run of words that spells an entry, the longest first and without overlap.
+func (p phrases[T]) in(all english.Words) iter.Seq2[english.Words, T] {
+	return func(yield func(english.Words, T) bool) {
+		for len(all) > 0 {
+			value, n := p.longest(all[:min(len(all), longestPhrase)])
+			if n > 0 && !yield(all[:n], value) {
+				return
 			}
+			all = all[max(n, 1):]
 		}
-		terms = append(terms, Term{join(run[:n], " "), key, run[0].Start, run[n-1].End})
-		run = run[n:]
 	}
-	return terms
 }
 
-func parseSynonyms(extra [][]string) phrases[string] {
-	var groups [][]string
-	for line := range strings.Lines(synonymsText) {
-		if line = strings.TrimSpace(line); line != "" && line[0] != '#' {
-			groups = append(groups, splitList(line))
+// longest returns the longest entry at the start of a run, and its number of words.
+func (p phrases[T]) longest(run english.Words) (value T, n int) {
+	spaced, closed := "", ""
+	for i, w := range run {
+		if i > 0 && (w.StartsSentence || strings.ContainsAny(w.Gap, ",;:()\n")) {
+			break
+		}
+		spaced, closed = strings.TrimPrefix(spaced+" "+w.Text, " "), closed+w.Text
+		if found, ok := p[spaced]; ok {
+			value, n = found, i+1
+		} else if found, ok := p[closed]; ok && closed == w.Identifier { // PostgreSQL, but "check out" is not checkout
+			value, n = found, i+1
 		}
 	}
-	table := phrases[string]{}
-	for _, group := range append(groups, extra...) {
-		key := ""
-		for _, member := range group {
-			if known, ok := table[join(tokens(member), "")]; ok {
-				key = known
-				break
-			}
-			if key == "" {
-				key = words.Stem(join(tokens(member), ""))
-			}
-		}
-		for _, member := range group {
-			for _, spelling := range spellings(member) {
-				table[spelling] = key
-			}
-		}
-	}
-	return table
+	return value, n
 }
 
 func splitList(list string) []string {

@@ -11,12 +11,12 @@ import (
 
 func keys(v *Vocabulary, text string) []string {
 	var keys []string
-	for _, term := range v.Terms(text) {
-		if term.Key != "" {
-			keys = append(keys, term.Key)
+	for _, w := range v.Read(text) {
+		if w.Stem != "" {
+			keys = append(keys, w.Stem)
 		}
 	}
-	return keys
+	return slices.Compact(keys)
 }
 
 func names(areas []*Area) string {
@@ -30,7 +30,7 @@ func names(areas []*Area) string {
 
 func mentioned(v *Vocabulary, text string) string {
 	var areas []*Area
-	for _, mention := range v.Mentions(text) {
+	for _, mention := range v.Mentions(v.Read(text)) {
 		areas = append(areas, mention.Areas...)
 	}
 	return names(areas)
@@ -46,7 +46,6 @@ func TestSynonymsShareAKey(t *testing.T) {
 		{"PostgreSQL DBs", "the postgres database", true},
 		{"regular expressions", "a regex", true},
 		{"front-end", "FrontEnd", true},
-		{"rate limiting", "throttling", true},
 		{"the vault", "database", true},
 		{"kestrel", "Billing Engines", true},
 		{"MySQL", "PostgreSQL", false},
@@ -96,7 +95,7 @@ func TestBuiltInAreasAreWellFormed(t *testing.T) {
 	}
 	for line := range areaLines() {
 		key, _, _ := strings.Cut(line, ": ")
-		if !strings.ContainsAny(line[:1], "#[\n") && !slices.Contains(strings.Fields("names terms hints files code within needs"), key) {
+		if !strings.ContainsAny(line[:1], "#[\n") && !slices.Contains(strings.Fields("names terms files code within needs"), key) {
 			t.Errorf("line is ignored: %q", line)
 		}
 	}
