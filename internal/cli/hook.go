@@ -19,12 +19,12 @@ func (a *app) hookCommand() *cobra.Command {
 		Long: `Read one hook event from standard input and print the host's reply, if there is
 anything to say. Agents run this; memo install sets it up.
 
-HOST is claude, codex, gemini, cursor or copilot. A hook always exits 0, is silent
-about its own troubles, and gives up within a second, or the duration in
-MEMO_HOOK_TIMEOUT; only the check for a denied command may take up to eight
-seconds. memo status shows the last error.`,
+HOST is one of: ` + hostNames() + `.
+A hook always exits 0, is silent about its own troubles, and gives up within a second,
+or the duration in MEMO_HOOK_TIMEOUT; only the check for a denied command may take
+up to eight seconds. memo status shows the last error.`,
 		Example:   `  echo '{"hook_event_name":"UserPromptSubmit","prompt":"fix the retry loop"}' | memo hook claude`,
-		ValidArgs: host.Names(),
+		ValidArgs: host.Agents().Names(),
 		// Settings are shared by teammates whose memo may be older than a flag.
 		FParseErrWhitelist: cobra.FParseErrWhitelist{UnknownFlags: true},
 		RunE: func(cmd *cobra.Command, args []string) error {

@@ -6,8 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"memo/internal/host/install"
-	"memo/memory"
+	"memo/internal/host"
+	"memo/internal/install"
 	"memo/memory/workspace"
 )
 
@@ -20,40 +20,68 @@ func (a *app) installCommand() *cobra.Command {
 		Long: `Give each agent memo's hooks, its MCP server, a short block in the instruction file
 and a skill. Existing files are added to, and everything else in them stays as it is.
 
-HOST is claude, codex, gemini, cursor, copilot or opencode; with none, every agent
-that this project has files for or that is on PATH. The host git runs memo lint
---staged before each commit.`,
+HOST is one of: ` + hostNames() + `.
+With none, it is every agent that this project has files for or that is on PATH.
+The host git runs memo lint --staged before each commit.`,
 		Example: `  memo install
   memo install claude codex git
   memo install --local --dry-run cursor`,
-		ValidArgs: append(install.Names(), install.Git),
+		ValidArgs: append(host.Agents().Names(), install.Git),
 		RunE: a.inWorkspace(func(cmd *cobra.Command, w *workspace.Workspace, names []string) error {
 			if w.Store.Detached {
 				return usagef("agents are connected to the repository's own memory, so install takes no --dir")
 			}
 			if len(names) == 0 {
-				if names = install.Detect(w.Store); len(names) == 0 {
-					return usagef("found no agent in this project or on PATH; name one of %s", strings.Join(install.Names(), ", "))
+				if names = host.Agents().Detect(w.Store); len(names) == 0 {
+					return usagef("found no agent in this project or on PATH; name one of %s", hostNames())
 				}
 			}
 			if !cmd.Flags().Changed("local") && w.Store.Private(cmd.Context(), w.Store.Home()) {
 				local = true
 				a.notef("The store is private, so only untracked files are written; --local=false shares the set-up.\n")
 			}
-			plan, err := install.Install(cmd.Context(), w.Store, names, local)
+			plan, err := host.Agents().Install(cmd.Context(), w.Store, names, local)
 			if err != nil {
 				return err
 			}
 			if _, err := exec.LookPath("memo"); err != nil {
 				plan.Approvals = append(plan.Approvals, "put memo on PATH; until then the hooks do nothing")
 			}
-			return a.carryOut(w.Store, names, plan, dryRun)
+			return a.carryOut(names, plan, dryRun)
 		}),
 	}
 	cmd.Flags().BoolVar(&local, "local", false, "write only files that git does not track (the default with a private store)")
 	cmd.Flags().BoolVarP(&dryRun, "dry-run", "n", false, "show the changes, and make none")
 	return cmd
 }
+
+func (a *app) uninstallCommand() *cobra.Command {
+	var dryRun bool
+	cmd := &cobra.Command{
+		Use:     "uninstall [HOST...]",
+		GroupID: groupSetup,
+		Short:   "Take out what install put in",
+		Long: `Remove memo from the named hosts, or with none, from all of them and from git's hook.
+Lessons stay, and so does whatever another installed host still uses.`,
+		Example: `  memo uninstall
+  memo uninstall --dry-run cursor`,
+		ValidArgs: append(host.Agents().Names(), install.Git),
+		RunE: a.inWorkspace(func(cmd *cobra.Command, w *workspace.Workspace, names []string) error {
+			if len(names) == 0 {
+				names = cmd.ValidArgs
+			}
+			plan, err := host.Agents().Uninstall(cmd.Context(), w.Store, names)
+			if err != nil {
+				return err
+			}
+			return a.carryOut(names, plan, dryRun)
+		}),
+	}
+	cmd.Flags().BoolVarP(&dryRun, "dry-run", "n", false, "show the changes, and make none")
+	return cmd
+}
+
+func hostNames() string { return strings.Join(host.Agents().Names(), ", ") }
 
 // A wiring is the report of install and uninstall.
 type wiring struct {
@@ -73,10 +101,10 @@ type fileChange struct {
 }
 
 // carryOut applies a plan, unless this is a dry run, and reports on it.
-func (a *app) carryOut(store *memory.Store, hosts []string, plan *install.Plan, dryRun bool) error {
+func (a *app) carryOut(hosts []string, plan *install.Plan, dryRun bool) error {
 	result := wiring{hosts, dryRun, []fileChange{}, append([]string{}, plan.Notes...), append([]string{}, plan.Approvals...)}
 	for _, change := range plan.Changes {
-		result.Changes = append(result.Changes, describeChange(store, change, dryRun))
+		result.Changes = append(result.Changes, describeChange(change, dryRun))
 	}
 	if !dryRun {
 		if err := plan.Apply(); err != nil {
@@ -106,18 +134,18 @@ func (a *app) carryOut(store *memory.Store, hosts []string, plan *install.Plan, 
 	})
 }
 
-func describeChange(store *memory.Store, change install.Change, withDiff bool) fileChange {
-	described := fileChange{Action: "update", Path: store.Rel(change.Path), Parts: change.What}
+func describeChange(change install.Change, withDiff bool) fileChange {
+	described := fileChange{Action: "update", Path: change.Path, From: change.MovedFrom, Parts: change.Parts}
 	switch {
 	case change.MovedFrom != "":
-		described.Action, described.From = "move", store.Rel(change.MovedFrom)
+		described.Action = "move"
 	case change.Before == nil:
 		described.Action = "create"
 	case change.After == nil:
 		described.Action = "remove"
 	}
 	if withDiff {
-		described.Diff = workspace.Diff(memory.Change{Path: described.Path, Before: change.Before, After: change.After})
+		described.Diff = workspace.Diff(change.Change)
 	}
 	return described
 }

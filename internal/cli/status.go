@@ -14,7 +14,7 @@ import (
 	"memo/index"
 	"memo/internal/git"
 	"memo/internal/host"
-	"memo/internal/host/install"
+	"memo/internal/install"
 	"memo/internal/plain"
 	"memo/memory/workspace"
 	"memo/prune"
@@ -43,7 +43,7 @@ uncommitted, what is installed, the last hook error and the next command worth r
 			if err != nil {
 				return err
 			}
-			o := overview{status, install.Installed(cmd.Context(), w.Store), host.LastFailure(w.Store.Top, w.Store.Now())}
+			o := overview{status, host.Agents().Installed(cmd.Context(), w.Store), host.LastFailure(w.Store.Top, w.Store.Now())}
 			o.Next = cmp.Or(o.Next, o.setUp(len(w.Store.Roots) > 0, git.Of(w.Store) != nil && !w.Store.Detached))
 			if o.Next != nil {
 				o.Next.Command = a.advice(o.Next.Command)

@@ -4,6 +4,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"memo/internal/shell"
@@ -40,4 +41,15 @@ func mayWrite(command string) bool {
 
 func doesMoreThanPrint(command string) bool {
 	return slices.ContainsFunc(shell.Calls(command), func(call shell.Call) bool { return !call.OnlyPrints() })
+}
+
+// splitExitCode returns the text before the last label, and the number after it.
+func splitExitCode(text, label string) (output string, code int, found bool) {
+	at := strings.LastIndex(text, label)
+	if at < 0 {
+		return text, 0, false
+	}
+	rest := text[at+len(label):]
+	code, err := strconv.Atoi(rest[:len(rest)-len(strings.TrimLeft(rest, "-0123456789"))])
+	return text[:at], code, err == nil
 }

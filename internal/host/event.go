@@ -64,41 +64,17 @@ type event struct {
 	mayProlong bool // the turn ended by itself, and no hook has yet sent the agent back
 }
 
-// A payload has the fields that any host sends.
-type payload struct {
-	Event        string `json:"hook_event_name"`
-	Session      string `json:"session_id"`
-	Conversation string `json:"conversation_id"`
-	TurnID       string `json:"turn_id"` // only Codex sends it
-	Cwd          string `json:"cwd"`
-	Transcript   string `json:"transcript_path"`
-	AgentID      string `json:"agent_id"`
-	AgentType    string `json:"agent_type"`
-	Source       string `json:"source"`
-	Trigger      string `json:"trigger"`
-	Prompt       string `json:"prompt"`
-	StopActive   bool   `json:"stop_hook_active"`
+// A payload is the JSON object that a host sends to a hook. Each host reads the fields that it knows.
+type payload map[string]json.RawMessage
 
-	Tool         string          `json:"tool_name"`
-	CallID       string          `json:"tool_use_id"`
-	Input        toolInput       `json:"tool_input"`
-	Response     json.RawMessage `json:"tool_response"`
-	Error        string          `json:"error"`
-	ErrorMessage string          `json:"error_message"`
-	Interrupted  bool            `json:"is_interrupt"`
-
-	CursorVersion string   `json:"cursor_version"`
-	Roots         []string `json:"workspace_roots"`
-	ToolOutput    string   `json:"tool_output"`
-	FailureType   string   `json:"failure_type"`
-	Status        string   `json:"status"`
-	LoopCount     int      `json:"loop_count"`
-
-	Timestamp string `json:"timestamp"`
-	Result    struct {
-		Text string `json:"text_result_for_llm"`
-	} `json:"tool_result"`
+// field returns a field of a payload. What is missing or has an unexpected type is
+// left zero, since hosts change.
+func field[T any](p payload, name string) (value T) {
+	_ = json.Unmarshal(p[name], &value)
+	return value
 }
+
+func (p payload) text(name string) string { return field[string](p, name) }
 
 type toolInput struct {
 	Command      string `json:"command"`
@@ -120,63 +96,66 @@ func (t *toolInput) UnmarshalJSON(data []byte) error {
 	return nil
 }
 
-// readPayload stops at the end of the object, not of the input, which a host may
-// hold open. A field of an unexpected type is passed over, since hosts change.
-func readPayload(input io.Reader) (*payload, error) {
+// readPayload stops at the end of the object, not of the input, which a host may hold open.
+func readPayload(input io.Reader) (payload, error) {
 	buffered := bufio.NewReader(io.LimitReader(input, maxPayload))
 	if first, _, err := buffered.ReadRune(); err == nil && first != '\ufeff' {
 		_ = buffered.UnreadRune() // cannot fail after a ReadRune
 	}
 	var p payload
-	err := json.NewDecoder(buffered).Decode(&p)
-	if _, mistyped := errors.AsType[*json.UnmarshalTypeError](err); err != nil && !mistyped {
+	if err := json.NewDecoder(buffered).Decode(&p); err != nil {
 		return nil, fmt.Errorf("the input is not a JSON object: %w", err)
 	}
-	if p.Event == "" {
+	if p.text("hook_event_name") == "" {
 		return nil, errors.New("the input has no hook_event_name")
 	}
-	return &p, nil
+	return p, nil
 }
 
-// event reads what all hosts have in common. No two of them give one name two
-// meanings, so one table serves for events and one for tools.
-func (p *payload) event() event {
+// event reads a payload by Claude Code's conventions, and then by the host's own.
+func (a adapter) event(p payload) event {
 	e := event{
-		name: p.Event, moment: p.moment(), dir: p.Cwd, session: cmp.Or(p.Conversation, p.Session),
-		agent: p.AgentType, agentID: p.AgentID, prompt: p.Prompt, mayProlong: !p.StopActive,
+		name: p.text("hook_event_name"), dir: p.text("cwd"), session: p.text("session_id"), prompt: p.text("prompt"),
+		agent: p.text("agent_type"), agentID: p.text("agent_id"), mayProlong: !field[bool](p, "stop_hook_active"),
 	}
-	file := cmp.Or(p.Input.FilePath, p.Input.NotebookPath, p.Input.Path)
-	switch p.Tool {
-	case "Bash", "PowerShell", "Shell", "run_shell_command":
-		e.command = p.Input.Command
-		// On Windows the shell is PowerShell under any name, but for Claude Code's Git Bash.
-		if p.Tool == "PowerShell" || runtime.GOOS == "windows" && (p.Tool != "Bash" || p.TurnID != "") {
+	name := strings.ToLower(cmp.Or(a.aliases[e.name], e.name))
+	e.moment = momentOf(name, p.text("source"))
+	tool, input := p.text("tool_name"), field[toolInput](p, "tool_input")
+	switch cmp.Or(a.aliases[tool], tool) {
+	case "Bash", "PowerShell":
+		e.command = input.Command
+		// On Windows the shell is PowerShell under any name but that of Git Bash.
+		if tool == "PowerShell" || runtime.GOOS == "windows" && tool != "Bash" {
 			e.dialect = shell.PowerShell
 		}
-	case "Write", "Edit", "MultiEdit", "NotebookEdit", "Delete", "apply_patch", "write_file", "replace":
-		e.files, e.wrote = patchedFiles(p.Input.Command), true
+	case "Write", "Edit", "MultiEdit", "NotebookEdit", "apply_patch":
+		e.files, e.wrote = patchedFiles(input.Command), true
 		fallthrough
-	case "Read", "read_file":
-		if file != "" {
+	case "Read":
+		if file := cmp.Or(input.FilePath, input.NotebookPath, input.Path); file != "" {
 			e.files = append(e.files, file)
 		}
 	}
 	switch {
-	case strings.EqualFold(p.Event, "PostToolUseFailure"):
+	case name == "posttoolusefailure":
 		e.wrote = false
-		if e.command != "" && !p.Interrupted && p.FailureType != "permission_denied" {
-			e.outcome, e.output = failed, cmp.Or(p.Error, p.ErrorMessage)
+		if e.command != "" && !field[bool](p, "is_interrupt") {
+			e.outcome, e.output = failed, p.text("error")
 		}
-	case e.moment == afterTool && e.command != "" && !p.Input.Background && !p.Input.IsBackground:
-		e.outcome = passed // until the host's adapter finds otherwise
+	case e.moment == afterTool && e.command != "" && !input.Background && !input.IsBackground:
+		e.outcome = passed // until the host's refine finds otherwise
+	}
+	if a.refine != nil {
+		a.refine(p, &e)
 	}
 	return e
 }
 
-func (p *payload) moment() moment {
-	switch strings.ToLower(p.Event) {
+// momentOf takes Claude Code's name for an event, in lower case.
+func momentOf(name, source string) moment {
+	switch name {
 	case "sessionstart":
-		switch p.Source {
+		switch source {
 		case "compact", "clear":
 			return compacted
 		case "resume", "fork":
@@ -185,15 +164,15 @@ func (p *payload) moment() moment {
 		return start
 	case "subagentstart":
 		return resume // it fires again when a subagent is resumed
-	case "userpromptsubmit", "beforeagent", "beforesubmitprompt":
+	case "userpromptsubmit":
 		return prompted
-	case "pretooluse", "beforetool":
+	case "pretooluse":
 		return beforeTool
-	case "posttooluse", "posttoolusefailure", "aftertool":
+	case "posttooluse", "posttoolusefailure":
 		return afterTool
 	case "subagentstop":
 		return subagentDone
-	case "stop", "afteragent":
+	case "stop":
 		return turnDone
 	}
 	return other

@@ -6,7 +6,6 @@ import (
 
 	"memo/internal/cache"
 	"memo/internal/guard"
-	"memo/internal/host/install"
 	"memo/memory"
 	"memo/memory/serve"
 	"memo/memory/workspace"
@@ -30,7 +29,7 @@ func (h *hook) open(ctx context.Context, dir string) (store *memory.Store, badSe
 	options := h.options.Workspace
 	options.BadSettings = func(err error) { badSettings = err }
 	store, err := memory.Open(ctx, dir, options)
-	if err != nil || h.borrowed && install.Wired(store, h.host.name) {
+	if err != nil || h.borrowed && h.host.InstalledIn(ctx, store) {
 		return nil, err
 	}
 	return store, badSettings

@@ -15,8 +15,6 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
-	"runtime"
-	"strings"
 	"time"
 
 	"memo/index/search"
@@ -65,14 +63,12 @@ func Run(ctx context.Context, name string, input io.Reader, output io.Writer, op
 		a, err = within(ctx, deadline, h.answer)
 	}
 	slow := time.Since(started) > patience/2 // by then, checks that wait for git have been cut short
-	switch {
-	case a != answer{}:
+	if a != (answer{}) {
 		encoder := json.NewEncoder(output)
 		encoder.SetEscapeHTML(false)
-		err = errors.Join(err, encoder.Encode(h.host.encode(h.event, a)))
-	case name == "gemini" && runtime.GOOS == "windows":
-		// Or Gemini would show what PowerShell says to the start of the hook's command.
-		fmt.Fprintln(output, "{}")
+		err = errors.Join(err, encoder.Encode(h.host.reply(h.event, a)))
+	} else {
+		_, _ = output.Write(named(name).silence)
 	}
 	// A host that has to stop the hook drops its reply, so a slow disk is not waited for to the end.
 	_, _ = within(ctx, started.Add(max(patience, denyPatience)), func(ctx context.Context) (done struct{}, _ error) {
@@ -125,12 +121,11 @@ func readHook(name string, input io.Reader, options Options) (*hook, error) {
 	if err != nil {
 		return nil, err
 	}
-	host, known := adapterFor(p.sender(name))
-	if !known {
-		return nil, fmt.Errorf("unknown host; choose from %s", strings.Join(Names(), ", "))
+	host, err := sender(name, p)
+	if err != nil {
+		return nil, err
 	}
-	e := p.event()
-	host.refine(p, &e)
+	e := host.event(p)
 	if e.moment == other || e.moment == beforeTool && e.command == "" {
 		return nil, nil
 	}
@@ -138,5 +133,5 @@ func readHook(name string, input io.Reader, options Options) (*hook, error) {
 	if e.dir, err = filepath.Abs(e.dir); err != nil {
 		return nil, err
 	}
-	return &hook{event: &e, host: host, borrowed: host.name != name, options: options}, nil
+	return &hook{event: &e, host: host, borrowed: host.Name != name, options: options}, nil
 }

@@ -30,18 +30,19 @@ func FuzzPayload(f *testing.F) {
 		if err != nil {
 			return
 		}
-		p.Transcript = "" // no reading of whatever file the input names
-		for _, name := range Names() {
-			host, _ := adapterFor(name)
-			e := p.event()
-			host.refine(p, &e)
+		delete(p, "transcript_path") // no reading of whatever file the input names
+		for _, host := range hosts() {
+			if host.reply == nil {
+				continue
+			}
+			e := host.event(p)
 			mayWrite(e.command)
 			if e.outcome != unknown && e.command == "" || e.output != "" && e.outcome != failed {
-				t.Errorf("%s: inconsistent event %+v", name, e)
+				t.Errorf("%s: inconsistent event %+v", host.Name, e)
 			}
 			for _, a := range []answer{{context: "a"}, {deny: "b"}, {sendBack: "c"}} {
-				if encoded, err := json.Marshal(host.encode(&e, a)); err != nil || bytes.Contains(encoded, []byte(`cision":"allow"`)) {
-					t.Errorf("%s: reply %s: %v", name, encoded, err)
+				if encoded, err := json.Marshal(host.reply(&e, a)); err != nil || bytes.Contains(encoded, []byte(`cision":"allow"`)) {
+					t.Errorf("%s: reply %s: %v", host.Name, encoded, err)
 				}
 			}
 		}

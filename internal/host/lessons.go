@@ -7,7 +7,6 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"memo/internal/automemory"
 	"memo/internal/cache"
 	"memo/internal/plain"
 	"memo/memory/serve"
@@ -102,8 +101,8 @@ func (h *hook) owesIndex() bool {
 func (h *hook) addIndex(ctx context.Context, out *frame) error {
 	const bytesInToken = 4 // at most, the way that budgets count
 	request := serve.RecallRequest{Agent: h.agent, Budget: max(1, (out.room()-len(notesHeading))/bytesInToken)}
-	if h.host.name == "claude" {
-		if loaded := automemory.Loaded(h.Store, h.agent); loaded != "" {
+	if h.host.preloaded != nil {
+		if loaded := h.host.preloaded(h.Store, h.agent); loaded != "" {
 			request.Skip = func(key string) bool { return strings.HasPrefix(key, loaded+"/") }
 		}
 	}

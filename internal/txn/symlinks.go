@@ -1,11 +1,15 @@
 package txn
 
 import (
+	"bytes"
+	"context"
 	"os"
 	"path"
 	"path/filepath"
 
 	"memo/internal/atomicfile"
+	"memo/internal/git"
+	"memo/memory"
 )
 
 // A lesson may be a symbolic link. Drafts and history hold text alone, so a link
@@ -82,6 +86,27 @@ func (tx *Tx) ReturnLinks(links map[string]string) error {
 			if _, err := tx.symlink(change.Path, target); err != nil {
 				return err
 			}
+		}
+	}
+	return nil
+}
+
+// refusePlainLinks refuses changes to a link that git has checked out as a plain file.
+// Its text is the link's target, so an edit would break the link in every other clone.
+func refusePlainLinks(ctx context.Context, store *memory.Store, changes []memory.Change) error {
+	if git.Of(store) == nil {
+		return nil
+	}
+	var paths []string
+	for _, change := range changes {
+		if len(change.Before) > 0 && !bytes.Contains(change.Before, []byte("\n")) {
+			paths = append(paths, change.Path)
+		}
+	}
+	links, _ := git.Of(store).PlainLinks(ctx, paths...) // without git, the disk is all there is to go by
+	for _, file := range paths {
+		if target, ok := links[file]; ok {
+			return memory.Refuse("%s is a link to %s that git checked out as a plain file; change what it leads to, or turn core.symlinks on and check it out again", file, target)
 		}
 	}
 	return nil

@@ -1,6 +1,7 @@
 package txn
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -27,7 +28,7 @@ func Write(ctx context.Context, store *memory.Store, summary string, plan func(*
 	if err != nil || len(changes) == 0 {
 		return op, err
 	}
-	if err := refuseLeftOut(ctx, store, changes); err != nil {
+	if err := cmp.Or(refuseLeftOut(ctx, store, changes), refusePlainLinks(ctx, store, changes)); err != nil {
 		return op, err
 	}
 	store.Sweep(tx.Listing)

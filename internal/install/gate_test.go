@@ -1,9 +1,8 @@
-package githook
+package install
 
 import (
 	"errors"
 	"os"
-	"path/filepath"
 	"reflect"
 	"strings"
 	"testing"
@@ -18,21 +17,12 @@ func TestRemovingTheBlockRestoresAnyScript(t *testing.T) {
 	pieces := []string{"#!/bin/sh", "\n", "\r\n", "exit 0", "  ", "# note", `. "$(dirname "$0")/_/husky.sh"`}
 	rapid.Check(t, func(t *rapid.T) {
 		before := strings.Join(rapid.SliceOf(rapid.SampledFrom(pieces)).Draw(t, "script"), "")
-		installed := withGate("hook", []byte(before)).After
-		after, err := removeBlock(installed)
-		if !callsGate(installed) || err != nil || string(after) != before {
+		installed := withGate([]byte(before))
+		after, err := withoutGate(string(installed))
+		if !callsGate(installed) || err != nil || after != before {
 			t.Fatalf("installed %q, then restored %q, %v", installed, after, err)
 		}
 	})
-}
-
-func edited(t *testing.T, text string, edit func(string, *yaml.Node) ([]byte, error)) ([]byte, error) {
-	path := filepath.Join(t.TempDir(), "config.yml")
-	if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
-		t.Fatal(err)
-	}
-	change, err := editConfig(path, edit)
-	return change.After, err
 }
 
 var lefthookLayouts = []string{
@@ -54,7 +44,7 @@ func TestLefthookSettingsGainOnlyTheCommand(t *testing.T) {
 		} `yaml:"pre-commit"`
 	}
 	for _, before := range lefthookLayouts {
-		installed, err := edited(t, before, withLefthookEntry)
+		installed, err := editYAML([]byte(before), withLefthookEntry)
 		var old, got settings
 		if err := errors.Join(err, yaml.Unmarshal([]byte(before), &old), yaml.Unmarshal(installed, &got)); err != nil {
 			t.Fatalf("%q: %v", before, err)
@@ -66,7 +56,7 @@ func TestLefthookSettingsGainOnlyTheCommand(t *testing.T) {
 		if !reflect.DeepEqual(got, old) {
 			t.Errorf("%q became %q", before, installed)
 		}
-		if after, _ := removeBlock(installed); string(after) != before {
+		if after, _ := withoutGate(string(installed)); after != before {
 			t.Errorf("%q came back as %q", before, after)
 		}
 	}
@@ -81,34 +71,58 @@ func TestLayoutsThatCannotBeSplicedAreRefused(t *testing.T) {
 		"- a list\n",
 		"not: [yaml\n",
 	} {
-		if _, err := edited(t, text, withLefthookEntry); !errors.Is(err, errLayout) {
+		if _, err := editYAML([]byte(text), withLefthookEntry); !errors.Is(err, errLayout) {
 			t.Errorf("%q: got %v", text, err)
 		}
 	}
 }
 
 func TestEntriesAddedUnderTheBlocksKeysSurviveItsRemoval(t *testing.T) {
-	installed, _ := edited(t, "colors: false\n", withLefthookEntry)
+	installed, _ := editYAML([]byte("colors: false\n"), withLefthookEntry)
 	const added = "    lint:\n      run: make lint\n"
-	after, err := removeBlock(append(installed, added...))
-	if want := "colors: false\npre-commit:\n  commands:\n" + added; err != nil || string(after) != want {
+	after, err := withoutGate(string(installed) + added)
+	if want := "colors: false\npre-commit:\n  commands:\n" + added; err != nil || after != want {
 		t.Errorf("got %q, %v", after, err)
 	}
 }
 
 func TestAnEditedBlockIsNotRemoved(t *testing.T) {
-	installed := string(withGate("hook", nil).After)
-	for _, text := range []string{strings.Replace(installed, "fi\n", "fi\nmake test\n", 1), strings.Replace(installed, endMark, "", 1)} {
-		if _, err := removeBlock([]byte(text)); !errors.Is(err, errEdited) {
+	installed := string(withGate(nil))
+	for _, text := range []string{strings.Replace(installed, "fi\n", "fi\nmake test\n", 1), strings.Replace(installed, gateMarkers.end, "", 1)} {
+		if _, err := withoutGate(text); !errors.Is(err, errEdited) {
 			t.Errorf("%q: got %v", text, err)
 		}
 	}
 }
 
-func TestThePublishedHookRunsTheSameCommand(t *testing.T) {
+func TestThePublishedHookDiffersOnlyInBeingBuilt(t *testing.T) {
+	type hook struct {
+		ID, Entry, Files string
+		AlwaysRun        bool `yaml:"always_run"`
+		Stages           []string
+		Minimum          string `yaml:"minimum_pre_commit_version"`
+	}
+	var published []hook
+	var installed []struct{ Hooks []hook }
 	text, err := os.ReadFile("../../.pre-commit-hooks.yaml")
-	if err != nil || !holdsGate(text) {
-		t.Errorf("it does not: %v", err)
+	if err := errors.Join(err, yaml.Unmarshal(text, &published), yaml.Unmarshal([]byte(frameworkEntry), &installed)); err != nil {
+		t.Fatal(err)
+	}
+	if !reflect.DeepEqual(published, installed[0].Hooks) {
+		t.Errorf("published %+v\ninstalled %+v", published, installed[0].Hooks)
+	}
+}
+
+func TestAStageIsNamedOnlyWhereTheDefaultsLeaveCommitsOut(t *testing.T) {
+	for defaults, want := range map[string]string{
+		"": "", "default_stages: [commit, push]": "", "default_stages: [pre-commit]": "",
+		"default_stages: [push]": "[commit]", "default_stages: [manual]": "[commit]", "default_stages: [pre-push]": "[pre-commit]",
+	} {
+		installed, err := editYAML([]byte("repos:\n- repo: meta\n"+defaults), withFrameworkEntry)
+		_, rest, _ := strings.Cut(string(installed), " stages: ")
+		if got, _, _ := strings.Cut(rest, "\n"); err != nil || got != want {
+			t.Errorf("%q: got %q, %v", defaults, got, err)
+		}
 	}
 }
 
@@ -117,9 +131,9 @@ func FuzzSettingsAreRestored(f *testing.F) {
 		f.Add(text)
 	}
 	f.Fuzz(func(t *testing.T, before string) {
-		for _, edit := range []func(string, *yaml.Node) ([]byte, error){withLefthookEntry, withFrameworkEntry} {
-			if installed, err := edited(t, before, edit); err == nil && !callsGate([]byte(before)) {
-				if after, err := removeBlock(installed); err != nil || string(after) != before {
+		for _, edit := range []yamlEdit{withLefthookEntry, withFrameworkEntry} {
+			if installed, err := editYAML([]byte(before), edit); err == nil && !callsGate([]byte(before)) {
+				if after, err := withoutGate(string(installed)); err != nil || after != before {
 					t.Fatalf("%q came back as %q, %v", before, after, err)
 				}
 			}

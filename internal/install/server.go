@@ -1,12 +1,45 @@
 package install
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
+	"reflect"
 	"strings"
+
+	"memo/memory"
 
 	"github.com/pelletier/go-toml/v2"
 )
+
+const serverPart = "MCP server"
+
+// StdioServer is the entry for memo that most lists of MCP servers take.
+const StdioServer = `{"type":"stdio","command":"memo","args":["mcp"]}`
+
+// Server lists the MCP server under key in a JSON file. An entry named memo that
+// says something else is the user's, and is neither replaced nor removed.
+func Server(path, key, entry string) Part {
+	add := func(f *jsonFile) error {
+		servers, err := f.container("{}", key)
+		if err != nil {
+			return err
+		}
+		if _, ok := f.find(servers, "memo"); ok {
+			return nil
+		}
+		return f.add(servers, "memo", entry)
+	}
+	remove := func(f *jsonFile) error {
+		var ours, found any
+		at, ok := f.find(nil, key, "memo")
+		if ok && f.decode(at, &found) && json.Unmarshal([]byte(entry), &ours) == nil && reflect.DeepEqual(ours, found) {
+			return f.remove(at)
+		}
+		return nil
+	}
+	return jsonPart(serverPart, path, `"memo":`, add, remove)
+}
 
 // serverTable has no closing marker: programs that edit TOML put their new
 // tables above a final comment, which would land them inside the markers.
@@ -16,11 +49,10 @@ command = "memo"
 args = ["mcp"]
 `
 
-// tomlServerPart lists the MCP server at the end of a TOML file, where a new
+// TOMLServer lists the MCP server at the end of a TOML file, where a new
 // table cannot capture anybody's keys.
-func tomlServerPart(path string) part {
-	return part{what: "MCP server", places: []string{path}, create: path, trace: "[mcp_servers.memo]",
-		add: addServerTable, remove: removeServerTable}
+func TOMLServer(path string) Part {
+	return Part{Name: serverPart, Path: path, Trace: "[mcp_servers.memo]", Add: addServerTable, Remove: removeServerTable}
 }
 
 func addServerTable(text string) (string, error) {
@@ -53,7 +85,7 @@ func removeServerTable(text string) (string, error) {
 			return text, nil
 		}
 	}
-	rest := cutParagraph(text, start, start+len(table))
+	rest := cutParagraph(text, memory.Span{Start: start, End: start + len(table)})
 	if listed, err := tomlListsMemo(rest); listed || err != nil {
 		return text, err
 	}

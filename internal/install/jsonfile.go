@@ -47,6 +47,27 @@ func (f *jsonFile) set(text string) (err error) {
 	return nil
 }
 
+// jsonPart makes a part from edits of a JSON file.
+func jsonPart(name, path, trace string, add, remove func(*jsonFile) error) Part {
+	onText := func(edit func(*jsonFile) error) func(string) (string, error) {
+		return func(text string) (string, error) {
+			f, err := parseJSON(text)
+			if err == nil {
+				err = edit(f)
+			}
+			return f.text, err
+		}
+	}
+	return Part{Name: name, Path: path, Trace: trace, Add: onText(add), Remove: onText(remove)}
+}
+
+// Setting reads the value that keys lead to in a JSON file into v, and reports
+// whether there is one of that shape.
+func (p *Project) Setting(file string, v any, keys ...string) bool {
+	f, err := parseJSON(p.Text(file))
+	return err == nil && f.decode(nil, v, keys...)
+}
+
 // An item is a member of an object or an element of an array.
 type item struct {
 	first *hujson.Value // the member's name, or the element
@@ -76,7 +97,7 @@ func (f *jsonFile) at(l location) *hujson.Value {
 }
 
 // find follows keys down from a location. Of two equal keys the last counts,
-// as it does for the hosts.
+// as it does for the agents.
 func (f *jsonFile) find(from location, keys ...string) (location, bool) {
 	for _, key := range keys {
 		object, ok := f.at(from).Value.(*hujson.Object)
@@ -97,8 +118,12 @@ func (f *jsonFile) find(from location, keys ...string) (location, bool) {
 	return from, true
 }
 
-// decode reads the value at l into v, and reports whether it has that shape.
-func (f *jsonFile) decode(l location, v any) bool {
+// decode reads the value that keys lead to into v, and reports whether there is one of that shape.
+func (f *jsonFile) decode(from location, v any, keys ...string) bool {
+	l, ok := f.find(from, keys...)
+	if !ok {
+		return false
+	}
 	value := f.at(l).Clone()
 	value.Standardize()
 	return json.Unmarshal(value.Pack(), v) == nil

@@ -1,0 +1,84 @@
+package host
+
+import (
+	"memo/internal/automemory"
+	"memo/internal/install"
+)
+
+// claude is Claude Code, whose payloads and replies the other hosts follow more or less.
+func claude() adapter {
+	return adapter{
+		Agent: install.Agent{
+			Name:     "claude",
+			Programs: []string{"claude"},
+			Signs: []string{"CLAUDE.md", "CLAUDE.local.md", ".claude/CLAUDE.md", ".claude/settings.json",
+				".claude/settings.local.json", ".claude/agents", ".claude/commands", ".claude/skills"},
+			Parts:    claudeParts,
+			Approval: "start Claude Code in the top folder, trust the folder, and approve the memo MCP server when asked",
+		},
+		refine:    refineClaude,
+		preloaded: automemory.Loaded,
+		reply:     replyToClaude,
+	}
+}
+
+func claudeParts(project *install.Project) []install.Part {
+	const shells = "Bash|PowerShell"
+	hooks := install.Hooks{Agent: "claude", Path: ".claude/settings.json", Grouped: true, On: []install.Trigger{
+		{Event: "SessionStart"},
+		{Event: "SubagentStart"},
+		{Event: "UserPromptSubmit"},
+		{Event: "PreToolUse", Matcher: shells},
+		{Event: "PostToolUse", Matcher: "Read|Write|Edit|MultiEdit|NotebookEdit|" + shells},
+		{Event: "PostToolUseFailure", Matcher: shells},
+		{Event: "SubagentStop"},
+		{Event: "Stop"},
+	}}.Part()
+	hooks.Local = hooks.At(".claude/settings.local.json")
+	server := install.Server(".mcp.json", "mcpServers", install.StdioServer)
+	server.Otherwise = "run `claude mcp add --scope local memo -- memo mcp`"
+
+	// Any CLAUDE.md hides AGENTS.md, so none is created beside one, and the local one imports it.
+	files, imports := []string{"CLAUDE.md", ".claude/CLAUDE.md", install.AgentsFile}, ""
+	if project.First(files...) == install.AgentsFile {
+		imports = "@" + install.AgentsFile + "\n\n"
+	}
+	protocol := project.Instructions(files[0], files...)
+	protocol.Local = install.LocalInstructions("CLAUDE.local.md", "", imports)
+	return []install.Part{hooks, server, protocol, install.Skill(".claude")}
+}
+
+func refineClaude(p payload, e *event) {
+	type response struct {
+		Interrupted bool   `json:"interrupted"`
+		Task        string `json:"backgroundTaskId"`
+	}
+	if e.outcome == passed && field[response](p, "tool_response") != (response{}) {
+		e.outcome = unknown
+	}
+}
+
+type claudeReply struct {
+	Specific claudeOutput `json:"hookSpecificOutput,omitzero"`
+	Decision string       `json:"decision,omitempty"`
+	Reason   string       `json:"reason,omitempty"`
+}
+
+type claudeOutput struct {
+	Event      string `json:"hookEventName,omitempty"`
+	Context    string `json:"additionalContext,omitempty"`
+	Permission string `json:"permissionDecision,omitempty"`
+	Why        string `json:"permissionDecisionReason,omitempty"`
+}
+
+func replyToClaude(e *event, a answer) any { return newClaudeReply(e, a) }
+
+func newClaudeReply(e *event, a answer) claudeReply {
+	switch {
+	case a.deny != "":
+		return claudeReply{Specific: claudeOutput{Event: e.name, Permission: "deny", Why: a.deny}}
+	case a.sendBack != "":
+		return claudeReply{Decision: "block", Reason: a.sendBack}
+	}
+	return claudeReply{Specific: claudeOutput{Event: e.name, Context: a.context}}
+}

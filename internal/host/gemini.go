@@ -1,0 +1,100 @@
+package host
+
+import (
+	"encoding/json"
+	"runtime"
+	"strings"
+	"time"
+
+	"memo/internal/install"
+)
+
+// gemini is Gemini CLI.
+func gemini() adapter {
+	host := adapter{
+		Agent: install.Agent{
+			Name:     "gemini",
+			Programs: []string{"gemini"},
+			Signs:    []string{".gemini", "GEMINI.md"},
+			Parts:    geminiParts,
+			Approval: "trust this folder in Gemini CLI, which warns once about the new hooks",
+		},
+		aliases: map[string]string{
+			"BeforeAgent": "UserPromptSubmit", "BeforeTool": "PreToolUse", "AfterTool": "PostToolUse", "AfterAgent": "Stop",
+			"run_shell_command": "Bash", "read_file": "Read", "write_file": "Write", "replace": "Edit",
+		},
+		refine: refineGemini,
+		deaf:   func(e *event) bool { return e.name == "PreCompress" },
+		reply:  replyToGemini,
+	}
+	if runtime.GOOS == "windows" {
+		host.silence = []byte("{}\n") // or Gemini would show what PowerShell says to the hook's prelude
+	}
+	return host
+}
+
+func geminiParts(project *install.Project) []install.Part {
+	const settings = ".gemini/settings.json"
+	// Gemini shows a silent hook's standard error, so without memo the shell's "not
+	// found" would follow every step. PowerShell fails on the prelude and carries on.
+	const prelude = "exec 2>/dev/null; "
+	hooks := install.Hooks{Agent: "gemini", Path: settings, Grouped: true, Name: "memo", Unit: time.Millisecond, Prelude: prelude, On: []install.Trigger{
+		{Event: "SessionStart"},
+		{Event: "BeforeAgent"},
+		{Event: "BeforeTool", Matcher: "run_shell_command"},
+		{Event: "AfterTool", Matcher: "read_file|write_file|replace|run_shell_command"},
+		{Event: "PreCompress", Matcher: "manual"}, // "auto" fires before every request, compressed or not
+		{Event: "AfterAgent"},
+	}}.Part()
+	server := install.Server(settings, "mcpServers", `{"command":"memo","args":["mcp"]}`)
+
+	// The settings may name a file, or a list of them, to replace GEMINI.md.
+	files := []string{"GEMINI.md"}
+	if list := []string(nil); !project.Setting(settings, &files[0], "context", "fileName") &&
+		project.Setting(settings, &list, "context", "fileName") && len(list) > 0 {
+		files = list
+	}
+	protocol := project.Instructions(files[0], files...)
+	protocol.Elsewhere = append(protocol.Elsewhere, "GEMINI.md")
+	return []install.Part{hooks, server, protocol, install.Skill(".agents")}
+}
+
+func refineGemini(p payload, e *event) {
+	if e.name == "PreCompress" && p.text("trigger") == "manual" { // "auto" fires before every request
+		e.moment = compacted
+	}
+	if e.moment == resume { // Gemini does not save what hooks said
+		e.moment = start
+	}
+	if e.moment == start || e.moment == prompted || e.moment == afterTool {
+		// A compression ends by listing the messages that it replaced.
+		e.compaction, _, _ = strings.Cut(lastRecord(p.text("transcript_path"), `{"$patch":{"removeIds":[`), ",")
+	}
+	// The first prompt comes with what the start hook said in front of it.
+	for strings.HasPrefix(e.prompt, "<hook_context>") {
+		_, rest, _ := strings.Cut(e.prompt, "</hook_context>")
+		e.prompt = strings.TrimSpace(rest)
+	}
+	var response struct {
+		Content string          `json:"llmContent"`
+		Error   json.RawMessage `json:"error"`
+	}
+	_ = json.Unmarshal(p["tool_response"], &response) // the content is a list for some tools
+	if len(response.Error) > 0 && string(response.Error) != "null" {
+		e.wrote = false
+		if e.outcome == passed {
+			e.outcome = unknown
+		}
+	}
+	if output, code, _ := splitExitCode(response.Content, "\nExit Code: "); code != 0 && e.command != "" {
+		output = strings.TrimPrefix(output, "<untrusted_context>\n")
+		e.outcome, e.output = failed, strings.TrimPrefix(output, "Output: ")
+	}
+}
+
+func replyToGemini(e *event, a answer) any {
+	if a.context != "" {
+		return newClaudeReply(e, a)
+	}
+	return claudeReply{Decision: "deny", Reason: a.deny + a.sendBack}
+}

@@ -1,0 +1,132 @@
+package install
+
+import (
+	"cmp"
+	"encoding/json"
+	"strings"
+	"time"
+)
+
+// Hooks describes a JSON file in which an agent lists the commands that it runs on events.
+type Hooks struct {
+	Agent string // the name that memo hook is given
+	Path  string
+	// Grouped says that handlers sit in groups that share a matcher. Otherwise they
+	// are in a flat list, in a file with a version.
+	Grouped bool
+	Name    string        // of each handler, if the agent wants one
+	Unit    time.Duration // of the agent's timeouts; 0 for a second
+	Prelude string        // runs before memo
+	On      []Trigger
+}
+
+// A Trigger is an event on which an agent runs memo, and the tools that it is limited to.
+type Trigger struct{ Event, Matcher string }
+
+// Every hook gives up by itself. The agent's timeout only backs that up, with room for a slow start.
+const hookTimeout = 10 * time.Second
+
+// Part returns the part that has the agent run memo hook on each trigger.
+func (h Hooks) Part() Part { return jsonPart("hooks", h.Path, h.invocation(), h.add, h.remove) }
+
+// command ends in "exit 0" because some agents block the agent when a hook
+// fails, and a teammate may not have memo. Unlike "|| true", PowerShell reads
+// it too. Codex trusts a hook by its hash, so the text must stay the same.
+func (h Hooks) command() string { return h.Prelude + h.invocation() + "; exit 0" }
+
+func (h Hooks) invocation() string { return "memo hook " + h.Agent }
+
+// A hookEntry is a group of handlers, or a handler.
+type hookEntry struct {
+	Name    string      `json:"name,omitempty"`
+	Type    string      `json:"type,omitempty"`
+	Command string      `json:"command,omitempty"`
+	Matcher string      `json:"matcher,omitempty"`
+	Timeout int         `json:"timeout,omitempty"`
+	Hooks   []hookEntry `json:"hooks,omitempty"`
+}
+
+func (h Hooks) add(f *jsonFile) error {
+	if _, ok := f.find(nil, "version"); !ok && !h.Grouped {
+		if err := f.add(nil, "version", "1"); err != nil {
+			return err
+		}
+	}
+	for _, t := range h.On {
+		list, err := f.container("[]", "hooks", t.Event)
+		if err != nil {
+			return err
+		}
+		// A hook that somebody has adjusted, or wrote by hand, is theirs to keep.
+		if handler, _ := h.handler(f, list, func(command string) bool { return strings.Contains(command, h.invocation()) }); handler != nil {
+			continue
+		}
+		entry := hookEntry{Name: h.Name, Type: "command", Command: h.command(), Timeout: int(hookTimeout / cmp.Or(h.Unit, time.Second))}
+		if h.Grouped {
+			entry = hookEntry{Hooks: []hookEntry{entry}}
+		}
+		entry.Matcher = t.Matcher
+		var encoded strings.Builder
+		encoder := json.NewEncoder(&encoded)
+		encoder.SetEscapeHTML(false)
+		if err := encoder.Encode(entry); err != nil {
+			return err
+		}
+		if err := f.add(list, "", strings.TrimSpace(encoded.String())); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// handler finds the first handler in an event's list whose command matches,
+// and the group that holds nothing else, if there is one.
+func (h Hooks) handler(f *jsonFile, list location, matches func(command string) bool) (handler, group location) {
+	for i := range items(f.at(list)) {
+		entry := list.child(i)
+		var command string
+		if f.decode(entry, &command, "command") && matches(command) {
+			return entry, nil
+		}
+		if inner, ok := f.find(entry, "hooks"); ok {
+			if handler, _ = h.handler(f, inner, matches); handler != nil {
+				if len(items(f.at(inner))) == 1 {
+					group = entry
+				}
+				return handler, group
+			}
+		}
+	}
+	return nil, nil
+}
+
+func (h Hooks) remove(f *jsonFile) error {
+	removed := false
+	for at := h.installed(f); at != nil; at = h.installed(f) {
+		if err := f.remove(at); err != nil {
+			return err
+		}
+		removed = true
+	}
+	if version, ok := f.find(nil, "version"); ok && removed && len(items(&f.root)) == 1 {
+		return f.remove(version)
+	}
+	return nil
+}
+
+// installed finds one entry that add wrote.
+func (h Hooks) installed(f *jsonFile) location {
+	events, ok := f.find(nil, "hooks")
+	if !ok {
+		return nil
+	}
+	for i := range items(f.at(events)) {
+		switch handler, group := h.handler(f, events.child(i), func(command string) bool { return command == h.command() }); {
+		case group != nil:
+			return group
+		case handler != nil:
+			return handler
+		}
+	}
+	return nil
+}

@@ -1,0 +1,257 @@
+// Package install connects memo to coding agents, through their hooks, their list of
+// MCP servers, their instruction file and a skill; and to git, through the commit gate.
+//
+// The package knows no agent by name: each is described by an [Agent].
+// [Agents.Install] and [Agents.Uninstall] only read. They return a [Plan] to show or
+// to apply, and refuse as a whole if one file cannot be understood. Every edit is a
+// splice, and uninstalling gives back the bytes that were there.
+package install
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"slices"
+	"strings"
+
+	"memo/internal/git"
+	"memo/memory"
+)
+
+// Git is the name under which the commit gate is installed, like an agent.
+const Git = "git"
+
+// An Agent says what has to be written for a coding agent to use memo.
+type Agent struct {
+	Name     string
+	Programs []string // on PATH, any of these shows that the agent is in use
+	Signs    []string // and so does any of these files or folders in the project
+	// Parts returns what goes where in a project. The first part belongs to this
+	// agent alone, and marks it as installed.
+	Parts func(*Project) []Part
+	// Approval is what the agent asks of its user before any of it takes effect.
+	Approval string
+}
+
+// Agents is all the agents that memo knows. They are needed together, since they share files.
+type Agents []Agent
+
+// Names lists the agents.
+func (all Agents) Names() (names []string) {
+	for _, agent := range all {
+		names = append(names, agent.Name)
+	}
+	return names
+}
+
+// named puts those that create AgentsFile first, so that the others can share its block.
+func (all Agents) named(p *Project, names []string) (Agents, error) {
+	for _, name := range names {
+		if name != Git && !slices.Contains(all.Names(), name) {
+			return nil, fmt.Errorf("unknown host %q; choose from %s or git", name, strings.Join(all.Names(), ", "))
+		}
+	}
+	var first, rest Agents
+	for _, agent := range all {
+		switch {
+		case !slices.Contains(names, agent.Name):
+		case slices.ContainsFunc(agent.Parts(p), func(part Part) bool { return part.createsShared }):
+			first = append(first, agent)
+		default:
+			rest = append(rest, agent)
+		}
+	}
+	return append(first, rest...), nil
+}
+
+// Install plans connecting the named agents, and Git if it is among them. With local,
+// it changes no file that git tracks, and has git ignore those that it creates.
+func (all Agents) Install(ctx context.Context, store *memory.Store, names []string, local bool) (*Plan, error) {
+	p := newProject(ctx, store)
+	chosen, err := all.named(p, names)
+	if err != nil {
+		return nil, err
+	}
+	var used []string
+	for _, agent := range chosen {
+		for _, part := range agent.Parts(p) {
+			path, err := p.add(ctx, part, local)
+			if err != nil {
+				return nil, err
+			}
+			used = append(used, path)
+		}
+		if agent.Approval != "" {
+			p.plan.Approvals = append(p.plan.Approvals, agent.Approval)
+		}
+	}
+	p.plan.Changes = p.changes()
+	if local {
+		err = p.plan.excludeCreated(ctx)
+	} else {
+		err = p.plan.editExclusions(nil, used) // or what a local install created could never be committed
+	}
+	if err == nil {
+		err = p.plan.keepOriginals(all.bare(p))
+	}
+	if err == nil && slices.Contains(names, Git) {
+		err = p.plan.installGate(ctx, local)
+	}
+	return p.plan, err
+}
+
+// add puts a part into its file and returns the real path, or "" if the part is left out.
+func (p *Project) add(ctx context.Context, part Part, local bool) (string, error) {
+	if local && part.Local != nil {
+		if part.Name == instructionsPart && part.in(p.Text(part.Path)) {
+			return "", nil // the agent would read it twice
+		}
+		part = *part.Local
+	}
+	doc, err := p.read(part.Path)
+	if err != nil {
+		return "", err
+	}
+	if onDisk, _ := p.plan.store.Resolve(part.Path); onDisk != p.plan.store.Abs(doc.Path) {
+		p.plan.note("%s leads to %s by a link that git checked out as a plain file, which agents in this clone do not follow", part.Path, doc.Path)
+	}
+	text, err := part.Add(doc.Text)
+	if errors.Is(err, ErrNotOurs) {
+		p.plan.note("%s is not memo's, so the %s was left out", doc.Path, part.Name)
+		return "", nil
+	} else if err != nil {
+		return "", notUnderstood(doc.Path, err)
+	}
+	if repo := git.Of(p.plan.store); local && repo != nil && text != doc.Text {
+		if shared, err := repo.Tracks(ctx, doc.Path); err != nil || shared {
+			p.plan.note("%s is tracked, so it did not get the %s", doc.Path, strings.TrimSuffix(part.Name+"; "+part.Otherwise, "; "))
+			return "", err
+		}
+	}
+	return doc.Path, p.write(doc, part.Name, text)
+}
+
+// Uninstall plans taking memo out of the named agents, wherever Install may have
+// put it. What another installed agent shares with them stays.
+func (all Agents) Uninstall(ctx context.Context, store *memory.Store, names []string) (*Plan, error) {
+	p := newProject(ctx, store)
+	chosen, err := all.named(p, names)
+	if err != nil {
+		return nil, err
+	}
+	needed := all.stillNeeded(p, names)
+	var gone []string
+	for _, agent := range chosen {
+		for _, part := range agent.Parts(p) {
+			for _, placed := range part.everywhere() {
+				if err := p.remove(placed, needed); err != nil {
+					return nil, err
+				}
+				if doc, err := p.read(placed.Path); err == nil && doc.Text == "" {
+					gone = append(gone, doc.Path)
+				}
+			}
+		}
+	}
+	p.plan.Changes = p.changes()
+	// A file that stays has gained settings meanwhile that were never meant to be committed.
+	if err = p.plan.editExclusions(nil, gone); err == nil {
+		err = p.plan.restoreOriginals(all.bare(p))
+	}
+	if err == nil && slices.Contains(names, Git) && git.Of(store) != nil {
+		err = p.plan.uninstallGate(ctx)
+	}
+	return p.plan, err
+}
+
+// stillNeeded lists the parts in use by installed agents other than those named.
+func (all Agents) stillNeeded(p *Project, names []string) (needed []edit) {
+	for _, agent := range all {
+		parts := agent.Parts(p)
+		if slices.Contains(names, agent.Name) || !p.has(parts[0]) {
+			continue
+		}
+		for _, part := range parts {
+			part.Elsewhere = nil
+			for _, placed := range part.everywhere() {
+				path, _ := p.resolve(placed.Path)
+				needed = append(needed, edit{path, part.Name})
+			}
+		}
+	}
+	return needed
+}
+
+func (p *Project) remove(part *Part, needed []edit) error {
+	doc, err := p.read(part.Path)
+	if errors.Is(err, memory.ErrOutside) { // so Install never wrote there
+		return nil
+	} else if err != nil {
+		return err
+	}
+	if !strings.Contains(doc.Text, "memo") || slices.Contains(needed, edit{doc.Path, part.Name}) {
+		return nil
+	}
+	text, err := part.Remove(doc.Text)
+	if err != nil {
+		return notUnderstood(doc.Path, err)
+	}
+	if part.Trace != "" && strings.Contains(text, part.Trace) {
+		p.plan.note("%s: the %s there was written or changed by hand, so it stays", doc.Path, strings.TrimSuffix(part.Name, "s"))
+	}
+	return p.write(doc, part.Name, text)
+}
+
+// Detect names the agents that the project has files for, or that are on PATH.
+func (all Agents) Detect(store *memory.Store) (names []string) {
+	inProject := func(path string) bool { _, err := os.Stat(store.Abs(path)); return err == nil }
+	onPath := func(program string) bool { _, err := exec.LookPath(program); return err == nil }
+	for _, agent := range all {
+		if slices.ContainsFunc(agent.Signs, inProject) || slices.ContainsFunc(agent.Programs, onPath) {
+			names = append(names, agent.Name)
+		}
+	}
+	slices.Sort(names)
+	return names
+}
+
+// An Installation is an agent, or git, that memo is connected to.
+type Installation struct {
+	Host  string   `json:"host"`
+	Parts []string `json:"parts"` // of "hooks", "MCP server", "instructions", "skill" and "commit gate"
+}
+
+func (i Installation) String() string {
+	return fmt.Sprintf("%s (%s)", i.Host, strings.Join(i.Parts, ", "))
+}
+
+// Installed lists what memo is connected to, by name.
+func (all Agents) Installed(ctx context.Context, store *memory.Store) []Installation {
+	p, list := newProject(ctx, store), []Installation{}
+	for _, agent := range all {
+		parts := agent.Parts(p)
+		if !p.has(parts[0]) {
+			continue
+		}
+		found := Installation{Host: agent.Name}
+		for _, part := range parts {
+			if !slices.Contains(found.Parts, part.Name) && p.has(part) {
+				found.Parts = append(found.Parts, part.Name)
+			}
+		}
+		list = append(list, found)
+	}
+	if g, err := p.plan.gate(ctx); err == nil && g.runs() {
+		list = append(list, Installation{Git, []string{gatePart}})
+	}
+	slices.SortFunc(list, func(a, b Installation) int { return strings.Compare(a.Host, b.Host) })
+	return list
+}
+
+// InstalledIn reports whether memo is in the agent's own settings.
+func (a Agent) InstalledIn(ctx context.Context, store *memory.Store) bool {
+	p := newProject(ctx, store)
+	return p.has(a.Parts(p)[0])
+}
