@@ -51,25 +51,28 @@ func folderOf(store *memory.Store) logFolder {
 // visible returns the path in the store of a file in .memo.
 func visible(name string) string { return path.Join(memory.StateName, name) }
 
-// A logFile is one log as it was read.
-type logFile struct {
+// A savedLog is one log as it was read.
+type savedLog struct {
 	name          string
 	content       []byte // the user's own: what is in .memo, unless that is missing or foreign
 	shown, backup []byte // nil if there is none; an empty backup is that of a finished task
-	foreign       error  // why the file in .memo is not the user's own
+	foreign       string // why the file in .memo is not the user's own
 	setAside      bool   // a foreign file may be moved out of the way
 }
 
 // read finds the user's own version of a log. The file in .memo may have been edited, so it
 // is preferred to the backup unless it came from git or is the log of something else.
-func (f logFolder) read(name string) (file logFile, err error) {
+func (f logFolder) read(name string) (file savedLog, err error) {
 	file.name = name
 	if file.backup, err = f.readBackup(name); err != nil {
 		return file, err
 	}
 	file.content = file.backup
-	if file.shown, file.foreign = f.readVisible(name); file.foreign != nil && file.backup == nil {
-		return file, file.foreign
+	if file.shown, err = f.readVisible(name); err != nil {
+		if file.backup == nil {
+			return file, err
+		}
+		file.foreign = err.Error()
 	}
 	if file.shown == nil || len(file.shown) > 0 && bytes.Equal(file.shown, file.backup) {
 		return file, nil
@@ -80,12 +83,12 @@ func (f logFolder) read(name string) (file logFile, err error) {
 	}
 	switch {
 	case tracked:
-		file.foreign = fmt.Errorf("git tracks %s, so it may be someone else's and is not used; remove it with git rm", visible(name))
+		file.foreign = fmt.Sprintf("git tracks %s, so it may be someone else's and is not used; remove it with git rm", visible(name))
 	case len(file.shown) == 0: // as good as missing
 	case stored:
-		file.foreign, file.setAside = fmt.Errorf("%s came from git, so it may be someone else's and is not used; delete it", visible(name)), true
+		file.foreign, file.setAside = fmt.Sprintf("%s came from git, so it may be someone else's and is not used; delete it", visible(name)), true
 	case name == logName && len(file.backup) > 0 && !startOf(file.shown).Equal(startOf(file.backup)):
-		file.foreign, file.setAside = fmt.Errorf("%s lacks the start of the open task, so memo's backup is used; mend or delete it", visible(name)), true
+		file.foreign, file.setAside = fmt.Sprintf("%s lacks the start of the open task, so memo's backup is used; mend or delete it", visible(name)), true
 	default:
 		file.content = file.shown
 	}
@@ -140,7 +143,7 @@ func (f logFolder) readBackup(name string) ([]byte, error) {
 
 // write gives a log new content, the backup first. With none, the file in .memo is removed.
 // One that git tracks is left alone, or the next commit would publish the log.
-func (f logFolder) write(file logFile, content []byte) error {
+func (f logFolder) write(file savedLog, content []byte) error {
 	if !bytes.Equal(content, file.backup) {
 		if err := f.writeBackup(file.name, content); err != nil {
 			return err
@@ -153,7 +156,7 @@ func (f logFolder) write(file logFile, content []byte) error {
 			return err
 		}
 		f.store.Warnf("%s was not this work tree's own, and is now %[1]s%s", visible(file.name), aside)
-	} else if file.foreign != nil || bytes.Equal(content, file.shown) {
+	} else if file.foreign != "" || bytes.Equal(content, file.shown) {
 		return nil
 	}
 	if len(content) == 0 {
@@ -232,10 +235,10 @@ func (f logFolder) locked(ctx context.Context, step func() error) (err error) {
 
 // readForUser is read for a command that the user gave. It warns of a foreign file, and backs
 // up a log that an editor or an earlier version of memo wrote, if it can do so at once.
-func (f logFolder) readForUser(name string) (logFile, error) {
+func (f logFolder) readForUser(name string) (savedLog, error) {
 	file, err := f.read(name)
-	if err == nil && file.foreign != nil {
-		f.store.Warnf("%v", file.foreign)
+	if err == nil && file.foreign != "" {
+		f.store.Warnf("%s", file.foreign)
 	} else if err == nil && !bytes.Equal(file.content, file.backup) {
 		ctx, cancel := context.WithTimeout(context.Background(), 50*time.Millisecond)
 		defer cancel()
@@ -258,7 +261,7 @@ func (f logFolder) saveGiven(commands []string) error {
 }
 
 // finish files the open log away with its final content, and returns its new path.
-func (f logFolder) finish(log logFile, content []byte) (string, error) {
+func (f logFolder) finish(log savedLog, content []byte) (string, error) {
 	stem := path.Join(pastName, f.store.Now().UTC().Format(timeInName))
 	past, err := f.read(stem + ".md")
 	for n := 2; past.shown != nil || past.backup != nil; n++ {

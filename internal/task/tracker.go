@@ -56,7 +56,7 @@ func taskIn(log []byte) (*Task, error) {
 
 // update calls change with the log, while no other memo can write. It takes no context, since
 // an interrupted command still has its result recorded.
-func (tr Tracker) update(change func(f logFolder, log logFile) error) error {
+func (tr Tracker) update(change func(f logFolder, log savedLog) error) error {
 	f := folderOf(tr.Store)
 	return f.locked(context.Background(), func() error {
 		log, err := f.read(logName)
@@ -72,7 +72,7 @@ func (tr Tracker) Note(entries ...Entry) (t *Task, err error) {
 	if log, err := folderOf(tr.Store).read(logName); err == nil && len(log.content) == 0 {
 		return taskIn(nil) // without making the state folder
 	}
-	err = tr.update(func(f logFolder, log logFile) error {
+	err = tr.update(func(f logFolder, log savedLog) error {
 		content := appendLog(log.content, tr.Store.Now(), entries...)
 		if len(log.content) == 0 {
 			content = nil // another memo has finished the task
@@ -87,7 +87,7 @@ func (tr Tracker) Note(entries ...Entry) (t *Task, err error) {
 
 // savePlan adds a start or an amendment to a log that holds before. This alone lets a command
 // be run: it is noted as given where git cannot write, for as long as the plan holds it.
-func (tr Tracker) savePlan(f logFolder, log logFile, before []byte, given []string, change Entry) (*Task, error) {
+func (tr Tracker) savePlan(f logFolder, log savedLog, before []byte, given []string, change Entry) (*Task, error) {
 	content := appendLog(before, tr.Store.Now(), change)
 	t, err := taskIn(content)
 	if err != nil {
@@ -140,7 +140,7 @@ func (tr Tracker) Start(ctx context.Context, plan Plan) (t *Task, err error) {
 	if git.Of(tr.Store) != nil {
 		earlier, _ = tr.changesSince(ctx, tr.Position().Commit) // without it, drift only sees more
 	}
-	err = tr.update(func(f logFolder, log logFile) error {
+	err = tr.update(func(f logFolder, log savedLog) error {
 		open, err := taskIn(log.content)
 		if errors.Is(err, ErrNoTask) {
 			t, err = tr.savePlan(f, log, []byte("# Task\n\n"), nil, plan.Start(tr.Position(), earlier))
@@ -166,7 +166,7 @@ func (tr Tracker) Amend(plan Plan, dropped []string) (*Task, error) {
 	if err := tr.preparePlan(plan); err != nil {
 		return nil, err
 	}
-	err = tr.update(func(f logFolder, log logFile) error {
+	err = tr.update(func(f logFolder, log savedLog) error {
 		given, err := f.given()
 		if err == nil {
 			t, err = tr.savePlan(f, log, log.content, given, plan.Amend(dropped))
@@ -263,7 +263,7 @@ func (tr Tracker) Finish(ctx context.Context, abandon string) (ended Ended, err 
 	} else if !ended.Complete {
 		return ended, nil
 	}
-	err = tr.update(func(f logFolder, log logFile) error {
+	err = tr.update(func(f logFolder, log savedLog) error {
 		if _, err := taskIn(log.content); err != nil {
 			return err
 		}

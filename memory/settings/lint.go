@@ -80,6 +80,9 @@ func (a *Also) UnmarshalYAML(node *yaml.Node) error {
 
 func parseAlsoGlob(node *yaml.Node) (AlsoGlob, error) {
 	glob := AlsoGlob{Path: node.Value}
+	if node.Value == "" && node.Style == yaml.TaggedStyle { // which is how YAML reads an unquoted !glob
+		glob.Path = node.Tag
+	}
 	if node.Kind == yaml.MappingNode {
 		for pair := range slices.Chunk(node.Content, 2) {
 			switch key, value := pair[0], pair[1].Value; key.Value {
