@@ -20,8 +20,6 @@ import (
 	"sync"
 	"time"
 
-	"memo/internal/cache"
-	"memo/internal/git"
 	"memo/lint/analysis"
 	"memo/memory"
 	"memo/memory/cite"
@@ -109,7 +107,7 @@ func (r *Report) count(counts func(*Finding) bool) int {
 // file that cannot be read is a finding, and a rule that cannot run is listed
 // as unchecked.
 func Run(ctx context.Context, store *memory.Store, options Options) (*Report, error) {
-	options.Cite = cmp.Or(options.Cite, &cite.Checker{Repo: git.Of(store), Cache: cache.Of(store)})
+	options.Cite = cmp.Or(options.Cite, cite.NewChecker(store))
 	if options.Listing == nil {
 		options.Listing = store.Scan()
 	}

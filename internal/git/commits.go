@@ -139,17 +139,23 @@ func (r *Repo) ForkPoint(ctx context.Context) (string, error) {
 	return r.line(ctx, append([]string{"merge-base", "HEAD"}, strings.Fields(trunks)...)...) // it fails with no trunk
 }
 
+// MergeFile returns the path of the file that exists while a merge is under way.
+func (r *Repo) MergeFile() string { return filepath.Join(r.GitDir, "MERGE_HEAD") }
+
 // MergeHeads returns the commits being merged into HEAD, if a merge is under way.
 func (r *Repo) MergeHeads() []string {
-	heads, _ := os.ReadFile(filepath.Join(r.GitDir, "MERGE_HEAD"))
+	heads, _ := os.ReadFile(r.MergeFile())
 	return strings.Fields(string(heads))
 }
 
-// ShallowFile returns the path of the file that lists where history is cut off.
-func (r *Repo) ShallowFile() string { return filepath.Join(r.CommonDir, "shallow") }
+// GraftFiles lists the files that change which parents commits have: the edges of a shallow
+// clone, and grafts. They need not exist.
+func (r *Repo) GraftFiles() []string {
+	return []string{filepath.Join(r.CommonDir, "shallow"), filepath.Join(r.CommonDir, "info", "grafts")}
+}
 
 // Shallow reports whether the clone lacks the older part of history.
-func (r *Repo) Shallow() bool { return firstLine(r.ShallowFile()) != "" }
+func (r *Repo) Shallow() bool { return firstLine(filepath.Join(r.CommonDir, "shallow")) != "" }
 
 // CommittedAfter reports whether a commit was made after a moment. Commits are
 // dated to the second; within that second the time of its file decides, and a

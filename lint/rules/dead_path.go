@@ -45,7 +45,7 @@ func judgeDeadPaths(pass *analysis.Pass) error {
 		default:
 			f.Message = v.Places[0] + " was deleted " + when
 		}
-		if v.State == cite.Stillborn {
+		if v.State == cite.AlreadyGone {
 			f.Severity, f.Message = analysis.Warning, f.Message+"; it was gone before this was written"
 		}
 		f.Help = "check what still holds, and reword or remove it" + editCommand(pass, v)

@@ -28,11 +28,11 @@ var StaleDate = analysis.Rule{
 
 func judgeStaleDates(pass *analysis.Pass) error {
 	committed, err := pass.Cite().Dates(pass.Context)
-	shallow, undated := false, false
-	if repo := git.Of(pass.Store()); repo != nil {
-		pass.Watch(repo.ShallowFile())
-		shallow = repo.Shallow()
+	for _, file := range committed.DependsOn {
+		pass.Watch(file)
 	}
+	repo := git.Of(pass.Store())
+	shallow, undated := repo != nil && repo.Shallow(), false
 	lifetimes, now := pass.Store().Lifetimes(), pass.Now()
 	for _, doc := range pass.Docs {
 		f, since, how := analysis.Finding{}, doc.Date, "dated"

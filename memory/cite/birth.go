@@ -7,8 +7,8 @@ import (
 	"strings"
 	"time"
 
-	"memo/internal/git"
-	"memo/internal/timeline"
+	"memo/internal/git/timeline"
+	"memo/internal/past"
 	"memo/memory"
 )
 
@@ -62,9 +62,12 @@ func (s *survey) births(verdicts []*Verdict) []birth {
 
 // uncommittedBirth takes the earlier of the file's time and the first snapshot
 // that has the citation, since an edit by hand may be snapshotted much later.
-func (s *survey) uncommittedBirth(v *Verdict, snapshots []Snapshot) timeline.Point {
+func (s *survey) uncommittedBirth(v *Verdict, snapshots []past.Saved) timeline.Point {
 	born := s.lastWritten(v.Source)
-	first := slices.IndexFunc(snapshots, func(snapshot Snapshot) bool { return v.appearsIn(snapshot.Text) })
+	first := slices.IndexFunc(snapshots, func(snapshot past.Saved) bool {
+		text, _ := memory.DecodeText(snapshot.Content) // a version that was not text cited nothing
+		return v.appearsIn(text)
+	})
 	if first < 0 || born == timeline.Nowhere {
 		return born
 	}
@@ -74,18 +77,19 @@ func (s *survey) uncommittedBirth(v *Verdict, snapshots []Snapshot) timeline.Poi
 	return born
 }
 
-func (s *survey) snapshots(sources []string) map[string][]Snapshot {
-	if s.checker.Snapshots == nil || len(sources) == 0 {
+// snapshots returns the versions of documents that local history holds, oldest first.
+func (s *survey) snapshots(sources []string) map[string][]past.Saved {
+	if len(sources) == 0 {
 		return nil
 	}
-	snapshots, err := s.checker.Snapshots(s.ctx, sources)
+	snapshots, err := past.SavedVersions(s.ctx, s.checker.store, sources)
 	if s.fail(s.ctx.Err()); err != nil {
 		s.cannotCheck("local history is unreadable, so uncommitted lessons were dated by their files' times: " + err.Error())
 	}
 	return snapshots
 }
 
-func (s *survey) checkedOutFor(snapshot Snapshot) timeline.Point {
+func (s *survey) checkedOutFor(snapshot past.Saved) timeline.Point {
 	if head, _ := s.past.Find(snapshot.Head); s.history.Has(head) {
 		return head
 	}
@@ -94,7 +98,7 @@ func (s *survey) checkedOutFor(snapshot Snapshot) timeline.Point {
 
 // lastWritten returns the commit that was checked out when a document was last saved.
 func (s *survey) lastWritten(source string) timeline.Point {
-	info, err := os.Stat(s.abs(source))
+	info, err := os.Stat(s.checker.store.Abs(source))
 	if err != nil {
 		return s.tip
 	}
@@ -109,71 +113,63 @@ func (s *survey) checkedOutAt(moment time.Time) timeline.Point {
 	return p
 }
 
-// maxForebears keeps a clean-up of a whole folder from making every lesson in it
-// the heir of every other.
-const maxForebears = 50
+// maxMergeSources keeps a clean-up of a whole folder from making every lesson in it
+// look merged into every other.
+const maxMergeSources = 50
 
 // lineage returns the committed versions of a document under all its names, oldest first.
-func (s *survey) lineage(source string) []timeline.Version {
-	var versions []timeline.Version
+func (s *survey) lineage(source string) (versions []timeline.Version) {
+	committed := func(f timeline.File) []timeline.Version {
+		return filter(f.Versions, func(v timeline.Version) bool { return v.Blob != "" && s.history.Has(v.At) })
+	}
 	names := []string{source}
-	add := func(name string) {
-		if !slices.Contains(names, name) {
-			names = append(names, name)
+	if !memory.IsIndex(source) {
+		// Lessons that went as this one was written may have been merged into it.
+		for _, v := range committed(s.past.File(source)) {
+			deleted := s.deletedMarkdown()[deletionSite{v.At, path.Dir(source)}]
+			names = append(names, deleted[:min(len(deleted), maxMergeSources-len(names))]...)
 		}
 	}
-	addMoved := func(moves map[string]string, to string) {
-		for from, moved := range moves {
-			if moved == to {
-				add(from)
+	additions := func(f timeline.File) (changes []timeline.Point) {
+		if f.Path == source && !s.heldAt(f, s.tip) && s.deletesMarkdown() {
+			changes = append(changes, timeline.Nowhere)
+		}
+		for _, v := range committed(f) {
+			if s.deletedMarkdown()[deletionSite{at: v.At}] != nil && !s.heldAt(f, s.past.Parent(v.At)) {
+				changes = append(changes, v.At)
 			}
 		}
+		return changes
 	}
-	if !s.heldAt(s.past.File(source), s.tip) && s.deletesMarkdown() {
-		addMoved(s.pendingMoves(), source)
+	for f := range s.walkRenames(names, backward, additions) {
+		versions = append(versions, committed(f)...)
 	}
-	for i := 0; i < len(names); i++ { //nolint:intrange // names grows on the way
-		f := s.past.File(names[i])
-		for _, v := range f.Versions {
-			if v.Blob == "" || !s.history.Has(v.At) {
-				continue
-			}
-			versions = append(versions, v)
-			deleted := s.deletedMarkdown()[v.At]
-			if len(deleted) > 0 && !s.heldAt(f, s.past.Parent(v.At)) {
-				addMoved(s.movesIn(v.At), f.Path)
-			}
-			if i == 0 && !memory.IsIndex(source) {
-				// Lessons that went as this one was written may have been merged into it.
-				for _, other := range deleted {
-					if path.Dir(other) == path.Dir(source) && len(names) < maxForebears {
-						add(other)
-					}
-				}
-			}
-		}
-	}
-	slices.SortFunc(versions, func(a, b timeline.Version) int { return s.past.Compare(a.At, b.At) })
+	slices.SortStableFunc(versions, func(a, b timeline.Version) int { return s.past.Compare(a.At, b.At) })
 	return versions
 }
 
+// A deletionSite is a commit and a folder, which is "" for all of them.
+type deletionSite struct {
+	at     timeline.Point
+	folder string
+}
+
 // findDeletedMarkdown returns the documents that each ordinary commit deleted or moved.
-func (s *survey) findDeletedMarkdown() map[timeline.Point][]string {
-	deleted := map[timeline.Point][]string{}
+func (s *survey) findDeletedMarkdown() map[deletionSite][]string {
+	deleted := map[deletionSite][]string{}
 	for _, f := range s.past.Files {
-		if memory.IsMarkdown(f.Path) {
-			for _, v := range f.Versions {
-				if v.Blob == "" && !s.past.IsMerge(v.At) {
-					deleted[v.At] = append(deleted[v.At], f.Path)
+		if !memory.IsMarkdown(f.Path) {
+			continue
+		}
+		for _, v := range f.Versions {
+			if v.Blob == "" && !s.past.IsMerge(v.At) {
+				for _, site := range [...]deletionSite{{v.At, ""}, {v.At, path.Dir(f.Path)}} {
+					deleted[site] = append(deleted[site], f.Path)
 				}
 			}
 		}
 	}
 	return deleted
-}
-
-func (s *survey) findDeletesMarkdown() bool {
-	return slices.ContainsFunc(s.pending(), func(c git.Change) bool { return c.After == "" && memory.IsMarkdown(c.Path) })
 }
 
 // appearsIn reports whether text has the cited name as a whole word, whatever

@@ -8,34 +8,33 @@ import (
 
 	"memo/internal/cache"
 	"memo/internal/git"
-	"memo/internal/timeline"
+	"memo/internal/git/timeline"
 	"memo/memory"
 )
 
 // ErrNoRepository means that there is no history to judge by.
 var ErrNoRepository = errors.New("not in a git repository")
 
-// A Checker judges citations against one repository. It asks about HEAD, the index
-// and the work tree only once, so it serves one operation. It is safe for concurrent use.
+// A Checker judges the citations in one store. It asks about HEAD, the index and the work
+// tree only once, so it serves one operation. It is safe for concurrent use.
 type Checker struct {
-	Repo  *git.Repo // nil without git
-	Cache cache.Dir
-	// Snapshots, if set, returns the saved versions of documents, oldest first.
-	// They date the citations that no commit holds.
-	Snapshots func(ctx context.Context, paths []string) (map[string][]Snapshot, error)
-
 	store *memory.Store
+	repo  *git.Repo     // nil without git
+	head  func() string // the commit that is checked out; "" before the first
 
 	mu       sync.Mutex
 	timeline *timeline.Timeline
-	renames  *timeline.Renames
-
-	headOnce   sync.Once
-	headCommit string
+	renames  renameCache
 
 	staged          shared[[]git.Change]
 	workTree        shared[git.WorkTree]
 	userIgnoreFiles shared[[]string]
+}
+
+// NewChecker returns a judge of the citations in a store, for one operation.
+func NewChecker(store *memory.Store) *Checker {
+	repo := git.Of(store)
+	return &Checker{store: store, repo: repo, head: sync.OnceValue(func() string { return repo.Head().Commit })}
 }
 
 // shared holds an answer from git that several requests need.
@@ -49,13 +48,6 @@ func (a *shared[T]) get(s *survey, ask func() (T, error)) T {
 	a.once.Do(func() { a.value, a.err = ask() })
 	s.fail(a.err)
 	return a.value
-}
-
-// A Snapshot is a version of a document that was saved outside git.
-type Snapshot struct {
-	Time time.Time
-	Head string // the commit that was checked out
-	Text string
 }
 
 // A Request asks about the citations in some documents. With neither Staged nor
@@ -96,8 +88,8 @@ const (
 	Alive State = iota
 	// Dead is a citation of something that has gone since it was written.
 	Dead
-	// Stillborn is a citation, as if it were there, of a path that had gone before it was written.
-	Stillborn
+	// AlreadyGone is a citation, as if it were there, of a path that had gone before it was written.
+	AlreadyGone
 )
 
 // A Verdict is what became of one citation.
@@ -110,7 +102,7 @@ type Verdict struct {
 	// committed files or folders that it stands for, unless they are many.
 	Places []string
 	// Removal is the commit that removed it; nil if that is not committed yet.
-	Removal *git.Commit
+	Removal *Commit
 	// MovedTo is the full path that it has now, if it was renamed, and Suggestion
 	// is Text with that path in it.
 	MovedTo, Suggestion string
@@ -119,24 +111,25 @@ type Verdict struct {
 	Ambiguous bool
 }
 
-// head names the commit that is checked out, or is "" before the first.
-func (c *Checker) head() string {
-	c.headOnce.Do(func() { c.headCommit = c.Repo.Head().Commit })
-	return c.headCommit
+// A Commit is a commit of the project.
+type Commit struct {
+	Name     string // in full
+	Authored time.Time
+	Subject  string
 }
 
-// past returns a timeline that holds the commits, and what they renamed.
-func (c *Checker) past(ctx context.Context, commits []string) (*timeline.Timeline, *timeline.Renames, error) {
+// past returns a timeline that holds the commits.
+func (c *Checker) past(ctx context.Context, commits []string) (*timeline.Timeline, error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.timeline == nil || !c.timeline.Holds(commits...) {
-		loaded, err := timeline.Load(ctx, c.Repo, c.Cache, commits...)
+		loaded, err := timeline.Load(ctx, c.repo, cache.Of(c.store), commits...)
 		if err != nil {
-			return nil, nil, err
+			return nil, err
 		}
-		c.timeline, c.renames = loaded, &timeline.Renames{Repo: c.Repo, Cache: c.Cache}
+		c.timeline = loaded
 	}
-	return c.timeline, c.renames, nil
+	return c.timeline, nil
 }
 
 // Prepare reads the history that every request needs, so that the caller can
@@ -158,7 +151,7 @@ func (c *Checker) judge(ctx context.Context, request Request, judge func(*survey
 	if err != nil {
 		return Report{}, err
 	}
-	defer s.renames.Save()
+	defer c.saveRenames()
 	verdicts := judge(s)
 	if s.err != nil {
 		return Report{}, s.err

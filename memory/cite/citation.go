@@ -10,7 +10,6 @@ package cite
 import (
 	"strings"
 
-	"memo/internal/cache"
 	"memo/internal/pathglob"
 )
 
@@ -68,42 +67,4 @@ func (c Citation) Tail() string {
 		name = name[len("../"):]
 	}
 	return name
-}
-
-// Encode packs citations for a cache.
-func Encode(citations []Citation) []byte {
-	if len(citations) == 0 {
-		return nil
-	}
-	var e cache.Encoder
-	e.Int(len(citations))
-	for _, c := range citations {
-		e.Text(c.Text)
-		e.Int(c.Start)
-		e.Bool(c.Name == c.Text)
-		if c.Name != c.Text {
-			e.Text(c.Name)
-		}
-		e.Int(int(c.Kind))
-		e.Int(int(c.Form))
-		e.Bool(c.Link)
-		e.Bool(c.Disowned)
-	}
-	return e.Data
-}
-
-// Decode reverses Encode. The citations share the memory of data.
-func Decode(data []byte) []Citation {
-	d := cache.NewDecoder(data)
-	citations := make([]Citation, d.Count())
-	for i := range citations {
-		c := &citations[i]
-		c.Text, c.Start = d.Text(), d.Int()
-		c.Name, c.End = c.Text, c.Start+len(c.Text)
-		if !d.Bool() {
-			c.Name = d.Text()
-		}
-		c.Kind, c.Form, c.Link, c.Disowned = Kind(d.Int()), Form(d.Int()), d.Bool(), d.Bool()
-	}
-	return citations
 }

@@ -3,10 +3,13 @@ package cite
 import (
 	"bytes"
 	"context"
+	"errors"
+	"os/exec"
 	"slices"
 
 	"memo/internal/git"
-	"memo/internal/timeline"
+	"memo/internal/git/timeline"
+	"memo/memory"
 )
 
 // Evidence sums up how far the code has moved from under one document.
@@ -32,10 +35,11 @@ const (
 	minChurnLines   = 20
 )
 
-// Evidence holds the sources against the work tree, and returns what it found by their paths.
-func (c *Checker) Evidence(ctx context.Context, sources []Source) (map[string]Evidence, error) {
+// FolderEvidence holds the lessons in the folders against the work tree, and returns what it
+// found by their paths. Without git there is none.
+func (c *Checker) FolderEvidence(ctx context.Context, folders []*memory.Folder) (map[string]Evidence, error) {
 	evidence := map[string]Evidence{}
-	_, err := c.judge(ctx, Request{Sources: sources, WithAlive: true}, func(s *survey) []Verdict {
+	_, err := c.judge(ctx, Request{Sources: c.citations(folders), WithAlive: true}, func(s *survey) []Verdict {
 		paths := s.judgePaths()
 		type mention struct{ source, name string }
 		counted := map[mention]bool{}
@@ -52,6 +56,9 @@ func (c *Checker) Evidence(ctx context.Context, sources []Source) (map[string]Ev
 		s.addChurn(evidence, paths)
 		return nil
 	})
+	if errors.Is(err, ErrNoRepository) || errors.Is(err, exec.ErrNotFound) { // lint names what was not checked
+		return nil, nil
+	}
 	return evidence, err
 }
 

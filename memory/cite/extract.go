@@ -17,7 +17,9 @@ func Extract(doc *memory.Document) []Citation { return append(Paths(doc), Symbol
 // Paths returns, in text order, whatever is shaped like a path in the body, the
 // description and the paths key. Code blocks are left out: they quote output
 // and examples as they were.
-func Paths(doc *memory.Document) []Citation {
+func Paths(doc *memory.Document) []Citation { return takeStance(doc, pathShaped(doc), pathReach) }
+
+func pathShaped(doc *memory.Document) []Citation {
 	found := appliesTo(doc)
 	for _, outline := range outlines(doc) {
 		var taken []memory.Span
@@ -36,8 +38,7 @@ func Paths(doc *memory.Document) []Citation {
 		}
 	}
 	slices.SortStableFunc(found, func(a, b Citation) int { return cmp.Compare(a.Start, b.Start) })
-	found = slices.CompactFunc(found, func(a, b Citation) bool { return a.Start == b.Start })
-	return takeStance(doc, found, pathReach)
+	return slices.CompactFunc(found, func(a, b Citation) bool { return a.Start == b.Start })
 }
 
 // Symbols returns, in text order, the identifiers in code spans that hold a
@@ -145,3 +146,38 @@ func appendCodePaths(found []Citation, text string, span memory.Span) []Citation
 
 // maxSpacesInName tells a file name from a sentence that ends in one.
 const maxSpacesInName = 5
+
+// citations returns what each lesson of each folder cites.
+func (c *Checker) citations(folders []*memory.Folder) (sources []Source) {
+	derived := memory.Derivation[[]Citation]{
+		Name: "citations",
+		Derive: func(file memory.File) ([]Citation, bool) {
+			lesson, err := c.store.Lesson(file)
+			if err != nil {
+				return nil, false
+			}
+			return heeded(lesson.Document), true
+		},
+	}.Of(c.store, folders)
+	for i, folder := range folders {
+		for j, file := range folder.Files {
+			sources = append(sources, Source{Path: file.Path(), Citations: derived[i][j]})
+		}
+	}
+	return sources
+}
+
+// heeded returns what a document cites, less what it has told lint to pass over.
+func heeded(doc *memory.Document) []Citation {
+	silencers := doc.Silencers()
+	return slices.DeleteFunc(Extract(doc), func(c Citation) bool {
+		rule := "dead-path"
+		if c.Kind == Symbol {
+			rule = "dead-symbol"
+		}
+		return slices.ContainsFunc(silencers, func(s memory.Silencer) bool {
+			line, _ := doc.Position(c.Start)
+			return s.Silences(rule, line)
+		})
+	})
+}

@@ -2,7 +2,6 @@ package cite_test
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 	"testing"
 
@@ -95,9 +94,6 @@ func FuzzExtract(f *testing.F) {
 			if c.Name == "" || c.Start >= c.End || text[c.Start:c.End] != c.Text {
 				t.Errorf("%+v is not what the text has there", c)
 			}
-		}
-		if again := cite.Decode(cite.Encode(citations)); !slices.Equal(again, citations) {
-			t.Errorf("the cache turned %+v into %+v", citations, again)
 		}
 	})
 }

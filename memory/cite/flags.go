@@ -3,8 +3,14 @@ package cite
 import (
 	"context"
 	"fmt"
+	"maps"
+	"os"
+	"path"
+	"slices"
+	"strings"
 	"time"
 
+	"memo/internal/cache"
 	"memo/internal/plain"
 	"memo/memory"
 	"memo/memory/stamp"
@@ -45,7 +51,7 @@ func (c *Checker) Flags(ctx context.Context, scan func() *memory.Listing, lesson
 		if since := ages.Of(lesson.Path, lesson.Dated); c.store.Lifetimes().Stale(lesson.Type, since, now) {
 			flags[i] = append(flags[i], fmt.Sprintf("stale: %d days old", memory.Age(since, now)))
 		}
-		flags[i] = append(flags[i], lossFlags(c.Losses(claims[lesson.Path]))...)
+		flags[i] = append(flags[i], c.lossFlags(claims[lesson.Path])...)
 		if err != nil {
 			flags[i] = append(flags[i], "citations not fully checked")
 		}
@@ -53,17 +59,142 @@ func (c *Checker) Flags(ctx context.Context, scan func() *memory.Listing, lesson
 	return flags
 }
 
-func lossFlags(losses []Loss) []string {
-	var flags []string
-	for _, loss := range losses[:min(len(losses), maxLossFlags)] {
-		flag := "cites " + loss.Name + ", which is gone"
-		if loss.MovedTo != "" {
-			flag += " (now " + loss.MovedTo + ")"
+// lossFlags names what the claims cite that is gone, each thing once. It starts no process.
+func (c *Checker) lossFlags(claims []claim) (flags []string) {
+	seen := map[string]bool{}
+	for _, claim := range claims {
+		if seen[claim.name] {
+			continue
+		}
+		seen[claim.name] = true
+		if slices.ContainsFunc(claim.places, func(place string) bool {
+			info, err := os.Lstat(c.store.Abs(place))
+			return err == nil && (claim.alive || !info.IsDir()) // a removed folder often lingers, with ignored files
+		}) {
+			continue
+		}
+		if claim.alive {
+			claim.name = claim.places[0] // a partial name may have moved; this much is certain
+		}
+		flag := "cites " + claim.name + ", which is gone"
+		if claim.movedTo != "" {
+			flag += " (now " + claim.movedTo + ")"
 		}
 		flags = append(flags, plain.Line(flag))
 	}
-	if more := len(losses) - maxLossFlags; more > 0 {
-		flags = append(flags, fmt.Sprintf("cites %d more gone", more))
+	if more := len(flags) - maxLossFlags; more > 0 {
+		return append(flags[:maxLossFlags], fmt.Sprintf("cites %d more gone", more))
 	}
 	return flags
+}
+
+// A claim is a citation as judged against HEAD, in a form that can be kept and later held
+// against the work tree with a few system calls.
+type claim struct {
+	alive   bool
+	name    string
+	movedTo string   // its path now, if a commit renamed it
+	places  []string // none for a symbol
+}
+
+// folderClaims are cached one file a folder, so that the cost does not grow with the store.
+type folderClaims struct {
+	lessons []stamp.Stamp // of each file and its name
+	claims  [][]byte      // of each lesson: encoded, so that only those served are decoded
+}
+
+func claimsCache(w *watcher, folder string) watchedCache[folderClaims] {
+	return watchedCache[folderClaims]{w, "claims-" + cache.Name(folder)}
+}
+
+// judgeAhead is how many lessons are judged along with those being served. Up to
+// there the cost is mostly that of asking git at all, so one call catches up for
+// every later one; past it, a call would be slow for lessons that nobody asked for.
+const judgeAhead = 1000
+
+// claims returns the claims of the lessons, by path.
+func (c *Checker) claims(ctx context.Context, scan func() *memory.Listing, lessons []Served) (map[string][]claim, error) {
+	if c.repo == nil || c.head() == "" {
+		return nil, nil
+	}
+	w, codec := c.watcher(stamp.Empty), cache.CodecFor[[]claim]()
+	saved, claims, outdated := map[string]folderClaims{}, map[string][]claim{}, map[string]bool{}
+	for _, lesson := range lessons {
+		folder := path.Dir(lesson.Path)
+		if _, loaded := saved[folder]; !loaded {
+			saved[folder], _ = claimsCache(w, folder).load()
+		}
+		var found []claim
+		if i := slices.IndexFunc(saved[folder].lessons, lesson.Stamp.WithText(path.Base(lesson.Path)).Same); i >= 0 {
+			codec.Unmarshal(saved[folder].claims[i], &found)
+			claims[lesson.Path] = found
+		} else if !memory.IsIndex(lesson.Path) {
+			outdated[folder] = true
+		}
+	}
+	if len(outdated) == 0 {
+		return claims, nil
+	}
+
+	var folders []*memory.Folder
+	room := judgeAhead
+	for _, folder := range scan().Folders {
+		if outdated[folder.Path] {
+			folders = append(folders, folder)
+		} else if !folder.Archived && len(folder.Files) > 0 && len(folder.Files) <= room {
+			if _, current := claimsCache(w, folder.Path).load(); !current {
+				folders, room = append(folders, folder), room-len(folder.Files)
+			}
+		}
+	}
+	judged, err := c.judgeClaims(ctx, c.citations(folders), w.watch)
+	if maps.Copy(claims, judged); err != nil {
+		return claims, err
+	}
+	for _, folder := range folders {
+		var record folderClaims
+		for _, file := range folder.Files {
+			record.lessons = append(record.lessons, file.Stamp.WithText(file.Name))
+			record.claims = append(record.claims, codec.Append(nil, new(judged[file.Path()])))
+		}
+		claimsCache(w, folder.Path).save(record)
+	}
+	return claims, nil
+}
+
+// judgeClaims returns the claims of each source by its path. If it fails on the symbols,
+// which take far longer, it still returns the claims about paths.
+func (c *Checker) judgeClaims(ctx context.Context, sources []Source, watch func(path string)) (map[string][]claim, error) {
+	watch(c.repo.SparseFile())
+	leftOut, err := c.repo.LeftOut(ctx)
+	if err != nil {
+		return nil, err
+	}
+	paths, err := c.JudgePaths(ctx, Request{Sources: sources, Commit: c.head(), WithAlive: true, Watch: watch})
+	if err != nil {
+		return nil, err
+	}
+	// Only a search of all the code could tell that a live symbol has just gone.
+	symbols, err := c.JudgeSymbols(ctx, Request{Sources: sources, Commit: c.head(), Watch: watch})
+	claims := map[string][]claim{}
+	for _, v := range append(paths.Verdicts, symbols.Verdicts...) {
+		if len(v.Places) == 0 || v.State == Alive && slices.ContainsFunc(v.Places, func(p string) bool { return covers(p, leftOut) }) {
+			continue
+		}
+		if v.Ambiguous {
+			v.MovedTo = ""
+		}
+		if v.Kind == Symbol {
+			v.Places = nil
+		}
+		claims[v.Source] = append(claims[v.Source], claim{v.State == Alive, v.Name, v.MovedTo, v.Places})
+	}
+	return claims, err
+}
+
+// covers reports whether a file or folder is, or holds, one of the sorted files.
+func covers(place string, files []string) bool {
+	_, is := slices.BinarySearch(files, place)
+	i, _ := slices.BinarySearch(files, place+"/")
+	return is || i < len(files) && strings.HasPrefix(files[i], place+"/")
 }

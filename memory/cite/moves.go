@@ -1,34 +1,164 @@
 package cite
 
 import (
+	"iter"
+	"maps"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
+	"sync"
 
+	"memo/internal/cache"
 	"memo/internal/git"
-	"memo/internal/timeline"
+	"memo/internal/git/timeline"
 	"memo/memory"
+	"memo/memory/stamp"
 )
 
-// findPendingMoves maps old paths to new for the files moved since the tip.
-func (s *survey) findPendingMoves() map[string]string {
-	if s.inWorkTree() {
-		s.watchFolders()
-		for _, change := range s.pending() {
-			if change.Before == "" {
-				s.watch(change.Path)
+// A renameCache remembers which files each commit moved. Finding that out means comparing
+// contents, so it is done only for the commits that someone asks about.
+type renameCache struct {
+	sync.Mutex
+	known   map[[2]string]map[string]string // by parent and commit: old paths to new
+	unsaved bool
+}
+
+func (c *Checker) savedRenames() cache.Keyed[map[[2]string]map[string]string] {
+	return cache.Keyed[map[[2]string]map[string]string]{Dir: cache.Of(c.store), Name: "renames"}
+}
+
+// saveRenames keeps what was learned, except in a partial clone, where the answers
+// improve as blobs arrive.
+func (c *Checker) saveRenames() {
+	c.renames.Lock()
+	defer c.renames.Unlock()
+	if c.renames.unsaved && !c.repo.Partial() {
+		c.savedRenames().Save(stamp.Empty, &c.renames.known)
+		c.renames.unsaved = false
+	}
+}
+
+func (s *survey) committedRenames(at timeline.Point) map[string]string {
+	parent, cached := s.past.Parent(at), &s.checker.renames
+	if parent == timeline.Nowhere {
+		return nil
+	}
+	cached.Lock()
+	defer cached.Unlock()
+	if cached.known == nil {
+		if cached.known, _ = s.checker.savedRenames().Load(); cached.known == nil {
+			cached.known = map[[2]string]map[string]string{}
+		}
+	}
+	key := [2]string{s.past.Commit(parent).Name, s.past.Commit(at).Name}
+	renames, known := cached.known[key]
+	if !known {
+		var err error
+		renames, err = s.repo.Renames(s.ctx, s.past.Changes(at), func() []git.Entry { return s.past.Tree(parent) })
+		if s.fail(err); err == nil {
+			cached.known[key], cached.unsaved = renames, true
+		}
+	}
+	return renames
+}
+
+// pendingRenames compares the tip with the index or the work tree. A move that is staged
+// also holds in the work tree, however the file was edited there since, so that
+// whatever the commit gate offers to mend can be mended.
+func (s *survey) pendingRenames() map[string]string {
+	between := func(changes []git.Change) map[string]string {
+		renames, err := s.repo.Renames(s.ctx, changes, func() []git.Entry { return s.past.Tree(s.tip) })
+		s.fail(err)
+		return renames
+	}
+	if !s.inWorkTree() {
+		return between(s.pending())
+	}
+	s.watchFolders()
+	s.watch(s.repo.IndexFile())
+	staged, settled := between(s.staged()), map[string]bool{}
+	maps.DeleteFunc(staged, func(from, to string) bool { return s.onDisk(from) || !s.onDisk(to) })
+	for from, to := range staged {
+		settled[from], settled[to] = true, true
+	}
+	rest := filter(s.pending(), func(change git.Change) bool { return !settled[change.Path] })
+	for _, change := range rest {
+		if change.Before == "" {
+			s.watch(change.Path)
+		}
+	}
+	renames := between(rest)
+	maps.Copy(renames, staged)
+	return renames
+}
+
+// A direction is a way through history.
+type direction int
+
+const (
+	forward direction = iota
+	backward
+)
+
+// moves holds the renames of one change, for each direction.
+type moves [2]map[string]string
+
+// movesAt returns the renames of a commit or, for Nowhere, the pending ones.
+func (s *survey) movesAt(at timeline.Point) moves {
+	m, known := s.moves[at]
+	if known {
+		return m
+	}
+	if at == timeline.Nowhere {
+		m[forward] = s.pendingRenames()
+	} else {
+		m[forward] = s.committedRenames(at)
+	}
+	m[backward] = make(map[string]string, len(m[forward]))
+	for from, to := range m[forward] {
+		m[backward][to] = from
+	}
+	s.moves[at] = m
+	return m
+}
+
+// walkRenames yields the files at the given paths, then every other that renames lead to in one
+// direction, nearest first. For each file, changes names where to look, as for movesAt.
+func (s *survey) walkRenames(paths []string, way direction, changes func(timeline.File) []timeline.Point) iter.Seq[timeline.File] {
+	return func(yield func(timeline.File) bool) {
+		seen := map[string]bool{"": true}
+		for queue := slices.Clone(paths); len(queue) > 0; queue = queue[1:] {
+			if seen[queue[0]] {
+				continue
+			}
+			f := s.past.File(queue[0])
+			if seen[f.Path] = true; !yield(f) {
+				return
+			}
+			for _, at := range changes(f) {
+				queue = append(queue, s.movesAt(at)[way][f.Path])
 			}
 		}
 	}
-	moves, err := s.repo.Renames(s.ctx, s.pending(), func() []git.Entry { return s.past.Tree(s.tip) })
-	s.fail(err)
-	return moves
 }
 
-func (s *survey) movesIn(commit timeline.Point) map[string]string {
-	moves, err := s.renames.In(s.ctx, s.past, commit)
-	s.fail(err)
-	return moves
+// follow returns the present path of a file that was renamed, or "".
+func (s *survey) follow(file timeline.File) string {
+	removal := func(f timeline.File) []timeline.Point {
+		if s.heldAt(f, s.tip) {
+			return []timeline.Point{timeline.Nowhere}
+		} else if at := s.deletion(f); at != timeline.Nowhere {
+			return []timeline.Point{at}
+		}
+		return nil
+	}
+	for f := range s.walkRenames([]string{file.Path}, forward, removal) {
+		if f.Path != file.Path && s.hasFile(f) {
+			return f.Path
+		}
+	}
+	return ""
 }
 
 // movedTo returns the present path of a place that is gone, or "".
@@ -41,26 +171,6 @@ func (s *survey) movedTo(p *place) string {
 	})
 }
 
-// follow goes from rename to rename until it reaches a file that is there.
-func (s *survey) follow(f timeline.File) string {
-	for seen := map[string]bool{}; !seen[f.Path]; {
-		seen[f.Path] = true
-		var next string
-		if s.heldAt(f, s.tip) {
-			next = s.pendingMoves()[f.Path]
-		} else if deletion := s.deletion(f); deletion != timeline.Nowhere {
-			next = s.movesIn(deletion)[f.Path]
-		}
-		if next == "" {
-			break
-		}
-		if f = s.past.File(next); s.hasFile(f) {
-			return next
-		}
-	}
-	return ""
-}
-
 // followFolder returns the folder that took in most of the files that this one
 // held at the end, under the names that they had.
 func (s *survey) followFolder(p *place) string {
@@ -68,22 +178,20 @@ func (s *survey) followFolder(p *place) string {
 	if removal := s.removal(p); removal != timeline.Nowhere {
 		end = s.past.Parent(removal)
 	}
-	last := filter(p.files, func(f timeline.File) bool { return s.heldAt(f, end) })
-	votes := map[string]int{}
+	held := func(f timeline.File) bool { return s.heldAt(f, end) }
+	last, arrivals := filter(p.files, held), map[string]int{}
 	for _, f := range last {
 		if dir, kept := strings.CutSuffix(s.follow(f), strings.TrimPrefix(f.Path, p.path)); kept && p.path != "." {
-			if votes[dir]++; votes[dir] > len(last)/2 && s.mostlyCameFrom(dir, end, votes[dir]) {
-				return dir
-			}
+			arrivals[dir]++
+		}
+	}
+	for dir, n := range arrivals {
+		// A folder whose last files were tidied away into a larger one was not renamed.
+		if n > len(last)/2 && n >= len(filter(s.past.Under(dir), held)) {
+			return dir
 		}
 	}
 	return ""
-}
-
-// mostlyCameFrom tells a renamed folder from one whose last file was tidied
-// away into a larger one.
-func (s *survey) mostlyCameFrom(dir string, before timeline.Point, arrivals int) bool {
-	return len(filter(s.past.Under(dir), func(f timeline.File) bool { return s.heldAt(f, before) })) <= arrivals
 }
 
 // respell returns the text of a citation with the new path in place of the old,

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"memo/internal/git"
-	"memo/internal/timeline"
+	"memo/internal/git/timeline"
 )
 
 func (s *survey) judgePaths() []Verdict {
@@ -77,7 +77,7 @@ func (s *survey) judgePath(v *Verdict, meanings []*place, born birth) []*place {
 	lost := filter(meant, func(p *place) bool { return since(p) && !isNamesake(v, p) })
 	if len(lost) == 0 && !v.Disowned {
 		// Without the evidence of having been there, only a path in full is sure to be ours.
-		v.State, lost = Stillborn, filter(meant, func(p *place) bool {
+		v.State, lost = AlreadyGone, filter(meant, func(p *place) bool {
 			return (v.Form != Loose || isAnchored(v, p)) && s.removal(p) != timeline.Nowhere
 		})
 	}
@@ -161,10 +161,7 @@ func (s *survey) explain(v *Verdict, lost []*place) {
 	for _, p := range lost {
 		v.Places = append(v.Places, p.path)
 	}
-	if removal := s.removal(lost[0]); removal != timeline.Nowhere {
-		v.Removal = new(s.past.Commit(removal))
-	}
-	v.MovedTo = s.movedTo(lost[0])
+	v.Removal, v.MovedTo = s.commit(s.removal(lost[0])), s.movedTo(lost[0])
 	// An earlier place may be the same file under a previous name.
 	v.Ambiguous = slices.ContainsFunc(lost[1:], func(p *place) bool { return s.movedTo(p) != v.MovedTo })
 	if v.MovedTo != "" && !v.Ambiguous {

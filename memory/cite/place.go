@@ -8,8 +8,8 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"memo/internal/git/timeline"
 	"memo/internal/pathglob"
-	"memo/internal/timeline"
 )
 
 // A place is a file or a folder that some commit holds, or all the files that

@@ -5,13 +5,13 @@ import (
 	"context"
 	"os"
 	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
 
 	"memo/internal/git"
-	"memo/internal/timeline"
+	"memo/internal/git/timeline"
+	"memo/memory"
 )
 
 // A survey answers one Request. It sees the code as a commit, the tip, with
@@ -24,16 +24,15 @@ type survey struct {
 	checker *Checker
 	repo    *git.Repo
 	past    *timeline.Timeline
-	renames *timeline.Renames
 
 	tipName string
 	tip     timeline.Point
 	history timeline.Set // the tip, what is being merged into it, and their ancestors
 
 	// These are worked out on first use.
-	pendingMoves    func() map[string]string
-	deletesMarkdown func() bool // among the pending changes
-	deletedMarkdown func() map[timeline.Point][]string
+	moves           map[timeline.Point]moves // Nowhere has the pending ones
+	deletesMarkdown func() bool              // among the pending changes
+	deletedMarkdown func() map[deletionSite][]string
 	descendants     map[timeline.Point]timeline.Set
 	watchingAll     bool
 
@@ -42,25 +41,29 @@ type survey struct {
 }
 
 func (c *Checker) survey(ctx context.Context, request Request) (*survey, error) {
-	if c.Repo == nil {
+	if c.repo == nil {
 		return nil, ErrNoRepository
 	}
-	s := &survey{Request: request, ctx: ctx, checker: c, repo: c.Repo, tipName: request.Commit}
-	s.pendingMoves = sync.OnceValue(s.findPendingMoves)
-	s.deletesMarkdown, s.deletedMarkdown = sync.OnceValue(s.findDeletesMarkdown), sync.OnceValue(s.findDeletedMarkdown)
-	s.descendants = map[timeline.Point]timeline.Set{}
-	s.watch(c.Repo.ShallowFile())
+	s := &survey{Request: request, ctx: ctx, checker: c, repo: c.repo, tipName: request.Commit}
+	s.moves, s.descendants = map[timeline.Point]moves{}, map[timeline.Point]timeline.Set{}
+	s.deletedMarkdown = sync.OnceValue(s.findDeletedMarkdown)
+	s.deletesMarkdown = sync.OnceValue(func() bool {
+		return slices.ContainsFunc(s.pending(), func(c git.Change) bool { return c.After == "" && memory.IsMarkdown(c.Path) })
+	})
+	for _, file := range c.repo.GraftFiles() {
+		s.watch(file)
+	}
 
 	tips := []string{s.tipName}
 	if request.Commit == "" {
-		s.watch(filepath.Join(c.Repo.GitDir, "MERGE_HEAD"))
-		s.tipName, tips = c.head(), c.Repo.MergeHeads()
+		s.watch(c.repo.MergeFile())
+		s.tipName, tips = c.head(), c.repo.MergeHeads()
 		if s.tipName != "" {
 			tips = append(tips, s.tipName)
 		}
 	}
 	var err error
-	if s.past, s.renames, err = c.past(ctx, tips); err != nil {
+	if s.past, err = c.past(ctx, tips); err != nil {
 		return nil, err
 	}
 	points := make([]timeline.Point, len(tips))
@@ -72,7 +75,7 @@ func (c *Checker) survey(ctx context.Context, request Request) (*survey, error) 
 	if s.past.TipsOnly {
 		s.lacksBlobs()
 	}
-	if c.Repo.Shallow() {
+	if c.repo.Shallow() {
 		s.cannotCheck("this is a shallow clone, so what was removed before its first commit is unknown; run git fetch --unshallow")
 	}
 	return s, nil
@@ -88,11 +91,13 @@ func (s *survey) cannotCheck(reason string) {
 
 func (s *survey) inWorkTree() bool { return !s.Staged && s.Commit == "" }
 
-func (s *survey) abs(file string) string {
-	if file = filepath.FromSlash(file); filepath.IsAbs(file) {
-		return file
+// commit describes the commit at p, or is nil for Nowhere.
+func (s *survey) commit(p timeline.Point) *Commit {
+	if p == timeline.Nowhere {
+		return nil
 	}
-	return filepath.Join(s.repo.Top, file)
+	c := s.past.Commit(p)
+	return &Commit{c.Name, c.Authored, c.Subject}
 }
 
 // pending returns the changes on top of the tip, sorted by path.
@@ -101,9 +106,13 @@ func (s *survey) pending() []git.Change {
 	case s.Commit != "":
 		return nil
 	case s.Staged:
-		return s.checker.staged.get(s, func() ([]git.Change, error) { return s.repo.Staged(s.ctx, s.tipName) })
+		return s.staged()
 	}
 	return s.workTree().Changes
+}
+
+func (s *survey) staged() []git.Change {
+	return s.checker.staged.get(s, func() ([]git.Change, error) { return s.repo.Staged(s.ctx, s.tipName) })
 }
 
 func (s *survey) workTree() git.WorkTree {
@@ -153,7 +162,7 @@ func (s *survey) onDisk(file string) bool {
 	if s.WatchExists != nil {
 		s.WatchExists(file)
 	}
-	_, err := os.Lstat(s.abs(file))
+	_, err := os.Lstat(s.checker.store.Abs(file))
 	return err == nil
 }
 
@@ -193,7 +202,7 @@ func (s *survey) outOfSight(file string) bool {
 			return true
 		}
 		if s.inWorkTree() {
-			if info, err := os.Lstat(s.abs(dir)); err == nil && info.Mode()&os.ModeSymlink != 0 {
+			if info, err := os.Lstat(s.checker.store.Abs(dir)); err == nil && info.Mode()&os.ModeSymlink != 0 {
 				return true
 			}
 		}
@@ -216,56 +225,4 @@ func (s *survey) readBlobs(names []string, each func(i int, data []byte)) {
 func (s *survey) lacksBlobs() {
 	s.watch(s.repo.PackDir())
 	s.cannotCheck("some versions of files are not in this clone, and memo never fetches; use a full clone to check everything")
-}
-
-func (s *survey) watch(file string) {
-	if s.Watch != nil {
-		s.Watch(file)
-	}
-}
-
-// watchFolders makes the answer depend on every folder of the work tree, for
-// when a new file anywhere could change it.
-func (s *survey) watchFolders() {
-	if s.watchingAll || s.Watch == nil || !s.inWorkTree() {
-		return
-	}
-	s.watchingAll = true
-	seen := map[string]bool{}
-	s.watch(".")
-	watchAbove := func(file string) {
-		for end := strings.LastIndexByte(file, '/'); end > 0 && !seen[file[:end]]; end = strings.LastIndexByte(file[:end], '/') {
-			seen[file[:end]] = true
-			s.watch(file[:end])
-		}
-	}
-	for _, f := range s.past.Files {
-		if s.heldAt(f, s.tip) {
-			watchAbove(f.Path)
-		}
-	}
-	for _, change := range s.pending() {
-		watchAbove(change.Path)
-	}
-	// A folder that is still empty is no change.
-	for _, folder := range s.workTree().NewFolders {
-		watchAbove(folder)
-	}
-	s.watch(".gitignore")
-	s.watchIgnoreFiles(nil)
-}
-
-// watchIgnoreFiles makes the answer depend on whether git ignores the paths. The user's
-// own files are left out of answers about a commit, which every search looks at again.
-func (s *survey) watchIgnoreFiles(paths []string) {
-	if s.Watch == nil {
-		return
-	}
-	files := s.repo.IgnoreFiles(paths)
-	if s.inWorkTree() {
-		files = append(files, s.checker.userIgnoreFiles.get(s, func() ([]string, error) { return s.repo.UserIgnoreFiles(s.ctx), nil })...)
-	}
-	for _, file := range files {
-		s.Watch(file)
-	}
 }

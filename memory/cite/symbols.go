@@ -4,17 +4,17 @@ import (
 	"slices"
 
 	"memo/internal/git"
+	"memo/internal/git/timeline"
 	"memo/internal/parallel"
-	"memo/internal/timeline"
 )
 
 // A symbolSearch narrows the cited identifiers down to those that have gone.
 type symbolSearch struct {
 	*survey
-	vocabulary *vocabulary
-	missing    wordSet                  // cited, and not found in the code so far
-	alive      map[word]bool            // cited and found
-	holders    map[word][]timeline.File // of missing words: where they once were
+	words   *blobCache[wordList]
+	missing wordSet                  // cited, and not found in the code so far
+	alive   map[word]bool            // cited and found
+	holders map[word][]timeline.File // of missing words: where they once were
 }
 
 func (s *survey) judgeSymbols() []Verdict {
@@ -23,8 +23,8 @@ func (s *survey) judgeSymbols() []Verdict {
 	if len(search.missing.members) == 0 {
 		return nil
 	}
-	search.vocabulary = loadVocabulary(s.checker.Cache, len(s.past.Files))
-	defer search.vocabulary.save(s.checker.Cache)
+	search.words = loadBlobCache(s, "identifiers", wordsIn)
+	defer search.words.save()
 	if !search.lookInCommittedCode() {
 		return nil
 	}
@@ -64,8 +64,8 @@ func (s *survey) eachSymbol(do func(source string, c Citation, w word)) {
 	}
 }
 
-// strike records the missing words that a file holds now.
-func (s *symbolSearch) strike(file string, words wordList) {
+// markFound records the missing words that a file holds now.
+func (s *symbolSearch) markFound(file string, words wordList) {
 	s.missing.eachIn(words, func(w word) {
 		delete(s.missing.members, w)
 		if s.alive[w] = true; s.inWorkTree() {
@@ -87,13 +87,13 @@ func (s *symbolSearch) lookInCommittedCode() bool {
 			files, blobs = append(files, f.Path), append(blobs, v.Blob)
 		}
 	}
-	parallel.Both(func() { s.learnFromDisk(s.vocabulary, files, blobs) }, func() { s.pending() })
-	if 100*s.learn(s.vocabulary, blobs) > maxUnreadPercent*len(blobs) {
+	parallel.Both(func() { s.words.readFromDisk(files, blobs) }, func() { s.pending() })
+	if 100*s.words.read(blobs) > maxUnreadPercent*len(blobs) {
 		return false
 	}
 	for i, file := range files {
 		if _, changed := s.pendingAt(file); !changed {
-			s.strike(file, s.vocabulary.words[blobs[i]])
+			s.markFound(file, s.words.of[blobs[i]])
 		}
 	}
 	return true
@@ -119,9 +119,9 @@ func (s *symbolSearch) lookInThePast() {
 			files, blobs = append(files, f), append(blobs, v.Blob)
 		}
 	})
-	s.learn(s.vocabulary, blobs)
+	s.words.read(blobs)
 	for i, f := range files {
-		s.missing.eachIn(s.vocabulary.words[blobs[i]], func(w word) {
+		s.missing.eachIn(s.words.of[blobs[i]], func(w word) {
 			if held := s.holders[w]; len(held) == 0 || held[len(held)-1].Path != f.Path {
 				s.holders[w] = append(held, f)
 			}
@@ -179,13 +179,13 @@ func (s *symbolSearch) lookInPendingCode() {
 			blobs = append(blobs, change.After)
 		}
 	}
-	s.learn(s.vocabulary, blobs)
+	s.words.read(blobs)
 	for _, change := range changes {
-		words := s.vocabulary.words[change.After]
+		words := s.words.of[change.After]
 		if change.After == git.Unhashed {
 			words = wordsIn(s.repo.ReadFile(change.Path, nil))
 		}
-		s.strike(change.Path, words)
+		s.markFound(change.Path, words)
 	}
 }
 
@@ -204,7 +204,7 @@ func (s *symbolSearch) confirm(doubtful []*Verdict) {
 			listed[f.Path] = true
 		}
 	}
-	s.learn(s.vocabulary, blobs)
+	s.words.read(blobs)
 	for i, born := range s.births(doubtful) {
 		v, w := doubtful[i], wordOf(doubtful[i].Name)
 		if slices.ContainsFunc(append(s.codeAt(born), s.tip), func(at timeline.Point) bool { return s.holderAt(w, at) != "" }) {
@@ -221,7 +221,7 @@ func (s *symbolSearch) confirm(doubtful []*Verdict) {
 // holderAt returns a file in which a commit holds a missing word, or "".
 func (s *symbolSearch) holderAt(w word, at timeline.Point) string {
 	for _, f := range s.holders[w] {
-		if s.vocabulary.words[s.past.At(f, at).Blob].has(w) {
+		if s.words.of[s.past.At(f, at).Blob].has(w) {
 			return f.Path
 		}
 	}
@@ -234,7 +234,7 @@ func (s *symbolSearch) explain(v *Verdict) {
 	if holder == "" {
 		for _, f := range s.holders[w] {
 			at := s.past.Last(f, s.history, func(before, after timeline.Version) bool {
-				return s.vocabulary.words[before.Blob].has(w) && !s.vocabulary.words[after.Blob].has(w)
+				return s.words.of[before.Blob].has(w) && !s.words.of[after.Blob].has(w)
 			})
 			if at != timeline.Nowhere && (last == timeline.Nowhere || s.past.Compare(at, last) > 0) {
 				holder, last = f.Path, at
@@ -244,25 +244,5 @@ func (s *symbolSearch) explain(v *Verdict) {
 	if holder == "" { // it is only on the branch being merged
 		holder = s.holders[w][0].Path
 	}
-	if v.Places = []string{holder}; last != timeline.Nowhere {
-		v.Removal = new(s.past.Commit(last))
-	}
-}
-
-// watchAllCode is the price of saying that a name is nowhere: any edit could bring it back.
-func (s *symbolSearch) watchAllCode() {
-	if !s.inWorkTree() || s.Watch == nil {
-		return
-	}
-	s.watchFolders()
-	for _, f := range s.past.Files {
-		if isCode(f.Path) && s.heldAt(f, s.tip) {
-			s.watch(f.Path)
-		}
-	}
-	for _, change := range s.pending() {
-		if isCode(change.Path) {
-			s.watch(change.Path)
-		}
-	}
+	v.Places, v.Removal = []string{holder}, s.commit(last)
 }

@@ -6,6 +6,8 @@ import (
 	"path"
 	"strings"
 	"sync"
+
+	"memo/internal/git"
 )
 
 // isCode leaves out prose, data and generated files: a name that survives only
@@ -49,7 +51,7 @@ type wordList []byte
 
 // wordsIn returns the distinctive identifiers of source code, outside comments.
 func wordsIn(code []byte) wordList {
-	if bytes.IndexByte(code[:min(len(code), 8000)], 0) >= 0 { // git's test for a binary file
+	if git.IsBinary(code) {
 		return nil
 	}
 	words := make(wordList, 0, len(code)/16) // enough for most files

@@ -9,8 +9,11 @@ package timeline
 
 import (
 	"cmp"
+	"math"
 	"slices"
+	"sort"
 	"strings"
+	"sync"
 	"time"
 
 	"memo/internal/git"
@@ -26,13 +29,19 @@ const Nowhere Point = -1
 // of other branches too, so questions take a Point or a Set. It never changes,
 // and is safe for concurrent use.
 type Timeline struct {
-	// Files holds every path that any commit has, sorted.
-	Files []File
+	history
 	// TipsOnly says that the ancestors are left out, because the clone lacks their trees.
 	TipsOnly bool
 
+	points map[string]Point
+	spans  sync.Map // by path: []span, for the files that versionAt could not scan
+}
+
+// history is the part of a Timeline that is cached.
+type history struct {
+	// Files holds every path that any commit has, sorted.
+	Files   []File
 	commits []commit
-	points  map[string]Point
 }
 
 type commit struct {
@@ -40,10 +49,10 @@ type commit struct {
 	authored, committed time.Time
 	parents             []Point
 
-	depth int32 // the length of the longest path to a root
+	depth int32 `cache:"-"` // the length of the longest path to a root
 	// First parents form a forest. Numbered in preorder, the commits that lead
 	// back to this one are those from enter up to leave.
-	enter, leave int32
+	enter, leave int32 `cache:"-"`
 }
 
 // A File is everything that happened at one path.
@@ -67,7 +76,7 @@ func (t *Timeline) Find(name string) (Point, bool) {
 	return Nowhere, false
 }
 
-// Commit describes the commit at p. For its parents, see Parent.
+// Commit describes the commit at p. For its parents, see Parents.
 func (t *Timeline) Commit(p Point) git.Commit {
 	c := &t.commits[p]
 	return git.Commit{Name: c.name, Subject: c.subject, Authored: c.authored, Committed: c.committed}
@@ -80,6 +89,9 @@ func (t *Timeline) Parent(p Point) Point {
 	}
 	return Nowhere
 }
+
+// Parents returns all the parents of p, which the caller must not change.
+func (t *Timeline) Parents(p Point) []Point { return t.commits[p].parents }
 
 // IsMerge reports whether p has several parents. Its versions then mostly repeat
 // those of the branch that it merged.
@@ -115,23 +127,64 @@ func (t *Timeline) search(path string) int {
 
 // At returns the version of f that the commit at p holds. Its Blob is "" if there is none.
 func (t *Timeline) At(f File, p Point) Version {
-	if i := t.versionAt(f.Versions, p); i >= 0 {
+	if i := t.versionAt(f, p); i >= 0 {
 		return f.Versions[i]
 	}
 	return Version{At: Nowhere}
 }
 
-func (t *Timeline) versionAt(versions []Version, p Point) int {
-	if p == Nowhere {
-		return -1
-	}
-	place := t.commits[p].enter
-	for i, v := range slices.Backward(versions) {
-		if c := &t.commits[v.At]; c.enter <= place && place < c.leave {
+// search returns how many versions of f come before p, and whether the next is at p.
+func (f File) search(p Point) (int, bool) {
+	return slices.BinarySearchFunc(f.Versions, p, func(v Version, p Point) int { return cmp.Compare(v.At, p) })
+}
+
+// maxScan is how many versions of other branches are stepped over before an index pays.
+const maxScan = 16
+
+// versionAt returns the position of the last version along the first parents of p, or -1.
+func (t *Timeline) versionAt(f File, p Point) int {
+	end, _ := f.search(p + 1)
+	for i := end - 1; i >= max(end-maxScan, 0); i-- {
+		if c := &t.commits[f.Versions[i].At]; c.enter <= t.commits[p].enter && t.commits[p].enter < c.leave {
 			return i
 		}
 	}
-	return -1
+	if end <= maxScan {
+		return -1
+	}
+	known, found := t.spans.Load(f.Path)
+	if !found {
+		known, _ = t.spans.LoadOrStore(f.Path, t.spansOf(f))
+	}
+	spans := known.([]span)
+	return spans[sort.Search(len(spans), func(i int) bool { return spans[i].from > t.commits[p].enter })-1].version
+}
+
+// A span says which version the commits hold from one preorder number up to the next span's.
+type span struct {
+	from    int32
+	version int
+}
+
+func (t *Timeline) spansOf(f File) []span {
+	commit := func(version int) *commit { return &t.commits[f.Versions[version].At] }
+	order := make([]int, len(f.Versions))
+	for i := range order {
+		order[i] = i
+	}
+	slices.SortFunc(order, func(a, b int) int { return cmp.Compare(commit(a).enter, commit(b).enter) })
+	spans, open := []span{{0, -1}}, []int{-1} // the versions that later ones lead back to
+	closeUpTo := func(place int32) {
+		for last := len(open) - 1; last > 0 && commit(open[last]).leave <= place; last-- {
+			spans, open = append(spans, span{commit(open[last]).leave, open[last-1]}), open[:last]
+		}
+	}
+	for _, version := range order {
+		closeUpTo(commit(version).enter)
+		spans, open = append(spans, span{commit(version).enter, version}), append(open, version)
+	}
+	closeUpTo(math.MaxInt32)
+	return spans
 }
 
 // Tree lists the files that the commit at p holds, sorted.
@@ -144,10 +197,10 @@ func (t *Timeline) Tree(p Point) (files []git.Entry) {
 	return files
 }
 
-// changes returns how the commit at p differs from its first parent.
-func (t *Timeline) changes(p Point) (changes []git.Change) {
+// Changes returns how the commit at p differs from its first parent.
+func (t *Timeline) Changes(p Point) (changes []git.Change) {
 	for _, f := range t.Files {
-		if i, found := slices.BinarySearchFunc(f.Versions, p, func(v Version, p Point) int { return cmp.Compare(v.At, p) }); found {
+		if i, found := f.search(p); found {
 			changes = append(changes, git.Change{Path: f.Path, Before: t.At(f, t.Parent(p)).Blob, After: f.Versions[i].Blob, Mode: f.Versions[i].Mode})
 		}
 	}
@@ -201,11 +254,11 @@ func (t *Timeline) HeldBy(commits []Point, each func(File, Version)) {
 	var holders []int32
 	for _, f := range t.Files {
 		holders = holders[:0]
-		for i, v := range f.Versions {
+		for _, v := range f.Versions {
 			c := &t.commits[v.At]
 			leading := before[c.leave] - before[c.enter]
 			holders = append(holders, leading)
-			if replaced := t.versionAt(f.Versions[:i], v.At); replaced >= 0 {
+			if replaced := t.versionAt(f, t.Parent(v.At)); replaced >= 0 {
 				holders[replaced] -= leading
 			}
 		}

@@ -11,9 +11,8 @@ import (
 	"memo/internal/cache"
 	"memo/internal/git"
 	"memo/internal/parallel"
+	"memo/memory/stamp"
 )
-
-const cacheName = "timeline"
 
 // batchSize is how many commits one git process describes: enough to make its
 // start-up negligible, few enough that a run cut short keeps most of its work.
@@ -23,15 +22,23 @@ const batchSize = 500
 // those that the cache lacks, and keeps what it learned even if ctx ends first.
 func Load(ctx context.Context, r *git.Repo, dir cache.Dir, tips ...string) (*Timeline, error) {
 	// Deepening a shallow clone gives parents to commits that had none.
-	edges, _ := os.ReadFile(r.ShallowFile())
-	t := decode(dir.Load(cacheName), string(edges))
-	if t.Holds(tips...) {
+	key := stamp.Empty
+	for _, file := range r.GraftFiles() {
+		grafts, _ := os.ReadFile(file)
+		key = key.WithText(string(grafts))
+	}
+	cached := cache.Keyed[history]{Dir: dir, Name: "timeline"}
+	t := &Timeline{}
+	if saved, savedKey := cached.Load(); savedKey.Same(key) {
+		t.history = saved
+	}
+	if t.number(); t.Holds(tips...) {
 		return t, nil
 	}
 	known := len(t.commits)
 	err := t.extend(ctx, r, tips)
 	if len(t.commits) > known {
-		dir.Save(cacheName, t.encode(string(edges)))
+		cached.Save(key, &t.history)
 	}
 	if err != nil && ctx.Err() == nil && r.Partial() {
 		return tipsOnly(ctx, r, tips)
@@ -139,75 +146,4 @@ func (t *Timeline) addVersions(added map[string][]Version) {
 	}
 	t.Files = append(t.Files, fresh...)
 	slices.SortFunc(t.Files, func(a, b File) int { return strings.Compare(a.Path, b.Path) })
-}
-
-func (t *Timeline) encode(edges string) []byte {
-	var e cache.Encoder
-	e.Text(edges)
-	e.Int(len(t.commits))
-	for _, c := range t.commits {
-		e.Text(c.name)
-		e.Text(c.subject)
-		e.Time(c.authored)
-		e.Time(c.committed)
-		e.Int(len(c.parents))
-		for _, parent := range c.parents {
-			e.Int(int(parent))
-		}
-	}
-	versions := 0
-	for _, f := range t.Files {
-		versions += len(f.Versions)
-	}
-	e.Int(versions)
-	e.Int(len(t.Files))
-	for _, f := range t.Files {
-		e.Text(f.Path)
-		e.Int(len(f.Versions))
-		for _, v := range f.Versions {
-			e.Text(v.Blob)
-			e.Int(int(v.At))
-			e.Int(int(v.Mode))
-		}
-	}
-	return e.Data
-}
-
-// decode returns an empty Timeline for data that does not fit.
-func decode(data []byte, edges string) *Timeline {
-	empty := &Timeline{points: map[string]Point{}}
-	d := cache.NewDecoder(data)
-	if d.Text() != edges {
-		return empty
-	}
-	t := &Timeline{commits: make([]commit, d.Count())}
-	for p := range t.commits {
-		c := &t.commits[p]
-		c.name, c.subject, c.authored, c.committed = d.Text(), d.Text(), d.Time(), d.Time()
-		for range d.Count() {
-			parent := d.Int()
-			if parent < 0 || parent >= p {
-				return empty
-			}
-			c.parents = append(c.parents, Point(parent))
-		}
-	}
-	versions := make([]Version, 0, d.Count())
-	t.Files = make([]File, d.Count())
-	for i := range t.Files {
-		path, first := d.Text(), len(versions)
-		for range d.Count() {
-			blob, at, mode := d.Text(), d.Int(), d.Int()
-			if at < 0 || at >= len(t.commits) {
-				return empty
-			}
-			versions = append(versions, Version{Blob: blob, At: Point(at), Mode: git.Mode(mode)})
-		}
-		t.Files[i] = File{path, slices.Clip(versions[first:])}
-	}
-	if d.Failed() {
-		return empty
-	}
-	t.number()
-	return t
 }

@@ -11,7 +11,7 @@ import (
 
 	"memo/internal/cache"
 	"memo/internal/git"
-	"memo/internal/timeline"
+	"memo/internal/git/timeline"
 )
 
 // tangledRepo makes commits with random parents, several roots among them, whose
@@ -60,7 +60,7 @@ func tangledRepo(t *testing.T, seed uint64, commits int) (*git.Repo, []string) {
 // The timeline, built up through its cache in any order, holds at each commit what git does.
 func TestAgreesWithGit(t *testing.T) {
 	for seed := range uint64(3) {
-		r, names := tangledRepo(t, seed, 30)
+		r, names := tangledRepo(t, seed, 30+90*int(seed%2)) // enough for a file's versions to need an index
 		dir := cache.At(t.TempDir())
 		random := rand.New(rand.NewPCG(seed, 1))
 		var past *timeline.Timeline

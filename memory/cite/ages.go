@@ -1,0 +1,256 @@
+package cite
+
+import (
+	"bytes"
+	"context"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+	"unicode"
+
+	"memo/internal/git/timeline"
+	"memo/memory"
+	"memo/memory/stamp"
+)
+
+// Ages tells from when the age of a lesson runs.
+type Ages struct {
+	store *memory.Store
+	dates func() (*Dates, error)
+}
+
+// Ages asks git only when a lesson without a date needs it and HEAD has moved.
+func (c *Checker) Ages(ctx context.Context) *Ages {
+	return &Ages{c.store, sync.OnceValues(func() (*Dates, error) { return c.Dates(ctx) })}
+}
+
+// Of returns dated, the latest date in the lesson's frontmatter, unless that is
+// zero; else when its text was committed; else, for a file that git has not seen
+// or cannot be asked about, when it was last saved.
+func (a *Ages) Of(lesson string, dated time.Time) time.Time {
+	if !dated.IsZero() {
+		return dated
+	}
+	dates, _ := a.dates() // empty on failure
+	if changed, committed := dates.Changed(lesson); committed {
+		return changed
+	}
+	info, err := stamp.Stat(a.store.Abs(lesson))
+	if err != nil {
+		return time.Time{}
+	}
+	return time.Unix(0, info.ModTime)
+}
+
+// Dates says when each committed lesson was written.
+type Dates struct {
+	// DependsOn lists the files, besides HEAD and the settings, whose change could change a date.
+	DependsOn []string
+
+	paths   []stamp.Stamp // hashed and sorted, which loads many times faster than a map
+	seconds []int64
+}
+
+// Dates returns the dates as of HEAD. It runs git only after HEAD has moved.
+// Without git, no file has a date.
+func (c *Checker) Dates(ctx context.Context) (*Dates, error) {
+	if c.repo == nil || c.head() == "" {
+		return &Dates{}, nil
+	}
+	roots := stamp.Empty
+	for _, root := range c.store.Roots {
+		roots = roots.WithText(root.Path)
+	}
+	saved := watchedCache[Dates]{c.watcher(roots), "dates"}
+	dates, current := saved.load()
+	if current {
+		return &dates, nil
+	}
+	_, err := c.judge(ctx, Request{Commit: c.head(), Watch: saved.watch}, func(s *survey) []Verdict {
+		seconds := map[stamp.Stamp]int64{}
+		for file, at := range s.written() {
+			seconds[stamp.Empty.WithText(file)] = s.past.Commit(at).Authored.Unix()
+		}
+		dates = Dates{DependsOn: slices.Sorted(maps.Keys(saved.watched)), paths: slices.Sorted(maps.Keys(seconds))}
+		for _, path := range dates.paths {
+			dates.seconds = append(dates.seconds, seconds[path])
+		}
+		return nil
+	})
+	if err != nil {
+		return &Dates{}, err
+	}
+	saved.save(dates)
+	return &dates, nil
+}
+
+// Changed returns when the committed text of a lesson was written, and whether HEAD holds the lesson.
+func (d *Dates) Changed(lesson string) (time.Time, bool) {
+	if i, found := slices.BinarySearch(d.paths, stamp.Empty.WithText(lesson)); found {
+		return time.Unix(d.seconds[i], 0), true
+	}
+	return time.Time{}, false
+}
+
+// A text is the first commit that held a blob, and the file that held it there.
+type text struct {
+	file timeline.File
+	timeline.Version
+}
+
+// written maps each Markdown file of the tip to the commit that wrote its text. That is the
+// first to hold it under any name; for a lesson, commits that left its wording as it was are
+// passed over too. Going by content alone makes that so in every clone.
+func (s *survey) written() map[string]timeline.Point {
+	first, present := map[string]text{}, map[string]string{}
+	for _, f := range s.past.Files {
+		if !memory.IsMarkdown(f.Path) {
+			continue
+		}
+		if blob := s.past.At(f, s.tip).Blob; blob != "" {
+			present[f.Path] = blob
+		}
+		for _, v := range f.Versions {
+			if known, seen := first[v.Blob]; s.history.Has(v.At) && (!seen || s.past.Compare(v.At, known.At) < 0) {
+				first[v.Blob] = text{f, v}
+			}
+		}
+	}
+	written, open := make(map[string]timeline.Point, len(present)), map[string]text{}
+	for file, blob := range present {
+		written[file] = first[blob].At
+		if s.checker.store.Owns(file) && !memory.IsIndex(file) {
+			open[file] = first[blob]
+		}
+	}
+
+	search := rewordingSearch{loadBlobCache(s, "wordings", wordingOf), map[timeline.Point]map[stamp.Stamp]string{}}
+	defer search.save()
+	for round := 0; len(open) > 0 && s.err == nil; round++ {
+		search.prepare(open, round)
+		for file, t := range open {
+			if earlier := search.sameWording(t); earlier != "" {
+				open[file], written[file] = first[earlier], first[earlier].At
+			} else {
+				delete(open, file)
+			}
+		}
+	}
+	return written
+}
+
+// A rewordingSearch steps back through the commits that changed lessons only mechanically.
+type rewordingSearch struct {
+	*blobCache[wording]
+	deleted map[timeline.Point]map[stamp.Stamp]string // the blobs that a commit deleted, by wording
+}
+
+// replaced returns the blobs that the parents of a text's commit had at its path.
+func (s rewordingSearch) replaced(t text) (blobs []string) {
+	for _, parent := range s.past.Parents(t.At) {
+		if blob := s.past.At(t.file, parent).Blob; blob != "" {
+			blobs = append(blobs, blob)
+		}
+	}
+	return blobs
+}
+
+// prepare reads what is needed to take each text one step back. Most lessons stop at once. For
+// the few that go on it reads every version, so that a long run does not cost a process a step.
+func (s rewordingSearch) prepare(texts map[string]text, round int) {
+	const roundOfAllVersions = 2
+	var blobs []string
+	deleted := map[timeline.Point][]string{}
+	for _, t := range texts {
+		replaced, gone := s.replaced(t), s.deletedMarkdown()[deletionSite{at: t.At}]
+		if replaced == nil && s.deleted[t.At] == nil && deleted[t.At] == nil {
+			for _, file := range gone {
+				deleted[t.At] = append(deleted[t.At], s.past.At(s.past.File(file), s.past.Parent(t.At)).Blob)
+			}
+			blobs = append(blobs, deleted[t.At]...)
+		}
+		if replaced != nil || gone != nil {
+			blobs = append(append(blobs, t.Blob), replaced...)
+		}
+		if round >= roundOfAllVersions && replaced != nil && s.of[replaced[0]] == nil {
+			for _, v := range t.file.Versions {
+				if s.history.Has(v.At) {
+					blobs = append(blobs, v.Blob)
+				}
+			}
+		}
+	}
+	s.read(blobs)
+	for at, blobs := range deleted {
+		s.deleted[at] = map[stamp.Stamp]string{}
+		for _, blob := range blobs {
+			s.deleted[at][s.of[blob].whole()] = blob
+		}
+	}
+}
+
+// sameWording returns the blob that a text was made from without rewording, or "".
+func (s rewordingSearch) sameWording(t text) string {
+	replaced := s.replaced(t)
+	for _, start := range slices.Backward(s.of[t.Blob]) {
+		if i := slices.IndexFunc(replaced, func(blob string) bool { return s.of[blob].whole().Same(start) }); i >= 0 {
+			return replaced[i]
+		}
+		if moved := s.deleted[t.At][start]; moved != "" && replaced == nil {
+			return moved
+		}
+	}
+	return ""
+}
+
+// MergedHeading starts the section in which a lesson takes in another. Adding one does not
+// make a lesson any younger.
+const MergedHeading = "## Merged from "
+
+// A wording digests a lesson's words: up to each section that a merge appended, and last in full.
+// It is empty for what is not text.
+type wording []stamp.Stamp
+
+func (w wording) whole() stamp.Stamp {
+	if len(w) == 0 {
+		return stamp.Unsettled
+	}
+	return w[len(w)-1]
+}
+
+// wordingOf leaves out all that fixes, moves and merges change: cited paths, the targets of
+// links, the lesson's name and scope, quoting and white space.
+func wordingOf(content []byte) (w wording) {
+	decoded, err := memory.DecodeText(content)
+	if err != nil {
+		return nil
+	}
+	doc := memory.NewDocument("", decoded)
+	words := []byte(doc.Text)
+	blank := func(start, end int) { copy(words[start:end], bytes.Repeat([]byte(" "), end-start)) }
+	for _, c := range pathShaped(doc) {
+		blank(c.Start, c.End)
+	}
+	for _, link := range doc.Outline().Links {
+		if link.Wiki || link.IsLocal() {
+			blank(link.Target.Start, link.Target.End)
+		}
+	}
+	for _, key := range [...]string{"name", "paths", "commands"} {
+		blank(doc.Field(key).Start, doc.Field(key).End)
+	}
+	sum := stamp.Empty
+	for line := range strings.Lines(string(words)) {
+		if strings.HasPrefix(line, MergedHeading) {
+			w = append(w, sum)
+		}
+		for word := range strings.FieldsFuncSeq(line, func(c rune) bool { return unicode.IsSpace(c) || strings.ContainsRune(`"'\`, c) }) {
+			if word != "---" { // a merge gives frontmatter to a lesson that had none
+				sum = sum.WithText(word)
+			}
+		}
+	}
+	return append(w, sum)
+}
