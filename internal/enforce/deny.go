@@ -103,9 +103,9 @@ func actsOf(call shell.Call, current string) (acts []act) {
 	case len(named) < 2:
 		return []act{{call, current}}
 	}
+	call.Operands = slices.Concat(call.Operands[:1], named[:1], call.Operands[1:]) // the remote before any flag's value
 	for _, refspec := range named[1:] {
 		push := call
-		push.Operands = slices.Concat(call.Operands[:1], named[:1], call.Operands[1:])
 		spec, forced := strings.CutPrefix(refspec.Text, "+")
 		source, target, _ := strings.Cut(spec, ":")
 		if forced {

@@ -47,16 +47,16 @@ func (c *Call) read(args []string) (inner []string) {
 	cmdlet := strings.Contains(program, "-") && (c.dialect == PowerShell || !strings.Contains(args[0], program)) ||
 		among(program, "pwsh powershell") || strings.EqualFold(path.Ext(args[0]), ".ps1")
 	c.Args = asRemoval(slices.Concat([]string{program}, args[1:]))
-	command, skipped := c.Args[0], 0 // the command grows by its subcommands
-	afterFlag, flagsEnded := false, false
+	c.command = c.Args[0]
+	skipped, afterFlag, flagsEnded := 0, false, false
 	for rest := c.Args[1:]; len(rest) > 0; rest = rest[1:] {
-		arg := rest[0]
+		arg, command := rest[0], c.command
 		switch own, runs := runner(command); {
 		case arg == "--" && !flagsEnded:
 			afterFlag, flagsEnded = false, true
 			c.Flags = append(c.Flags, arg)
 		case !flagsEnded && isFlag(arg):
-			value, valued := c.readFlag(command, arg, cmdlet)
+			value, valued := c.readFlag(arg, cmdlet)
 			last := c.Flags[len(c.Flags)-1]
 			if !valued && len(rest) > 1 && (takesValue(command, last) || takesScript(command, last)) {
 				value, valued, rest = rest[1], true, rest[1:]
@@ -76,13 +76,13 @@ func (c *Call) read(args []string) (inner []string) {
 		case !runs:
 			c.Operands = append(c.Operands, Operand{arg, false, afterFlag})
 			if strings.Count(command, " ") < 2 {
-				command += " " + arg
+				c.command += " " + arg
 			}
 			afterFlag = false
 		case skipped < own:
 			skipped++
 			c.Operands = append(c.Operands, Operand{Text: arg})
-		case !isRunnerSetting(arg):
+		case !isRunnerSetting(program, arg):
 			return c.starts(rest)
 		}
 	}
@@ -95,15 +95,20 @@ func (c *Call) starts(inner []string) []string {
 	return inner
 }
 
-// isRunnerSetting reports whether a word before a runner's command is a variable, a duration or
-// a switch such as /c.
-func isRunnerSetting(arg string) bool {
-	return arg == "" || '0' <= arg[0] && arg[0] <= '9' || arg[0] == '/' && len(strings.TrimLeft(arg, "/")) == 1 ||
-		strings.HasPrefix(strings.TrimLeft(arg, variableName), "=") && !strings.ContainsAny(arg, ";&\n")
+// isRunnerSetting reports whether a word before a runner's command is a variable, a number, a
+// duration or a switch such as /c.
+func isRunnerSetting(program, arg string) bool {
+	switch program {
+	case "env", "sudo", "cross-env":
+		return strings.Contains(arg, "=")
+	case "cmd", "start":
+		return arg == "" || arg[0] == '/' && !strings.Contains(strings.TrimLeft(arg, "/"), "/")
+	}
+	return isNumber(strings.TrimRight(strings.Replace(arg, ".", "", 1), "smhd"))
 }
 
 // readFlag adds a flag, or each of a group such as -rf, and returns the value joined to it.
-func (c *Call) readFlag(command, arg string, cmdlet bool) (value string, valued bool) {
+func (c *Call) readFlag(arg string, cmdlet bool) (value string, valued bool) {
 	if cmdlet {
 		arg = strings.Replace(strings.ToLower(arg), ":", "=", 1)
 	}
@@ -112,15 +117,15 @@ func (c *Call) readFlag(command, arg string, cmdlet bool) (value string, valued 
 		if slices.Contains([]string{"false", "none", "0", "$false"}, value) && among(flag, rehearsalFlags) {
 			flag = arg // --dry-run=false is no --dry-run
 		}
-		c.Flags = append(c.Flags, synonyms(command, flag)...)
+		c.Flags = append(c.Flags, synonyms(c.command, flag)...)
 		return value, valued
 	}
 	for i := 1; i < len(arg); i++ {
 		flag, rest := "-"+arg[i:i+1], arg[i+1:]
-		c.Flags = append(c.Flags, synonyms(command, flag)...)
+		c.Flags = append(c.Flags, synonyms(c.command, flag)...)
 		// Of a program whose flags are not known, -x'some text' is one flag with its value.
 		prose := c.Args[0] != "git" && strings.Contains(rest, " ")
-		if rest != "" && (takesValue(command, flag) || rest[0] == '=' || prose || isUnder(command, "git commit") && among(flag, "-u -S")) {
+		if rest != "" && (takesValue(c.command, flag) || rest[0] == '=' || prose || isUnder(c.command, "git commit") && among(flag, "-u -S")) {
 			return strings.TrimPrefix(rest, "="), true
 		}
 	}

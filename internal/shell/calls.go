@@ -45,6 +45,7 @@ type Call struct {
 	// Dir is the folder that it works in, with forward slashes.
 	Dir string
 
+	command string // the program with its first operands, which may be subcommands
 	dialect Dialect
 	piped   []Call // the calls whose output it reads
 }

@@ -30,7 +30,9 @@ func (c Call) isPipedLike(want Call, tops []string) bool {
 }
 
 func (c Call) includes(want Call, tops []string) bool {
-	if !sameProgram(c.Args[0], want.Args[0]) || slices.ContainsFunc(want.Flags, func(flag string) bool { return !c.Has(flag) }) {
+	// `git checkout -- .` covers `git checkout .`, but `git checkout --` is about the dashes.
+	lacks := func(flag string) bool { return !c.Has(flag) && (flag != "--" || want.Args[len(want.Args)-1] == flag) }
+	if !sameProgram(c.Args[0], want.Args[0]) || slices.ContainsFunc(want.Flags, lacks) {
 		return false
 	}
 	rest, subcommand := c.Operands, !listsOperands(c.Args[0])

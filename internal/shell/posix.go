@@ -2,7 +2,9 @@ package shell
 
 import (
 	"cmp"
+	"regexp"
 	"strings"
+	"sync"
 
 	"mvdan.cc/sh/v3/syntax"
 )
@@ -99,13 +101,15 @@ func (r *reader) unquote(parts []syntax.WordPart, quoted bool) string {
 	return text.String()
 }
 
+var windowsPath = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\.\.?\\|[\w:]\\\w{3}`) })
+
 // unescape drops the backslashes that the shell would. Those of a plain Windows path stay,
 // since a lesson's commands are read as POSIX whichever shell its author uses.
 func unescape(literal string, quoted bool) string {
 	switch {
 	case !strings.Contains(literal, `\`):
 		return literal
-	case quoted || strings.HasPrefix(literal, `.\`) || strings.Index(literal, `:\`) == 1:
+	case quoted || windowsPath().MatchString(literal):
 		return strings.NewReplacer(`\\`, `\`, `\"`, `"`, `\$`, "$", "\\`", "`").Replace(literal)
 	}
 	return strings.NewReplacer(`\\`, `\`, `\`, "").Replace(literal)

@@ -13,9 +13,10 @@ import (
 func runner(command string) (own int, runs bool) {
 	switch command {
 	case "sudo", "doas", "env", "command", "builtin", "exec", "source", "time", "nice", "ionice", "nohup", "setsid", "timeout",
-		"xargs", "stdbuf", "watch", "caffeinate", "busybox", "python", "call", "start", "return", "wsl",
-		"npx", "bunx", "uvx", "cross-env", "uv run", "poetry run", "pipenv run", "pipx run", "pdm run", "conda run", "bundle exec",
-		"npm exec", "pnpm exec", "pnpm dlx", "yarn exec", "yarn dlx", "git submodule foreach", "git bisect run":
+		"xargs", "parallel", "stdbuf", "watch", "caffeinate", "xvfb-run", "busybox", "fish", "python", "call", "start", "wsl",
+		"npx", "bunx", "cross-env", "npm exec", "pnpm exec", "pnpm dlx", "yarn exec", "yarn dlx", "lerna exec", "bundle exec",
+		"uvx", "uv run", "uv tool run", "poetry run", "pipenv run", "pipx run", "pdm run", "hatch run", "conda run", "pyenv exec",
+		"git submodule foreach", "git bisect run":
 		return 0, true
 	case "ssh", "flock", "direnv exec", "docker exec", "docker compose exec", "kubectl exec", "if exist", "if not exist":
 		return 1, true
@@ -47,7 +48,7 @@ func takesValue(command, flag string) bool {
 	case isShell:
 		valued = "-executionpolicy -ep -windowstyle -workingdirectory"
 	case among(program, "sudo doas env"):
-		valued = "-u -g -C -D --user --group --unset --chdir"
+		valued = "-u -g -p -C -D --user --group --unset --chdir"
 	case among(program, "timeout xargs"):
 		valued = "-s -I -d -a --signal"
 	case among(command, "ssh wsl"):
@@ -104,8 +105,8 @@ func (c Call) Rehearses() bool {
 	if c.Has("--help") {
 		return true
 	}
-	// These have no such flag, or in npm's case take it and run the script regardless.
-	if isUnder(strings.Join(c.Args, " "), "rm", "mv", "cp", "dd", "npm run") && !c.Has("--whatif") {
+	// These have no such flag, or take it and run the script regardless.
+	if isUnder(c.command, "rm", "mv", "cp", "dd", "git reset", "git checkout", "terraform", "npm run") && !c.Has("--whatif") {
 		return false
 	}
 	for _, flag := range slices.Backward(c.Flags) { // the last word counts

@@ -2,8 +2,10 @@ package shell
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // windows reads PowerShell or cmd.exe, of which it knows the quotes, brackets and separators.
@@ -29,20 +31,25 @@ func (r *reader) windows(text *string, nested bool, in input) string {
 
 // windowsWords consumes one command, up to its separator.
 func (r *reader) windowsWords(text *string, called bool) (args []string) {
-	for {
+	for quoted := false; ; {
 		*text = strings.TrimLeft(*text, " \t,")
-		switch {
+		switch redirection := strings.TrimLeft(*text, "12*"); {
 		case *text == "" || strings.IndexByte(";&|\n)}", (*text)[0]) >= 0:
+			if quoted && len(args) == 1 && !called && r.dialect == PowerShell {
+				return []string{"echo", args[0]} // a string is printed, unless "&" calls it
+			}
 			return args
 		case strings.HasPrefix(*text, "<#"):
 			_, *text, _ = strings.Cut(*text, "#>")
 		case (*text)[0] == '#' && r.dialect == PowerShell:
 			*text = strings.TrimLeftFunc(*text, func(c rune) bool { return c != '\n' })
-		case (*text)[0] == '$' && len(args) == 0 && strings.HasPrefix(strings.TrimLeft((*text)[1:], variableName+" +"), "="):
+		case strings.HasPrefix(redirection, ">"):
+			*text = strings.TrimLeft(redirection, ">& ")
+			r.windowsWord(text)
+		case len(args) == 0 && assignment().MatchString(*text):
 			_, *text, _ = strings.Cut(*text, "=") // what is assigned is a command like any other
-		case len(args) == 0 && !called && r.dialect == PowerShell && strings.IndexByte(`"'@`, (*text)[0]) >= 0:
-			args = []string{"echo"} // a string is printed, unless "&" calls it
 		default:
+			quoted = strings.IndexByte(`"'@`, (*text)[0]) >= 0
 			if word := r.windowsWord(text); word == "do" && r.dialect == Cmd {
 				args = nil
 			} else if word != "" {
@@ -52,7 +59,7 @@ func (r *reader) windowsWords(text *string, called bool) (args []string) {
 	}
 }
 
-const variableName = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_:"
+var assignment = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[$\[][\w$:.,+\[\] ]*=`) })
 
 // windowsWord consumes one word and returns it unquoted.
 func (r *reader) windowsWord(text *string) string {
@@ -63,7 +70,7 @@ func (r *reader) windowsWord(text *string) string {
 	var word strings.Builder
 	for quote := byte(0); *text != ""; {
 		c, rest := (*text)[0], (*text)[1:]
-		if quote == 0 && strings.IndexByte(" \t,;&|\n)}", c) >= 0 {
+		if quote == 0 && strings.IndexByte(" \t,;&|>\n)}", c) >= 0 {
 			break
 		}
 		switch *text = rest; {
