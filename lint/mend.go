@@ -13,13 +13,20 @@ import (
 func Mend(doc *memory.Document, findings []Finding) (*memory.Document, []Finding) {
 	var edits []memory.Edit
 	var mended []Finding
-	overlaps := func(a memory.Edit) bool {
-		return slices.ContainsFunc(edits, func(b memory.Edit) bool { return a.Start < b.End && b.Start < a.End })
+	taken := make([]bool, len(doc.Text))
+	unfit := func(e memory.Edit) bool {
+		return e.Start < 0 || e.Start > e.End || e.End > len(taken) || slices.Contains(taken[e.Start:e.End], true)
 	}
 	current := analysis.Digest(doc)
 	for _, f := range findings {
-		if f.Path == doc.Path && f.Digest == current && len(f.Edits) > 0 && !slices.ContainsFunc(f.Edits, overlaps) {
-			edits, mended = append(edits, f.Edits...), append(mended, f)
+		if f.Path != doc.Path || f.Digest != current || len(f.Edits) == 0 || slices.ContainsFunc(f.Edits, unfit) {
+			continue
+		}
+		edits, mended = append(edits, f.Edits...), append(mended, f)
+		for _, edit := range f.Edits {
+			for at := edit.Start; at < edit.End; at++ {
+				taken[at] = true
+			}
 		}
 	}
 	return doc.With(edits...), mended

@@ -112,9 +112,12 @@ func (l *linter) concludeFile(v *view, doc *examined, findings []Finding, unchec
 	if !l.presentAsBefore(doc.Digest, findings) {
 		present(read(path), findings)
 	}
-	findings = slices.DeleteFunc(append(findings, doc.findings...), func(f Finding) bool { return l.severities[f.Rule] == 0 })
+	if findings = append(findings, doc.findings...); slices.ContainsFunc(findings, isConflict) {
+		withholdFixes(findings)
+	}
+	findings = slices.DeleteFunc(findings, func(f Finding) bool { return l.severities[f.Rule] == 0 })
 	findings, idle := silence(findings, doc.silencers)
-	if unused := l.unusedSilencers(idle, unchecked); len(unused) > 0 && doc.Kind != analysis.Unserved {
+	if unused := l.unusedSilencers(idle, unchecked); len(unused) > 0 && doc.Kind != analysis.Unserved && doc.Fault == "" {
 		present(read(path), unused)
 		unused, _ = silence(unused, slices.DeleteFunc(slices.Clone(doc.silencers), func(s silencer) bool { return s.rule == "" }))
 		findings = append(findings, unused...)
@@ -136,6 +139,17 @@ func (l *linter) concludeFile(v *view, doc *examined, findings []Finding, unchec
 		return cmp.Or(a.Start-b.Start, strings.Compare(a.Rule, b.Rule), strings.Compare(a.Message, b.Message))
 	})
 	return findings
+}
+
+func isConflict(f Finding) bool { return f.Rule == rules.ConflictMarker.Name }
+
+// withholdFixes is for a file with a merge conflict, of which nobody knows yet what it means.
+func withholdFixes(findings []Finding) {
+	for i := range findings {
+		if f := &findings[i]; len(f.Edits) > 0 || f.ListIn != "" {
+			f.Edits, f.ListIn, f.Help = nil, "", "settle the merge conflict in this file first"
+		}
+	}
 }
 
 // reader returns a function that reads each file once, for the sake of its lines;

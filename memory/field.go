@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"memo/internal/pathglob"
 	"memo/internal/plain"
@@ -37,7 +38,7 @@ func (f Field) rank() int {
 			rank++
 		}
 	}
-	if f.Value != "" || f.node != nil && len(f.node.Content) > 0 {
+	if f.Value != "" || f.node != nil && len(f.node.Content) > 0 || len(f.List()) > 0 {
 		rank += 2
 	}
 	return rank
@@ -135,39 +136,110 @@ func (f Field) Decode(v any) error {
 
 // read sets the value and returns what YAML would get wrong about it.
 func (f *Field) read() []Problem {
+	verdict, mended := f.readValue()
+	if verdict == "" {
+		return nil
+	}
+	problem := Problem{Offset: f.Offset(), Message: f.Key + " " + verdict}
+	if mended != "" && f.readsAs(mended) {
+		problem.Fix = &Edit{f.valueStart, f.valueStart + len(strings.TrimRight(f.source, "\r\n")), mended}
+	}
+	return []Problem{problem}
+}
+
+// readValue sets the value. If YAML would read another, it says how and what to do, and
+// gives the source that would mend that, or "" if it takes a person.
+func (f *Field) readValue() (verdict, mended string) {
+	const advice = ", so other tools misread it; quote the value"
 	typed := unfold(f.source)
-	tight := typed != "" && !strings.ContainsRune(" \t\r\n", rune(f.source[0]))
-	if !tight && !strings.Contains(strings.TrimRight(f.source, "\r\n"), "\n") {
+	if typed != "" && !strings.ContainsRune(" \t\r\n", rune(f.source[0])) {
+		spaced := *f
+		spaced.source = " " + strings.TrimLeftFunc(f.source, unicode.IsSpace) // such as a no-break space
+		if verdict, mended = spaced.readValue(); verdict == "" {
+			mended = strings.TrimRight(spaced.source, "\r\n")
+		}
+		f.Value, f.node = spaced.Value, spaced.node
+		return "has no space after its colon, so other tools misread it; put one in", mended
+	}
+	if !strings.Contains(strings.TrimRight(f.source, "\r\n"), "\n") {
 		if value, simple := readSimple(typed); simple {
 			f.Value = value
-			return nil
+			return "", ""
 		}
 	}
-	node, err := f.parse()
-	verdict := ""
-	switch {
-	case tight:
-		verdict = "has no space after its colon"
-		if err == nil {
-			typed = strings.TrimSpace(node.Value) // YAML keeps a no-break space
-		}
+	switch node, err := f.parse(); {
 	case err != nil:
-		verdict = "is not valid YAML"
+		verdict = "is not valid YAML" + advice
 	case f.isProse() && !strings.ContainsAny(typed[:min(1, len(typed))], `"'|>`) && unfold(node.Value) != typed:
-		verdict = fmt.Sprintf("reads as %q in YAML", unfold(node.Value))
+		verdict = fmt.Sprintf("reads as %q in YAML", unfold(node.Value)) + advice
 	default:
 		f.node = node
 		if node.ShortTag() != "!!null" {
 			f.Value = strings.TrimSpace(node.Value)
 		}
-		return nil
+		return "", ""
 	}
-	f.Value = typed
-	problem := Problem{Offset: f.Offset(), Message: f.Key + " " + verdict + ", so other tools misread it; quote the value"}
-	if f.isProse() || !strings.ContainsAny(strings.TrimSpace(f.source), "\n[{") {
-		problem.Fix = &Edit{f.valueStart, f.valueStart + len(strings.TrimRight(f.source, "\r\n")), " " + Quote(typed)}
+	if f.isProse() || len(f.List()) == 0 {
+		f.Value = typed
 	}
-	return []Problem{problem}
+	return verdict, f.quoted()
+}
+
+// quoted returns the source of an invalid value with quotes that make it valid, or "" if
+// it may be a mapping or has what is left of a merge conflict.
+func (f Field) quoted() string {
+	typed := strings.TrimSpace(f.source)
+	switch isFlow := strings.HasPrefix(typed, "["); {
+	case strings.Contains(f.source, "\n=======") || strings.Contains(f.source, "\n|||||||"):
+		return ""
+	case f.isProse():
+	case strings.HasPrefix(typed, "- ") || isFlow && strings.HasSuffix(typed, "]"):
+		return f.quotedList(isFlow)
+	case strings.ContainsAny(typed, "\n[{"):
+		return ""
+	}
+	return " " + Quote(f.Value)
+}
+
+// quotedList is quoted for a list, which keeps a line for each item if it has one.
+func (f Field) quotedList(isFlow bool) string {
+	items, lines := f.List(), strings.Split(strings.TrimRight(f.source, "\r\n"), "\n")
+	switch {
+	case len(items) == 0 || slices.ContainsFunc(items, mayBeMoreThanText):
+		return ""
+	case isFlow && strings.ContainsAny(strings.Join(items, ""), `[]"'`): // such as a regular expression, which was split wrongly
+		return ""
+	case len(lines) == 1 || isFlow:
+		return " " + QuoteList(items)
+	case strings.TrimSpace(lines[0]) != "" || len(lines) != 1+len(items):
+		return ""
+	}
+	for i, item := range items {
+		indent, _, _ := strings.Cut(lines[1+i], "- ")
+		if strings.TrimSpace(indent) != "" { // it continues the item above
+			return ""
+		}
+		lines[1+i] = indent + "- " + Quote(item) + lines[1+i][len(strings.TrimRight(lines[1+i], "\r")):]
+	}
+	return strings.Join(lines, "\n")
+}
+
+// mayBeMoreThanText reports whether an item of an invalid list may be meant as a mapping
+// or a list, or to have a comment.
+func mayBeMoreThanText(item string) bool {
+	return strings.ContainsAny(item[:1], "{[#") || strings.Contains(item, "\n") || strings.Contains(item+" ", ": ") || strings.Contains(item, " #")
+}
+
+// readsAs reports whether another source is sound YAML, and is read as this field is.
+func (f Field) readsAs(source string) bool {
+	other := Field{Key: f.Key, source: source}
+	if verdict, _ := other.readValue(); verdict != "" {
+		return false
+	}
+	if isList := other.node != nil && other.node.Kind == yaml.SequenceNode; isList {
+		return slices.Equal(other.List(), f.List())
+	}
+	return other.Value == f.Value
 }
 
 // isProse reports whether the key holds a sentence, in which a "#" or a leading

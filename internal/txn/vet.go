@@ -35,7 +35,7 @@ func mayBeHidden(c rune) bool {
 	if c < unicode.MaxASCII {
 		return c < ' ' && c != '\n' && c != '\t' && c != '\r'
 	}
-	return unicode.In(c, unicode.C, unicode.Variation_Selector, unicode.Other_Default_Ignorable_Code_Point)
+	return unicode.In(c, unicode.C, unicode.Zl, unicode.Zp, unicode.Variation_Selector, unicode.Other_Default_Ignorable_Code_Point)
 }
 
 func warnOfFindings(ctx context.Context, store *memory.Store, path string, rules []string) {

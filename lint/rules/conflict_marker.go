@@ -5,12 +5,12 @@ import (
 	"slices"
 	"strings"
 
-	"memo/index"
 	"memo/lint/analysis"
 	"memo/memory"
 )
 
-var conflictMarker = analysis.Rule{
+// ConflictMarker is the rule on merge conflicts. A file that breaks it is never fixed.
+var ConflictMarker = analysis.Rule{
 	Name:     "conflict-marker",
 	Severity: analysis.Error,
 	On:       analysis.Everything,
@@ -35,11 +35,13 @@ func checkConflictMarkers(page *analysis.Page) {
 	if !strings.Contains(text, opening) && !strings.Contains(text, closing) {
 		return
 	}
-	help := settleByHand
-	if page.Kind == analysis.Indexes && len(index.Conflicts(text)) > 0 {
+	help, conflicts := settleByHand, memory.Conflicts(text)
+	if page.Kind == analysis.Indexes && len(conflicts) > 0 {
 		help = "run `memo index`"
 	}
-	code := codeBlocks(page.Doc)
+	examples := slices.DeleteFunc(codeBlocks(page.Doc), func(block memory.Span) bool { // a conflict that leaves its block is real
+		return slices.ContainsFunc(conflicts, func(c memory.Conflict) bool { return block.Contains(c.Start) && !block.Contains(c.Theirs.End) })
+	})
 	offset, reported := 0, false
 	for line := range strings.Lines(text) {
 		start := offset
@@ -49,7 +51,7 @@ func checkConflictMarkers(page *analysis.Page) {
 		if marker != opening && marker != closing {
 			continue
 		}
-		example := covers(code, start)
+		example := covers(examples, start)
 		if !example && (marker == opening || !reported) {
 			page.Report(analysis.Finding{Start: start, End: start + len(line), Message: conflictLeft, Help: help})
 		}
@@ -73,15 +75,12 @@ type fencedConflict struct {
 }
 
 var conflictsInCode = &analysis.Fact[[]fencedConflict]{Collect: func(page *analysis.Page) (fenced []fencedConflict) {
-	conflicts := index.Conflicts(page.Doc.Text)
-	if len(conflicts) == 0 {
+	if page.Doc.Conflicted() { // which the Check has reported
 		return nil
 	}
-	code := codeBlocks(page.Doc)
+	conflicts := memory.Conflicts(page.Doc.Text)
 	for _, c := range conflicts[:min(len(conflicts), analysis.MostPerFile)] {
-		if covers(code, c.Start) && covers(code, c.Theirs.End) {
-			fenced = append(fenced, fencedConflict{c.Start, strings.ReplaceAll(c.In(page.Doc.Text), "\r", "")})
-		}
+		fenced = append(fenced, fencedConflict{c.Start, strings.ReplaceAll(c.In(page.Doc.Text), "\r", "")})
 	}
 	return fenced
 }}

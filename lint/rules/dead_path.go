@@ -1,8 +1,12 @@
 package rules
 
 import (
+	"path"
+	"slices"
 	"strings"
+	"unicode"
 
+	"memo/internal/pathglob"
 	"memo/lint/analysis"
 	"memo/memory"
 	"memo/memory/cite"
@@ -49,13 +53,40 @@ func judgeDeadPaths(pass *analysis.Pass) error {
 			f.Severity, f.Message = analysis.Warning, f.Message+"; it was gone before this was written"
 		}
 		f.Help = "check what still holds, and reword or remove it" + editCommand(pass, v)
-		if v.Suggestion != "" {
-			f.Edits = []memory.Edit{{Start: v.Start, End: v.End, New: v.Suggestion}}
+		if edit, ok := repointing(pass, v); ok {
+			f.Edits = []memory.Edit{edit}
 			f.Help = "run `memo lint --fix` to write the new path"
 		}
 		pass.Report(v.Source, f)
 	}
 	return err
+}
+
+// repointing returns the edit that writes a verdict's new path, unless that would be read
+// as something else where it stands: by YAML, as a glob, or as two words of a sentence.
+func repointing(pass *analysis.Pass, v cite.Verdict) (edit memory.Edit, ok bool) {
+	edit = memory.Edit{Start: v.Start, End: v.End, New: v.Suggestion}
+	awkward := strings.ContainsFunc(edit.New, func(c rune) bool {
+		return !unicode.In(c, unicode.L, unicode.N, unicode.M) && !strings.ContainsRune("/._-"+v.Text, c)
+	})
+	if edit.New == "" || !awkward && strings.Contains(strings.TrimSuffix(edit.New, "/"), "/") {
+		return edit, edit.New != ""
+	}
+	doc, err := pass.Read(v.Source)
+	switch {
+	case err != nil || v.End > len(doc.Text): // it changed during the run
+		return edit, false
+	case v.Start < doc.BodyStart:
+		if doc.Field("paths").Contains(v.Start) && strings.Contains(strings.TrimSuffix(v.Text, "/"), "/") {
+			edit.New = pathglob.Anchor(edit.New) // a name alone would match in every folder
+		}
+		return edit, !awkward
+	}
+	line := doc.WholeLines(memory.Span{Start: v.Start, End: v.End})
+	reworded := memory.NewDocument(doc.Path, strings.TrimSpace(doc.Text[line.Start:v.Start]+edit.New+doc.Text[v.End:line.End]))
+	return edit, !awkward || slices.ContainsFunc(cite.Paths(reworded), func(c cite.Citation) bool {
+		return c.Text == edit.New && path.Base(c.Name) == path.Base(v.MovedTo)
+	})
 }
 
 // tellsOfRename reports whether the new name stands beside the old one, as in

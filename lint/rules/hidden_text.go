@@ -16,8 +16,9 @@ var hiddenText = analysis.Rule{
 	Explanation: `A model reads characters that a reviewer cannot see, so they can carry instructions
 past review, or make a line show something other than what it says.
 
-Reported, once a line: control characters, zero-width characters, direction overrides, tag
-characters and runs of variation selectors. Emoji sequences, flags, and the joiners and
+Reported, once a line: control characters, zero-width characters, the line and paragraph
+separators that only some readers break a line at, direction overrides, tag characters
+and runs of variation selectors. Emoji sequences, flags, and the joiners and
 direction marks that a script needs beside its own letters are fine.
 
 Delete the characters. To write about one, give its code point, such as U+200B.`,
@@ -80,6 +81,8 @@ func hiddenKind(c rune) string {
 	switch {
 	case unicode.IsControl(c) && c != '\f':
 		return "control character"
+	case c == 0x2028 || c == 0x2029:
+		return "line separator"
 	case c == 0x061c || c == 0x200e || c == 0x200f || 0x202a <= c && c <= 0x202e || 0x2066 <= c && c <= 0x2069:
 		return "direction-changing character"
 	case 0x200b <= c && c <= 0x200d || 0x2060 <= c && c <= 0x206f || c == 0xfeff || 0xfff9 <= c && c <= 0xfffb,

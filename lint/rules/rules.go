@@ -17,7 +17,7 @@ func All() []*analysis.Rule {
 	return []*analysis.Rule{
 		&appendedCorrection,
 		&badDate,
-		&conflictMarker,
+		&ConflictMarker,
 		&contradiction,
 		&danglingEntry,
 		&DeadPath,

@@ -50,7 +50,7 @@ func (w *Workspace) Unstaged(ctx context.Context, fixed Fixed) []string {
 		return nil
 	}
 	// One git call for all of them: a pathspec for each could outgrow the command line.
-	unstaged, _ := git.Of(w.Store).Unstaged(ctx, ":(icase)*.md") // only a hint is lost
+	unstaged, _ := git.Of(w.Store).Unstaged(ctx, ".") // only a hint is lost
 	return slices.DeleteFunc(unstaged, func(file string) bool { return !slices.Contains(files, file) })
 }
 
@@ -60,8 +60,14 @@ const fixRounds = 5
 
 func (w *Workspace) fix(tx *txn.Tx, options lint.Options, fixed *Fixed) (err error) {
 	var staged *lint.Report
-	if options.Staged { // its offsets are into the staged text, so find the same faults on disk
+	if options.Staged {
 		if staged, err = w.Lint(tx.Ctx, options); err != nil {
+			return err
+		}
+		// Edits fit a file that is on disk as it is staged. In any other, and for an
+		// index entry that may be there already, the same faults are found again on disk.
+		edits := slices.DeleteFunc(slices.Clone(staged.Findings), func(f lint.Finding) bool { return f.ListIn != "" || !tx.Files.Exists(f.Path) })
+		if fixed.Mended, err = tx.ApplyFixes(edits); err != nil {
 			return err
 		}
 		options.Staged, options.Paths = false, nil
