@@ -55,7 +55,7 @@ func (l *linter) inputs(v *view) stamp.Stamp {
 	if r := git.Of(l.store); r != nil {
 		key = key.WithText("git").WithText(r.Head().Commit)
 	}
-	for _, file := range v.others.Files {
+	for _, file := range slices.Concat(v.others.Files, v.unserved.Files) {
 		key = key.WithText(file.Name).With(file.Stamp)
 	}
 	for _, fault := range v.listing.Skipped {

@@ -1,6 +1,7 @@
 package lint
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -32,7 +33,7 @@ func (l *linter) examine(ctx context.Context, v *view) ([]*examined, error) {
 		e := examineFile(suite, v, file)
 		return e, !e.volatile && l.version != stamp.Unsettled
 	}
-	folders := append(slices.Clip(v.listing.Folders), v.others)
+	folders := append(slices.Clip(v.listing.Folders), v.others, v.unserved)
 	var docs []*examined
 	for i, derived := range derivation.Of(v.store, folders) {
 		for j := range derived {
@@ -53,6 +54,8 @@ func (l *linter) examine(ctx context.Context, v *view) ([]*examined, error) {
 
 func identify(file memory.File) (path string, kind analysis.Kind) {
 	switch index := file.Folder.Index; {
+	case file.Folder.Root == nil && file.Folder.Archived:
+		return file.Name, analysis.Unserved
 	case file.Folder.Root == nil:
 		return file.Name, analysis.Others
 	case file.Folder.Archived:
@@ -66,12 +69,22 @@ func identify(file memory.File) (path string, kind analysis.Kind) {
 func examineFile(suite *analysis.Suite, v *view, file memory.File) (e examined) {
 	path, kind := identify(file)
 	text, err := v.read(path)
+	var fault error // why it is no document
+	if errors.Is(err, memory.ErrTooLarge) || errors.Is(err, memory.ErrNotText) {
+		if kind != analysis.Unserved {
+			fault, kind = err, analysis.Unserved // it is committed all the same
+		}
+		text, err = v.readAny(path)
+	}
+	if err == nil {
+		e.Doc, e.findings = suite.Examine(text, kind)
+	}
+	if fault = cmp.Or(err, fault); fault != nil {
+		e.Name, e.Fault, e.volatile = memory.Stem(path), strings.TrimPrefix(fault.Error(), path+" "), err != nil && !errors.Is(err, errTooLargeToScan)
+	}
 	if err != nil {
-		e.Name, e.Fault = memory.Stem(path), strings.TrimPrefix(err.Error(), path+" ")
-		e.volatile = !errors.Is(err, memory.ErrTooLarge) && !errors.Is(err, memory.ErrNotText)
 		return e
 	}
-	e.Doc, e.findings = suite.Examine(text, kind)
 	if kind != analysis.Unserved || len(e.findings) > 0 {
 		e.silencers = findSilencers(text)
 	}

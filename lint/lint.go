@@ -58,6 +58,9 @@ type Options struct {
 	Paths []string
 	// Rules limits the run to these rules, even if settings turn them off.
 	Rules []string
+	// All lists stale lessons one by one, as any option that selects findings does too.
+	// Otherwise a folder with many gets one finding.
+	All bool
 	// Extra holds rules to run beside the built-in ones. Settings and silencers
 	// apply to them as to the rest.
 	Extra []*Rule
@@ -74,6 +77,11 @@ type Options struct {
 	Listing *memory.Listing
 	// Cite may be nil, for a checker that knows git's history but not memo's own.
 	Cite *cite.Checker
+}
+
+// Overview reports whether the run is to sum up the store rather than list every finding.
+func (o *Options) Overview() bool {
+	return !o.All && !o.Staged && o.Since == "" && len(o.Paths)+len(o.Rules) == 0
 }
 
 // A Report is the outcome of a run.
@@ -124,10 +132,16 @@ func Run(ctx context.Context, store *memory.Store, options Options) (*Report, er
 		return nil, errors.New("--staged and --since do not go together; choose one")
 	case options.Staged || options.Since != "":
 		return l.ratchet(ctx, now)
-	case len(options.Paths)+len(options.Rules)+len(options.Draft) > 0:
-		return l.check(ctx, now.drafted(options.Draft, l.isOther))
 	}
-	return l.checkCached(ctx, now)
+	check := l.checkCached
+	if len(options.Paths)+len(options.Rules)+len(options.Draft) > 0 {
+		check = l.check
+	}
+	report, err := check(ctx, now.drafted(options.Draft, l.isOther))
+	if err == nil && options.Overview() {
+		report.FoldStale()
+	}
+	return report, err
 }
 
 // A linter is the part of a run that is the same for every state of the files.

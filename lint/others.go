@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"io/fs"
+	"os"
 	"path/filepath"
 	"slices"
 
@@ -65,7 +66,22 @@ func (l *linter) workTree(ctx context.Context) (*view, error) {
 			v.others.Files = append(v.others.Files, memory.File{Folder: v.others, Name: file, Stamp: mark})
 		}
 	}
+	v.unserved = l.unserved()
 	return v, nil
+}
+
+// unserved lists the files in memory that the listing has passed over, at any depth.
+func (l *linter) unserved() *memory.Folder {
+	folder := &memory.Folder{Path: "unserved", Archived: true}
+	for _, path := range l.Listing.Unserved {
+		for _, file := range l.walk(path, ".git") {
+			if info, err := os.Lstat(l.store.Abs(file)); err == nil && info.Mode().IsRegular() {
+				folder.Files = append(folder.Files, memory.File{Folder: folder, Name: file, Stamp: stamp.Of(l.store.Abs(file))})
+			}
+		}
+	}
+	slices.SortFunc(folder.Files, func(a, b memory.File) int { return byName(a, b.Name) })
+	return folder
 }
 
 // realPath follows links, so that a file with two names, as CLAUDE.md and
@@ -100,21 +116,22 @@ func (l *linter) filesIn(ctx context.Context, folders []string) []string {
 			found, _ = r.Unignored(ctx, folder) // if git fails, the folder is walked
 		}
 		if len(found) == 0 {
-			found = l.walk(folder)
+			found = l.walk(folder, ".git", "node_modules")
 		}
 		files = append(files, found...)
 	}
 	return files
 }
 
-func (l *linter) walk(folder string) []string {
+// walk lists the files at or under a path, but for those in folders with certain names.
+func (l *linter) walk(folder string, except ...string) []string {
 	var files []string
 	_ = filepath.WalkDir(l.store.Abs(folder), func(abs string, entry fs.DirEntry, _ error) error {
 		switch {
 		case entry == nil: // what cannot be listed holds nothing to check
 		case !entry.IsDir():
 			files = append(files, l.store.Rel(abs))
-		case entry.Name() == ".git" || entry.Name() == "node_modules":
+		case slices.Contains(except, entry.Name()):
 			return fs.SkipDir
 		}
 		return nil

@@ -117,21 +117,28 @@ func (p *past) neverAdded(ctx context.Context, root *memory.Root, changes []git.
 }
 
 func (p *past) view(ctx context.Context, tree analysis.Tree, blobs map[string]string) (*view, error) {
+	store, changed := p.store.Including(slices.Collect(maps.Keys(blobs))), make(map[string]version, len(blobs))
 	var paths, names []string
+	missing := map[string]bool{}
 	for file, blob := range blobs {
-		if blob != "" && (isMarkdown(file) || p.isOther(file)) {
-			paths, names = append(paths, file), append(names, blob)
+		changed[file] = version{blob: blob}
+		if isDocument := store.Holds(file) || p.isOther(file); blob != "" && (isDocument || isMarkdown(file)) {
+			if paths, names = append(paths, file), append(names, blob); isDocument {
+				missing[file] = true
+			}
 		}
 	}
-	content := map[string][]byte{}
-	if err := p.repo.Blobs(ctx, names, func(i int, data []byte) { content[paths[i]] = slices.Clone(data) }); err != nil {
+	err := p.repo.BlobsUpTo(ctx, names, maxScanned, func(i int, data []byte) {
+		changed[paths[i]] = version{names[i], true, slices.Clone(data)}
+		delete(missing, paths[i])
+	})
+	if err != nil {
 		return nil, err
 	}
-	v, missing := p.work.with(tree, blobs, content, p.isOther)
-	if missing > 0 {
-		p.doubt("this clone lacks the earlier text of %d changed files, so their findings count as old", missing)
+	if len(missing) > 0 {
+		p.doubt("this clone lacks the earlier text of %d changed files, so their findings count as old", len(missing))
 	}
-	return v, nil
+	return p.work.with(tree, changed, p.isOther), nil
 }
 
 // staged returns the view of what is about to be committed.

@@ -8,6 +8,7 @@ import (
 
 	"memo/lint/rules"
 	"memo/memory"
+	"memo/memory/settings"
 	"memo/memory/stamp"
 )
 
@@ -42,31 +43,46 @@ func ruleName(typed string) string {
 // isForeign reports whether a name has a prefix, and so may be that of another program's rule.
 func isForeign(name string) bool { return strings.Contains(name, "/") }
 
-// chooseRules works out which rules there are, and the severity of each that is to run.
-func (l *linter) chooseRules() error {
-	l.all, l.version, l.severities = Rules(), stamp.Empty, map[string]Severity{}
-	for _, rule := range l.Extra {
-		if err := l.addRule(rule); err != nil {
-			return err
-		}
+// CheckSettings returns the error that [Run] would, for settings that name an unknown rule.
+func CheckSettings(s *settings.Settings) error {
+	_, err := severities(Rules(), s)
+	return err
+}
+
+// severities returns the severity of each rule that the settings leave on.
+func severities(all []*Rule, s *settings.Settings) (map[string]Severity, error) {
+	on := map[string]Severity{}
+	for _, rule := range all {
+		on[rule.Name] = rule.Severity
 	}
-	for _, rule := range l.all {
-		l.severities[rule.Name] = rule.Severity
-	}
-	for _, setting := range l.store.Settings.Lint {
+	for _, setting := range s.Lint {
 		var severity Severity
-		rule, err := find(l.all, setting.Rule)
+		rule, err := find(all, setting.Rule)
 		if err == nil {
 			err = severity.UnmarshalText([]byte(setting.Severity))
 		} else if isForeign(setting.Rule) {
 			continue
 		}
 		if err != nil {
-			return fmt.Errorf("%s:%d: %w", memory.SettingsName, setting.Line, err)
+			return nil, fmt.Errorf("%s:%d: %w", memory.SettingsName, setting.Line, err)
 		}
-		if l.severities[rule.Name] = severity; severity == Off {
-			delete(l.severities, rule.Name)
+		if on[rule.Name] = severity; severity == Off {
+			delete(on, rule.Name)
 		}
+	}
+	return on, nil
+}
+
+// chooseRules works out which rules there are, and the severity of each that is to run.
+func (l *linter) chooseRules() (err error) {
+	l.all, l.version = Rules(), stamp.Empty
+	for _, rule := range l.Extra {
+		if err := l.addRule(rule); err != nil {
+			return err
+		}
+	}
+	if l.severities, err = severities(l.all, l.store.Settings); err != nil {
+		return err
 	}
 	chosen := map[string]Severity{}
 	for _, name := range l.Rules {

@@ -1,6 +1,7 @@
 package lint
 
 import (
+	"errors"
 	"fmt"
 	"io/fs"
 	"maps"
@@ -9,6 +10,9 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 
 	"memo/lint/analysis"
 	"memo/memory"
@@ -22,88 +26,122 @@ type view struct {
 	store   *memory.Store
 	tree    analysis.Tree
 	listing *memory.Listing
-	// others holds the Markdown outside memory. It has no Root, and a file's Name is its whole path.
-	others *memory.Folder
-	// blobs has each path at which the view differs from the work tree: the
-	// name of git's blob, or "" for no file.
-	blobs map[string]string
-	// content has the bytes of those blobs that are documents.
-	content map[string][]byte
+	// others holds the Markdown outside memory, and unserved the files in memory that are
+	// neither lessons nor indexes. They have no Root, and a file's Name is its whole path.
+	others, unserved *memory.Folder
+	// changed has each path at which the view differs from the work tree.
+	changed map[string]version
+}
+
+// A version is what a view has at a path in the place of the file on disk.
+type version struct {
+	blob string // names the content; "" for no file
+	// loaded says that content is known, as it is only of documents. It is then nil past maxScanned.
+	loaded  bool
+	content []byte
+}
+
+// maxScanned is the size up to which a file is searched for secrets, which takes
+// about six times as much memory.
+const maxScanned = 64 << 20
+
+var errTooLargeToScan = errors.New("is over 64 MB, too large even to search for secrets; move it out of memory")
+
+// bytes returns a file's content, or for one over the limit, memory.ErrTooLarge.
+func (v *view) bytes(file string, limit int) ([]byte, error) {
+	switch version, differs := v.changed[file]; {
+	case differs && version.blob == "":
+		return nil, fmt.Errorf("%s cannot be read: %w", file, fs.ErrNotExist)
+	case version.loaded && (version.content == nil || len(version.content) > limit):
+		return nil, fmt.Errorf("%s %w", file, memory.ErrTooLarge)
+	case version.loaded:
+		return version.content, nil
+	}
+	if listed, ok := v.listing.File(file); ok && limit == memory.MaxFileSize {
+		return v.store.Bytes(listed)
+	}
+	if abs := filepath.FromSlash(file); filepath.IsAbs(abs) && v.isOther(file) { // the user named it
+		return (&memory.Store{Top: filepath.Dir(abs)}).ReadUpTo(filepath.Base(abs), limit)
+	}
+	return v.store.ReadUpTo(file, limit)
 }
 
 func (v *view) read(file string) (*memory.Document, error) {
-	if raw, differs := v.content[file]; differs {
-		if raw == nil || len(raw) > memory.MaxFileSize {
-			return nil, fmt.Errorf("%s %w", file, memory.ErrTooLarge)
-		}
-		return memory.Decode(file, raw)
+	raw, err := v.bytes(file, memory.MaxFileSize)
+	if err != nil {
+		return nil, err
 	}
-	if blob, differs := v.blobs[file]; differs && blob == "" {
-		return nil, fmt.Errorf("%s cannot be read: %w", file, fs.ErrNotExist)
+	return memory.Decode(file, raw)
+}
+
+// readAny is read for a file that may be too large for a document, or hold NUL bytes.
+func (v *view) readAny(file string) (*memory.Document, error) {
+	raw, err := v.bytes(file, maxScanned)
+	if errors.Is(err, memory.ErrTooLarge) {
+		err = errTooLargeToScan
 	}
-	if listed, ok := v.listing.File(file); ok {
-		return v.store.Document(listed)
+	if err != nil {
+		return nil, err
 	}
-	if abs := filepath.FromSlash(file); filepath.IsAbs(abs) && v.isOther(file) { // the user named it
-		raw, err := (&memory.Store{Top: filepath.Dir(abs)}).ReadBytes(filepath.Base(abs))
-		if err != nil {
-			return nil, err
-		}
-		return memory.Decode(file, raw)
-	}
-	return v.store.Read(file)
+	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), raw)
+	return memory.NewDocument(file, string(text)), err
 }
 
 func (v *view) isOther(file string) bool {
-	return slices.ContainsFunc(v.others.Files, func(other memory.File) bool { return other.Name == file })
+	_, found := slices.BinarySearchFunc(v.others.Files, file, byName)
+	return found
 }
 
+func byName(f memory.File, name string) int { return strings.Compare(f.Name, name) }
+
 func (v *view) exists(file string) bool {
-	if blob, differs := v.blobs[file]; differs {
-		return blob != ""
+	if version, differs := v.changed[file]; differs {
+		return version.blob != ""
 	}
 	_, err := os.Lstat(v.store.Abs(file))
 	return err == nil
 }
 
-// drafted returns the view with changes made to it that are not on disk.
+// drafted returns the view with the changes of a memory.Draft made to it.
 func (v *view) drafted(changes []memory.Change, isOther func(string) bool) *view {
 	if len(changes) == 0 {
 		return v
 	}
-	blobs, content := map[string]string{}, map[string][]byte{}
+	changed := map[string]version{}
 	for _, change := range changes {
-		if blobs[change.Path] = ""; change.After != nil {
-			blobs[change.Path], content[change.Path] = string(change.After), change.After // a text is a name for itself
+		if changed[change.Path] = (version{}); change.After != nil {
+			changed[change.Path] = version{"draft of " + string(change.After), true, change.After}
 		}
 	}
-	next, _ := v.with(analysis.Tree{}, blobs, content, isOther)
-	return next
+	return v.with(analysis.Tree{}, changed, isOther)
 }
 
-// with returns the view of a tree that differs from the work tree by blobs.
-// isOther tells which files outside memory are documents. A document without
-// content is left as it is in the work tree, and counted as missing.
-func (v *view) with(tree analysis.Tree, blobs map[string]string, content map[string][]byte, isOther func(string) bool) (next *view, missing int) {
-	next = &view{store: v.store.Including(slices.Sorted(maps.Keys(content))), tree: tree, blobs: blobs, content: content}
-	folders := copyFolders(v.listing.Folders)
-	next.others = &memory.Folder{Files: slices.Clone(v.others.Files)}
-	for file, blob := range blobs {
-		classified, inMemory := next.store.Classify(file)
-		if !inMemory && !isOther(file) {
-			continue
-		}
-		if _, loaded := next.content[file]; !loaded && blob != "" {
-			missing++
-		} else if inMemory {
+// with returns the view of a tree that differs from the work tree. isOther tells which
+// files outside memory are documents. One that was not loaded stays as it is on disk.
+func (v *view) with(tree analysis.Tree, changed map[string]version, isOther func(string) bool) *view {
+	paths := slices.Sorted(maps.Keys(changed))
+	loaded := slices.DeleteFunc(slices.Clone(paths), func(file string) bool { return !changed[file].loaded })
+	next := &view{store: v.store.Including(loaded), tree: tree, changed: changed}
+	next.others, next.unserved = folderSet{}.ensure(v.others), folderSet{}.ensure(v.unserved)
+	folders := folderSet{}
+	for _, folder := range v.listing.Folders {
+		folders.ensure(folder)
+	}
+	for _, file := range paths {
+		blob := changed[file].blob
+		switch classified, inMemory := next.store.Classify(file); {
+		case blob != "" && !changed[file].loaded:
+		case inMemory:
 			replaceFile(folders.ensure(classified.Folder), classified.Name, blob, memory.IsIndex(file))
-		} else {
+		case isOther(file):
 			replaceFile(next.others, file, blob, false)
+		case next.store.Holds(file):
+			replaceFile(next.unserved, file, blob, false)
 		}
 	}
 	next.listing = &memory.Listing{Skipped: v.listing.Skipped, Folders: slices.SortedFunc(maps.Values(folders),
 		func(a, b *memory.Folder) int { return strings.Compare(a.Path, b.Path) })}
-	return next, missing
+	return next
 }
 
 // replaceFile gives a folder's file the content of a blob, or for "" removes it.
@@ -117,7 +155,7 @@ func replaceFile(folder *memory.Folder, name, blob string, isIndex bool) {
 		}
 		return
 	}
-	i, found := slices.BinarySearchFunc(folder.Files, name, func(f memory.File, name string) int { return strings.Compare(f.Name, name) })
+	i, found := slices.BinarySearchFunc(folder.Files, name, byName)
 	if found {
 		folder.Files = slices.Delete(folder.Files, i, i+1)
 	}
@@ -128,14 +166,6 @@ func replaceFile(folder *memory.Folder, name, blob string, isIndex bool) {
 
 // folderSet is folders by path, which point only at each other.
 type folderSet map[string]*memory.Folder
-
-func copyFolders(folders []*memory.Folder) folderSet {
-	set := folderSet{}
-	for _, folder := range folders {
-		set.ensure(folder)
-	}
-	return set
-}
 
 // ensure returns the set's folder at the path of like, which it copies if need be.
 func (set folderSet) ensure(like *memory.Folder) *memory.Folder {

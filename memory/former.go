@@ -3,6 +3,7 @@ package memory
 import (
 	"path"
 	"slices"
+	"strings"
 )
 
 // PossibleRoots returns the paths at which the store has, or may once have had,
@@ -36,7 +37,7 @@ func (s *Store) Including(files []string) *Store {
 	wider := *s
 	wider.Roots = slices.Clone(s.Roots)
 	for _, file := range files {
-		if _, known := wider.Classify(file); known || s.Detached || !isMemoryFile(path.Base(file)) {
+		if s.Detached || wider.Holds(file) {
 			continue
 		}
 		if root, found := rootAround(file); found {
@@ -44,4 +45,9 @@ func (s *Store) Including(files []string) *Store {
 		}
 	}
 	return &wider
+}
+
+// Holds reports whether a path lies in one of the roots, whatever kind of file it names.
+func (s *Store) Holds(file string) bool {
+	return slices.ContainsFunc(s.Roots, func(root *Root) bool { return strings.HasPrefix(file, root.Path+"/") })
 }

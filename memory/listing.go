@@ -17,6 +17,8 @@ type Listing struct {
 	Stamp stamp.Stamp
 	// Skipped lists what could not be listed or must not be followed.
 	Skipped []Fault
+	// Unserved has the paths of the other files in the folders, and of the dot folders, which are not entered.
+	Unserved []string
 
 	leftovers []string // temporary files of interrupted writes
 }

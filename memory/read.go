@@ -31,7 +31,7 @@ func (s *Store) Document(file File) (*Document, error) {
 
 // Bytes returns the content of a listed file as it is on disk.
 func (s *Store) Bytes(file File) ([]byte, error) {
-	return readFile(file.Path(), s.Abs(file.Path()))
+	return readFile(file.Path(), s.Abs(file.Path()), MaxFileSize)
 }
 
 // Read reads any Markdown file in the repository or a root. It fails with
@@ -45,7 +45,10 @@ func (s *Store) Read(path string) (*Document, error) {
 }
 
 // ReadBytes is Read without the decoding. On success the result is not nil.
-func (s *Store) ReadBytes(path string) ([]byte, error) {
+func (s *Store) ReadBytes(path string) ([]byte, error) { return s.ReadUpTo(path, MaxFileSize) }
+
+// ReadUpTo is ReadBytes with another size past which it fails with ErrTooLarge.
+func (s *Store) ReadUpTo(path string, limit int) ([]byte, error) {
 	abs, err := s.Resolve(path)
 	if err != nil {
 		return nil, err
@@ -53,10 +56,10 @@ func (s *Store) ReadBytes(path string) ([]byte, error) {
 	if info, err := os.Stat(abs); err == nil && !info.Mode().IsRegular() { // opening a pipe would hang
 		return nil, fmt.Errorf("%s is not a regular file", path)
 	}
-	return readFile(path, abs)
+	return readFile(path, abs, limit)
 }
 
-func readFile(path, abs string) (raw []byte, err error) {
+func readFile(path, abs string, limit int) (raw []byte, err error) {
 	defer func() {
 		if failed, ok := errors.AsType[*fs.PathError](err); ok {
 			err = fmt.Errorf("%s cannot be read: %w", path, failed.Err)
@@ -71,7 +74,7 @@ func readFile(path, abs string) (raw []byte, err error) {
 	if err != nil {
 		return nil, err
 	}
-	if info.Size() > MaxFileSize {
+	if info.Size() > int64(limit) {
 		return nil, fmt.Errorf("%s %w", path, ErrTooLarge)
 	}
 	content := bytes.NewBuffer(make([]byte, 0, info.Size()+bytes.MinRead))

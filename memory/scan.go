@@ -39,6 +39,7 @@ func (s *Store) Scan() *Listing {
 		for _, scan := range scans {
 			level, linked = append(level, scan.subfolders...), append(linked, scan.linked...)
 			listing.Skipped = append(listing.Skipped, scan.skipped...)
+			listing.Unserved = append(listing.Unserved, scan.unserved...)
 			listing.leftovers = append(listing.leftovers, scan.leftovers...)
 		}
 		if len(level) == 0 { // last, so that a folder with two names goes by its real one
@@ -54,9 +55,9 @@ func (s *Store) Scan() *Listing {
 
 // A folderScan is what a folder holds besides its own files.
 type folderScan struct {
-	subfolders, linked []*Folder
-	skipped            []Fault
-	leftovers          []string
+	subfolders, linked  []*Folder
+	skipped             []Fault
+	unserved, leftovers []string
 }
 
 func (scan *folderScan) skip(path string, err error) {
@@ -80,12 +81,14 @@ func (s *Store) scanFolder(folder *Folder) (scan folderScan) {
 		switch {
 		case atomicfile.IsLeftover(name):
 			scan.leftovers = append(scan.leftovers, folder.Path+"/"+name)
-		case name[0] == '.':
+			fallthrough
+		case name[0] == '.' || info.Type == 0 && !isMemoryFile(name):
+			scan.unserved = append(scan.unserved, folder.Path+"/"+name)
 		case info.Type == fs.ModeDir:
 			scan.subfolders = append(scan.subfolders, folder.child(name, folder.Path+"/"+name))
 		case info.Type != 0 && info.ModTime != 0 && isMemoryFile(name): // as opposed to one that vanished or was passed over
 			scan.skip(folder.Path+"/"+name, errors.New("is not a regular file"))
-		case info.Type == 0 && isMemoryFile(name):
+		case info.Type == 0:
 			file := File{folder, name, info.Stamp, info.Size, info.ModTime}
 			folder.Stamp = folder.Stamp.WithText(name).With(info.Stamp)
 			if folder.Index == nil && strings.EqualFold(name, IndexName) {

@@ -74,7 +74,7 @@ func Gather(ctx context.Context, store *memory.Store, listing *memory.Listing) (
 // gather collects what a plan is made from, with the indexes as they are in the draft.
 // It leaves out the evidence on citations, which is the slow part.
 func gather(tx *txn.Tx, checker *cite.Checker) (Facts, error) {
-	report, err := lint.Run(tx.Ctx, tx.Store, lint.Options{Now: tx.Store.Now(), Listing: tx.Listing, Draft: tx.Files.Changes(), Cite: checker})
+	report, err := lint.Run(tx.Ctx, tx.Store, lint.Options{Now: tx.Store.Now(), All: true, Listing: tx.Listing, Draft: tx.Files.Changes(), Cite: checker})
 	if err != nil {
 		return Facts{}, err
 	}

@@ -10,7 +10,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"memo/internal/task"
+	"memo/lint"
 	"memo/memory"
+	"memo/memory/settings"
 	"memo/memory/workspace"
 )
 
@@ -39,12 +41,31 @@ func (a *app) options() memory.Options {
 func (a *app) inWorkspace(run func(cmd *cobra.Command, w *workspace.Workspace, args []string) error) func(*cobra.Command, []string) error {
 	return func(cmd *cobra.Command, args []string) error {
 		a.showProgress(cmd.CommandPath())
-		w, err := workspace.Open(cmd.Context(), ".", a.options())
+		w, err := a.openFor(cmd)
 		if err != nil {
 			return err
 		}
 		return run(cmd, w, args)
 	}
+}
+
+// openFor opens the workspace. With --staged it does not fail on faulty settings, since a
+// git hook lets the commit pass if memo cannot run.
+func (a *app) openFor(cmd *cobra.Command) (*workspace.Workspace, error) {
+	options := a.options()
+	isGate, _ := cmd.Flags().GetBool("staged")
+	if isGate {
+		options.BadSettings = func(err error) { a.notef("memo: %s\nmemo: this commit is checked with the default settings\n", err) }
+	}
+	w, err := workspace.Open(cmd.Context(), ".", options)
+	if err != nil || !isGate {
+		return w, err
+	}
+	if err := lint.CheckSettings(w.Store.Settings); err != nil {
+		options.BadSettings(err)
+		w.Store.Settings = &settings.Settings{Roots: w.Store.Settings.Roots}
+	}
+	return w, nil
 }
 
 // defaultAgent returns the agent given by a flag, or else by MEMO_AGENT.

@@ -18,8 +18,8 @@ const shownPerRule = 20
 
 type lintFlags struct {
 	lint.Options
-	fix, diff, strict, all, listRules bool
-	format, explain                   string
+	fix, diff, strict, listRules bool
+	format, explain              string
 }
 
 func lintFormats() []string { return []string{"text", "json", "github", "sarif"} }
@@ -30,6 +30,7 @@ func (a *app) lintCommand() *cobra.Command {
 		for _, arg := range args {
 			flags.Paths = append(flags.Paths, w.LintPath(arg))
 		}
+		flags.All = flags.All || flags.strict
 		return a.lint(cmd.Context(), w, flags)
 	})
 	cmd := &cobra.Command{
@@ -75,7 +76,7 @@ Exit status: 0 no errors, 1 errors (with --strict, warnings too), 3 could not ru
 	set.BoolVar(&flags.fix, "fix", false, "mend what can be mended without changing its meaning")
 	set.BoolVar(&flags.diff, "diff", false, "show what --fix would do, and change nothing")
 	set.BoolVar(&flags.strict, "strict", false, "fail on warnings too")
-	set.BoolVar(&flags.all, "all", false, "show every finding, however many there are like it")
+	set.BoolVar(&flags.All, "all", false, "show every finding, however many there are like it")
 	set.StringSliceVar(&flags.Rules, "rule", nil, "run only this `rule`; may be repeated")
 	set.StringVar(&flags.format, "format", "text", "`format` of the report: "+strings.Join(lintFormats(), ", "))
 	set.StringVar(&flags.explain, "explain", "", "say what this `rule` is for")
@@ -121,10 +122,6 @@ func (a *app) lint(ctx context.Context, w *workspace.Workspace, flags lintFlags)
 }
 
 func (a *app) printFindings(found *lint.Report, flags lintFlags) error {
-	overview := !flags.all && !flags.strict && !flags.Staged && flags.Since == "" && len(flags.Paths)+len(flags.Rules) == 0
-	if overview {
-		found.FoldStale()
-	}
 	for i := range found.Findings {
 		found.Findings[i].Help = a.advice(found.Findings[i].Help)
 	}
@@ -144,7 +141,7 @@ func (a *app) printFindings(found *lint.Report, flags lintFlags) error {
 	options := report.TextOptions{Color: a.colourful(), FixCommand: a.advice("memo lint --fix")}
 	if flags.Staged {
 		options.FixCommand = a.advice("memo lint --staged --fix")
-	} else if overview {
+	} else if flags.Overview() {
 		options.PerRule = shownPerRule
 	}
 	return report.Text(a.out, found, options)

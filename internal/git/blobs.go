@@ -25,6 +25,11 @@ const MaxBlob = 8 << 20
 // that is present. One that is missing, as in a partial clone, is skipped and
 // never fetched. The content is nil past MaxBlob, and valid only during the call.
 func (r *Repo) Blobs(ctx context.Context, names []string, each func(i int, data []byte)) error {
+	return r.BlobsUpTo(ctx, names, MaxBlob, each)
+}
+
+// BlobsUpTo is Blobs with another size in the place of MaxBlob.
+func (r *Repo) BlobsUpTo(ctx context.Context, names []string, limit int, each func(i int, data []byte)) error {
 	asked, err := r.withoutPromised(ctx, names)
 	if err != nil || len(asked) == 0 {
 		return err
@@ -41,14 +46,14 @@ func (r *Repo) Blobs(ctx context.Context, names []string, each func(i int, data 
 		err = cmd.Start()
 	}
 	if err == nil {
-		read := readBlobs(bufio.NewReaderSize(out, 64<<10), asked, each)
+		read := readBlobs(bufio.NewReaderSize(out, 64<<10), asked, limit, each)
 		_ = out.Close() // so that git cannot block on a reader that gave up
 		err = cmp.Or(cmd.Wait(), read)
 	}
 	return failure("cat-file", stderr.String(), err)
 }
 
-func readBlobs(in *bufio.Reader, asked []int, each func(i int, data []byte)) error {
+func readBlobs(in *bufio.Reader, asked []int, limit int, each func(i int, data []byte)) error {
 	data := []byte{}
 	for _, i := range asked {
 		header, err := in.ReadString('\n')
@@ -59,7 +64,7 @@ func readBlobs(in *bufio.Reader, asked []int, each func(i int, data []byte)) err
 		if err != nil { // "NAME missing"
 			continue
 		}
-		if size > MaxBlob {
+		if size > limit {
 			if _, err := in.Discard(size + 1); err != nil {
 				return err
 			}

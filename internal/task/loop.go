@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"memo/internal/plain"
+	"memo/internal/secret"
 	"memo/internal/shell"
 )
 
@@ -45,7 +46,7 @@ const (
 // secrets masked. A bare exit code says nothing.
 func Excerpt(output string) string {
 	var lines, telling []string
-	for line := range strings.Lines(plain.Text(strings.Join(slices.Collect(shell.OutputLines(output)), "\n"))) {
+	for line := range strings.Lines(plain.Text(strings.Join(slices.Collect(shell.OutputLines(secret.Mask(output))), "\n"))) {
 		line = strings.TrimSpace(line)
 		if code, ok := strings.CutPrefix(strings.ToLower(line), "exit code"); line == "" || ok && strings.Trim(code, ": -0123456789") == "" {
 			continue

@@ -59,8 +59,8 @@ const (
 	// Others is Markdown outside memory, named by a path argument or by the
 	// "also" setting.
 	Others
-	// Unserved is the files in a memory folder that no agent is given, such as
-	// archived lessons. They are committed with the rest.
+	// Unserved is the files in a memory folder that no agent is given: archived
+	// lessons, a README, and any other. They are committed with the rest.
 	Unserved
 
 	// Everything is all that agents read.

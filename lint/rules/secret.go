@@ -1,6 +1,8 @@
 package rules
 
 import (
+	"path"
+
 	"memo/internal/secret"
 	"memo/lint/analysis"
 	"memo/memory"
@@ -20,7 +22,8 @@ placeholders and the examples in vendors' manuals are not.
 Say where the credential is kept instead, and revoke it if it has left this machine.
 ` + "`memo forget`" + ` purges a lesson from memo's local history; git's history is yours to rewrite.
 
-This is the one rule that also reads archives, since they are committed too.`,
+This is the one rule that reads every file in a memory folder, since all are committed:
+archives, a README, dot files, scripts, and files that are too large or too odd to be lessons.`,
 	On:    analysis.Everything | analysis.Unserved,
 	Check: checkSecrets,
 	Judge: func(pass *analysis.Pass) error {
@@ -35,7 +38,7 @@ This is the one rule that also reads archives, since they are committed too.`,
 
 func checkSecrets(page *analysis.Page) {
 	help := "revoke it, and write where it is kept instead"
-	if page.Kind != analysis.Others && !memory.IsIndex(page.Doc.Path) {
+	if page.Kind == analysis.Lessons || page.Kind == analysis.Unserved && path.Base(path.Dir(page.Doc.Path)) == memory.ArchiveName {
 		help += "; `memo forget` purges the lesson from local history"
 	}
 	for _, match := range secret.Find(page.Doc.Text) {

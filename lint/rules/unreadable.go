@@ -6,7 +6,7 @@ var unreadable = analysis.Rule{
 	Name:     "unreadable",
 	Severity: analysis.Warning,
 	On:       analysis.Everything,
-	Summary:  "A file could not be read, so nothing in it was checked",
+	Summary:  "A file could not be read, so at most its secrets were looked for",
 	Explanation: "The file or folder cannot be opened, is not text, is over 4 MB, is a link that leads out of the " +
 		"repository, or is Markdown that would take too long to parse. The message says which. " +
 		"memo passes over it and carries on with the rest.",

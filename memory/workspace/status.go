@@ -119,7 +119,9 @@ func (s *Status) tally(listing *memory.Listing, facts prune.Facts) {
 			agent.Tokens += shared[agent.Root]
 		}
 	}
-	for _, finding := range facts.Findings {
+	overview := lint.Report{Findings: slices.Clone(facts.Findings)}
+	overview.FoldStale() // to count as a plain run of lint does
+	for _, finding := range overview.Findings {
 		agent := &AgentStatus{}
 		if file, ok := listing.File(finding.Path); ok {
 			agent = row(file.Folder)
