@@ -68,7 +68,7 @@ func (a *app) checkStaged(cmd *cobra.Command, w *workspace.Workspace, override s
 			a.printVerdict(verdict)
 		}
 		if verdict.Decision == guard.Block {
-			a.notef("Change the lines, or let them into this commit with: %s\n", a.advice("memo check --staged --override --reason TEXT"))
+			a.notef("Change the lines, or let them into this commit with: memo check --staged --override --reason TEXT\n")
 		}
 	})
 }

@@ -17,10 +17,7 @@ func (a *app) confirmCommand() *cobra.Command {
 		ValidArgsFunction: a.completeLessons,
 		RunE: a.inWorkspace(func(cmd *cobra.Command, w *workspace.Workspace, args []string) error {
 			batch, err := w.Confirm(cmd.Context(), args...)
-			if err != nil {
-				return err
-			}
-			return a.report(batch, func() {
+			return a.finish(batch, err, func() {
 				for _, ref := range batch.Refs {
 					a.printf("Confirmed %s\n", a.paint(bold, ref))
 				}

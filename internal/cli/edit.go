@@ -67,10 +67,7 @@ func (a *app) editInEditor(ctx context.Context, w *workspace.Workspace, request 
 
 func (a *app) edit(ctx context.Context, w *workspace.Workspace, request workspace.EditRequest) error {
 	written, err := w.Edit(ctx, request)
-	if err != nil {
-		return err
-	}
-	return a.report(written, func() {
+	return a.finish(written, err, func() {
 		if len(written.Changed) == 0 {
 			a.printf("%s is unchanged\n", a.paint(bold, written.Ref()))
 		} else {

@@ -36,7 +36,7 @@ conflicts. Hooks, headings and notes that someone wrote there stay as they are.`
 				if !changed {
 					a.printf("%s up to date\n", plain.Count(len(indexed.Indexes), "index"))
 				} else if request.Check {
-					a.notef("Nothing was changed; %s makes these changes.\n", a.advice("memo index"))
+					a.notef("Nothing was changed; memo index makes these changes.\n")
 				}
 			})
 			if err == nil && changed && request.Check {

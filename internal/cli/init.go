@@ -19,10 +19,7 @@ Memory that is already there needs no init.`,
 		Args: onlyFlags,
 		RunE: a.inWorkspace(func(cmd *cobra.Command, w *workspace.Workspace, _ []string) error {
 			store, err := w.Init(cmd.Context(), private)
-			if err != nil {
-				return err
-			}
-			return a.report(store, func() {
+			return a.finish(store, err, func() {
 				state, sharing := "Memory is already in", ""
 				if store.Created {
 					state = "Made"

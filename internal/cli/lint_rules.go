@@ -16,10 +16,7 @@ func (a *app) describeRules(flags lintFlags) error {
 		})
 	}
 	rule, err := lint.Find(flags.explain)
-	if err != nil {
-		return err
-	}
-	return a.report(rule, func() {
+	return a.finish(rule, err, func() {
 		a.printf("%s (%s): %s.\n\n%s\n", a.paint(bold, rule.Name), rule.Severity.String(), rule.Summary, lines(rule.Explanation))
 	})
 }

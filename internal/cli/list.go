@@ -29,7 +29,7 @@ func (a *app) listCommand() *cobra.Command {
 			}{lessons}
 			return a.report(result, func() {
 				if len(lessons) == 0 && request == (workspace.ListRequest{}) {
-					a.notef("No lessons. %s saves one.\n", a.advice("memo add"))
+					a.notef("No lessons. memo add saves one.\n")
 				} else if len(lessons) == 0 {
 					a.notef("No lesson matches.\n")
 				}

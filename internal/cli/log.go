@@ -49,10 +49,7 @@ one that is gone. Secrets are masked.`,
 				request.Limit = 0
 			}
 			log, err := w.Log(cmd.Context(), request)
-			if err != nil {
-				return err
-			}
-			return a.report(log, func() {
+			return a.finish(log, err, func() {
 				for _, entry := range log.Entries {
 					a.printLogEntry(entry, request.Patch)
 				}

@@ -30,10 +30,7 @@ Given two roots, move all that is in the first into the second.`,
 				return a.moveRoot(cmd, w, request)
 			}
 			moved, err := w.Move(cmd.Context(), request)
-			if err != nil {
-				return err
-			}
-			return a.report(moved, func() {
+			return a.finish(moved, err, func() {
 				a.printf("Moved %s to %s%s", request.From, a.paint(bold, moved.Ref()), inRoot(w, moved.Path))
 				if others := len(moved.Changed) - 2; others > 0 {
 					a.printf(", and updated %s", plain.Count(others, "other file"))
@@ -44,4 +41,12 @@ Given two roots, move all that is in the first into the second.`,
 	}
 	cmd.Flags().BoolVar(&request.Publish, "publish", false, "allow a move from a private root into one that git tracks")
 	return cmd
+}
+
+// moveRoot is mv for a whole root, such as a misplaced one.
+func (a *app) moveRoot(cmd *cobra.Command, w *workspace.Workspace, request workspace.MoveRequest) error {
+	moved, err := w.MoveRoot(cmd.Context(), request)
+	return a.finish(moved, err, func() {
+		a.printf("Moved %s from %s to %s\n", plain.Count(moved.Lessons, "lesson"), moved.From, a.paint(bold, moved.To))
+	})
 }

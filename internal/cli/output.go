@@ -2,11 +2,16 @@ package cli
 
 import (
 	"fmt"
+	"io"
 	"os"
+	"strings"
 
 	"golang.org/x/term"
 
+	"mvdan.cc/sh/v3/syntax"
+
 	"memo/internal/plain"
+	"memo/memory/workspace"
 )
 
 // lines is untrusted text that may span several lines.
@@ -17,12 +22,17 @@ type styled string
 
 // printf writes data to standard output. Each string and error among the
 // arguments is untrusted: it is kept to one line, with no controls and no secrets.
-func (a *app) printf(format string, args ...any) { fmt.Fprintf(a.out, format, safe(args)...) }
+// The format is memo's own text, so the commands that it suggests get this run's --dir.
+func (a *app) printf(format string, args ...any) { a.fprintf(a.out, format, args) }
 
 // notef is printf for everything that is not data, on standard error.
 func (a *app) notef(format string, args ...any) {
 	_ = a.flush() // Run reports it
-	fmt.Fprintf(a.Stderr, format, safe(args)...)
+	a.fprintf(a.Stderr, format, args)
+}
+
+func (a *app) fprintf(w io.Writer, format string, args []any) {
+	fmt.Fprintf(w, withDir(format, strings.ReplaceAll(a.only, "%", "%%")), safe(args)...)
 }
 
 func safe(args []any) []any {
@@ -60,6 +70,14 @@ func (a *app) report(result any, text func()) error {
 		_, err = a.out.Write(encoded)
 	}
 	return err
+}
+
+// finish ends a command with the error of its operation, or else reports the result.
+func (a *app) finish(result any, err error, text func()) error {
+	if err != nil {
+		return err
+	}
+	return a.report(result, text)
 }
 
 // A style is the parameter of a terminal's SGR sequence.
@@ -104,4 +122,49 @@ func (a *app) width() int {
 func isTerminal(stream any) bool {
 	file, ok := stream.(*os.File)
 	return ok && term.IsTerminal(int(file.Fd()))
+}
+
+// labels names each lesson by its ref, or by its path where two have one ref, as
+// lessons in different roots may.
+func labels[T any](lessons []T, names func(T) (ref, path string)) []string {
+	holders := make(map[string]int, len(lessons))
+	for _, lesson := range lessons {
+		ref, _ := names(lesson)
+		holders[ref]++
+	}
+	made := make([]string, len(lessons))
+	for i, lesson := range lessons {
+		ref, path := names(lesson)
+		if made[i] = ref; holders[ref] > 1 {
+			made[i] = path
+		}
+	}
+	return made
+}
+
+// inRoot names a lesson's root unless it is the home root, so that nobody takes a
+// lesson in a private root for one that the team will get.
+func inRoot(w *workspace.Workspace, lesson string) string {
+	if file, known := w.Store.Classify(lesson); known && file.Folder.Root.Path != w.Store.Home().Path {
+		return " in " + file.Folder.Root.Path
+	}
+	return ""
+}
+
+// advice returns a text of memo's own with this run's --dir in each command that
+// it suggests. Pasted without it, `memo undo` would act on the repository's lessons.
+func (a *app) advice(text string) string { return withDir(text, a.only) }
+
+func withDir(text, dir string) string {
+	quoted, err := syntax.Quote(dir, syntax.LangPOSIX)
+	if dir == "" || err != nil {
+		return text
+	}
+	for _, verb := range []string{
+		"add", "check", "confirm", "edit", "forget", "index", "lint", "list", "log",
+		"mv", "prune", "reopen", "restore", "rm", "search", "show", "undo",
+	} {
+		text = strings.ReplaceAll(text, "memo "+verb, "memo --dir "+plain.Line(quoted)+" "+verb)
+	}
+	return text
 }

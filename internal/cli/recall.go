@@ -40,10 +40,7 @@ lessons first, as far as the budget allows.`,
 				request.Failure += "\n" // no output is still not a request for the overview
 			}
 			recalled, err := w.Recall(cmd.Context(), request)
-			if err != nil {
-				return err
-			}
-			return a.report(recalled, func() { a.printf("%s", styled(recalled.Text())) })
+			return a.finish(recalled, err, func() { a.printf("%s", styled(recalled.Text())) })
 		}),
 	}
 	a.agentFlag(cmd, &request.Agent, "only this `agent`'s lessons and the shared ones (default $MEMO_AGENT)")

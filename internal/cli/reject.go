@@ -22,10 +22,7 @@ Word it as it was proposed ("Use MongoDB"), not as its refusal.`,
 				return err
 			}
 			written, err := w.Reject(cmd.Context(), asText(args), reason, defaultAgent(agent))
-			if err != nil {
-				return err
-			}
-			return a.report(written, func() { a.printf("Rejected %s\n", a.paint(bold, written.Ref())) })
+			return a.finish(written, err, func() { a.printf("Rejected %s\n", a.paint(bold, written.Ref())) })
 		}),
 	}
 	cmd.Flags().StringVar(&reason, "reason", "", "`why` it was turned down")
@@ -48,10 +45,7 @@ func (a *app) reopenCommand() *cobra.Command {
 				return err
 			}
 			written, err := w.Reopen(cmd.Context(), asText(args), reason)
-			if err != nil {
-				return err
-			}
-			return a.report(written, func() { a.printf("Reopened %s\n", a.paint(bold, written.Ref())) })
+			return a.finish(written, err, func() { a.printf("Reopened %s\n", a.paint(bold, written.Ref())) })
 		}),
 	}
 	cmd.Flags().StringVar(&reason, "reason", "", "`what` has changed")

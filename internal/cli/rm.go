@@ -24,12 +24,9 @@ func (a *app) rmCommand() *cobra.Command {
 				remove, verb = w.Archive, "Archived"
 			}
 			batch, err := remove(cmd.Context(), args...)
-			if err != nil {
-				return err
-			}
-			return a.report(batch, func() {
+			return a.finish(batch, err, func() {
 				for _, ref := range batch.Refs {
-					a.printf("%s %s; %s brings it back\n", verb, a.paint(bold, ref), a.advice("memo restore"))
+					a.printf("%s %s; memo restore brings it back\n", verb, a.paint(bold, ref))
 				}
 			})
 		}),

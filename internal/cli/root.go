@@ -1,6 +1,10 @@
 package cli
 
-import "github.com/spf13/cobra"
+import (
+	"github.com/spf13/cobra"
+
+	"memo/memory/settings"
+)
 
 // The groups of commands in the help.
 const (
@@ -77,5 +81,27 @@ func (a *app) commandsFor(args []string) []*cobra.Command {
 		a.rejectCommand(), a.reopenCommand(), a.checkCommand(), a.taskCommand(),
 		a.hookCommand(), a.mcpCommand(),
 		a.versionCommand(), settingsTopic(),
+	}
+}
+
+// settingsTopic is a page of help, not a command.
+func settingsTopic() *cobra.Command {
+	return &cobra.Command{
+		Use:   "settings",
+		Short: "The keys of .memo.yaml",
+		Long:  "The optional .memo.yaml, at the top of the repository, takes these keys. The values are the defaults.\n\n" + settings.Reference,
+	}
+}
+
+// versionCommand is --version for those who type it as a verb.
+func (a *app) versionCommand() *cobra.Command {
+	return &cobra.Command{
+		Use: "version", Hidden: true, Args: cobra.NoArgs,
+		RunE: func(*cobra.Command, []string) error {
+			result := struct {
+				Version string `json:"version"`
+			}{a.Version}
+			return a.report(result, func() { a.printf("memo version %s\n", a.Version) })
+		},
 	}
 }

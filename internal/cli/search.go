@@ -32,10 +32,7 @@ identifiers, accents and a typo do not matter, and a hook may be abbreviated.`,
 				return usagef("-n must be at least 1")
 			}
 			found, err := w.Search(cmd.Context(), request)
-			if err != nil {
-				return err
-			}
-			return a.report(found, func() { a.printHits(found) })
+			return a.finish(found, err, func() { a.printHits(found) })
 		}),
 	}
 	cmd.Flags().IntVarP(&request.Limit, "limit", "n", serve.DefaultLimit, "show at most this `number` of hits")

@@ -21,10 +21,7 @@ func (a *app) showCommand() *cobra.Command {
 		ValidArgsFunction: a.completeLessons,
 		RunE: a.inWorkspace(func(cmd *cobra.Command, w *workspace.Workspace, args []string) error {
 			shown, err := w.Show(cmd.Context(), args[0])
-			if err != nil {
-				return err
-			}
-			return a.report(shown, func() {
+			return a.finish(shown, err, func() {
 				a.printf("%s\n%s\n", a.paint(bold, shown.Path), lines(strings.TrimSpace(shown.Text)))
 				a.printList("Links to", shown.Links)
 				a.printList("Links to lessons not yet written", shown.Unwritten)

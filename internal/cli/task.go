@@ -160,10 +160,7 @@ func (a *app) taskBlockCommand() *cobra.Command {
 	})
 	unblock := a.inWorkspace(func(_ *cobra.Command, w *workspace.Workspace, args []string) error {
 		t, blocker, err := tasks(w).Unblock(asText(args))
-		if err != nil {
-			return err
-		}
-		return a.report(t, func() { a.printf("%s: %s\n", a.paint(bold, "Cleared"), blocker) })
+		return a.finish(t, err, func() { a.printf("%s: %s\n", a.paint(bold, "Cleared"), blocker) })
 	})
 	cmd := &cobra.Command{
 		Use:   "block BLOCKER",

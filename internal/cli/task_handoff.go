@@ -16,10 +16,7 @@ func (a *app) taskHandoffCommand() *cobra.Command {
 		Example: `  memo task handoff "The refill is written but not tested" --next "Test the refill"`,
 		RunE: a.inWorkspace(func(cmd *cobra.Command, w *workspace.Workspace, args []string) error {
 			out, err := tasks(w).HandOff(cmd.Context(), asText(args), asText([]string{next}))
-			if err != nil {
-				return err
-			}
-			return a.report(out, func() {
+			return a.finish(out, err, func() {
 				a.printf("Wrote %s\n", a.paint(bold, out.Path))
 				if out.Next == "" && !out.Verifier.Complete {
 					a.notef("It names no next action; memo task next ACTION tells memo task resume.\n")

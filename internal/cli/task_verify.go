@@ -64,10 +64,7 @@ func (a *app) taskEvidenceCommand() *cobra.Command {
 				return err
 			}
 			result, err := tasks(w).RecordEvidence(cmd.Context(), asText(args), note, !failed)
-			if err != nil {
-				return err
-			}
-			return a.report(result, func() { a.printf("%s\n", result.Line()) })
+			return a.finish(result, err, func() { a.printf("%s\n", result.Line()) })
 		}),
 	}
 	cmd.Flags().StringVar(&note, "note", "", "`what` was seen, or - for standard input")

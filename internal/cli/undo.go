@@ -28,10 +28,7 @@ overlaps the operation, or the operation was made on another branch, undo refuse
 				return usagef("the id is empty; leave it out to undo the latest operation")
 			}
 			undone, err := w.Undo(cmd.Context(), id)
-			if err != nil {
-				return err
-			}
-			return a.report(undone, func() {
+			return a.finish(undone, err, func() {
 				a.printf("Undid %s: %s (%s); %s redoes it\n",
 					undone.Undid.ID, a.paint(bold, undone.Undid.Summary), plain.Count(len(undone.Changed), "file"), a.advice("memo undo "+undone.ID))
 			})
