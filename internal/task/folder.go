@@ -89,6 +89,8 @@ func (f logFolder) read(name string) (file savedLog, err error) {
 		file.foreign, file.setAside = fmt.Sprintf("%s came from git, so it may be someone else's and is not used; delete it", visible(name)), true
 	case name == logName && len(file.backup) > 0 && !startOf(file.shown).Equal(startOf(file.backup)):
 		file.foreign, file.setAside = fmt.Sprintf("%s lacks the start of the open task, so memo's backup is used; mend or delete it", visible(name)), true
+	case name == logName && startOf(file.shown).IsZero():
+		return file, fmt.Errorf("%s has no line of the form \"- 2027-01-04T09:30:00Z start: GOAL\"; mend or delete it", visible(name))
 	default:
 		file.content = file.shown
 	}

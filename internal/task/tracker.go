@@ -3,7 +3,6 @@ package task
 import (
 	"context"
 	"errors"
-	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -44,14 +43,10 @@ func (tr Tracker) Open() (*Task, error) {
 }
 
 func taskIn(log []byte) (*Task, error) {
-	if len(log) == 0 {
-		return nil, memory.Refusal{Err: ErrNoTask}
+	if t := replay(readLog(log)); t != nil {
+		return t, nil
 	}
-	t := replay(readLog(log))
-	if t == nil {
-		return nil, fmt.Errorf("%s has no line of the form \"- 2027-01-04T09:30:00Z start: GOAL\"; mend or delete it", visible(logName))
-	}
-	return t, nil
+	return nil, memory.Refusal{Err: ErrNoTask}
 }
 
 // update calls change with the log, while no other memo can write. It takes no context, since
@@ -74,9 +69,6 @@ func (tr Tracker) Note(entries ...Entry) (t *Task, err error) {
 	}
 	err = tr.update(func(f logFolder, log savedLog) error {
 		content := appendLog(log.content, tr.Store.Now(), entries...)
-		if len(log.content) == 0 {
-			content = nil // another memo has finished the task
-		}
 		if t, err = taskIn(content); err != nil {
 			return err
 		}
@@ -141,12 +133,10 @@ func (tr Tracker) Start(ctx context.Context, plan Plan) (t *Task, err error) {
 		earlier, _ = tr.changesSince(ctx, tr.Position().Commit) // without it, drift only sees more
 	}
 	err = tr.update(func(f logFolder, log savedLog) error {
-		open, err := taskIn(log.content)
-		if errors.Is(err, ErrNoTask) {
-			t, err = tr.savePlan(f, log, []byte("# Task\n\n"), nil, plan.Start(tr.Position(), earlier))
-		} else if err == nil {
-			err = memory.Refuse("the task %q is open; go on with memo task resume, or end it with memo task finish", open.Goal)
+		if open := replay(readLog(log.content)); open != nil {
+			return memory.Refuse("the task %q is open; go on with memo task resume, or end it with memo task finish", open.Goal)
 		}
+		t, err = tr.savePlan(f, log, []byte("# Task\n\n"), nil, plan.Start(tr.Position(), earlier))
 		return err
 	})
 	return t, err
