@@ -52,7 +52,7 @@ func (a *app) taskChange(label string, change func(cmd *cobra.Command, w *worksp
 	})
 }
 
-func planFlags(cmd *cobra.Command, plan *task.Plan) {
+func planFlags(cmd *cobra.Command, plan *task.Spec) {
 	flags := cmd.Flags()
 	flags.StringArrayVar(&plan.Criteria, "criterion", nil, "`what` must be true at the end, or a limit such as \"no schema changes\" (repeatable)")
 	flags.StringArrayVar(&plan.Scope, "scope", nil, "a `glob` of the files that may change (repeatable)")
@@ -64,7 +64,7 @@ func planFlags(cmd *cobra.Command, plan *task.Plan) {
 }
 
 func (a *app) taskStartCommand() *cobra.Command {
-	var plan task.Plan
+	var plan task.Spec
 	cmd := &cobra.Command{
 		Use:     "start GOAL",
 		Short:   "Open a task, with its criteria, scope and contract",
@@ -81,7 +81,7 @@ func (a *app) taskStartCommand() *cobra.Command {
 
 func (a *app) taskAmendCommand() *cobra.Command {
 	var (
-		plan    task.Plan
+		plan    task.Spec
 		dropped []string
 	)
 	cmd := &cobra.Command{

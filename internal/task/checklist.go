@@ -10,54 +10,54 @@ import (
 	"memo/internal/plain"
 )
 
-// Check is a kind of item in the contract.
-type Check string
+// CheckKind is a kind of item in the contract.
+type CheckKind string
 
 // The checks, in the order in which they are made.
 const (
-	PathCheck        Check = "path"
-	BuildCheck       Check = "build"
-	TestCheck        Check = "test"
-	PlaceholderCheck Check = "placeholders"
-	EvidenceCheck    Check = "evidence"
+	PathCheck        CheckKind = "path"
+	BuildCheck       CheckKind = "build"
+	TestCheck        CheckKind = "test"
+	PlaceholderCheck CheckKind = "placeholders"
+	EvidenceCheck    CheckKind = "evidence"
 )
 
-// Status is how an item of the contract stands. Only Pass counts towards done.
-type Status string
+// CheckStatus is how an item of the contract stands. Only Pass counts towards done.
+type CheckStatus string
 
 // The statuses.
 const (
-	Pass   Status = "pass"
-	Fail   Status = "fail"
-	Lapsed Status = "lapsed" // it was taken on another tree
-	NotRun Status = "not run"
+	Pass   CheckStatus = "pass"
+	Fail   CheckStatus = "fail"
+	Lapsed CheckStatus = "lapsed" // it was taken on another tree
+	NotRun CheckStatus = "not run"
 )
 
-// Result is the outcome of one check on one tree.
-type Result struct {
-	Check  Check  `json:"check"`
-	Name   string `json:"name"` // the glob, the command or the evidence's name
-	Status Status `json:"status"`
-	Detail string `json:"detail"`
-	Tree   string `json:"tree"`
+// CheckResult is the outcome of one check on one tree.
+type CheckResult struct {
+	Check  CheckKind   `json:"check"`
+	Name   string      `json:"name"` // the glob, the command or the evidence's name
+	Status CheckStatus `json:"status"`
+	Detail string      `json:"detail"`
+	Tree   string      `json:"tree"`
 }
 
 // Entry records the result.
-func (r Result) Entry() Entry {
-	return Entry{Kind: "check", Text: r.Name}.
+func (r CheckResult) Entry() LogEntry {
+	return LogEntry{Kind: "check", Text: r.Name}.
 		with("kind", string(r.Check)).with("result", string(r.Status)).with("detail", r.Detail).withExact("tree", r.Tree)
 }
 
-func readResult(e Entry) Result {
-	return Result{Check: Check(e.get("kind")), Name: e.Text, Status: Status(e.get("result")), Detail: e.get("detail"), Tree: e.get("tree")}
+func readResult(e LogEntry) CheckResult {
+	return CheckResult{Check: CheckKind(e.get("kind")), Name: e.Text, Status: CheckStatus(e.get("result")), Detail: e.get("detail"), Tree: e.get("tree")}
 }
 
-func (r Result) isFor(other Result) bool {
+func (r CheckResult) isFor(other CheckResult) bool {
 	return r.Check == other.Check && (r.Name == other.Name || r.Check == EvidenceCheck && strings.EqualFold(r.Name, other.Name))
 }
 
 // addResult keeps the last result of each check. Evidence, once given, is part of the contract.
-func (t *Task) addResult(r Result) {
+func (t *Task) addResult(r CheckResult) {
 	t.results = append(slices.DeleteFunc(t.results, r.isFor), r)
 	t.sentBack = false
 	if r.Check == EvidenceCheck && indexFold(t.Evidence, r.Name) < 0 {
@@ -67,16 +67,16 @@ func (t *Task) addResult(r Result) {
 
 // Checklist is the contract, item by item.
 type Checklist struct {
-	Complete bool     `json:"complete"`
-	Checks   []Result `json:"checks"`
+	Complete bool          `json:"complete"`
+	Checks   []CheckResult `json:"checks"`
 }
 
 // contract returns every check that the task must pass, none of them run.
-func (t *Task) contract() []Result {
-	var checks []Result
-	add := func(check Check, detail string, names ...string) {
+func (t *Task) contract() []CheckResult {
+	var checks []CheckResult
+	add := func(check CheckKind, detail string, names ...string) {
 		for _, name := range names {
-			checks = append(checks, Result{Check: check, Name: name, Status: NotRun, Detail: detail})
+			checks = append(checks, CheckResult{Check: check, Name: name, Status: NotRun, Detail: detail})
 		}
 	}
 	add(PathCheck, "", slices.DeleteFunc(slices.Clone(t.Paths), pathglob.Excludes)...)
@@ -121,7 +121,7 @@ func (c Checklist) Summary() string {
 }
 
 // Line shows the result as a checklist item, without its detail.
-func (r Result) Line() string {
+func (r CheckResult) Line() string {
 	if r.Status == Pass {
 		return plain.Line(fmt.Sprintf("[x] %s: %s", r.Check, r.Name))
 	}

@@ -14,7 +14,7 @@ import (
 // Progress is the open task, held against the work tree as it is now.
 type Progress struct {
 	*Task
-	Now        Snapshot  `json:"now"`
+	Now        WorkState `json:"now"`
 	Verifier   Checklist `json:"verifier"`
 	Cycles     Cycles    `json:"cycles"`
 	Checkpoint string    `json:"checkpoint"`
@@ -26,7 +26,7 @@ func (tr Tracker) Progress(ctx context.Context) (*Progress, error) {
 	if err != nil {
 		return nil, err
 	}
-	now := Snapshot{Position: tr.Position(), InFlight: []string{}}
+	now := WorkState{Position: tr.Position(), InFlight: []string{}}
 	if git.Of(tr.Store) != nil {
 		tree, err := tr.workTree(ctx)
 		if err != nil {
@@ -44,7 +44,7 @@ func (tr Tracker) Progress(ctx context.Context) (*Progress, error) {
 	return tr.statusOf(t, now), nil
 }
 
-func (tr Tracker) statusOf(t *Task, now Snapshot) *Progress {
+func (tr Tracker) statusOf(t *Task, now WorkState) *Progress {
 	return &Progress{t, now, t.Checklist(now.Tree), t.Cycles(), t.Checkpoint(now, tr.Rejected(t))}
 }
 
@@ -67,7 +67,7 @@ const (
 
 // Checkpoint tells a reader with no memory of the task all that it needs to go on. A long
 // task's lists are shortened, and say by how much.
-func (t *Task) Checkpoint(now Snapshot, rejected []string) string {
+func (t *Task) Checkpoint(now WorkState, rejected []string) string {
 	sections := t.sections(now, rejected)
 	for items, length := 40, 600; ; items, length = items*3/4, max(length*7/8, 60) {
 		var text strings.Builder
@@ -102,7 +102,7 @@ type section struct {
 	items []string // the most needed first
 }
 
-func (t *Task) sections(now Snapshot, rejected []string) []section {
+func (t *Task) sections(now WorkState, rejected []string) []section {
 	var done, rulings, failures, flight, next []string
 	for _, step := range slices.Backward(t.Done) {
 		var commits []string

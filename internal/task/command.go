@@ -17,7 +17,7 @@ const strayPatience = time.Second
 
 // runCommand runs a shell command in a folder, with no input. When the time is up, or the command
 // ends, whatever it started is ended too.
-func runCommand(ctx context.Context, dir, command string, limit time.Duration) (Status, string) {
+func runCommand(ctx context.Context, dir, command string, limit time.Duration) (CheckStatus, string) {
 	timed, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
 	var output headAndTail

@@ -259,7 +259,7 @@ func (f logFolder) given() (commands []string, err error) {
 }
 
 func (f logFolder) saveGiven(commands []string) error {
-	return f.writeBackup(givenName, appendLog(nil, f.store.Now(), Entry{Kind: "given"}.withExact("command", commands...)))
+	return f.writeBackup(givenName, appendLog(nil, f.store.Now(), LogEntry{Kind: "given"}.withExact("command", commands...)))
 }
 
 // finish files the open log away with its final content, and returns its new path.

@@ -7,8 +7,8 @@ import (
 	"memo/internal/atomicfile"
 )
 
-// Snapshot is where a work tree stands.
-type Snapshot struct {
+// WorkState is where a work tree stands.
+type WorkState struct {
 	Position
 	Tree     string   `json:"tree"`      // its digest; empty outside git
 	InFlight []string `json:"in_flight"` // the files with changes that are not committed
@@ -16,7 +16,7 @@ type Snapshot struct {
 
 // Handoff is the end of one cycle of work.
 type Handoff struct {
-	Snapshot
+	WorkState
 	Item     string `json:"item"`     // the next action at the time
 	Note     string `json:"note"`     // about the work in flight
 	Progress bool   `json:"progress"` // a step was done, or a commit made, in this cycle
@@ -28,14 +28,14 @@ type Handoff struct {
 const loggedFiles = 50
 
 // HandOff records the end of a cycle.
-func (s Snapshot) HandOff(note string) Entry {
+func (s WorkState) HandOff(note string) LogEntry {
 	return newEntry("handoff", note).at(s.Position).withExact("tree", s.Tree).
 		withExact("file", s.InFlight[:min(len(s.InFlight), loggedFiles)]...)
 }
 
-func (t *Task) addHandoff(e Entry) {
+func (t *Task) addHandoff(e LogEntry) {
 	before := t.LastHandoff()
-	h := Handoff{Snapshot: Snapshot{e.position(), e.get("tree"), e.all("file")}, Item: t.Next, Note: e.Text, steps: len(t.Done)}
+	h := Handoff{WorkState: WorkState{e.position(), e.get("tree"), e.all("file")}, Item: t.Next, Note: e.Text, steps: len(t.Done)}
 	h.Progress = h.steps > before.steps || h.Commit != before.Commit
 	t.Handoffs = append(t.Handoffs, h)
 }
@@ -43,7 +43,7 @@ func (t *Task) addHandoff(e Entry) {
 // LastHandoff returns the latest handoff, or with none, one that stands for the start.
 func (t *Task) LastHandoff() Handoff {
 	if len(t.Handoffs) == 0 {
-		return Handoff{Snapshot: Snapshot{Position: t.Base}}
+		return Handoff{WorkState: WorkState{Position: t.Base}}
 	}
 	return t.Handoffs[len(t.Handoffs)-1]
 }
@@ -60,7 +60,7 @@ func (tr Tracker) HandOff(ctx context.Context, note, next string) (out HandedOff
 	if err != nil {
 		return out, err
 	}
-	entries := []Entry{status.Now.HandOff(note)}
+	entries := []LogEntry{status.Now.HandOff(note)}
 	if next != "" {
 		entries = slices.Insert(entries, 0, Next(next))
 	}

@@ -10,27 +10,27 @@ import (
 	"memo/memory"
 )
 
-// Entry is one event in a log. It is written as a Markdown list item, "- TIME KIND: TEXT",
+// LogEntry is one event in a log. It is written as a Markdown list item, "- TIME KIND: TEXT",
 // with an indented "- KEY: VALUE" below it for each field.
-type Entry struct {
+type LogEntry struct {
 	At     time.Time
 	Kind   string
 	Text   string
-	Fields []Field
+	Fields []LogField
 }
 
-// Field is a detail of an entry. A key may repeat.
-type Field struct {
+// LogField is a detail of an entry. A key may repeat.
+type LogField struct {
 	Key, Value string
 }
 
 // newEntry starts an entry. Secrets in the text are masked before they reach the disk.
-func newEntry(kind, text string) Entry {
-	return Entry{Kind: kind, Text: strings.TrimSpace(plain.Text(text))}
+func newEntry(kind, text string) LogEntry {
+	return LogEntry{Kind: kind, Text: strings.TrimSpace(plain.Text(text))}
 }
 
 // with adds a masked field for each value that is not blank.
-func (e Entry) with(key string, values ...string) Entry {
+func (e LogEntry) with(key string, values ...string) LogEntry {
 	for _, value := range values {
 		e = e.withExact(key, plain.Text(value))
 	}
@@ -38,16 +38,16 @@ func (e Entry) with(key string, values ...string) Entry {
 }
 
 // withExact is for what must be read back as typed, such as a command to run.
-func (e Entry) withExact(key string, values ...string) Entry {
+func (e LogEntry) withExact(key string, values ...string) LogEntry {
 	for _, value := range values {
 		if value = strings.TrimSpace(value); value != "" {
-			e.Fields = append(e.Fields, Field{key, value})
+			e.Fields = append(e.Fields, LogField{key, value})
 		}
 	}
 	return e
 }
 
-func (e Entry) all(key string) []string {
+func (e LogEntry) all(key string) []string {
 	values := []string{}
 	for _, field := range e.Fields {
 		if field.Key == key {
@@ -57,14 +57,14 @@ func (e Entry) all(key string) []string {
 	return values
 }
 
-func (e Entry) get(key string) string {
+func (e LogEntry) get(key string) string {
 	if values := e.all(key); len(values) > 0 {
 		return values[0]
 	}
 	return ""
 }
 
-func (e Entry) String() string {
+func (e LogEntry) String() string {
 	var text strings.Builder
 	fmt.Fprintln(&text, strings.TrimSpace(fmt.Sprintf("- %s %s: %s", e.At.UTC().Format(time.RFC3339), e.Kind, quote(e.Text))))
 	for _, field := range e.Fields {
@@ -90,8 +90,8 @@ func unquote(value string) string {
 }
 
 // parseLog reads the entries of a log. Any other line is somebody's note.
-func parseLog(text string) []Entry {
-	var entries []Entry
+func parseLog(text string) []LogEntry {
+	var entries []LogEntry
 	inEntry := false
 	for line := range strings.Lines(strings.TrimPrefix(text, "\uFEFF")) {
 		item := strings.TrimSpace(line)
@@ -104,20 +104,20 @@ func parseLog(text string) []Entry {
 		if indented := line[0] == ' ' || line[0] == '\t'; indented {
 			if inEntry && listed && len(parts) == 2 {
 				last := &entries[len(entries)-1]
-				last.Fields = append(last.Fields, Field{strings.ToLower(parts[1]), unquote(value)})
+				last.Fields = append(last.Fields, LogField{strings.ToLower(parts[1]), unquote(value)})
 			}
 			continue
 		}
 		if inEntry = false; listed && len(parts) == 3 {
 			if at, err := time.Parse(time.RFC3339, parts[1]); err == nil {
-				entries, inEntry = append(entries, Entry{At: at, Kind: strings.ToLower(parts[2]), Text: unquote(value)}), true
+				entries, inEntry = append(entries, LogEntry{At: at, Kind: strings.ToLower(parts[2]), Text: unquote(value)}), true
 			}
 		}
 	}
 	return entries
 }
 
-func render(now time.Time, entries []Entry) string {
+func render(now time.Time, entries []LogEntry) string {
 	var text strings.Builder
 	for _, entry := range entries {
 		entry.At = now
@@ -127,7 +127,7 @@ func render(now time.Time, entries []Entry) string {
 }
 
 // readLog is parseLog for the bytes of a file.
-func readLog(content []byte) []Entry {
+func readLog(content []byte) []LogEntry {
 	text, err := memory.DecodeText(content)
 	if err != nil {
 		text = string(content) // a stray byte spoils one line at most
@@ -136,7 +136,7 @@ func readLog(content []byte) []Entry {
 }
 
 // appendLog returns a log with entries added, in the encoding that an editor has left it in.
-func appendLog(content []byte, now time.Time, entries ...Entry) []byte {
+func appendLog(content []byte, now time.Time, entries ...LogEntry) []byte {
 	added := func(log string) string {
 		if log != "" && !strings.HasSuffix(log, "\n") {
 			log += "\n"

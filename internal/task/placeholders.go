@@ -23,7 +23,7 @@ var placeholder = sync.OnceValue(func() *regexp.Regexp {
 const shownPlaceholders = 8
 
 // findPlaceholders checks the added lines for work put off. A line that only moved is not new.
-func findPlaceholders(changes []git.FileDiff) (Status, string) {
+func findPlaceholders(changes []git.FileDiff) (CheckStatus, string) {
 	moved := map[string]int{}
 	for _, change := range changes {
 		for _, line := range change.Removed {

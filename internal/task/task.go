@@ -18,8 +18,8 @@ import (
 	"memo/internal/pathglob"
 )
 
-// Plan is what a task is for, and the contract that shows it to be done.
-type Plan struct {
+// Spec is what a task is for, and the contract that shows it to be done.
+type Spec struct {
 	Goal      string        `json:"goal"`
 	Criteria  []string      `json:"criteria"`
 	Scope     []string      `json:"scope"`    // globs of the paths it may change
@@ -37,8 +37,8 @@ type Position struct {
 	Commit string `json:"commit"`
 }
 
-// Step is a piece of work that is done.
-type Step struct {
+// DoneStep is a piece of work that is done.
+type DoneStep struct {
 	Text    string    `json:"text"`
 	Commits []string  `json:"commits"`
 	At      time.Time `json:"at"`
@@ -52,24 +52,24 @@ type Ruling struct {
 
 // Task is the state that a log adds up to.
 type Task struct {
-	Plan
-	Started  time.Time `json:"started"`
-	Base     Position  `json:"base"` // where it started
-	Done     []Step    `json:"done"`
-	Next     string    `json:"next"`
-	Blockers []string  `json:"blockers"`
-	Rulings  []Ruling  `json:"rulings"`
-	Attempts []Attempt `json:"attempts"` // failures that no pass has ended
-	Handoffs []Handoff `json:"handoffs"`
+	Spec
+	Started  time.Time  `json:"started"`
+	Base     Position   `json:"base"` // where it started
+	Done     []DoneStep `json:"done"`
+	Next     string     `json:"next"`
+	Blockers []string   `json:"blockers"`
+	Rulings  []Ruling   `json:"rulings"`
+	Attempts []Attempt  `json:"attempts"` // failures that no pass has ended
+	Handoffs []Handoff  `json:"handoffs"`
 
-	oldGlobs []string // those given before globs had the meaning of .gitignore
-	earlier  string   // digests of the changes that were there at the start
-	results  []Result // the last of each check
-	sentBack bool     // by the stop hook, since the last verification
+	oldGlobs []string      // those given before globs had the meaning of .gitignore
+	earlier  string        // digests of the changes that were there at the start
+	results  []CheckResult // the last of each check
+	sentBack bool          // by the stop hook, since the last verification
 }
 
 // Start returns the first entry of a task. It notes the uncommitted changes made earlier.
-func (p Plan) Start(at Position, earlier []git.FileDiff) Entry {
+func (p Spec) Start(at Position, earlier []git.FileDiff) LogEntry {
 	var digests []string
 	for _, change := range earlier {
 		digests = append(digests, digest(change))
@@ -95,12 +95,12 @@ func (t *Task) Commits() []string {
 	return commits
 }
 
-// Amend returns an entry that adds p to the plan, after dropping the items named.
-func (p Plan) Amend(dropped []string) Entry {
+// Amend returns an entry that adds p to the spec, after dropping the items named.
+func (p Spec) Amend(dropped []string) LogEntry {
 	return p.fill(newEntry("amend", p.Goal).withExact("drop", dropped...))
 }
 
-func (p Plan) fill(e Entry) Entry {
+func (p Spec) fill(e LogEntry) LogEntry {
 	e = e.with("criterion", p.Criteria...).withExact("scope", p.Scope...).withExact("path", p.Paths...)
 	e = e.withExact("build", p.Builds...).withExact("test", p.Tests...).with("evidence", p.Evidence...)
 	if len(p.Scope)+len(p.Paths) > 0 {
@@ -112,15 +112,15 @@ func (p Plan) fill(e Entry) Entry {
 	return e
 }
 
-// lists returns the plan's lists by their keys in the log.
-func (p *Plan) lists() map[string]*[]string {
+// lists returns the spec's lists by their keys in the log.
+func (p *Spec) lists() map[string]*[]string {
 	return map[string]*[]string{
 		"criterion": &p.Criteria, "scope": &p.Scope, "path": &p.Paths, "build": &p.Builds, "test": &p.Tests, "evidence": &p.Evidence,
 	}
 }
 
 // Holds reports whether an item is a criterion, or part of the scope or contract.
-func (p *Plan) Holds(item string) bool {
+func (p *Spec) Holds(item string) bool {
 	for _, list := range p.lists() {
 		if indexFold(*list, item) >= 0 {
 			return true
@@ -129,7 +129,7 @@ func (p *Plan) Holds(item string) bool {
 	return false
 }
 
-func (p *Plan) amend(e Entry) {
+func (p *Spec) amend(e LogEntry) {
 	p.Goal = cmp.Or(e.Text, p.Goal)
 	for key, list := range p.lists() {
 		*list = append([]string{}, without(*list, e.all("drop")...)...)
@@ -166,44 +166,46 @@ func (t *Task) ScopeIn(top string) []string {
 	return globs
 }
 
-func (e Entry) at(p Position) Entry {
+func (e LogEntry) at(p Position) LogEntry {
 	return e.withExact("branch", p.Branch).withExact("commit", p.Commit)
 }
 
-func (e Entry) position() Position {
+func (e LogEntry) position() Position {
 	return Position{Branch: e.get("branch"), Commit: e.get("commit")}
 }
 
 // Entry records the step.
-func (s Step) Entry() Entry { return newEntry("done", s.Text).withExact("commit", s.Commits...) }
+func (s DoneStep) Entry() LogEntry { return newEntry("done", s.Text).withExact("commit", s.Commits...) }
 
 // Entry records the ruling.
-func (r Ruling) Entry() Entry { return newEntry("rule", r.Text).with("cost", r.Cost) }
+func (r Ruling) Entry() LogEntry { return newEntry("rule", r.Text).with("cost", r.Cost) }
 
 // Next records the next action.
-func Next(action string) Entry { return newEntry("next", action) }
+func Next(action string) LogEntry { return newEntry("next", action) }
 
 // Blocked records a blocker.
-func Blocked(blocker string) Entry { return newEntry("block", blocker) }
+func Blocked(blocker string) LogEntry { return newEntry("block", blocker) }
 
 // Unblocked records that a blocker is gone.
-func Unblocked(blocker string) Entry { return newEntry("unblock", blocker) }
+func Unblocked(blocker string) LogEntry { return newEntry("unblock", blocker) }
 
 // SentBack records that the stop hook has had its one say.
-func SentBack() Entry { return newEntry("sent-back", "the agent stopped before the task was verified") }
+func SentBack() LogEntry {
+	return newEntry("sent-back", "the agent stopped before the task was verified")
+}
 
 // WasSentBack reports whether the stop hook has spoken since the last verification.
 func (t *Task) WasSentBack() bool { return t.sentBack }
 
 // replay adds up a log. It returns nil if no task was started.
-func replay(entries []Entry) *Task {
-	start := slices.IndexFunc(entries, func(e Entry) bool { return e.Kind == "start" })
+func replay(entries []LogEntry) *Task {
+	start := slices.IndexFunc(entries, func(e LogEntry) bool { return e.Kind == "start" })
 	if start < 0 {
 		return nil
 	}
 	t := &Task{
 		Started: entries[start].At, Base: entries[start].position(), earlier: entries[start].get("earlier-changes"),
-		Done: []Step{}, Blockers: []string{}, Rulings: []Ruling{}, Attempts: []Attempt{}, Handoffs: []Handoff{},
+		Done: []DoneStep{}, Blockers: []string{}, Rulings: []Ruling{}, Attempts: []Attempt{}, Handoffs: []Handoff{},
 	}
 	for _, entry := range withoutOldAttempts(entries[start:]) {
 		t.apply(entry)
@@ -211,7 +213,7 @@ func replay(entries []Entry) *Task {
 	return t
 }
 
-func (t *Task) apply(e Entry) {
+func (t *Task) apply(e LogEntry) {
 	switch e.Kind {
 	case "start", "amend":
 		t.amend(e)
@@ -220,7 +222,7 @@ func (t *Task) apply(e Entry) {
 			t.oldGlobs = append(t.oldGlobs, globs...)
 		}
 	case "done":
-		t.Done = append(t.Done, Step{Text: e.Text, Commits: e.all("commit"), At: e.At})
+		t.Done = append(t.Done, DoneStep{Text: e.Text, Commits: e.all("commit"), At: e.At})
 		if strings.EqualFold(t.Next, e.Text) {
 			t.Next = ""
 		}

@@ -18,16 +18,16 @@ import (
 
 var noon = time.Date(2027, 1, 4, 12, 0, 0, 0, time.UTC)
 
-func taskOf(entries ...Entry) *Task {
-	return replay(parseLog(render(noon, append([]Entry{Plan{Goal: "A goal"}.Start(Position{}, nil)}, entries...))))
+func taskOf(entries ...LogEntry) *Task {
+	return replay(parseLog(render(noon, append([]LogEntry{Spec{Goal: "A goal"}.Start(Position{}, nil)}, entries...))))
 }
 
 func FuzzLog(f *testing.F) {
 	f.Add("x\n- 2027-01-04T12:00:00Z amend: y\n  - test: z", `"quoted"`)
 	f.Add(" padded: ", "\xff\r")
 	f.Fuzz(func(t *testing.T, text, value string) {
-		entry := Entry{At: noon, Kind: "done", Text: text, Fields: []Field{{"commit", value}}}
-		if got := parseLog(entry.String()); !reflect.DeepEqual(got, []Entry{entry}) {
+		entry := LogEntry{At: noon, Kind: "done", Text: text, Fields: []LogField{{"commit", value}}}
+		if got := parseLog(entry.String()); !reflect.DeepEqual(got, []LogEntry{entry}) {
 			t.Fatalf("%q came back as %q", entry, got)
 		}
 		replay(parseLog(text))
@@ -44,14 +44,14 @@ func TestParallelWritersLoseNothing(t *testing.T) {
 		}
 		return Tracker{Store: store}
 	}
-	if _, err := tracker().Start(t.Context(), Plan{Goal: "A goal"}); err != nil {
+	if _, err := tracker().Start(t.Context(), Spec{Goal: "A goal"}); err != nil {
 		t.Fatal(err)
 	}
 	var group sync.WaitGroup
 	for i := range writers {
 		writer := tracker()
 		group.Go(func() {
-			if _, err := writer.Note(Step{Text: fmt.Sprint("step ", i), Commits: []string{"abc"}}.Entry()); err != nil {
+			if _, err := writer.Note(DoneStep{Text: fmt.Sprint("step ", i), Commits: []string{"abc"}}.Entry()); err != nil {
 				t.Error(err)
 			}
 		})
@@ -72,11 +72,11 @@ func TestCheckpointIsBounded(t *testing.T) {
 			}
 			return list
 		}
-		task := &Task{Plan: Plan{Goal: texts("goal")[0], Criteria: texts("criteria"), Scope: texts("scope"), Tests: texts("tests")}, Blockers: texts("blockers"), Next: "Go on"}
+		task := &Task{Spec: Spec{Goal: texts("goal")[0], Criteria: texts("criteria"), Scope: texts("scope"), Tests: texts("tests")}, Blockers: texts("blockers"), Next: "Go on"}
 		for _, text := range texts("steps") {
-			task.Done, task.Rulings = append(task.Done, Step{Text: text}), append(task.Rulings, Ruling{text, text})
+			task.Done, task.Rulings = append(task.Done, DoneStep{Text: text}), append(task.Rulings, Ruling{text, text})
 		}
-		text := task.Checkpoint(Snapshot{InFlight: texts("files")}, texts("rejected"))
+		text := task.Checkpoint(WorkState{InFlight: texts("files")}, texts("rejected"))
 		if lines, tokens := strings.Count(text, "\n"), plain.Tokens(text); lines > checkpointLines || tokens > checkpointTokens {
 			t.Fatalf("%d lines and %d tokens", lines, tokens)
 		}
@@ -141,7 +141,7 @@ func TestAPassEndsItsOwnLoop(t *testing.T) {
 }
 
 func TestFindPlaceholders(t *testing.T) {
-	for line, want := range map[string]Status{
+	for line, want := range map[string]CheckStatus{
 		"x := 1 // TODO handle zero":             Fail,
 		"# fixme: slow":                          Fail,
 		"<!-- TBD -->":                           Fail,
@@ -165,7 +165,7 @@ func TestFindPlaceholders(t *testing.T) {
 }
 
 func BenchmarkReplayLongLog(b *testing.B) {
-	entries := []Entry{Plan{Goal: "A goal"}.Start(Position{}, nil)}
+	entries := []LogEntry{Spec{Goal: "A goal"}.Start(Position{}, nil)}
 	for i := range 1000 {
 		command := fmt.Sprint("go test ./pkg", i)
 		entries = append(entries, Attempt{Command: command, Failure: strings.Repeat(fmt.Sprintf("a_test.go:12: case%d: got 3, expected 4\n", i), 4)}.Entry())
@@ -185,7 +185,7 @@ func TestLongCommandIsCutAndStillSettles(t *testing.T) {
 	if size := len(failed.String()); size > 3000 {
 		t.Errorf("the entry takes %d bytes", size)
 	}
-	if task := replay([]Entry{newEntry("start", "Count rows"), failed}); !task.Settles(script) {
+	if task := replay([]LogEntry{newEntry("start", "Count rows"), failed}); !task.Settles(script) {
 		t.Error("a pass of the same command does not end its failure")
 	}
 }

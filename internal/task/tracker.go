@@ -63,7 +63,7 @@ func (tr Tracker) update(change func(f logFolder, log savedLog) error) error {
 }
 
 // Note adds entries to the open task's log, and returns the task as it then is.
-func (tr Tracker) Note(entries ...Entry) (t *Task, err error) {
+func (tr Tracker) Note(entries ...LogEntry) (t *Task, err error) {
 	if log, err := folderOf(tr.Store).read(logName); err == nil && len(log.content) == 0 {
 		return taskIn(nil) // without making the state folder
 	}
@@ -77,9 +77,9 @@ func (tr Tracker) Note(entries ...Entry) (t *Task, err error) {
 	return t, err
 }
 
-// savePlan adds a start or an amendment to a log that holds before. This alone lets a command
-// be run: it is noted as given where git cannot write, for as long as the plan holds it.
-func (tr Tracker) savePlan(f logFolder, log savedLog, before []byte, given []string, change Entry) (*Task, error) {
+// saveSpec adds a start or an amendment to a log that holds before. This alone lets a command
+// be run: it is noted as given where git cannot write, for as long as the spec holds it.
+func (tr Tracker) saveSpec(f logFolder, log savedLog, before []byte, given []string, change LogEntry) (*Task, error) {
 	content := appendLog(before, tr.Store.Now(), change)
 	t, err := taskIn(content)
 	if err != nil {
@@ -98,15 +98,15 @@ func (tr Tracker) savePlan(f logFolder, log savedLog, before []byte, given []str
 	return t, f.write(log, content)
 }
 
-// preparePlan respells a plan's globs in place, from the top. Globs and commands are logged
+// prepareSpec respells a spec's globs in place, from the top. Globs and commands are logged
 // as typed, where other text is masked, so it refuses a secret in them.
-func (tr Tracker) preparePlan(plan Plan) error {
-	for _, command := range slices.Concat(plan.Builds, plan.Tests) {
+func (tr Tracker) prepareSpec(spec Spec) error {
+	for _, command := range slices.Concat(spec.Builds, spec.Tests) {
 		if err := memory.RefuseSecret(command, "the command", "export it as a variable, and name that in single quotes: '… $TOKEN'"); err != nil {
 			return err
 		}
 	}
-	for _, globs := range [][]string{plan.Scope, plan.Paths} {
+	for _, globs := range [][]string{spec.Scope, spec.Paths} {
 		for i, typed := range globs {
 			glob, err := tr.Store.GlobFromTop(typed)
 			if err != nil {
@@ -121,11 +121,11 @@ func (tr Tracker) preparePlan(plan Plan) error {
 }
 
 // Start opens a task in this work tree, which holds one at a time.
-func (tr Tracker) Start(ctx context.Context, plan Plan) (t *Task, err error) {
-	if strings.TrimSpace(plan.Goal) == "" {
+func (tr Tracker) Start(ctx context.Context, spec Spec) (t *Task, err error) {
+	if strings.TrimSpace(spec.Goal) == "" {
 		return nil, memory.Refuse("the goal is empty; say in a sentence what the task is for")
 	}
-	if err := tr.preparePlan(plan); err != nil {
+	if err := tr.prepareSpec(spec); err != nil {
 		return nil, err
 	}
 	var earlier []git.FileDiff
@@ -136,14 +136,14 @@ func (tr Tracker) Start(ctx context.Context, plan Plan) (t *Task, err error) {
 		if open := replay(readLog(log.content)); open != nil {
 			return memory.Refuse("the task %q is open; go on with memo task resume, or end it with memo task finish", open.Goal)
 		}
-		t, err = tr.savePlan(f, log, []byte("# Task\n\n"), nil, plan.Start(tr.Position(), earlier))
+		t, err = tr.saveSpec(f, log, []byte("# Task\n\n"), nil, spec.Start(tr.Position(), earlier))
 		return err
 	})
 	return t, err
 }
 
-// Amend adds to the open task's plan, after dropping the items named.
-func (tr Tracker) Amend(plan Plan, dropped []string) (*Task, error) {
+// Amend adds to the open task's spec, after dropping the items named.
+func (tr Tracker) Amend(spec Spec, dropped []string) (*Task, error) {
 	t, err := tr.Open()
 	if err != nil {
 		return nil, err
@@ -153,13 +153,13 @@ func (tr Tracker) Amend(plan Plan, dropped []string) (*Task, error) {
 			return nil, memory.Refuse("%q is not in the plan; give it as memo task show does", item)
 		}
 	}
-	if err := tr.preparePlan(plan); err != nil {
+	if err := tr.prepareSpec(spec); err != nil {
 		return nil, err
 	}
 	err = tr.update(func(f logFolder, log savedLog) error {
 		given, err := f.given()
 		if err == nil {
-			t, err = tr.savePlan(f, log, log.content, given, plan.Amend(dropped))
+			t, err = tr.saveSpec(f, log, log.content, given, spec.Amend(dropped))
 		}
 		return err
 	})
@@ -173,7 +173,7 @@ func (tr Tracker) CompleteStep(ctx context.Context, text string, revisions []str
 	if err != nil {
 		return nil, err
 	}
-	step := Step{Text: text}
+	step := DoneStep{Text: text}
 	for _, revision := range revisions {
 		if git.Of(tr.Store) == nil {
 			return nil, memory.Refuse("--commit needs a git repository")

@@ -49,9 +49,9 @@ func (tr Tracker) Verify(ctx context.Context) (Checklist, error) {
 		if last.Check == EvidenceCheck {
 			continue
 		}
-		result := Result{Check: last.Check, Name: last.Name, Tree: digest}
+		result := CheckResult{Check: last.Check, Name: last.Name, Tree: digest}
 		result.Status, result.Detail = tr.makeCheck(ctx, t, result, before, given)
-		entries := []Entry{result.Entry()}
+		entries := []LogEntry{result.Entry()}
 		switch isCommand := result.Check == TestCheck || result.Check == BuildCheck; {
 		case isCommand && result.Status == Pass && t.Settles(result.Name):
 			entries = append(entries, Passed(result.Name))
@@ -77,7 +77,7 @@ func (tr Tracker) Verify(ctx context.Context) (Checklist, error) {
 	return list, err
 }
 
-func (tr Tracker) makeCheck(ctx context.Context, t *Task, check Result, tree git.Contents, given []string) (Status, string) {
+func (tr Tracker) makeCheck(ctx context.Context, t *Task, check CheckResult, tree git.Contents, given []string) (CheckStatus, string) {
 	if ctx.Err() != nil {
 		return NotRun, "interrupted"
 	}
@@ -101,7 +101,7 @@ func (tr Tracker) makeCheck(ctx context.Context, t *Task, check Result, tree git
 // findPath checks that a file fits a required glob and the exclusions after it. A folder will
 // do where nothing is excluded. What git ignores counts only if the glob names it from the top,
 // as it does a build's output, so that a dependency's files do not meet the requirement.
-func (tr Tracker) findPath(globs []string, tree git.Contents) (Status, string) {
+func (tr Tracker) findPath(globs []string, tree git.Contents) (CheckStatus, string) {
 	list := pathglob.Compile(globs...)
 	found := slices.ContainsFunc(slices.Collect(maps.Keys(tree)), func(file string) bool { return list.Match(file) })
 	globs[0] = pathglob.Anchor(globs[0])
@@ -127,12 +127,12 @@ func (tr Tracker) findPath(globs []string, tree git.Contents) (Status, string) {
 }
 
 // RecordEvidence logs a manual check or a review of the tree as it is now.
-func (tr Tracker) RecordEvidence(ctx context.Context, name, note string, passed bool) (Result, error) {
+func (tr Tracker) RecordEvidence(ctx context.Context, name, note string, passed bool) (CheckResult, error) {
 	tree, err := tr.workTree(ctx)
 	if err != nil {
-		return Result{}, err
+		return CheckResult{}, err
 	}
-	result := Result{Check: EvidenceCheck, Name: plain.Line(strings.TrimSpace(name)), Status: Fail, Detail: note, Tree: tree.Digest()}
+	result := CheckResult{Check: EvidenceCheck, Name: plain.Line(strings.TrimSpace(name)), Status: Fail, Detail: note, Tree: tree.Digest()}
 	if passed {
 		result.Status = Pass
 	}
