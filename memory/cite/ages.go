@@ -231,7 +231,8 @@ func wordingOf(content []byte) (w wording) {
 	words := []byte(doc.Text)
 	blank := func(start, end int) { copy(words[start:end], bytes.Repeat([]byte(" "), end-start)) }
 	for _, c := range pathShaped(doc) {
-		blank(c.Start, c.End)
+		// Where prose has no spaces, a name may start anywhere in the run before it.
+		blank(len(bytes.TrimRightFunc(words[:c.Start], unicode.IsLetter)), c.End)
 	}
 	for _, link := range doc.Outline().Links {
 		if link.Wiki || link.IsLocal() {

@@ -10,6 +10,8 @@ package cite
 import (
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"memo/internal/pathglob"
 )
 
@@ -57,7 +59,7 @@ func (c Citation) Names(file string) bool {
 	case c.Form == Glob:
 		return pathglob.Match(c.Name, file)
 	}
-	return strings.Contains("/"+file+"/", "/"+c.Tail()+"/")
+	return strings.Contains("/"+norm.NFC.String(file)+"/", "/"+c.Tail()+"/")
 }
 
 // Tail returns what the full path that is meant must end in: Name without a leading "/" or "../".

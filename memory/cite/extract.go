@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
 
@@ -16,7 +17,8 @@ func Extract(doc *memory.Document) []Citation { return append(Paths(doc), Symbol
 
 // Paths returns, in text order, whatever is shaped like a path in the body, the
 // description and the paths key. Code blocks are left out: they quote output
-// and examples as they were.
+// and examples as they were. Where it is unclear how far a name reaches, the
+// readings overlap, the longest first.
 func Paths(doc *memory.Document) []Citation { return takeStance(doc, pathShaped(doc), pathReach) }
 
 func pathShaped(doc *memory.Document) []Citation {
@@ -34,11 +36,11 @@ func pathShaped(doc *memory.Document) []Citation {
 			taken = append(taken, link.Target)
 		}
 		for _, span := range prose(outline, append(taken, outline.HTML...)) {
-			found = appendWords(found, doc.Text, span, false)
+			found = appendIdeographicPaths(appendWords(found, doc.Text, span, false), doc.Text, span)
 		}
 	}
-	slices.SortStableFunc(found, func(a, b Citation) int { return cmp.Compare(a.Start, b.Start) })
-	return slices.CompactFunc(found, func(a, b Citation) bool { return a.Start == b.Start })
+	slices.SortStableFunc(found, func(a, b Citation) int { return cmp.Or(a.Start-b.Start, b.End-a.End) })
+	return slices.CompactFunc(found, func(a, b Citation) bool { return a.Start == b.Start && a.End == b.End })
 }
 
 // Symbols returns, in text order, the identifiers in code spans that hold a
@@ -131,12 +133,13 @@ func appendLink(found []Citation, text string, link memory.Link) []Citation {
 }
 
 // appendCodePaths adds the paths in a code span: a command's arguments, and the
-// whole of it if it could be one name with spaces.
+// whole of it if it could be one name with spaces or signs in it.
 func appendCodePaths(found []Citation, text string, span memory.Span) []Citation {
 	code := span.In(text)
-	if spaces := strings.Count(code, " "); spaces > 0 && spaces <= maxSpacesInName && !strings.Contains(code, " -") {
-		first, _, _ := strings.Cut(code, " ")
-		if c, ok := readPath(code, false); ok && !hasExtension(first) {
+	first, _, hasSpace := strings.Cut(code, " ")
+	if hasSpace && strings.Count(code, " ") <= maxSpacesInName && !strings.Contains(code, " -") && !hasExtension(first) ||
+		!hasSpace && len(code) > utf8.RuneCountInString(code) {
+		if c, ok := readPath(code, false); ok {
 			c.Start, c.End = span.Start, span.End
 			found = append(found, c)
 		}

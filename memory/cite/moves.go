@@ -203,11 +203,11 @@ func respell(v *Verdict, old *place) string {
 	case Glob:
 		return strings.Replace(v.Text, old.path, moved, 1)
 	case Absolute:
-		moved = strings.TrimSuffix(v.Name, old.path) + moved
+		moved = strings.TrimSuffix(v.Name, old.name) + moved
 	case Relative:
 		base := path.Dir(v.Source)
 		if !strings.HasPrefix(v.Name, "../") {
-			base = path.Clean(strings.TrimSuffix(old.path, v.Name))
+			base = path.Clean(strings.TrimSuffix(old.name, v.Name))
 		}
 		relative, err := filepath.Rel(base, moved)
 		if err != nil {
@@ -218,7 +218,7 @@ func respell(v *Verdict, old *place) string {
 		}
 	case Loose:
 		// A partial name becomes a full one, from where the author was counting.
-		if short, within := strings.CutPrefix(moved, strings.TrimSuffix(old.path, v.Name)); within && isAnchored(v, old) {
+		if short, within := strings.CutPrefix(moved, strings.TrimSuffix(old.name, v.Name)); within && isAnchored(v, old) {
 			moved = short
 		}
 	}

@@ -9,18 +9,20 @@ import (
 )
 
 func (s *survey) judgePaths() []Verdict {
-	atlas := s.atlas()
+	places := s.indexPlaces()
 	var verdicts []Verdict
 	var doubts [][]*place // for each verdict: nil if it is plainly alive, else what it may mean
 	for _, source := range s.Sources {
+		var last Citation // of several readings of one text, the longest that means something holds
 		for _, c := range source.Citations {
-			if c.Kind != Path {
+			if c.Kind != Path || last.Start <= c.Start && c.End <= last.End && last.End-last.Start > c.End-c.Start {
 				continue
 			}
-			meanings := atlas.meanings(source.Path, c)
+			meanings := places.meanings(source.Path, c)
 			if len(meanings) == 0 {
 				continue
 			}
+			last = c
 			v := Verdict{Source: source.Path, Citation: c}
 			if likeliest := anchored(&v, meanings, func(*place) bool { return true }); slices.ContainsFunc(likeliest, s.has) {
 				if !s.WithAlive {
@@ -117,7 +119,7 @@ func anchored(v *Verdict, meanings []*place, eligible func(*place) bool) []*plac
 }
 
 func isAnchored(v *Verdict, p *place) bool {
-	base, spelled := strings.CutSuffix(p.path, v.Name)
+	base, spelled := strings.CutSuffix(p.name, v.Name)
 	return v.Form == Loose && spelled && strings.Contains(v.Name, "/") && strings.HasPrefix(v.Source, base)
 }
 

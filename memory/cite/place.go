@@ -16,6 +16,7 @@ import (
 // a pattern matches.
 type place struct {
 	path    string // of a pattern: the folder that it starts from
+	name    string // path in the normal form of Unicode, as citations have it
 	files   []timeline.File
 	kind    placeKind
 	present memoised[bool]
@@ -52,31 +53,39 @@ func (p *place) spelled() string {
 	return p.path + "/"
 }
 
-// An atlas finds the places that citations could mean.
-type atlas struct {
-	past   *timeline.Timeline
-	top    string
-	byBase map[string][]*place // only for the base names that are cited
-	loose  map[string][]*place
+// A placeIndex finds the places that citations could mean.
+type placeIndex struct {
+	past *timeline.Timeline
+	top  string
+	// These two hold only the places whose base names are cited.
+	byName map[string][]*place
+	byTail map[string][]*place // under each end of its name that is cited
 	globs  map[string][]*place
 }
 
-func (s *survey) atlas() *atlas {
-	a := &atlas{
-		past: s.past, top: filepath.ToSlash(s.repo.Top) + "/",
-		byBase: map[string][]*place{}, loose: map[string][]*place{}, globs: map[string][]*place{},
+func (s *survey) indexPlaces() *placeIndex {
+	x := &placeIndex{
+		past: s.past, top: norm.NFC.String(filepath.ToSlash(s.repo.Top)) + "/",
+		byName: map[string][]*place{}, byTail: map[string][]*place{}, globs: map[string][]*place{},
 	}
+	bases := map[string]bool{}
 	for _, source := range s.Sources {
 		for _, c := range source.Citations {
 			if c.Kind == Path {
-				a.byBase[path.Base(c.Name)] = nil
+				bases[path.Base(c.Name)], x.byTail[c.Name] = true, nil
 			}
 		}
 	}
 	add := func(at string, kind placeKind, files func() []timeline.File) {
-		base := norm.NFC.String(path.Base(at))
-		if places, cited := a.byBase[base]; cited {
-			a.byBase[base] = append(places, &place{path: at, kind: kind, files: files()})
+		if !bases[norm.NFC.String(path.Base(at))] {
+			return
+		}
+		p := &place{path: at, name: norm.NFC.String(at), kind: kind, files: files()}
+		x.byName[p.name] = append(x.byName[p.name], p)
+		for tail, more := p.name, true; more; _, tail, more = strings.Cut(tail, "/") {
+			if places, cited := x.byTail[tail]; cited {
+				x.byTail[tail] = append(places, p)
+			}
 		}
 	}
 	previous := ""
@@ -88,55 +97,42 @@ func (s *survey) atlas() *atlas {
 		}
 		previous = f.Path
 	}
-	return a
+	return x
 }
 
 // meanings returns the places that a citation in the source could stand for.
-func (a *atlas) meanings(source string, c Citation) []*place {
-	if c.Form == Glob {
-		return a.matching(c.Name)
-	}
-	candidates := a.byBase[path.Base(c.Name)]
-	if len(candidates) == 0 {
-		return nil
-	}
-	at := func(full string) []*place {
-		return filter(candidates, func(p *place) bool { return norm.NFC.String(p.path) == full })
-	}
+func (x *placeIndex) meanings(source string, c Citation) []*place {
 	switch c.Form {
+	case Glob:
+		return x.matching(c.Name)
 	case Absolute:
-		return at(strings.TrimPrefix(strings.TrimPrefix(c.Name, a.top), "/"))
+		return x.byName[strings.TrimPrefix(strings.TrimPrefix(c.Name, x.top), "/")]
 	case Relative:
 		// Authors count from the document, their project or the top, as they please.
-		for dir := path.Dir(source); ; dir = path.Dir(dir) {
+		for dir := path.Dir(norm.NFC.String(source)); ; dir = path.Dir(dir) {
 			if dir == path.Dir(dir) {
 				dir = "." // also for a document outside the repository
 			}
-			if found := at(path.Join(dir, c.Name)); len(found) > 0 || dir == "." || strings.HasPrefix(c.Name, "../") {
+			if found := x.byName[path.Join(dir, c.Name)]; len(found) > 0 || dir == "." || strings.HasPrefix(c.Name, "../") {
 				return found
 			}
 		}
 	}
-	found, known := a.loose[c.Name]
-	if !known {
-		found = filter(candidates, func(p *place) bool { return strings.HasSuffix("/"+norm.NFC.String(p.path), "/"+c.Name) })
-		a.loose[c.Name] = found
-	}
-	return found
+	return x.byTail[c.Name]
 }
 
 // matching returns one place for all the files that a pattern ever matched.
-func (a *atlas) matching(pattern string) []*place {
-	found, known := a.globs[pattern]
+func (x *placeIndex) matching(pattern string) []*place {
+	found, known := x.globs[pattern]
 	if known {
 		return found
 	}
 	base, glob := pathglob.Base(pattern), pathglob.Compile(pattern)
-	files := filter(a.past.Under(base), func(f timeline.File) bool { return glob.Match(f.Path) })
+	files := filter(x.past.Under(base), func(f timeline.File) bool { return glob.Match(f.Path) })
 	if len(files) > 0 {
-		found = []*place{{path: base, kind: aPattern, files: files}}
+		found = []*place{{path: base, name: base, kind: aPattern, files: files}}
 	}
-	a.globs[pattern] = found
+	x.globs[pattern] = found
 	return found
 }
 

@@ -32,6 +32,48 @@ func appendWords(found []Citation, text string, span memory.Span, isCode bool) [
 	return found
 }
 
+// appendIdeographicPaths adds the names in prose that have Chinese, Japanese or Korean in them.
+// No space need set such a name off, so it ends where its extension does.
+func appendIdeographicPaths(found []Citation, text string, span memory.Span) []Citation {
+	if !strings.ContainsFunc(span.In(text), isIdeograph) {
+		return found
+	}
+	for start := span.Start; start < span.End; {
+		end, next := wordEnd(text[:span.End], start, true)
+		for ascii, at := start, start; at < end; { // ascii is where the last ideograph ended
+			c, size := utf8.DecodeRuneInString(text[at:end])
+			if isIdeograph(c) && hasExtension(text[ascii:at]) {
+				found, start = appendReadings(found, text, start, at), at
+			}
+			if at += size; isIdeograph(c) {
+				ascii = at
+			}
+		}
+		found, start = appendReadings(found, text, start, end), next
+	}
+	return found
+}
+
+// appendReadings adds a word as a path once for each place where its first part could start.
+func appendReadings(found []Citation, text string, start, end int) []Citation {
+	const maxFirstPart = 24 // characters
+	if end-start > maxNameLength {
+		return found
+	}
+	lead, word := trimPunctuation(text[start:end], false)
+	for n, from := 0, strings.IndexAny(word, "./"); from >= 0 && n <= maxFirstPart; n++ {
+		before, size := utf8.DecodeLastRuneInString(word[:from])
+		if (from == 0 || isIdeograph(before) && n > 0) && strings.ContainsFunc(word[from:], isIdeograph) {
+			if c, ok := readPath(word[from:], false); ok {
+				c.Start, c.End = start+lead+from, start+lead+len(word)
+				found = append(found, c)
+			}
+		}
+		from -= max(size, 1)
+	}
+	return found
+}
+
 // wordEnd returns where the word at start ends, and where the next one starts.
 func wordEnd(text string, start int, isCode bool) (end, next int) {
 	for i := start; i < len(text); i++ {
@@ -48,7 +90,7 @@ func wordEnd(text string, start int, isCode bool) (end, next int) {
 			}
 			c, size := utf8.DecodeRuneInString(text[i:])
 			// Chinese, Japanese and Korean prose runs right up to a path.
-			if !unicode.In(c, unicode.Letter, unicode.Mark, unicode.Number) || !isCode && c >= firstIdeograph {
+			if !unicode.In(c, unicode.Letter, unicode.Mark, unicode.Number) || !isCode && isIdeograph(c) {
 				return i, i + size
 			}
 			i += size - 1
@@ -57,7 +99,8 @@ func wordEnd(text string, start int, isCode bool) (end, next int) {
 	return len(text), len(text)
 }
 
-const firstIdeograph = '\u2e80'
+// isIdeograph is true of Chinese, Japanese and Korean script.
+func isIdeograph(c rune) bool { return c >= '\u2e80' }
 
 // trimPunctuation takes off what belongs to the sentence, and says how many
 // bytes went from the front. Brackets stay if the word needs them, as in
