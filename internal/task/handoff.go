@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"memo/internal/atomicfile"
+	"memo/internal/git"
 )
 
 // WorkState is where a work tree stands.
@@ -69,5 +70,11 @@ func (tr Tracker) HandOff(ctx context.Context, note, next string) (out HandedOff
 		return out, err
 	}
 	out = HandedOff{tr.statusOf(t, status.Now), visible(handoffName)}
+	if r := git.Of(tr.Store); r != nil {
+		if tracked, _ := r.Knows(ctx, out.Path); tracked { // the next commit would publish the checkpoint
+			tr.Store.Warnf("git tracks %s, so it was not written; remove it with git rm", out.Path)
+			return out, nil
+		}
+	}
 	return out, atomicfile.Write(tr.Store.Abs(out.Path), []byte(out.Checkpoint), 0o666)
 }
