@@ -22,10 +22,10 @@ type Denial struct {
 // everyBranch is where `git push --all` goes. No branch can have this name.
 const everyBranch = "*"
 
-// Stops reports whether the calls of a line do what is denied. Its paths start at one of the tops.
-// Only for a line that matches but for its branches does it ask the repositories that it works in.
+// Stops reports whether the calls of a line do what is denied. Its paths start at one of the tops,
+// of which the first is the lesson's work tree. Only for a line that matches but for its branches is git asked.
 func (d Denial) Stops(ctx context.Context, calls []shell.Call, tops ...string) bool {
-	return d.stops(calls, func(shell.Call) string { return everyBranch }, tops) && d.stops(calls, checkouts{}.follow(ctx), tops)
+	return d.stops(calls, func(shell.Call) string { return everyBranch }, tops) && d.stops(calls, followCheckouts(ctx, tops[0]), tops)
 }
 
 // stops gives each call in turn to checkedOut, which returns the branch that the call starts on.
@@ -125,29 +125,28 @@ func actsOf(call shell.Call, current string) (acts []act) {
 	return acts
 }
 
-// checkouts are the branches of each work tree in the course of a line, by its top: the one that
-// is checked out is last.
-type checkouts map[string][]string
-
-func (c checkouts) follow(ctx context.Context) func(shell.Call) string {
-	var repo *git.Repo
+// followCheckouts returns a function that takes the calls of a line in turn, and tells which branch
+// each starts on. A call in a folder that is not known to be a work tree counts for the last one.
+func followCheckouts(ctx context.Context, top string) func(shell.Call) string {
+	visited := map[string][]string{} // the branches of each work tree so far, the current one last
+	repo, _ := git.Find(top)
 	return func(call shell.Call) string {
 		if found, err := git.Find(filepath.FromSlash(call.Dir)); err == nil {
 			repo = found
 		} else if repo == nil {
 			return ""
 		}
-		if c[repo.Top] == nil {
-			c[repo.Top] = []string{repo.Head().Branch}
+		if visited[repo.Top] == nil {
+			visited[repo.Top] = []string{repo.Head().Branch}
 		}
-		branches := c[repo.Top]
+		branches := visited[repo.Top]
 		switch target, switches := switchTarget(ctx, repo, call); {
 		case switches && target != "-" && target != "@{-1}":
-			c[repo.Top] = append(branches, target)
+			visited[repo.Top] = append(branches, target)
 		case switches && len(branches) > 1:
-			c[repo.Top] = append(branches, branches[len(branches)-2])
+			visited[repo.Top] = append(branches, branches[len(branches)-2])
 		case switches:
-			c[repo.Top] = append(branches, repo.PreviousBranch(ctx))
+			visited[repo.Top] = append(branches, repo.PreviousBranch(ctx))
 		}
 		return branches[len(branches)-1]
 	}

@@ -71,7 +71,7 @@ func Run(ctx context.Context, name string, input io.Reader, output io.Writer, op
 		_, _ = output.Write(named(name).silence)
 	}
 	// A host that has to stop the hook drops its reply, so a slow disk is not waited for to the end.
-	_, _ = within(ctx, started.Add(max(patience, denyPatience)), func(ctx context.Context) (done struct{}, _ error) {
+	_, _ = within(ctx, started.Add(max(patience, denyPatience)+lockPatience), func(ctx context.Context) (done struct{}, _ error) {
 		if a.deny != "" {
 			ctx, cancel := context.WithTimeout(ctx, lockPatience)
 			defer cancel()

@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"memo/internal/git"
+	"memo/internal/shell"
 )
 
 const (
@@ -112,7 +113,8 @@ func isShell(script []byte) bool {
 	first, _, _ := strings.Cut(string(script), "\n")
 	interpreter, named := strings.CutPrefix(first, "#!")
 	return !named || slices.ContainsFunc(strings.Fields(interpreter), func(word string) bool {
-		return slices.Contains([]string{"sh", "bash", "dash", "ash", "ksh", "zsh"}, path.Base(word))
+		dialect, isShell := shell.DialectOf(path.Base(word))
+		return isShell && dialect == shell.POSIX
 	})
 }
 

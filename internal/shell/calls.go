@@ -144,10 +144,13 @@ func (r *reader) run(args []string, in input, substituted int) string {
 		}
 		return r.script(strings.Join(slices.DeleteFunc(slices.Clone(args), isOption), " "), Cmd, in)
 	case "find":
-		for _, action := range []string{"-exec", "-execdir"} {
-			for rest := args; slices.Contains(rest, action); {
-				rest = rest[slices.Index(rest, action)+1:]
-				r.run(rest[:slices.Index(append(slices.Clip(rest), ";"), ";")], input{}, len(r.calls))
+		for i := 0; i < len(args); i++ {
+			if action := args[i+1:]; among(args[i], "-exec -execdir") {
+				if end := slices.IndexFunc(action, func(arg string) bool { return among(arg, "; +") }); end >= 0 {
+					action = action[:end]
+				}
+				r.run(action, input{}, len(r.calls))
+				i += len(action)
 			}
 		}
 	case "xargs":

@@ -32,7 +32,7 @@ func (c Call) isPipedLike(want Call, tops []string) bool {
 func (c Call) includes(want Call, tops []string) bool {
 	// `git checkout -- .` covers `git checkout .`, but `git checkout --` is about the dashes.
 	lacks := func(flag string) bool { return !c.Has(flag) && (flag != "--" || want.Args[len(want.Args)-1] == flag) }
-	if !sameProgram(c.Args[0], want.Args[0]) || slices.ContainsFunc(want.Flags, lacks) {
+	if !c.sameProgram(want) || slices.ContainsFunc(want.Flags, lacks) {
 		return false
 	}
 	rest, subcommand := c.Operands, !listsOperands(c.Args[0])
@@ -55,11 +55,11 @@ func (c Call) includes(want Call, tops []string) bool {
 	return true
 }
 
-// sameProgram takes the shells of one dialect for one, so that `curl | sh` covers bash.
-func sameProgram(a, b string) bool {
-	dialect, isShell := DialectOf(a)
-	other, alsoShell := DialectOf(b)
-	return a == b || isShell && alsoShell && dialect == other
+// sameProgram lets any shell of a dialect stand at the end of a pipe, so that `curl | sh` covers bash.
+func (c Call) sameProgram(want Call) bool {
+	dialect, isShell := DialectOf(c.Args[0])
+	other, alsoShell := DialectOf(want.Args[0])
+	return c.Args[0] == want.Args[0] || len(want.piped) > 0 && isShell && alsoShell && dialect == other
 }
 
 // names reports whether an argument of the call is the wanted word, or another path to it.

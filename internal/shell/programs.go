@@ -18,7 +18,7 @@ func runner(command string) (own int, runs bool) {
 		"uvx", "uv run", "uv tool run", "poetry run", "pipenv run", "pipx run", "pdm run", "hatch run", "conda run", "pyenv exec",
 		"git submodule foreach", "git bisect run":
 		return 0, true
-	case "ssh", "flock", "direnv exec", "docker exec", "docker compose exec", "kubectl exec", "if exist", "if not exist":
+	case "ssh", "flock", "direnv exec", "docker exec", "docker compose exec", "docker-compose exec", "kubectl exec", "if exist", "if not exist":
 		return 1, true
 	}
 	_, isShell := DialectOf(command)
@@ -55,8 +55,10 @@ func takesValue(command, flag string) bool {
 		valued = "-i -o -l -p -F -J -d -u"
 	case isUnder(command, "docker exec", "docker compose exec", "kubectl exec"):
 		valued = "-u -w -e -n -c --user --workdir --namespace --container"
-	case among(program, "npx uv uvx pnpm conda"):
-		valued = "-n -p --package --with --from --project --python --directory --group --extra --filter --name"
+	case command == "docker compose" || command == "conda run" || among(command, "kubectl docker-compose"):
+		valued = "-f -n -p --file --name --namespace --context"
+	case among(program, "npx uv uvx pnpm"):
+		valued = "-p --package --with --from --project --python --directory --group --extra --filter"
 	}
 	return among(flag, valued) || among(flag, "--message --title --body --description --grep")
 }

@@ -108,9 +108,9 @@ func asRemoval(args []string) []string {
 	removal := []string{"rm"}
 	for _, arg := range args[1:] {
 		switch flag := strings.ToLower(arg); {
-		case flag == "/s" || len(flag) > 1 && strings.HasPrefix("-recurse", flag):
+		case among(flag, "/s -r -re -rec -recurse"):
 			removal = append(removal, "-r")
-		case flag == "/q" || flag == "/f" || len(flag) > 1 && strings.HasPrefix("-force", flag):
+		case among(flag, "/q /f -fo -for -force"):
 			removal = append(removal, "-f")
 		case flag == "-whatif" || len(flag) > len("-rfv") && flag[0] == '-' && flag[1] != '-' && arg[1] != flag[1]:
 			removal = append(removal, "-"+flag) // a word, and no group of letters
