@@ -26,14 +26,14 @@ type document struct {
 // A builder makes a segment of documents added in order. It lists every use of a
 // term and counts as it goes, so that each can then be copied straight to its place.
 type builder struct {
-	vocabulary words.Vocabulary
-	tallies    []tally // by the vocabulary's numbers
-	uses       [][]use // by document
-	current    []use
+	terms   words.StemTable
+	tallies []tally // by the terms' numbers
+	uses    [][]use // by document
+	current []use
 
 	folders        []string
 	stats, offsets []byte
-	records        cache.Encoder
+	records        []byte
 }
 
 type use struct {
@@ -47,8 +47,8 @@ type tally struct {
 	last, inLast    int32 // the last document that has the term, counting from 1, and how often
 }
 
-// note records a use of a term by the current document.
-func (b *builder) note(term int32, field uint8, position int) {
+// addUse records a use of a term by the current document.
+func (b *builder) addUse(term int32, field uint8, position int) {
 	if int(term) == len(b.tallies) {
 		b.tallies = append(b.tallies, tally{})
 	}
@@ -73,15 +73,15 @@ func (b *builder) add(d *document) {
 	var spelt []byte
 	index := func(text string, field uint8, onlyNew bool) (length int) {
 		words.Scan(text, func(word []byte, _, _ int, kind words.Kind) {
-			if term := b.vocabulary.Number(word); term != words.Stop && (!onlyNew || !b.has(term)) {
+			if term := b.terms.Number(word); term != words.Stop && (!onlyNew || !b.has(term)) {
 				if kind != words.Joined {
 					length++
 				}
-				b.note(term, field, position+length)
+				b.addUse(term, field, position+length)
 			}
-			if field == inHead && kind != words.Joined && len(word) >= shortestWidened && word[0] < utf8.RuneSelf {
+			if field == inHead && kind != words.Joined && len(word) >= shortestExpanded && word[0] < utf8.RuneSelf {
 				spelt = append(append(spelt[:0], spelling...), word...)
-				b.note(b.vocabulary.Number(spelt), inHead, 0)
+				b.addUse(b.terms.Number(spelt), inHead, 0)
 			}
 		})
 		position += length
@@ -95,7 +95,7 @@ func (b *builder) add(d *document) {
 		body += index(text, inBody, false)
 	}
 	for _, key := range d.keys {
-		b.note(b.vocabulary.Number([]byte(key)), inBody, 0)
+		b.addUse(b.terms.Number([]byte(key)), inBody, 0)
 	}
 	b.uses, b.current = append(b.uses, slices.Clone(b.current)), b.current[:0]
 
@@ -105,8 +105,8 @@ func (b *builder) add(d *document) {
 	for _, n := range [...]int{len(b.folders) - 1, head, body, d.line} {
 		b.stats = le.AppendUint16(b.stats, uint16(min(n, math.MaxUint16)))
 	}
-	b.offsets = le.AppendUint32(b.offsets, uint32(len(b.records.Data)))
-	d.encode(&b.records)
+	b.offsets = le.AppendUint32(b.offsets, uint32(len(b.records)))
+	b.records = cache.CodecFor[record]().Append(b.records, &d.record)
 }
 
 // A cursor is where a term's next posting and next position go.
@@ -114,8 +114,8 @@ type cursor struct{ posting, position, last int32 }
 
 func (b *builder) segment() *segment {
 	blocks, dictionary, cursors, postingsSize := b.dictionary()
-	b.vocabulary, b.tallies = words.Vocabulary{}, nil // make room for the postings
-	sections := [...][]byte{b.stats, le.AppendUint32(b.offsets, uint32(len(b.records.Data))), b.records.Data, dictionary, nil}
+	b.terms, b.tallies = words.StemTable{}, nil // make room for the postings
+	sections := [...][]byte{b.stats, le.AppendUint32(b.offsets, uint32(len(b.records))), b.records, dictionary, nil}
 	var header cache.Encoder
 	header.Uint64(rand.Uint64())
 	header.Texts(b.folders)
@@ -138,7 +138,7 @@ func (b *builder) segment() *segment {
 
 // dictionary sorts the terms and allots each its room among the postings.
 func (b *builder) dictionary() (blocks, dictionary []byte, cursors []cursor, size int) {
-	stems := b.vocabulary.Stems
+	stems := b.terms.Stems
 	order := make([]int32, len(stems))
 	for term := range order {
 		order[term] = int32(term)

@@ -144,7 +144,7 @@ func TestOneEditReadsOneLessonAndKeepsTheLargeSegments(t *testing.T) {
 	if after, err := os.Stat(large); err != nil || !os.SameFile(before, after) {
 		t.Errorf("the large segment was written again: %v", err)
 	}
-	if files, _ := filepath.Glob(filepath.Join(f.cached.CacheDir(), "*")); len(files) > 2*crowd+2 {
+	if files, _ := filepath.Glob(filepath.Join(f.cached.CacheDir(), "*")); len(files) > 2*mergeFactor+2 {
 		t.Errorf("small segments pile up: %q", files)
 	}
 }

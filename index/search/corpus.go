@@ -1,8 +1,8 @@
 package search
 
 import (
-	"bytes"
 	"cmp"
+	"reflect"
 	"slices"
 	"strconv"
 	"strings"
@@ -12,11 +12,29 @@ import (
 	"memo/memory/stamp"
 )
 
-// manifestName is the small cache file that says which segments make up the
-// index, which of their documents are dead, and which listing they describe.
-const manifestName = "search"
+// A manifest says which segments make up the index and which folders they describe. It is
+// saved under the stamp of the listing that the index covers in full.
+type manifest struct {
+	folders  []folderEntry
+	segments []segmentEntry
+}
 
-func slotName(slot int) string { return manifestName + "-" + strconv.Itoa(slot) }
+type folderEntry struct {
+	path  string
+	stamp stamp.Stamp
+}
+
+type segmentEntry struct {
+	slot       int
+	id         uint64
+	tombstones []int
+}
+
+func manifestOf(store *memory.Store) cache.Keyed[manifest] {
+	return cache.Keyed[manifest]{Dir: cache.Of(store), Name: "search"}
+}
+
+func slotName(slot int) string { return "search-" + strconv.Itoa(slot) }
 
 // A corpus is the live documents of all segments, numbered across them.
 type corpus struct {
@@ -27,29 +45,28 @@ type corpus struct {
 	// documents are known to describe in full.
 	covered  stamp.Stamp
 	folders  map[string]stamp.Stamp
-	manifest []byte // as last loaded or saved
 	unread   []error
-	wary     bool // the cache has given back damage, so new segments stay in memory
+	inMemory bool // the cache has given back damage, so new segments stay in memory
 
-	size               int // of the numbering, dead documents included
+	saved    manifest // as last loaded or saved
+	savedKey stamp.Stamp
+
+	size               int // of the numbering, deleted documents included
 	live               int
 	meanHead, meanBody float64
 }
 
 func load(store *memory.Store, listing *memory.Listing) *corpus {
-	c := &corpus{store: store, listing: listing, folders: map[string]stamp.Stamp{}}
-	c.manifest = cache.Of(store).Load(manifestName)
-	d := cache.NewDecoder(c.manifest)
-	c.covered = d.Stamp()
-	for range d.Count() {
-		folder := d.Text()
-		c.folders[folder] = d.Stamp()
+	saved, key := manifestOf(store).Load()
+	c := &corpus{store: store, listing: listing, covered: key, folders: map[string]stamp.Stamp{}, saved: saved, savedKey: key}
+	for _, folder := range saved.folders {
+		c.folders[folder.path] = folder.stamp
 	}
-	for range d.Count() {
-		s := c.open(d.Int(), d.Uint64())
-		for range d.Count() {
-			if doc := d.Int(); !s.damaged {
-				s.dead[doc] = true
+	for _, entry := range saved.segments {
+		s := c.open(entry.slot, entry.id)
+		if !s.damaged {
+			for _, doc := range entry.tombstones {
+				s.deleted[doc] = true
 			}
 		}
 		c.segments = append(c.segments, s)
@@ -57,28 +74,24 @@ func load(store *memory.Store, listing *memory.Listing) *corpus {
 	return c
 }
 
+// saveManifest writes nothing if nothing has changed, as when a file stays unreadable.
 func (c *corpus) saveManifest() {
-	var e cache.Encoder
-	e.Stamp(c.covered)
-	e.Int(len(c.listing.Folders))
+	var m manifest
 	for _, folder := range c.listing.Folders {
-		e.Text(folder.Path)
-		e.Stamp(c.folders[folder.Path])
+		m.folders = append(m.folders, folderEntry{folder.Path, c.folders[folder.Path]})
 	}
-	e.Int(len(c.segments))
 	for _, s := range c.segments {
-		e.Int(s.slot)
-		e.Uint64(s.id)
-		e.Int(len(s.dead) - s.live())
-		for doc, dead := range s.dead {
-			if dead {
-				e.Int(doc)
+		entry := segmentEntry{slot: s.slot, id: s.id}
+		for doc, deleted := range s.deleted {
+			if deleted {
+				entry.tombstones = append(entry.tombstones, doc)
 			}
 		}
+		m.segments = append(m.segments, entry)
 	}
-	if !bytes.Equal(e.Data, c.manifest) {
-		c.manifest = e.Data
-		cache.Of(c.store).Save(manifestName, e.Data)
+	if c.covered != c.savedKey || !reflect.DeepEqual(m, c.saved) {
+		c.saved, c.savedKey = m, c.covered
+		manifestOf(c.store).Save(c.covered, &m)
 	}
 }
 
@@ -91,7 +104,7 @@ func (c *corpus) keep(s *segment) {
 	s.slot = slot
 	c.segments = append(c.segments, s)
 	cache.Of(c.store).Save(slotName(slot), s.data)
-	if saved := c.open(slot, s.id); saved.damaged || c.wary {
+	if saved := c.open(slot, s.id); saved.damaged || c.inMemory {
 		saved.close()
 	} else {
 		*s = *saved // so that memory does not grow with the store
@@ -115,8 +128,8 @@ func (c *corpus) drop(chosen func(*segment) bool) {
 		if s.damaged { // it may not know its folders
 			clear(c.folders)
 		}
-		for doc, dead := range s.dead {
-			if !dead {
+		for doc, deleted := range s.deleted {
+			if !deleted {
 				delete(c.folders, s.folders[s.docStats(doc).folder])
 			}
 		}
@@ -148,9 +161,9 @@ func (c *corpus) measure() {
 	lessons, head, body := 0, 0, 0
 	for _, s := range c.segments {
 		s.base = c.size
-		c.size += len(s.dead)
-		for doc, dead := range s.dead {
-			if dead {
+		c.size += len(s.deleted)
+		for doc, deleted := range s.deleted {
+			if deleted {
 				continue
 			}
 			c.live++
@@ -159,7 +172,7 @@ func (c *corpus) measure() {
 			}
 		}
 	}
-	// One imagined lesson of the usual size steadies the means of a small store.
+	// One imagined lesson of the usual size smooths the means of a small store.
 	const usualHead, usualBody = 16, 200
 	c.meanHead = float64(head+usualHead) / float64(lessons+1)
 	c.meanBody = float64(body+usualBody) / float64(lessons+1)

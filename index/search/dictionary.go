@@ -92,20 +92,20 @@ const (
 	inBody = 5
 )
 
-// A wordList is the live documents that have one term.
-type wordList struct {
+// A postingList is the live documents that have one term.
+type postingList struct {
 	term     string
 	segments []postings
 	count    int
 	inHeads  int // how many of them have it in their head
 }
 
-func (c *corpus) list(term string) wordList {
-	list := wordList{term: term}
+func (c *corpus) list(term string) postingList {
+	list := postingList{term: term}
 	for _, s := range c.segments {
 		p := s.postings(term)
 		for i := range p.len() {
-			if doc, head, _ := p.at(i); !s.dead[doc] {
+			if doc, head, _ := p.at(i); !s.deleted[doc] {
 				list.count++
 				list.inHeads += min(head, 1)
 			}
@@ -118,10 +118,10 @@ func (c *corpus) list(term string) wordList {
 }
 
 // each visits the live documents of the list, with how often each has the term.
-func (l wordList) each(visit func(r ref, count int)) {
+func (l postingList) each(visit func(r ref, count int)) {
 	for _, p := range l.segments {
 		for i := range p.len() {
-			if doc, head, body := p.at(i); !p.dead[doc] {
+			if doc, head, body := p.at(i); !p.deleted[doc] {
 				visit(ref{p.segment, doc}, head+body)
 			}
 		}
@@ -129,7 +129,7 @@ func (l wordList) each(visit func(r ref, count int)) {
 }
 
 // termsFrom returns the terms that start with prefix and are wanted, sorted.
-// Some may be in dead documents only.
+// Some may be in deleted documents only.
 func (c *corpus) termsFrom(prefix string, wanted func(term []byte) bool) []string {
 	var terms []string
 	for _, s := range c.segments {
@@ -144,7 +144,7 @@ func (c *corpus) termsFrom(prefix string, wanted func(term []byte) bool) []strin
 	return slices.Compact(terms)
 }
 
-// hasPrefix reports whether any term, even of a dead document, starts with prefix.
+// hasPrefix reports whether any term, even of a deleted document, starts with prefix.
 func (c *corpus) hasPrefix(prefix string) (found bool) {
 	for i := 0; i < len(c.segments) && !found; i++ {
 		c.segments[i].scan(prefix, func(entry) bool {

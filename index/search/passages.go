@@ -5,15 +5,16 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"memo/internal/english"
 	"memo/internal/shell"
 )
 
 // A passage is a part of a cue that is short enough to be about one thing. A
 // pasted page as a whole shares many words with every lesson.
 type passage struct {
-	text   string
-	weight float64
-	doubt  float64 // the confidence that its best lesson must exceed
+	text      string
+	weight    float64
+	threshold float64 // the confidence that its best lesson must exceed
 }
 
 const (
@@ -27,10 +28,10 @@ const (
 // Each further passage is a further chance of a false match, and the middle of a
 // long prompt is more often pasted than typed.
 const (
-	edgeDoubt    = 1.2
-	middleDoubt  = 5.0
-	failureDoubt = 3.5
-	middleWeight = 0.7
+	edgeThreshold    = 1.2
+	middleThreshold  = 5.0
+	failureThreshold = 3.5
+	middleWeight     = 0.7
 )
 
 // taskPassages returns a short task whole. Of a long one it returns the opening and
@@ -47,15 +48,15 @@ func taskPassages(task string) []passage {
 	parts := paragraphs(task)
 	last := len(parts) - 1
 	if last < 1 {
-		return []passage{{clip(task), 1, edgeDoubt}}
+		return []passage{{clip(task), 1, edgeThreshold}}
 	}
-	passages := []passage{{parts[0], 1, edgeDoubt}, {parts[last], 1, edgeDoubt}}
+	passages := []passage{{parts[0], 1, edgeThreshold}, {parts[last], 1, edgeThreshold}}
 	middle := errorLines(strings.Join(parts[1:last], "\n"))
 	if len(middle) == 0 {
 		middle = parts[1:min(last, 1+maxMiddleParts)]
 	}
 	for _, text := range middle {
-		passages = append(passages, passage{text, middleWeight, middleDoubt})
+		passages = append(passages, passage{text, middleWeight, middleThreshold})
 	}
 	return passages
 }
@@ -93,7 +94,7 @@ func failurePassages(output string) []passage {
 	}
 	var passages []passage
 	for _, line := range chosen {
-		passages = append(passages, passage{line, 1, failureDoubt})
+		passages = append(passages, passage{line, 1, failureThreshold})
 	}
 	return passages
 }
@@ -123,10 +124,22 @@ func clip(text string) string {
 	for end > longestPassage-utf8.UTFMax && !utf8.RuneStart(text[end]) {
 		end--
 	}
-	for _, stop := range [...]string{". ", "。", " "} {
-		if at := strings.LastIndex(text[:end], stop); at > end/2 {
-			return text[:at+len(stop)]
+	for _, at := range [...]int{lastSentence(text[:end]), strings.LastIndexByte(text[:end], ' ') + 1} {
+		if at > end/2 {
+			return text[:at]
 		}
 	}
 	return text[:end]
+}
+
+// lastSentence returns where the last sentence of a text starts, after any list marker
+// and before any emphasis.
+func lastSentence(text string) (start int) {
+	for at := range english.Sentences(text) {
+		start = len(strings.TrimRight(text[:at], `*"`))
+	}
+	if start > 0 && strings.HasPrefix(text[start:], "- ") {
+		return start + len("- ")
+	}
+	return start
 }

@@ -23,10 +23,10 @@ const reranked = 30
 // A candidate is a document with what it has of a query.
 type candidate struct {
 	ref
-	score float64
-	found []occurrence // of each term, if it was found by words
-	match Match
-	marks []string // the terms and file names to look for in its text
+	score      float64
+	found      []occurrence // of each term, if it was found by words
+	match      Match
+	highlights []string // the terms and file names to look for in its text
 }
 
 func byRank(a, b candidate) int {
@@ -50,7 +50,7 @@ func (c *corpus) weights(scope Scope) []float32 {
 				byFolder[i] = 1
 			}
 		}
-		for doc := range s.dead {
+		for doc := range s.deleted {
 			stats := s.docStats(doc)
 			if weights[s.base+doc] = byFolder[stats.folder]; stats.note {
 				weights[s.base+doc] *= noteWeight
@@ -93,7 +93,7 @@ func (c *corpus) scores(terms []term) []float32 {
 			for _, p := range f.segments {
 				for i := range p.len() {
 					doc, head, body := p.at(i)
-					if p.dead[doc] {
+					if p.deleted[doc] {
 						continue
 					}
 					score := float32(f.weight * c.strength(p.docStats(doc), head, body))
@@ -129,7 +129,7 @@ func (c *corpus) best(scores, weights []float32, n int) (best []candidate, match
 		}
 	}
 	for _, s := range c.segments {
-		for doc := range s.dead {
+		for doc := range s.deleted {
 			score := float64(scores[s.base+doc] * weights[s.base+doc])
 			if score == 0 {
 				continue
@@ -191,10 +191,10 @@ func (c *candidate) describe(terms []term, found []occurrence) {
 	for i, t := range terms {
 		form := found[i].form
 		if form != nil {
-			c.marks = append(c.marks, form.term)
+			c.highlights = append(c.highlights, form.term)
 		}
 		switch {
-		case t.bonus:
+		case t.compound:
 		case form == nil:
 			if c.match == All {
 				c.match = Some

@@ -17,9 +17,9 @@ type reader struct {
 	store   *memory.Store
 	indexes map[*memory.Folder]func() parsedIndex
 
-	mu     sync.Mutex
-	failed map[string]error // by path
-	spoilt map[*memory.Folder]bool
+	mu         sync.Mutex
+	failed     map[string]error        // by path
+	incomplete map[*memory.Folder]bool // those with a file that failed
 }
 
 type parsedIndex struct {
@@ -28,7 +28,7 @@ type parsedIndex struct {
 }
 
 func newReader(store *memory.Store, listing *memory.Listing) *reader {
-	r := &reader{store: store, indexes: map[*memory.Folder]func() parsedIndex{}, failed: map[string]error{}, spoilt: map[*memory.Folder]bool{}}
+	r := &reader{store: store, indexes: map[*memory.Folder]func() parsedIndex{}, failed: map[string]error{}, incomplete: map[*memory.Folder]bool{}}
 	for _, folder := range listing.Folders {
 		r.indexes[folder] = sync.OnceValue(func() parsedIndex { return r.parseIndex(folder) })
 	}
@@ -38,11 +38,11 @@ func newReader(store *memory.Store, listing *memory.Listing) *reader {
 func (r *reader) fail(file memory.File, err error) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.failed[file.Path()], r.spoilt[file.Folder] = err, true
+	r.failed[file.Path()], r.incomplete[file.Folder] = err, true
 }
 
 func (r *reader) failedIn(folder *memory.Folder) bool {
-	return r.spoilt[folder] || r.spoilt[folder.Owner()]
+	return r.incomplete[folder] || r.incomplete[folder.Owner()]
 }
 
 func (r *reader) failures() []error {
@@ -129,16 +129,12 @@ func (r *reader) documents(s source) []document {
 		return nil
 	}
 	return []document{{
-		record: record{
-			file: s.file.Name, stamp: s.stamp, start: lesson.BodyStart, end: len(lesson.Text),
-			name: lesson.Name, description: lesson.Description, kind: lesson.Type, date: lesson.Date,
-			pinned: lesson.Pinned, paths: lesson.Paths, commands: lesson.Commands,
-		},
+		record: record{file: s.file.Name, stamp: s.stamp, start: lesson.BodyStart, end: len(lesson.Text), Header: lesson.Header},
 		folder: s.file.Folder.Path,
 		head:   lesson.Description,
 		titles: slices.Concat([]string{lesson.Name, memory.Stem(s.file.Name), s.hook}, lesson.Field("tags").List()),
 		body:   slices.Concat([]string{lesson.Body()}, lesson.Paths, lesson.Commands),
-		keys:   append(tieKeys(lesson), key(typeKey, lesson.Type)),
+		keys:   append(referenceKeys(lesson), key(typeKey, lesson.Type)),
 	}}
 }
 
@@ -148,7 +144,7 @@ func (r *reader) notes(s source) []document {
 		docs = append(docs, document{
 			record: record{
 				file: s.file.Name, stamp: s.stamp, line: note.Line, start: note.Start, end: note.End,
-				name: memory.Stem(s.file.Name), description: note.Summary(),
+				Header: memory.Header{Name: memory.Stem(s.file.Name), Description: note.Summary()},
 			},
 			folder: s.file.Folder.Path,
 			head:   note.Heading,

@@ -32,8 +32,8 @@ type Command struct {
 	Runs func(prefix string) bool
 }
 
-// Recall returns the lessons that apply to a piece of work: those tied to its files
-// or its command, and those that its words make likely. Its scores are relative
+// Recall returns the lessons that apply to a piece of work: those that refer to its
+// files or its command, and those that its words make likely. Its scores are relative
 // to that of a word found once in one lesson.
 func Recall(ctx context.Context, store *memory.Store, listing *memory.Listing, cue Cue) (Result, error) {
 	return answer(ctx, store, listing, func(c *corpus) Result {
@@ -49,33 +49,33 @@ func Recall(ctx context.Context, store *memory.Store, listing *memory.Listing, c
 
 func (c *corpus) recall(cue Cue) []candidate {
 	weights := c.weights(cue.Scope)
-	unit := c.rarity(1)
+	unit := c.idf(1)
 	found := map[ref]candidate{}
-	tie := func(r ref, score float64, mark string) {
+	offer := func(r ref, score float64, highlight string) {
 		if weight := weights[r.base+r.doc]; weight > 0 {
 			one := found[r]
 			score *= float64(weight)
-			// The strongest tie counts in full, and the others a little.
-			found[r] = candidate{ref: r, match: All, marks: append(one.marks, mark), score: max(one.score, score) + min(one.score, score)/10}
+			// The strongest reference counts in full, and the others a little.
+			found[r] = candidate{ref: r, match: All, highlights: append(one.highlights, highlight), score: max(one.score, score) + min(one.score, score)/10}
 		}
 	}
 	if len(cue.Files) > 0 {
-		c.tiedToFiles(cue.Files, tie)
+		c.referringToFiles(cue.Files, offer)
 	}
-	c.tiedToCommand(cue.Command, tie)
+	c.referringToCommand(cue.Command, offer)
 
-	ties := maps.Clone(found)
+	referring := maps.Clone(found)
 	for _, p := range append(taskPassages(cue.Task), failurePassages(cue.Failure)...) {
 		terms := c.promptTerms(p.text)
 		ranked, _ := c.rank(terms, weights, reranked)
-		applies := len(ranked) > 0 && c.confidence(terms, ranked[0]) > p.doubt
+		applies := len(ranked) > 0 && c.confidence(terms, ranked[0]) > p.threshold
 		for i, one := range ranked {
-			tied, isTied := ties[one.ref]
-			if !isTied && (!applies || i >= MaxRecalled || one.score < weakestShare*ranked[0].score) {
+			byReference, refers := referring[one.ref]
+			if !refers && (!applies || i >= MaxRecalled || one.score < weakestShare*ranked[0].score) {
 				continue
 			}
-			if one.score = tied.score + p.weight*one.score/unit; isTied {
-				one.match, one.marks = All, append(one.marks, tied.marks...)
+			if one.score = byReference.score + p.weight*one.score/unit; refers {
+				one.match, one.highlights = All, append(one.highlights, byReference.highlights...)
 			}
 			if one.score > found[one.ref].score {
 				found[one.ref] = one

@@ -16,8 +16,8 @@ const (
 	// Each segment costs a query a few reads, and its builder about 6 KB a lesson,
 	// which keeps a cold run under 60 MB.
 	largestSegment = 2048
-	// So many small segments of about one size are read again as one.
-	crowd = 4
+	// mergeFactor is how many small segments of about one size are read again as one.
+	mergeFactor = 4
 	// A batch is parsed on all processors, and is all in memory at once.
 	batchSize = 64
 	// savingTime is kept back from a deadline to save what has been read.
@@ -38,18 +38,18 @@ func (c *corpus) refresh(ctx context.Context) error {
 	if c.covered.Same(c.listing.Stamp) {
 		return nil
 	}
-	deadline, hurried := ctx.Deadline()
-	if hurried {
+	deadline, hasDeadline := ctx.Deadline()
+	if hasDeadline {
 		var cancel context.CancelFunc
 		ctx, cancel = context.WithDeadline(ctx, deadline.Add(-min(savingTime, time.Until(deadline)/2)))
 		defer cancel()
 	}
 	c.covered, c.unread = stamp.Unsettled, nil
 	reader := newReader(c.store, c.listing)
-	missing := c.strike(reader)
-	if wasteful := c.wasteful(hurried); len(wasteful) > 0 {
-		c.drop(func(s *segment) bool { return slices.Contains(wasteful, s) })
-		missing = c.strike(reader)
+	missing := c.tombstone(reader)
+	if merged := c.toMerge(hasDeadline); len(merged) > 0 {
+		c.drop(func(s *segment) bool { return slices.Contains(merged, s) })
+		missing = c.tombstone(reader)
 	}
 	// Each segment is saved as it is finished, so that even a run that is killed
 	// leaves less for the next.
@@ -104,9 +104,9 @@ func folderStamp(folder *memory.Folder) stamp.Stamp {
 	return folder.Stamp
 }
 
-// strike marks the documents of changed files dead, and returns the files that
+// tombstone highlights the documents of changed files deleted, and returns the files that
 // have no live document, in order.
-func (c *corpus) strike(reader *reader) []source {
+func (c *corpus) tombstone(reader *reader) []source {
 	changed := map[string][]ref{}
 	var folders []*memory.Folder
 	for _, folder := range c.listing.Folders {
@@ -121,9 +121,9 @@ func (c *corpus) strike(reader *reader) []source {
 			_, same := c.folders[folder]
 			stale[i] = !same || c.listing.Folder(folder) == nil
 		}
-		for doc, dead := range s.dead {
-			if folder := s.docStats(doc).folder; !dead && stale[folder] {
-				s.dead[doc] = true // until its file is found unchanged
+		for doc, deleted := range s.deleted {
+			if folder := s.docStats(doc).folder; !deleted && stale[folder] {
+				s.deleted[doc] = true // until its file is found unchanged
 				changed[s.folders[folder]] = append(changed[s.folders[folder]], ref{s, doc})
 			}
 		}
@@ -131,20 +131,20 @@ func (c *corpus) strike(reader *reader) []source {
 	sources := make([][]source, len(folders))
 	parallel.Each(len(folders), func(i int) { sources[i] = reader.sources(folders[i]) })
 	for i, folder := range folders {
-		sources[i] = revive(changed[folder.Path], sources[i])
+		sources[i] = undelete(changed[folder.Path], sources[i])
 	}
 	return slices.Concat(sources...)
 }
 
-// revive brings back the documents whose sources are unchanged, and returns the
+// undelete lifts the tombstones of the documents whose sources are unchanged, and returns the
 // other sources.
-func revive(docs []ref, sources []source) []source {
+func undelete(docs []ref, sources []source) []source {
 	indexed := make([]bool, len(sources))
 	for _, r := range docs {
 		record := r.record(r.doc)
 		i, found := slices.BinarySearchFunc(sources, record.file, func(s source, name string) int { return strings.Compare(s.file.Name, name) })
 		if found && sources[i].stamp.Same(record.stamp) {
-			r.dead[r.doc], indexed[i] = false, true
+			r.deleted[r.doc], indexed[i] = false, true
 		}
 	}
 	missing := sources[:0]
@@ -156,27 +156,27 @@ func revive(docs []ref, sources []source) []source {
 	return missing
 }
 
-// wasteful returns the segments that are mostly dead or one of a crowd of small
-// ones. Sizes go in steps of eight, so a file is read again only a few times.
-// In a hurry only the smallest count, or the tidying could outlast every call.
-func (c *corpus) wasteful(hurried bool) []*segment {
-	var wasteful []*segment
-	var bySize [3][]*segment // under 8, 64 and 512 documents
+// toMerge returns the segments that are mostly deleted, and those of a tier that has
+// mergeFactor or more. Tiers grow eightfold, so a file is read again only a few times.
+// Under a deadline only the smallest count, or merging could outlast every call.
+func (c *corpus) toMerge(hasDeadline bool) []*segment {
+	var merged []*segment
+	var tiers [3][]*segment // under 8, 64 and 512 documents
 	for _, s := range c.segments {
 		live := s.live()
-		if hurried && live >= batchSize {
+		if hasDeadline && live >= batchSize {
 			continue
 		}
-		if step := (bits.Len(uint(live)) - 1) / 3; live*2 < len(s.dead) {
-			wasteful = append(wasteful, s)
-		} else if step < len(bySize) {
-			bySize[step] = append(bySize[step], s)
+		if tier := (bits.Len(uint(live)) - 1) / 3; live*2 < len(s.deleted) {
+			merged = append(merged, s)
+		} else if tier < len(tiers) {
+			tiers[tier] = append(tiers[tier], s)
 		}
 	}
-	for _, alike := range bySize {
-		if len(alike) >= crowd {
-			wasteful = append(wasteful, alike...)
+	for _, tier := range tiers {
+		if len(tier) >= mergeFactor {
+			merged = append(merged, tier...)
 		}
 	}
-	return wasteful
+	return merged
 }

@@ -5,14 +5,13 @@
 //
 // Both use an inverted index that is kept in the store's cache and checked against
 // the listing on every call, so their answers are those that reading every file
-// would give. The index is a set of immutable segments: a changed file is struck
-// from its segment and read into a new, small one.
+// would give. The index is a set of immutable segments: a changed file gets a
+// tombstone in its segment and is read into a new, small one.
 package search
 
 import (
 	"context"
 	"errors"
-	"time"
 
 	"memo/memory"
 )
@@ -26,7 +25,7 @@ type Match string
 
 // The kinds of match.
 const (
-	All   Match = "all"   // it has every word, or is tied to the file or command
+	All   Match = "all"   // it has every word, or refers to the file or command
 	Some  Match = "some"  // it lacks at least one word
 	Fuzzy Match = "fuzzy" // a word was taken for a typo, an abbreviation or a synonym
 )
@@ -34,16 +33,12 @@ const (
 // A Hit is a lesson, or a note in an index. Secrets in its Snippet are masked;
 // its other text is as written.
 type Hit struct {
-	File        memory.File
-	Line        int // where a note starts; 0 for a lesson
-	Name        string
-	Description string
-	Type        string
-	Date        time.Time
-	Pinned      bool
-	Score       float64 // comparable only within one Result
-	Match       Match
-	Snippet     string // the passage that fits best, on one line
+	memory.Header
+	File    memory.File
+	Line    int     // where a note starts; 0 for a lesson
+	Score   float64 // comparable only within one Result
+	Match   Match
+	Snippet string // the passage that fits best, on one line
 }
 
 // A Result is the best hits, best first.
@@ -92,6 +87,6 @@ func answer(ctx context.Context, store *memory.Store, listing *memory.Listing, a
 			result.Unread = c.unread
 			return result, nil
 		}
-		c.wary = true
+		c.inMemory = true
 	}
 }

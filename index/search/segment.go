@@ -2,9 +2,9 @@ package search
 
 import (
 	"encoding/binary"
-	"time"
 
 	"memo/internal/cache"
+	"memo/memory"
 	"memo/memory/stamp"
 )
 
@@ -30,10 +30,10 @@ var le = binary.LittleEndian
 // A segment is an immutable inverted index of some documents, in the order of
 // their folders and names. It reads from its cache file only what is asked for.
 type segment struct {
-	slot int    // names its cache file
-	id   uint64 // tells it from whatever another process has saved in that slot
-	dead []bool // the documents whose files have changed since
-	base int    // the number of its first document in the corpus
+	slot    int    // names its cache file
+	id      uint64 // tells it from whatever another process has saved in that slot
+	deleted []bool // a tombstone for each document whose file has changed since
+	base    int    // the number of its first document in the corpus
 
 	folders  []string
 	blocks   []byte // the table of the dictionary's blocks
@@ -52,36 +52,18 @@ type record struct {
 	stamp stamp.Stamp // covers the file and the lesson's hook
 	line  int         // 0 for a lesson
 	// start and end bound the body in the file's text.
-	start, end              int
-	name, description, kind string
-	date                    time.Time
-	pinned                  bool
-	paths, commands         []string
+	start, end int
+	memory.Header
 }
 
-func (r *record) encode(e *cache.Encoder) {
-	e.Text(r.file)
-	e.Stamp(r.stamp)
-	e.Int(r.line)
-	e.Int(r.start)
-	e.Int(r.end)
-	e.Text(r.name)
-	e.Text(r.description)
-	e.Text(r.kind)
-	e.Time(r.date)
-	e.Bool(r.pinned)
-	e.Texts(r.paths)
-	e.Texts(r.commands)
-}
-
-func (s *segment) record(doc int) record {
+func (s *segment) record(doc int) (r record) {
 	offsets := s.read(s.sections[offsetsSection]+doc*offsetSize, 2*offsetSize)
 	if offsets == nil {
-		return record{}
+		return r
 	}
 	start, end := int(le.Uint32(offsets)), int(le.Uint32(offsets[offsetSize:]))
-	d := cache.NewDecoder(s.read(s.sections[recordsSection]+start, end-start))
-	return record{d.Text(), d.Stamp(), d.Int(), d.Int(), d.Int(), d.Text(), d.Text(), d.Text(), d.Time(), d.Bool(), d.Texts(), d.Texts()}
+	cache.CodecFor[record]().Unmarshal(s.read(s.sections[recordsSection]+start, end-start), &r)
+	return r
 }
 
 // docStats is what ranking needs of every document.
@@ -98,8 +80,8 @@ func (s *segment) docStats(doc int) docStats {
 
 func (s *segment) live() int {
 	count := 0
-	for _, dead := range s.dead {
-		if !dead {
+	for _, deleted := range s.deleted {
+		if !deleted {
 			count++
 		}
 	}
@@ -119,7 +101,7 @@ func (s *segment) readHeader() bool {
 		s.sections[i] = offsetSize + length + d.Int()
 	}
 	s.stats = s.read(s.sections[statsSection], s.sections[offsetsSection]-s.sections[statsSection])
-	s.dead = make([]bool, len(s.stats)/statsSize)
+	s.deleted = make([]bool, len(s.stats)/statsSize)
 	return !d.Failed() && !s.damaged
 }
 

@@ -27,10 +27,7 @@ func (c *corpus) hit(r ref) Hit {
 	if file.Folder == nil { // the record is damaged, so this answer will be thrown away
 		file.Folder = c.listing.Folders[0]
 	}
-	return Hit{
-		File: file, Line: record.line, Name: record.name, Description: record.description,
-		Type: record.kind, Date: record.date, Pinned: record.pinned,
-	}
+	return Hit{File: file, Line: record.line, Header: record.Header}
 }
 
 // hits reads the candidates' files for their snippets.
@@ -47,32 +44,32 @@ func (c *corpus) hits(ranked []candidate) []Hit {
 		// A file that has changed in the last instant is still a hit, with no snippet.
 		raw, _ := c.store.Bytes(hits[i].File)
 		if text, err := memory.DecodeText(raw); err == nil && records[i].end <= len(text) {
-			hits[i].Snippet = snippet(secret.Mask(text[records[i].start:records[i].end]), ranked[i].marks)
+			hits[i].Snippet = snippet(secret.Mask(text[records[i].start:records[i].end]), ranked[i].highlights)
 		}
 	})
 	return hits
 }
 
-// snippet returns the passage with the most of the marks, or else the opening.
-func snippet(text string, marks []string) string {
-	type sighting struct{ offset, mark int }
-	var mentions []sighting
+// snippet returns the passage with the most of the highlights, or else the opening.
+func snippet(text string, highlights []string) string {
+	type mention struct{ offset, highlight int }
+	var mentions []mention
 	words.Scan(text, func(word []byte, start, _ int, _ words.Kind) {
-		for i, mark := range marks {
-			if mayStem(word, mark) && (string(word) == mark || words.Stem(string(word)) == mark) {
-				mentions = append(mentions, sighting{start, i})
+		for i, highlight := range highlights {
+			if mayStem(word, highlight) && (string(word) == highlight || words.Stem(string(word)) == highlight) {
+				mentions = append(mentions, mention{start, i})
 			}
 		}
 	})
-	for i, mark := range marks {
-		if at := strings.Index(text, mark); at >= 0 && strings.Contains(mark, ".") { // a file's name
-			mentions = append(mentions, sighting{at, i})
+	for i, highlight := range highlights {
+		if at := strings.Index(text, highlight); at >= 0 && strings.Contains(highlight, ".") { // a file's name
+			mentions = append(mentions, mention{at, i})
 		}
 	}
-	slices.SortStableFunc(mentions, func(a, b sighting) int { return a.offset - b.offset })
+	slices.SortStableFunc(mentions, func(a, b mention) int { return a.offset - b.offset })
 
 	start, most := 0, 0
-	seen := make([]bool, len(marks))
+	seen := make([]bool, len(highlights))
 	for i, first := range mentions {
 		clear(seen)
 		distinct := 0
@@ -80,8 +77,8 @@ func snippet(text string, marks []string) string {
 			if next.offset-first.offset > snippetLength-snippetLead {
 				break
 			}
-			if !seen[next.mark] {
-				seen[next.mark] = true
+			if !seen[next.highlight] {
+				seen[next.highlight] = true
 				distinct++
 			}
 		}
@@ -116,17 +113,11 @@ func mayStem(word []byte, stem string) bool {
 }
 
 // opening returns where to start so as to show the word at offset, and whether
-// that is the start of a line or a sentence.
+// that is the start of a sentence.
 func opening(text string, offset int) (start int, whole bool) {
 	from := max(0, offset-snippetLead)
-	lead, start := text[from:offset], -1
-	for _, stop := range [...]string{"\n\n", "\n- ", ". ", ".\n", "。"} {
-		if at := strings.LastIndex(lead, stop); at >= 0 {
-			start = max(start, from+at+len(stop))
-		}
+	if at := lastSentence(text[from : offset+1]); at > 0 || from == 0 {
+		return from + at, true
 	}
-	if start >= 0 || from == 0 {
-		return max(start, 0), true
-	}
-	return from + strings.IndexAny(lead, " \n") + 1, false
+	return from + strings.IndexAny(text[from:offset], " \n") + 1, false
 }

@@ -10,14 +10,14 @@ import (
 )
 
 // What each kind of term counts for, beside 1 for a plain word as typed. The
-// figures here, in rank.go and in place.go are the middles of broad plateaus on the queries
+// figures here, in rank.go and in proximity.go are the middles of broad plateaus on the queries
 // described in docs/search.md.
 const (
 	everydayWeight = 0.6
 	pairWeight     = 0.5  // pairs of CJK characters overlap, so each character counts twice
 	joinedWeight   = 0.6  // an identifier as a whole, on top of its parts
 	spacedWeight   = 0.25 // an identifier or compound that was typed with spaces
-	relativeWeight = 0.5  // a synonym, or a longer word that an unknown one starts
+	relatedWeight  = 0.5  // a synonym, or a longer word that an unknown one starts
 	repairedWeight = 0.8
 )
 
@@ -33,13 +33,13 @@ type term struct {
 	word     string // folded, as typed
 	stem     string
 	weight   float64
-	bonus    bool // it is made of other terms, and is not asked for in itself
+	compound bool // it is made of other terms, and is not asked for in itself
 	everyday bool
 	forms    []form
 }
 
 type form struct {
-	wordList
+	postingList
 	origin origin
 	weight float64 // with the term's own weight and the form's rarity
 }
@@ -48,7 +48,7 @@ type origin uint8
 
 const (
 	typed origin = iota
-	relative
+	related
 	guessed
 )
 
@@ -66,7 +66,7 @@ func (c *corpus) terms(text string) []term {
 	add := func(t term) {
 		if len(terms) < maxTerms && !slices.ContainsFunc(terms, func(other term) bool { return other.stem == t.stem }) {
 			c.addForm(&t, t.stem, typed, 1)
-			if !t.bonus || t.known() {
+			if !t.compound || t.known() {
 				terms = append(terms, t)
 			}
 		}
@@ -87,12 +87,12 @@ func (c *corpus) terms(text string) []term {
 			t.weight *= everydayWeight
 		}
 		if token.Kind == words.Joined {
-			t.weight, t.bonus = joinedWeight, true
+			t.weight, t.compound = joinedWeight, true
 		}
 		add(t)
 	}
 	for i := range terms {
-		c.addRelatives(&terms[i])
+		c.addRelated(&terms[i])
 	}
 	spaced = spaced[:min(len(spaced), maxTerms)]
 	for i, compound := range spaced {
@@ -102,7 +102,7 @@ func (c *corpus) terms(text string) []term {
 			}
 			// The stemmer may take the last word for an ending, but must leave the others.
 			if stem := words.Stem(compound + next); strings.HasPrefix(stem, compound) {
-				add(term{word: compound + next, stem: stem, weight: spacedWeight, bonus: true})
+				add(term{word: compound + next, stem: stem, weight: spacedWeight, compound: true})
 			}
 			compound += next
 		}
@@ -120,8 +120,8 @@ func (c *corpus) addForm(t *term, indexed string, from origin, weight float64) b
 		return false
 	}
 	importance := c.importance(list)
-	if t.known() { // a rare relative of a common word says no more than the word
-		importance = min(importance, c.importance(t.forms[0].wordList))
+	if t.known() { // a rare synonym of a common word says no more than the word
+		importance = min(importance, c.importance(t.forms[0].postingList))
 	}
 	t.forms = append(t.forms, form{list, from, t.weight * weight * importance})
 	return true
@@ -129,22 +129,22 @@ func (c *corpus) addForm(t *term, indexed string, from origin, weight float64) b
 
 // importance is higher for a term that is rare, and for one that descriptions
 // use: that makes it a subject, not a word in passing.
-func (c *corpus) importance(list wordList) float64 {
+func (c *corpus) importance(list postingList) float64 {
 	const (
 		usualShare = 0.15 // of a term's documents that have it in their head
-		doubt      = 5    // documents' worth of belief in the usual share
+		priorDocs  = 5    // the weight of the usual share, in documents
 		emphasis   = 0.3
 	)
-	share := (float64(list.inHeads) + usualShare*doubt) / (float64(list.count) + doubt)
-	return c.rarity(list.count) * math.Pow(share/usualShare, emphasis)
+	share := (float64(list.inHeads) + usualShare*priorDocs) / (float64(list.count) + priorDocs)
+	return c.idf(list.count) * math.Pow(share/usualShare, emphasis)
 }
 
-// rarity is BM25's inverse document frequency. The store is counted with imagined
+// idf is BM25's inverse document frequency. The store is counted with a prior of
 // lessons on other subjects. Without them, the words of its main subject would be
 // worthless beside any word that one lesson happens to use in passing.
-func (c *corpus) rarity(count int) float64 {
-	const imagined = 300
-	return math.Log(1 + (float64(c.live+imagined-count)+0.5)/(float64(count)+0.5))
+func (c *corpus) idf(count int) float64 {
+	const priorLessons = 300
+	return math.Log(1 + (float64(c.live+priorLessons-count)+0.5)/(float64(count)+0.5))
 }
 
 func isASCII(word string) bool { return utf8.RuneCountInString(word) == len(word) }

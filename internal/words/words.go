@@ -6,7 +6,7 @@
 // become overlapping pairs of characters. Stems are English.
 //
 // [Tokens] splits a text, [IsStop] and [Stem] make terms of its words, and a
-// [Vocabulary] numbers the terms of many texts without allocating for each word.
+// [StemTable] numbers the terms of many texts without allocating for each word.
 package words
 
 import (

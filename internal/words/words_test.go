@@ -72,11 +72,11 @@ func FuzzScan(f *testing.F) {
 				t.Fatalf("bad token %+v", token)
 			}
 		}
-		var vocabulary words.Vocabulary
+		var table words.StemTable
 		var stems []string
 		words.Scan(text, func(word []byte, _, _ int, _ words.Kind) {
-			if number := vocabulary.Number(word); number != words.Stop {
-				stems = append(stems, vocabulary.Stems[number])
+			if number := table.Number(word); number != words.Stop {
+				stems = append(stems, table.Stems[number])
 			}
 		})
 		if want := terms(text); !slices.Equal(stems, want) {
@@ -87,9 +87,9 @@ func FuzzScan(f *testing.F) {
 
 func BenchmarkVocabulary(b *testing.B) {
 	text := strings.Repeat("Every worker wakes on the same tick — `internal/export/retry.go` calls sleepFlat(5). ", 25)
-	var vocabulary words.Vocabulary
+	var table words.StemTable
 	b.SetBytes(int64(len(text)))
 	for b.Loop() {
-		words.Scan(text, func(word []byte, _, _ int, _ words.Kind) { vocabulary.Number(word) })
+		words.Scan(text, func(word []byte, _, _ int, _ words.Kind) { table.Number(word) })
 	}
 }

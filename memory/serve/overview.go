@@ -37,12 +37,11 @@ type shelfLine struct {
 
 func (l shelfLine) hit() search.Hit {
 	if l.lesson == nil {
-		return search.Hit{File: *l.index, Line: l.line, Name: memory.Stem(l.index.Name), Description: l.text, Match: search.All}
+		return search.Hit{File: *l.index, Line: l.line, Header: memory.Header{Name: memory.Stem(l.index.Name), Description: l.text}, Match: search.All}
 	}
-	return search.Hit{
-		File: l.lesson.File, Name: l.lesson.Name, Description: cmp.Or(l.text, l.lesson.Description),
-		Type: l.lesson.Type, Date: l.lesson.Date, Pinned: l.lesson.Pinned, Match: search.All,
-	}
+	hit := search.Hit{File: l.lesson.File, Header: l.lesson.Header, Match: search.All}
+	hit.Description = cmp.Or(l.text, hit.Description)
+	return hit
 }
 
 // shortestLine is the fewest tokens that a line takes with the name of its folder.

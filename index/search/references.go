@@ -25,15 +25,15 @@ const (
 // key returns a short term that no text can hold, since it starts with a control character.
 func key(kind, value string) string { return kind + cache.Name(value) }
 
-// What ties count for, in the units of a rare word's score. One that the author
-// declared outranks any likeness of words.
+// What a lesson's reference to a file or a command counts for, in the units of a rare word's
+// score. One that the author declared outranks any likeness of words.
 const (
-	declaredTie = 20.0
-	citedTie    = 2.0
+	declaredScore = 20.0
+	citedScore    = 2.0
 )
 
-// tieKeys returns the keys by which a lesson is found for a file or a command.
-func tieKeys(lesson *memory.Lesson) []string {
+// referenceKeys returns the keys by which a lesson is found for a file or a command.
+func referenceKeys(lesson *memory.Lesson) []string {
 	keys := citedKeys(cite.Paths(lesson.Document))
 	for _, glob := range lesson.Paths {
 		first, _, _ := strings.Cut(pathglob.Base(pathglob.Anchor(glob)), "/")
@@ -69,9 +69,9 @@ func citedKeys(citations []cite.Citation) []string {
 	return keys
 }
 
-// tiedToFiles offers the lessons whose paths key covers one of the files, and
+// referringToFiles offers the lessons whose paths key covers one of the files, and
 // those that cite one.
-func (c *corpus) tiedToFiles(files []string, offer func(r ref, score float64, mark string)) {
+func (c *corpus) referringToFiles(files []string, offer func(r ref, score float64, highlight string)) {
 	segments := []string{"."}
 	for _, file := range files {
 		segments = append(segments, strings.Split(file, "/")...)
@@ -81,7 +81,7 @@ func (c *corpus) tiedToFiles(files []string, offer func(r ref, score float64, ma
 	for _, segment := range slices.Compact(segments) {
 		c.list(key(globKey, segment)).each(func(r ref, _ int) {
 			folder := c.listing.Folder(r.folderPath())
-			globs := r.record(r.doc).paths
+			globs := r.record(r.doc).Paths
 			list, narrowest := pathglob.Compile(globs...), 0
 			for _, file := range files {
 				inner := strings.TrimPrefix(file, folder.Root.Project+"/")
@@ -95,14 +95,14 @@ func (c *corpus) tiedToFiles(files []string, offer func(r ref, score float64, ma
 				}
 			}
 			if narrowest > 0 {
-				offer(r, declaredTie+math.Log(float64(narrowest)), "")
+				offer(r, declaredScore+math.Log(float64(narrowest)), "")
 			}
 		})
 	}
 }
 
 // citing offers the lessons that cite a file, the more strongly the more they dwell on it.
-func (c *corpus) citing(file string, offer func(r ref, score float64, mark string)) {
+func (c *corpus) citing(file string, offer func(r ref, score float64, highlight string)) {
 	base := path.Base(file)
 	for name, more := file, true; more; _, name, more = strings.Cut(name, "/") {
 		list := c.list(key(citedKey, name))
@@ -114,7 +114,7 @@ func (c *corpus) citing(file string, offer func(r ref, score float64, mark strin
 			certainty = 0.8
 		}
 		list.each(func(r ref, count int) {
-			offer(r, citedTie*certainty*c.strength(r.docStats(r.doc), 0, count), base)
+			offer(r, citedScore*certainty*c.strength(r.docStats(r.doc), 0, count), base)
 		})
 	}
 }
@@ -134,18 +134,18 @@ func isCommonName(name string) bool {
 	return !strings.Contains(name, ".") && name == strings.ToLower(name) // a word, or a folder
 }
 
-// tiedToCommand offers the lessons whose commands key covers a command.
-func (c *corpus) tiedToCommand(command Command, offer func(r ref, score float64, mark string)) {
+// referringToCommand offers the lessons whose commands key covers a command.
+func (c *corpus) referringToCommand(command Command, offer func(r ref, score float64, highlight string)) {
 	for _, program := range slices.Compact(slices.Sorted(slices.Values(command.Programs))) {
 		c.list(key(commandKey, program)).each(func(r ref, _ int) {
 			longest := 0
-			for _, prefix := range r.record(r.doc).commands {
+			for _, prefix := range r.record(r.doc).Commands {
 				if command.Runs(prefix) {
 					longest = max(longest, len(prefix))
 				}
 			}
 			if longest > 0 {
-				offer(r, declaredTie+math.Log(float64(longest)), "")
+				offer(r, declaredScore+math.Log(float64(longest)), "")
 			}
 		})
 	}

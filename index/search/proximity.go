@@ -18,7 +18,7 @@ const (
 func placement(terms []term, found []occurrence) (score float64) {
 	mentions := make([]mention, 0, 4*maxPositions)
 	for i, o := range found {
-		if o.form == nil || terms[i].bonus {
+		if o.form == nil || terms[i].compound {
 			continue
 		}
 		score += openingWeight * o.form.weight * openingLength / (openingLength + float64(le.Uint16(o.positions)))

@@ -16,10 +16,10 @@ import (
 
 const (
 	// Shorter words are one edit, or a few letters, from too many others.
-	shortestWidened = 4
-	// A relative is longer by no more than this: "config" and "configur".
+	shortestExpanded = 4
+	// A related term is longer by no more than this: "config" and "configur".
 	longestEnding = 4
-	// A word in more documents than this finds enough without its many relatives.
+	// A word in more documents than this finds enough without its many related terms.
 	commonWord = 50
 	// sahilm/fuzzy's score overflows on long patterns, and no abbreviation is long.
 	longestGuessed = 24
@@ -33,18 +33,18 @@ const (
 // words, not stems.
 const spelling = "\x05"
 
-// addRelatives adds t's synonyms and, if no document has t, the terms that start with it.
+// addRelated adds t's synonyms and, if no document has t, the terms that start with it.
 // Those of a known word are more often strangers: "list" and "listen", "mode" and "model".
-func (c *corpus) addRelatives(t *term) {
+func (c *corpus) addRelated(t *term) {
 	if t.weight < 1 || t.known() && t.forms[0].count > commonWord {
 		return
 	}
-	related := vocabulary.Synonyms(t.stem)
-	if !t.known() && len(t.stem) >= shortestWidened && isLetters(t.stem) {
-		related = append(related, c.termsFrom(t.stem, func(term []byte) bool { return len(term) <= len(t.stem)+longestEnding })...)
+	others := vocabulary.Synonyms(t.stem)
+	if !t.known() && len(t.stem) >= shortestExpanded && isLetters(t.stem) {
+		others = append(others, c.termsFrom(t.stem, func(term []byte) bool { return len(term) <= len(t.stem)+longestEnding })...)
 	}
-	for _, term := range related {
-		c.addForm(t, term, relative, relativeWeight)
+	for _, term := range others {
+		c.addForm(t, term, related, relatedWeight)
 	}
 }
 
@@ -75,30 +75,30 @@ func (t *term) guessable() bool {
 	return !t.known() && t.weight == 1 && len(t.word) > 2 && len(t.word) <= longestGuessed && isLetters(t.word)
 }
 
-// repair adds the terms that are one slip of the fingers from t, and start with its letter.
+// repair adds the terms that are one edit from t, and start with its letter.
 func (c *corpus) repair(t *term) bool {
-	meant := slips(t.word)
+	meant := oneEditFrom(t.word)
 	return c.addRepairs(t, c.termsFrom(t.word[:1], func(term []byte) bool { return meant[string(term)] }))
 }
 
-// repairInitial is repair for a slip in the first letter, which is rarer and dearer to find.
+// repairInitial is repair for a typo in the first letter, which is rarer and dearer to find.
 func (c *corpus) repairInitial(t *term) bool {
-	meant := slices.Sorted(maps.Keys(slips(t.word)))
+	meant := slices.Sorted(maps.Keys(oneEditFrom(t.word)))
 	return c.addRepairs(t, slices.DeleteFunc(meant, func(term string) bool { return term[0] == t.word[0] }))
 }
 
 func (c *corpus) addRepairs(t *term, repairs []string) (found bool) {
 	for _, term := range repairs {
-		t.forms = slices.DeleteFunc(t.forms, func(f form) bool { return f.term == term }) // taken for a mere relative
+		t.forms = slices.DeleteFunc(t.forms, func(f form) bool { return f.term == term }) // taken for a merely related term
 		found = c.addForm(t, term, guessed, repairedWeight) || found
 	}
 	return found
 }
 
-// slips returns the stems of the words that differ by a letter dropped, added,
+// oneEditFrom returns the stems of the words that differ by a letter dropped, added,
 // changed or swapped.
-func slips(word string) map[string]bool {
-	if len(word) < shortestWidened {
+func oneEditFrom(word string) map[string]bool {
+	if len(word) < shortestExpanded {
 		return nil
 	}
 	stems := map[string]bool{}
@@ -131,7 +131,7 @@ func (c *corpus) expand(t *term) bool {
 	slices.SortFunc(matches, func(a, b fuzzy.Match) int { return cmp.Or(b.Score-a.Score, a.Index-b.Index) })
 	added := 0
 	for _, match := range matches {
-		if added < maxExpansions && c.list(spelling+match.Str).count > 0 && c.addForm(t, words.Stem(match.Str), guessed, relativeWeight) {
+		if added < maxExpansions && c.list(spelling+match.Str).count > 0 && c.addForm(t, words.Stem(match.Str), guessed, relatedWeight) {
 			added++
 		}
 	}
