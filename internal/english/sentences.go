@@ -63,7 +63,7 @@ func sentenceMark(text string, at int) int {
 			return 1
 		}
 	case '\n':
-		if startsBlock(text[at+1:]) {
+		if StartsBlock(text[at+1:]) {
 			return 1
 		}
 	default:
@@ -115,8 +115,8 @@ func endsInItemNumber(text string) bool {
 	return len(line) < len(text) && (indent == "" || strings.HasSuffix(indent, "\n"))
 }
 
-// startsBlock reports whether a line is blank or opens a Markdown block.
-func startsBlock(line string) bool {
+// StartsBlock reports whether a line is blank or opens a Markdown block.
+func StartsBlock(line string) bool {
 	line = strings.TrimLeft(line, " \t")
 	return isListItem(line) || prefixLength(line, "\n", "\r", "# ", "##", "|", "```", "---") > 0
 }
@@ -137,7 +137,7 @@ func codeEnd(text string, at int) int {
 	run := func(from int) int { return len(text) - from - len(strings.TrimLeft(text[from:], "`")) }
 	opener := run(at)
 	for i := at + opener; i < min(len(text), at+longestCode); i++ {
-		if text[i] == '\n' && startsBlock(text[i+1:]) {
+		if text[i] == '\n' && StartsBlock(text[i+1:]) {
 			break
 		}
 		if text[i] == '`' {

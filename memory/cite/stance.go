@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"memo/internal/english"
+	"memo/internal/words"
 	"memo/memory"
 )
 
@@ -22,7 +24,7 @@ const (
 // those that merely have a word of removal nearby. The first test is narrow on
 // purpose: silencing paths on nearby words alone hides more rot than false alarms.
 func takeStance(doc *memory.Document, citations []Citation, reach int) []Citation {
-	obituaries := obituaries(doc)
+	removals := removalSections(doc)
 	kept := citations[:0]
 	for _, c := range citations {
 		before, after := around(doc.Text, c)
@@ -35,21 +37,21 @@ func takeStance(doc *memory.Document, citations []Citation, reach int) []Citatio
 		}
 		c.Disowned = c.Disowned || speaksOfRemoval(before[max(0, len(before)-reach):]) || speaksOfRemoval(after[:min(len(after), reach)])
 		c.Disowned = c.Disowned || c.Kind == Symbol && isAnecdote(before[max(0, len(before)-reach):])
-		if i, _ := slices.BinarySearchFunc(obituaries, c.Start, func(s memory.Span, at int) int { return cmp.Compare(s.End, at) }); i < len(obituaries) {
-			c.Disowned = c.Disowned || obituaries[i].Contains(c.Start)
+		if i, _ := slices.BinarySearchFunc(removals, c.Start, func(s memory.Span, at int) int { return cmp.Compare(s.End, at) }); i < len(removals) {
+			c.Disowned = c.Disowned || removals[i].Contains(c.Start)
 		}
 		kept = append(kept, c)
 	}
 	return kept
 }
 
-// obituaries returns the sections under headings such as "Deleted components".
-func obituaries(doc *memory.Document) []memory.Span {
+// removalSections returns the sections under headings such as "Deleted components".
+func removalSections(doc *memory.Document) []memory.Span {
 	var sections []memory.Span
 	open := false
 	for _, block := range doc.Outline().Blocks {
 		if block.Kind == memory.Heading {
-			if open = anyWord(block.In(doc.Text), isErasure); open {
+			if open = anyWord(block.In(doc.Text), func(_, word []byte) bool { return isErasure(string(word)) }); open {
 				sections = append(sections, block.Span)
 			}
 		} else if open {
@@ -66,13 +68,13 @@ func around(text string, c Citation) (before, after string) {
 		before, after = before[:len(before)-1], after[1:]
 	}
 	for i := len(before) - 1; i >= 0; i-- {
-		if before[i] == '\n' && startsBlock(before[i+1:]) {
+		if before[i] == '\n' && english.StartsBlock(before[i+1:]) {
 			before = before[i+1:]
 			break
 		}
 	}
 	for i := range len(after) {
-		if after[i] == '\n' && startsBlock(after[i+1:]) {
+		if after[i] == '\n' && english.StartsBlock(after[i+1:]) {
 			return before, after[:i]
 		}
 	}
@@ -120,11 +122,6 @@ func isOldSideOfArrow(before, after string) bool {
 	return found && !strings.HasPrefix(rest, " →") && !strings.HasSuffix(before, "→ ")
 }
 
-func startsBlock(line string) bool {
-	line = strings.TrimLeft(line, " \t")
-	return line != "" && (strings.IndexByte("\r\n-|#", line[0]) >= 0 || strings.HasPrefix(line, "* "))
-}
-
 func isStruckOut(before, after string) bool {
 	return strings.Count(before, "~~")%2 == 1 && strings.Contains(after, "~~")
 }
@@ -151,13 +148,14 @@ func followsDenial(before string) bool {
 	return false
 }
 
-// isAnecdote is true after "was" or "not" and in an example: the lesson's point stands
-// whatever became of the name.
+// isAnecdote is true after "was", a contrast such as "not" and in an example: the lesson's
+// point stands whatever became of the name.
 func isAnecdote(before string) bool {
+	all := english.Read(before)
+	last := all.At(len(all) - 1)
 	before = strings.ToLower(before)
-	return strings.HasSuffix(before, " was ") || strings.HasSuffix(before, "(was ") || strings.HasSuffix(before, " used to be ") ||
-		strings.HasSuffix(before, " not ") || strings.HasSuffix(before, "(not ") || strings.HasSuffix(before, " instead of ") ||
-		strings.Contains(before, "e.g.") || strings.Contains(before, "for example")
+	return strings.HasSuffix(before, strings.ToLower(last.Written)+" ") && (last.Is("was", "not") || last.Role == english.Contrast) ||
+		strings.HasSuffix(before, " used to be ") || strings.Contains(before, "e.g.") || strings.Contains(before, "for example")
 }
 
 // maxAsideWords is how many words may come between a name and "was removed",
@@ -169,39 +167,37 @@ const maxAsideWords = 4
 // happens to a file, not that it is gone.
 func precedesDenial(after string) bool {
 	var previous string
-	for words := 0; after != "" && words <= maxAsideWords+2; {
-		n := wordLength(after)
-		switch {
-		case after[0] == '`':
-			_, after, _ = strings.Cut(after[1:], "`")
-			continue
-		case after[0] == ';', strings.HasPrefix(after, ". "), strings.HasPrefix(after, ".\n"), strings.HasPrefix(after, "。"):
-			return false
-		case strings.HasPrefix(after, "删除"), strings.HasPrefix(after, "已删"), strings.HasPrefix(after, "已移除"):
-			return true
-		case n == 0:
-			after = after[1:]
-			continue
-		}
-		word := strings.ToLower(after[:n])
-		after = after[n:]
+	count := 0
+	for _, w := range restOfSentence(after) {
+		rest := after[w.End:]
 		isPast := previous == "was" || previous == "were" || previous == "been" || previous == "since"
 		switch {
-		case isAuxiliary(previous) && word == "gone", previous == "longer" && strings.HasPrefix(word, "exist"),
-			isPast && (isErasure(previous, word) || word == "renamed") && !strings.HasPrefix(after, " from"),
-			previous == "" && isErasure(previous, word) && (after == "" || strings.IndexByte(").,*\r\n", after[0]) >= 0):
+		case count > maxAsideWords+2:
+			return false
+		case w.Literal && strings.Count(after[:w.Start], "`")%2 == 1, w.Is("both", "all", "now", "fully", "later"):
+		case w.Is("删除", "已删", "已移"), isAuxiliary(previous) && w.Is("gone"), previous == "no longer" && strings.HasPrefix(w.Text, "exist"),
+			isPast && (isErasure(w.Text) || w.Is("renamed")) && !strings.HasPrefix(rest, " from"),
+			previous == "" && isErasure(w.Text) && (rest == "" || strings.IndexByte(").,*\r\n", rest[0]) >= 0):
 			return true
-		case word == "both" || word == "all" || word == "now" || word == "fully" || word == "later":
-		case isAuxiliary(previous) || word == "if" || word == "when" || word == "that" || word == "which":
-			if !isAuxiliary(word) { // the sentence has said something else of it
-				return false
-			}
-			fallthrough
-		default:
-			previous, words = word, words+1
+		case isAuxiliary(previous) && !isAuxiliary(w.Text), w.Is("if", "when", "that", "which"): // the sentence has said something else of it
+			return false
+		case w.Gap != "" || w.Identifier == "": // an identifier counts once
+			previous, count = w.Text, count+1
 		}
 	}
 	return false
+}
+
+// restOfSentence reads what follows a citation, up to a full stop or a semicolon.
+func restOfSentence(after string) english.Words {
+	after, _, _ = strings.Cut(after, ";")
+	for start, end := range english.Sentences(after) {
+		if !strings.ContainsAny(after[:start], ".。") {
+			return english.Read(after[:end])
+		}
+		break
+	}
+	return nil
 }
 
 func isAuxiliary(word string) bool {
@@ -212,7 +208,7 @@ func isAuxiliary(word string) bool {
 	return false
 }
 
-func isErasure(_, word string) bool {
+func isErasure(word string) bool {
 	return word == "removed" || word == "deleted" || word == "gone" || word == "retired"
 }
 
@@ -220,48 +216,33 @@ func speaksOfRemoval(text string) bool {
 	return anyWord(text, isRemoval) || hasIdeographicRemoval(text)
 }
 
-func isRemoval(previous, word string) bool {
-	switch word {
+func isRemoval(previous, word []byte) bool {
+	switch string(word) {
 	case "removal", "deletion", "dropped", "deprecated", "obsolete", "eliminated", "renamed", "moved",
 		"replaced", "replaces", "replacing", "superseded", "supersedes", "old", "former", "formerly", "previously":
 		return true
 	case "longer", "more":
-		return previous == "no"
+		return string(previous) == "no"
 	case "exist":
-		return previous == "not" || previous == "t" // doesn't
+		return words.IsNot(string(previous))
 	case "into":
-		return previous == "merged" || previous == "folded"
+		return string(previous) == "merged" || string(previous) == "folded"
 	}
-	return isErasure(previous, word)
+	return isErasure(string(word))
 }
 
-// anyWord reports whether the test holds of an English word in the text, in lower
-// case, and the word before it. The "old" in src/old.go is no word.
-func anyWord(text string, test func(previous, word string) bool) bool {
-	var previous string
-	for at := 0; at < len(text); at++ {
-		end := at + wordLength(text[at:])
-		if end == at {
-			continue
-		}
-		word, rest := strings.ToLower(text[at:end]), text[end:]
-		inName := at > 0 && strings.IndexByte("`/.", text[at-1]) >= 0 ||
-			len(rest) > 1 && (rest[0] == '`' || rest[0] == '/' || rest[0] == '.' && wordLength(rest[1:]) > 0)
-		if !inName && test(previous, word) {
-			return true
-		}
-		previous, at = word, end
-	}
-	return false
-}
-
-// wordLength returns the length of the ASCII word that text starts with.
-func wordLength(text string) int {
-	n := 0
-	for n < len(text) && text[n] < 0x80 && isIdentifierByte(text[n]) {
-		n++
-	}
-	return n
+// anyWord reports whether the test holds of a folded word of the text and the word before
+// it. The "old" in src/old.go or old_name is no word, but the one in "old-style" is.
+func anyWord(text string, test func(previous, word []byte) bool) (found bool) {
+	var previous []byte
+	words.Scan(text, func(word []byte, start, end int, kind words.Kind) {
+		rest := text[end:]
+		inName := start > 0 && (strings.IndexByte("`/.", text[start-1]) >= 0 || kind == words.Part && isIdentifierByte(text[start-1])) ||
+			len(rest) > 1 && (rest[0] == '`' || rest[0] == '/' || rest[0] == '.' && isIdentifierByte(rest[1]) || kind == words.Part && isIdentifierByte(rest[0]))
+		found = found || !inName && test(previous, word)
+		previous = append(previous[:0], word...)
+	})
+	return found
 }
 
 // hasIdeographicRemoval knows "deleted", "removed", "abolished" and "renamed" in
