@@ -116,8 +116,8 @@ func mayStem(word []byte, stem string) bool {
 // that is the start of a sentence.
 func opening(text string, offset int) (start int, whole bool) {
 	from := max(0, offset-snippetLead)
-	if at := lastSentence(text[from : offset+1]); at > 0 || from == 0 {
-		return from + at, true
+	if at := lastSentence(text[:offset+1]); at >= from {
+		return at, true
 	}
 	return from + strings.IndexAny(text[from:offset], " \n") + 1, false
 }

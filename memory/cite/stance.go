@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"memo/internal/english"
 	"memo/internal/words"
@@ -28,14 +29,15 @@ func takeStance(doc *memory.Document, citations []Citation, reach int) []Citatio
 	kept := citations[:0]
 	for _, c := range citations {
 		before, after := around(doc.Text, c)
-		if isStruckOut(before, after) || followsDenial(before) || precedesDenial(after) || precedesNewName(after) {
+		removalFollows := speaksOfRemoval(after) // seldom, which spares most citations a closer reading
+		if isStruckOut(before, after) || followsDenial(before) || precedesNewName(after) || removalFollows && precedesDenial(after) {
 			continue
 		}
 		if c.Kind == Symbol {
 			c.Disowned = !strings.HasSuffix(c.Text, ")") && isOldSideOfArrow(before, after) // after a call, it points at the result
 			before, after = aroundList(before, after)
 		}
-		c.Disowned = c.Disowned || speaksOfRemoval(before[max(0, len(before)-reach):]) || speaksOfRemoval(after[:min(len(after), reach)])
+		c.Disowned = c.Disowned || speaksOfRemoval(before[max(0, len(before)-reach):]) || removalFollows && speaksOfRemoval(after[:min(len(after), reach)])
 		c.Disowned = c.Disowned || c.Kind == Symbol && isAnecdote(before[max(0, len(before)-reach):])
 		if i, _ := slices.BinarySearchFunc(removals, c.Start, func(s memory.Span, at int) int { return cmp.Compare(s.End, at) }); i < len(removals) {
 			c.Disowned = c.Disowned || removals[i].Contains(c.Start)
@@ -148,14 +150,13 @@ func followsDenial(before string) bool {
 	return false
 }
 
-// isAnecdote is true after "was", a contrast such as "not" and in an example: the lesson's
-// point stands whatever became of the name.
+// isAnecdote is true after "was" or "not" and in an example: the lesson's point stands
+// whatever became of the name.
 func isAnecdote(before string) bool {
-	all := english.Read(before)
-	last := all.At(len(all) - 1)
 	before = strings.ToLower(before)
-	return strings.HasSuffix(before, strings.ToLower(last.Written)+" ") && (last.Is("was", "not") || last.Role == english.Contrast) ||
-		strings.HasSuffix(before, " used to be ") || strings.Contains(before, "e.g.") || strings.Contains(before, "for example")
+	return strings.HasSuffix(before, " was ") || strings.HasSuffix(before, "(was ") || strings.HasSuffix(before, " used to be ") ||
+		strings.HasSuffix(before, " not ") || strings.HasSuffix(before, "(not ") || strings.HasSuffix(before, " instead of ") ||
+		strings.Contains(before, "e.g.") || strings.Contains(before, "for example")
 }
 
 // maxAsideWords is how many words may come between a name and "was removed",
@@ -181,7 +182,7 @@ func precedesDenial(after string) bool {
 			return true
 		case isAuxiliary(previous) && !isAuxiliary(w.Text), w.Is("if", "when", "that", "which"): // the sentence has said something else of it
 			return false
-		case w.Gap != "" || w.Identifier == "": // an identifier counts once
+		case (w.Gap != "" || w.Identifier == "") && w.Written[0] < utf8.RuneSelf: // an identifier counts once, and Chinese not at all
 			previous, count = w.Text, count+1
 		}
 	}
