@@ -22,6 +22,9 @@ func TestImportsRunOneWay(t *testing.T) {
 			if from := layerOf(names[0]); from >= 0 && layerOf(imported) > from {
 				t.Errorf("%s imports %s, which is above it", names[0], imported)
 			}
+			if strings.Contains(imported, "/doublestar/") && names[0] != "memo/internal/pathglob" {
+				t.Errorf("%s imports doublestar, although globs get their meaning in internal/pathglob", names[0])
+			}
 			if strings.Contains(imported, "/go-git/") && names[0] != "memo/memory/history" {
 				t.Errorf("%s imports go-git, which belongs in memory/history", names[0])
 			}

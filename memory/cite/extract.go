@@ -98,7 +98,7 @@ func prose(outline *memory.Outline, taken []memory.Span) []memory.Span {
 	return left
 }
 
-// appliesTo returns the entries of the paths key. An exclusion claims nothing to be there.
+// appliesTo returns the entries of the paths key. An exclusion has to follow a move like any other.
 func appliesTo(doc *memory.Document) []Citation {
 	field := doc.Field("paths")
 	var found []Citation
@@ -110,10 +110,10 @@ func appliesTo(doc *memory.Document) []Citation {
 		}
 		c := Citation{Text: entry, Start: from + at, End: from + at + len(entry)}
 		c.Name, c.Form = cleanPath(entry)
-		if strings.ContainsAny(entry, "*?{") {
-			c.Name, c.Form = norm.NFC.String(entry), Glob
+		if strings.ContainsAny(entry, "*?{") || pathglob.Excludes(entry) {
+			c.Name, c.Form = norm.NFC.String(strings.TrimPrefix(entry, "!")), Glob
 		}
-		if from = c.End; namesSomething(c.Name) && !pathglob.Excludes(entry) {
+		if from = c.End; namesSomething(c.Name) {
 			found = append(found, c)
 		}
 	}
