@@ -47,6 +47,9 @@ func Apply(ctx context.Context, store *memory.Store, request Selection) (pruned 
 		if err := p.checkUnchanged(steps, request.Digests); err != nil {
 			return err
 		}
+		if err := checkMerges(steps, p.lesson); err != nil {
+			return memory.Refusal{Err: err}
+		}
 		if err := p.fix(steps); err != nil {
 			return err
 		}
@@ -71,6 +74,15 @@ type pruning struct {
 	*txn.Tx
 	publish bool
 	grown   []string // the starting paths of the lessons that took in another's text
+}
+
+// lesson returns the lesson at a path, or nil.
+func (p *pruning) lesson(file string) *memory.Lesson {
+	doc, err := p.Files.Read(file)
+	if err != nil {
+		return nil
+	}
+	return memory.NewLesson(doc)
 }
 
 func (p *pruning) checkUnchanged(steps []Step, digests map[string]string) error {

@@ -41,8 +41,9 @@ func (p *Plan) Choose(choice Choice) *Plan {
 	var steps []Step
 	for _, step := range p.Steps {
 		wanted := slices.DeleteFunc(slices.Clone(step.Reasons), func(r Reason) bool { return !slices.Contains(choice.Reasons, r) })
+		step.Reviewed = slices.Contains(choice.Paths, step.Path)
 		switch {
-		case len(choice.Paths) > 0 && !slices.Contains(choice.Paths, step.Path),
+		case len(choice.Paths) > 0 && !step.Reviewed,
 			len(choice.Reasons) > 0 && len(wanted) == 0,
 			choice.Agent != "" && step.Agent() != choice.Agent:
 			continue
@@ -130,9 +131,9 @@ func (e *ChangedError) Error() string {
 
 // Order checks that steps can all be applied, and returns them in an order that works:
 // changes in place, then merges from the far end of each chain, then moves and
-// deletions. Steps that do nothing are left out.
+// deletions. Steps that do nothing, or [Step.Waits], are left out.
 func Order(steps []Step) ([]Step, error) {
-	steps = slices.DeleteFunc(slices.Clone(steps), func(s Step) bool { return s.Action == Skip || s.Action == Edit && s.Text == "" })
+	steps = slices.DeleteFunc(slices.Clone(steps), func(s Step) bool { return s.Action == Skip || s.Waits() })
 	byPath := map[string]Step{}
 	for _, step := range steps {
 		if err := step.check(); err != nil {

@@ -33,7 +33,7 @@ const (
 	Fix Action = "fix"
 	// Edit takes a person: it gives the lesson Step.Text.
 	Edit Action = "edit"
-	// Confirm stamps the lesson as verified today.
+	// Confirm stamps the lesson as verified today, if Step.Reviewed is set.
 	Confirm Action = "confirm"
 	// Promote moves the lesson to the shared folder and merges Step.With into it.
 	Promote Action = "promote"
@@ -58,6 +58,7 @@ const (
 	DeadPath      Reason = "dead-path"
 	DeadSymbol    Reason = "dead-symbol"
 	StatusNote    Reason = "status-note"
+	Contradiction Reason = "contradiction"
 	Similar       Reason = "similar"
 	LearnedTwice  Reason = "learned-twice"
 	Restates      Reason = "restates-instructions"
@@ -68,7 +69,7 @@ const (
 
 // Reasons lists every reason.
 func Reasons() []Reason {
-	return []Reason{Duplicate, DanglingEntry, RenamedPath, DeadPath, DeadSymbol, StatusNote, Similar, LearnedTwice, Restates, Stale, CodeDeleted, IndexSize}
+	return []Reason{Duplicate, DanglingEntry, RenamedPath, DeadPath, DeadSymbol, StatusNote, Contradiction, Similar, LearnedTwice, Restates, Stale, CodeDeleted, IndexSize}
 }
 
 // A Step is one action on one lesson, or on an index, with the case for it.
@@ -92,6 +93,9 @@ type Step struct {
 	Moved []string `json:"moved,omitempty"`
 	// Safe marks a step that needs no judgement.
 	Safe bool `json:"safe"`
+	// Reviewed says that someone named this lesson or was shown its text. No plan file can
+	// say so, since a plan holds none of the text.
+	Reviewed bool `json:"-"`
 	// Score ranks the step, from 0 to 1.
 	Score float64 `json:"score"`
 }
@@ -121,6 +125,11 @@ func (s Step) Object() string {
 // Repairable reports whether Fix would change the step's file.
 func (s Step) Repairable() bool {
 	return slices.Contains(s.Reasons, RenamedPath) || slices.Contains(s.Reasons, DanglingEntry)
+}
+
+// Waits reports whether the step can do nothing until someone has read its lesson.
+func (s Step) Waits() bool {
+	return s.Action == Edit && s.Text == "" || s.Action == Confirm && !s.Reviewed
 }
 
 // Fixes reports whether the step mends its file. Besides Fix, every action does that
@@ -163,6 +172,7 @@ type Plan struct {
 	Digests map[string]string `json:"digests"`
 
 	ledger *ledger
+	read   func(path string) *memory.Lesson
 }
 
 // Cap returns the most of an index that a host loads.

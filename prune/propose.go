@@ -2,6 +2,7 @@ package prune
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -82,9 +83,9 @@ func New(facts Facts, options Options) *Plan {
 		}
 	}
 	slices.SortStableFunc(steps, func(a, b Step) int { return cmp.Compare(b.Score, a.Score) })
-	steps = settle(steps)
+	steps = p.settle(steps)
 
-	plan := &Plan{Unchecked: append([]lint.Unchecked{}, facts.Unchecked...), Digests: map[string]string{}, ledger: newLedger(facts)}
+	plan := &Plan{Unchecked: append([]lint.Unchecked{}, facts.Unchecked...), Digests: map[string]string{}, ledger: newLedger(facts), read: p.lesson}
 	if options.Fit {
 		steps = p.fit(plan, steps)
 	}
@@ -190,8 +191,9 @@ func (p *planner) temper(step *Step, entry *memory.Entry, signs []sign) {
 func Guards(header memory.Header) bool { return header.Enforces || header.Type == memory.Rejected }
 
 // settle keeps a plan whole: nothing is merged into a lesson that the plan clears out,
-// and a lesson that a promotion takes along is not also offered for keeping.
-func settle(steps []Step) []Step {
+// a lesson that a promotion takes along is not also offered for keeping, and no two
+// opposites are merged into a third lesson that resembles both.
+func (p *planner) settle(steps []Step) []Step {
 	fate, taken := map[string]Action{}, map[string]bool{}
 	for _, step := range steps {
 		fate[step.Path] = step.Action
@@ -203,6 +205,14 @@ func settle(steps []Step) []Step {
 		if step.Action == Merge && (fate[step.Into] == Delete || fate[step.Into] == Archive) {
 			steps[i].Action = Archive
 		}
+	}
+	for range steps {
+		ordered, _ := Order(steps) // Apply says what is wrong with steps that have no order
+		clash, found := errors.AsType[*oppositesError](checkMerges(ordered, p.lesson))
+		if !found {
+			break
+		}
+		steps[slices.IndexFunc(steps, func(s Step) bool { return s.Path == clash.step })].Action = Edit
 	}
 	return slices.DeleteFunc(steps, func(step Step) bool { return step.Action == Confirm && taken[step.Path] })
 }

@@ -29,7 +29,7 @@ const certain = 1.0
 // its lifetime is not brought up again, unless for a plain fact.
 func (p *planner) signs(lesson *memory.Lesson) []sign {
 	file := lesson.Path
-	signs := slices.Concat(p.duplicated(lesson), p.renamed(file), p.rotten(file))
+	signs := slices.Concat(p.duplicated(lesson), p.renamed(file), p.rotten(file), p.reported(file, Contradiction, 0.55, Edit))
 	day, err := memory.ParseDate(lesson.Field("verified").Value)
 	if err == nil && !p.Lifetimes.Stale(lesson.Type, day, p.Now) {
 		return signs

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"memo/internal/compare"
 	"memo/memory"
 )
 
@@ -32,7 +33,7 @@ func (p *planner) duplicated(lesson *memory.Lesson) []sign {
 	}
 	s := sign{reasons: []Reason{Duplicate}, weight: certain, action: Delete, safe: true, into: other.Path()}
 	s.evidence = []string{"the same text as " + other.File.Ref()}
-	if kept := p.lesson(other.Path()); !sameBody(lesson, kept) || len(extraFields(lesson, kept)) > 0 {
+	if kept := p.lesson(other.Path()); compare.Substance(lesson) != compare.Substance(kept) || len(extraFields(lesson, kept)) > 0 {
 		s.action, s.safe, s.weight = Merge, false, 0.95
 		s.evidence[0] = "nearly " + s.evidence[0]
 	}

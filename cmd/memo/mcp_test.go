@@ -144,6 +144,18 @@ func TestMCPLifeOfALesson(t *testing.T) {
 	c.want("retire", `{`+name+`,"archive":true}`, `^Archived`)
 }
 
+func TestMCPReplacesALessonThatIsContradicted(t *testing.T) {
+	c := startMCP(t).handshake()
+	const correction = `"description":"Write audio plugins in C#","body":"The host changed."`
+	c.want("save", `{"description":"Write audio plugins in C++","body":"The host loads native code."}`, `^Added shared/write-audio-plugins-c\.$`)
+	c.want("save", `{`+correction+`}`, `^error: this contradicts shared/write-audio-plugins-c: .*C\+\+.*save this again with replace shared/write-audio-plugins-c, or set force`)
+	c.want("save", `{`+correction+`,"replace":"write-audio-plugins-c","lesson":"write-audio-plugins-c"}`, `^error: .*not both`)
+	c.want("save", `{`+correction+`,"replace":"shared/write-audio-plugins-c"}`, `^Added .* It replaces shared/write-audio-plugins-c\.$`)
+	c.want("read", `{"lesson":"write-audio-plugins-c"}`, `(?s)C#.*The host changed`)
+	c.must("memo", "undo")
+	c.want("read", `{"lesson":"write-audio-plugins-c"}`, `(?s)C\+\+.*native code`)
+}
+
 func TestMCPChecksProposalsAndShowsTheTask(t *testing.T) {
 	c := startMCP(t).handshake()
 	c.want("check", `{}`, `^No task is open`)

@@ -30,10 +30,11 @@ at the start of a task, so say what happens and where.
 
 With no body, a terminal opens your editor on the template for the type (gotcha unless
 given). A body with frontmatter of its own needs no description. A secret, a taken name
-and a likely duplicate are refused.`,
+and a lesson that repeats or contradicts another are refused; --replace corrects the other.`,
 		Example: `  memo add "Fixed-delay retries stampede the queue" --body "Use backoff.WithJitter."
   memo add "Migrations run in one transaction" --agent reviewer --path 'db/**' --body-file -
-  memo add "Keep the queue in Postgres" --type decision`,
+  memo add "Keep the queue in Postgres" --type decision
+  memo add "Never stub the database in tests" --body "A stub hid a deadlock." --replace stub-database`,
 		Args:              takes(0, 1, "one description, in quotes; the text goes in --body"),
 		SuggestFor:        []string{"new", "save", "remember", "create", "write"},
 		ValidArgsFunction: cobra.NoFileCompletions,
@@ -59,7 +60,9 @@ and a likely duplicate are refused.`,
 	flags.register(cmd, "the one-line `description`, if it is not the argument")
 	a.agentFlag(cmd, &request.Agent, "the `agent` whose lesson it is (default $MEMO_AGENT, else shared)")
 	cmd.Flags().StringVar(&request.Name, "name", "", "its `name` (default: from the description)")
-	cmd.Flags().BoolVar(&request.Force, "force", false, "save it even if it looks like a duplicate")
+	cmd.Flags().BoolVar(&request.Force, "force", false, "save it even if it seems to repeat or contradict another")
+	cmd.Flags().StringVar(&request.Replace, "replace", "", "delete this `lesson` and take its place, in one step")
+	completeFlag(cmd, "replace", a.completeLessons)
 	return cmd
 }
 
@@ -78,7 +81,7 @@ func (a *app) addInEditor(ctx context.Context, w *workspace.Workspace, request w
 			return memory.Refusal{Err: errors.New("nothing was written in the editor, so nothing is saved")}
 		}
 		text := withoutPrompts(edited, template)
-		return a.add(ctx, w, workspace.AddRequest{Fields: workspace.Fields{Body: &text}, Agent: request.Agent, Force: request.Force})
+		return a.add(ctx, w, workspace.AddRequest{Fields: workspace.Fields{Body: &text}, Agent: request.Agent, Force: request.Force, Replace: request.Replace})
 	})
 }
 
@@ -101,7 +104,12 @@ func (a *app) add(ctx context.Context, w *workspace.Workspace, request workspace
 	if err != nil {
 		return err
 	}
-	err = a.report(added, func() { a.printf("Added %s%s\n", a.paint(bold, added.Ref()), inRoot(w, added.Path)) })
+	err = a.report(added, func() {
+		a.printf("Added %s%s\n", a.paint(bold, added.Ref()), inRoot(w, added.Path))
+		if added.Replaced != "" {
+			a.printf("It replaces %s; %s takes that back\n", added.Replaced, a.advice("memo undo"))
+		}
+	})
 	if cut := added.Unloaded; len(cut) > 0 {
 		a.notef("memo: the index of %s is over its cap, so %s will not load at the start of a task: %s\n", added.Agent, plain.Count(len(cut), "entry"), plain.List(cut, 5))
 		if slices.Contains(cut, path.Base(added.Path)) {

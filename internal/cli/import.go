@@ -49,7 +49,7 @@ are left out and named. The folder is not changed, and one memo undo takes the c
 		}),
 	}
 	a.agentFlag(cmd, &request.Agent, "give all the lessons to this `agent`")
-	cmd.Flags().BoolVar(&request.Force, "force", false, "copy likely duplicates too")
+	cmd.Flags().BoolVar(&request.Force, "force", false, "copy lessons that seem to repeat or contradict one in the store too")
 	cmd.Flags().BoolVarP(&yes, "yes", "y", false, "copy without asking")
 	return cmd
 }

@@ -33,7 +33,8 @@ shared, each with its evidence. Nothing changes without --apply or --interactive
 
 --apply alone does only what needs no judgement: exact duplicates within a folder, dangling
 index entries and renamed paths. With lessons, --reason, --fit or --plan, it applies the plan
-that the same command prints without it. Pinned lessons are never proposed.
+that the same command prints without it. Pinned lessons are never proposed, opposites
+are never merged, and a lesson is confirmed only if you name it or see it in --interactive.
 
 A prune is one step in history: memo undo returns every byte.`,
 		Example: `  memo prune
@@ -89,6 +90,8 @@ func (o *pruneOptions) check() error {
 		return usagef("--as takes %s", strings.Join(names(overrides()), ", "))
 	case o.As != "" && !o.chooses():
 		return usagef("--as needs lessons or a --reason to apply to")
+	case o.As == prune.Confirm && len(o.Refs) == 0:
+		return usagef("--as confirm needs the lessons by name; read each, or use --interactive")
 	case o.apply && o.interactive:
 		return usagef("choose --apply or --interactive")
 	case o.planFile != "" && (!o.apply || o.chooses() || o.Agent != ""):

@@ -69,7 +69,7 @@ func (a *app) printOutlook(plan *prune.Plan, o pruneOptions) {
 	}
 	switch safe := len(plan.Safe().Steps); {
 	case len(plan.Steps) == 0:
-	case o.chooses():
+	case o.chooses() && slices.ContainsFunc(plan.Steps, func(step prune.Step) bool { return !step.Waits() }):
 		a.printf("Nothing was changed. Add %s to carry this out, or %s to review it.\n", a.paint(bold, "--apply"), a.paint(bold, "--interactive"))
 	case safe > 0:
 		a.printf("Nothing was changed. %s reviews it;\n%s does what needs no judgement (%s).\n",
@@ -116,9 +116,16 @@ func (a *app) printRemainder(plan, chosen *prune.Plan) {
 		}
 		return
 	}
+	var unread []string
 	for _, step := range plan.Steps {
-		if step.Action == prune.Edit && step.Text == "" {
+		if step.Waits() && step.Action == prune.Edit {
 			a.printf("Left to edit by hand: %s\n", step.Name())
+		} else if step.Waits() {
+			unread = append(unread, step.Name())
 		}
+	}
+	if len(unread) > 0 {
+		a.printf("Not confirmed, since nobody has read them: %s.\nCheck each and run %s, or use %s.\n",
+			plain.List(unread, 5), a.advice("memo confirm NAME"), a.advice("memo prune --interactive"))
 	}
 }

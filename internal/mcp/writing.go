@@ -22,6 +22,7 @@ func saveTool() tool {
 			`"type":{"type":"string","description":"gotcha, decision, baseline, feedback, reference or assumption"},` +
 			`"paths":{"type":"array","items":{"type":"string"},"description":"Globs it applies to"},` +
 			`"agent":{"type":"string"},` +
+			`"replace":{"type":"string","description":"Lesson it corrects"},` +
 			`"force":{"type":"boolean","description":"Not a duplicate"}`,
 		writes: true,
 	}
@@ -34,6 +35,7 @@ type saveArguments struct {
 	Type        string   `json:"type"`
 	Paths       []string `json:"paths"`
 	Agent       string   `json:"agent"`
+	Replace     string   `json:"replace"`
 	Force       bool     `json:"force"`
 }
 
@@ -57,12 +59,18 @@ func (a saveArguments) fields() (fields workspace.Fields, anyGiven bool) {
 func (s Server) save(ctx context.Context, w *workspace.Workspace, arguments saveArguments) (string, error) {
 	fields, anyGiven := arguments.fields()
 	if arguments.Lesson == "" {
-		added, err := w.Add(ctx, workspace.AddRequest{Fields: fields, Agent: cmp.Or(arguments.Agent, s.Agent), Force: arguments.Force})
+		added, err := w.Add(ctx, workspace.AddRequest{Fields: fields, Agent: cmp.Or(arguments.Agent, s.Agent), Force: arguments.Force, Replace: arguments.Replace})
 		text := "Added " + added.Ref() + "."
+		if added.Replaced != "" {
+			text += " It replaces " + added.Replaced + "."
+		}
 		if cut := len(added.Unloaded); cut > 0 {
 			text += fmt.Sprintf(" Its index is over the cap, so the last %d of its entries will not load at the start of a task; retire lessons that no longer hold.", cut)
 		}
 		return text, inToolTerms(err)
+	}
+	if arguments.Replace != "" {
+		return "", errors.New("give lesson to update one, or replace to put a new one in its place, but not both")
 	}
 	if !anyGiven {
 		confirmed, err := w.Confirm(ctx, arguments.Lesson)
@@ -82,7 +90,7 @@ func inToolTerms(err error) error {
 	if err == nil {
 		return nil
 	}
-	return errors.New(strings.NewReplacer("memo edit ", "save, lesson ", "pass --force", "set force").Replace(err.Error()))
+	return errors.New(strings.NewReplacer("memo edit ", "save, lesson ", "pass --force", "set force", "add this one again with --replace", "save this again with replace").Replace(err.Error()))
 }
 
 func retireTool() tool {

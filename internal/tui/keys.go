@@ -15,6 +15,11 @@ func (m *model) press(key tea.KeyPressMsg) tea.Cmd {
 		return tea.Quit
 	case name == "ctrl+z":
 		return tea.Suspend
+	case m.tooSmall(): // nothing is decided about a lesson that cannot be shown
+		if name == "q" {
+			return tea.Quit
+		}
+		return nil
 	case m.typedInto() != nil:
 		m.pressInList(key)
 		return nil

@@ -108,8 +108,9 @@ func (m *model) chosen() []prune.Step {
 func (m *model) decide(step prune.Step) {
 	_, at, _ := m.current()
 	undo := change{at, m.decisions[at]}
+	step.Reviewed = true
 	m.decisions[at] = step
-	if _, err := prune.Order(m.chosen()); err != nil {
+	if err := m.Plan.Check(m.chosen()); err != nil {
 		m.revert(undo)
 		m.notice = err.Error()
 		return

@@ -27,8 +27,10 @@ func (m *model) View() tea.View {
 	return view
 }
 
+func (m *model) tooSmall() bool { return m.width < leastWidth || m.height < leastHeight }
+
 func (m *model) lines() []string {
-	if m.width < leastWidth || m.height < leastHeight {
+	if m.tooSmall() {
 		return wrap(fmt.Sprintf("memo prune needs %d columns and %d rows", leastWidth, leastHeight), m.width)
 	}
 	height := m.height - frameHeight

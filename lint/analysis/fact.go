@@ -5,6 +5,7 @@ import (
 	"sync"
 
 	"memo/internal/cache"
+	"memo/memory/stamp"
 )
 
 // A Fact is what a Judge needs to know about each document. It is collected when
@@ -47,10 +48,18 @@ func (f *Fact[T]) Of(doc *Doc) (value T) {
 
 // A Shared is work on the whole store whose result several rules use. It is done
 // once a run, in the pass of whichever asks first, so it must not depend on [Pass.Docs].
-type Shared[T any] struct{ Compute func(*Pass) T }
+type Shared[T any] struct {
+	Compute func(*Pass) T
+	// LessonsOnly promises that the result follows from the paths and texts of the lessons,
+	// so that the findings of a rule on lessons are kept for as long as those are the same.
+	LessonsOnly bool
+}
 
 // Of returns the result, which callers must not change.
 func (s *Shared[T]) Of(pass *Pass) T {
+	if s.LessonsOnly { // what it asks for is not held against the rule
+		pass = &Pass{Context: pass.Context, rule: pass.rule, snapshot: pass.snapshot, judgement: Judgement{Read: map[string]stamp.Stamp{}}}
+	}
 	once, _ := pass.whole().shared.LoadOrStore(s, sync.OnceValue(func() T { return s.Compute(pass) }))
 	return once.(func() T)()
 }

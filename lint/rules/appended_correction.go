@@ -4,7 +4,7 @@ import (
 	"strings"
 	"unicode"
 
-	"memo/internal/statement"
+	"memo/internal/english"
 	"memo/lint/analysis"
 	"memo/memory"
 )
@@ -31,15 +31,16 @@ func checkAppendedCorrection(page *analysis.Page) {
 		if block.Kind == memory.CodeBlock || block.Kind == memory.TableRow {
 			continue
 		}
-		for sentence := range statement.Sentences(doc, block.Span) {
-			before := strings.TrimRight(doc.Text[block.Start:sentence.Start], "* ")
-			if label, ok := correctionLabel(doc.Text[sentence.Start:block.End], block.Kind, before == "" || strings.HasSuffix(before, "\n")); ok {
-				if i == 0 && before == "" && strings.HasPrefix(doc.Text[sentence.Start+label.Start:], "Updated 2") {
+		for start := range english.Statements(block.In(doc.Text)) {
+			start += block.Start
+			before := strings.TrimRight(doc.Text[block.Start:start], "* ")
+			if label, ok := correctionLabel(doc.Text[start:block.End], block.Kind, before == "" || strings.HasSuffix(before, "\n")); ok {
+				if i == 0 && before == "" && strings.HasPrefix(doc.Text[start+label.Start:], "Updated 2") {
 					continue // it dates the whole page
 				}
 				page.Report(analysis.Finding{
-					Start: sentence.Start + label.Start, End: sentence.Start + label.End,
-					Message: "“" + label.In(doc.Text[sentence.Start:]) + "” corrects the lesson and leaves the old claim standing",
+					Start: start + label.Start, End: start + label.End,
+					Message: "“" + label.In(doc.Text[start:]) + "” corrects the lesson and leaves the old claim standing",
 					Help:    "rewrite the lesson to say only what is true now; history keeps the rest",
 				})
 				return

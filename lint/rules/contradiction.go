@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"memo/internal/compare"
 	"memo/internal/plain"
 	"memo/internal/secret"
-	"memo/internal/statement"
 	"memo/lint/analysis"
 	"memo/memory"
 )
@@ -16,15 +16,16 @@ import (
 var contradiction = analysis.Rule{
 	Name:     "contradiction",
 	Severity: analysis.Warning,
-	Summary:  "Nearly the same statement elsewhere has another number, version or polarity",
+	Summary:  "Nearly the same statement elsewhere is negated, reversed, or has another number or name",
 	Explanation: `An agent that is told both follows whichever it read last.
 
 Reported when a sentence has the words of one in another lesson, an index, ` + "`CLAUDE.md`" + `,
-` + "`AGENTS.md`" + ` or another linted file of the same project, and gives a different figure or
-denies what the other affirms. Accounts of one occasion, status notes, changelogs, tables and
-code are left out. The rule goes by words, so it misses a contradiction that is freely reworded.
+` + "`AGENTS.md`" + ` or another linted file of the same project, and denies what the other affirms,
+swaps two things ("A instead of B"), gives another figure, or chooses another tool or language.
+Accounts of one occasion, changelogs, tables and code are left out. The rule goes by words, so
+it misses a contradiction that is freely reworded.
 
-Find out which is true, and keep it in one place.`,
+Find out which is true, and keep it in one place. If both hold, make each say when.`,
 	On:    analysis.Everything,
 	Needs: []analysis.AnyFact{statementsFact},
 	Judge: judgeContradictions,
@@ -33,20 +34,35 @@ Find out which is true, and keep it in one place.`,
 }
 
 // statementsFact leaves out status notes and changelogs, which speak of other times.
-var statementsFact = &analysis.Fact[[]statement.Statement]{Collect: func(page *analysis.Page) []statement.Statement {
+var statementsFact = &analysis.Fact[[]compare.Statement]{Collect: func(page *analysis.Page) []compare.Statement {
 	if page.Breaks(&statusNote) || strings.EqualFold(memory.Stem(page.Doc.Path), "changelog") && page.Kind == analysis.Others {
 		return nil
 	}
-	return statement.In(page.Doc)
+	return compare.Statements(page.Doc)
 }}
 
 func judgeContradictions(pass *analysis.Pass) error {
-	for project, docs := range byProject(pass) {
+	reported := map[[2]string]bool{}
+	report := func(kind compare.Clash, here, there excerpt) {
+		if !here.wanted {
+			here, there = there, here
+		}
+		if reported[[2]string{here.path, there.path}] = true; here.wanted {
+			pass.Report(here.path, analysis.Finding{
+				Start: here.Start, End: here.End,
+				Message: fmt.Sprintf("%s %s: “%s”", path.Base(there.path), kind.Phrase(), sentenceAt(pass, there.path, there.Span)),
+				Target:  sentenceAt(pass, here.path, here.Span),
+				Help:    "find out which is true, and keep it in one place",
+				Related: []analysis.Related{{Path: there.path, Start: there.Start, Note: "the other statement"}},
+			})
+		}
+	}
+	for project, docs := range byProject(pass.Docs) {
 		// The later of two documents is reported, so they go in order of authority.
 		var paths []string
-		var statements [][]statement.Statement
+		var statements [][]compare.Statement
 		for _, file := range instructionFiles(pass, project) {
-			paths, statements = append(paths, file.Path), append(statements, statement.In(file))
+			paths, statements = append(paths, file.Path), append(statements, compare.Statements(file))
 		}
 		instructions := len(paths)
 		wanted := map[string]bool{}
@@ -59,30 +75,36 @@ func judgeContradictions(pass *analysis.Pass) error {
 				}
 			}
 		}
-		for _, c := range statement.Contradictions(statements, indexes) {
-			if !wanted[paths[c.Doc]] {
-				c.Doc, c.Statement, c.OtherDoc, c.Other = c.OtherDoc, c.Other, c.Doc, c.Statement
-			}
-			if wanted[paths[c.Doc]] {
-				reportContradiction(pass, paths[c.Doc], paths[c.OtherDoc], c)
-			}
+		for _, c := range compare.Contradictions(statements, indexes) {
+			here, there := paths[c.Doc], paths[c.OtherDoc]
+			report(c.Clash, excerpt{c.Statement.Span, here, wanted[here]}, excerpt{c.Other.Span, there, wanted[there]})
+		}
+	}
+	// Lessons that are much alike can disagree in a sentence that means little alone.
+	for _, pair := range judgedPairs.Of(pass) {
+		a, b := pair.docs[0], pair.docs[1]
+		if pair.Verdict == compare.Opposite && !reported[[2]string{a.Path, b.Path}] && !reported[[2]string{b.Path, a.Path}] {
+			report(pair.Clash, excerptOf(pass, b, pair.Where[1]), excerptOf(pass, a, pair.Where[0]))
 		}
 	}
 	return nil
 }
 
-func reportContradiction(pass *analysis.Pass, here, there string, c statement.Contradiction) {
-	verb := "says the opposite"
-	if c.Clash == statement.Figures {
-		verb = "gives another figure"
+// An excerpt is one side of a contradiction.
+type excerpt struct {
+	memory.Span
+	path   string
+	wanted bool
+}
+
+// excerptOf takes an empty span for the lesson's description, or the title that stands in for it.
+func excerptOf(pass *analysis.Pass, lesson *analysis.Doc, span memory.Span) excerpt {
+	if doc, err := pass.Read(lesson.Path); err == nil && span.End == 0 {
+		if span = compare.DescriptionSpan(doc); span.End == 0 && len(doc.Outline().Blocks) > 0 {
+			span = doc.Outline().Blocks[0].Span
+		}
 	}
-	pass.Report(here, analysis.Finding{
-		Start: c.Statement.Start, End: c.Statement.End,
-		Message: fmt.Sprintf("%s %s: “%s”", path.Base(there), verb, sentenceAt(pass, there, c.Other.Span)),
-		Target:  sentenceAt(pass, here, c.Statement.Span),
-		Help:    "find out which is true, and keep it in one place",
-		Related: []analysis.Related{{Path: there, Start: c.Other.Start, Note: "the other statement"}},
-	})
+	return excerpt{span, lesson.Path, lesson.Wanted}
 }
 
 // sentenceAt quotes a span of a file on one short line, so that reflowing does not change it.

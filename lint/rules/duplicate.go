@@ -1,10 +1,14 @@
 package rules
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"fmt"
+	"slices"
 	"strings"
 
+	"memo/internal/compare"
+	"memo/internal/shell"
 	"memo/lint/analysis"
 
 	"golang.org/x/text/unicode/norm"
@@ -16,8 +20,10 @@ var duplicate = analysis.Rule{
 	On:       analysis.Lessons,
 	Summary:  "Two lessons in one folder have the same text",
 	Explanation: "Each copy takes a line of the index, and the day one is corrected the other becomes wrong. " +
-		"Bodies are compared without regard to line breaks and spacing. Where a body is only a few words, the " +
-		"description must be the same too. `memo prune --apply` removes exact copies.\n\n" +
+		"Bodies are compared without regard to how their prose is wrapped and spaced; code and indentation must match " +
+		"exactly, and so must `paths`, `commands`, `deny`, `pattern` and `branches`. Where a body is only a few words, the " +
+		"description must be the same too, and descriptions that differ in a negation, a number or a name are never copies. " +
+		"`memo prune --apply` removes exact copies.\n\n" +
 		"Copies in different agents' folders are not reported, since each agent loads only its own.",
 	Needs: []analysis.AnyFact{substance},
 	Judge: judgeDuplicates,
@@ -29,18 +35,13 @@ const ownSubstance = 40
 
 // substance is a hash of what a lesson says; "" if it says nothing.
 var substance = &analysis.Fact[string]{Collect: func(page *analysis.Page) string {
-	text := page.Doc.Body()
-	if len(strings.TrimSpace(text)) < ownSubstance {
-		text = page.Lesson.Description + "\n" + text
+	text, body := compare.Substance(page.Lesson), strings.TrimSpace(page.Doc.Body())
+	if len(body) < ownSubstance {
+		if text += norm.NFC.String(page.Lesson.Description); body+page.Lesson.Description == "" {
+			return ""
+		}
 	}
-	spaced := make([]byte, 0, len(text)+1)
-	for word := range strings.FieldsSeq(norm.NFC.String(text)) {
-		spaced = append(append(spaced, word...), ' ')
-	}
-	if len(spaced) == 0 {
-		return ""
-	}
-	sum := sha256.Sum256(spaced)
+	sum := sha256.Sum256([]byte(text))
 	return string(sum[:16])
 }}
 
@@ -54,30 +55,28 @@ func judgeDuplicates(pass *analysis.Pass) error {
 		}
 	}
 	for _, group := range copies {
-		kept := group[0]
-		for _, doc := range group[1:] {
-			if betterCopy(doc, kept) {
-				kept = doc
-			}
+		// A pinned lesson is kept, and then the shorter name, since a copy is usually
+		// named by adding to the original's.
+		slices.SortStableFunc(group, func(a, b *analysis.Doc) int { return cmp.Compare(len(a.Path), len(b.Path)) })
+		if pinned := slices.IndexFunc(group, func(doc *analysis.Doc) bool { return doc.Pinned }); pinned > 0 {
+			group[0], group[pinned] = group[pinned], group[0]
 		}
-		for _, doc := range group {
-			if doc != kept {
-				pass.Report(doc.Path, analysis.Finding{
-					Message: fmt.Sprintf("this lesson has the same text as %s", kept.File.Name),
-					Related: []analysis.Related{{Path: kept.Path, Note: "the copy to keep"}},
-					Help:    "run `memo rm " + shellWord(doc.File.Ref()) + "`",
-				})
+		originals := map[string]*analysis.Doc{group[0].Description: group[0]}
+		for _, doc := range group[1:] {
+			kept := originals[doc.Description]
+			if kept == nil {
+				if all := sketches.Of(pass); !compare.Agree(all[doc.Path], all[group[0].Path]) {
+					originals[doc.Description] = doc
+					continue
+				}
+				kept = group[0]
 			}
+			pass.Report(doc.Path, analysis.Finding{
+				Message: fmt.Sprintf("this lesson has the same text as %s", kept.File.Name),
+				Related: []analysis.Related{{Path: kept.Path, Note: "the copy to keep"}},
+				Help:    "run `memo rm " + shell.Quote(doc.File.Ref()) + "`",
+			})
 		}
 	}
 	return nil
-}
-
-// betterCopy prefers a pinned lesson, then the shorter name, since a copy is
-// usually named by adding to the original's.
-func betterCopy(a, b *analysis.Doc) bool {
-	if a.Pinned != b.Pinned {
-		return a.Pinned
-	}
-	return len(a.Path) < len(b.Path)
 }

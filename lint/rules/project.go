@@ -10,9 +10,9 @@ import (
 
 // byProject groups the documents by the subfolder of a monorepo that they speak
 // for, with "" for the whole repository. What holds in one need not in another.
-func byProject(pass *analysis.Pass) map[string][]*analysis.Doc {
+func byProject(docs []*analysis.Doc) map[string][]*analysis.Doc {
 	groups := map[string][]*analysis.Doc{}
-	for _, doc := range pass.Docs {
+	for _, doc := range docs {
 		var project string
 		if doc.Kind == analysis.Others {
 			project = instructedProject(doc.Path)

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"memo/internal/statement"
+	"memo/internal/compare"
 	"memo/lint/analysis"
 	"memo/memory"
 )
@@ -29,14 +29,14 @@ Delete the lesson, or cut it down to what the instructions do not say.`,
 }
 
 func judgeRestatements(pass *analysis.Pass) error {
-	for project, docs := range byProject(pass) {
+	for project, docs := range byProject(pass.Docs) {
 		files := instructionFiles(pass, project)
 		if project != "" {
 			files = append(files, instructionFiles(pass, "")...)
 		}
 		reported := map[*analysis.Doc]bool{}
 		for _, file := range files {
-			source := statement.NewSource(file)
+			source := compare.NewSource(file)
 			for _, doc := range docs {
 				if !doc.Wanted || reported[doc] {
 					continue
@@ -62,7 +62,7 @@ func judgeRestatements(pass *analysis.Pass) error {
 
 // restated returns a statement of the lesson and its original in the source, if
 // the source says what the description does, or half of the body.
-func restated(source *statement.Source, lesson []statement.Statement) (copied, original *statement.Statement) {
+func restated(source *compare.Source, lesson []compare.Statement) (copied, original *compare.Statement) {
 	headline := 0
 	for headline < len(lesson) && lesson[headline].Headline {
 		headline++

@@ -3,7 +3,7 @@ package rules
 import (
 	"strings"
 
-	"memo/internal/statement"
+	"memo/internal/compare"
 	"memo/lint/analysis"
 	"memo/memory"
 )
@@ -30,7 +30,7 @@ const enoughSigns = 3
 
 func checkStatusNote(page *analysis.Page) {
 	if signs := readStatusSigns(page.Lesson); signs.total() >= enoughSigns {
-		span := statement.DescriptionSpan(page.Doc)
+		span := compare.DescriptionSpan(page.Doc)
 		page.Report(analysis.Finding{
 			Start: span.Start, End: span.End,
 			Message: "records the state of work, not a lesson: “" + strings.Join(signs.evidence(), "”, “") + "”",

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"memo/index"
-	"memo/internal/statement"
+	"memo/internal/compare"
 	"memo/internal/words"
 	"memo/lint/analysis"
 	"memo/memory"
@@ -30,7 +30,7 @@ Say what happens, and when.`,
 }
 
 func checkVagueDescription(page *analysis.Page) {
-	span := statement.DescriptionSpan(page.Doc)
+	span := compare.DescriptionSpan(page.Doc)
 	if page.Lesson != nil && span.End > 0 && isVague(page.Lesson.Description) {
 		page.Report(vagueFinding(span, page.Lesson.Description))
 	}

@@ -3,13 +3,18 @@ package workspace
 import (
 	"cmp"
 	"context"
+	"maps"
 	"slices"
 	"strings"
 	"time"
 
 	"memo/index"
+	"memo/internal/compare"
+	"memo/internal/english"
+	"memo/internal/git"
 	"memo/internal/plain"
-	"memo/internal/similar"
+	"memo/internal/secret"
+	"memo/internal/shell"
 	"memo/internal/txn"
 	"memo/internal/words"
 	"memo/memory"
@@ -21,7 +26,10 @@ type AddRequest struct {
 	Fields
 	Agent string // "" for shared
 	Name  string // "" to make one from the description
-	Force bool   // save it even if it looks like a duplicate
+	Force bool   // save it even if it seems to repeat or contradict another
+	// Replace names a lesson whose place it takes: its folder, the links to it and, unless
+	// they are given, its paths, commands and pin.
+	Replace string
 }
 
 // Written reports an operation on one lesson.
@@ -40,14 +48,18 @@ type Added struct {
 	Written
 	// Unloaded lists the entries of its index that are now beyond the host's cap.
 	Unloaded []string `json:"unloaded"`
+	// Replaced names the lesson that was deleted for it, if any.
+	Replaced string `json:"replaced,omitempty"`
 }
 
 // Add saves a lesson and its index line in one step. It refuses a secret, a taken
-// name and a likely duplicate of one of the agent's own or the shared lessons.
+// name, and a lesson that repeats or contradicts one of the agent's own or the shared ones.
 func (w *Workspace) Add(ctx context.Context, request AddRequest) (added Added, err error) {
 	added.Outcome, err = txn.Write(ctx, w.Store, "add", func(tx *txn.Tx) error {
 		added, err = addLesson(tx, request)
-		tx.Summary = "add " + added.Ref()
+		if tx.Summary = "add " + added.Ref(); added.Replaced != "" {
+			tx.Summary += ", replacing " + added.Replaced
+		}
 		return err
 	})
 	return added, err
@@ -101,19 +113,34 @@ func addLesson(tx *txn.Tx, request AddRequest) (Added, error) {
 	if err != nil {
 		return Added{}, err
 	}
-	if !request.Force {
-		if err := checkNovelty(tx, folder, memory.NewLesson(doc)); err != nil {
+	var old *memory.Entry
+	if request.Replace != "" {
+		if old, err = tx.Store.Find(tx.Catalog(), request.Replace); err != nil {
+			return Added{}, err
+		}
+		if folder = old.File.Folder; folder.Archived {
+			return Added{}, memory.Refuse("%s is archived, so nothing needs to replace it", old.File.Ref())
+		}
+	} else if !request.Force {
+		if _, err := checkNovelty(tx, folder, memory.NewLesson(doc), "add this one again with"); err != nil {
 			return Added{}, err
 		}
 	}
-	stem, err := stemFor(tx, folder, doc)
+	stem, err := stemFor(tx, folder, doc, old)
 	if err != nil {
 		return Added{}, err
+	}
+	file, replaced := folder.Path+"/"+stem+".md", ""
+	if old != nil {
+		if file, doc, err = supersede(tx, old, file, doc); err != nil {
+			return Added{}, err
+		}
+		replaced = old.File.Ref()
 	}
 	if doc.Field("name").Value == "" {
 		doc = doc.With(doc.Set("name", memory.Quote(stem)))
 	}
-	lesson := memory.NewLesson(memory.NewDocument(folder.Path+"/"+stem+".md", doc.Text))
+	lesson := memory.NewLesson(memory.NewDocument(file, doc.Text))
 	if !slices.Contains(memory.Types(), lesson.Type) {
 		tx.Store.Warnf("the type %q is kept, but is none of %s", lesson.Type, strings.Join(memory.Types(), ", "))
 	}
@@ -122,7 +149,34 @@ func addLesson(tx *txn.Tx, request AddRequest) (Added, error) {
 	}
 	tx.Vet(folder.Root, lesson)
 	beyond, err := unloaded(tx, folder)
-	return Added{Written{Path: lesson.Path, Agent: folder.Agent, Name: lesson.Name}, beyond}, err
+	return Added{Written{Path: lesson.Path, Agent: folder.Agent, Name: lesson.Name}, beyond, replaced}, err
+}
+
+// supersede deletes a lesson for a new one that is to be saved in file. It returns the
+// new one's path and text, which keep what made the old one private, and where it applied.
+func supersede(tx *txn.Tx, old *memory.Entry, file string, doc *memory.Document) (string, *memory.Document, error) {
+	before, err := tx.Files.Read(old.Path())
+	if err != nil {
+		return "", nil, err
+	}
+	for _, key := range []Key{{"paths", quoteItems(old.Paths)}, {"commands", quoteItems(old.Commands)}, {"pinned", before.Field("pinned").Value}} {
+		if doc.Field(key.Name).Key == "" {
+			doc = doc.With(doc.Set(key.Name, key.Value))
+		}
+	}
+	if dropped := droppedKeys(before, doc); len(dropped) > 0 {
+		tx.Store.Warnf("the %s of %s went with it; memo undo takes that back", strings.Join(dropped, " and "), old.File.Ref())
+	}
+	if r := git.Of(tx.Store); r != nil {
+		ignored, err := r.Ignored(tx.Ctx, []string{old.Path(), file})
+		if err != nil || ignored[old.Path()] && !ignored[file] {
+			file = old.Path()
+		}
+	}
+	if file == old.Path() {
+		return file, doc, tx.Remove(old)
+	}
+	return file, doc, tx.RemoveFor(old, file)
 }
 
 // unloaded returns the links of the entries that the host will cut from a folder's index.
@@ -138,52 +192,60 @@ func unloaded(tx *txn.Tx, folder *memory.Folder) ([]string, error) {
 	return links, nil
 }
 
-// checkNovelty refuses a lesson that the folder's agent can already read.
-func checkNovelty(tx *txn.Tx, folder *memory.Folder, lesson *memory.Lesson) error {
+// checkNovelty refuses a lesson that repeats or contradicts one that the folder's agent can
+// read. In the advice, --replace follows retry, which says how to add this lesson once more.
+func checkNovelty(tx *txn.Tx, folder *memory.Folder, lesson *memory.Lesson, retry string) (compare.Verdict, error) {
 	folders := slices.DeleteFunc(tx.Listing.Active(), func(f *memory.Folder) bool {
 		return f.Root.Project != folder.Root.Project || f.Agent != folder.Agent && f.Agent != memory.Shared
 	})
-	sketches := memory.Derivation[[]byte]{
-		Name: "sketches",
-		Derive: func(file memory.File) ([]byte, bool) {
-			other, err := tx.Store.Lesson(file)
-			if err != nil {
-				return nil, false
+	var nearest *memory.Lesson
+	var ref string
+	var judgement compare.Judgement
+	ours, best := compare.Read(lesson), -1.0
+	for i, sketches := range compare.Sketches(tx.Store, folders, tx.Store.Document) {
+		for j := range sketches {
+			score, related := compare.Related(ours.Sketch, &sketches[j])
+			if !related || score < best || score == best && judgement.Verdict == compare.Same {
+				continue
 			}
-			return similar.Of(other.Description, other.Body()).Bytes(), true
-		},
-	}
-	var twin memory.File
-	ours, best := similar.Of(lesson.Description, lesson.Body()), 0.0
-	for i, derived := range sketches.Of(tx.Store, folders) {
-		for j, sketch := range derived {
-			if score := similar.Score(ours, similar.FromBytes(sketch)); score > best {
-				twin, best = folders[i].Files[j], score
+			other, err := tx.Store.Lesson(folders[i].Files[j])
+			if err != nil {
+				return compare.Different, err
+			}
+			if found := compare.Judge(ours, compare.Read(other)); found.Verdict != compare.Different {
+				nearest, ref, judgement, best = other, folders[i].Files[j].Ref(), found, score
 			}
 		}
 	}
-	if best < similar.Likely {
-		return nil
+	if nearest == nil {
+		return compare.Different, nil
 	}
-	other, err := tx.Store.Lesson(twin)
-	if err != nil {
-		return err
+	quote := secret.Mask(nearest.Description)
+	if at := judgement.Where[1]; at.End > 0 {
+		quote = secret.MaskPart(nearest.Text, at.Start, at.End, secret.Find(nearest.Text))
 	}
-	return memory.Refuse("%s already says this: %q; update it with memo edit %[1]s, or pass --force if it is another lesson",
-		twin.Ref(), plain.Cut(plain.Line(other.Description), 120))
+	switch quote = plain.Cut(plain.Line(quote), 120); {
+	case judgement.Verdict == compare.Same:
+		return judgement.Verdict, memory.Refuse("%s already says this: %q; update it with memo edit %[1]s, or pass --force if it is another lesson", ref, quote)
+	case nearest.Type == memory.Rejected:
+		return judgement.Verdict, memory.Refuse("this contradicts %s: %q; lift the rejection with memo reopen %[1]s, or pass --force if both hold", ref, quote)
+	}
+	return judgement.Verdict, memory.Refuse("this contradicts %s: %q; to correct that lesson, %s --replace %s, or pass --force if both hold", ref, quote, retry, shell.Quote(ref))
 }
 
 // stemFor returns the file name for a new lesson: its name key if it has one, else
 // as few words of its description as tell it from the folder's other lessons.
-func stemFor(tx *txn.Tx, folder *memory.Folder, doc *memory.Document) (string, error) {
+// The names of a lesson that it replaces are free.
+func stemFor(tx *txn.Tx, folder *memory.Folder, doc *memory.Document, replaced *memory.Entry) (string, error) {
 	holders := tx.NameHolders(folder)
+	maps.DeleteFunc(holders, func(_ string, holder *memory.Entry) bool { return replaced != nil && holder.Path() == replaced.Path() })
 	if name := doc.Field("name").Value; name != "" {
 		return freeStem(name, holders)
 	}
 	const fewest, longest = 5, 72
 	description, stem, count := doc.Field("description").Value, "", 0
 	for word := range strings.SplitSeq(memory.Slug(strings.NewReplacer("'", "", "’", "").Replace(description)), "-") {
-		if words.IsStop(word) && !slices.Contains([]string{"no", "not", "never", "dont", "without"}, word) {
+		if words.IsStop(word) && !english.Negates(word) {
 			continue
 		}
 		if count >= fewest && holders[stem] == nil || count > 0 && len(stem)+len(word) >= longest {
@@ -198,7 +260,10 @@ func stemFor(tx *txn.Tx, folder *memory.Folder, doc *memory.Document) (string, e
 	if holder := holders[stem]; holder != nil && strings.EqualFold(holder.Description, description) {
 		return freeStem(stem, holders)
 	}
-	return txn.Numbered(stem, func(stem string) bool { return holders[stem] != nil || tx.Files.Exists(folder.Path+"/"+stem+".md") }), nil
+	return txn.Numbered(stem, func(stem string) bool {
+		file := folder.Path + "/" + stem + ".md"
+		return holders[stem] != nil || tx.Files.Exists(file) && (replaced == nil || file != replaced.Path())
+	}), nil
 }
 
 // freeStem returns the file stem for a name that the user chose, unless it is taken.

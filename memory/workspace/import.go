@@ -11,8 +11,10 @@ import (
 
 	"memo/index"
 	"memo/internal/automemory"
+	"memo/internal/compare"
 	"memo/internal/git"
 	"memo/internal/secret"
+	"memo/internal/shell"
 	"memo/internal/txn"
 	"memo/memory"
 )
@@ -23,7 +25,7 @@ type ImportRequest struct {
 	// Agent gets all the lessons. Without one, a subfolder's go to the agent of
 	// its name, and the rest to shared.
 	Agent   string
-	Force   bool // copy likely duplicates too
+	Force   bool // copy those that repeat or contradict one in the store too
 	Preview bool // only say what would happen
 }
 
@@ -55,7 +57,7 @@ type LeftOut struct {
 
 // Import copies lessons byte for byte, with their index hooks, in one operation.
 // It leaves out those about the user, those with a secret, and those that the
-// store has already. The source is never changed.
+// store has already or contradicts. The source is never changed.
 func (w *Workspace) Import(ctx context.Context, request ImportRequest) (imported Imported, err error) {
 	from := request.From
 	if from == "" {
@@ -230,6 +232,9 @@ func (r *importRun) copyLesson(file memory.File, lesson *memory.Lesson, target *
 		if there, _ := r.Files.Bytes(holder.Path()); string(there) == string(content) {
 			return memory.Refuse("it is in the store already, as %s", holder.File.Ref())
 		}
+		if verdict, err := r.checkNovelty(target, lesson, source); verdict == compare.Opposite && !r.request.Force {
+			return err
+		}
 		return memory.Refuse("%s has its name and other text", holder.File.Ref())
 	}
 	if r.Files.Exists(path) {
@@ -239,7 +244,7 @@ func (r *importRun) copyLesson(file memory.File, lesson *memory.Lesson, target *
 		return memory.Refuse("the store has archived it; memo restore brings it back")
 	}
 	if !r.request.Force {
-		if err := checkNovelty(r.Tx, target.folder, lesson); err != nil {
+		if _, err := r.checkNovelty(target, lesson, source); err != nil {
 			return err
 		}
 	}
@@ -248,4 +253,18 @@ func (r *importRun) copyLesson(file memory.File, lesson *memory.Lesson, target *
 	target.additions = append(target.additions, txn.Addition(target.index, path, lesson.Header, hook))
 	r.result.Lessons = append(r.result.Lessons, ImportedLesson{r.sourceName(source), path, copied.File.Ref(), lesson.Description})
 	return r.Files.SetBytes(path, content)
+}
+
+// checkNovelty gives the command by which one lesson of the source can replace its opposite.
+func (r *importRun) checkNovelty(target *importTarget, lesson *memory.Lesson, source string) (compare.Verdict, error) {
+	retry := "run memo add "
+	if lesson.Field("description").Value == "" {
+		retry += shell.Quote(lesson.Description) + " "
+	}
+	if source == lesson.Path {
+		retry += "--body-file " + shell.Quote(r.source.Abs(source))
+	} else { // it is a section of an index
+		retry += "DESCRIPTION --body TEXT"
+	}
+	return checkNovelty(r.Tx, target.folder, lesson, retry)
 }

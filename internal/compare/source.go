@@ -1,4 +1,4 @@
-package statement
+package compare
 
 import (
 	"slices"
@@ -9,8 +9,8 @@ import (
 // A Source is a document that others may repeat. It is for one goroutine.
 type Source struct {
 	passages []passage
-	users    map[uint32][]int // the passages that have each term
-	shared   []int            // scratch: by passage, the terms in common with a claim
+	users    map[word][]int // the passages that have each term
+	shared   []int          // scratch: by passage, the terms in common with a claim
 	touched  []int
 }
 
@@ -24,14 +24,14 @@ type passage struct {
 func NewSource(doc *memory.Document) *Source {
 	// A term in more passages than this does not help to pick one, and would cost the most.
 	const mostUsers = 64
-	source := &Source{users: map[uint32][]int{}}
-	statements := slices.DeleteFunc(In(doc), func(s Statement) bool { return s.Headline })
+	source := &Source{users: map[word][]int{}}
+	statements := slices.DeleteFunc(Statements(doc), func(s Statement) bool { return s.Headline })
 	for _, block := range doc.Outline().Blocks {
 		n := 0
 		for n < len(statements) && block.Contains(statements[n].Start) {
 			n++
 		}
-		terms := termsOf(statements[:n])
+		terms := termsOf(statements[:n]...)
 		for _, term := range terms {
 			if users := source.users[term]; len(users) < mostUsers {
 				source.users[term] = append(users, len(source.passages))
@@ -47,7 +47,7 @@ func NewSource(doc *memory.Document) *Source {
 // statements, or nil. That is in a passage which has most of the claim's words
 // and disagrees with no part of it.
 func (source *Source) Says(claim []Statement) *Statement {
-	terms := termsOf(claim)
+	terms := termsOf(claim...)
 	source.touched = source.touched[:0]
 	for _, term := range terms {
 		for _, i := range source.users[term] {
@@ -73,38 +73,18 @@ func (source *Source) Says(claim []Statement) *Statement {
 
 func (p *passage) disagrees(claim []Statement) bool {
 	return slices.ContainsFunc(claim, func(s Statement) bool {
-		other := p.nearest(s.terms)
-		return 4*countShared(s.terms, other.terms) >= 3*len(s.terms) && (clash(&s, other) != 0 || s.negated != other.negated)
+		other := p.nearest(termsOf(s))
+		d := differenceOf(&s, other)
+		return clash(&s, other, false) != 0 || d.shared >= 3*d.own[0] && (d.negates() || d.substitutes(name) || departs(s.figures, other.figures))
 	})
 }
 
-func (p *passage) nearest(terms []uint32) *Statement {
-	best := &p.statements[0]
+func (p *passage) nearest(terms set) (best *Statement) {
+	most := -1
 	for i := range p.statements {
-		if countShared(terms, p.statements[i].terms) > countShared(terms, best.terms) {
-			best = &p.statements[i]
+		if shared := terms.shared(termsOf(p.statements[i])); shared > most {
+			best, most = &p.statements[i], shared
 		}
 	}
 	return best
-}
-
-func termsOf(statements []Statement) []uint32 {
-	if len(statements) == 1 {
-		return statements[0].terms
-	}
-	var terms []uint32
-	for i := range statements {
-		terms = append(terms, statements[i].terms...)
-	}
-	slices.Sort(terms)
-	return slices.Compact(terms)
-}
-
-func countShared(terms, sorted []uint32) (count int) {
-	for _, term := range terms {
-		if _, found := slices.BinarySearch(sorted, term); found {
-			count++
-		}
-	}
-	return count
 }

@@ -1,9 +1,7 @@
-package statement
+package compare
 
 import (
 	"fmt"
-	"reflect"
-	"slices"
 	"strings"
 	"testing"
 
@@ -13,20 +11,9 @@ import (
 func parse(texts ...string) [][]Statement {
 	var docs [][]Statement
 	for _, text := range texts {
-		docs = append(docs, Decode(Encode(In(memory.NewDocument("a.md", text)))))
+		docs = append(docs, Statements(memory.NewDocument("a.md", text)))
 	}
 	return docs
-}
-
-func TestSentences(t *testing.T) {
-	doc := memory.NewDocument("a.md", "**Why.** Run `a. b; c` in v1.2, e.g. daily;\r\nthen stop — or not? 先这样。再那样")
-	var got []string
-	for sentence := range Sentences(doc, doc.Outline().Blocks[0].Span) {
-		got = append(got, sentence.In(doc.Text))
-	}
-	if want := []string{"Why", "Run `a. b; c` in v1.2, e.g. daily", "then stop", "or not?", "先这样", "再那样"}; !slices.Equal(got, want) {
-		t.Errorf("got %q, want %q", got, want)
-	}
 }
 
 func TestContradictions(t *testing.T) {
@@ -34,16 +21,20 @@ func TestContradictions(t *testing.T) {
 		a, b string
 		want Clash
 	}{
-		{"The export timeout is 30 seconds.", "The timeout for exports is 60s.", Figures},
-		{"Builds need Node v18.", "The build needs Node 20.", Figures},
-		{"Upload batches hold at most 10,000 rows.", "Each upload batch holds at most 500 rows.", Figures},
-		{"Always squash release branches.", "Never squash a release branch.", Polarity},
-		{"**How to apply:** when in doubt, restart the export worker.", "When in doubt, do not restart the export worker.", Polarity},
-		{"The export queue has backpressure.", "The export queue has no backpressure.", Polarity},
-		{"Retries are enabled for the export worker.", "Retries are disabled for the export worker.", Polarity},
-		{"Install with pnpm, not npm.", "Install with npm instead of pnpm.", Polarity},
-		{"---\ndescription: Use pnpm\n---\n", "---\ndescription: Do not use pnpm\n---\n", Polarity},
+		{"The export timeout is 30 seconds.", "The timeout for exports is 60s.", Figure},
+		{"Builds need Node v18.", "The build needs Node 20.", Figure},
+		{"Upload batches hold at most 10,000 rows.", "Each upload batch holds at most 500 rows.", Figure},
+		{"Always squash release branches.", "Never squash a release branch.", Negation},
+		{"**How to apply:** when in doubt, restart the export worker.", "When in doubt, do not restart the export worker.", Negation},
+		{"The export queue has backpressure.", "The export queue has no backpressure.", Negation},
+		{"Retries are enabled for the export worker.", "Retries are disabled for the export worker.", Negation},
+		{"Install with pnpm, not npm.", "Install with npm instead of pnpm.", Swap},
+		{"---\ndescription: Use pnpm\n---\n", "---\ndescription: Do not use pnpm\n---\n", Negation},
+		{"Always use pnpm to install packages, never npm.", "Always use npm to install packages, never pnpm.", Swap},
+		{"Write the audio plugins in C++.", "Write the audio plugins in C#.", Name},
 
+		{"The console is on UART1.", "The console is on UART2.", 0},
+		{"Never write the audio plugins in C++.", "Never write the audio plugins in C#.", 0},
 		{"The export job timeout is 60s.", "The export job timeout is 1 minute.", 0},
 		{"Upload batches hold 10,000 rows.", "Upload batches hold 10k rows.", 0},
 		{"Builds need Go 1.22.", "Builds need Go 1.22.3.", 0},
@@ -89,6 +80,7 @@ func TestSays(t *testing.T) {
 		"Always run migrations before the server starts.":                 true,
 		"Never run database migrations before starting the server.":       false,
 		"The database server leaks handles when migrations are reverted.": false,
+		"Start the server before running the database migrations.":        false,
 		"Keep 3 queue broker replicas.":                                   true,
 		"Keep 5 queue broker replicas.":                                   false,
 	} {
@@ -98,17 +90,15 @@ func TestSays(t *testing.T) {
 	}
 }
 
-func FuzzIn(f *testing.F) {
+func FuzzStatements(f *testing.F) {
 	f.Add("---\ndescription: Wait 1,000 ms, not 5 s\n---\n- Use `a. b` v1.2 — never\n  two。")
 	f.Fuzz(func(t *testing.T, text string) {
-		statements := In(memory.NewDocument("a.md", text))
+		statements := Statements(memory.NewDocument("a.md", text))
 		for _, s := range statements {
 			if strings.Trim(s.In(text), " ") == "" {
 				t.Fatalf("empty statement %v", s.Span)
 			}
 		}
-		if again := Decode(Encode(statements)); !reflect.DeepEqual(again, statements) {
-			t.Fatalf("decoded %v, want %v", again, statements)
-		}
+		Contradictions([][]Statement{statements, statements}, 2)
 	})
 }

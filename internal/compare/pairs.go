@@ -1,81 +1,70 @@
-package similar
+package compare
 
 import (
 	"cmp"
 	"slices"
 )
 
-// A Pair is two texts that are likely duplicates, by position, with A before B.
+// A Pair is two lessons that are worth judging, by position, with A before B.
 type Pair struct {
 	A, B  int
 	Score float64
 }
 
-// Pairs returns the likely duplicates among sketches, ordered by B and then
-// from the most alike to the least.
+// Pairs returns the [Related] pairs among sketches that involve a chosen position,
+// and perhaps others, ordered by B and then from the most alike to the least.
 //
-// Each text is compared with only the few earlier ones that share the most of
-// its rarest terms, so the time grows with the number of texts, and a large
+// Unless few are chosen, each lesson is compared with only the few earlier ones that share
+// the most of its rarest terms, so the time grows with the number of lessons, and a large
 // group of copies is connected by some of its pairs rather than by all. Where
-// even a text's rarest terms are common, nearer texts are preferred: keep those
+// even a lesson's rarest terms are common, nearer ones are preferred: keep those
 // that matter most to each other, such as one folder's, together.
-func Pairs(sketches []Sketch) []Pair {
-	terms := make([][]uint32, len(sketches))
-	for i, s := range sketches {
-		terms[i] = slices.Concat(s.body, s.heading)
-		for j := len(s.body); j < len(terms[i]); j++ {
-			terms[i][j] = ^terms[i][j] // a word of a heading is rarer there than in bodies
+func Pairs(sketches []*Sketch, chosen []int) []Pair {
+	var pairs []Pair
+	consider := func(a, b int) {
+		if score, related := Related(sketches[a], sketches[b]); related {
+			pairs = append(pairs, Pair{a, b, score})
 		}
 	}
-	var pairs []Pair
-	neighbours(terms, func(a, b int) { pairs = appendIfLikely(pairs, sketches, a, b) })
-	return sorted(pairs)
-}
-
-// PairsWith is Pairs for only those that involve one of a few chosen positions,
-// each of which is compared with every text.
-func PairsWith(sketches []Sketch, chosen []int) []Pair {
-	var pairs []Pair
-	for _, one := range chosen {
-		for other := range sketches {
-			if other != one {
-				pairs = appendIfLikely(pairs, sketches, min(one, other), max(one, other))
+	// Finding every pair costs as much as holding some thirty lessons against all the rest.
+	const few = 16
+	if len(chosen) <= few {
+		for _, one := range chosen {
+			for other := range sketches {
+				if other != one {
+					consider(min(one, other), max(one, other))
+				}
 			}
 		}
+	} else {
+		neighbours(sketches, consider)
 	}
-	return slices.Compact(sorted(pairs))
-}
-
-func appendIfLikely(pairs []Pair, sketches []Sketch, a, b int) []Pair {
-	if score := Score(sketches[a], sketches[b]); score >= Likely {
-		return append(pairs, Pair{a, b, score})
-	}
-	return pairs
-}
-
-func sorted(pairs []Pair) []Pair {
 	slices.SortFunc(pairs, func(p, q Pair) int {
 		return cmp.Or(cmp.Compare(p.B, q.B), cmp.Compare(q.Score, p.Score), cmp.Compare(p.A, q.A))
 	})
-	return pairs
+	return slices.Compact(pairs)
 }
 
 // neighbours calls visit(a, b) for each item b, in order, and the few earlier
 // items a that share the most of its rarest terms.
 // The work for each item is bounded, however much the items repeat.
-func neighbours(terms [][]uint32, visit func(a, b int)) {
+func neighbours(sketches []*Sketch, visit func(a, b int)) {
 	const (
 		probes     = 24 // rarest terms of an item that are looked up
 		reach      = 48 // earlier users of a term that get its vote
 		candidates = 8  // items with the most votes that are visited
 	)
-	users := map[uint32][]int32{}
-	votes := make([]uint8, len(terms))
+	users := map[word][]int32{}
+	votes := make([]uint8, len(sketches))
 	var lists [][]int32
 	var byRarity []uint64 // the length of a list<<32 | its position
 	var voted, best []int32
-	for b, own := range terms {
-		lists, byRarity = lists[:0], byRarity[:0]
+	var own []word
+	for b, sketch := range sketches {
+		lists, byRarity, own = lists[:0], byRarity[:0], append(own[:0], sketch.body...)
+		for _, term := range sketch.heading {
+			own = append(own, ^term) // a word of a heading is rarer there than in bodies
+		}
 		for _, term := range own {
 			earlier := users[term]
 			if len(earlier) > 0 {

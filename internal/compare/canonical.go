@@ -1,0 +1,58 @@
+package compare
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"golang.org/x/text/unicode/norm"
+
+	"memo/memory"
+)
+
+// Canonical returns the body of a document in a form that is equal only for exact copies.
+// It leaves out what an editor or a checkout changes by itself: line endings, and in prose,
+// the wrapping, spacing and Unicode normal form. Code and indentation stay as they are.
+func Canonical(doc *memory.Document) string {
+	outline := doc.Outline()
+	if outline.Err != nil { // there is no telling what is code
+		return doc.Body()
+	}
+	verbatim := slices.Concat(outline.Code, outline.HTML)
+	for _, block := range outline.Blocks {
+		if block.Kind == memory.CodeBlock {
+			block.End = len(doc.Text) - len(strings.TrimLeft(doc.Text[block.End:], " \t"))
+			verbatim = append(verbatim, block.Span)
+		}
+	}
+	slices.SortFunc(verbatim, func(a, b memory.Span) int { return cmp.Compare(a.Start, b.Start) })
+	var text strings.Builder
+	at := len(doc.Text) - len(doc.Body())
+	for _, code := range append(verbatim, memory.Span{Start: len(doc.Text), End: len(doc.Text)}) {
+		code.Start, code.End = max(at, code.Start), max(at, code.End) // they may overlap
+		for line := range strings.Lines(norm.NFC.String(doc.Text[at:code.Start])) {
+			if rest := strings.TrimLeft(line, " \t"); rest != line && strings.Trim(rest, "\r\n") != "" || rest == "" {
+				text.WriteString("\n" + line[:len(line)-len(rest)])
+			}
+			for word := range strings.FieldsSeq(line) {
+				text.WriteString(word)
+				text.WriteByte(' ')
+			}
+		}
+		text.WriteString(strings.ReplaceAll(code.In(doc.Text), "\r\n", "\n"))
+		at = code.End
+	}
+	return text.String()
+}
+
+// Substance returns the [Canonical] body of a lesson and the keys that say where it applies
+// and what it stops. Two lessons with the same substance have the same effect. Pinning is
+// left out, since of two copies the pinned one is kept.
+func Substance(lesson *memory.Lesson) string {
+	keys := fmt.Sprintf("%q %q %t", slices.Sorted(slices.Values(lesson.Paths)), slices.Sorted(slices.Values(lesson.Commands)), lesson.Type == memory.Rejected)
+	for _, key := range [...]string{"deny", "pattern", "branches"} {
+		keys += "\x00" + strings.ReplaceAll(lesson.Field(key).In(lesson.Text), "\r\n", "\n")
+	}
+	return keys + "\x00" + Canonical(lesson.Document)
+}

@@ -1,0 +1,132 @@
+package compare
+
+import (
+	"slices"
+)
+
+// A Clash is the way in which two statements on one subject disagree.
+type Clash uint8
+
+// The kinds of clash. The zero Clash is none.
+const (
+	Negation Clash = iota + 1 // one denies what the other affirms
+	Swap                      // two things have changed places
+	Figure                    // another number or version
+	Name                      // another tool, language or place
+)
+
+// Phrase completes "the other statement …".
+func (c Clash) Phrase() string {
+	return [...]string{Negation: "says the opposite", Swap: "says the reverse", Figure: "gives another figure", Name: "names another"}[c]
+}
+
+// A difference is how the terms of two statements relate.
+type difference struct {
+	shared int
+	own    [2]int // the terms that each has alone
+	common word   // the marks that all of those have
+	// overruled and overtaken say of each statement that the other denies a term which it
+	// affirms, and puts later a term which it puts earlier.
+	overruled, overtaken [2]bool
+	// sharedDenial says that both deny some term, and direct that one which is overruled is no qualifier.
+	sharedDenial, direct bool
+}
+
+func differenceOf(a, b *Statement) difference {
+	d := difference{common: marks}
+	for side, pair := range [...][2]*Statement{{a, b}, {b, a}} {
+		for w := range pair[0].terms() {
+			other := pair[1].find(w)
+			if other == 0 {
+				d.own[side], d.common = d.own[side]+1, d.common&w
+				continue
+			}
+			d.shared += side
+			if w&(affirmed|denied) == affirmed && other&(affirmed|denied) == denied {
+				d.overruled[side], d.direct = true, d.direct || (w|other)&qualifier == 0
+			}
+			d.overtaken[side] = d.overtaken[side] || w&(earlier|later) == earlier && other&(earlier|later) == later
+			d.sharedDenial = d.sharedDenial || w&other&denied != 0
+		}
+	}
+	return d
+}
+
+// negates reports whether one statement denies what the other affirms. Where both deny one
+// thing, a qualifier may be within reach of just one of the negations: "in CI, never retry"
+// agrees with "never retry in CI".
+func (d difference) negates() bool {
+	return d.overruled[0] && d.overruled[1] || (d.overruled[0] || d.overruled[1]) && (d.direct || !d.sharedDenial)
+}
+
+// substitutes reports whether the statements differ in one term each, and both have the mark.
+func (d difference) substitutes(mark word) bool {
+	return d.own == [2]int{1, 1} && d.common&mark != 0
+}
+
+// clash returns how two statements disagree, if they are about one thing. Descriptions, and
+// statements with the same context, are taken more at their word.
+func clash(a, b *Statement, sameContext bool) Clash {
+	d := differenceOf(a, b)
+	sameContext = sameContext || a.Headline && b.Headline
+	d.direct = d.direct && sameContext
+	extra, sameFigures, negates := d.own[0]+d.own[1], figuresAgree(a.figures, b.figures), d.negates()
+	// Two denials can both hold, and "use 20" agrees with "do not use 18".
+	affirms := !negates && !a.denies() && !b.denies() && !a.occasional && !b.occasional
+	if affirms && sameFigures && d.substitutes(value) && (d.shared >= 3 || d.shared > 0 && (sameContext || a.Headline || b.Headline)) {
+		return Name
+	}
+	// An added word often narrows the subject ("the staging timeout"), or is the very reason
+	// for a denial. It is overlooked beside a figure and among enough others, and where a
+	// description affirms some case of what another denies outright.
+	allowed := 0
+	if a.Headline && b.Headline && negates && d.common&(qualifier|affirmed) == qualifier|affirmed {
+		allowed = min(d.shared, 2)
+	} else if d.shared >= 4 && a.figures != "" {
+		allowed = 1
+	}
+	switch reordered := d.overtaken[0] && d.overtaken[1]; {
+	case extra > allowed || d.own[0] > 0 && d.own[1] > 0 || negates && reordered:
+		return 0
+	case sameFigures && negates && !(d.overruled[0] && d.overruled[1]):
+		return Negation
+	case sameFigures && (negates || reordered || swapped(a.words, b.words)):
+		return Swap
+	case affirms && !sameFigures && differInOne(a.figures, b.figures):
+		return Figure
+	}
+	return 0
+}
+
+// denies reports whether the first term of s is denied, as in "never X" but not in "X, not Y".
+func (s *Statement) denies() bool {
+	for w := range s.terms() {
+		return w&affirmed == 0
+	}
+	return false
+}
+
+// swapped reports whether b is a with two phrases exchanged around words that tell their
+// parts apart: "merge main into the branch" and "merge the branch into main".
+func swapped(a, b []word) bool {
+	same := func(x, y word) bool { return x.term() == y.term() }
+	if len(a) != len(b) {
+		return false
+	}
+	for len(a) > 0 && same(a[0], b[0]) {
+		a, b = a[1:], b[1:]
+	}
+	for len(a) > 0 && same(a[len(a)-1], b[len(a)-1]) {
+		a, b = a[:len(a)-1], b[:len(a)-1]
+	}
+	const longestPhrase = 8
+	for i, n := 1, len(a); i <= longestPhrase; i++ {
+		for j := 1; j <= longestPhrase && i+j < n; j++ {
+			first, between, second := a[:i], a[i:n-j], a[n-j:]
+			if slices.EqualFunc(slices.Concat(second, between, first), b, same) && !(same(between[0], symmetric) && same(between[len(between)-1], symmetric)) {
+				return true
+			}
+		}
+	}
+	return false
+}
