@@ -26,11 +26,10 @@ type compiled struct {
 
 // A pattern is one of the things that a glob stands for.
 type pattern struct {
-	parts      []string // anyFolders, or a pattern for one name in doublestar's syntax
+	parts      string // between slashes, each ** or a pattern for one name in doublestar's syntax
+	anchored   bool
 	folderOnly bool
 }
-
-const anyFolders = "**"
 
 // Compile prepares globs for matching. One that is [TooSlow] names nothing.
 func Compile(globs ...string) List {
@@ -54,23 +53,18 @@ func Compile(globs ...string) List {
 }
 
 func newPattern(glob string) pattern {
-	p := pattern{folderOnly: strings.HasSuffix(glob, "/")}
-	if !isAnchored(glob) {
-		p.parts = []string{anyFolders}
+	parts := strings.TrimPrefix(path.Clean(glob), "/")
+	switch {
+	case parts == "." || parts == "":
+		return pattern{parts: "*"}
+	case spansFolders(path.Base(parts)):
+		parts += "/*" // what is in the folder, and not the folder itself
 	}
-	if glob = strings.TrimPrefix(path.Clean(glob), "/"); glob == "." || glob == "" {
-		return pattern{parts: []string{"*"}}
-	}
-	for part := range strings.SplitSeq(glob, "/") {
-		if len(part) > 1 && strings.Trim(part, "*") == "" {
-			part = anyFolders
-		}
-		p.parts = append(p.parts, escape(respellClasses(part), "{}"))
-	}
-	if p.parts[len(p.parts)-1] == anyFolders {
-		p.parts = append(p.parts, "*") // what is in the folder, and not the folder itself
-	}
-	return p
+	return pattern{escape(respellClasses(parts), "{}"), isAnchored(glob), strings.HasSuffix(glob, "/")}
+}
+
+func spansFolders(part string) bool {
+	return strings.HasPrefix(part, "**") && strings.Trim(part, "*") == ""
 }
 
 // Match reports whether the list names a file, or a folder given with a closing slash. Paths
@@ -87,26 +81,25 @@ func (l List) Match(spellings ...string) bool {
 }
 
 // match reports whether the parts fit a file or a folder above it. At a dead end it lets the
-// latest anyFolders take one folder more, which is enough to try every way.
+// latest ** take one folder more, which is enough to try every way.
 func (p pattern) match(file string) bool {
-	parts := p.parts
-	var retryParts []string
-	var retryFile string
+	parts, retryParts, retryFile := p.parts, p.parts, ""
+	if !p.anchored {
+		retryFile = file
+	}
 	for file != "" {
-		if parts[0] == anyFolders {
-			parts = parts[1:]
-			retryParts, retryFile = parts, file
-			continue
-		}
+		part, laterParts, more := strings.Cut(parts, "/")
 		name, rest, isFolder := strings.Cut(file, "/")
-		switch fits := doublestar.MatchUnvalidated(parts[0], name); {
-		case fits && len(parts) == 1:
-			return isFolder || !p.folderOnly
-		case fits:
-			parts, file = parts[1:], rest
-		default:
+		switch {
+		case spansFolders(part):
+			parts, retryParts, retryFile = laterParts, laterParts, file
+		case !doublestar.MatchUnvalidated(part, name):
 			_, retryFile, _ = strings.Cut(retryFile, "/")
 			parts, file = retryParts, retryFile
+		case more:
+			parts, file = laterParts, rest
+		default:
+			return isFolder || !p.folderOnly
 		}
 	}
 	return false

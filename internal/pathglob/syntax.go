@@ -40,6 +40,9 @@ func expandBraces(glob string) []string {
 
 // escape puts a backslash before each of the characters that has none.
 func escape(glob, characters string) string {
+	if !strings.ContainsAny(glob, characters) {
+		return glob
+	}
 	for i := 0; i < len(glob); i++ {
 		if strings.IndexByte(characters, glob[i]) >= 0 {
 			glob = glob[:i] + `\` + glob[i:]
@@ -61,6 +64,6 @@ func respellClasses(glob string) string {
 		`\\`, `\\`, `\[`, `\[`, "[]", `[\]`, "[!]", `[!\]`, "[^]", `[^\]`,
 		"[:alnum:]", "a-zA-Z0-9", "[:alpha:]", "a-zA-Z", "[:digit:]", "0-9", "[:xdigit:]", "0-9a-fA-F",
 		"[:lower:]", "a-z", "[:upper:]", "A-Z", "[:blank:]", " \t", "[:space:]", " \t-\r",
-		"[:punct:]", ":-@!-/[-`{-~", "[:graph:]", `\!-~`, "[:print:]", " -~", "[:cntrl:]", "\x00-\x1f\x7f",
+		"[:punct:]", ":-@!-.[-`{-~", "[:graph:]", `\!-~`, "[:print:]", " -~", "[:cntrl:]", "\x00-\x1f\x7f",
 	).Replace(glob)
 }

@@ -38,7 +38,7 @@ type Area struct {
 	// Parent is the larger area that this one is part of, or nil.
 	Parent *Area
 
-	files []string
+	files pathglob.List
 	code  []string
 }
 
@@ -73,7 +73,7 @@ func (v *Vocabulary) AreasOfChange(path, added string) []*Area {
 	added = strings.ToLower(added)
 	var areas []*Area
 	for _, area := range v.areas().areas {
-		if slices.ContainsFunc(area.files, func(glob string) bool { return pathglob.Match("**/"+glob, path) }) ||
+		if area.files.Match(path) ||
 			slices.ContainsFunc(area.code, func(phrase string) bool { return strings.Contains(added, phrase+" ") }) {
 			areas = append(areas, area)
 		}
@@ -101,7 +101,9 @@ func parseAreas(extra map[string][]string) *areaTable {
 		case "names", "terms":
 			a.add(area, splitList(list), key)
 		case "files":
-			area.files = splitList(list)
+			for _, glob := range splitList(list) {
+				area.files = append(area.files, pathglob.Compile("**/"+glob)...)
+			}
 		case "code":
 			area.code = splitList(list)
 		case "within":

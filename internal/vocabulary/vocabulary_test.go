@@ -87,14 +87,12 @@ func TestBuiltInAreasAreWellFormed(t *testing.T) {
 		if !slices.Contains([]Kind{Layer, Feature, Quality, Routine}, area.Kind) {
 			t.Errorf("area %q is referred to but has kind %q", area.Name, area.Kind)
 		}
-		for _, glob := range area.files {
-			if pathglob.Check(glob) != nil {
-				t.Errorf("area %q has the bad glob %q", area.Name, glob)
-			}
-		}
 	}
 	for line := range areaLines() {
 		key, _, _ := strings.Cut(line, ": ")
+		if key == "files" && pathglob.Check(line) != nil {
+			t.Errorf("a bad glob in %q", line)
+		}
 		if !strings.ContainsAny(line[:1], "#[\n") && !slices.Contains(strings.Fields("names terms files code within needs"), key) {
 			t.Errorf("line is ignored: %q", line)
 		}
