@@ -16,7 +16,7 @@ import (
 type examined struct {
 	analysis.Doc
 	findings  []Finding // from each rule's Check
-	silencers []silencer
+	silencers []memory.Silencer
 	volatile  bool // it could not be read, for a reason that may pass without its changing
 }
 
@@ -86,7 +86,7 @@ func examineFile(suite *analysis.Suite, v *view, file memory.File) (e examined) 
 		return e
 	}
 	if kind != analysis.Unserved || len(e.findings) > 0 {
-		e.silencers = findSilencers(text)
+		e.silencers = text.Silencers()
 	}
 	present(text, e.findings)
 	return e

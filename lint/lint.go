@@ -50,8 +50,9 @@ const (
 	Error   = analysis.Error
 )
 
-// Options say what to check. Only Now is required.
+// Options say what to check. The zero value gives what memo lint does.
 type Options struct {
+	// Now is the day by which ages are judged; if zero, the store's clock gives it.
 	Now time.Time
 	// Paths limits the findings to these files and folders, spelled as in the
 	// store. They may name Markdown outside memory.
@@ -73,10 +74,9 @@ type Options struct {
 	// they had been made.
 	Draft []memory.Change
 
-	// Listing may be nil, for the store to be scanned.
+	// Listing and Cite spare the run some work, if the caller has them already.
 	Listing *memory.Listing
-	// Cite may be nil, for a checker that knows git's history but not memo's own.
-	Cite *cite.Checker
+	Cite    *cite.Checker
 }
 
 // Overview reports whether the run is to sum up the store rather than list every finding.
@@ -84,38 +84,14 @@ func (o *Options) Overview() bool {
 	return !o.All && !o.Staged && o.Since == "" && len(o.Paths)+len(o.Rules) == 0
 }
 
-// A Report is the outcome of a run.
-type Report struct {
-	Findings  []Finding   `json:"findings"` // by path and position
-	Unchecked []Unchecked `json:"unchecked"`
-	Files     int         `json:"files"` // how many were looked at
-}
-
-// Count returns the number of findings with this severity.
-func (r *Report) Count(severity Severity) int {
-	return r.count(func(f *Finding) bool { return f.Severity == severity })
-}
-
-// Fixable returns the number of findings that can be mended unattended.
-func (r *Report) Fixable() int {
-	return r.count(func(f *Finding) bool { return f.Fixable })
-}
-
-func (r *Report) count(counts func(*Finding) bool) int {
-	n := 0
-	for i := range r.Findings {
-		if counts(&r.Findings[i]) {
-			n++
-		}
-	}
-	return n
-}
-
 // Run checks a store. It fails only on bad options or a cancelled context: a
 // file that cannot be read is a finding, and a rule that cannot run is listed
 // as unchecked.
 func Run(ctx context.Context, store *memory.Store, options Options) (*Report, error) {
 	options.Cite = cmp.Or(options.Cite, cite.NewChecker(store))
+	if options.Now.IsZero() {
+		options.Now = store.Now()
+	}
 	if options.Listing == nil {
 		options.Listing = store.Scan()
 	}

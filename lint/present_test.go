@@ -51,8 +51,8 @@ func FuzzCheck(f *testing.F) {
 			}
 		}
 		present(doc, findings)
-		for _, s := range findSilencers(doc) {
-			if s.Start > s.End || s.End > len(text) || s.firstLine > s.lastLine {
+		for _, s := range doc.Silencers() {
+			if s.Start > s.End || s.End > len(text) || s.FirstLine > s.LastLine {
 				t.Fatalf("silencer %+v in %d bytes", s, len(text))
 			}
 		}

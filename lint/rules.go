@@ -21,7 +21,7 @@ func Find(name string) (*Rule, error) { return find(Rules(), name) }
 func find(among []*Rule, name string) (*Rule, error) {
 	var names []string
 	for _, rule := range among {
-		if rule.Name == ruleName(name) {
+		if rule.Name == memory.RuleName(name) {
 			return rule, nil
 		}
 		names = append(names, rule.Name)
@@ -30,14 +30,6 @@ func find(among []*Rule, name string) (*Rule, error) {
 		return nil, fmt.Errorf("there is no rule %q; did you mean %s?", name, strings.Join(near, " or "))
 	}
 	return nil, fmt.Errorf("there is no rule %q; memo lint --rules lists them", name)
-}
-
-// ruleName returns the proper spelling of a name that someone typed.
-func ruleName(typed string) string {
-	if owner, name, prefixed := strings.Cut(typed, "/"); prefixed {
-		return memory.Slug(owner) + "/" + memory.Slug(name)
-	}
-	return memory.Slug(typed)
 }
 
 // isForeign reports whether a name has a prefix, and so may be that of another program's rule.
@@ -100,7 +92,7 @@ func (l *linter) chooseRules() (err error) {
 
 func (l *linter) addRule(rule *Rule) error {
 	switch {
-	case rule.Name == "" || rule.Name != ruleName(rule.Name):
+	case rule.Name == "" || rule.Name != memory.RuleName(rule.Name):
 		return fmt.Errorf("the rule %q needs a name of lower-case words with hyphens, such as acme/no-ticket", rule.Name)
 	case slices.ContainsFunc(l.all, func(other *Rule) bool { return other.Name == rule.Name }):
 		return fmt.Errorf("there are two rules called %s", rule.Name)

@@ -119,7 +119,7 @@ func (l *linter) concludeFile(v *view, doc *examined, findings []Finding, unchec
 	findings, idle := silence(findings, doc.silencers)
 	if unused := l.unusedSilencers(idle, unchecked); len(unused) > 0 && doc.Kind != analysis.Unserved && doc.Fault == "" {
 		present(read(path), unused)
-		unused, _ = silence(unused, slices.DeleteFunc(slices.Clone(doc.silencers), func(s silencer) bool { return s.rule == "" }))
+		unused, _ = silence(unused, slices.DeleteFunc(slices.Clone(doc.silencers), func(s memory.Silencer) bool { return s.Rule == "" }))
 		findings = append(findings, unused...)
 	}
 	for i := range findings {

@@ -1,6 +1,7 @@
 package memory
 
 import (
+	"cmp"
 	"math"
 	"strings"
 )
@@ -81,11 +82,16 @@ func newSilencer(text string, within Span, name string, firstLine, lastLine int)
 	if at := strings.LastIndex(within.In(text), name); at >= 0 {
 		within = Span{Start: within.Start + at, End: within.Start + at + len(name)}
 	}
-	rule := Slug(name)
-	if rule == "" { // a name of punctuation must not come to mean every rule
-		rule = name
-	}
+	rule := cmp.Or(RuleName(name), name) // a name of punctuation must not come to mean every rule
 	return Silencer{Rule: rule, Span: within, FirstLine: firstLine, LastLine: lastLine}
+}
+
+// RuleName returns the proper spelling of a rule's name as someone typed it, with any prefix.
+func RuleName(typed string) string {
+	if owner, name, prefixed := strings.Cut(typed, "/"); prefixed {
+		return Slug(owner) + "/" + Slug(name)
+	}
+	return Slug(typed)
 }
 
 // maxSilencers bounds the work that one file can cause.

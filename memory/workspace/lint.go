@@ -4,12 +4,10 @@ import (
 	"context"
 
 	"memo/lint"
-	"memo/memory/cite"
 )
 
 // Lint checks memory, and the other Markdown that settings or options name.
 func (w *Workspace) Lint(ctx context.Context, options lint.Options) (*lint.Report, error) {
-	options.Now, options.Cite = w.Store.Now(), cite.NewChecker(w.Store)
 	return lint.Run(ctx, w.Store, options)
 }
 

@@ -8,6 +8,33 @@ import (
 	"memo/lint/rules"
 )
 
+// A Report is the outcome of a run.
+type Report struct {
+	Findings  []Finding   `json:"findings"` // by path and position
+	Unchecked []Unchecked `json:"unchecked"`
+	Files     int         `json:"files"` // how many were looked at
+}
+
+// Count returns the number of findings with this severity.
+func (r *Report) Count(severity Severity) int {
+	return r.count(func(f *Finding) bool { return f.Severity == severity })
+}
+
+// Fixable returns the number of findings that can be mended unattended.
+func (r *Report) Fixable() int {
+	return r.count(func(f *Finding) bool { return f.Fixable })
+}
+
+func (r *Report) count(counts func(*Finding) bool) int {
+	n := 0
+	for i := range r.Findings {
+		if counts(&r.Findings[i]) {
+			n++
+		}
+	}
+	return n
+}
+
 // staleTogether is the number of undated, stale lessons from which a folder gets
 // one finding. Read one by one, about half of such findings in real stores were
 // on lessons that gave no other sign of being wrong.
