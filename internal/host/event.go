@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"runtime"
 	"strings"
 
@@ -45,6 +46,7 @@ type event struct {
 	name    string // the host's own, which replies repeat
 	moment  moment
 	dir     string
+	project string // the folder that the host was started in, if it says
 	session string
 	// agent is the name of the agent's definition, if it has one, and agentID
 	// tells one subagent from another. Neither is safe to use as a path.
@@ -117,6 +119,7 @@ func (a adapter) event(p payload) event {
 	e := event{
 		name: p.text("hook_event_name"), dir: p.text("cwd"), session: p.text("session_id"), prompt: p.text("prompt"),
 		agent: p.text("agent_type"), agentID: p.text("agent_id"), mayProlong: !field[bool](p, "stop_hook_active"),
+		project: os.Getenv("CLAUDE_PROJECT_DIR"),
 	}
 	name := strings.ToLower(cmp.Or(a.aliases[e.name], e.name))
 	e.moment = momentOf(name, p.text("source"))

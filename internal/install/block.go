@@ -29,13 +29,15 @@ func (m markers) find(text string) (*block, error) {
 		if m.indented {
 			content = strings.TrimLeft(content, whitespace)
 		}
-		if content == m.begin && opened > 0 {
-			break
-		} else if content == m.begin {
-			b.whole.Start, b.inside.Start, opened = start, offset, number
-		} else if content == m.end && opened > 0 {
+		if content == m.end && opened > 0 {
 			b.whole.End, b.inside.End = offset, start
 			return &b, nil
+		}
+		if content == m.begin {
+			if opened > 0 {
+				break
+			}
+			b.whole.Start, b.inside.Start, opened = start, offset, number
 		}
 	}
 	if opened > 0 {

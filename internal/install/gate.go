@@ -113,7 +113,7 @@ func withoutGate(text string) (string, error) {
 	} else if b == nil {
 		return text, nil
 	}
-	kept := ""
+	var kept strings.Builder
 	for line := range strings.Lines(b.inside.In(text)) {
 		content := strings.TrimSpace(line)
 		if content != "" && !isGateLine(content) {
@@ -121,10 +121,10 @@ func withoutGate(text string) (string, error) {
 		}
 		// A key that the block opened stays if entries were added under it since.
 		if (content == hookName+":" || content == "commands:") && indentOf(line) < firstIndent(text[b.whole.End:]) {
-			kept += line
+			kept.WriteString(line)
 		}
 	}
-	return replaceLines(text, b.whole, kept), nil
+	return replaceLines(text, b.whole, kept.String()), nil
 }
 
 func isGateLine(content string) bool {

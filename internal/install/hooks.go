@@ -46,19 +46,14 @@ type hookEntry struct {
 	Hooks   []hookEntry `json:"hooks,omitempty"`
 }
 
-func (h Hooks) add(f *jsonFile) error {
+func (h Hooks) add(f *jsonFile) {
 	if _, ok := f.find(nil, "version"); !ok && !h.Grouped {
-		if err := f.add(nil, "version", "1"); err != nil {
-			return err
-		}
+		f.add(nil, "version", "1")
 	}
 	for _, t := range h.On {
-		list, err := f.container("[]", "hooks", t.Event)
-		if err != nil {
-			return err
-		}
+		list := f.container("[]", "hooks", t.Event)
 		// A hook that somebody has adjusted, or wrote by hand, is theirs to keep.
-		if handler, _ := h.handler(f, list, func(command string) bool { return strings.Contains(command, h.invocation()) }); handler != nil {
+		if findHandler(f, list, func(command string) bool { return strings.Contains(command, h.invocation()) }) != nil {
 			continue
 		}
 		entry := hookEntry{Name: h.Name, Type: "command", Command: h.command(), Timeout: int(hookTimeout / cmp.Or(h.Unit, time.Second))}
@@ -69,63 +64,43 @@ func (h Hooks) add(f *jsonFile) error {
 		var encoded strings.Builder
 		encoder := json.NewEncoder(&encoded)
 		encoder.SetEscapeHTML(false)
-		if err := encoder.Encode(entry); err != nil {
-			return err
-		}
-		if err := f.add(list, "", strings.TrimSpace(encoded.String())); err != nil {
-			return err
-		}
+		_ = encoder.Encode(entry) // strings and numbers always encode
+		f.add(list, "", strings.TrimSpace(encoded.String()))
 	}
-	return nil
 }
 
-// handler finds the first handler in an event's list whose command matches,
-// and the group that holds nothing else, if there is one.
-func (h Hooks) handler(f *jsonFile, list location, matches func(command string) bool) (handler, group location) {
+func (h Hooks) remove(f *jsonFile) {
+	text := f.text
+	for f.err == nil {
+		events, ok := f.find(nil, "hooks")
+		var at location
+		for i := 0; ok && at == nil && i < len(items(f.at(events))); i++ {
+			at = findHandler(f, events.child(i), func(command string) bool { return command == h.command() })
+		}
+		if at == nil {
+			break
+		}
+		f.remove(at)
+	}
+	if version, ok := f.find(nil, "version"); ok && f.text != text && len(items(&f.root)) == 1 {
+		f.remove(version)
+	}
+}
+
+// findHandler returns the first handler in an event's list whose command matches,
+// or the group around it if that holds no other.
+func findHandler(f *jsonFile, list location, matches func(command string) bool) location {
 	for i := range items(f.at(list)) {
 		entry := list.child(i)
-		var command string
-		if f.decode(entry, &command, "command") && matches(command) {
-			return entry, nil
+		if command := ""; f.decode(entry, &command, "command") && matches(command) {
+			return entry
 		}
-		if inner, ok := f.find(entry, "hooks"); ok {
-			if handler, _ = h.handler(f, inner, matches); handler != nil {
-				if len(items(f.at(inner))) == 1 {
-					group = entry
-				}
-				return handler, group
+		if group, ok := f.find(entry, "hooks"); ok {
+			if handler := findHandler(f, group, matches); handler != nil && len(items(f.at(group))) == 1 {
+				return entry
+			} else if handler != nil {
+				return handler
 			}
-		}
-	}
-	return nil, nil
-}
-
-func (h Hooks) remove(f *jsonFile) error {
-	removed := false
-	for at := h.installed(f); at != nil; at = h.installed(f) {
-		if err := f.remove(at); err != nil {
-			return err
-		}
-		removed = true
-	}
-	if version, ok := f.find(nil, "version"); ok && removed && len(items(&f.root)) == 1 {
-		return f.remove(version)
-	}
-	return nil
-}
-
-// installed finds one entry that add wrote.
-func (h Hooks) installed(f *jsonFile) location {
-	events, ok := f.find(nil, "hooks")
-	if !ok {
-		return nil
-	}
-	for i := range items(f.at(events)) {
-		switch handler, group := h.handler(f, events.child(i), func(command string) bool { return command == h.command() }); {
-		case group != nil:
-			return group
-		case handler != nil:
-			return handler
 		}
 	}
 	return nil

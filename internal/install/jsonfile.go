@@ -19,6 +19,7 @@ const whitespace = " \t\r\n"
 type jsonFile struct {
 	text string // "" when there is no file
 	root hujson.Value
+	err  error // the first fault in the text or in an edit of it; edits do nothing after that
 }
 
 // A location leads from the top of a file to a value. Each step is an index
@@ -27,35 +28,35 @@ type location []int
 
 func (l location) child(i int) location { return append(slices.Clip(l), i) }
 
-func parseJSON(text string) (*jsonFile, error) {
-	f := &jsonFile{}
-	return f, f.set(text)
+func parseJSON(text string) *jsonFile {
+	f := &jsonFile{root: hujson.Value{Value: &hujson.Object{}}}
+	f.set(text)
+	return f
 }
 
-func (f *jsonFile) set(text string) (err error) {
-	f.text = text
+func (f *jsonFile) set(text string) {
+	object := text
 	if strings.Trim(text, whitespace) == "" {
-		f.root = hujson.Value{Value: &hujson.Object{}}
-		return nil
+		object = "{}"
 	}
-	if f.root, err = hujson.Parse([]byte(text)); err != nil {
-		return fmt.Errorf("not valid JSON (%s)", strings.TrimPrefix(err.Error(), "hujson: "))
+	switch root, err := hujson.Parse([]byte(object)); {
+	case f.err != nil:
+	case err != nil:
+		f.err = fmt.Errorf("not valid JSON (%s)", strings.TrimPrefix(err.Error(), "hujson: "))
+	case root.Value.Kind() != '{':
+		f.err = errors.New("not a JSON object")
+	default:
+		f.text, f.root = text, root
 	}
-	if f.root.Value.Kind() != '{' {
-		return errors.New("not a JSON object")
-	}
-	return nil
 }
 
 // jsonPart makes a part from edits of a JSON file.
-func jsonPart(name, path, trace string, add, remove func(*jsonFile) error) Part {
-	onText := func(edit func(*jsonFile) error) func(string) (string, error) {
+func jsonPart(name, path, trace string, add, remove func(*jsonFile)) Part {
+	onText := func(edit func(*jsonFile)) func(string) (string, error) {
 		return func(text string) (string, error) {
-			f, err := parseJSON(text)
-			if err == nil {
-				err = edit(f)
-			}
-			return f.text, err
+			f := parseJSON(text)
+			edit(f)
+			return f.text, f.err
 		}
 	}
 	return Part{Name: name, Path: path, Trace: trace, Add: onText(add), Remove: onText(remove)}
@@ -64,8 +65,7 @@ func jsonPart(name, path, trace string, add, remove func(*jsonFile) error) Part 
 // Setting reads the value that keys lead to in a JSON file into v, and reports
 // whether there is one of that shape.
 func (p *Project) Setting(file string, v any, keys ...string) bool {
-	f, err := parseJSON(p.Text(file))
-	return err == nil && f.decode(nil, v, keys...)
+	return parseJSON(p.Text(file)).decode(nil, v, keys...)
 }
 
 // An item is a member of an object or an element of an array.
@@ -131,7 +131,7 @@ func (f *jsonFile) decode(from location, v any, keys ...string) bool {
 
 // container returns the object ("{}") or array ("[]") that keys lead to,
 // adding whatever part of the way is missing.
-func (f *jsonFile) container(empty string, keys ...string) (location, error) {
+func (f *jsonFile) container(empty string, keys ...string) location {
 	var l location
 	for depth, key := range keys {
 		want, noun := "{}", "an object"
@@ -139,25 +139,24 @@ func (f *jsonFile) container(empty string, keys ...string) (location, error) {
 			want, noun = empty, "a list"
 		}
 		if _, ok := f.find(l, key); !ok {
-			if err := f.add(l, key, want); err != nil {
-				return nil, err
-			}
+			f.add(l, key, want)
 		}
 		l, _ = f.find(l, key)
-		if f.at(l).Value.Kind() != hujson.Kind(want[0]) {
-			return nil, fmt.Errorf("%q is not %s", strings.Join(keys[:depth+1], "."), noun)
+		if f.err == nil && f.at(l).Value.Kind() != hujson.Kind(want[0]) {
+			f.err = fmt.Errorf("%q is not %s", strings.Join(keys[:depth+1], "."), noun)
 		}
 	}
-	return l, nil
+	return l
 }
 
 // add appends a compact JSON value to the container at l, laid out like its
 // neighbours. The key is "" for an array.
-func (f *jsonFile) add(l location, key, value string) error {
+func (f *jsonFile) add(l location, key, value string) {
 	if strings.Trim(f.text, whitespace) == "" {
-		if err := f.set("{}\n"); err != nil {
-			return err
-		}
+		f.set("{}\n")
+	}
+	if f.err != nil {
+		return
 	}
 	container := f.at(l)
 	list := items(container)
@@ -177,7 +176,7 @@ func (f *jsonFile) add(l location, key, value string) error {
 	if strings.Contains(added, "\n") && len(list) == 0 && !strings.Contains(f.text[at:end], "\n") {
 		added += lineEnding(f.text) + f.indentAt(container.StartOffset)
 	}
-	return f.set(f.text[:comma] + separator + f.text[comma:at] + added + f.text[at:])
+	f.set(f.text[:comma] + separator + f.text[comma:at] + added + f.text[at:])
 }
 
 // layOut renders a new item for the container at l, with the whitespace that
@@ -229,7 +228,7 @@ func (f *jsonFile) indentUnit() string {
 
 // remove deletes the item at l, and with it each container that held nothing
 // else, not even a comment. That can be the whole file.
-func (f *jsonFile) remove(l location) error {
+func (f *jsonFile) remove(l location) {
 	parent, i := l[:len(l)-1], l[len(l)-1]
 	container := f.at(parent)
 	list := items(container)
@@ -250,9 +249,11 @@ func (f *jsonFile) remove(l location) error {
 		}
 		if len(strings.Trim(opening, whitespace))+len(strings.Trim(closing, whitespace)) == len("{}") {
 			if len(parent) == 0 {
-				return f.set("")
+				f.set("")
+			} else {
+				f.remove(parent)
 			}
-			return f.remove(parent)
+			return
 		}
 	}
 	// The line break before the item may be what ends a comment.
@@ -260,5 +261,5 @@ func (f *jsonFile) remove(l location) error {
 	if !bytes.Contains(list[i].first.BeforeExtra, []byte("//")) || strings.Trim(rest, whitespace) == "" {
 		before = strings.TrimRight(before, whitespace)
 	}
-	return f.set(before + after)
+	f.set(before + after)
 }

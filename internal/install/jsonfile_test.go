@@ -51,30 +51,28 @@ func SettingsText(t *rapid.T) string {
 func TestRemovingAMemberUndoesAddingIt(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		before := SettingsText(t)
-		f, err := parseJSON(before)
-		if err != nil || len(items(&f.root)) == 0 {
+		f := parseJSON(before)
+		if f.err != nil || len(items(&f.root)) == 0 {
 			t.Skip()
 		}
-		if err := f.add(nil, "new", `{"a":[1,2]}`); err != nil {
-			t.Fatal(err)
-		}
+		f.add(nil, "new", `{"a":[1,2]}`)
 		at, _ := f.find(nil, "new")
-		if err := f.remove(at); err != nil || f.text != before {
-			t.Fatalf("%v\nbefore %q\nafter  %q", err, before, f.text)
+		if f.remove(at); f.err != nil || f.text != before {
+			t.Fatalf("%v\nbefore %q\nafter  %q", f.err, before, f.text)
 		}
 	})
 }
 
 func TestRemovingAnyMemberKeepsTheOthersAndTheComments(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		f, _ := parseJSON(SettingsText(t))
+		f := parseJSON(SettingsText(t))
 		at, ok := f.find(nil, "model")
 		if !ok {
 			t.Skip()
 		}
 		before, members := f.text, len(items(&f.root))
-		if err := f.remove(at); err != nil || len(items(&f.root)) != members-1 || strings.Count(f.text, "/") != strings.Count(before, "/") {
-			t.Fatalf("%v\nbefore %q\nafter  %q", err, before, f.text)
+		if f.remove(at); f.err != nil || len(items(&f.root)) != members-1 || strings.Count(f.text, "/") != strings.Count(before, "/") {
+			t.Fatalf("%v\nbefore %q\nafter  %q", f.err, before, f.text)
 		}
 	})
 }

@@ -20,23 +20,17 @@ const StdioServer = `{"type":"stdio","command":"memo","args":["mcp"]}`
 // Server lists the MCP server under key in a JSON file. An entry named memo that
 // says something else is the user's, and is neither replaced nor removed.
 func Server(path, key, entry string) Part {
-	add := func(f *jsonFile) error {
-		servers, err := f.container("{}", key)
-		if err != nil {
-			return err
+	add := func(f *jsonFile) {
+		if _, ok := f.find(nil, key, "memo"); !ok {
+			f.add(f.container("{}", key), "memo", entry)
 		}
-		if _, ok := f.find(servers, "memo"); ok {
-			return nil
-		}
-		return f.add(servers, "memo", entry)
 	}
-	remove := func(f *jsonFile) error {
+	remove := func(f *jsonFile) {
 		var ours, found any
 		at, ok := f.find(nil, key, "memo")
 		if ok && f.decode(at, &found) && json.Unmarshal([]byte(entry), &ours) == nil && reflect.DeepEqual(ours, found) {
-			return f.remove(at)
+			f.remove(at)
 		}
-		return nil
 	}
 	return jsonPart(serverPart, path, `"memo":`, add, remove)
 }
