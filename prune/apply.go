@@ -5,7 +5,9 @@ import (
 	"fmt"
 	"path"
 	"slices"
+	"strings"
 
+	"memo/index"
 	"memo/internal/txn"
 	"memo/lint"
 	"memo/memory"
@@ -43,7 +45,7 @@ func Apply(ctx context.Context, store *memory.Store, request Selection) (pruned 
 		return pruned, nil
 	}
 	pruned.Outcome, err = txn.Write(ctx, store, "prune: "+Tally(steps), func(tx *txn.Tx) error {
-		p := &pruning{Tx: tx, publish: request.Publish}
+		p := &applier{Tx: tx, publish: request.Publish}
 		if err := p.checkUnchanged(steps, request.Digests); err != nil {
 			return err
 		}
@@ -53,15 +55,15 @@ func Apply(ctx context.Context, store *memory.Store, request Selection) (pruned 
 		if err := p.fix(steps); err != nil {
 			return err
 		}
-		if err := p.Unlist(p.leavers(steps)...); err != nil {
+		if err := p.Unlist(p.removedLessons(steps)...); err != nil {
 			return err
 		}
 		for _, step := range steps {
-			if err := p.take(step); err != nil {
+			if err := p.apply(step); err != nil {
 				return err
 			}
 		}
-		if err := p.mindTheRest(steps); err != nil {
+		if err := p.indexOrphans(steps); err != nil {
 			return err
 		}
 		pruned.Saves, pruned.Merged = p.saved(), p.mergedLessons()
@@ -70,14 +72,14 @@ func Apply(ctx context.Context, store *memory.Store, request Selection) (pruned 
 	return pruned, err
 }
 
-type pruning struct {
+type applier struct {
 	*txn.Tx
 	publish bool
 	grown   []string // the starting paths of the lessons that took in another's text
 }
 
 // lesson returns the lesson at a path, or nil.
-func (p *pruning) lesson(file string) *memory.Lesson {
+func (p *applier) lesson(file string) *memory.Lesson {
 	doc, err := p.Files.Read(file)
 	if err != nil {
 		return nil
@@ -85,7 +87,7 @@ func (p *pruning) lesson(file string) *memory.Lesson {
 	return memory.NewLesson(doc)
 }
 
-func (p *pruning) checkUnchanged(steps []Step, digests map[string]string) error {
+func (p *applier) checkUnchanged(steps []Step, digests map[string]string) error {
 	var changed []string
 	for _, step := range steps {
 		if step.Action == Fix && memory.IsIndex(step.Path) {
@@ -114,7 +116,7 @@ func (p *pruning) checkUnchanged(steps []Step, digests map[string]string) error 
 }
 
 // fix mends the files of the steps that ask for it, by lint's findings on them as they are now.
-func (p *pruning) fix(steps []Step) error {
+func (p *applier) fix(steps []Step) error {
 	var paths []string
 	for _, step := range steps {
 		if step.Fixes() {
@@ -134,7 +136,7 @@ func (p *pruning) fix(steps []Step) error {
 	return err
 }
 
-func (p *pruning) take(step Step) error {
+func (p *applier) apply(step Step) error {
 	entry := p.Catalog().At(step.Path)
 	if step.Action == Fix {
 		return nil
@@ -161,7 +163,7 @@ func (p *pruning) take(step Step) error {
 	return p.Remove(entry)
 }
 
-func (p *pruning) rewrite(entry *memory.Entry, text string) error {
+func (p *applier) rewrite(entry *memory.Entry, text string) error {
 	doc, err := p.Files.Read(entry.Path())
 	if err == nil {
 		err = p.Replace(entry, doc, doc.With(memory.Edit{End: len(doc.Text), New: text}))
@@ -173,7 +175,7 @@ func (p *pruning) rewrite(entry *memory.Entry, text string) error {
 }
 
 // merge adds a lesson to another, or to whichever has replaced that, and removes it.
-func (p *pruning) merge(from *memory.Entry, target string) error {
+func (p *applier) merge(from *memory.Entry, target string) error {
 	into := p.Catalog().At(p.Successor(target))
 	switch {
 	case into == nil || into == from || !p.Files.Exists(into.Path()):
@@ -211,7 +213,7 @@ func (p *pruning) merge(from *memory.Entry, target string) error {
 
 // linksFrom returns the edits that keep a document's links leading to the same files
 // when its text stands at another path.
-func (p *pruning) linksFrom(doc *memory.Document, place string) (edits []memory.Edit) {
+func (p *applier) linksFrom(doc *memory.Document, place string) (edits []memory.Edit) {
 	for _, link := range doc.Outline().Links {
 		if target, changed := p.Respell(link, doc.Path, place, p.Catalog()); changed {
 			edits = append(edits, memory.Edit{Start: link.Target.Start, End: link.Target.End, New: target})
@@ -221,7 +223,7 @@ func (p *pruning) linksFrom(doc *memory.Document, place string) (edits []memory.
 }
 
 // promote merges other agents' lessons into one, and moves that to its root's shared folder.
-func (p *pruning) promote(entry *memory.Entry, others []string) error {
+func (p *applier) promote(entry *memory.Entry, others []string) error {
 	for _, other := range others {
 		if !p.Files.Exists(other) {
 			continue // an earlier promotion took it
@@ -242,4 +244,73 @@ func (p *pruning) promote(entry *memory.Entry, others []string) error {
 		return holders[memory.Slug(stem)] != nil || p.Files.Exists(shared.Path+"/"+stem+ext)
 	})
 	return p.Move(entry, shared, stem+ext)
+}
+
+// removedLessons returns the lessons that the steps take out of their indexes for certain.
+func (p *applier) removedLessons(steps []Step) (lessons []*memory.Entry) {
+	for _, step := range steps {
+		if step.Action.Removes() && step.Action != Promote { // which may be shared already
+			lessons = append(lessons, p.Catalog().At(step.Path))
+		}
+	}
+	return lessons
+}
+
+// indexOrphans gives an index line to each lesson that was reached only by a link in one
+// that has gone, and warns of links to deleted lessons.
+func (p *applier) indexOrphans(steps []Step) error {
+	links := p.Store.Links(p.Listing.Active())
+	for _, step := range steps {
+		for _, link := range links[step.Path] {
+			left := p.Catalog().Follow(step.Path, link)
+			if !step.Action.Removes() || link.Wiki || left == nil || left.File.Folder.Archived || !p.Files.Exists(left.Path()) {
+				continue
+			}
+			x, err := p.Index(left.File.Folder)
+			if err != nil {
+				return err
+			}
+			alone := index.Lessons{Own: []*memory.Entry{left}, Catalog: p.Catalog(), Links: func(*memory.Entry) []memory.Link { return nil }}
+			if len(x.Missing(alone)) > 0 && x.Path == p.Catalog().At(step.Path).File.Folder.IndexPath() {
+				if err := p.List(left.File.Folder, left.Path(), left.Header, ""); err != nil {
+					return err
+				}
+			}
+		}
+	}
+	for gone, linkers := range p.LooseLinks(links) {
+		for _, from := range linkers {
+			p.Store.Warnf("%s still links to the deleted %s", from, gone.File.Ref())
+		}
+	}
+	return nil
+}
+
+func (p *applier) saved() Cost {
+	var budgets []Budget
+	for _, change := range p.Files.Changes() {
+		if memory.IsIndex(change.Path) {
+			before, _ := memory.DecodeText(change.Before) // both have been read as text
+			after, _ := memory.DecodeText(change.After)
+			budgets = append(budgets, Budget{Before: CostOf(before), After: CostOf(after)})
+		}
+	}
+	return Saved(budgets)
+}
+
+func (p *applier) mergedLessons() []string {
+	lessons := []string{}
+	for _, origin := range p.grown {
+		if now := p.Successor(origin); !slices.Contains(lessons, now) {
+			lessons = append(lessons, now)
+		}
+	}
+	return lessons
+}
+
+// A ChangedError refuses a plan that was made from other texts than the lessons now have.
+type ChangedError struct{ Paths []string }
+
+func (e *ChangedError) Error() string {
+	return "changed since the plan was made: " + strings.Join(e.Paths, ", ") + "; run memo prune again, or take those steps out"
 }

@@ -63,9 +63,9 @@ func Saved(budgets []Budget) Cost {
 	return saved
 }
 
-// A ledger knows what each lesson costs its index, so that a total can follow every
+// A costTable knows what each lesson costs its index, so that a total can follow every
 // key press without the index being parsed again.
-type ledger struct {
+type costTable struct {
 	cap     index.Size
 	catalog *memory.Catalog
 	budgets []Budget
@@ -73,8 +73,8 @@ type ledger struct {
 	costs map[string]Cost
 }
 
-func newLedger(facts Facts) *ledger {
-	l := &ledger{cap: facts.Cap, catalog: facts.Catalog, costs: map[string]Cost{}}
+func newCostTable(facts Facts) *costTable {
+	l := &costTable{cap: facts.Cap, catalog: facts.Catalog, costs: map[string]Cost{}}
 	for _, listed := range facts.Indexes {
 		x, now := listed.Index, CostOf(listed.Index.Text)
 		l.budgets = append(l.budgets, Budget{x.Path, listed.Agent, now, now})
@@ -105,7 +105,7 @@ func costOfPart(text string) Cost {
 }
 
 // indexOf returns the path of the index that lists a lesson. An index stands for itself.
-func (l *ledger) indexOf(file string) string {
+func (l *costTable) indexOf(file string) string {
 	if lesson := l.catalog.At(file); lesson != nil {
 		return lesson.File.Folder.IndexPath()
 	}
@@ -114,7 +114,7 @@ func (l *ledger) indexOf(file string) string {
 
 // Budgets estimates every index after the steps.
 func (p *Plan) Budgets(steps []Step) []Budget {
-	l := p.ledger
+	l := p.costTable
 	budgets := append([]Budget{}, l.budgets...)
 	charge := func(indexPath string, cost Cost, times int) {
 		if i := slices.IndexFunc(budgets, func(b Budget) bool { return b.Path == indexPath }); i >= 0 {
@@ -146,10 +146,10 @@ func (p *Plan) Budgets(steps []Step) []Budget {
 }
 
 // IndexOf returns the path of the index that a step draws on.
-func (p *Plan) IndexOf(step Step) string { return p.ledger.indexOf(step.Path) }
+func (p *Plan) IndexOf(step Step) string { return p.costTable.indexOf(step.Path) }
 
 // sharedIndex returns the index that a lesson promoted within a root is listed in.
-func (l *ledger) sharedIndex(root *memory.Root) string {
+func (l *costTable) sharedIndex(root *memory.Root) string {
 	atTop := path.Join(root.Path, memory.IndexName)
 	inFolder := path.Join(root.Path, memory.Shared, memory.IndexName)
 	exists := func(file string) bool {

@@ -13,7 +13,7 @@ import (
 // reason to destroy anything, so whatever needs judgement is archived.
 func (p *planner) fit(plan *Plan, ranked []Step) []Step {
 	var steps []Step
-	l := plan.ledger
+	l := plan.costTable
 	for _, budget := range l.budgets {
 		size, taken := budget.Before, map[string]bool{}
 		over := func() bool { return size.Share(p.Cap) > 1 }
@@ -38,7 +38,7 @@ func (p *planner) fit(plan *Plan, ranked []Step) []Step {
 		if !over() {
 			continue
 		}
-		doubtful := len(steps)
+		candidates := len(steps)
 		for _, entry := range p.coldest(budget.Path, ranked) {
 			if !over() {
 				break
@@ -51,7 +51,7 @@ func (p *planner) fit(plan *Plan, ranked []Step) []Step {
 			}
 		}
 		if over() { // its own notes fill it, so giving up sound lessons would not help
-			steps = steps[:doubtful]
+			steps = steps[:candidates]
 		}
 	}
 	return steps
@@ -61,10 +61,10 @@ func (p *planner) fit(plan *Plan, ranked []Step) []Step {
 // before the sound, notes on the project before lasting advice, unlinked before linked,
 // and old before new.
 func (p *planner) coldest(indexPath string, ranked []Step) []*memory.Entry {
-	doubt := map[string]float64{}
+	scores := map[string]float64{}
 	for _, step := range ranked {
 		if !step.Safe {
-			doubt[step.Path] = step.Score
+			scores[step.Path] = step.Score
 		}
 	}
 	var entries []*memory.Entry
@@ -75,7 +75,7 @@ func (p *planner) coldest(indexPath string, ranked []Step) []*memory.Entry {
 	}
 	slices.SortStableFunc(entries, func(a, b *memory.Entry) int {
 		return cmp.Or(
-			cmp.Compare(doubt[b.Path()], doubt[a.Path()]),
+			cmp.Compare(scores[b.Path()], scores[a.Path()]),
 			cmp.Compare(memory.Lifetimes(nil).Days(a.Type), memory.Lifetimes(nil).Days(b.Type)),
 			cmp.Compare(len(p.Backlinks[a.Path()]), len(p.Backlinks[b.Path()])),
 			p.Dates[a.Path()].Compare(p.Dates[b.Path()]))

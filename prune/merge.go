@@ -1,9 +1,6 @@
 package prune
 
 import (
-	"cmp"
-	"fmt"
-	"path"
 	"slices"
 	"strings"
 
@@ -57,71 +54,6 @@ func Merged(into, from *memory.Lesson, edits []memory.Edit) *memory.Document {
 	}
 	end := len(doc.Text)
 	return doc.With(memory.Edit{Start: end, End: end, New: doc.Native(strings.ReplaceAll(addition, "\r\n", "\n"))})
-}
-
-// An oppositesError has the paths of a step's lesson, and of two that it would merge.
-type oppositesError struct{ step, this, that string }
-
-func (e *oppositesError) Error() string {
-	name := func(file string) string { return path.Base(path.Dir(file)) + "/" + memory.Stem(file) }
-	return fmt.Sprintf("%s contradicts %s, so they are not merged; correct or delete the one that is wrong", name(e.this), name(e.that))
-}
-
-// checkMerges refuses steps, which are in [Order], if they would put two opposites in one
-// lesson. That can also happen by way of a third lesson, or of a copy that is deleted.
-func checkMerges(steps []Step, read func(path string) *memory.Lesson) error {
-	texts := map[string]compare.Text{}
-	members := map[string][]string{} // by lesson, those that have been merged into it
-	successors := map[string]string{}
-	text := func(file string) compare.Text {
-		if _, known := texts[file]; !known {
-			texts[file] = compare.Read(cmp.Or(read(file), memory.NewLesson(memory.NewDocument(file, ""))))
-		}
-		return texts[file]
-	}
-	merge := func(step Step, from, into string) error {
-		for range len(successors) { // bounded, in case two lessons replace each other
-			into = cmp.Or(successors[into], into)
-		}
-		arriving := append(members[from], from)
-		for _, this := range arriving {
-			for _, that := range append(slices.Clip(members[into]), into) {
-				if compare.Judge(text(this), text(that)).Verdict == compare.Opposite {
-					return &oppositesError{step.Path, this, that}
-				}
-			}
-		}
-		members[into], successors[from] = append(members[into], arriving...), into
-		return nil
-	}
-	for _, step := range steps {
-		var err error
-		switch step.Action {
-		case Edit:
-			texts[step.Path] = compare.Read(memory.NewLesson(memory.NewDocument(step.Path, step.Text)))
-		case Delete:
-			successors[step.Path] = step.Into
-		case Merge:
-			err = merge(step, step.Path, step.Into)
-		case Promote:
-			for _, other := range step.With {
-				err = cmp.Or(err, merge(step, other, step.Path))
-			}
-		}
-		if err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// Check reports why steps could not be applied together, if the plan can tell.
-func (p *Plan) Check(steps []Step) error {
-	steps, err := Order(steps)
-	if err != nil {
-		return err
-	}
-	return checkMerges(steps, p.read)
 }
 
 // extraFields returns what a lesson's frontmatter says and another's does not, apart

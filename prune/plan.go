@@ -1,162 +1,25 @@
 // Package prune decides which lessons are worth clearing out, and says why.
 //
-// [New] turns lint's findings and what git knows about a store into a ranked [Plan].
-// It changes nothing. A caller picks steps from the plan ([Plan.Safe], [Plan.Choose],
-// or one by one), puts them in [Order], and applies them as one change.
+// [Propose] gathers lint's findings and what git knows about a store, and [New] turns those
+// facts into a ranked [Plan]. Neither changes anything. A caller picks steps from the plan
+// ([Plan.Safe], [Plan.Choose], or one by one), and [Apply] carries them out as one operation.
 package prune
 
 import (
+	"bytes"
 	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
-	"path"
-	"slices"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
 	"strings"
 
 	"memo/index"
 	"memo/lint"
 	"memo/memory"
 )
-
-// An Action is what a step does to its file.
-type Action string
-
-// The actions.
-const (
-	// Delete removes the lesson. Links to it go to Step.Into, if that is set.
-	Delete Action = "delete"
-	// Merge appends the lesson to Step.Into and removes it.
-	Merge Action = "merge"
-	// Archive moves the lesson to its folder's archive, out of the index.
-	Archive Action = "archive"
-	// Fix follows renamed paths, or in an index drops the entries of absent lessons.
-	Fix Action = "fix"
-	// Edit takes a person: it gives the lesson Step.Text.
-	Edit Action = "edit"
-	// Confirm stamps the lesson as verified today, if Step.Reviewed is set.
-	Confirm Action = "confirm"
-	// Promote moves the lesson to the shared folder and merges Step.With into it.
-	Promote Action = "promote"
-	// Skip does nothing.
-	Skip Action = "skip"
-)
-
-// Actions lists every action.
-func Actions() []Action { return []Action{Delete, Merge, Archive, Promote, Fix, Edit, Confirm, Skip} }
-
-// Removes reports whether the action takes the lesson out of its index.
-func (a Action) Removes() bool { return a == Delete || a == Merge || a == Archive || a == Promote }
-
-// A Reason is a kind of evidence. Where a lint rule supplies it, it has the rule's name.
-type Reason string
-
-// The reasons.
-const (
-	Duplicate     Reason = "duplicate"
-	DanglingEntry Reason = "dangling-entry"
-	RenamedPath   Reason = "renamed-path"
-	DeadPath      Reason = "dead-path"
-	DeadSymbol    Reason = "dead-symbol"
-	StatusNote    Reason = "status-note"
-	Contradiction Reason = "contradiction"
-	Similar       Reason = "similar"
-	LearnedTwice  Reason = "learned-twice"
-	Restates      Reason = "restates-instructions"
-	Stale         Reason = "stale-date"
-	CodeDeleted   Reason = "code-deleted"
-	IndexSize     Reason = "index-size"
-)
-
-// Reasons lists every reason.
-func Reasons() []Reason {
-	return []Reason{Duplicate, DanglingEntry, RenamedPath, DeadPath, DeadSymbol, StatusNote, Contradiction, Similar, LearnedTwice, Restates, Stale, CodeDeleted, IndexSize}
-}
-
-// A Step is one action on one lesson, or on an index, with the case for it.
-type Step struct {
-	Action Action `json:"action"`
-	Path   string `json:"path"`
-	// Into is the lesson that stands in for this one after a merge or a deletion.
-	Into string `json:"into,omitempty"`
-	// With lists other agents' lessons that say the same.
-	With []string `json:"with,omitempty"`
-	// Text is the lesson's whole new text, for Edit.
-	Text string `json:"text,omitempty"`
-
-	Ref         string   `json:"ref"` // "agent/name"
-	Description string   `json:"description"`
-	Reasons     []Reason `json:"reasons"` // the weightiest first
-	Evidence    []string `json:"evidence"`
-	// Dead lists the citations that are gone, and Moved those that Fix can follow, as
-	// the lesson writes them.
-	Dead  []string `json:"dead,omitempty"`
-	Moved []string `json:"moved,omitempty"`
-	// Safe marks a step that needs no judgement.
-	Safe bool `json:"safe"`
-	// Reviewed says that someone named this lesson or was shown its text. No plan file can
-	// say so, since a plan holds none of the text.
-	Reviewed bool `json:"-"`
-	// Score ranks the step, from 0 to 1.
-	Score float64 `json:"score"`
-}
-
-// Agent returns the agent whose lesson or index the step is about.
-func (s Step) Agent() string {
-	agent, _, _ := strings.Cut(s.Ref, "/")
-	return agent
-}
-
-// Name returns what to call the step's file.
-func (s Step) Name() string { return cmp.Or(s.Ref, s.Path, "a step") }
-
-// Object returns the words that follow the action and the name, such as " into shared/retries".
-func (s Step) Object() string {
-	switch dir := path.Dir(s.Into); {
-	case s.Action == Merge && dir == path.Dir(s.Path):
-		return " into " + memory.Stem(s.Into)
-	case s.Action == Merge:
-		return " into " + path.Base(dir) + "/" + memory.Stem(s.Into)
-	case s.Action == Promote:
-		return " to " + memory.Shared
-	}
-	return ""
-}
-
-// Repairable reports whether Fix would change the step's file.
-func (s Step) Repairable() bool {
-	return slices.Contains(s.Reasons, RenamedPath) || slices.Contains(s.Reasons, DanglingEntry)
-}
-
-// Waits reports whether the step can do nothing until someone has read its lesson.
-func (s Step) Waits() bool {
-	return s.Action == Edit && s.Text == "" || s.Action == Confirm && !s.Reviewed
-}
-
-// Fixes reports whether the step mends its file. Besides Fix, every action does that
-// keeps the text in use unseen: a lesson is not verified or shared with a wrong path in it.
-func (s Step) Fixes() bool {
-	return s.Action == Fix || s.Repairable() && (s.Action == Confirm || s.Action == Merge || s.Action == Promote)
-}
-
-// As returns the step with another action.
-func (s Step) As(action Action) Step {
-	if action != s.Action {
-		s.Action, s.Safe = action, action == Fix
-	}
-	return s
-}
-
-// Files returns the paths that the step reads or changes.
-func (s Step) Files() []string {
-	files := []string{s.Path}
-	switch {
-	case s.Action == Promote:
-		files = append(files, s.With...)
-	case s.Into != "" && (s.Action == Merge || s.Action == Delete):
-		files = append(files, s.Into)
-	}
-	return files
-}
 
 // A Plan is a ranked list of steps. Its JSON form can be edited and applied later;
 // a plan read back by [Parse] has its fields, but its methods need one made by [New].
@@ -171,15 +34,15 @@ type Plan struct {
 	// Digests holds the [Digest] of each lesson that a step names, by path.
 	Digests map[string]string `json:"digests"`
 
-	ledger *ledger
-	read   func(path string) *memory.Lesson
+	costTable *costTable
+	read      func(path string) *memory.Lesson
 }
 
 // Cap returns the most of an index that a host loads.
-func (p *Plan) Cap() index.Size { return p.ledger.cap }
+func (p *Plan) Cap() index.Size { return p.costTable.cap }
 
 // Ref returns "agent/name" for the lesson at a path.
-func (p *Plan) Ref(file string) string { return refOf(p.ledger.catalog, file) }
+func (p *Plan) Ref(file string) string { return refOf(p.costTable.catalog, file) }
 
 func refOf(catalog *memory.Catalog, file string) string {
 	if entry := catalog.At(file); entry != nil {
@@ -192,12 +55,12 @@ func refOf(catalog *memory.Catalog, file string) string {
 // of its root, its own agent's first.
 func (p *Plan) Partners(step Step) []*memory.Entry {
 	var own, others []*memory.Entry
-	this := p.ledger.catalog.At(step.Path)
+	this := p.costTable.catalog.At(step.Path)
 	if this == nil { // an index
 		return nil
 	}
-	for i := range p.ledger.catalog.Entries {
-		switch entry := &p.ledger.catalog.Entries[i]; {
+	for i := range p.costTable.catalog.Entries {
+		switch entry := &p.costTable.catalog.Entries[i]; {
 		case entry == this || entry.Err != nil || entry.File.Folder.Root != this.File.Folder.Root:
 		case entry.Agent() == this.Agent():
 			own = append(own, entry)
@@ -221,4 +84,37 @@ func (p *Plan) with(steps []Step) *Plan {
 	next.Indexes = p.Budgets(steps)
 	next.Saves = Saved(next.Indexes)
 	return &next
+}
+
+// Parse reads a plan in its JSON form, as a person may have edited it.
+func Parse(text []byte) (*Plan, error) {
+	decoder := json.NewDecoder(bytes.NewReader(text))
+	decoder.DisallowUnknownFields()
+	var plan Plan
+	err := decoder.Decode(&plan)
+	if err != nil {
+		return nil, explainJSON(text, err)
+	}
+	if plan.Steps == nil {
+		return nil, errors.New(`it has no "steps"`)
+	}
+	return &plan, nil
+}
+
+// explainJSON rewords a decoder's error for the person who edited the text.
+func explainJSON(text []byte, err error) error {
+	line := func(offset int64) int { return 1 + bytes.Count(text[:min(int(offset), len(text))], []byte("\n")) }
+	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+		return fmt.Errorf("line %d: %w", line(syntax.Offset), err)
+	}
+	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		return fmt.Errorf("line %d: %s cannot be a JSON %s", line(wrong.Offset), cmp.Or(wrong.Field, "a plan"), wrong.Value)
+	}
+	switch {
+	case errors.Is(err, io.EOF):
+		return errors.New("it is empty")
+	case errors.Is(err, io.ErrUnexpectedEOF):
+		return errors.New("it ends before its last bracket is closed")
+	}
+	return errors.New(strings.TrimPrefix(err.Error(), "json: "))
 }

@@ -83,9 +83,9 @@ func New(facts Facts, options Options) *Plan {
 		}
 	}
 	slices.SortStableFunc(steps, func(a, b Step) int { return cmp.Compare(b.Score, a.Score) })
-	steps = p.settle(steps)
+	steps = p.resolveConflicts(steps)
 
-	plan := &Plan{Unchecked: append([]lint.Unchecked{}, facts.Unchecked...), Digests: map[string]string{}, ledger: newLedger(facts), read: p.lesson}
+	plan := &Plan{Unchecked: append([]lint.Unchecked{}, facts.Unchecked...), Digests: map[string]string{}, costTable: newCostTable(facts), read: p.lesson}
 	if options.Fit {
 		steps = p.fit(plan, steps)
 	}
@@ -139,49 +139,49 @@ func (p *planner) indexStep(listed Index) (Step, bool) {
 	return step, len(step.Reasons) > 0
 }
 
-// lessonStep weighs the signs against a lesson. The weightiest picks the action.
+// lessonStep weighs the signals against a lesson. The weightiest picks the action.
 func (p *planner) lessonStep(entry *memory.Entry, wanted bool) (Step, bool) {
 	file := entry.Path()
 	if entry.Pinned || !wanted && len(p.findings[file])+len(p.promoted[file])+len(p.Citations[file].Churn) == 0 || p.lesson(file) == nil {
 		return Step{}, false
 	}
-	signs := p.signs(p.lesson(file))
-	if len(signs) == 0 && !wanted {
+	signals := p.signals(p.lesson(file))
+	if len(signals) == 0 && !wanted {
 		return Step{}, false
 	}
-	slices.SortStableFunc(signs, func(a, b sign) int { return cmp.Compare(b.weight, a.weight) })
+	slices.SortStableFunc(signals, func(a, b signal) int { return cmp.Compare(b.weight, a.weight) })
 
 	step := Step{Action: Skip, Path: file, Ref: entry.File.Ref(), Description: entry.Description, Reasons: []Reason{}, With: p.promoted[file]}
-	doubt := 1.0
-	for _, s := range signs {
-		doubt *= 1 - s.weight
+	harmless := 1.0 // the chance that no signal is acted on
+	for _, s := range signals {
+		harmless *= 1 - s.weight
 		step.Reasons = append(step.Reasons, s.reasons...)
 		step.Evidence, step.Dead = append(step.Evidence, s.evidence...), append(step.Dead, s.dead...)
 		step.Into, step.Moved = cmp.Or(step.Into, s.into), append(step.Moved, s.moved...)
 	}
-	if len(signs) > 0 {
-		step.Action, step.Safe = signs[0].action, signs[0].safe
+	if len(signals) > 0 {
+		step.Action, step.Safe = signals[0].action, signals[0].safe
 	}
-	step.Score = 1 - doubt
-	p.temper(&step, entry, signs)
-	step.Evidence = append(step.Evidence, p.standing(step))
+	step.Score = 1 - harmless
+	p.adjustForDependents(&step, entry, signals)
+	step.Evidence = append(step.Evidence, p.ageAndLinks(step))
 	step.Score = math.Round(step.Score*100) / 100
 	return step, true
 }
 
-// temper adjusts the action for what else depends on the lesson.
-func (p *planner) temper(step *Step, entry *memory.Entry, signs []sign) {
+// adjustForDependents adjusts the action for what else depends on the lesson.
+func (p *planner) adjustForDependents(step *Step, entry *memory.Entry, signals []signal) {
 	linked := len(p.Backlinks[step.Path])
 	switch {
 	case step.Safe:
 	case Guards(entry.Header) && step.Action.Removes():
 		step.Action = Edit
 		step.Evidence = append(step.Evidence, "memo check relies on it")
-	case linked == 0 && len(slices.DeleteFunc(signs, func(s sign) bool { return s.action != Archive })) > 1:
+	case linked == 0 && len(slices.DeleteFunc(signals, func(s signal) bool { return s.action != Archive })) > 1:
 		// A status note about code that is gone. Either alone may still hold a lesson worth finding.
 		step.Action = Delete
 	case step.Action == Archive:
-		// Each link is a sign that someone found the lesson useful.
+		// Each link suggests that someone found the lesson useful.
 		step.Score *= 1 - 0.04*float64(min(linked, 5))
 	}
 }
@@ -190,19 +190,19 @@ func (p *planner) temper(step *Step, entry *memory.Entry, signs []sign) {
 // that it now stops.
 func Guards(header memory.Header) bool { return header.Enforces || header.Type == memory.Rejected }
 
-// settle keeps a plan whole: nothing is merged into a lesson that the plan clears out,
+// resolveConflicts keeps a plan whole: nothing is merged into a lesson that the plan clears out,
 // a lesson that a promotion takes along is not also offered for keeping, and no two
 // opposites are merged into a third lesson that resembles both.
-func (p *planner) settle(steps []Step) []Step {
-	fate, taken := map[string]Action{}, map[string]bool{}
+func (p *planner) resolveConflicts(steps []Step) []Step {
+	actions, taken := map[string]Action{}, map[string]bool{}
 	for _, step := range steps {
-		fate[step.Path] = step.Action
+		actions[step.Path] = step.Action
 		for _, other := range step.With {
 			taken[other] = step.Action == Promote
 		}
 	}
 	for i, step := range steps {
-		if step.Action == Merge && (fate[step.Into] == Delete || fate[step.Into] == Archive) {
+		if step.Action == Merge && (actions[step.Into] == Delete || actions[step.Into] == Archive) {
 			steps[i].Action = Archive
 		}
 	}

@@ -28,7 +28,7 @@ func (m *model) press(key tea.KeyPressMsg) tea.Cmd {
 	case m.screen == helping || m.screen == explaining:
 		m.show(reviewing)
 		return nil
-	case m.screen == summing:
+	case m.screen == summarising:
 		return m.pressInSummary(name)
 	}
 	return m.pressInReview(name)
@@ -48,7 +48,7 @@ func (m *model) pressInReview(name string) tea.Cmd {
 	case "b", "backspace":
 		m.back()
 	case "up", "down", "home", "end":
-		m.queue.move(stride(name, len(m.queue.shown)))
+		m.queue.move(distance(name, len(m.queue.shown)))
 		m.show(reviewing)
 	case "/":
 		m.show(filtering)
@@ -62,35 +62,20 @@ func (m *model) pressInReview(name string) tea.Cmd {
 		if len(m.chosen()) == 0 {
 			return tea.Quit
 		}
-		m.show(summing)
+		m.show(summarising)
 	}
 	return nil
 }
 
 func actionOf(key string) prune.Action {
-	switch key {
-	case "k":
-		return prune.Confirm
-	case "d":
-		return prune.Delete
-	case "a":
-		return prune.Archive
-	case "m":
-		return prune.Merge
-	case "p":
-		return prune.Promote
-	case "f":
-		return prune.Fix
-	case "e":
-		return prune.Edit
-	case "s":
-		return prune.Skip
-	}
-	return ""
+	return map[string]prune.Action{
+		"k": prune.Confirm, "d": prune.Delete, "a": prune.Archive, "m": prune.Merge,
+		"p": prune.Promote, "f": prune.Fix, "e": prune.Edit, "s": prune.Skip,
+	}[key]
 }
 
-// stride returns how far a key moves in a list of n rows.
-func stride(key string, n int) int {
+// distance returns how far a key moves in a list of n rows.
+func distance(key string, n int) int {
 	switch key {
 	case "up":
 		return -1
@@ -112,7 +97,7 @@ func (m *model) scrollBy(key string) bool {
 	case key == "pgup" || key == "left":
 		by = -page
 	case arrows && (key == "up" || key == "down"):
-		by = stride(key, 0)
+		by = distance(key, 0)
 	default:
 		return false
 	}
@@ -164,7 +149,7 @@ func (m *model) pressInList(key tea.KeyPressMsg) {
 			m.decide(step.As(prune.Merge))
 		}
 	case "up", "down":
-		l.move(stride(name, 0))
+		l.move(distance(name, 0))
 	case "backspace":
 		typed := []rune(l.filter)
 		l.narrow(string(typed[:max(len(typed)-1, 0)]))

@@ -33,7 +33,7 @@ func (m *model) text(file, edited string, step prune.Step, width int) text {
 		doc, err = m.Read(file)
 	}
 	if err != nil {
-		t.lines = wrap(alarm().Render(safe(err.Error())), width)
+		t.lines = wrap(danger().Render(oneLine(err.Error())), width)
 	} else {
 		t.layOut(doc, step)
 	}
@@ -43,10 +43,10 @@ func (m *model) text(file, edited string, step prune.Step, width int) text {
 
 func (t *text) layOut(doc *memory.Document, step prune.Step) {
 	if description := doc.Field("description").Value; description != "" {
-		t.add(safe(description), step, strong().Render)
+		t.add(oneLine(description), step, bold().Render)
 	}
 	if paths := doc.Field("paths").CommaList(); len(paths) > 0 {
-		t.add("paths: "+safe(strings.Join(paths, ", ")), step, faint().Render)
+		t.add("paths: "+oneLine(strings.Join(paths, ", ")), step, faint().Render)
 	}
 	if len(t.lines) > 0 {
 		t.lines = append(t.lines, "")
@@ -76,7 +76,7 @@ func (t *text) add(line string, step prune.Step, render func(...string) string) 
 		at, citation := firstCitation(line, slices.Concat(step.Dead, step.Moved))
 		styled.WriteString(render(line[:at]))
 		if slices.Contains(step.Dead, citation) {
-			styled.WriteString(alarm().Render(citation + deadMark))
+			styled.WriteString(danger().Render(citation + deadMark))
 		} else if citation != "" {
 			styled.WriteString(accent().Render(citation + movedMark))
 		}

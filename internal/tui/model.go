@@ -18,7 +18,7 @@ const (
 	picking          // a lesson to merge into is being chosen
 	helping
 	explaining // all of the evidence
-	summing
+	summarising
 	applying
 )
 
@@ -33,7 +33,7 @@ type model struct {
 	partners  []string
 	scroll    int                // of the lesson, the summary or the help; see atFirstMark
 	decisions map[int]prune.Step // by position in Plan.Steps
-	trail     []change           // for going back
+	undoStack []change           // for going back
 	texts     map[string]text
 }
 
@@ -115,7 +115,7 @@ func (m *model) decide(step prune.Step) {
 		m.notice = err.Error()
 		return
 	}
-	m.trail = append(m.trail, undo)
+	m.undoStack = append(m.undoStack, undo)
 	m.scroll = atFirstMark
 	switch {
 	case m.queue.cursor+1 < len(m.queue.shown):
@@ -123,7 +123,7 @@ func (m *model) decide(step prune.Step) {
 	case m.queue.filter != "":
 		m.notice = "That was the last match; esc shows the whole queue"
 	default:
-		m.show(summing)
+		m.show(summarising)
 	}
 }
 
@@ -135,12 +135,12 @@ func (m *model) revert(c change) {
 
 // back takes back the last decision and returns to its lesson.
 func (m *model) back() {
-	if len(m.trail) == 0 {
+	if len(m.undoStack) == 0 {
 		m.notice = "Nothing to take back"
 		return
 	}
-	last := m.trail[len(m.trail)-1]
-	m.trail = m.trail[:len(m.trail)-1]
+	last := m.undoStack[len(m.undoStack)-1]
+	m.undoStack = m.undoStack[:len(m.undoStack)-1]
 	m.revert(last)
 	m.queue.moveTo(last.at)
 	m.show(reviewing)
@@ -201,7 +201,7 @@ func (m *model) startEdit() tea.Cmd {
 		before = doc.Text
 	}
 	var after string
-	return tea.Exec(handover(func() (err error) {
+	return tea.Exec(execFunc(func() (err error) {
 		if after, err = m.Edit(step.Path, before); err == nil && after == before {
 			err = errors.New("the text is unchanged, so nothing is decided")
 		}
@@ -235,6 +235,6 @@ func (m *model) finishApply(err error) tea.Cmd {
 		}
 		m.notice = "Nothing was written. Left out, because it changed meanwhile: " + m.refs(changed.Paths)
 	}
-	m.show(summing)
+	m.show(summarising)
 	return nil
 }

@@ -23,8 +23,8 @@ func (m *model) pane() pane {
 		return whole("Keys", helpLines(m.width))
 	case explaining:
 		step, _, _ := m.current()
-		return whole(safe(step.Ref), bullets(step.Evidence, m.width))
-	case summing, applying:
+		return whole(oneLine(step.Ref), bullets(step.Evidence, m.width))
+	case summarising, applying:
 		return whole("Nothing has been written yet", m.summaryLines())
 	}
 	return m.lessonPane()
@@ -59,7 +59,7 @@ func (p pane) draw(scroll int) []string {
 			note = faint().Render(fmt.Sprintf("%d–%d/%d", min(top+1, n), min(top+rows, n), n))
 		}
 		lines := column.lines[min(top, len(column.lines)):min(top+rows, len(column.lines))]
-		drawn = append(drawn, append([]string{rule(strong().Render(p.titles[i]), note, column.width)}, lines...))
+		drawn = append(drawn, append([]string{rule(bold().Render(p.titles[i]), note, column.width)}, lines...))
 	}
 	if len(drawn) == 1 {
 		return drawn[0]
@@ -77,7 +77,7 @@ func (m *model) summaryLines() []string {
 		before := len(list)
 		for _, step := range steps {
 			if step.Action == action {
-				list = append(list, styleOf(action).Render(fit(verb(action), 8))+safe(step.Ref+step.Object()))
+				list = append(list, styleOf(action).Render(fit(verb(action), 8))+oneLine(step.Ref+step.Object()))
 			}
 		}
 		if n := len(list) - before; n > 0 {
@@ -92,7 +92,7 @@ func (m *model) summaryLines() []string {
 	lines = append(lines, "")
 	for _, budget := range budgets {
 		if budget.After != budget.Before {
-			lines = append(lines, fit(safe(budget.Agent), m.width/4)+" "+m.budgetBar(budget, m.width/4))
+			lines = append(lines, fit(oneLine(budget.Agent), m.width/4)+" "+m.budgetBar(budget, m.width/4))
 		}
 	}
 	return append(append(lines, ""), list...)
@@ -101,7 +101,7 @@ func (m *model) summaryLines() []string {
 func bullets(evidence []string, width int) []string {
 	var lines []string
 	for _, line := range evidence {
-		lines = append(lines, hang("• ", safe(line), width)...)
+		lines = append(lines, hang("• ", oneLine(line), width)...)
 	}
 	return lines
 }
@@ -127,7 +127,7 @@ func helpLines(width int) []string {
 		{"q", "finish: see the summary, then apply it or not"},
 		{"ctrl+c", "leave at once"},
 	} {
-		lines = append(lines, hang(strong().Render(fit(key[0], 8)), key[1], width)...)
+		lines = append(lines, hang(bold().Render(fit(key[0], 8)), key[1], width)...)
 	}
-	return append(append(lines, ""), wrap(alarm().Render(deadMark)+" marks a dead citation and "+accent().Render(movedMark)+" a renamed path, which keep also fixes. Nothing is written until you confirm the summary.", width)...)
+	return append(append(lines, ""), wrap(danger().Render(deadMark)+" marks a dead citation and "+accent().Render(movedMark)+" a renamed path, which keep also fixes. Nothing is written until you confirm the summary.", width)...)
 }

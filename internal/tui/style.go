@@ -13,10 +13,10 @@ import (
 // light or a dark background, and leave out yellow and white, which often are not.
 // Whatever a style tells is also told by a word or a sign.
 
-func strong() lipgloss.Style { return lipgloss.NewStyle().Bold(true) }
+func bold() lipgloss.Style   { return lipgloss.NewStyle().Bold(true) }
 func faint() lipgloss.Style  { return lipgloss.NewStyle().Faint(true) }
-func alarm() lipgloss.Style  { return lipgloss.NewStyle().Foreground(lipgloss.Red).Bold(true) }
-func calm() lipgloss.Style   { return lipgloss.NewStyle().Foreground(lipgloss.Green) }
+func danger() lipgloss.Style { return lipgloss.NewStyle().Foreground(lipgloss.Red).Bold(true) }
+func good() lipgloss.Style   { return lipgloss.NewStyle().Foreground(lipgloss.Green) }
 func accent() lipgloss.Style { return lipgloss.NewStyle().Foreground(lipgloss.Cyan) }
 
 func styleOf(action prune.Action) lipgloss.Style {
@@ -26,7 +26,7 @@ func styleOf(action prune.Action) lipgloss.Style {
 	case prune.Archive:
 		return lipgloss.NewStyle().Foreground(lipgloss.Magenta)
 	case prune.Confirm, prune.Fix:
-		return calm()
+		return good()
 	case prune.Skip:
 		return faint()
 	}
@@ -41,8 +41,8 @@ func verb(action prune.Action) string {
 	return string(action)
 }
 
-// safe makes one line of text from the store fit to show.
-func safe(text string) string { return strings.ReplaceAll(plain.Line(text), "\t", " ") }
+// oneLine makes one line of text from the store fit to show.
+func oneLine(text string) string { return strings.ReplaceAll(plain.Line(text), "\t", " ") }
 
 // fit cuts or pads a styled line to exactly a width in cells.
 func fit(line string, width int) string {
@@ -115,7 +115,7 @@ func lineAt(lines []string, i int) string {
 func hints(width int, pairs ...string) string {
 	line := ""
 	for i := 0; i < len(pairs); i += 2 {
-		if hint := strong().Render(pairs[i]) + " " + pairs[i+1] + "  "; lipgloss.Width(line+hint)-2 <= width {
+		if hint := bold().Render(pairs[i]) + " " + pairs[i+1] + "  "; lipgloss.Width(line+hint)-2 <= width {
 			line += hint
 		}
 	}

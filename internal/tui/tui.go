@@ -37,10 +37,10 @@ func Run(ctx context.Context, in io.Reader, out io.Writer, review Review) error 
 	return err
 }
 
-// handover runs a function while the screen is put away.
-type handover func() error
+// execFunc runs a function while the screen is put away.
+type execFunc func() error
 
-func (h handover) Run() error        { return h() }
-func (handover) SetStdin(io.Reader)  {}
-func (handover) SetStdout(io.Writer) {}
-func (handover) SetStderr(io.Writer) {}
+func (h execFunc) Run() error        { return h() }
+func (execFunc) SetStdin(io.Reader)  {}
+func (execFunc) SetStdout(io.Writer) {}
+func (execFunc) SetStderr(io.Writer) {}

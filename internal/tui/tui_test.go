@@ -34,7 +34,7 @@ func newSession() *session {
 		{"pr-status", "PR 12 waits.\x1b[2J\x1b]0;title\a\u202e\r\tfor review"},
 		{"old-loader", strings.Repeat("Filler.\n\n", 20) + "Loading goes through `src/load.go`, not `src/load.gox`.\n"},
 		{"retry-again", "Add jitter\nto retries."},
-		{"数据库", strings.Repeat("迁移之前必须先备份数据库，", 30)},
+		{"数据库", strings.Repeat("迁移之前必须先备份数据库，", 30) + "\n\nRetries never need jitter."},
 		{"retry", "Retries need jitter."},
 	} {
 		description := "About " + lesson[0]
@@ -94,6 +94,25 @@ func (s *session) keys(names string) *session {
 var colours = regexp.MustCompile("\x1b\\[[0-9;]*m")
 
 func (s *session) shown() string { return colours.ReplaceAllString(s.View().Content, "") }
+
+func TestOppositesAreNotMerged(t *testing.T) {
+	s := newSession().keys("end M r e t r y down enter")
+	if len(s.decisions) > 0 || !strings.Contains(s.notice, "contradicts builder/retry,") {
+		t.Errorf("decided %v, with the notice %q", s.decisions, s.notice)
+	}
+}
+
+func TestOnlyALessonOnTheScreenIsConfirmed(t *testing.T) {
+	s := newSession()
+	s.Update(tea.WindowSizeMsg{Width: leastWidth - 1, Height: 24})
+	if s.keys("k enter"); len(s.decisions) > 0 {
+		t.Errorf("decided %v on a screen that shows no lesson", s.decisions)
+	}
+	s.Update(tea.WindowSizeMsg{Width: 80, Height: 24})
+	if steps, err := prune.Order(s.keys("k").chosen()); err != nil || len(steps) != 1 {
+		t.Errorf("keeping a lesson that is shown gave %v, %v", steps, err)
+	}
+}
 
 func TestDecisions(t *testing.T) {
 	for keys, want := range map[string][]string{

@@ -56,16 +56,16 @@ func (m *model) queueWidth() int  { return min(m.width*2/7, 60) }
 func (m *model) queueHeight() int { return m.height / 6 }
 
 func (m *model) header() string {
-	title := strong().Render("memo prune") + fmt.Sprintf("  %d of %d decided", len(m.decisions), len(m.Plan.Steps))
+	title := bold().Render("memo prune") + fmt.Sprintf("  %d of %d decided", len(m.decisions), len(m.Plan.Steps))
 	step, _, ok := m.current()
 	budgets := m.Plan.Budgets(m.chosen())
 	at := slices.IndexFunc(budgets, func(b prune.Budget) bool { return ok && b.Path == m.Plan.IndexOf(step) })
-	if at < 0 || m.screen == summing || m.screen == applying {
+	if at < 0 || m.screen == summarising || m.screen == applying {
 		return fit(title, m.width)
 	}
 	budget := m.budgetBar(budgets[at], min(m.width/6, 24))
 	if room := m.width - 66; room > 0 {
-		budget = strings.TrimRight(fit(safe(budgets[at].Agent), room), " ") + " " + budget
+		budget = strings.TrimRight(fit(oneLine(budgets[at].Agent), room), " ") + " " + budget
 	}
 	return spread(title, budget, m.width)
 }
@@ -74,11 +74,11 @@ func (m *model) header() string {
 func (m *model) budgetBar(budget prune.Budget, width int) string {
 	before, after := budget.Before.Share(m.Plan.Cap()), budget.After.Share(m.Plan.Cap())
 	used, freed := prune.Cells(after, width), prune.Cells(before, width)
-	style := calm()
+	style := good()
 	if after > 1 {
-		style = alarm()
+		style = danger()
 	}
-	return style.Render(strings.Repeat("█", used)) + calm().Render(strings.Repeat("▒", max(freed-used, 0))) +
+	return style.Render(strings.Repeat("█", used)) + good().Render(strings.Repeat("▒", max(freed-used, 0))) +
 		faint().Render(strings.Repeat("·", width-max(used, freed))) + " " + style.Render(prune.Fullness(budget.After.Size, m.Plan.Cap()))
 }
 
@@ -89,7 +89,7 @@ func (m *model) queueLines(width, height int) []string {
 		lines[0] = "  Nothing matches; esc shows the whole queue"
 	}
 	for i, at := range m.queue.window(height) {
-		step, name := m.Plan.Steps[at], safe(m.Plan.Steps[at].Ref)
+		step, name := m.Plan.Steps[at], oneLine(m.Plan.Steps[at].Ref)
 		action := faint().Render(fit("  "+verb(step.Action)+"?", 11))
 		if decision, ok := m.decisions[at]; ok {
 			action = styleOf(decision.Action).Render(fit("✓ "+verb(decision.Action), 11))
@@ -98,11 +98,11 @@ func (m *model) queueLines(width, height int) []string {
 		if width >= 72 && len(step.Reasons) > 0 {
 			why = faint().Render(string(step.Reasons[0]))
 		} else {
-			name = strings.TrimPrefix(name, safe(step.Agent())+"/") // the lesson's title gives the agent
+			name = strings.TrimPrefix(name, oneLine(step.Agent())+"/") // the lesson's title gives the agent
 		}
 		cursor := " "
 		if at == current {
-			cursor, name = accent().Render("›"), strong().Render(name)
+			cursor, name = accent().Render("›"), bold().Render(name)
 		}
 		lines[i] = spread(cursor+action+name, why, width)
 	}
@@ -128,13 +128,13 @@ func (m *model) detailLines() []string {
 func (m *model) evidenceLines() []string {
 	step, _, _ := m.current()
 	width, height := m.detailSize()
-	title := styleOf(step.Action).Bold(true).Render(verb(step.Action)) + safe(step.Object()) + "?"
+	title := styleOf(step.Action).Bold(true).Render(verb(step.Action)) + oneLine(step.Object()) + "?"
 	lines := []string{rule(title, faint().Render(fit(reasons(step), min(len(reasons(step)), max(width-lipgloss.Width(title)-6, 8)))), width)}
 
 	room := max(height*2/5-1, 2)
 	wrapped, cut := bullets(step.Evidence, width), []string(nil)
 	for _, evidence := range step.Evidence {
-		cut = append(cut, "• "+safe(evidence))
+		cut = append(cut, "• "+oneLine(evidence))
 	}
 	switch {
 	case len(wrapped) <= room:
@@ -170,14 +170,14 @@ func (m *model) lessonPane() pane {
 	}
 	width, height := m.detailSize()
 	decision := m.decisions[at]
-	p := pane{width: width, height: height - len(m.evidenceLines()), titles: []string{safe(step.Ref)}}
+	p := pane{width: width, height: height - len(m.evidenceLines()), titles: []string{oneLine(step.Ref)}}
 	other := cmp.Or(decision.Into, step.Into, lineAt(step.With, 0))
 	if other == "" {
 		p.columns = []text{m.text(step.Path, decision.Text, step, width)}
 		return p
 	}
 	half := (width - gutter) / 2
-	p.titles = append(p.titles, safe(m.Plan.Ref(other)))
+	p.titles = append(p.titles, oneLine(m.Plan.Ref(other)))
 	p.columns = []text{m.text(step.Path, decision.Text, step, half), m.text(other, "", m.stepOn(other), half)}
 	return p
 }
@@ -193,12 +193,12 @@ func (m *model) stepOn(file string) prune.Step {
 func (m *model) pickerLines(height int) []string {
 	step, _, _ := m.current()
 	rows := height / 3
-	lines := []string{rule("Merge "+strong().Render(safe(step.Ref))+" into", "", m.width)}
+	lines := []string{rule("Merge "+bold().Render(oneLine(step.Ref))+" into", "", m.width)}
 	current, ok := m.picker.current()
 	for _, at := range m.picker.window(rows) {
-		line := "  " + safe(m.Plan.Ref(m.partners[at]))
+		line := "  " + oneLine(m.Plan.Ref(m.partners[at]))
 		if at == current {
-			line = accent().Render("› ") + strong().Render(line[2:])
+			line = accent().Render("› ") + bold().Render(line[2:])
 		}
 		lines = append(lines, line)
 	}
@@ -207,7 +207,7 @@ func (m *model) pickerLines(height int) []string {
 	}
 	lines = append(lines, make([]string, rows+1-len(lines))...)
 	partner := m.partners[current]
-	preview := pane{m.width, height - len(lines), []string{safe(m.Plan.Ref(partner))}, []text{m.text(partner, "", m.stepOn(partner), m.width)}}
+	preview := pane{m.width, height - len(lines), []string{oneLine(m.Plan.Ref(partner))}, []text{m.text(partner, "", m.stepOn(partner), m.width)}}
 	return append(lines, preview.draw(0)...)
 }
 
@@ -215,11 +215,11 @@ func (m *model) footer() []string {
 	var first, second string
 	switch step, _, _ := m.current(); m.screen {
 	case filtering, picking:
-		first = "/" + safe(m.typedInto().filter) + "█" + faint().Render(fmt.Sprintf("  %d of %d", len(m.typedInto().shown), len(m.typedInto().labels)))
+		first = "/" + oneLine(m.typedInto().filter) + "█" + faint().Render(fmt.Sprintf("  %d of %d", len(m.typedInto().shown), len(m.typedInto().labels)))
 		second = hints(m.width, "enter", "choose", "esc", "cancel", "↑↓", "move")
 	case helping, explaining:
 		second = hints(m.width, "esc", "return")
-	case summing:
+	case summarising:
 		second = hints(m.width, "y", "apply", "esc", "return", "n", "leave, writing nothing", "b", "back", "↑↓", "scroll")
 	case applying:
 		second = "Applying…"
@@ -227,11 +227,11 @@ func (m *model) footer() []string {
 		first = hints(m.width, "enter", cmp.Or(verb(step.Action), "accept"), "k", "keep", "d", "delete", "a", "archive", "m", "merge", "e", "edit", "s", "skip", "b", "back")
 		second = hints(m.width, "?", "help", "q", "finish", "/", "filter", "↑↓", "move", "←→", "scroll", "tab", "evidence", "f", "fix", "p", "promote")
 		if m.queue.filter != "" {
-			second = hints(m.width, "?", "help", "q", "finish", "esc", fmt.Sprintf("drop the filter /%s (%d)", safe(m.queue.filter), len(m.queue.shown)))
+			second = hints(m.width, "?", "help", "q", "finish", "esc", fmt.Sprintf("drop the filter /%s (%d)", oneLine(m.queue.filter), len(m.queue.shown)))
 		}
 	}
 	if m.notice != "" {
-		notice := wrap(alarm().Render(safe(m.notice)), m.width)
+		notice := wrap(danger().Render(oneLine(m.notice)), m.width)
 		if first = notice[0]; len(notice) > 1 {
 			second = strings.Join(notice[1:], " ")
 		}

@@ -8,10 +8,10 @@ import (
 	"memo/memory"
 )
 
-// twin returns the other lesson of a file's first finding under a rule that the
+// counterpart returns the other lesson of a file's first finding under a rule that the
 // filter accepts, or nil. Only lessons of one root are joined, so that a plan never
 // carries a lesson out of private memory or from one project to another.
-func (p *planner) twin(file string, rule Reason, accept func(this, other *memory.Entry) bool) *memory.Entry {
+func (p *planner) counterpart(file string, rule Reason, accept func(this, other *memory.Entry) bool) *memory.Entry {
 	this := p.Catalog.At(file)
 	for _, finding := range p.found(file, rule) {
 		for _, related := range finding.Related {
@@ -26,32 +26,32 @@ func (p *planner) twin(file string, rule Reason, accept func(this, other *memory
 
 // duplicated finds a copy of another lesson. Deleting it needs no judgement only
 // if it says nothing, even in its frontmatter, that the other does not.
-func (p *planner) duplicated(lesson *memory.Lesson) []sign {
-	other := p.twin(lesson.Path, Duplicate, func(_, _ *memory.Entry) bool { return true })
+func (p *planner) duplicated(lesson *memory.Lesson) []signal {
+	other := p.counterpart(lesson.Path, Duplicate, func(_, _ *memory.Entry) bool { return true })
 	if other == nil {
 		return nil
 	}
-	s := sign{reasons: []Reason{Duplicate}, weight: certain, action: Delete, safe: true, into: other.Path()}
+	s := signal{reasons: []Reason{Duplicate}, weight: certain, action: Delete, safe: true, into: other.Path()}
 	s.evidence = []string{"the same text as " + other.File.Ref()}
 	if kept := p.lesson(other.Path()); compare.Substance(lesson) != compare.Substance(kept) || len(extraFields(lesson, kept)) > 0 {
 		s.action, s.safe, s.weight = Merge, false, 0.95
 		s.evidence[0] = "nearly " + s.evidence[0]
 	}
-	return []sign{s}
+	return []signal{s}
 }
 
-// resembling finds a lesson much like another of the same agent, or like a shared one.
-func (p *planner) resembling(file string) []sign {
-	other := p.twin(file, Similar, func(this, other *memory.Entry) bool {
+// similar finds a lesson much like another of the same agent, or like a shared one.
+func (p *planner) similar(file string) []signal {
+	other := p.counterpart(file, Similar, func(this, other *memory.Entry) bool {
 		return other.Agent() == this.Agent() || other.Agent() == memory.Shared
 	})
 	if other == nil {
 		return nil
 	}
-	return []sign{{reasons: []Reason{Similar}, weight: 0.5, action: Merge, into: other.Path(), evidence: []string{"says much the same as " + other.File.Ref()}}}
+	return []signal{{reasons: []Reason{Similar}, weight: 0.5, action: Merge, into: other.Path(), evidence: []string{"says much the same as " + other.File.Ref()}}}
 }
 
-func (p *planner) learnedTwice(file string) []sign {
+func (p *planner) learnedTwice(file string) []signal {
 	var others []string
 	for _, other := range p.promoted[file] {
 		others = append(others, p.ref(other))
@@ -59,7 +59,7 @@ func (p *planner) learnedTwice(file string) []sign {
 	if len(others) == 0 {
 		return nil
 	}
-	return []sign{{reasons: []Reason{LearnedTwice}, weight: 0.5, action: Promote, evidence: []string{"also learned as " + strings.Join(others, ", ")}}}
+	return []signal{{reasons: []Reason{LearnedTwice}, weight: 0.5, action: Promote, evidence: []string{"also learned as " + strings.Join(others, ", ")}}}
 }
 
 // pairAgents groups the like lessons of different agents in promoted, each group
@@ -71,7 +71,7 @@ func (p *planner) pairAgents() {
 			continue
 		}
 		later := p.Catalog.At(finding.Path)
-		first := p.twin(finding.Path, Similar, func(this, other *memory.Entry) bool {
+		first := p.counterpart(finding.Path, Similar, func(this, other *memory.Entry) bool {
 			return other.Agent() != this.Agent() && other.Agent() != memory.Shared
 		})
 		switch {

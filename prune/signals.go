@@ -11,10 +11,10 @@ import (
 	"memo/memory"
 )
 
-// A sign is one thing that speaks against a lesson, and what it alone would call for.
-type sign struct {
+// A signal is one thing that speaks against a lesson, and what it alone would call for.
+type signal struct {
 	reasons []Reason
-	// weight is roughly the chance that an owner acts on the sign.
+	// weight is roughly the chance that an owner acts on the signal.
 	weight      float64
 	action      Action
 	safe        bool
@@ -25,61 +25,61 @@ type sign struct {
 
 const certain = 1.0
 
-// signs returns what speaks against a lesson. One that a person has verified within
+// signals returns what speaks against a lesson. One that a person has verified within
 // its lifetime is not brought up again, unless for a plain fact.
-func (p *planner) signs(lesson *memory.Lesson) []sign {
+func (p *planner) signals(lesson *memory.Lesson) []signal {
 	file := lesson.Path
-	signs := slices.Concat(p.duplicated(lesson), p.renamed(file), p.rotten(file), p.reported(file, Contradiction, 0.55, Edit))
+	signals := slices.Concat(p.duplicated(lesson), p.renamed(file), p.deadCitations(file), p.reported(file, Contradiction, 0.55, Edit))
 	day, err := memory.ParseDate(lesson.Field("verified").Value)
 	if err == nil && !p.Lifetimes.Stale(lesson.Type, day, p.Now) {
-		return signs
+		return signals
 	}
-	return slices.Concat(signs,
+	return slices.Concat(signals,
 		p.statusNote(lesson),
 		p.reported(file, Restates, 0.45, Edit),
-		p.resembling(file),
+		p.similar(file),
 		p.learnedTwice(file),
-		p.undermined(file),
+		p.codeDeleted(file),
 		p.reported(file, Stale, 0.1, Confirm))
 }
 
-// reported makes a sign of a lint finding as it stands.
-func (p *planner) reported(file string, rule Reason, weight float64, action Action) []sign {
+// reported makes a signal of a lint finding as it stands.
+func (p *planner) reported(file string, rule Reason, weight float64, action Action) []signal {
 	found := p.found(file, rule)
 	if len(found) == 0 {
 		return nil
 	}
-	return []sign{{reasons: []Reason{rule}, weight: weight, action: action, evidence: []string{found[0].Message}}}
+	return []signal{{reasons: []Reason{rule}, weight: weight, action: action, evidence: []string{found[0].Message}}}
 }
 
 // statusNote weighs a note by how sure the rule is. In real stores the false alarms
-// are nearly all among those whose signs only just suffice.
-func (p *planner) statusNote(lesson *memory.Lesson) []sign {
-	signs := p.reported(lesson.Path, StatusNote, 0.6, Archive)
-	for i := range signs {
-		signs[i].weight += 0.35 * rules.StatusCertainty(lesson)
+// are nearly all among those whose signals only just suffice.
+func (p *planner) statusNote(lesson *memory.Lesson) []signal {
+	signals := p.reported(lesson.Path, StatusNote, 0.6, Archive)
+	for i := range signals {
+		signals[i].weight += 0.35 * rules.StatusCertainty(lesson)
 	}
-	return signs
+	return signals
 }
 
 // renamed finds the citations that lint can point at a file's new path.
-func (p *planner) renamed(file string) []sign {
+func (p *planner) renamed(file string) []signal {
 	moved := slices.DeleteFunc(p.found(file, DeadPath), func(f lint.Finding) bool { return !f.Fixable })
 	if len(moved) == 0 {
 		return nil
 	}
-	return []sign{{reasons: []Reason{RenamedPath}, weight: 0.3, action: Fix, safe: true, evidence: byCommit(moved), moved: targets(moved)}}
+	return []signal{{reasons: []Reason{RenamedPath}, weight: 0.3, action: Fix, safe: true, evidence: byCommit(moved), moved: targets(moved)}}
 }
 
-// rotten weighs the citations that are gone for good by their share of all. A lesson
+// deadCitations weighs the citations that are gone for good by their share of all. A lesson
 // that has lost most of them is about code that no longer exists; one that has lost
 // a few needs those lines mended.
-func (p *planner) rotten(file string) []sign {
+func (p *planner) deadCitations(file string) []signal {
 	gone := slices.DeleteFunc(slices.Concat(p.found(file, DeadPath), p.found(file, DeadSymbol)), func(f lint.Finding) bool { return f.Fixable })
 	if len(gone) == 0 {
 		return nil
 	}
-	s := sign{action: Edit, dead: targets(gone)}
+	s := signal{action: Edit, dead: targets(gone)}
 	for _, finding := range gone {
 		if reason := Reason(finding.Rule); !slices.Contains(s.reasons, reason) {
 			s.reasons = append(s.reasons, reason)
@@ -94,7 +94,7 @@ func (p *planner) rotten(file string) []sign {
 		s.action = Archive
 	}
 	s.evidence = append([]string{fmt.Sprintf("dead citations: %d of %d", dead, cited)}, byCommit(gone)...)
-	return []sign{s}
+	return []signal{s}
 }
 
 // distinct keeps one finding for each thing that is gone, however it was spelled.
@@ -141,21 +141,21 @@ func byCommit(findings []lint.Finding) []string {
 // someOf keeps a line of evidence short.
 func someOf(names []string) string { return plain.List(names, 3) }
 
-// undermined finds cited files that have lost much of their text since the lesson
+// codeDeleted finds cited files that have lost much of their text since the lesson
 // was written. In real stores three in ten such lessons were out of date.
-func (p *planner) undermined(file string) []sign {
-	s := sign{reasons: []Reason{CodeDeleted}, weight: 0.25, action: Confirm}
+func (p *planner) codeDeleted(file string) []signal {
+	s := signal{reasons: []Reason{CodeDeleted}, weight: 0.25, action: Confirm}
 	for _, churn := range p.Citations[file].Churn {
 		s.evidence = append(s.evidence, fmt.Sprintf("%s has since lost %d of its %d lines", churn.Path, min(churn.Deleted, churn.Lines), churn.Lines))
 	}
 	if len(s.evidence) == 0 {
 		return nil
 	}
-	return []sign{s}
+	return []signal{s}
 }
 
-// standing says how old a lesson is and who links to it.
-func (p *planner) standing(step Step) string {
+// ageAndLinks says how old a lesson is and who links to it.
+func (p *planner) ageAndLinks(step Step) string {
 	file := step.Path
 	var links []string
 	for _, from := range p.Backlinks[file] {

@@ -1,0 +1,162 @@
+package prune
+
+import (
+	"cmp"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"memo/memory"
+)
+
+// An Action is what a step does to its file.
+type Action string
+
+// The actions.
+const (
+	// Delete removes the lesson. Links to it go to Step.Into, if that is set.
+	Delete Action = "delete"
+	// Merge appends the lesson to Step.Into and removes it.
+	Merge Action = "merge"
+	// Archive moves the lesson to its folder's archive, out of the index.
+	Archive Action = "archive"
+	// Fix follows renamed paths, or in an index drops the entries of absent lessons.
+	Fix Action = "fix"
+	// Edit takes a person: it gives the lesson Step.Text.
+	Edit Action = "edit"
+	// Confirm stamps the lesson as verified today, if Step.Reviewed is set.
+	Confirm Action = "confirm"
+	// Promote moves the lesson to the shared folder and merges Step.With into it.
+	Promote Action = "promote"
+	// Skip does nothing.
+	Skip Action = "skip"
+)
+
+// Actions lists every action.
+func Actions() []Action { return []Action{Delete, Merge, Archive, Promote, Fix, Edit, Confirm, Skip} }
+
+// Removes reports whether the action takes the lesson out of its index.
+func (a Action) Removes() bool { return a == Delete || a == Merge || a == Archive || a == Promote }
+
+// A Reason is a kind of evidence. Where a lint rule supplies it, it has the rule's name.
+type Reason string
+
+// The reasons.
+const (
+	Duplicate     Reason = "duplicate"
+	DanglingEntry Reason = "dangling-entry"
+	RenamedPath   Reason = "renamed-path"
+	DeadPath      Reason = "dead-path"
+	DeadSymbol    Reason = "dead-symbol"
+	StatusNote    Reason = "status-note"
+	Contradiction Reason = "contradiction"
+	Similar       Reason = "similar"
+	LearnedTwice  Reason = "learned-twice"
+	Restates      Reason = "restates-instructions"
+	Stale         Reason = "stale-date"
+	CodeDeleted   Reason = "code-deleted"
+	IndexSize     Reason = "index-size"
+)
+
+// Reasons lists every reason.
+func Reasons() []Reason {
+	return []Reason{Duplicate, DanglingEntry, RenamedPath, DeadPath, DeadSymbol, StatusNote, Contradiction, Similar, LearnedTwice, Restates, Stale, CodeDeleted, IndexSize}
+}
+
+// A Step is one action on one lesson, or on an index, with the case for it.
+type Step struct {
+	Action Action `json:"action"`
+	Path   string `json:"path"`
+	// Into is the lesson that stands in for this one after a merge or a deletion.
+	Into string `json:"into,omitempty"`
+	// With lists other agents' lessons that say the same.
+	With []string `json:"with,omitempty"`
+	// Text is the lesson's whole new text, for Edit.
+	Text string `json:"text,omitempty"`
+
+	Ref         string   `json:"ref"` // "agent/name"
+	Description string   `json:"description"`
+	Reasons     []Reason `json:"reasons"` // the weightiest first
+	Evidence    []string `json:"evidence"`
+	// Dead lists the citations that are gone, and Moved those that Fix can follow, as
+	// the lesson writes them.
+	Dead  []string `json:"dead,omitempty"`
+	Moved []string `json:"moved,omitempty"`
+	// Safe marks a step that needs no judgement.
+	Safe bool `json:"safe"`
+	// Reviewed says that someone named this lesson or was shown its text. No plan file can
+	// say so, since a plan holds none of the text.
+	Reviewed bool `json:"-"`
+	// Score ranks the step, from 0 to 1.
+	Score float64 `json:"score"`
+}
+
+// Agent returns the agent whose lesson or index the step is about.
+func (s Step) Agent() string {
+	agent, _, _ := strings.Cut(s.Ref, "/")
+	return agent
+}
+
+// Name returns what to call the step's file.
+func (s Step) Name() string { return cmp.Or(s.Ref, s.Path, "a step") }
+
+// Object returns the words that follow the action and the name, such as " into shared/retries".
+func (s Step) Object() string {
+	switch dir := path.Dir(s.Into); {
+	case s.Action == Merge && dir == path.Dir(s.Path):
+		return " into " + memory.Stem(s.Into)
+	case s.Action == Merge:
+		return " into " + path.Base(dir) + "/" + memory.Stem(s.Into)
+	case s.Action == Promote:
+		return " to " + memory.Shared
+	}
+	return ""
+}
+
+// Repairable reports whether Fix would change the step's file.
+func (s Step) Repairable() bool {
+	return slices.Contains(s.Reasons, RenamedPath) || slices.Contains(s.Reasons, DanglingEntry)
+}
+
+// Waits reports whether the step can do nothing until someone has read its lesson.
+func (s Step) Waits() bool {
+	return s.Action == Edit && s.Text == "" || s.Action == Confirm && !s.Reviewed
+}
+
+// Fixes reports whether the step mends its file. Besides Fix, every action does that
+// keeps the text in use unseen: a lesson is not verified or shared with a wrong path in it.
+func (s Step) Fixes() bool {
+	return s.Action == Fix || s.Repairable() && (s.Action == Confirm || s.Action == Merge || s.Action == Promote)
+}
+
+// As returns the step with another action.
+func (s Step) As(action Action) Step {
+	if action != s.Action {
+		s.Action, s.Safe = action, action == Fix
+	}
+	return s
+}
+
+// Files returns the paths that the step reads or changes.
+func (s Step) Files() []string {
+	files := []string{s.Path}
+	switch {
+	case s.Action == Promote:
+		files = append(files, s.With...)
+	case s.Into != "" && (s.Action == Merge || s.Action == Delete):
+		files = append(files, s.Into)
+	}
+	return files
+}
+
+// Tally counts steps by action: "delete 2, archive 14".
+func Tally(steps []Step) string {
+	var counts []string
+	for _, action := range Actions() {
+		if n := len(slices.DeleteFunc(slices.Clone(steps), func(s Step) bool { return s.Action != action })); n > 0 {
+			counts = append(counts, fmt.Sprintf("%s %d", action, n))
+		}
+	}
+	return strings.Join(counts, ", ")
+}
