@@ -107,7 +107,7 @@ func (a *app) add(ctx context.Context, w *workspace.Workspace, request workspace
 	err = a.report(added, func() {
 		a.printf("Added %s%s\n", a.paint(bold, added.Ref()), inRoot(w, added.Path))
 		if added.Replaced != "" {
-			a.printf("It replaces %s; %s takes that back\n", added.Replaced, a.advice("memo undo"))
+			a.printf("It replaces %s; memo undo takes that back\n", added.Replaced)
 		}
 	})
 	if cut := added.Unloaded; len(cut) > 0 {
@@ -115,7 +115,7 @@ func (a *app) add(ctx context.Context, w *workspace.Workspace, request workspace
 		if slices.Contains(cut, path.Base(added.Path)) {
 			a.notef("The new lesson is one of them. ")
 		}
-		a.notef("Search and recall still find them; %s makes room.\n", a.advice("memo prune --fit"))
+		a.notef("Search and recall still find them; memo prune --fit makes room.\n")
 	}
 	return err
 }

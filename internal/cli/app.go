@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -112,4 +113,17 @@ func (a *app) readText(name string) (string, error) {
 		return "", fmt.Errorf("%s %w", name, err)
 	}
 	return text, nil
+}
+
+// confirm asks whether to go ahead with what has just been shown. Where nobody is
+// there to answer, it says how to go ahead without being asked.
+func (a *app) confirm() bool {
+	if !a.interactive() {
+		a.notef("Nothing was changed; pass --yes to go ahead.\n")
+		return false
+	}
+	a.notef("Go ahead? [y/N] ")
+	answer, _ := bufio.NewReader(a.Stdin).ReadString('\n')
+	answer = strings.ToLower(strings.TrimSpace(answer))
+	return answer == "y" || answer == "yes"
 }

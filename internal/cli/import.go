@@ -44,7 +44,7 @@ are left out and named. The folder is not changed, and one memo undo takes the c
 					return err
 				}
 			}
-			a.printf("Imported %s; %s takes that back\n", plain.Count(len(imported.Lessons), "lesson"), a.advice("memo undo"))
+			a.printf("Imported %s; memo undo takes that back\n", plain.Count(len(imported.Lessons), "lesson"))
 			return nil
 		}),
 	}

@@ -156,7 +156,7 @@ func (a *app) noteFixes(fixed workspace.Fixed, staged bool, unstaged []string) {
 		a.notef("Nothing to mend.\n")
 		return
 	}
-	a.notef("Mended %s in %s; %s takes it back.\n", plain.Count(len(fixed.Mended), "finding"), plain.Count(len(fixed.Changed), "file"), a.advice("memo undo"))
+	a.notef("Mended %s in %s; memo undo takes it back.\n", plain.Count(len(fixed.Mended), "finding"), plain.Count(len(fixed.Changed), "file"))
 	for _, path := range fixed.Changed {
 		if !slices.Contains(unstaged, path) { // those are listed next
 			a.notef("  %s\n", path)
@@ -200,4 +200,27 @@ func (a *app) previewFixes(fixed workspace.Fixed) error {
 	}
 	a.notef("--fix would mend %s in %s.\n", plain.Count(len(fixed.Mended), "finding"), plain.Count(len(diffs), "file"))
 	return exitFindings
+}
+
+// describeRules answers --rules and --explain, which need no store.
+func (a *app) describeRules(flags lintFlags) error {
+	if flags.listRules {
+		return a.report(map[string][]*lint.Rule{"rules": lint.Rules()}, func() {
+			for _, rule := range lint.Rules() {
+				a.printf("%-22s %-8s %s\n", rule.Name, rule.Severity.String(), rule.Summary)
+			}
+		})
+	}
+	rule, err := lint.Find(flags.explain)
+	return a.finish(rule, err, func() {
+		a.printf("%s (%s): %s.\n\n%s\n", a.paint(bold, rule.Name), rule.Severity.String(), rule.Summary, lines(rule.Explanation))
+	})
+}
+
+func completeRules(*cobra.Command, []string, string) ([]cobra.Completion, cobra.ShellCompDirective) {
+	var names []cobra.Completion
+	for _, rule := range lint.Rules() {
+		names = append(names, cobra.CompletionWithDesc(rule.Name, rule.Summary))
+	}
+	return names, cobra.ShellCompDirectiveNoFileComp
 }
