@@ -29,7 +29,8 @@ func (j *Judge) Activity(text string) Result {
 	var signs []sign
 	for _, c := range whole.clauses() {
 		// "Don't touch the schema" is a promise, and "so that the page loads" a reason: neither is a change.
-		if verb := c.words.At(c.verbAt()); verb.Polarity == english.Affirmed && !verb.Subordinate && c.word(0) != "so" {
+		verb, first := c.words.At(c.verbAt()), c.words[0]
+		if verb.Polarity == english.Affirmed && (first.StartsSentence || !first.Subordinate && !first.Is("so")) {
 			signs = slices.Concat(signs, j.breaches(c), j.strayPaths(c), j.otherAreas(c, ties), j.growth(c, whole, ties))
 		}
 	}

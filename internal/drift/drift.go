@@ -66,8 +66,10 @@ type Judge struct {
 func New(words *vocabulary.Vocabulary, task Task) *Judge {
 	j := &Judge{words: words, scope: task.Scope, stems: map[string]bool{}}
 	for i, statement := range slices.Concat([]string{task.Goal}, task.Criteria) {
-		for n, c := range j.read(statement).clauses() {
-			if l, ok := findLimit(c); ok {
+		clauses := j.read(statement).clauses()
+		for n, c := range clauses {
+			// A whole goal such as "Can't add a parcel" tells of a fault, and is no limit.
+			if l, ok := findLimit(c); ok && (i > 0 || len(clauses) > 1 || l.from > 0 || l.only) {
 				j.limits = append(j.limits, l)
 				c = c.slice(0, l.from)
 			}

@@ -44,6 +44,9 @@ func TestLimits(t *testing.T) {
 		{"The public API must not change", "Rename the endpoint", "Write tests for the endpoint"},
 		{"Exit codes stay as they are", "Change the exit code to 4", "Add a retry"},
 		{"Leave the depot importer alone", "Tweak the depot importer", "Tweak the depot list"},
+		{"The schema is off-limits", "So I added a column", "Add a filter so that no column is needed"},
+		{"Not in scope: the schema", "While here add a column", "Add a filter instead of a column"},
+		{"No changes to billing, search, or the schema", "Add a column", "Add a filter"},
 		{"Mobile is out of scope", "Add the list to the Android app", "Add the list"},
 	} {
 		for _, task := range []drift.Task{
@@ -69,6 +72,14 @@ func TestOutcomesAreNotLimits(t *testing.T) {
 	for _, activity := range []string{"Add an admin check to the endpoint", "Change the request timeout", "Update the database query"} {
 		if got := judge.Activity(activity); got.Level != drift.OnTask {
 			t.Errorf("%q: %+v", activity, got)
+		}
+	}
+}
+
+func TestGoalsThatDenyAreNotLimits(t *testing.T) {
+	for _, goal := range []string{"Stop adding duplicate parcels", "Couldn't add duplicate parcels", "Unable to add duplicate parcels; fix it"} {
+		if got := drift.New(words, drift.Task{Goal: goal}).Activity("Add a check of duplicate parcels"); got.Level != drift.OnTask {
+			t.Errorf("%q: %+v", goal, got)
 		}
 	}
 }

@@ -65,14 +65,13 @@ func isPart(area *vocabulary.Area) bool {
 // findConstant reads "the API stays the same", "leave billing alone", "the schema must
 // not change" and "mobile is out of scope" or "off limits".
 func findConstant(c clause) (limit, bool) {
-	switch at := c.words.Index("off limits", "out of scope", "out of bounds"); {
-	case at == 0:
-		return forbid(c.after(at), 0)
-	case at > 0:
+	if at := slices.IndexFunc(c.words, excludes); at > 0 {
 		return forbid(c.slice(0, at), 0)
+	} else if at == 0 { // "Out of scope: mobile"
+		return forbid(c.after(0), 0)
 	}
 	last := len(c.words) - 1
-	if at := c.negationAt(); at > 0 && (altering.has(c.word(last)) || c.word(last) == "scope") && len(c.slice(at, last).specific()) == 0 {
+	if at := c.negationAt(); at > 0 && altering.has(c.word(last)) && len(c.after(at).specific()) == 0 {
 		return forbid(c.slice(0, at), 0)
 	}
 	at := c.index(constancy)
@@ -84,6 +83,10 @@ func findConstant(c clause) (limit, bool) {
 	}
 	from := max(0, c.slice(0, at).index("keep leave"))
 	return forbid(c.slice(from, at), from)
+}
+
+func excludes(w english.Word) bool {
+	return w.Is("off limits", "out of scope", "not in scope", "out of bounds") || w.Identifier == "offlimits" || w.Identifier == "outofscope"
 }
 
 // findProhibition reads "no schema changes", "no new dependencies" and "without touching
@@ -107,8 +110,11 @@ func findProhibition(c clause) (limit, bool) {
 }
 
 // negationAt returns the position of the word that denies the rest of the clause, or -1.
+// "Stop" and "reject" are left out, since they name what the work is to bring about.
 func (c clause) negationAt() int {
-	return slices.IndexFunc(c.words, func(w english.Word) bool { return w.Polarity != english.Affirmed || w.Text == "zero" })
+	return slices.IndexFunc(c.words, func(w english.Word) bool {
+		return w.Role == english.Negation && !w.Literal && !w.Is("unable", "impossible") || w.Is("avoid", "avoiding", "refrain from", "zero")
+	})
 }
 
 func forbid(subject clause, from int) (limit, bool) {

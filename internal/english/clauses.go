@@ -3,6 +3,8 @@ package english
 import (
 	"strings"
 	"unicode"
+
+	"memo/internal/words"
 )
 
 // readSentence settles the roles that depend on neighbours, finds the clauses and reads each.
@@ -63,10 +65,20 @@ func startsClause(all Words, i int) bool {
 		strings.Contains(w.Gap, "\n") && unicode.IsUpper(rune(w.Written[0])) && w.Role != Content:
 		return true
 	case w.Role != Joins && w.Role != Contrast && (strings.ContainsAny(w.Gap, ",，") || strings.Contains(w.Gap, ": ")):
-		return !continuesList(all, i)
+		return !continuesList(all, i) || isStatement(all[i:])
 	}
-	// In "do not build and ship X" the verbs share their negation.
-	return w.Role == Joins && w.Is("and") && i+1 < len(all) && !continuesList(all, i+1) && !(all[i-1].Role.IsVerb() && all.At(i-2).Role == Negation)
+	return w.Role == Joins && w.Is("and") && i+1 < len(all) && !continuesList(all, i+1) && !sharesGrammar(all, i)
+}
+
+// sharesGrammar reports whether the "and" at word i joins two verbs under one negation ("do
+// not build and ship X") or two subjects of one verb ("billing and search must stay").
+func sharesGrammar(all Words, i int) bool {
+	first := i - 1
+	if all.At(first - 1).Is("the") {
+		first--
+	}
+	return all[i-1].Role.IsVerb() && all.At(i-2).Role == Negation ||
+		all[i-1].IsContent() && (first == 0 || strings.Contains(all[first].Gap, ",")) && isStatement(all[i+1:])
 }
 
 // continuesList tells "drop X and Y" from "drop X and use Y", at the word after the "and" or comma.
@@ -75,6 +87,21 @@ func continuesList(all Words, i int) bool {
 	// An item has one word before the next "and", "or" or comma, or two before an "or".
 	last := i+1 >= len(all) || next.Role == Joins || strings.Contains(next.Gap, ",") || next.IsContent() && all.At(i+2).Is("or", "nor")
 	return w.Is("the", "its", "their", "any", "all", "our") || w.IsContent() && (last || w.IsName() || strings.Contains(w.Gap, "`"))
+}
+
+// isStatement reports whether the words up to the next comma or conjunction have a verb of
+// their own, as "the schema must stay" has, and so are no item of a list.
+func isStatement(all Words) bool {
+	for i := range all {
+		w := &all[i]
+		if i > 0 && strings.Contains(w.Gap, ",") || w.Role == Joins || w.Role == Divides || subordinates(w) || w.Is("that") {
+			break
+		}
+		if words.IsNot(w.Text) || w.Is("is", "are", "was", "were", "must", "should", "will", "can", "may", "stay", "stays", "remain", "remains") {
+			return true
+		}
+	}
+	return false
 }
 
 // resumes reports whether the main verb comes at word i, with no comma after what qualifies

@@ -46,6 +46,8 @@ func TestClauses(t *testing.T) {
 		"Drop Redis and Memcached",
 		"Do not touch billing, search or the schema",
 		"Do not touch billing, |keep the schema",
+		"Sort the list, |the schema must stay",
+		"The API, the schema and billing must stay",
 		"Use pnpm, not npm",
 		"Use pnpm but not npm",
 		"Use pnpm (not npm) in CI; |it is faster",

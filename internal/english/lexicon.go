@@ -60,7 +60,7 @@ var members = [...]string{
 	Wonders: `why, whether, explaining, saying, stating, adr, faq`,
 	Dates:   `old, legacy, leftover, stray, unused, obsolete`,
 	Dismisses: `rejected, turned down, ruled out, decided against, vetoed, off the table, out of the question, out of scope,
-		out of bounds, off limits, bad idea, overkill`,
+		not in scope, out of bounds, off limits, bad idea, overkill`,
 	Preposition: `for, in, on, at, to, into, onto, from, with, by, as, via, over, through, using, against, between, during, before,
 		after, across, per, every, each, behind, inside, within, under, off, while, when, whenever, in favour of, in favor of`,
 	Joins:   `and, or, plus`,
@@ -120,7 +120,7 @@ func Forms(base string) []string {
 		return []string{base, base + "s", base + "d", root + "ing"}
 	case last == "y" && !afterVowel:
 		return []string{base, root + "ies", root + "ied", base + "ing"}
-	case strings.Contains("sxzho", last):
+	case strings.ContainsAny(last, "sxzho"):
 		return []string{base, base + "s", base + "es", base + "ed", base + "ing"}
 	case afterVowel:
 		return []string{base, base + "s", base + "ed", base + "ing", base + last + "ed", base + last + "ing"}
