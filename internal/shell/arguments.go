@@ -24,7 +24,7 @@ func (c Call) Has(flags ...string) bool {
 // programName names a program without its folder, Windows extension or version, in lower case,
 // since Windows and macOS ignore case.
 func programName(word string) string {
-	name := strings.ToLower(path.Base(slashed(strings.TrimPrefix(word, "@"))))
+	name, _, _ := strings.Cut(strings.ToLower(path.Base(slashed(strings.TrimPrefix(word, "@")))), "@") // npx prisma@6
 	if extension := path.Ext(name); among(extension, ".exe .cmd .bat .ps1") {
 		name = strings.TrimSuffix(name, extension)
 	}
@@ -114,7 +114,7 @@ func (c *Call) readFlag(arg string, cmdlet bool) (value string, valued bool) {
 	}
 	if cmdlet || arg[1] == '-' || among(c.Args[0], "go find terraform tofu packer java mvn gcc clang ffmpeg openssl xcodebuild") {
 		flag, value, valued := strings.Cut(arg, "=")
-		if slices.Contains([]string{"false", "none", "0", "$false"}, value) && among(flag, rehearsalFlags) {
+		if among(strings.ToLower(value), "false none 0 $false") && among(flag, rehearsalFlags) {
 			flag = arg // --dry-run=false is no --dry-run
 		}
 		c.Flags = append(c.Flags, synonyms(c.command, flag)...)

@@ -12,7 +12,7 @@ import (
 // operands of its own come first.
 func runner(command string) (own int, runs bool) {
 	switch command {
-	case "sudo", "doas", "env", "command", "builtin", "exec", "source", "time", "nice", "ionice", "nohup", "setsid", "timeout",
+	case "sudo", "doas", "env", "command", "builtin", "exec", "trap", "source", "time", "nice", "ionice", "nohup", "setsid", "timeout",
 		"xargs", "parallel", "stdbuf", "watch", "caffeinate", "xvfb-run", "busybox", "fish", "python", "call", "start", "wsl",
 		"npx", "bunx", "cross-env", "npm exec", "pnpm exec", "pnpm dlx", "yarn exec", "yarn dlx", "lerna exec", "bundle exec",
 		"uvx", "uv run", "uv tool run", "poetry run", "pipenv run", "pipx run", "pdm run", "hatch run", "conda run", "pyenv exec",
@@ -51,6 +51,8 @@ func takesValue(command, flag string) bool {
 		valued = "-u -g -p -C -D --user --group --unset --chdir"
 	case among(program, "timeout xargs"):
 		valued = "-s -I -d -a --signal"
+	case among(program, "time stdbuf"):
+		valued = "-f -o -e"
 	case among(command, "ssh wsl"):
 		valued = "-i -o -l -p -F -J -d -u"
 	case isUnder(command, "docker exec", "docker compose exec", "kubectl exec"):
