@@ -41,12 +41,18 @@ func isolated(home string) []string {
 //	exits N COMMAND...     run a program, which must exit with status N
 //	saveas FORM FILE...    save files again as crlf, bom or utf16
 //	$TODAY                 today's date
+//	$FIXTURES              the project's testdata folder
 func TestScripts(t *testing.T) {
+	fixtures, err := filepath.Abs("../../testdata")
+	if err != nil {
+		t.Fatal(err)
+	}
 	testscript.Run(t, testscript.Params{
 		Dir:           "testdata/script",
 		UpdateScripts: *update,
 		Setup: func(env *testscript.Env) error {
 			env.Vars = append(env.Vars, isolated(env.T().(testing.TB).TempDir())...)
+			env.Setenv("FIXTURES", fixtures)
 			env.Setenv("TZ", "UTC")
 			env.Setenv("TODAY", time.Now().UTC().Format(time.DateOnly))
 			return nil
