@@ -4,9 +4,6 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"unicode"
-
-	"golang.org/x/text/unicode/norm"
 
 	"memo/memory"
 )
@@ -22,14 +19,22 @@ type Lessons struct {
 	// Links returns a lesson's links. It is called only if some lesson is not
 	// named in the index itself.
 	Links func(lesson *memory.Entry) []memory.Link
+	// Private holds those files, of the lessons and the index, that are kept out of git.
+	// It is called only if some lesson is not indexed or has changed, and may be nil.
+	Private func() map[string]bool
 	// Above is the root's index, if there is one and this is another. A lesson
 	// that it links to is indexed.
 	Above *Index
 }
 
+// withholds reports whether the index must not get a lesson's words.
+func (x *Index) withholds(lessons Lessons, lesson *memory.Entry) bool {
+	return lessons.Private != nil && lessons.Private()[lesson.Path()] && !lessons.Private()[x.Path]
+}
+
 // Missing returns the lessons that are not indexed. A lesson is indexed if the
 // index links to it or names it in any other way, or if an indexed lesson has a
-// Markdown link to it.
+// Markdown link to it. A private lesson is not missing from a shared index.
 func (x *Index) Missing(lessons Lessons) []*memory.Entry {
 	indexed := map[*memory.Entry]bool{}
 	for _, index := range []*Index{x, lessons.Above} {
@@ -50,9 +55,8 @@ func (x *Index) Missing(lessons Lessons) []*memory.Entry {
 	if len(missing) == 0 {
 		return nil
 	}
-	mentions := x.mentions()
 	for _, lesson := range missing {
-		indexed[lesson] = mentions.name(lesson)
+		indexed[lesson] = len(x.Mentions(lesson.File.Name)) > 0
 	}
 	if missing = unindexed(); len(missing) == 0 {
 		return nil
@@ -69,55 +73,34 @@ func (x *Index) Missing(lessons Lessons) []*memory.Entry {
 			}
 		}
 	}
-	return unindexed()
-}
-
-// mentions is the text of an index outside its links and comments.
-type mentions struct {
-	text  string
-	words map[string]bool // runs of the characters that file names are made of
-}
-
-func (x *Index) mentions() mentions {
-	outline := x.Outline()
-	var cuts []memory.Edit
-	cut := func(span memory.Span) { cuts = append(cuts, memory.Edit{Start: span.Start, End: span.End, New: " "}) }
-	for _, span := range outline.HTML {
-		cut(span)
-	}
-	for _, link := range outline.Links {
-		cut(memory.Span{Start: min(link.Start, link.Target.Start), End: link.Target.End})
-	}
-	for _, entry := range x.Entries { // what one lesson's hook says of another does not list it
-		if entry.Alone && !strings.Contains(strings.ToLower(entry.Hook.In(x.Text)), ".md") {
-			cut(entry.Hook)
-		}
-	}
-	m := mentions{norm.NFC.String(memory.Apply(x.Text, cuts...)), map[string]bool{}}
-	for word := range strings.FieldsFuncSeq(m.text, func(c rune) bool {
-		return !unicode.IsLetter(c) && !unicode.IsDigit(c) && !strings.ContainsRune("-_.", c)
-	}) {
-		m.words[strings.Trim(word, "-_.")] = true
-	}
-	return m
-}
-
-// name reports whether the lesson is mentioned. A stem that is one ordinary word,
-// such as "testing", counts only with its extension or as code.
-func (m mentions) name(lesson *memory.Entry) bool {
-	file := norm.NFC.String(lesson.File.Name)
-	stem := memory.Stem(file)
-	if strings.Contains(file, " ") {
-		return strings.Contains(m.text, file)
-	}
-	return m.words[file] || m.words[stem] && (strings.ContainsAny(stem, "-_") || strings.Contains(m.text, "`"+stem+"`"))
+	return slices.DeleteFunc(unindexed(), func(lesson *memory.Entry) bool { return x.withholds(lessons, lesson) })
 }
 
 // Dangling returns the entries for lessons that are gone. A link that leaves the
 // index's folder is a citation, not an entry for one of its lessons, and a
 // wikilink may name a lesson that is yet to be written.
 func (x *Index) Dangling(lessons Lessons) []Entry {
-	return slices.DeleteFunc(slices.Clone(x.Entries), func(entry Entry) bool {
+	return x.leadingNowhere(x.AllEntries(), lessons)
+}
+
+// Strays returns the links to lessons that are gone which are no entries, such as one in a
+// sentence. Only a person can tell what should become of the words around them.
+func (x *Index) Strays(lessons Lessons) []Entry {
+	var strays []Entry
+	isEntry := map[int]bool{}
+	for _, entry := range x.AllEntries() {
+		isEntry[entry.Link.Target.Start] = true
+	}
+	for _, link := range x.Outline().Links {
+		if namesLesson(link) && !isEntry[link.Target.Start] {
+			strays = append(strays, Entry{Link: link})
+		}
+	}
+	return x.leadingNowhere(strays, lessons)
+}
+
+func (x *Index) leadingNowhere(entries []Entry, lessons Lessons) []Entry {
+	return slices.DeleteFunc(entries, func(entry Entry) bool {
 		target, typed := x.Target(entry), entry.Link.Dest
 		ownLesson := strings.HasPrefix(target, path.Dir(x.Path)+"/") && !path.IsAbs(typed)
 		return !ownLesson || lessons.Catalog.Follow(x.Path, entry.Link) != nil || lessons.Exists(target) ||

@@ -7,20 +7,6 @@ import (
 	"memo/memory"
 )
 
-// withoutMarkers blanks out markers and base versions, keeping every offset, so
-// that what is left parses as it would have on either side.
-func withoutMarkers(text string, conflicts []memory.Conflict) string {
-	blanked := []byte(text)
-	for _, c := range conflicts {
-		for i := c.Start; i < c.End; i++ {
-			if !c.Ours.Contains(i) && !c.Theirs.Contains(i) && blanked[i] != '\n' {
-				blanked[i] = ' '
-			}
-		}
-	}
-	return string(blanked)
-}
-
 // settle resolves conflicts by keeping the lines of both sides, those that they
 // share once. Where git shows the base, a line that one side changed or removed
 // and the other left alone goes. A conflict in which both sides have notes of
@@ -28,7 +14,7 @@ func withoutMarkers(text string, conflicts []memory.Conflict) string {
 // so that a person can look. An example in a code block is left as it is.
 func (x *Index) settle() (edits []memory.Edit, disputed int) {
 	for _, c := range memory.Conflicts(x.Text) {
-		code := x.codeAt(c.Start)
+		code := x.CodeAt(c.Start)
 		if code.Contains(c.Theirs.End) {
 			continue
 		}
@@ -125,16 +111,6 @@ func fenceOf(line string) string {
 	return line[:len(line)-len(strings.TrimLeft(marks, marks[:1]))]
 }
 
-// codeAt returns the code block that holds an offset; an empty span if none does.
-func (x *Index) codeAt(offset int) memory.Span {
-	for _, block := range x.Outline().Blocks {
-		if block.Kind == memory.CodeBlock && block.Contains(offset) {
-			return block.Span
-		}
-	}
-	return memory.Span{}
-}
-
 func lineSet(text string) map[string]bool {
 	set := map[string]bool{}
 	for line := range strings.Lines(text) {
@@ -142,6 +118,3 @@ func lineSet(text string) map[string]bool {
 	}
 	return set
 }
-
-// Conflicts is [memory.Conflicts].
-func Conflicts(text string) []memory.Conflict { return memory.Conflicts(text) }

@@ -11,6 +11,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"memo/memory"
 )
@@ -19,6 +20,12 @@ import (
 type Index struct {
 	*memory.Document
 	Entries []Entry // in the order of the text
+	// Others are the entries in other forms, which go with their lesson but whose words memo
+	// never writes: a table row with a link for a cell, an item that opens with a reference
+	// link, and the definition of a reference.
+	Others []Entry
+
+	prose func() prose
 }
 
 // An Entry is a list item that opens with a link to a lesson:
@@ -39,33 +46,54 @@ type Entry struct {
 // Parse finds the entries of an index. Examples in code and comments are not entries.
 func Parse(doc *memory.Document) *Index {
 	x := &Index{Document: doc}
+	x.prose = sync.OnceValue(x.readProse)
 	conflicts := memory.Conflicts(doc.Text)
 	outline := doc.Outline()
 	if len(conflicts) > 0 {
-		outline = memory.ParseOutline(withoutMarkers(doc.Text, conflicts), doc.BodyStart)
+		outline = memory.ParseOutline(memory.WithoutMarkers(doc.Text), doc.BodyStart)
 	}
 	links := outline.Links
 	for _, block := range outline.Blocks {
 		for len(links) > 0 && links[0].Start < block.Start {
 			links = links[1:]
 		}
-		if block.Kind != memory.ListItem || block.Quoted || len(links) == 0 || !block.Contains(links[0].Start) {
+		if block.Quoted || len(links) == 0 || !block.Contains(links[0].Start) || !namesLesson(links[0]) {
 			continue
 		}
-		if entry, ok := x.entry(block, links); ok {
-			x.Entries = append(x.Entries, entry)
+		link, sole := links[0], len(links) == 1 || !block.Contains(links[1].Start)
+		lead := x.Text[block.Start:link.Start]
+		switch opens := block.Kind == memory.ListItem && memory.Slug(lead) == ""; {
+		case opens && block.Contains(link.Target.End):
+			x.Entries = append(x.Entries, x.entry(block, links))
+		case opens && sole && block.Alone, block.Kind == memory.TableRow && sole && x.fillsCell(block, link):
+			x.Others = append(x.Others, Entry{Lines: x.WholeLines(block.Span), Link: link, Alone: true})
+		}
+	}
+	for _, link := range outline.Definitions {
+		if namesLesson(link) {
+			x.Others = append(x.Others, Entry{Lines: x.WholeLines(memory.Span{Start: link.Start, End: link.Target.End}), Link: link, Alone: true})
 		}
 	}
 	return x
 }
 
+// fillsCell reports whether a link is all that its cell says.
+func (x *Index) fillsCell(row memory.Block, link memory.Link) bool {
+	if !row.Contains(link.Target.End) { // a reference
+		return memory.Slug(x.Text[row.Start:link.Start]) == ""
+	}
+	before, after := x.Text[row.Start:link.Start], x.Text[link.Target.End:row.End]
+	after, _, _ = strings.Cut(after[max(0, strings.IndexAny(after, ")]")):], "|")
+	return memory.Slug(before[strings.LastIndexByte(before, '|')+1:]+after) == ""
+}
+
+// AllEntries returns the entries and the others.
+func (x *Index) AllEntries() []Entry { return slices.Concat(x.Entries, x.Others) }
+
 // entry reads a list item whose first link is links[0].
-func (x *Index) entry(block memory.Block, links []memory.Link) (Entry, bool) {
+func (x *Index) entry(block memory.Block, links []memory.Link) Entry {
 	link := links[0]
 	lead := x.Text[block.Start:link.Start]
-	if !namesLesson(link) || memory.Slug(lead) != "" || !block.Contains(link.Target.End) {
-		return Entry{}, false
-	}
 	// A line typed right below an item, unindented, continues it in Markdown but is a note to its author.
 	end := block.Start
 	for line := range strings.Lines(block.In(x.Text)) {
@@ -97,7 +125,7 @@ func (x *Index) entry(block memory.Block, links []memory.Link) (Entry, bool) {
 		Lines: x.WholeLines(memory.Span{Start: block.Start, End: end}),
 		Link:  link, Title: title, Hook: memory.Span{Start: end - len(hook), End: end}, Depth: block.Depth,
 		Alone: block.Alone && (len(links) == 1 || links[1].Start >= end),
-	}, true
+	}
 }
 
 // namesLesson reports whether a link is meant for a lesson, as opposed to a

@@ -21,8 +21,8 @@ type Note struct {
 // Notes returns the notes of the index, in order. Comments are not notes, nor are
 // the markers of a merge conflict.
 func (x *Index) Notes() []Note {
-	if conflicts := Conflicts(x.Text); len(conflicts) > 0 {
-		x = Parse(memory.NewDocument(x.Path, withoutMarkers(x.Text, conflicts)))
+	if len(memory.Conflicts(x.Text)) > 0 {
+		x = Parse(memory.NewDocument(x.Path, memory.WithoutMarkers(x.Text)))
 	}
 	var notes []Note
 	entries, comments := x.Entries, x.Outline().HTML

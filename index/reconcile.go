@@ -45,7 +45,7 @@ func (x *Index) Reconcile(lessons Lessons, options Options) (*Index, Result) {
 		for dangling := x.Dangling(lessons); len(dangling) > 0; dangling = x.Dangling(lessons) {
 			x = x.with(x.dropAll(dangling, &result)) // which can bring another link to the front of its line
 		}
-		x = x.with(x.refreshHooks(lessons.Catalog, options, &result))
+		x = x.with(x.refreshHooks(lessons, options, &result))
 		x = x.with(x.dropRepeats(lessons.Catalog, &result))
 	}
 	var additions []Addition
@@ -73,14 +73,15 @@ func (x *Index) dropAll(entries []Entry, result *Result) (edits []memory.Edit) {
 	return edits
 }
 
-func (x *Index) refreshHooks(catalog *memory.Catalog, options Options, result *Result) (edits []memory.Edit) {
+func (x *Index) refreshHooks(lessons Lessons, options Options, result *Result) (edits []memory.Edit) {
 	for _, entry := range x.Entries {
-		lesson := catalog.Follow(x.Path, entry.Link)
-		if lesson == nil || lesson.Description == "" || x.Generated(entry, lesson.Description) {
+		lesson := lessons.Catalog.Follow(x.Path, entry.Link)
+		if lesson == nil || lesson.Description == "" || x.Generated(entry, lesson.Description) || lesson.HasMarkers {
 			continue
 		}
 		outdated := func(earlier string) bool { return x.Generated(entry, earlier) }
-		if options.Rebuild && entry.Alone || options.Earlier != nil && slices.ContainsFunc(options.Earlier(lesson.Path()), outdated) {
+		follows := options.Rebuild && entry.Alone || options.Earlier != nil && slices.ContainsFunc(options.Earlier(lesson.Path()), outdated)
+		if follows && !x.withholds(lessons, lesson) {
 			edits = append(edits, x.SetHook(entry, lesson.Description))
 			result.Updated = append(result.Updated, lesson.Path())
 		}

@@ -27,12 +27,9 @@ func (f *Frontmatter) Dates() []Date {
 	var dates []Date
 	for _, field := range f.Fields {
 		key := strings.TrimSuffix(strings.TrimPrefix(strings.TrimPrefix(field.Key, "last"), "-"), "-at")
-		switch key {
-		case "date", "verified", "retrieved", "created", "modified", "updated":
-			if field.Value != "" {
-				day, err := ParseDate(field.Value)
-				dates = append(dates, Date{field, day, err})
-			}
+		if field.Value != "" && formOf(key) == FormDate {
+			day, err := ParseDate(field.Value)
+			dates = append(dates, Date{field, day, err})
 		}
 	}
 	return dates

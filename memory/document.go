@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sort"
 	"strings"
 	"sync"
 	"unicode/utf8"
@@ -204,4 +205,14 @@ func Apply(text string, edits ...Edit) string {
 		}
 	}
 	return out.String() + text[done:]
+}
+
+// CodeAt returns the code block that holds an offset; an empty span if none does.
+func (d *Document) CodeAt(offset int) Span {
+	blocks := d.Outline().Blocks
+	next := sort.Search(len(blocks), func(i int) bool { return blocks[i].End > offset })
+	if next == len(blocks) || blocks[next].Kind != CodeBlock || !blocks[next].Contains(offset) {
+		return Span{}
+	}
+	return blocks[next].Span
 }

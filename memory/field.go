@@ -170,7 +170,7 @@ func (f *Field) readValue() (verdict, mended string) {
 	switch node, err := f.parse(); {
 	case err != nil:
 		verdict = "is not valid YAML" + advice
-	case f.isProse() && !strings.ContainsAny(typed[:min(1, len(typed))], `"'|>`) && unfold(node.Value) != typed:
+	case formOf(f.Key) == FormProse && !strings.ContainsAny(typed[:min(1, len(typed))], `"'|>`) && unfold(node.Value) != typed:
 		verdict = fmt.Sprintf("reads as %q in YAML", unfold(node.Value)) + advice
 	default:
 		f.node = node
@@ -179,7 +179,7 @@ func (f *Field) readValue() (verdict, mended string) {
 		}
 		return "", ""
 	}
-	if f.isProse() || len(f.List()) == 0 {
+	if formOf(f.Key) == FormProse || len(f.List()) == 0 {
 		f.Value = typed
 	}
 	return verdict, f.quoted()
@@ -192,7 +192,7 @@ func (f Field) quoted() string {
 	switch isFlow := strings.HasPrefix(typed, "["); {
 	case strings.Contains(f.source, "\n=======") || strings.Contains(f.source, "\n|||||||"):
 		return ""
-	case f.isProse():
+	case formOf(f.Key) == FormProse:
 	case strings.HasPrefix(typed, "- ") || isFlow && strings.HasSuffix(typed, "]"):
 		return f.quotedList(isFlow)
 	case strings.ContainsAny(typed, "\n[{"):
@@ -240,16 +240,6 @@ func (f Field) readsAs(source string) bool {
 		return slices.Equal(other.List(), f.List())
 	}
 	return other.Value == f.Value
-}
-
-// isProse reports whether the key holds a sentence, in which a "#" or a leading
-// "!" is meant as written.
-func (f Field) isProse() bool {
-	switch f.Key {
-	case "name", "title", "description", "reason":
-		return true
-	}
-	return false
 }
 
 func (f Field) parse() (*yaml.Node, error) {

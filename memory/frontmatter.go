@@ -1,6 +1,7 @@
 package memory
 
 import (
+	"bytes"
 	"errors"
 	"slices"
 	"strings"
@@ -53,13 +54,11 @@ func parseFrontmatter(text string) Frontmatter {
 	if !strings.HasPrefix(text[opening:], "---") {
 		return Frontmatter{}
 	}
-	head, blockSize := text[:min(len(text), opening+maxFrontmatter)], 0
-	measure := func(block []byte, _ any) error {
-		blockSize = len(block)
-		return nil
-	}
-	rest, err := frontmatter.MustParse(strings.NewReader(head), nil, frontmatter.NewFormat("---", "---", measure))
+	head := text[:min(len(text), opening+maxFrontmatter)]
 	first, after, _ := strings.Cut(text[opening:], "\n")
+	var f Frontmatter
+	format := frontmatter.NewFormat("---", "---", tolerantReader(text, len(text)-len(after)))
+	rest, err := frontmatter.MustParse(strings.NewReader(head), &f, format)
 	if errors.Is(err, frontmatter.ErrNotFound) && strings.TrimSpace(first) == "---" {
 		if _, _, _, isKey := cutKey(after); isKey {
 			return Frontmatter{Problems: []Problem{{
@@ -71,21 +70,31 @@ func parseFrontmatter(text string) Frontmatter {
 	if err != nil {
 		return Frontmatter{}
 	}
-	start := len(text) - len(after)
-	f := Frontmatter{Block: Span{start, start + blockSize}, BodyStart: len(head) - len(rest)}
-	f.readFields(text, f.Block, false)
-	if len(f.Fields) == 0 && strings.TrimSpace(f.Block.In(text)) != "" {
-		return Frontmatter{} // prose between two rules
-	}
-	for _, key := range [...]string{"paths", "branches"} {
-		if field := f.Field(key); slices.ContainsFunc(field.commaItems(), pathglob.TooSlow) {
-			f.Problems = append(f.Problems, Problem{
-				Offset:  field.Offset(),
-				Message: "a glob under " + key + " has too many choices in braces, so it is not used; write it as several",
-			})
-		}
-	}
+	f.BodyStart = len(head) - len(rest)
 	return f
+}
+
+var errNoKeys = errors.New("prose between two rules is no frontmatter")
+
+// tolerantReader returns the unmarshaller that decodes a block, which stands at this offset
+// of the text, into a *Frontmatter.
+func tolerantReader(text string, offset int) frontmatter.UnmarshalFunc {
+	return func(block []byte, into any) error {
+		f := into.(*Frontmatter)
+		f.Block = Span{offset, offset + len(block)}
+		if f.readFields(text, f.Block, false); len(f.Fields) == 0 && len(bytes.TrimSpace(block)) > 0 {
+			return errNoKeys
+		}
+		for _, field := range f.Fields {
+			if formOf(field.Key) == FormGlobs && slices.ContainsFunc(field.commaItems(), pathglob.TooSlow) {
+				f.Problems = append(f.Problems, Problem{
+					Offset:  field.Offset(),
+					Message: "a glob under " + field.Key + " has too many choices in braces, so it is not used; write it as several",
+				})
+			}
+		}
+		return nil
+	}
 }
 
 // readFields reads the keys at the outermost indentation of the lines in span.

@@ -1,7 +1,6 @@
 package memory
 
 import (
-	"cmp"
 	"path"
 	"strings"
 	"time"
@@ -25,18 +24,6 @@ func Types() []string {
 	return []string{Gotcha, Decision, Baseline, Feedback, Reference, Rejected, Assumption, Project, User}
 }
 
-// A Header is what a lesson says about itself.
-type Header struct {
-	Name        string    // its name key, else the file's stem
-	Description string    // its description key, else the first heading or line; one line
-	Type        string    // in lower case; "" if it has none
-	Date        time.Time // the latest sound date in the frontmatter; zero if there is none
-	Paths       []string  // globs of the files that it applies to
-	Commands    []string  // prefixes of the commands that it applies to
-	Pinned      bool      // it is recalled first and never pruned
-	Enforces    bool      // it has a deny or a pattern key
-}
-
 // A Lesson is a document read as one thing learned. Any text is a lesson: with
 // or without frontmatter, and whether or not that is valid YAML.
 type Lesson struct {
@@ -45,26 +32,7 @@ type Lesson struct {
 }
 
 // NewLesson reads a document as a lesson.
-func NewLesson(d *Document) *Lesson {
-	l := &Lesson{d, Header{
-		Name:        cmp.Or(unfold(d.Field("name").Value), Stem(d.Path)),
-		Description: unfold(d.Field("description").Value),
-		Type:        strings.ToLower(d.Field("type").Value),
-		Paths:       d.Field("paths").CommaList(),
-		Commands:    d.Field("commands").List(),
-		Pinned:      d.Field("pinned").Bool(),
-		Enforces:    d.Field("deny").Key != "" || d.Field("pattern").Key != "",
-	}}
-	if l.Description == "" {
-		l.Description = cmp.Or(unfold(d.Field("title").Value), d.openingLine())
-	}
-	for _, date := range d.Dates() {
-		if date.Day.After(l.Date) {
-			l.Date = date.Day
-		}
-	}
-	return l
-}
+func NewLesson(d *Document) *Lesson { return &Lesson{d, readHeader(d)} }
 
 // maxOpening is the length in bytes up to which a first line can stand in for a
 // description whole: more than any paragraph typed on one line.

@@ -2,8 +2,27 @@ package memory
 
 import (
 	"path"
+	"slices"
 	"strings"
 )
+
+// Links returns every link of a document: those in its frontmatter, those in its body, and the
+// definitions of references.
+func (d *Document) Links() (links []Link) {
+	for _, field := range d.Fields {
+		if form := formOf(field.Key); form == FormCode || form == FormGlobs || field.Key == "metadata" {
+			continue
+		}
+		offset := field.Start
+		for line := range strings.Lines(field.In(d.Text)) {
+			if offset += len(line); strings.Contains(line, "[[") || strings.Contains(line, "](") {
+				// Indented, the line would read as a code block.
+				links = append(links, ParseOutline(d.Text[:offset], offset-len(strings.TrimLeft(line, " \t"))).Links...)
+			}
+		}
+	}
+	return slices.Concat(links, d.Outline().Links, d.Outline().Definitions)
+}
 
 // Follow returns the lesson that a link in the file at from leads to, or nil.
 //
@@ -77,7 +96,7 @@ func (s *Store) readLinks(file File) (links []Link, keep bool) {
 	if err != nil || !strings.Contains(d.Text, "[") {
 		return nil, err == nil
 	}
-	for _, link := range d.Outline().Links {
+	for _, link := range d.Links() {
 		if link.IsLocal() {
 			links = append(links, link)
 		}

@@ -16,8 +16,10 @@ import (
 type Outline struct {
 	Blocks []Block
 	Links  []Link
-	Code   []Span // inline code, without its backticks
-	HTML   []Span // tags and comments, inline or as blocks
+	// Definitions are the lines "[label]: target" that reference links stand on.
+	Definitions []Link
+	Code        []Span // inline code, without its backticks
+	HTML        []Span // tags and comments, inline or as blocks
 	// Err is ErrTooIntricate if the body was not parsed; the lists are then empty.
 	Err error
 }
@@ -43,7 +45,7 @@ type Block struct {
 	Alone  bool // it is a ListItem, and its item holds nothing else
 }
 
-// A Link is a Markdown link or image, or a [[wikilink]], outside code and comments.
+// A Link is a Markdown link or image, or a [[wikilink]] or ![[embed]], outside code and comments.
 type Link struct {
 	Start  int    // its opening bracket
 	Target Span   // the destination as typed, without a #fragment or a |label
@@ -65,6 +67,7 @@ var markdownParser = sync.OnceValue(func() parser.Parser {
 		parser.WithInlineParsers( // no emphasis: nothing needs it, and it is the slowest part
 			util.Prioritized(parser.NewCodeSpanParser(), 100),
 			util.Prioritized(wikilinkParser{}, 199),
+			util.Prioritized(spacedLinkParser{}, 198),
 			util.Prioritized(parser.NewLinkParser(), 200),
 			util.Prioritized(parser.NewRawHTMLParser(), 400),
 		),
@@ -130,9 +133,11 @@ func (o outliner) visit(node ast.Node, around Block) {
 			o.Code = append(o.Code, Span{o.base + first.Segment.Start, o.base + last.Segment.Stop})
 		}
 	case *ast.Link:
-		o.addLink(n.Pos(), n.Destination)
+		o.Links = o.appendLink(o.Links, n.Pos(), n.Destination)
 	case *ast.Image:
-		o.addLink(n.Pos(), n.Destination)
+		o.Links = o.appendLink(o.Links, n.Pos(), n.Destination)
+	case *ast.LinkReferenceDefinition:
+		o.Definitions = o.appendLink(o.Definitions, n.Pos(), n.Destination)
 	case *wikilink:
 		target := Span{o.base + n.target.Start, o.base + n.target.End}
 		o.Links = append(o.Links, Link{o.base + n.Pos(), target, string(o.source[n.target.Start:n.target.End]), true})
@@ -175,19 +180,19 @@ func (o outliner) addParagraph(node ast.Node, block Block) {
 	}
 }
 
-func (o outliner) addLink(start int, typed []byte) {
+func (o outliner) appendLink(links []Link, start int, typed []byte) []Link {
 	// The parser hands out a slice of the source, so its capacity says where it is.
 	at := cap(o.source) - cap(typed)
 	if at < 0 || at > len(o.source) || !bytes.HasPrefix(o.source[at:], typed) {
 		at = bytes.LastIndex(o.source, typed) // a reference, defined elsewhere
 	}
 	if at < 0 {
-		return
+		return links
 	}
 	typed, _, _ = bytes.Cut(typed, []byte("#"))
 	dest := string(util.UnescapePunctuations(typed))
 	if unescaped, err := url.PathUnescape(dest); err == nil {
 		dest = unescaped
 	}
-	o.Links = append(o.Links, Link{Start: o.base + start, Target: Span{o.base + at, o.base + at + len(typed)}, Dest: dest})
+	return append(links, Link{Start: o.base + start, Target: Span{o.base + at, o.base + at + len(typed)}, Dest: dest})
 }

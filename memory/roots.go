@@ -26,11 +26,9 @@ type Root struct {
 	Added bool
 }
 
-const localRoot = ".claude/agent-memory-local"
-
 // layouts lists where agents keep memory, in the order in which new lessons prefer them.
 func layouts() []string {
-	return []string{DefaultRoot, ".claude/agents/memory", ".claude/memory", ".agents/memory", localRoot}
+	return []string{DefaultRoot, ".claude/agents/memory", ".claude/memory", ".agents/memory", LocalRoot}
 }
 
 func newRoot(project, layout string) Root {
@@ -141,21 +139,6 @@ func (s *Store) borrowPrivateRoots(ctx context.Context, tracked []Root) {
 			s.locks = []string{filepath.Join(main.Top, StateName), s.StateDir}
 		}
 	}
-}
-
-// Private reports whether a root is kept out of git, so that its lessons must not
-// reach a tracked root unasked. It may run git.
-func (s *Store) Private(ctx context.Context, root *Root) bool {
-	if filepath.IsAbs(filepath.FromSlash(root.Path)) || strings.HasSuffix(root.Path, localRoot) {
-		return true
-	}
-	if s.repo == nil {
-		return false
-	}
-	// Asking about a file also catches patterns such as "memory/*".
-	probe := path.Join(root.Path, Shared, "lesson.md")
-	ignored, _ := s.repo.Ignored(ctx, []string{probe})
-	return ignored[probe]
 }
 
 // Home returns the root that new lessons go to: the first top-level one that

@@ -45,7 +45,8 @@ func Apply(ctx context.Context, store *memory.Store, request Selection) (pruned 
 		return pruned, nil
 	}
 	pruned.Outcome, err = txn.Write(ctx, store, "prune: "+Tally(steps), func(tx *txn.Tx) error {
-		p := &applier{Tx: tx, publish: request.Publish}
+		p := &applier{Tx: tx}
+		tx.Publish = request.Publish
 		if err := p.checkUnchanged(steps, request.Digests); err != nil {
 			return err
 		}
@@ -74,8 +75,7 @@ func Apply(ctx context.Context, store *memory.Store, request Selection) (pruned 
 
 type applier struct {
 	*txn.Tx
-	publish bool
-	grown   []string // the starting paths of the lessons that took in another's text
+	grown []string // the starting paths of the lessons that took in another's text
 }
 
 // lesson returns the lesson at a path, or nil.
@@ -157,7 +157,7 @@ func (p *applier) apply(step Step) error {
 		_, err := p.Archive(entry)
 		return err
 	}
-	if step.Into != "" && p.Successor(step.Into) != step.Path && p.CheckPrivacy(p.Catalog().At(step.Into), entry.File.Folder.Root) == nil {
+	if step.Into != "" && p.Successor(step.Into) != step.Path {
 		return p.RemoveFor(entry, step.Into)
 	}
 	return p.Remove(entry)
@@ -185,16 +185,12 @@ func (p *applier) merge(from *memory.Entry, target string) error {
 	case Guards(from.Header):
 		return memory.Refuse("memo check relies on %s, and would not find it inside another lesson; merge the other way", from.File.Ref())
 	}
-	if !p.publish {
-		if err := p.CheckPrivacy(from, into.File.Folder.Root); err != nil {
-			return err
-		}
-	}
-	source, err := p.Files.Read(from.Path())
+	p.Carry(from.Path(), into.Path())
+	source, err := p.Settled(from.Path())
 	if err != nil {
 		return err
 	}
-	kept, err := p.Files.Read(into.Path())
+	kept, err := p.Settled(into.Path())
 	if err != nil {
 		return err
 	}
@@ -214,7 +210,7 @@ func (p *applier) merge(from *memory.Entry, target string) error {
 // linksFrom returns the edits that keep a document's links leading to the same files
 // when its text stands at another path.
 func (p *applier) linksFrom(doc *memory.Document, place string) (edits []memory.Edit) {
-	for _, link := range doc.Outline().Links {
+	for _, link := range doc.Links() {
 		if target, changed := p.Respell(link, doc.Path, place, p.Catalog()); changed {
 			edits = append(edits, memory.Edit{Start: link.Target.Start, End: link.Target.End, New: target})
 		}

@@ -132,7 +132,7 @@ func (r *reader) documents(s source) []document {
 		record: record{file: s.file.Name, stamp: s.stamp, start: lesson.BodyStart, end: len(lesson.Text), Header: lesson.Header},
 		folder: s.file.Folder.Path,
 		head:   lesson.Description,
-		titles: slices.Concat([]string{lesson.Name, memory.Stem(s.file.Name), s.hook}, lesson.Field("tags").List()),
+		titles: slices.Concat([]string{lesson.Name, memory.Stem(s.file.Name), s.hook}, lesson.Keywords()),
 		body:   slices.Concat([]string{lesson.Body()}, lesson.Paths, lesson.Commands),
 		keys:   append(referenceKeys(lesson), key(typeKey, lesson.Type)),
 	}}

@@ -44,6 +44,10 @@ func (c *corpus) hits(ranked []candidate) []Hit {
 		// A file that has changed in the last instant is still a hit, with no snippet.
 		raw, _ := c.store.Bytes(hits[i].File)
 		if text, err := memory.DecodeText(raw); err == nil && records[i].end <= len(text) {
+			settled := memory.WithoutMarkers(text)
+			if hits[i].HasMarkers = settled != text; hits[i].Line > 0 {
+				text = settled // both sides of a conflict in an index are notes
+			}
 			hits[i].Snippet = snippet(secret.Mask(text[records[i].start:records[i].end]), ranked[i].highlights)
 		}
 	})

@@ -50,7 +50,7 @@ func (a *app) readFields(cmd *cobra.Command, f *fieldFlags) (workspace.Fields, e
 		if len(probe.Problems) > 0 || strings.Contains(value, " #") && !strings.ContainsAny(value[:1], `"'[{`) {
 			value = memory.Quote(value)
 		}
-		fields.Other = append(fields.Other, workspace.Key{Name: probe.Fields[0].Key, Value: value})
+		fields.Other = append(fields.Other, workspace.KeyValue{Name: probe.Fields[0].Key, Value: value})
 	}
 	if f.bodyFile == "" {
 		return fields, nil

@@ -46,13 +46,17 @@ func (r *Repo) UserIgnoreFiles(ctx context.Context) []string {
 // Ignored returns the set of those paths that git ignores. They need not exist;
 // a folder is given with a closing slash.
 func (r *Repo) Ignored(ctx context.Context, paths []string) (map[string]bool, error) {
+	return r.checkIgnore(ctx, paths)
+}
+
+func (r *Repo) checkIgnore(ctx context.Context, paths []string, options ...string) (map[string]bool, error) {
 	ignored := map[string]bool{}
 	if len(paths) == 0 {
 		return ignored, nil
 	}
 	// This command takes no ":(literal)", and would read a leading colon as the start of such magic.
 	request := strings.ReplaceAll("\x00"+strings.Join(paths, "\x00"), "\x00:", "\x00./:")[1:]
-	listed, err := r.list(ctx, request, "check-ignore", "-z", "--stdin")
+	listed, err := r.list(ctx, request, append([]string{"check-ignore", "-z", "--stdin"}, options...)...)
 	if saidNo(err) {
 		err = nil
 	}

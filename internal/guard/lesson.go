@@ -34,6 +34,9 @@ func IdeaOf(description string) string {
 
 // WhyOf returns the reason that a lesson gives: its paragraph labelled "Why", else its first.
 func WhyOf(lesson *memory.Lesson) string {
+	if lesson.Conflicted() {
+		return "the lesson has a merge conflict"
+	}
 	why := lesson.Field("reason").Value
 	for _, block := range lesson.Outline().Blocks {
 		text := strings.Join(strings.Fields(block.In(lesson.Text)), " ")

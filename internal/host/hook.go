@@ -78,6 +78,7 @@ func (h *hook) inform(ctx context.Context) (answer, error) {
 func (h *hook) noteFreshStart() {
 	if h.moment == start || h.moment == compacted {
 		h.conversation.forget()
+		h.Store.HideLocalRoots() // before a subagent makes one
 		h.conversation.sweep(h.Store.Now())
 	}
 	if h.compaction != "" && !h.conversation.has(compactedMark+h.compaction) {

@@ -54,7 +54,7 @@ func (h *hook) addLessons(ctx context.Context, out *frame, hits []serve.Hit) {
 // excerpt returns a lesson's body if it fits in limit characters; otherwise the
 // passage that matched, or else its beginning.
 func (h *hook) excerpt(hit serve.Hit, limit int) string {
-	if hit.Line > 0 { // a note in an index
+	if hit.Line > 0 || hit.Conflicted { // a note in an index has no more, and a conflict none
 		return hit.Snippet
 	}
 	lesson, err := h.Store.Read(hit.Path)

@@ -72,7 +72,7 @@ func Snapshot(ctx context.Context, store *memory.Store, written ...string) error
 		return err
 	}
 	defer unlock()
-	HideLocalRoots(ctx, store, written...)
+	hideLocal(ctx, store, written)
 	return WithHistory(ctx, store, func(h *history.History) error { return h.Snapshot(store.Scan()) })
 }
 

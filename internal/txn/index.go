@@ -12,13 +12,17 @@ import (
 // Index returns the index that lists a folder's lessons, empty if there is none yet.
 func (tx *Tx) Index(folder *memory.Folder) (*index.Index, error) {
 	doc, err := tx.Files.Read(folder.IndexPath())
+	if last := tx.lastIndex; err == nil && last != nil && last.Path == doc.Path && last.Text == doc.Text {
+		return last, nil
+	}
 	if errors.Is(err, fs.ErrNotExist) {
 		doc, err = memory.NewDocument(folder.IndexPath(), ""), nil
 	}
 	if err != nil {
 		return nil, err
 	}
-	return index.Parse(doc), nil
+	tx.lastIndex = index.Parse(doc)
+	return tx.lastIndex, nil
 }
 
 // EditIndex makes the edits that change returns to a folder's index.
@@ -77,7 +81,7 @@ func (tx *Tx) Unlist(lessons ...*memory.Entry) error {
 
 // drop returns the edits that take the lessons out of an index, and keeps their hooks.
 func (tx *Tx) drop(x *index.Index, lessons map[string]*memory.Entry) (edits []memory.Edit) {
-	for _, entry := range x.Entries {
+	for _, entry := range x.AllEntries() {
 		lesson := lessons[x.Lesson(entry, tx.Catalog())]
 		if lesson == nil {
 			continue

@@ -1,56 +1,135 @@
 package txn
 
 import (
+	"bytes"
 	"context"
-	"errors"
-	"io/fs"
-	"os"
-	"path"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"memo/index"
 	"memo/internal/atomicfile"
 	"memo/internal/git"
 	"memo/memory"
 )
 
-// AddExclusion lists a root in this clone's info/exclude, once.
-func AddExclusion(r *git.Repo, root *memory.Root) error {
-	file, line := r.ExcludeFile(), git.ExcludeLine(root.Path+"/")
-	patterns, err := os.ReadFile(file)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return err
+// Carry notes that text of the file at from goes into the file at to. Unless Publish is set,
+// the transaction is refused if that takes it out of privacy.
+func (tx *Tx) Carry(from, to string) { tx.carried[from] = to }
+
+// keepPrivate is the last step of every plan, so that no writer has to mind privacy. It refuses
+// to carry private text into a shared file, and takes private lessons' lines out of shared indexes.
+func (tx *Tx) keepPrivate() error {
+	var indexes []*index.Index
+	for _, change := range tx.Files.Changes() {
+		if doc, err := tx.Files.Read(change.Path); err == nil && memory.IsIndex(change.Path) {
+			indexes = append(indexes, index.Parse(doc))
+		}
 	}
-	if len(patterns) > 0 && patterns[len(patterns)-1] != '\n' {
-		patterns = append(patterns, '\n')
+	files := slices.AppendSeq(slices.Collect(maps.Keys(tx.carried)), maps.Values(tx.carried))
+	catalogs := make([]*memory.Catalog, len(indexes))
+	for i, x := range indexes {
+		catalogs[i] = tx.newlyListed(x)
+		files = append(append(files, x.Path), x.Linked(catalogs[i])...)
 	}
-	if strings.Contains("\n"+string(patterns), "\n"+line) {
-		return nil
+	private := tx.private(files)
+	for _, from := range slices.Sorted(maps.Keys(tx.carried)) {
+		to := tx.carried[from]
+		switch target, _ := tx.Store.Classify(to); {
+		case !private[from] || private[to] || tx.Publish:
+		case target.Folder != nil && target.Folder.Archived:
+			return memory.Refuse("%s is private and its archive is shared through git; have git ignore %s too, or delete the lesson", from, to)
+		default:
+			return memory.Refuse("%s is private and %s is shared through git; pass --publish to move it there", from, to)
+		}
 	}
-	return atomicfile.Write(file, append(patterns, line...), 0o666)
+	for i, x := range indexes {
+		if err := tx.Files.Write(tx.withhold(x, catalogs[i], private).Document); err != nil {
+			return err
+		}
+		if before, _ := tx.Store.ReadBytes(x.Path); before == nil && tx.isBlank(x.Path) {
+			_ = tx.Files.Remove(x.Path) // it was written a moment ago
+		}
+	}
+	return nil
 }
 
-// HideLocalRoots has git ignore each root of these files that is private by its name alone,
-// which `git add -A` would otherwise publish. One in which git tracks a file is left as it is.
-func HideLocalRoots(ctx context.Context, store *memory.Store, written ...string) {
-	if git.Of(store) == nil || store.Detached {
+func (tx *Tx) isBlank(file string) bool {
+	text, _ := tx.Files.Bytes(file)
+	return len(bytes.TrimSpace(text)) == 0
+}
+
+// newlyListed returns the lessons whose entries in an index the transaction has written.
+func (tx *Tx) newlyListed(x *index.Index) *memory.Catalog {
+	before := map[string]bool{}
+	if doc, err := tx.Store.Read(x.Path); err == nil {
+		for line := range strings.Lines(doc.Text) {
+			before[line] = true
+		}
+	}
+	var lessons []memory.Entry
+	for _, entry := range x.AllEntries() {
+		if before[entry.Lines.In(x.Text)] {
+			continue
+		}
+		if file, known := tx.Store.Classify(x.Target(entry)); known && tx.Files.Exists(file.Path()) {
+			lessons = append(lessons, memory.Entry{File: file})
+		} else if lesson := tx.catalogAfter().Follow(x.Path, entry.Link); lesson != nil {
+			lessons = append(lessons, *lesson)
+		}
+	}
+	return memory.NewCatalog(lessons)
+}
+
+// withhold returns an index without its leaks.
+func (tx *Tx) withhold(x *index.Index, catalog *memory.Catalog, private map[string]bool) *index.Index {
+	var edits []memory.Edit
+	for _, leak := range x.Leaks(catalog, private, func() string {
+		text, _ := tx.Store.Committed(tx.Ctx, x.Path) // without it, no line counts as shared
+		return text
+	}) {
+		edits = append(edits, leak.Mend)
+		tx.Warnf("%s is private, so its words stay out of %s, and recall still finds it; to share it, git add -f it and run memo index", leak.Lesson, x.Path)
+	}
+	if len(edits) == 0 {
+		return x
+	}
+	return index.Parse(x.With(edits...))
+}
+
+// private returns the set of those files that are private. If git cannot tell, every lesson
+// counts as private and every index as shared.
+func (tx *Tx) private(files []string) map[string]bool {
+	if len(files) == 0 {
+		return nil
+	}
+	private, err := tx.Store.PrivateFiles(tx.Ctx, files...)
+	if err != nil {
+		tx.Warnf("git cannot tell which lessons are private, so all count as such: %v", err)
+		private = map[string]bool{}
+		for _, file := range files {
+			private[file] = !memory.IsIndex(file)
+		}
+	}
+	return private
+}
+
+// hideLocal keeps written files of the local root out of git, also where a "!" line in a
+// .gitignore outranks info/exclude, or that cannot be written.
+func hideLocal(ctx context.Context, store *memory.Store, written []string) {
+	r, at := git.Of(store), slices.IndexFunc(written, memory.IsLocal)
+	if r == nil || store.Detached || at < 0 || !filepath.IsLocal(written[at]) {
 		return
 	}
-	for _, root := range store.Roots {
-		at := slices.IndexFunc(written, func(file string) bool { return strings.HasPrefix(file, root.Path+"/") })
-		if at < 0 || path.Base(root.Path) != "agent-memory-local" || !filepath.IsLocal(root.Path) {
-			continue
-		}
-		if ignored, err := git.Of(store).Ignored(ctx, written[at:at+1]); err != nil || ignored[written[at]] {
-			continue
-		}
-		if tracked, err := git.Of(store).Tracks(ctx, root.Path); err != nil || tracked {
-			store.Warnf("%s is meant to be private, but git tracks files in it; run git rm -r --cached %[1]s", root.Path)
-		} else if err := AddExclusion(git.Of(store), root); err != nil {
-			store.Warnf("%s is meant to be private; add it to .gitignore (%v)", root.Path, err)
-		} else {
-			store.Warnf("%s is private, so it is now listed in git's info/exclude", root.Path)
+	store.HideLocalRoots()
+	project, _, _ := strings.Cut(written[at], memory.LocalRoot)
+	root := project + memory.LocalRoot
+	if tracked, _ := r.Tracks(ctx, root); tracked {
+		store.Warnf("%s is meant to be private, but git tracks files in it; run git rm -r --cached %[1]s", root)
+	} else if excluded, err := r.Excluded(ctx, written[at:at+1]); err == nil && len(excluded) == 0 {
+		if err := atomicfile.Write(store.Abs(root+"/.gitignore"), []byte("*\n"), 0o666); err != nil {
+			store.Warnf("%s is meant to be private; add it to .gitignore (%v)", root, err)
 		}
 	}
 }

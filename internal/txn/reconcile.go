@@ -30,7 +30,7 @@ func (tx *Tx) AddMissing(folders []*memory.Folder) (reports []index.Report, unre
 	delete(complete, stamp.Unsettled)
 	folders = slices.DeleteFunc(folders, func(f *memory.Folder) bool { return complete[stamps[f.IndexPath()]] })
 	reports, unreadable = tx.Reconcile(folders, tx.Store.Catalog(folders), index.Options{AddOnly: true})
-	if len(reports) > 0 {
+	if len(reports) > 0 && !tx.sawPrivate {
 		fresh := map[stamp.Stamp]bool{}
 		for _, current := range stamps {
 			fresh[current] = complete[current]
@@ -61,6 +61,18 @@ func (tx *Tx) Reconcile(folders []*memory.Folder, catalog *memory.Catalog, optio
 			return err == nil
 		},
 	}
+	lessons.Private = sync.OnceValue(func() map[string]bool {
+		var files []string
+		for _, folder := range folders {
+			files = append(files, folder.IndexPath())
+		}
+		for file := range memory.Lessons(folders) {
+			files = append(files, file.Path())
+		}
+		private := tx.private(files)
+		tx.sawPrivate = len(private) > 0
+		return private
+	})
 	reports = []index.Report{}
 	for _, folder := range folders {
 		if folder.Index == nil && own[folder] == nil {
@@ -92,6 +104,9 @@ func (tx *Tx) reconcileOne(folder *memory.Folder, lessons index.Lessons, options
 		lessons.Exists = func(path string) bool { return private[path] || exists(path) }
 	}
 	after, result := before.Reconcile(lessons, options)
+	if !options.AddOnly {
+		after = tx.withhold(after, lessons.Catalog, lessons.Private())
+	}
 	report := index.Report{Path: after.Path, Changed: after.Text != before.Text, Result: result, Size: index.Measure(after.Text), Unloaded: len(after.Unloaded(index.Cap(tx.Store.Settings)))}
 	if !report.Changed {
 		return report, nil

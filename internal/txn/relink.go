@@ -6,7 +6,9 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
+	"memo/index"
 	"memo/memory"
 )
 
@@ -17,29 +19,72 @@ func (tx *Tx) relink() error {
 		return nil
 	}
 	after := tx.catalogAfter()
-	for _, origin := range tx.linkers() {
+	linkers := tx.linkers()
+	private := sync.OnceValue(func() map[string]bool {
+		return tx.private(slices.Concat(linkers, slices.Collect(maps.Values(tx.moved)), slices.Collect(maps.Values(tx.merged))))
+	})
+	for _, origin := range linkers {
 		doc, err := tx.Files.Read(tx.placeOf(origin))
 		if err != nil {
 			continue // it is gone, or was never readable and so links to nothing
 		}
 		var edits []memory.Edit
-		for _, link := range doc.Outline().Links {
-			if target, changed := tx.Respell(link, origin, doc.Path, after); changed {
-				edits = append(edits, memory.Edit{Start: link.Target.Start, End: link.Target.End, New: target})
+		for _, link := range doc.Links() {
+			target, changed := tx.Respell(link, origin, doc.Path, after)
+			if !changed {
+				continue
 			}
-		}
-		for _, code := range doc.Outline().Code { // an index may name a lesson as `file.md`
-			if to, moved := tx.moved[path.Join(path.Dir(origin), code.In(doc.Text))]; moved && memory.IsIndex(origin) {
-				edits = append(edits, memory.Edit{Start: code.Start, End: code.End, New: memory.LinkTarget(doc.Path, to)})
+			// The new name of a private lesson is its own word. An index loses the whole line later.
+			if to := tx.Catalog().Follow(origin, link); to != nil && private()[tx.Successor(to.Path())] && !private()[doc.Path] && !isEntry(doc, link) {
+				tx.Warnf("%s is shared, so its link to %s does not follow that lesson to a private name", doc.Path, link.Dest)
+				continue
 			}
+			edits = append(edits, memory.Edit{Start: link.Target.Start, End: link.Target.End, New: target})
 		}
-		if len(edits) > 0 {
+		if memory.IsIndex(origin) {
+			edits = append(edits, tx.renameMentions(index.Parse(doc), origin, private)...)
+		}
+		switch lesson := !memory.IsIndex(origin); {
+		case len(edits) == 0:
+		case lesson && tx.Store.Conflicted(tx.Ctx, doc):
+			tx.Warnf("%s has a merge conflict, so its links are left as they are; mend them when you settle it", doc.Path)
+		default:
 			if err := tx.Files.Write(doc.With(edits...)); err != nil {
 				return err
 			}
 		}
 	}
 	return nil
+}
+
+func isEntry(doc *memory.Document, link memory.Link) bool {
+	return memory.IsIndex(doc.Path) && slices.ContainsFunc(index.Parse(doc).AllEntries(), func(e index.Entry) bool { return e.Link == link })
+}
+
+// renameMentions returns the edits for the moved lessons that an index names without a link.
+func (tx *Tx) renameMentions(x *index.Index, origin string, private func() map[string]bool) (edits []memory.Edit) {
+	for from, to := range tx.moved {
+		if path.Dir(from) != path.Dir(origin) {
+			continue
+		}
+		for _, span := range x.Mentions(path.Base(from)) {
+			if strings.HasSuffix(x.Text[:span.Start], "/") { // the end of a longer path
+				continue
+			}
+			name := strings.TrimPrefix(to, path.Dir(x.Path)+"/")
+			switch {
+			case private()[to] && !private()[x.Path]:
+				tx.Warnf("%s still names %s", x.Path, span.In(x.Text))
+				continue
+			case name == to:
+				name = memory.LinkTarget(x.Path, to)
+			case !memory.IsMarkdown(span.In(x.Text)) && strings.ContainsAny(memory.Stem(to), "-_") && !strings.Contains(name, "/"):
+				name = memory.Stem(to)
+			}
+			edits = append(edits, memory.Edit{Start: span.Start, End: span.End, New: name})
+		}
+	}
+	return edits
 }
 
 // placeOf returns where the file that started at this path is now.
@@ -151,6 +196,13 @@ func (tx *Tx) LooseLinks(links map[string][]memory.Link) iter.Seq2[*memory.Entry
 			}
 		}
 	}
+	for gone := range tx.unlisted {
+		lesson := tx.Catalog().At(gone)
+		x, err := tx.Index(lesson.File.Folder)
+		if err == nil && !stays(gone) && tx.names(x, lesson) {
+			linkers[gone] = append(linkers[gone], x.Path)
+		}
+	}
 	return func(yield func(*memory.Entry, []string) bool) {
 		for _, gone := range slices.Sorted(maps.Keys(linkers)) {
 			slices.Sort(linkers[gone])
@@ -159,4 +211,10 @@ func (tx *Tx) LooseLinks(links map[string][]memory.Link) iter.Seq2[*memory.Entry
 			}
 		}
 	}
+}
+
+// names reports whether an index still links to a lesson or mentions it.
+func (tx *Tx) names(x *index.Index, lesson *memory.Entry) bool {
+	return len(x.Mentions(lesson.File.Name)) > 0 ||
+		slices.ContainsFunc(x.Links(), func(link memory.Link) bool { return tx.Catalog().Follow(x.Path, link) == lesson })
 }

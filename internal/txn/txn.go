@@ -6,6 +6,7 @@ package txn
 import (
 	"context"
 	"errors"
+	"fmt"
 	"path"
 	"slices"
 	"strconv"
@@ -28,6 +29,17 @@ type Tx struct {
 	Files   *memory.Draft
 	Catalog func() *memory.Catalog // of every folder, archives too
 
+	// Publish allows text to be carried from a private file into a shared one.
+	Publish bool
+
+	// carried has, by the path that text comes from, the path that it goes to.
+	carried map[string]string
+	// lastIndex spares the steps of a plan from parsing one index again and again.
+	lastIndex *index.Index
+	// sawPrivate is set if an index may lack lessons only because git ignores them today.
+	sawPrivate bool
+	// warnings wait for Write.
+	warnings []string
 	// moved and merged say where lessons went, by their paths at the start.
 	// Links follow when the plan is complete.
 	moved, merged map[string]string
@@ -44,7 +56,7 @@ type Tx struct {
 func On(ctx context.Context, store *memory.Store, listing *memory.Listing) *Tx {
 	tx := &Tx{
 		Store: store, Ctx: ctx, Listing: listing, Files: store.Draft(),
-		moved: map[string]string{}, merged: map[string]string{}, unlisted: map[string]string{}, symlinks: map[string]string{},
+		carried: map[string]string{}, moved: map[string]string{}, merged: map[string]string{}, unlisted: map[string]string{}, symlinks: map[string]string{},
 	}
 	tx.Catalog = sync.OnceValue(func() *memory.Catalog { return store.Catalog(tx.Listing.Folders) })
 	return tx
@@ -64,7 +76,15 @@ func Draft(ctx context.Context, store *memory.Store, summary string, plan func(*
 	if err := tx.moveSymlinks(); err != nil {
 		return tx, nil, err
 	}
-	return tx, tx.Files.Changes(), nil
+	err := tx.keepPrivate()
+	return tx, tx.Files.Changes(), err
+}
+
+// Warnf tells the user something about a write. A dry run stays silent.
+func (tx *Tx) Warnf(format string, args ...any) {
+	if warning := fmt.Sprintf(format, args...); !slices.Contains(tx.warnings, warning) {
+		tx.warnings = append(tx.warnings, warning)
+	}
 }
 
 // Lesson returns the lesson that ref names, as it is in the draft.
@@ -78,6 +98,16 @@ func (tx *Tx) Lesson(ref string) (*memory.Entry, *memory.Lesson, error) {
 		return nil, nil, err
 	}
 	return entry, memory.NewLesson(doc), nil
+}
+
+// Settled reads a lesson from the draft for a change that nobody will look over. It refuses one
+// with a merge conflict.
+func (tx *Tx) Settled(lesson string) (*memory.Document, error) {
+	doc, err := tx.Files.Read(lesson)
+	if err != nil {
+		return nil, err
+	}
+	return doc, tx.Store.RefuseConflicted(tx.Ctx, doc)
 }
 
 // FolderFor returns the folder for an agent's lessons, which need not exist yet:
@@ -133,7 +163,7 @@ func (tx *Tx) Replace(entry *memory.Entry, before, after *memory.Document) error
 	if err := memory.CheckContent(after, before.Text); err != nil {
 		return err
 	}
-	tx.Vet(entry.File.Folder.Root, memory.NewLesson(after))
+	tx.Vet(memory.NewLesson(after))
 	return tx.Update(entry, after)
 }
 
@@ -142,8 +172,9 @@ func (tx *Tx) Update(entry *memory.Entry, edited *memory.Document) error {
 	if err := tx.Files.Write(edited); err != nil {
 		return err
 	}
-	description := memory.NewLesson(edited).Description
-	if description == entry.Description || entry.File.Folder.Archived {
+	lesson := memory.NewLesson(edited)
+	description := lesson.Description
+	if description == entry.Description || lesson.HasMarkers || entry.File.Folder.Archived {
 		return nil
 	}
 	return tx.EditIndex(entry.File.Folder, func(x *index.Index) (edits []memory.Edit) {
@@ -183,7 +214,7 @@ func (tx *Tx) Move(lesson *memory.Entry, folder *memory.Folder, fileName string)
 		}
 		return memory.Refuse("%s already exists; choose another name", to)
 	}
-	doc, err := tx.Files.Read(from)
+	doc, err := tx.Settled(from)
 	if err != nil {
 		return err
 	}
@@ -197,6 +228,7 @@ func (tx *Tx) Move(lesson *memory.Entry, folder *memory.Folder, fileName string)
 		return err
 	}
 	tx.moved[from] = to
+	tx.Carry(from, to)
 	if source := lesson.File.Folder; folder.IndexPath() == source.IndexPath() && !folder.Archived && !source.Archived {
 		return tx.EditIndex(folder, func(x *index.Index) []memory.Edit { return x.Retitle(from, tx.Catalog(), lesson.Name, header.Name) })
 	}
@@ -214,14 +246,6 @@ func (tx *Tx) Archive(lesson *memory.Entry) (string, error) {
 		return tx.Files.Exists(folder.Path + "/" + stem + path.Ext(lesson.File.Name))
 	}) + path.Ext(lesson.File.Name)
 	return folder.Path + "/" + name, tx.Move(lesson, folder, name)
-}
-
-// CheckPrivacy refuses to carry text from a private root into one that git tracks.
-func (tx *Tx) CheckPrivacy(lesson *memory.Entry, to *memory.Root) error {
-	if from := lesson.File.Folder.Root; from != to && tx.Store.Private(tx.Ctx, from) && !tx.Store.Private(tx.Ctx, to) {
-		return memory.Refuse("%s is private and %s is shared through git; pass --publish to move it there", lesson.Path(), to.Path)
-	}
-	return nil
 }
 
 // Numbered returns stem, or if that is taken, the first free one of stem-2, stem-3…
@@ -258,7 +282,7 @@ func (tx *Tx) Listed(folder *memory.Folder) *memory.Folder {
 
 // Confirm stamps a lesson as verified today.
 func (tx *Tx) Confirm(entry *memory.Entry) error {
-	doc, err := tx.Files.Read(entry.Path())
+	doc, err := tx.Settled(entry.Path())
 	if err != nil {
 		return err
 	}

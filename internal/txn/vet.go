@@ -12,21 +12,24 @@ import (
 
 // vet warns at once of what its writer would otherwise learn from the commit gate, or
 // never. Lint runs only for a text that looks suspect, so a plain write does not pay for it.
-func vet(ctx context.Context, store *memory.Store, root *memory.Root, lesson *memory.Lesson) {
+func vet(ctx context.Context, store *memory.Store, lesson *memory.Lesson) {
 	var rules []string
-	if strings.Contains(lesson.Text, "<<<<<<<") || strings.Contains(lesson.Text, ">>>>>>>") {
+	if lesson.HasMarkers {
 		rules = append(rules, "conflict-marker")
 	}
 	if strings.ContainsFunc(lesson.Text, mayBeHidden) {
 		rules = append(rules, "hidden-text")
 	}
-	if lesson.Field("deny").Key != "" || lesson.Field("pattern").Key != "" {
+	if lesson.Enforces {
 		rules = append(rules, "rule-examples")
 	}
 	if len(rules) > 0 {
 		warnOfFindings(ctx, store, lesson.Path, rules)
 	}
-	if lesson.Type == memory.User && git.Of(store) != nil && !store.Private(ctx, root) {
+	if lesson.Type != memory.User || git.Of(store) == nil {
+		return
+	}
+	if private, _ := store.PrivateFiles(ctx, lesson.Path); !private[lesson.Path] {
 		store.Warnf("%s is about a person, and whoever pulls this repository can read it once it is committed", lesson.Path)
 	}
 }
@@ -52,6 +55,6 @@ func warnOfFindings(ctx context.Context, store *memory.Store, path string, rules
 }
 
 // Vet has a lesson checked once it is on disk.
-func (tx *Tx) Vet(root *memory.Root, lesson *memory.Lesson) {
-	tx.afterwards = func() { vet(tx.Ctx, tx.Store, root, lesson) }
+func (tx *Tx) Vet(lesson *memory.Lesson) {
+	tx.afterwards = func() { vet(tx.Ctx, tx.Store, lesson) }
 }

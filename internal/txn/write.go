@@ -25,6 +25,9 @@ func Write(ctx context.Context, store *memory.Store, summary string, plan func(*
 	defer unlock()
 	tx, changes, err := Draft(ctx, store, summary, plan)
 	op := memory.Outcome{Summary: tx.Summary, Changed: []string{}}
+	for _, warning := range tx.warnings {
+		store.Warnf("%s", warning)
+	}
 	if err != nil || len(changes) == 0 {
 		return op, err
 	}
@@ -47,7 +50,7 @@ func Write(ctx context.Context, store *memory.Store, summary string, plan func(*
 	for _, change := range changes {
 		op.Changed = append(op.Changed, change.Path)
 	}
-	HideLocalRoots(ctx, store, op.Changed...)
+	hideLocal(ctx, store, op.Changed)
 	if tx.afterwards != nil {
 		tx.afterwards()
 	}

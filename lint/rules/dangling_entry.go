@@ -16,7 +16,8 @@ var danglingEntry = analysis.Rule{
 	Explanation: "The hook is still loaded on every task, and leads nowhere. `--fix` drops the entry, or points it " +
 		"at the lesson's new name if it can tell that the file was renamed. `memo restore` brings back a lesson " +
 		"that was deleted by mistake.\n\nWhere git ignores the lesson but not the index, a teammate may have it: " +
-		"that is a warning, and the entry stays.\n\nExamples in code and comments are not entries.",
+		"that is a warning, and the entry stays.\n\nA table row with a link for a cell and a reference link are entries too. A link within a " +
+		"sentence is a warning, and is left to you. Examples in code and comments are not entries.",
 	Needs: []analysis.AnyFact{listedLinks},
 	Judge: judgeDanglingEntries,
 }
@@ -50,6 +51,13 @@ func judgeDanglingEntries(pass *analysis.Pass) error {
 			}
 			pass.Report(x.Path, f)
 		}
+		for _, stray := range x.strays {
+			link := stray.Link.Target
+			pass.Report(x.Path, analysis.Finding{
+				Start: link.Start, End: link.End, Target: link.In(x.Text), Severity: analysis.Warning,
+				Message: "there is no lesson " + stray.Link.Dest, Help: "correct the link, or reword the text around it",
+			})
+		}
 	}
 	return nil
 }
@@ -59,11 +67,6 @@ func keptPrivate(pass *analysis.Pass, x checkedIndex) map[string]bool {
 	if len(x.dangling) == 0 || git.Of(pass.Store()) == nil {
 		return nil
 	}
-	repo, targets := watchedRepo(pass), x.Targets(x.dangling)
-	if pass.Watching() {
-		for _, file := range append(repo.IgnoreFiles(targets), repo.UserIgnoreFiles(pass.Context)...) {
-			pass.Watch(file)
-		}
-	}
-	return repo.KeptPrivate(pass.Context, x.Path, targets)
+	privateFiles.Of(pass) // which watches what decides
+	return git.Of(pass.Store()).KeptPrivate(pass.Context, x.Path, x.Targets(x.dangling))
 }

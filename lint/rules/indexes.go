@@ -12,8 +12,8 @@ import (
 // A checkedIndex is an index held against its lessons. The index need not exist.
 type checkedIndex struct {
 	*index.Index
-	missing  []*memory.Entry
-	dangling []index.Entry
+	missing          []*memory.Entry
+	dangling, strays []index.Entry
 	// renamed has, by the path that a dangling entry names, the lesson that it became.
 	renamed map[string]*memory.Entry
 	// conflicted is set while it has merge conflicts, which only memo index settles.
@@ -26,18 +26,12 @@ type listedLink struct {
 	wiki bool
 }
 
-// listedLinks is what a document lists: the entries of an index, or the Markdown
+// listedLinks is what a document lists: the links of an index, or the Markdown
 // links of a lesson, by which it may stand in for an index.
 var listedLinks = &analysis.Fact[[]listedLink]{Collect: func(page *analysis.Page) (links []listedLink) {
-	if page.Kind == analysis.Indexes {
-		for _, entry := range index.Parse(page.Doc).Entries {
-			links = append(links, listedLink{entry.Link.Dest, entry.Link.Wiki})
-		}
-		return links
-	}
-	for _, link := range page.Doc.Outline().Links {
-		if link.IsLocal() && !link.Wiki {
-			links = append(links, listedLink{dest: link.Dest})
+	for _, link := range page.Doc.Links() {
+		if link.IsLocal() && (!link.Wiki || page.Kind == analysis.Indexes) {
+			links = append(links, listedLink{link.Dest, link.Wiki})
 		}
 	}
 	return links
@@ -92,14 +86,15 @@ func checkIndex(pass *analysis.Pass, folder *memory.Folder, own []*memory.Entry)
 	}
 	lessons := index.Lessons{
 		Own: own, Catalog: pass.Catalog(),
-		Exists: pass.Exists,
-		Links:  func(lesson *memory.Entry) []memory.Link { return listedIn(pass, lesson.Path()) },
+		Exists:  pass.Exists,
+		Private: func() map[string]bool { return privateFiles.Of(pass).set },
+		Links:   func(lesson *memory.Entry) []memory.Link { return listedIn(pass, lesson.Path()) },
 	}
 	if top := pass.Listing().Folder(folder.Root.Path); top != nil && top != folder && top.Index != nil {
 		lessons.Above = parseIndex(pass, top)
 	}
-	x.missing, x.dangling = x.Missing(lessons), x.Dangling(lessons)
-	x.conflicted = len(index.Conflicts(x.Text)) > 0
+	x.missing, x.dangling, x.strays = x.Missing(lessons), x.Dangling(lessons), x.Strays(lessons)
+	x.conflicted = len(memory.Conflicts(x.Text)) > 0
 	if len(x.missing) > 0 && len(x.dangling) > 0 {
 		pairRenames(pass, &x)
 	}

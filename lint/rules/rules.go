@@ -30,6 +30,7 @@ func All() []*analysis.Rule {
 		&longLesson,
 		&misplacedStore,
 		&missingProvenance,
+		&privateLeak,
 		&relativeDate,
 		&restatesInstructions,
 		&ruleExamples,

@@ -40,6 +40,8 @@ type Hit struct {
 	Match       search.Match `json:"match"`
 	Snippet     string       `json:"snippet"`
 	Flags       []string     `json:"flags"` // reasons to doubt it
+	// Conflicted is set if the lesson has a merge conflict. Its text must then not be shown.
+	Conflicted bool `json:"conflicted,omitempty"`
 }
 
 // Key tells a hit from all others: its path and, for a note, its line.
@@ -106,6 +108,11 @@ func flagged(ctx context.Context, store *memory.Store, listing *memory.Listing, 
 	for i, flags := range cite.NewChecker(store).Flags(ctx, func() *memory.Listing { return listing }, served) {
 		hits[i] = unchecked(result.Hits[i])
 		hits[i].Flags = flags
+		if hit := result.Hits[i]; hit.HasMarkers && hit.Line == 0 {
+			if doc, err := store.Document(hit.File); err != nil || store.Conflicted(ctx, doc) {
+				hits[i].Conflicted, hits[i].Snippet, hits[i].Flags = true, "", []string{"has a merge conflict, so its text is left out"}
+			}
+		}
 	}
 	return Hits{hits, result.Omitted}
 }

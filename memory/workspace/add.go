@@ -147,7 +147,7 @@ func addLesson(tx *txn.Tx, request AddRequest) (Added, error) {
 	if err := tx.Create(folder, lesson); err != nil {
 		return Added{}, err
 	}
-	tx.Vet(folder.Root, lesson)
+	tx.Vet(lesson)
 	beyond, err := unloaded(tx, folder)
 	return Added{Written{Path: lesson.Path, Agent: folder.Agent, Name: lesson.Name}, beyond, replaced}, err
 }
@@ -159,7 +159,7 @@ func supersede(tx *txn.Tx, old *memory.Entry, file string, doc *memory.Document)
 	if err != nil {
 		return "", nil, err
 	}
-	for _, key := range []Key{{"paths", quoteItems(old.Paths)}, {"commands", quoteItems(old.Commands)}, {"pinned", before.Field("pinned").Value}} {
+	for _, key := range []KeyValue{{"paths", quoteItems(old.Paths)}, {"commands", quoteItems(old.Commands)}, {"pinned", before.Field("pinned").Value}} {
 		if doc.Field(key.Name).Key == "" {
 			doc = doc.With(doc.Set(key.Name, key.Value))
 		}

@@ -58,6 +58,9 @@ func editLesson(tx *txn.Tx, request EditRequest) (Written, error) {
 	if doc, err = withFields(tx.Store, doc, request.Fields); err != nil {
 		return Written{}, err
 	}
+	if request.Rewrite == nil && lesson.Conflicted() && doc.Conflicted() { // a key's lines may hold a marker
+		return Written{}, tx.Store.RefuseConflicted(tx.Ctx, doc)
+	}
 	return writtenTo(entry), tx.Replace(entry, lesson.Document, doc)
 }
 
@@ -145,9 +148,9 @@ func (w *Workspace) Archive(ctx context.Context, refs ...string) (Batch, error) 
 // droppedKeys returns the keys that say where and how firmly a lesson applies, and that
 // its new text lacks.
 func droppedKeys(before, after *memory.Document) (dropped []string) {
-	for _, key := range []string{"deny", "pattern", "pinned", "paths", "commands"} {
-		if before.Field(key).Key != "" && after.Field(key).Key == "" {
-			dropped = append(dropped, key)
+	for _, key := range memory.Keys() {
+		if key.Binds && before.Field(key.Name).Key != "" && after.Field(key.Name).Key == "" {
+			dropped = append(dropped, key.Name)
 		}
 	}
 	return dropped

@@ -23,24 +23,24 @@ type Fields struct {
 	// Source is where outside knowledge came from. Setting it stamps retrieved.
 	Source *string
 	// Other holds any further keys.
-	Other []Key
+	Other []KeyValue
 }
 
-// A Key is a frontmatter key and its value as YAML on one line; see memory.Quote.
-type Key struct{ Name, Value string }
+// A KeyValue is a frontmatter key and its value as YAML on one line; see memory.Quote.
+type KeyValue struct{ Name, Value string }
 
 // withFields returns the document with the fields set.
 func withFields(store *memory.Store, doc *memory.Document, f Fields) (*memory.Document, error) {
-	var keys []Key
+	var keys []KeyValue
 	if f.Description != nil {
 		description := strings.Join(strings.Fields(*f.Description), " ")
 		if description == "" {
 			return nil, memory.Refuse("the description is empty; say in one line what happens and where")
 		}
-		keys = append(keys, Key{"description", memory.Quote(description)})
+		keys = append(keys, KeyValue{"description", memory.Quote(description)})
 	}
 	if f.Type != nil {
-		keys = append(keys, Key{"type", quoteUnlessEmpty(strings.ToLower(strings.TrimSpace(*f.Type)))})
+		keys = append(keys, KeyValue{"type", quoteUnlessEmpty(strings.ToLower(strings.TrimSpace(*f.Type)))})
 	}
 	globs := make([]string, len(f.Paths))
 	for i, glob := range f.Paths {
@@ -50,26 +50,26 @@ func withFields(store *memory.Store, doc *memory.Document, f Fields) (*memory.Do
 		}
 	}
 	if f.Paths != nil {
-		keys = append(keys, Key{"paths", quoteItems(globs)})
+		keys = append(keys, KeyValue{"paths", quoteItems(globs)})
 	}
 	if f.Commands != nil {
-		keys = append(keys, Key{"commands", quoteItems(f.Commands)})
+		keys = append(keys, KeyValue{"commands", quoteItems(f.Commands)})
 	}
 	if f.Pinned != nil && *f.Pinned {
-		keys = append(keys, Key{"pinned", "true"})
+		keys = append(keys, KeyValue{"pinned", "true"})
 	} else if f.Pinned != nil {
-		keys = append(keys, Key{"pinned", ""})
+		keys = append(keys, KeyValue{"pinned", ""})
 	}
 	if f.Confidence != nil {
 		if _, ok := guard.ParseConfidence(*f.Confidence); !ok && *f.Confidence != "" {
 			return nil, memory.Refuse("%q is not a confidence; give low, medium, high or a number from 0 to 1", *f.Confidence)
 		}
-		keys = append(keys, Key{"confidence", strings.TrimSpace(*f.Confidence)})
+		keys = append(keys, KeyValue{"confidence", strings.TrimSpace(*f.Confidence)})
 	}
 	if f.Source != nil && *f.Source != "" {
-		keys = append(keys, Key{"source", memory.Quote(*f.Source)}, Key{"retrieved", store.Now().Format(time.DateOnly)})
+		keys = append(keys, KeyValue{"source", memory.Quote(*f.Source)}, KeyValue{"retrieved", store.Now().Format(time.DateOnly)})
 	} else if f.Source != nil {
-		keys = append(keys, Key{"source", ""}, Key{"retrieved", ""})
+		keys = append(keys, KeyValue{"source", ""}, KeyValue{"retrieved", ""})
 	}
 	for _, key := range append(keys, f.Other...) {
 		doc = doc.With(doc.Set(key.Name, key.Value))

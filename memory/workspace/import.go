@@ -146,8 +146,13 @@ func (r *importRun) copyAll() error {
 			return err
 		}
 		r.result.Unloaded = append(r.result.Unloaded, beyond...)
-		r.result.Tracked = r.result.Tracked || git.Of(r.Store) != nil && !r.Store.Private(r.Ctx, target.folder.Root)
 	}
+	var copies []string
+	for _, lesson := range r.result.Lessons {
+		copies = append(copies, lesson.Path)
+	}
+	private, _ := r.Store.PrivateFiles(r.Ctx, copies...) // if git cannot tell, they may be seen
+	r.result.Tracked = git.Of(r.Store) != nil && slices.ContainsFunc(copies, func(file string) bool { return !private[file] })
 	return nil
 }
 

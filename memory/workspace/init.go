@@ -2,10 +2,8 @@ package workspace
 
 import (
 	"context"
-	"path"
 
 	"memo/internal/git"
-	"memo/internal/txn"
 	"memo/memory"
 )
 
@@ -39,7 +37,7 @@ func (w *Workspace) Init(ctx context.Context, private bool) (Initialised, error)
 	if err != nil {
 		return Initialised{}, err
 	}
-	txn.HideLocalRoots(ctx, w.Store, path.Join(root.Path, memory.IndexName))
+	w.Store.HideLocalRoots()
 	return Initialised{w.Store.Rel(store.Abs(root.Path)), created, store.Private(ctx, root)}, nil
 }
 
@@ -56,7 +54,7 @@ func exclude(ctx context.Context, store *memory.Store) error {
 	if store.Private(ctx, root) {
 		return nil
 	}
-	if err := txn.AddExclusion(r, root); err != nil {
+	if err := r.Exclude(git.ExcludeLine(root.Path + "/")); err != nil {
 		return err
 	}
 	if !store.Private(ctx, root) {

@@ -92,8 +92,13 @@ func (w *Workspace) Show(ctx context.Context, ref string) (Shown, error) {
 	if err != nil {
 		return Shown{}, err
 	}
+	if memory.IsIndex(lesson.Path) && lesson.Conflicted() {
+		return Shown{}, memory.Refuse("%s has a merge conflict; memo index settles it", lesson.Path)
+	} else if err := w.Store.RefuseConflicted(ctx, lesson.Document); err != nil {
+		return Shown{}, err
+	}
 	shown := Shown{w.summariser(ctx)(entry), lesson.Text, lesson.Body(), []string{}, []string{}, w.backlinks(listing, catalog, entry)}
-	for _, link := range lesson.Outline().Links {
+	for _, link := range lesson.Links() {
 		if target := catalog.Follow(lesson.Path, link); target != nil && !slices.Contains(shown.Links, target.Path()) {
 			shown.Links = append(shown.Links, target.Path())
 		} else if target == nil && link.Wiki && !slices.Contains(shown.Unwritten, link.Dest) {

@@ -16,7 +16,7 @@ type MoveRequest struct {
 	From string
 	// To is "agent/name", "agent/", a name, or the path of a root or of a file or folder in one.
 	To string
-	// Publish allows a move from a private root into one that git tracks.
+	// Publish allows a move of a private lesson to where git will track it.
 	Publish bool
 }
 
@@ -32,11 +32,7 @@ func (w *Workspace) Move(ctx context.Context, request MoveRequest) (written Writ
 		if err != nil {
 			return err
 		}
-		if !request.Publish {
-			if err := tx.CheckPrivacy(entry, folder.Root); err != nil {
-				return err
-			}
-		}
+		tx.Publish = request.Publish
 		written = Written{Path: folder.Path + "/" + name, Agent: folder.Agent, Name: memory.Stem(name)}
 		if written.Path == entry.Path() {
 			return memory.Refuse("%s is already there", entry.File.Ref())

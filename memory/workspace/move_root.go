@@ -35,9 +35,7 @@ func (w *Workspace) MoveRoot(ctx context.Context, request MoveRequest) (moved Mo
 	}
 	moved.From, moved.To = from.Path, to.Path
 	moved.Outcome, err = txn.Write(ctx, w.Store, "mv "+from.Path+" "+to.Path, func(tx *txn.Tx) error {
-		if !request.Publish && w.Store.Private(ctx, from) && !w.Store.Private(ctx, to) {
-			return memory.Refuse("%s is private and %s is shared through git; pass --publish to move it there", from.Path, to.Path)
-		}
+		tx.Publish = request.Publish
 		folders := slices.DeleteFunc(slices.Clone(tx.Listing.Folders), func(f *memory.Folder) bool { return f.Root != from })
 		counterparts := map[*memory.Folder]*memory.Folder{}
 		for _, folder := range folders { // a parent comes before its children
@@ -93,6 +91,7 @@ func moveFolder(tx *txn.Tx, folder, target *memory.Folder) error {
 	if folder.Index == nil {
 		return nil
 	}
+	tx.Carry(folder.Index.Path(), joined.Path)
 	return tx.Files.Write(joined) // in place of the lines that each move added
 }
 

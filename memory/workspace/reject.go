@@ -89,6 +89,6 @@ func turn(tx *txn.Tx, ref string, fields Fields, reason, was string) (Written, e
 	}
 	earlier := strings.TrimPrefix(strings.TrimSpace(lesson.Body()), "**Why:** ")
 	fields.Body = new(fmt.Sprintf("**Why:** %s\n\n**%s on %s:** %s", reason, was, guard.DecidedOn(tx.Ctx, tx.Store, lesson), earlier))
-	fields.Other = []Key{{"date", tx.Store.Now().Format(time.DateOnly)}}
+	fields.Other = []KeyValue{{"date", tx.Store.Now().Format(time.DateOnly)}}
 	return editLesson(tx, EditRequest{Ref: ref, Fields: fields})
 }

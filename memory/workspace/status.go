@@ -68,9 +68,9 @@ func (w *Workspace) Status(ctx context.Context) (*Status, error) {
 	}
 	var tracked []string
 	for _, root := range w.Store.Roots {
-		if filepath.IsAbs(root.Path) || w.Store.Private(ctx, root) {
+		if w.isPrivate(ctx, listing, root) {
 			status.Private = append(status.Private, root.Path)
-		} else {
+		} else if filepath.IsLocal(root.Path) {
 			tracked = append(tracked, root.Path)
 		}
 	}
@@ -155,4 +155,22 @@ func (s *Status) advise(facts prune.Facts) *Advice {
 		return &Advice{"memo lint", "there are errors to mend"}
 	}
 	return nil
+}
+
+// isPrivate reports whether nothing in a root, and no new lesson there, would be committed.
+func (w *Workspace) isPrivate(ctx context.Context, listing *memory.Listing, root *memory.Root) bool {
+	if filepath.IsLocal(root.Path) {
+		if visible, err := git.Of(w.Store).Unignored(ctx, root.Path); err != nil || len(visible) > 0 {
+			return false
+		}
+		return w.Store.Private(ctx, root)
+	}
+	var files []string // of another work tree, or of none
+	for file := range memory.Lessons(listing.Folders) {
+		if file.Folder.Root == root {
+			files = append(files, file.Path(), file.Folder.IndexPath())
+		}
+	}
+	private, _ := w.Store.PrivateFiles(ctx, files...)
+	return w.Store.Private(ctx, root) && !slices.ContainsFunc(files, func(file string) bool { return !private[file] })
 }

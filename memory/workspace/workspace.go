@@ -9,6 +9,7 @@ package workspace
 
 import (
 	"context"
+	"slices"
 
 	"memo/memory"
 	"memo/memory/serve"
@@ -23,6 +24,9 @@ func Open(ctx context.Context, dir string, options memory.Options) (*Workspace, 
 	store, err := memory.Open(ctx, dir, options)
 	if err != nil {
 		return nil, err
+	}
+	if slices.ContainsFunc(store.Roots, func(root *memory.Root) bool { return memory.IsLocal(root.Path + "/") }) {
+		store.HideLocalRoots()
 	}
 	return &Workspace{store}, nil
 }

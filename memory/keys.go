@@ -1,0 +1,128 @@
+package memory
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+)
+
+// A Header is what a lesson says about itself.
+type Header struct {
+	Name        string    // its name key, else the file's stem
+	Description string    // its description key, else the first heading or line; one line
+	Type        string    // in lower case; "" if it has none
+	Date        time.Time // the latest sound date in the frontmatter; zero if there is none
+	Paths       []string  // globs of the files that it applies to
+	Commands    []string  // prefixes of the commands that it applies to
+	Pinned      bool      // it is recalled first and never pruned
+	Enforces    bool      // it has a deny or a pattern key
+	// HasMarkers is set if it has conflict markers, if only in a code block. Of a key that
+	// is in dispute, the rest of the header then has our side.
+	HasMarkers bool
+}
+
+// A Form is the kind of value that a key holds.
+type Form uint8
+
+// The forms.
+const (
+	FormPlain Form = iota
+	// FormProse is a sentence, in which a "#" or a leading "!" is meant as written.
+	FormProse
+	// FormDate is a day from which the lesson's age may run.
+	FormDate
+	// FormGlobs is a list of globs, which people also write as "a, b" on one line.
+	FormGlobs
+	// FormCode is commands or patterns, in which brackets open no link.
+	FormCode
+)
+
+// A Key is a frontmatter key that memo knows. Any other is kept as it is written.
+type Key struct {
+	Name string
+	Form Form
+	// Binds is set if it says where or how firmly a lesson applies, so that losing it matters.
+	Binds bool
+	// Keywords is set if search weighs its items like the lesson's name.
+	Keywords bool
+
+	// read copies it into a header. It is called only if the lesson has the key.
+	read func(*Header, Field)
+}
+
+// Keys returns the keys that memo knows.
+func Keys() []Key { return slices.Clone(keys) }
+
+var keys = []Key{
+	{Name: "name", Form: FormProse, read: func(h *Header, f Field) { h.Name = unfold(f.Value) }},
+	{Name: "description", Form: FormProse, read: readDescription},
+	{Name: "title", Form: FormProse, read: readDescription},
+	{Name: "reason", Form: FormProse},
+	{Name: "type", read: func(h *Header, f Field) { h.Type = strings.ToLower(f.Value) }},
+	{Name: "tags", Keywords: true},
+	{Name: "date", Form: FormDate},
+	{Name: "verified", Form: FormDate},
+	{Name: "created", Form: FormDate},
+	{Name: "modified", Form: FormDate},
+	{Name: "updated", Form: FormDate},
+	{Name: "source"},
+	{Name: "retrieved", Form: FormDate},
+	{Name: "confidence"},
+	{Name: "deny", Form: FormCode, Binds: true, read: readRule},
+	{Name: "pattern", Form: FormCode, Binds: true, read: readRule},
+	{Name: "branches", Form: FormGlobs},
+	{Name: "examples", Form: FormCode},
+	{Name: "pinned", Binds: true, read: func(h *Header, f Field) { h.Pinned = f.Bool() }},
+	{Name: "paths", Form: FormGlobs, Binds: true, read: func(h *Header, f Field) { h.Paths = f.CommaList() }},
+	{Name: "commands", Form: FormCode, Binds: true, read: func(h *Header, f Field) { h.Commands = f.List() }},
+	{Name: silencerKey},
+}
+
+func readDescription(h *Header, f Field) { h.Description = cmp.Or(h.Description, unfold(f.Value)) }
+
+func readRule(h *Header, _ Field) { h.Enforces = true }
+
+// formOf returns the form of a key by its name.
+func formOf(name string) Form {
+	for i := range keys {
+		if keys[i].Name == name {
+			return keys[i].Form
+		}
+	}
+	return FormPlain
+}
+
+// readHeader reads a document's keys.
+func readHeader(d *Document) (h Header) {
+	if h.HasMarkers = hasMarkers(d.Text) && WithoutMarkers(d.Text) != d.Text; h.HasMarkers {
+		d = NewDocument(d.Path, WithoutMarkers(d.Text))
+	}
+	for i := range keys {
+		if keys[i].read == nil {
+			continue
+		}
+		if field := d.Field(keys[i].Name); field.Key != "" {
+			keys[i].read(&h, field)
+		}
+	}
+	if h.Name = cmp.Or(h.Name, Stem(d.Path)); h.Description == "" {
+		h.Description = d.openingLine()
+	}
+	for _, date := range d.Dates() {
+		if date.Day.After(h.Date) {
+			h.Date = date.Day
+		}
+	}
+	return h
+}
+
+// Keywords returns the items of the keys that are [Key.Keywords].
+func (d *Document) Keywords() (items []string) {
+	for i := range keys {
+		if keys[i].Keywords {
+			items = append(items, d.Field(keys[i].Name).List()...)
+		}
+	}
+	return items
+}

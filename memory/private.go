@@ -1,0 +1,143 @@
+package memory
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"io/fs"
+	"maps"
+	"os"
+	"os/exec"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"memo/internal/git"
+	"memo/memory/stamp"
+)
+
+// LocalRoot is the root that is private by its name alone.
+const LocalRoot = ".claude/agent-memory-local"
+
+// IsLocal reports whether a path lies in the [LocalRoot] of the project or a subproject.
+func IsLocal(file string) bool { return strings.Contains("/"+file, "/"+LocalRoot+"/") }
+
+// PrivateFiles returns the set of those files whose text must not reach a tracked file
+// unasked. They need not exist. A file is private if git does not track it and either
+// ignores it or finds it in the [LocalRoot], or if it is outside every repository while the
+// store is in one. A symbolic link is as private as the file behind it.
+//
+// It runs git. After an error, nothing is known to be safe to share.
+func (s *Store) PrivateFiles(ctx context.Context, files ...string) (map[string]bool, error) {
+	private := map[string]bool{}
+	holders := map[git.Repo]map[string][]string{} // the files asked about, by their real paths in each work tree
+	for dir, names := range s.realFolders(files) {
+		r := s.repoHolding(dir)
+		if r != nil && holders[*r] == nil {
+			holders[*r] = map[string][]string{}
+		}
+		for name, asked := range names {
+			if r == nil {
+				for _, file := range asked {
+					private[file] = s.repo != nil
+				}
+			} else if inside, err := filepath.Rel(r.Top, filepath.Join(dir, name)); err == nil {
+				holders[*r][filepath.ToSlash(inside)] = asked
+			}
+		}
+	}
+	for r, byPath := range holders {
+		hidden, err := privateIn(ctx, &r, slices.Collect(maps.Keys(byPath)))
+		if err != nil && !errors.Is(err, exec.ErrNotFound) { // without git, nothing is committed
+			return nil, err
+		}
+		for inside := range hidden {
+			for _, file := range byPath[inside] {
+				private[file] = true
+			}
+		}
+	}
+	return private, nil
+}
+
+// realFolders groups files by the folder and the name that they have once links are resolved.
+func (s *Store) realFolders(files []string) map[string]map[string][]string {
+	groups, resolved := map[string]map[string][]string{}, map[string]string{}
+	resolve := func(path string) string {
+		if _, known := resolved[path]; !known {
+			target, _ := s.Resolve(path) // one that leads outside is never read
+			resolved[path] = cmp.Or(target, s.Abs(path))
+		}
+		return resolved[path]
+	}
+	for _, file := range files {
+		dir, name := resolve(path.Dir(file)), path.Base(file)
+		if info, err := os.Lstat(filepath.Join(dir, name)); err == nil && info.Mode()&fs.ModeSymlink != 0 {
+			dir, name = filepath.Dir(resolve(file)), filepath.Base(resolve(file))
+		}
+		if groups[dir] == nil {
+			groups[dir] = map[string][]string{}
+		}
+		groups[dir][name] = append(groups[dir][name], file)
+	}
+	return groups
+}
+
+// repoHolding returns the work tree that decides about a folder, which for a borrowed root or
+// a submodule is not the store's own. It is nil if there is none.
+func (s *Store) repoHolding(dir string) *git.Repo {
+	for stamp.Of(dir) == stamp.Missing && dir != filepath.Dir(dir) {
+		dir = filepath.Dir(dir)
+	}
+	r, _ := git.Find(dir)
+	if r == nil || !git.Within(r.Top, dir) { // the latter where git's variables name a work tree
+		return nil
+	}
+	return r
+}
+
+func privateIn(ctx context.Context, r *git.Repo, files []string) (map[string]bool, error) {
+	private, err := r.Excluded(ctx, files)
+	unhidden := slices.DeleteFunc(files, func(file string) bool { return private[file] || !IsLocal(file) })
+	if err != nil || len(unhidden) == 0 {
+		return private, err
+	}
+	tracked, err := r.Matching(ctx, "*"+LocalRoot+"/*")
+	for _, file := range unhidden {
+		if _, found := slices.BinarySearch(tracked, file); !found {
+			private[file] = true
+		}
+	}
+	return private, err
+}
+
+// Private reports whether a new lesson in a root would be among the [Store.PrivateFiles].
+func (s *Store) Private(ctx context.Context, root *Root) bool {
+	probe := path.Join(root.Path, Shared, "lesson.md")
+	private, _ := s.PrivateFiles(ctx, probe)
+	return private[probe]
+}
+
+// HideLocalRoots has this clone ignore every [LocalRoot], present or to come, which
+// `git add -A` would otherwise publish. It starts no process.
+func (s *Store) HideLocalRoots() {
+	if s.repo != nil && !s.Detached {
+		_ = s.repo.Exclude("**/" + LocalRoot + "/\n") // where that is read-only, the commit gate stops them
+	}
+}
+
+// Committed returns the text that a file has in HEAD; "" if it has none.
+func (s *Store) Committed(ctx context.Context, file string) (text string, err error) {
+	abs := s.Abs(file)
+	r := s.repoHolding(filepath.Dir(abs))
+	if r == nil || r.Head().Commit == "" {
+		return "", nil
+	}
+	inside, _ := filepath.Rel(r.Top, abs)
+	entries, err := r.TreeFiles(ctx, "HEAD", filepath.ToSlash(inside))
+	if err == nil && len(entries) == 1 {
+		err = r.Blobs(ctx, []string{entries[0].Blob}, func(_ int, data []byte) { text, _ = DecodeText(data) })
+	}
+	return text, err
+}
