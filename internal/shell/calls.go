@@ -180,7 +180,7 @@ func (r *reader) runInner(call Call, inner []string, in input) string {
 		raw, _ := base64.StdEncoding.DecodeString(inner[0])
 		text, _ := unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM).NewDecoder().Bytes(raw)
 		return r.script(string(text), dialect, in)
-	case posixShell && call.Has("-c"), len(inner) == 1 && strings.ContainsAny(inner[0], " \n") && !call.Has("-file"):
+	case posixShell && call.Has("-c"), call.Args[0] == "trap", len(inner) == 1 && strings.ContainsAny(inner[0], " \n") && !call.Has("-file"):
 		return r.script(inner[0], dialect, in)
 	}
 	return r.run(inner, in, len(r.calls))
