@@ -29,7 +29,7 @@ func (s *Store) Rel(abs string) string {
 
 // Resolve returns the system's path for a path in the store, with symbolic links
 // resolved as far as it exists. It fails with ErrOutside unless that is inside
-// the top or a root, and outside any git directory.
+// the top or a root, and outside any git directory and any folder of memo's state.
 func (s *Store) Resolve(path string) (string, error) {
 	abs, missing := filepath.Clean(s.Abs(path)), ""
 	resolved, err := filepath.EvalSymlinks(abs)
@@ -49,11 +49,23 @@ func (s *Store) Resolve(path string) (string, error) {
 		bases = append(bases, s.Abs(root.Path))
 	}
 	for _, base := range bases {
-		if git.Within(base, resolved) && !strings.Contains(strings.ToLower(filepath.ToSlash(resolved[len(base):]))+"/", "/.git/") {
+		if git.Within(base, resolved) && !s.isReserved(base, resolved) {
 			return resolved, nil
 		}
 	}
 	return "", fmt.Errorf("%s %w", path, ErrOutside)
+}
+
+// isReserved reports whether a path under base belongs to git or to memo's state. Some file systems
+// ignore letter case and closing dots, and a separate git directory may have any name.
+func (s *Store) isReserved(base, path string) bool {
+	_, gitDir, commonDir := s.GitDirs()
+	for ; len(path) > len(base); path = filepath.Dir(path) {
+		if name := strings.ToLower(strings.TrimRight(filepath.Base(path), ". ")); name == ".git" || name == StateName || path == gitDir || path == commonDir {
+			return true
+		}
+	}
+	return false
 }
 
 // Path turns a path as the user gave it, absolute or from the folder that they

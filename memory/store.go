@@ -37,8 +37,8 @@ const (
 	StateName    = ".memo"           // the folder for the lock and task state, at the top
 )
 
-// ErrOutside means that a path leads out of the repository, or into its git directory.
-var ErrOutside = errors.New("leads outside the repository, so memo does not follow it")
+// ErrOutside means that a path leads out of the repository, into its git directory or into StateName.
+var ErrOutside = errors.New("leads outside the repository or to git's or memo's own files, so memo does not follow it")
 
 // A Store is all the memory of one work tree.
 type Store struct {

@@ -105,7 +105,7 @@ func TestFaultReadOnlyGitDirectory(t *testing.T) {
 	v := newVictim(t, smallDisk(t))
 	v.lesson("reviewer/jitter", "Retries need jitter.")
 	v.commit()
-	gitDir, spool := filepath.Join(v.top, ".git"), filepath.Join(v.top, ".memo", "history.git")
+	gitDir, spool := filepath.Join(v.top, ".git"), filepath.Join(v.top, ".memo/.git/history/history.git")
 	total, writes := rounds(2, 20), 0
 	write := func(args ...string) {
 		v.must(append([]string{"memo"}, args...)...)

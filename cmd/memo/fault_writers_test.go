@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -110,7 +111,7 @@ func TestFaultEditorSaves(t *testing.T) {
 	file := filepath.Join(v.top, victimRoot, "reviewer/jitter.md")
 	commands := [][]string{{"memo", "confirm", "jitter"}, {"memo", "edit", "jitter", "--type", "decision"}, {"memo", "rm", "jitter"}}
 	window, random := v.typicalRun(commands[0]), rand.New(rand.NewPCG(1, 1))
-	total, refused, stalled := rounds(24, 600), 0, 0
+	total, refused := rounds(24, 600), 0
 	for round := range total {
 		v.lesson("reviewer/jitter", "First.")
 		saved := fmt.Sprintf("Saved in round %d.", round)
@@ -118,9 +119,12 @@ func TestFaultEditorSaves(t *testing.T) {
 		cmd := v.command(commands[round%3]...)
 		v.check(cmd.Start())
 		time.Sleep(time.Duration(random.Int64N(int64(window))))
-		var pause time.Duration
 		if round%2 == 0 {
-			pause = v.saveInPlace(file, text, time.Duration(round%4)*4*time.Millisecond)
+			half := 0
+			if runtime.GOOS == "linux" { // only it tells of a file that is half written
+				half = random.IntN(2) * len(text) / 2
+			}
+			v.saveInPlace(file, text, half, []time.Duration{0, 8, 80, 300}[round/2%4]*time.Millisecond)
 		} else { // as editors do that never truncate
 			v.check(os.WriteFile(file+"~", text, 0o666))
 			v.check(os.Rename(file+"~", file))
@@ -133,23 +137,20 @@ func TestFaultEditorSaves(t *testing.T) {
 		if _, err := os.Stat(file); err != nil {
 			v.must("memo", "restore", "jitter")
 		}
-		if pause > 20*time.Millisecond {
-			stalled++ // on a busy machine; memo promises nothing for so slow a save
-		} else if got := v.files()["reviewer/jitter.md"]; !strings.Contains(got, saved) {
+		if got := v.files()["reviewer/jitter.md"]; !strings.Contains(got, saved) {
 			t.Fatalf("%q overwrote the save of round %d: %q", cmd.Args, round, got)
 		}
 	}
 	v.historyCommits()
-	t.Logf("%d saves kept, %d too slow to count; memo refused %d times", total-stalled, stalled, refused)
+	t.Logf("%d saves kept; memo refused %d times", total, refused)
 }
 
-// saveInPlace empties a file and writes it after a pause. It returns how long that took.
-func (v victim) saveInPlace(path string, text []byte, pause time.Duration) time.Duration {
-	start := time.Now()
+// saveInPlace empties a file, writes the text up to half, and the rest after a pause.
+func (v victim) saveInPlace(path string, text []byte, half int, pause time.Duration) {
 	file, err := os.Create(path)
 	v.check(err)
+	_, first := file.Write(text[:half])
 	time.Sleep(pause)
-	_, err = file.Write(text)
-	v.check(errors.Join(err, file.Close()))
-	return time.Since(start)
+	_, second := file.Write(text[half:])
+	v.check(errors.Join(first, second, file.Close()))
 }

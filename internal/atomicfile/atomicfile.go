@@ -85,12 +85,12 @@ func (s Staged) Discard() {
 }
 
 // Replace puts the staged file in place, provided that the path still holds old
-// (nothing, if old is nil); otherwise it returns ErrChanged and leaves the path
-// alone. Where the system can swap two files, that holds even against an editor
+// (nothing, if old is nil) and no program is writing to it; otherwise it returns
+// ErrChanged and leaves the path alone. Where the system can swap two files, that holds even against an editor
 // saving at the same instant. The caller syncs the folder.
 func (s Staged) Replace(old []byte) error {
-	if !Holds(s.path, old) {
-		return ErrChanged
+	if err := check(s.path, old); err != nil {
+		return err
 	}
 	if old == nil {
 		return s.create()
@@ -98,7 +98,7 @@ func (s Staged) Replace(old []byte) error {
 	if swap(s.temp, s.path) != nil {
 		return os.Rename(s.temp, s.path)
 	}
-	if Holds(s.temp, old) {
+	if !isOpenForWriting(s.temp) && Holds(s.temp, old) {
 		return nil
 	}
 	return errors.Join(ErrChanged, swap(s.temp, s.path))
@@ -118,15 +118,15 @@ func (s Staged) create() error {
 // Remove deletes the file at path, provided that it still holds old; otherwise
 // it returns ErrChanged. The caller syncs the folder.
 func Remove(path string, old []byte) error {
-	if !Holds(path, old) {
-		return ErrChanged
+	if err := check(path, old); err != nil {
+		return err
 	}
 	aside := beside(path)
 	if err := os.Rename(path, aside.temp); err != nil {
 		return err
 	}
 	defer aside.Discard()
-	if Holds(aside.temp, old) {
+	if !isOpenForWriting(aside.temp) && Holds(aside.temp, old) {
 		return nil
 	}
 	return errors.Join(ErrChanged, aside.create())

@@ -3,6 +3,7 @@ package atomicfile
 import (
 	"errors"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"runtime"
 	"testing"
@@ -86,5 +87,32 @@ func TestRelinkLosesNoText(t *testing.T) {
 	expect(t, path, []byte("same"))
 	if target, _ := os.Readlink(path); target != "original" {
 		t.Errorf("the link leads to %q", target)
+	}
+}
+
+func TestAFileThatAnEditorHasOpenIsLeftAlone(t *testing.T) {
+	if runtime.GOOS != "linux" {
+		t.Skip("only Linux tells of a file that is half written")
+	}
+	for _, written := range []string{"", "The first half"} {
+		path := filepath.Join(t.TempDir(), "file")
+		editor, err := os.Create(path)
+		must(t, err)
+		_, err = editor.WriteString(written)
+		must(t, err)
+		staged, err := Stage(path, []byte("new"), 0o666)
+		must(t, err)
+		replaced, removed := staged.Replace([]byte(written)), Remove(path, []byte(written))
+		staged.Discard()
+		if !errors.Is(replaced, ErrChanged) || !errors.Is(removed, ErrChanged) {
+			t.Errorf("after %q, replacing gave %v and removing %v", written, replaced, removed)
+		}
+		if _, err := exec.LookPath("lsof"); err == nil && isOpenAndEmpty(path) != (written == "") {
+			t.Errorf("after %q, lsof gave the wrong answer", written)
+		}
+		_, err = editor.WriteString(", and the rest")
+		must(t, errors.Join(err, editor.Close()))
+		expect(t, path, []byte(written+", and the rest"))
+		must(t, Remove(path, []byte(written+", and the rest")))
 	}
 }

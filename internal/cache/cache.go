@@ -124,8 +124,16 @@ func (d Dir) Remove(name string) {
 	}
 }
 
-// Clear drops every file, for when text must not outlive its source.
+// Clear drops every file.
 func (d Dir) Clear() error { return os.RemoveAll(d.path) }
+
+// ClearAll drops all of the user's caches, for when text must not outlive its source.
+func ClearAll() error {
+	if path := For("").path; path != "" {
+		return At(filepath.Dir(path)).Clear()
+	}
+	return nil
+}
 
 // Load returns what was saved under name, or nil on a miss.
 func (d Dir) Load(name string) []byte {

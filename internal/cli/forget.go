@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"slices"
+
 	"github.com/spf13/cobra"
 
 	"memo/internal/plain"
@@ -37,7 +39,11 @@ itself and the project's commits are left alone.`,
 			if err != nil {
 				return err
 			}
-			return a.report(forgotten, func() { a.printForgotten(forgotten) })
+			err = a.report(forgotten, func() { a.printForgotten(forgotten) })
+			if err == nil && slices.ContainsFunc(forgotten.Unreached, func(left workspace.Unreached) bool { return left.HoldsSecret }) {
+				return exitFindings
+			}
+			return err
 		}),
 	}
 	cmd.Flags().BoolVarP(&yes, "yes", "y", false, "do not ask")
@@ -64,6 +70,17 @@ func (a *app) printForgotten(forgotten workspace.Forgotten) {
 		a.notef("%s still holds a secret, which the next write would record again; take it out, then run memo forget once more.\n", forgotten.InUse)
 	} else if forgotten.InUse != "" {
 		a.notef("%s stays as it is now.\n", forgotten.InUse)
+	}
+	for _, left := range forgotten.Unreached {
+		name := left.Path
+		if left.HoldsSecret {
+			name += ", which holds a secret,"
+		}
+		if left.Draft {
+			a.notef("%s is an unsaved edit from another folder, or from before this one moved; if it is of this lesson, delete it.\n", name)
+		} else {
+			a.notef("%s was deleted as this lesson appeared, and stays in history; if it is an earlier version, run memo forget %s.\n", name, left.Path)
+		}
 	}
 	if commits := forgotten.Commits; len(commits) > 0 {
 		a.notef("The project has it in %s, the latest %s, which memo never rewrites; revoke any secret that it held.\n",

@@ -4,6 +4,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"memo/memory"
+	"memo/memory/history"
 	"memo/memory/workspace"
 )
 
@@ -31,6 +32,8 @@ work tree, or from the project's commits. What it replaces stays in history.`,
 					a.printf("%s is already as it was at %s\n", name, shortened(restored.From))
 				case restored.From == memory.ArchiveName:
 					a.printf("Restored %s from the archive\n", name)
+				case restored.From == history.Staged:
+					a.printf("Restored %s as it is staged\n", name)
 				default:
 					a.printf("Restored %s from %s\n", name, shortened(restored.From))
 				}

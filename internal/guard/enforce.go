@@ -13,10 +13,9 @@ import (
 	"memo/internal/cache"
 	"memo/internal/enforce"
 	"memo/internal/git"
-	"memo/internal/past"
 	"memo/internal/shell"
-	"memo/internal/txn"
 	"memo/memory"
+	"memo/memory/history"
 )
 
 // An enforcer is a lesson with the rules that it enforces.
@@ -194,19 +193,20 @@ func (g *Guard) stagedLines(ctx context.Context) ([]git.FileDiff, error) {
 
 // overridden returns the reason for which a proposal was lately let through.
 func (g *Guard) overridden(ctx context.Context, proposal string) (reason string, found bool) {
-	// If history cannot be read, nothing was let through.
-	_ = txn.WithTimeline(ctx, g.Store, func(timeline *past.Timeline) error {
-		seen := 0
-		for step := range timeline.Own() {
-			if step.Audit == nil {
-				continue
-			}
-			reason, found = step.Audit.Reason, step.Audit.Override && step.Audit.Proposal == proposal
-			if seen++; found || seen == recentDecisions {
-				break
-			}
+	h, err := history.Read(ctx, history.Options{Store: g.Store})
+	if err != nil {
+		return "", false // if history cannot be read, nothing was let through
+	}
+	defer h.Close()
+	seen := 0
+	for step := range h.Own() {
+		if step.Audit == nil {
+			continue
 		}
-		return nil
-	})
+		reason, found = step.Audit.Reason, step.Audit.Override && step.Audit.Proposal == proposal
+		if seen++; found || seen == recentDecisions {
+			break
+		}
+	}
 	return reason, found
 }

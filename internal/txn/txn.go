@@ -29,6 +29,8 @@ type Tx struct {
 	Files   *memory.Draft
 	Catalog func() *memory.Catalog // of every folder, archives too
 
+	// Restores says that the plan brings back text from the past.
+	Restores bool
 	// Publish allows text to be carried from a private file into a shared one.
 	Publish bool
 

@@ -5,13 +5,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
+	"os"
 	"time"
 
 	"memo/internal/secret"
 	"memo/memory"
 	"memo/memory/history"
-	"memo/memory/stamp"
 )
 
 // Write is the one way in which memory changes. Under the lock it lets plan make
@@ -31,12 +30,11 @@ func Write(ctx context.Context, store *memory.Store, summary string, plan func(*
 	if err != nil || len(changes) == 0 {
 		return op, err
 	}
-	if err := cmp.Or(refuseLeftOut(ctx, store, changes), refusePlainLinks(ctx, store, changes)); err != nil {
+	if err := cmp.Or(tx.refuseEmptied(changes), refuseLeftOut(ctx, store, changes), refusePlainLinks(ctx, store, changes)); err != nil {
 		return op, err
 	}
 	store.Sweep(tx.Listing)
-	awaitEditors(store, changes)
-	err = WithHistory(ctx, store, func(h *history.History) (err error) {
+	err = withHistory(ctx, store, func(h *history.History) (err error) {
 		operation := history.Operation{Summary: secret.Mask(tx.Summary), Undoes: tx.Undoes, Changes: changes}
 		op.ID, err = h.Record(tx.Listing, operation, func() error { return store.Commit(changes) })
 		return err
@@ -57,16 +55,17 @@ func Write(ctx context.Context, store *memory.Store, summary string, plan func(*
 	return op, nil
 }
 
-// saveTime is ample for an editor to go from emptying a file to writing it.
-const saveTime = 50 * time.Millisecond
-
-// awaitEditors pauses if a file that was read empty has only just become so. An
-// editor that saves in place is then about to write to it, and would write to a
-// file that had been replaced. After the pause, Commit sees the text and refuses.
-func awaitEditors(store *memory.Store, changes []memory.Change) {
-	if slices.ContainsFunc(changes, func(change memory.Change) bool {
-		return change.Before != nil && len(change.Before) == 0 && stamp.Of(store.Abs(change.Path)) == stamp.Unsettled
-	}) {
-		time.Sleep(saveTime)
+// refuseEmptied refuses to edit a lesson that has only just been emptied, unless it is to bring its
+// text back. Commit leaves alone a file that is open, but some editors close it between emptying
+// and writing it.
+func (tx *Tx) refuseEmptied(changes []memory.Change) error {
+	for _, change := range changes {
+		if tx.Restores || change.Before == nil || len(change.Before) > 0 || change.After == nil || memory.IsIndex(change.Path) {
+			continue
+		}
+		if info, err := os.Stat(tx.Store.Abs(change.Path)); err == nil && time.Since(info.ModTime()).Abs() < time.Minute {
+			return memory.Refuse("%s has just been emptied, perhaps by an editor that is saving it; try again once it has its text, or in a minute", change.Path)
+		}
 	}
+	return nil
 }

@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"memo/internal/git/timeline"
-	"memo/internal/past"
 	"memo/memory"
+	"memo/memory/history"
 )
 
 // A birth says when a citation first appeared in its document. Dating the text
@@ -62,9 +62,9 @@ func (s *survey) births(verdicts []*Verdict) []birth {
 
 // uncommittedBirth takes the earlier of the file's time and the first snapshot
 // that has the citation, since an edit by hand may be snapshotted much later.
-func (s *survey) uncommittedBirth(v *Verdict, snapshots []past.Saved) timeline.Point {
+func (s *survey) uncommittedBirth(v *Verdict, snapshots []history.Saved) timeline.Point {
 	born := s.lastWritten(v.Source)
-	first := slices.IndexFunc(snapshots, func(snapshot past.Saved) bool {
+	first := slices.IndexFunc(snapshots, func(snapshot history.Saved) bool {
 		text, _ := memory.DecodeText(snapshot.Content) // a version that was not text cited nothing
 		return v.appearsIn(text)
 	})
@@ -78,18 +78,18 @@ func (s *survey) uncommittedBirth(v *Verdict, snapshots []past.Saved) timeline.P
 }
 
 // snapshots returns the versions of documents that local history holds, oldest first.
-func (s *survey) snapshots(sources []string) map[string][]past.Saved {
+func (s *survey) snapshots(sources []string) map[string][]history.Saved {
 	if len(sources) == 0 {
 		return nil
 	}
-	snapshots, err := past.SavedVersions(s.ctx, s.checker.store, sources)
+	snapshots, err := history.SavedVersions(s.ctx, s.checker.store, sources)
 	if s.fail(s.ctx.Err()); err != nil {
 		s.cannotCheck("local history is unreadable, so uncommitted lessons were dated by their files' times: " + err.Error())
 	}
 	return snapshots
 }
 
-func (s *survey) checkedOutFor(snapshot past.Saved) timeline.Point {
+func (s *survey) checkedOutFor(snapshot history.Saved) timeline.Point {
 	if head, _ := s.past.Find(snapshot.Head); s.history.Has(head) {
 		return head
 	}

@@ -28,24 +28,39 @@ func (d *damage) Unwrap() error { return ErrDamaged }
 // asideInfix joins a damaged repository's name and the time it was set aside.
 const asideInfix = ".damaged-"
 
-// SetAside lists the damaged repositories that were once at options.Dir or
-// options.Spool, newest first. [Read] gets at whatever is intact in them.
-func SetAside(options Options) []string {
-	var dirs []string
-	for _, dir := range []string{options.Dir, options.Spool} {
-		entries, _ := os.ReadDir(filepath.Dir(dir))
+// SetAside lists the repositories that were found damaged, newest first. Steps are still read
+// from whatever is intact in them.
+func (h *History) SetAside() (dirs []string) {
+	places := []string{h.dir}
+	if h.spool != "" {
+		places = slices.Compact(append(places, h.spool, h.oldSpool()))
+	}
+	for _, place := range places {
+		entries, _ := os.ReadDir(filepath.Dir(place))
 		for _, entry := range slices.Backward(entries) {
-			if dir != "" && strings.HasPrefix(entry.Name(), filepath.Base(dir)+asideInfix) {
-				dirs = append(dirs, filepath.Join(filepath.Dir(dir), entry.Name()))
+			dir := filepath.Join(filepath.Dir(place), entry.Name())
+			if strings.HasPrefix(dir, place+asideInfix) && (place != h.oldSpool() || h.isUsersOwn(dir)) {
+				dirs = append(dirs, dir)
 			}
 		}
 	}
 	return dirs
 }
 
+func (h *History) openSetAside() []*History {
+	if h.aside == nil {
+		h.aside = []*History{}
+		for _, dir := range h.SetAside() {
+			packs, _ := listPacks(dir)
+			h.aside = append(h.aside, &History{dirs: []string{dir}, packs: packs, trees: map[plumbing.Hash]tree{}})
+		}
+	}
+	return h.aside
+}
+
 // mending takes the outcome of a step and, for as long as that is damage, sets
 // the repository at fault aside and tries again. Two rounds suffice: one for
-// the spool and one for Dir.
+// the spool and one for the main repository.
 func (h *History) mending(outcome error, again func() error) error {
 	for range 2 {
 		var found *damage
@@ -64,11 +79,11 @@ func (h *History) setAside(found *damage) error {
 	h.closePacks()
 	clear(h.trees)
 	h.known = statCache{}
-	dir, spool := found.repository, h.options.Spool
+	dir, spool := found.repository, h.spool
 	if h.target == spool {
-		dir = spool // even for a fault in Dir, which cannot be moved now
+		dir = spool // even for a fault in the main repository, which cannot be moved now
 	}
-	aside := dir + asideInfix + h.options.Now.UTC().Format("20060102-150405")
+	aside := dir + asideInfix + h.now.UTC().Format("20060102-150405")
 	for exists(aside) {
 		aside += "+"
 	}
@@ -76,12 +91,12 @@ func (h *History) setAside(found *damage) error {
 		if err := os.RemoveAll(spool); err != nil { // nothing waits there
 			return err
 		} else if h.target == spool {
-			h.options.Warn(fmt.Sprintf("%v; as %s is read-only, a new one was begun in %s", found, h.options.Dir, spool))
+			h.store.Warnf("%v; as %s is read-only, a new one was begun in %s", found, h.dir, spool)
 		}
 	} else if err := os.Rename(dir, aside); err != nil {
 		return err
 	} else {
-		h.options.Warn(fmt.Sprintf("%v; it was set aside as %s and a new one begun; no lesson was touched", found, aside))
+		h.store.Warnf("%v; it was set aside as %s and a new one begun; no lesson was touched", found, aside)
 	}
 	if h.target == spool {
 		return create(spool) // with no alternates file it stands alone

@@ -1,6 +1,7 @@
 package history
 
 import (
+	"cmp"
 	"iter"
 	"strings"
 	"time"
@@ -16,6 +17,7 @@ const (
 	KindOperation Kind = "operation" // memo changed files; this can be undone
 	KindSnapshot  Kind = "snapshot"  // files were found changed by something else
 	KindAudit     Kind = "audit"     // a decision that changed no file
+	KindCommit    Kind = "commit"    // a commit of the project, whose name is the ID
 )
 
 // idLength gives ids that are short to type and, at one chance in 4 billion a
@@ -42,6 +44,9 @@ type Entry struct {
 	tree, parent plumbing.Hash
 }
 
+// HasID reports whether typed is the entry's ID, or enough of its start.
+func (e Entry) HasID(typed string) bool { return len(typed) >= 4 && strings.HasPrefix(e.ID, typed) }
+
 // An Audit is a decision on a proposal, or a person's override of one.
 type Audit struct {
 	Decision string   `json:"decision"`
@@ -58,28 +63,21 @@ type Audit struct {
 type Change struct {
 	Path          string
 	Before, After string
-	// From is the file's earlier path, if [PairRenames] found that it moved.
+	// From is the file's earlier path, if [Step.Renamed] found that it moved.
 	From string
+
+	shared bool // all work trees share the file
 }
 
-// WorkTrees names every work tree that has entries, this one first.
-func (h *History) WorkTrees() []string {
-	names := []string{h.options.WorkTree}
-	for _, ref := range h.refs(headRefs) {
-		if ref != h.headRef() {
-			names = append(names, strings.TrimPrefix(ref, headRefs))
-		}
-	}
-	return names
-}
+// last returns the last version that a change shows.
+func (c Change) last() string { return cmp.Or(c.After, c.Before) }
 
 // Entries yields this work tree's entries, newest first. An error ends it.
-func (h *History) Entries() iter.Seq2[Entry, error] { return h.EntriesOf(h.options.WorkTree) }
+func (h *History) Entries() iter.Seq2[Entry, error] { return h.entries(h.headRef()) }
 
-// EntriesOf is [History.Entries] for any of [History.WorkTrees].
-func (h *History) EntriesOf(workTree string) iter.Seq2[Entry, error] {
+func (h *History) entries(ref string) iter.Seq2[Entry, error] {
 	return func(yield func(Entry, error) bool) {
-		for c, err := range h.ancestry(headRefs + workTree) {
+		for c, err := range h.ancestry(ref) {
 			c.entry.tree, c.entry.parent = c.tree, c.parent
 			if !yield(c.entry, err) {
 				return
@@ -97,37 +95,11 @@ func (h *History) Changes(entry Entry) ([]Change, error) {
 	return h.diff(parent.tree, entry.tree)
 }
 
-// Version names a file's content as an entry left it, or is empty if there was
-// no such file.
-func (h *History) Version(entry Entry, path string) (string, error) {
-	id, err := h.lookup(entry.tree, treePath(path))
-	return version(id), err
-}
-
-// VersionBefore is [History.Version] for the moment before the entry.
-func (h *History) VersionBefore(entry Entry, path string) (string, error) {
-	parent, err := h.readCommit(entry.parent)
-	if err != nil {
-		return "", err
-	}
-	return h.Version(Entry{tree: parent.tree}, path)
-}
-
 // Content returns a version of a file, byte for byte, or nil for the empty name.
 func (h *History) Content(version string) ([]byte, error) {
-	if version == "" {
-		return nil, nil
-	}
 	blob, err := h.read(plumbing.NewHash(version))
-	if err != nil {
+	if blob == nil {
 		return nil, err
 	}
 	return contentOf(blob), nil
-}
-
-func version(id plumbing.Hash) string {
-	if id.IsZero() {
-		return ""
-	}
-	return id.String()
 }

@@ -3,15 +3,17 @@
 // brought back, committed or not.
 //
 // A writer calls [Open], then [History.Record] around each change to the files.
-// Hand edits are caught by that call and by [History.Snapshot]. A reader calls
-// [Read], then ranges over [History.Entries].
+// Hand edits are caught by that call and by [History.Snapshot]. A reader calls [Read].
+// [History.Steps] then tells history's entries and the project's commits as one story,
+// [History.Follow] one lesson's, and [History.Last] finds a lesson that is gone.
 //
-// The package never touches the project's repository. go-git encodes, decodes and
+// The package never changes the project's repository. go-git encodes, decodes and
 // compares its objects, and reads its packs and refs. Packs and refs are written here,
 // because go-git neither syncs them nor keeps parallel writers from overwriting each other.
 package history
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -24,91 +26,98 @@ import (
 	"github.com/go-git/go-git/v5/plumbing"
 
 	"memo/internal/filelock"
+	"memo/internal/git"
 	"memo/memory"
 	"memo/memory/stamp"
 )
 
-// Options says where a history lives and whose changes it records.
+// Options says whose history to open.
 type Options struct {
-	// Dir is the bare repository, which the first write creates.
-	Dir string
-	// Spool is where entries wait while Dir is read-only. It must belong to this
-	// work tree alone. Without one, a read-only Dir is an error.
-	Spool string
-	// WorkTree names this work tree's line of entries among those that share
-	// Dir. It must be valid in a git ref; the default is "main".
-	WorkTree string
-	// Store holds the files. Readers may leave it nil.
 	Store *memory.Store
-	// Now, Branch and Head are noted in each new entry. Head is the commit that
-	// the project has checked out.
-	Now          time.Time
-	Branch, Head string
-	// Warn, if set, is told of trouble that history got over by itself.
-	Warn func(message string)
+	// Dir is the bare repository, which the first write creates. The default is the
+	// one that the memo command uses for the store.
+	Dir string
+	// Now is noted in each new entry. The default is the store's time.
+	Now time.Time
 }
 
-// A History is an open history repository. It holds a lock until it is closed,
-// and is not safe for concurrent use.
+// mainWorkTree names the line of entries of the main checkout, or of a store without git.
+const mainWorkTree = "main"
+
+// A History is an open history repository. It holds a lock until it is closed, and is not
+// safe for concurrent use. The context that it was opened with bounds all that it asks of git.
 type History struct {
-	options Options
-	target  string   // the repository that writes go to; empty for a reader
+	ctx      context.Context
+	store    *memory.Store
+	repo     *git.Repo // the project's; nil without git
+	now      time.Time
+	dir      string
+	spool    string // where entries wait while dir is read-only; "" if they cannot
+	workTree string // names this work tree's line of entries among those that share dir
+
 	dirs    []string // the repositories that reads come from, newest first
 	unlocks []func()
 	packs   []*pack
-	head    commit // this work tree's latest entry; writers only
+	trees   map[plumbing.Hash]tree // read from packs
+
+	// For writing.
+	target  string // the repository that writes go to; empty for a reader
+	head    commit // this work tree's latest entry
 	known   statCache
-	suspect bool // damage was seen too late to mend; the next writer must check
+	suspect bool                   // damage was seen too late to mend; the next writer must check
+	built   map[plumbing.Hash]tree // in the pack being written
 
-	trees map[plumbing.Hash]tree // read from packs
-	built map[plumbing.Hash]tree // in the pack being written
+	// For reading steps.
+	aside                 []*History // nil until opened
+	allCommits            []*Step    // nil until asked for
+	quiet, warnedOfDamage bool
 }
 
-func newHistory(options Options) *History {
-	if options.WorkTree == "" {
-		options.WorkTree = "main"
+// open finds a history and lets lock take hold of it.
+func open(ctx context.Context, options Options, lock func(*History) error) (*History, error) {
+	h := &History{
+		ctx: ctx, store: options.Store, repo: git.Of(options.Store), now: cmp.Or(options.Now, options.Store.Now()),
+		dir: options.Dir, workTree: mainWorkTree, trees: map[plumbing.Hash]tree{}, built: map[plumbing.Hash]tree{},
 	}
-	if options.Warn == nil {
-		options.Warn = func(string) {}
-	}
-	return &History{options: options, trees: map[plumbing.Hash]tree{}, built: map[plumbing.Hash]tree{}}
-}
-
-// Open opens a history for writing, waiting for other writers as long as ctx
-// allows. It first completes what a killed writer left half done. A repository
-// that turns out to be damaged is set aside, here or later, and begun again.
-func Open(ctx context.Context, options Options) (*History, error) {
-	h := newHistory(options)
-	err := h.chooseTarget(ctx)
+	err := h.locate()
 	if err == nil {
-		h.known, _ = statCacheOf(options.Store).Load()
-		err = h.mending(h.load(), h.load)
+		err = lock(h)
 	}
 	if err != nil {
 		h.release()
 		return nil, err
+	}
+	return h, nil
+}
+
+// Open opens a history for writing, waiting for other writers as long as ctx allows. It first
+// completes what a killed writer left half done. A repository that turns out to be damaged is
+// set aside, here or later, and begun again. The error wraps [ErrNotSaved].
+func Open(ctx context.Context, options Options) (*History, error) {
+	h, err := open(ctx, options, func(h *History) error {
+		if err := h.chooseTarget(); err != nil {
+			return err
+		}
+		h.known, _ = statCacheOf(h.store).Load()
+		return h.mending(h.load(), h.load)
+	})
+	if err != nil {
+		return nil, fmt.Errorf("%w: %w", ErrNotSaved, err)
 	}
 	return h, nil
 }
 
 // Read opens a history for reading. One that does not exist has no entries.
 func Read(ctx context.Context, options Options) (*History, error) {
-	h := newHistory(options)
-	var err error
-	for _, dir := range []string{options.Dir, options.Spool} {
-		if exists(dir) && err == nil {
-			err = h.lockToRead(ctx, dir)
-			h.dirs = append([]string{dir}, h.dirs...)
+	return open(ctx, options, func(h *History) error {
+		for _, dir := range []string{h.dir, h.spool} {
+			if exists(dir) {
+				h.lockToRead(dir)
+				h.dirs = append([]string{dir}, h.dirs...)
+			}
 		}
-	}
-	if err == nil {
-		err = h.reloadPacks()
-	}
-	if err != nil {
-		h.release()
-		return nil, err
-	}
-	return h, nil
+		return cmp.Or(ctx.Err(), h.reloadPacks())
+	})
 }
 
 // Close releases the lock. Everything recorded is durable before then.
@@ -120,51 +129,48 @@ func (h *History) Close() {
 				h.known.packs = append(h.known.packs, p.stamp)
 			}
 		}
-		statCacheOf(h.options.Store).Save(stamp.Empty, &h.known)
+		statCacheOf(h.store).Save(stamp.Empty, &h.known)
 	}
 	h.release()
 }
 
 func (h *History) release() {
-	h.closePacks()
+	for _, source := range append(h.aside, h) {
+		source.closePacks()
+	}
 	for _, unlock := range h.unlocks {
 		unlock()
 	}
 	h.unlocks = nil
 }
 
-// chooseTarget locks Dir and, if there is or has to be one, the spool.
-func (h *History) chooseTarget(ctx context.Context) error {
-	dir, spool := h.options.Dir, h.options.Spool
-	h.target = dir
-	err := h.lockToWrite(ctx, dir)
-	if spool == "" || err != nil && !isReadOnly(err) {
-		return err
-	}
-	if err != nil {
+// chooseTarget locks dir and, if there is or has to be one, the spool.
+func (h *History) chooseTarget() error {
+	h.target = h.dir
+	switch err := h.lockToWrite(h.dir); {
+	case h.spool != "" && isReadOnly(err):
 		h.release()
-		h.target = spool
-		if err := h.lockToRead(ctx, dir); err != nil {
-			return err
+		h.lockToRead(h.dir)
+		if h.target = h.spool; !exists(h.spool) {
+			if err := h.spoolFolder().Make(); err != nil {
+				return err
+			}
 		}
-	} else if !exists(spool) {
-		return nil
-	}
-	if err := refuseLinks(spool, lockPath(spool)); err != nil {
+	case err != nil || !exists(h.spool):
 		return err
 	}
-	return h.lockToWrite(ctx, spool)
+	return h.lockToWrite(h.spool)
 }
 
 // lockPath lies beside the repository, so that it outlasts setting one aside.
 func lockPath(dir string) string { return dir + ".lock" }
 
 // lockToWrite also tries out whether the repository can be written.
-func (h *History) lockToWrite(ctx context.Context, dir string) error {
+func (h *History) lockToWrite(dir string) error {
 	if err := os.MkdirAll(filepath.Dir(dir), 0o777); err != nil {
 		return err
 	}
-	unlock, err := filelock.Exclusive(ctx, lockPath(dir))
+	unlock, err := filelock.Exclusive(h.ctx, lockPath(dir))
 	if err != nil {
 		return fmt.Errorf("lock %s: %w", dir, err)
 	}
@@ -182,11 +188,10 @@ func (h *History) lockToWrite(ctx context.Context, dir string) error {
 
 // lockToRead keeps writers from merging packs under the reader. Where the lock
 // cannot be had at all, reading without it beats not reading.
-func (h *History) lockToRead(ctx context.Context, dir string) error {
-	if unlock, err := filelock.Shared(ctx, lockPath(dir)); err == nil {
+func (h *History) lockToRead(dir string) {
+	if unlock, err := filelock.Shared(h.ctx, lockPath(dir)); err == nil {
 		h.unlocks = append(h.unlocks, unlock)
 	}
-	return ctx.Err()
 }
 
 // load brings a writer to this work tree's latest entry.
@@ -210,10 +215,7 @@ func (h *History) load() error {
 	if err := h.drainSpool(); err != nil {
 		return err
 	}
-	if err := h.settle(); err != nil {
-		return err
-	}
-	return h.finishForgetting()
+	return h.settle()
 }
 
 func (h *History) reloadPacks() error {
@@ -238,7 +240,7 @@ func (h *History) closePacks() {
 // newest is the repository with the latest entries.
 func (h *History) newest() string {
 	if len(h.dirs) == 0 {
-		return h.options.Dir
+		return h.dir
 	}
 	return h.dirs[0]
 }

@@ -25,23 +25,31 @@ const folder = memory.DefaultRoot + "/reviewer/"
 // A fixture is a store with a history, and the warnings that history gave.
 type fixture struct {
 	*testing.T
-	options  Options
+	store    *memory.Store
+	dir      string // of the history
+	workTree string
 	warnings []string
 }
 
 func newFixture(t *testing.T) *fixture {
 	t.Setenv("XDG_CACHE_HOME", t.TempDir())
+	t.Setenv("XDG_STATE_HOME", t.TempDir())
 	top := t.TempDir()
-	f := &fixture{T: t}
+	f := &fixture{T: t, workTree: mainWorkTree}
 	f.must(os.MkdirAll(filepath.Join(top, memory.DefaultRoot), 0o777))
-	store, err := memory.Open(t.Context(), top, memory.Options{})
+	var err error
+	f.store, err = memory.Open(t.Context(), top, memory.Options{Warn: func(message string) { f.warnings = append(f.warnings, message) }})
 	f.must(err)
-	f.options = Options{
-		Dir: filepath.Join(t.TempDir(), "history.git"), Spool: filepath.Join(top, ".memo", "history.git"),
-		Store: store, Now: time.Date(2026, 11, 3, 9, 0, 0, 0, time.UTC), Branch: "main",
-		Warn: func(message string) { f.warnings = append(f.warnings, message) },
-	}
+	h := f.read()
+	f.dir = h.dir
+	h.Close()
 	return f
+}
+
+func (f *fixture) read() *History {
+	h, err := Read(f.Context(), Options{Store: f.store})
+	f.must(err)
+	return h
 }
 
 func (f *fixture) must(err error) {
@@ -53,14 +61,18 @@ func (f *fixture) must(err error) {
 
 func (f *fixture) with(use func(h *History)) {
 	f.Helper()
-	h, err := Open(f.Context(), f.options)
+	h, err := Open(f.Context(), Options{Store: f.store})
 	f.must(err)
 	defer h.Close()
+	if h.workTree != f.workTree {
+		h.workTree = f.workTree
+		f.must(h.load())
+	}
 	use(h)
 }
 
 func (f *fixture) changes(files map[string][]byte) []memory.Change {
-	draft := f.options.Store.Draft()
+	draft := f.store.Draft()
 	for path, content := range files {
 		f.must(draft.SetBytes(path, content))
 	}
@@ -70,14 +82,14 @@ func (f *fixture) changes(files map[string][]byte) []memory.Change {
 func (f *fixture) write(summary string, files map[string][]byte) {
 	f.Helper()
 	f.with(func(h *History) {
-		store, changes := f.options.Store, f.changes(files)
+		store, changes := f.store, f.changes(files)
 		_, err := h.Record(store.Scan(), Operation{Summary: summary, Changes: changes}, func() error { return store.Commit(changes) })
 		f.must(err)
 	})
 }
 
 func (f *fixture) byHand(path string, content []byte) {
-	abs := f.options.Store.Abs(path)
+	abs := f.store.Abs(path)
 	if content == nil {
 		f.must(removeIfThere(abs))
 		return
@@ -89,8 +101,7 @@ func (f *fixture) byHand(path string, content []byte) {
 // story returns the summaries, oldest first, and the files as each entry left them.
 func (f *fixture) story() (summaries []string, states []map[string]string) {
 	f.Helper()
-	h, err := Read(f.Context(), f.options)
-	f.must(err)
+	h := f.read()
 	defer h.Close()
 	for entry, err := range h.Entries() {
 		f.must(err)
@@ -118,7 +129,7 @@ func (f *fixture) wantStory(want ...string) {
 
 func (f *fixture) git(args ...string) string {
 	f.Helper()
-	cmd := exec.Command("git", append([]string{"--git-dir", f.options.Dir}, args...)...)
+	cmd := exec.Command("git", append([]string{"--git-dir", f.dir}, args...)...)
 	cmd.Env = []string{"PATH=" + os.Getenv("PATH")}
 	out, err := cmd.CombinedOutput()
 	if err != nil {
@@ -190,7 +201,7 @@ func TestPacksItselfAndKeepsEveryVersion(t *testing.T) {
 			t.Fatalf("version %d of the index differs", n)
 		}
 	}
-	packs, err := listPacks(f.options.Dir)
+	packs, err := listPacks(f.dir)
 	f.must(err)
 	var size int64
 	for _, p := range packs {
@@ -221,17 +232,17 @@ func TestKeepsThePartOfAnOperationThatWasMade(t *testing.T) {
 		f := newFixture(t)
 		f.byHand(folder+"old.md", []byte("text\n"))
 		changes := f.changes(map[string][]byte{folder + "new.md": []byte("text\n"), folder + "old.md": nil})
-		h, err := Open(t.Context(), f.options)
+		h, err := Open(t.Context(), Options{Store: f.store})
 		f.must(err)
 		func() {
 			defer func() { _ = recover() }()
-			_, _ = h.Record(f.options.Store.Scan(), Operation{Summary: "mv", Changes: changes}, func() error {
-				f.must(f.options.Store.Commit(changes[:made]))
+			_, _ = h.Record(f.store.Scan(), Operation{Summary: "mv", Changes: changes}, func() error {
+				f.must(f.store.Commit(changes[:made]))
 				panic("the process dies here")
 			})
 		}()
 		h.release()
-		f.with(func(h *History) { f.must(h.Snapshot(f.options.Store.Scan())) })
+		f.with(func(h *History) { f.must(h.Snapshot(f.store.Scan())) })
 		f.wantStory(want...)
 		f.fsck()
 	}
@@ -241,7 +252,7 @@ func TestFailedOperationLeavesNoEntry(t *testing.T) {
 	f := newFixture(t)
 	f.with(func(h *History) {
 		operation := Operation{Summary: "add", Changes: f.changes(map[string][]byte{folder + "a.md": {}})}
-		if _, err := h.Record(f.options.Store.Scan(), operation, func() error { return memory.ErrChanged }); !errors.Is(err, memory.ErrChanged) {
+		if _, err := h.Record(f.store.Scan(), operation, func() error { return memory.ErrChanged }); !errors.Is(err, memory.ErrChanged) {
 			t.Fatal(err)
 		}
 	})
@@ -251,9 +262,9 @@ func TestFailedOperationLeavesNoEntry(t *testing.T) {
 func TestForgetLeavesNoObjectWithTheText(t *testing.T) {
 	f := newFixture(t)
 	f.write("add kept", map[string][]byte{folder + "kept.md": []byte("kept\n"), folder + "MEMORY.md": []byte("- kept\n")})
-	f.options.WorkTree = "other"
+	f.workTree = "other"
 	f.write("add hush", map[string][]byte{folder + "hush.md": []byte("hush\n"), folder + "MEMORY.md": []byte("- kept\n- hush\n")})
-	f.options.WorkTree = ""
+	f.workTree = mainWorkTree
 	f.write("rm hush", map[string][]byte{folder + "hush.md": nil, folder + "MEMORY.md": []byte("- kept\n")})
 	f.with(func(h *History) {
 		f.must(h.Forget(Purge{
@@ -297,4 +308,37 @@ func FuzzTreePath(f *testing.F) {
 			t.Errorf("%q came back as %q", path, back)
 		}
 	})
+}
+
+func TestFollowsARenameAndNotAStranger(t *testing.T) {
+	lesson := func(name, body string) []byte {
+		return fmt.Appendf(nil, "---\nname: %s\ntype: pattern\ndate: 2026-11-03\n---\n%s\n", name, body)
+	}
+	f := newFixture(t)
+	f.write("add", map[string][]byte{folder + "a.md": lesson("a", "Retries need jitter."), folder + "b.md": lesson("b", "Locks time out.")})
+	f.write("shuffle", map[string][]byte{
+		folder + "a.md": nil, folder + "moved.md": lesson("moved", "Retries need jitter."),
+		folder + "b.md": nil, folder + "stranger.md": lesson("stranger", "Fixtures load in order."),
+	})
+	saved, err := SavedVersions(t.Context(), f.store, []string{folder + "moved.md", folder + "stranger.md"})
+	f.must(err)
+	if moved := saved[folder+"moved.md"]; len(moved) != 2 || !bytes.Contains(moved[0].Content, []byte("name: a")) || len(saved[folder+"stranger.md"]) != 1 {
+		t.Errorf("the versions are %q", saved)
+	}
+}
+
+func TestForgettingThatWasCutShortIsFinished(t *testing.T) {
+	f := newFixture(t)
+	f.write("add kept", map[string][]byte{folder + "kept.md": []byte("kept\n")})
+	f.must(os.CopyFS(f.dir+rewrittenSuffix, os.DirFS(f.dir)))
+	f.write("add hush", map[string][]byte{folder + "hush.md": []byte("hush\n")})
+	f.byHand(folder+"hush.md", nil)
+	f.must(os.Rename(f.dir, f.dir+forgottenSuffix))
+
+	f.write("add later", map[string][]byte{folder + "later.md": []byte("later\n")})
+	f.wantStory("add kept", "add later")
+	if exists(f.dir+forgottenSuffix) || f.warnings != nil {
+		t.Errorf("the old repository is still there, or warnings %q", f.warnings)
+	}
+	f.fsck()
 }

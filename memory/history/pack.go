@@ -12,6 +12,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/go-git/go-billy/v5"
+	"github.com/go-git/go-billy/v5/osfs"
 	"github.com/go-git/go-git/v5/plumbing"
 	"github.com/go-git/go-git/v5/plumbing/cache"
 	"github.com/go-git/go-git/v5/plumbing/format/idxfile"
@@ -31,7 +33,7 @@ type pack struct {
 	modified time.Time
 	stamp    stamp.Stamp // changes if the pack or its index is written to
 
-	file    *os.File
+	file    billy.File
 	objects *packfile.Packfile
 }
 
@@ -81,13 +83,6 @@ func (p *pack) damaged(cause error) error {
 	return &damage{p.repository(), fmt.Errorf("%s: %w", filepath.Base(p.stem), cause)}
 }
 
-// unlockedFile gives a file the two methods that go-git asks for and never
-// calls when reading.
-type unlockedFile struct{ *os.File }
-
-func (unlockedFile) Lock() error   { return nil }
-func (unlockedFile) Unlock() error { return nil }
-
 // sizedReader lets go-git check an index's claims against its size before it
 // allocates, without a system call for each field.
 type sizedReader struct {
@@ -109,10 +104,10 @@ func (p *pack) open() error {
 	if err := idxfile.NewDecoder(sizedReader{bytes.NewReader(data), p.stem + ".idx"}).Decode(index); err != nil {
 		return p.damaged(err)
 	}
-	if p.file, err = os.Open(p.stem + ".pack"); err != nil {
+	if p.file, err = osfs.Default.Open(p.stem + ".pack"); err != nil {
 		return err
 	}
-	p.objects = packfile.NewPackfileWithCache(index, nil, unlockedFile{p.file}, cache.NewObjectLRU(deltaCacheSize), 0)
+	p.objects = packfile.NewPackfileWithCache(index, nil, p.file, cache.NewObjectLRU(deltaCacheSize), 0)
 	return nil
 }
 
@@ -159,7 +154,7 @@ func (p *pack) verify() error {
 	return err
 }
 
-func checksum(file *os.File, size int64) (plumbing.Hash, error) {
+func checksum(file io.ReaderAt, size int64) (plumbing.Hash, error) {
 	sum := sha1.New()
 	_, err := io.Copy(sum, io.NewSectionReader(file, 0, size))
 	return plumbing.Hash(sum.Sum(nil)), err
@@ -195,7 +190,13 @@ func (h *History) find(id plumbing.Hash) (*pack, error) {
 	return nil, failure
 }
 
+// read returns an object, or nil for the zero id. It opens packs one by one, newest first.
+// go-git's filesystem storage would decode every index before the first lookup, which makes
+// a write half as slow again, and would find nothing behind one damaged index.
 func (h *History) read(id plumbing.Hash) (plumbing.EncodedObject, error) {
+	if id.IsZero() {
+		return nil, nil
+	}
 	p, err := h.find(id)
 	if err != nil {
 		return nil, err

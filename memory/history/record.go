@@ -19,7 +19,7 @@ type Operation struct {
 	Changes []memory.Change
 }
 
-// ErrNotSaved is wrapped by an error from [History.Record] that came before any
+// ErrNotSaved is wrapped by an error from [Open] or [History.Record] that came before any
 // file was changed.
 var ErrNotSaved = errors.New("nothing was changed, because history cannot be saved")
 
@@ -30,8 +30,7 @@ var ErrNotSaved = errors.New("nothing was changed, because history cannot be sav
 // If apply fails or the process dies, history keeps the part of the operation
 // that reached the files, so that undoing it cleans up.
 func (h *History) Record(listing *memory.Listing, operation Operation, apply func() error) (id string, err error) {
-	var done commit
-	err = h.writing(func(b *batch) error {
+	done, err := h.writing(func(b *batch) error {
 		if err := b.snapshot(listing, operation.Changes); err != nil {
 			return err
 		}
@@ -40,9 +39,7 @@ func (h *History) Record(listing *memory.Listing, operation Operation, apply fun
 			edits[treePath(change.Path)] = b.pack.addRevision(newBlob(change.Before), newBlob(change.After))
 			b.known.distrust(change.Path)
 		}
-		err := b.commit(Entry{Kind: KindOperation, Summary: operation.Summary, Undoes: operation.Undoes, Links: h.removedLinks(operation.Changes)}, edits)
-		done = b.head
-		return err
+		return b.commit(Entry{Kind: KindOperation, Summary: operation.Summary, Undoes: operation.Undoes, Links: h.removedLinks(operation.Changes)}, edits)
 	})
 	if err != nil {
 		return "", fmt.Errorf("%w: %w", ErrNotSaved, err)
@@ -54,7 +51,7 @@ func (h *History) Record(listing *memory.Listing, operation Operation, apply fun
 	// The files have changed and the pending ref is durable, so the operation
 	// stands whatever happens from here on.
 	if err := h.advance(done); err != nil {
-		h.options.Warn(fmt.Sprintf("history will be brought up to date by the next write: %v", err))
+		h.store.Warnf("history will be brought up to date by the next write: %v", err)
 	}
 	return done.entry.ID, nil
 }
@@ -65,7 +62,7 @@ func (h *History) removedLinks(changes []memory.Change) map[string]string {
 		if change.After != nil {
 			continue
 		}
-		if target, err := os.Readlink(h.options.Store.Abs(change.Path)); err == nil {
+		if target, err := os.Readlink(h.store.Abs(change.Path)); err == nil {
 			links[change.Path] = target
 		}
 	}
@@ -87,12 +84,7 @@ func (h *History) Audit(summary string, audit Audit) (id string, err error) {
 
 // append adds entries that need no change to the files.
 func (h *History) append(build func(*batch) error) (id string, err error) {
-	var last commit
-	err = h.writing(func(b *batch) error {
-		err := build(b)
-		last = b.head
-		return err
-	})
+	last, err := h.writing(build)
 	if err != nil || last.id == h.head.id {
 		return "", err
 	}
@@ -100,16 +92,18 @@ func (h *History) append(build func(*batch) error) (id string, err error) {
 }
 
 // writing is write, begun again in a new repository if this one is damaged.
-func (h *History) writing(build func(*batch) error) error {
+func (h *History) writing(build func(*batch) error) (last commit, err error) {
 	if h.target == "" {
-		return errors.New("history is open for reading only")
+		return last, errors.New("history is open for reading only")
 	}
-	return h.mending(h.write(build), func() error {
-		if err := h.load(); err != nil {
-			return err
+	last, err = h.write(build)
+	err = h.mending(err, func() (err error) {
+		if err = h.load(); err == nil {
+			last, err = h.write(build)
 		}
-		return h.write(build)
+		return err
 	})
+	return last, err
 }
 
 // A batch is the commits that go into one pack.
@@ -120,27 +114,27 @@ type batch struct {
 	known statCache // what will be known once the batch is written
 }
 
-// write stores the commits that build makes, and points the pending ref at the last.
-func (h *History) write(build func(*batch) error) error {
+// write stores the commits that build makes, points the pending ref at the last, and returns it.
+func (h *History) write(build func(*batch) error) (commit, error) {
 	w, err := newPackWriter(h.target)
 	if err != nil {
-		return err
+		return commit{}, err
 	}
 	defer w.discard()
 	defer clear(h.built)
 	b := &batch{h: h, pack: w, head: h.head, known: h.known}
 	if err := build(b); err != nil {
-		return err
+		return commit{}, err
 	}
 	if b.head.id != h.head.id {
 		written, err := w.finish(h.pendingRef(), b.head.id)
 		if err != nil {
-			return err
+			return commit{}, err
 		}
 		h.packs = append([]*pack{written}, h.packs...)
 	}
 	h.known = b.known
-	return nil
+	return b.head, nil
 }
 
 // commit adds an entry that makes edits, filling in what the entry leaves out.
@@ -150,9 +144,11 @@ func (b *batch) commit(entry Entry, edits treeEdits) error {
 		return err
 	}
 	if entry.ID == "" {
-		options := b.h.options
-		entry.Time, entry.Branch, entry.Head = options.Now, options.Branch, options.Head
-		seed := fmt.Append(nil, options.WorkTree, b.head.id, tree, entry.Time.UnixNano(), entry.Summary)
+		if entry.Time = b.h.now; b.h.repo != nil {
+			head := b.h.repo.Head()
+			entry.Branch, entry.Head = head.Branch, head.Commit
+		}
+		seed := fmt.Append(nil, b.h.workTree, b.head.id, tree, entry.Time.UnixNano(), entry.Summary)
 		entry.ID = blobID(seed).String()[:idLength]
 	}
 	if b.known.tree == b.head.tree {
@@ -172,7 +168,7 @@ func (h *History) advance(pending commit) error {
 	if err := h.repack(); errors.Is(err, ErrDamaged) {
 		h.suspect = true
 	} else if err != nil {
-		h.options.Warn(fmt.Sprintf("history could not be packed: %v", err))
+		h.store.Warnf("history could not be packed: %v", err)
 	}
 	return nil
 }
@@ -211,7 +207,7 @@ func (h *History) settle() error {
 	}
 	made := treeEdits{}
 	for _, change := range changes {
-		content, err := h.options.Store.ReadBytes(change.Path)
+		content, err := h.store.ReadBytes(change.Path)
 		if after := plumbing.NewHash(change.After); (err == nil || errors.Is(err, fs.ErrNotExist)) && blobID(content) == after {
 			made[treePath(change.Path)] = after
 		}
@@ -236,12 +232,7 @@ func (h *History) keepPart(parent commit, entry Entry, made treeEdits) error {
 	}
 	entry.Summary += " (interrupted)"
 	entry.Undoes = "" // what it meant to reverse still stands in part
-	var part commit
-	err := h.write(func(b *batch) error {
-		err := b.commit(entry, made)
-		part = b.head
-		return err
-	})
+	part, err := h.write(func(b *batch) error { return b.commit(entry, made) })
 	if err != nil {
 		return err
 	}

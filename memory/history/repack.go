@@ -40,20 +40,11 @@ func (h *History) repack() error {
 		}
 		total += p.size
 	}
-	return h.replacePacks(own, nil)
-}
-
-func (h *History) packsIn(dir string) []*pack {
-	return slices.DeleteFunc(slices.Clone(h.packs), func(p *pack) bool { return p.repository() != dir })
-}
-
-// replacePacks merges packs into one in the target repository and deletes them.
-func (h *History) replacePacks(packs []*pack, keep map[plumbing.Hash]bool) error {
-	merged, err := h.mergePacks(packs, keep)
+	merged, err := h.mergePacks(own)
 	if err != nil {
 		return err
 	}
-	for _, p := range packs {
+	for _, p := range own {
 		if p.stem != merged.stem {
 			err = errors.Join(err, p.remove())
 		}
@@ -61,16 +52,19 @@ func (h *History) replacePacks(packs []*pack, keep map[plumbing.Hash]bool) error
 	return errors.Join(err, removeStrays(h.target), h.reloadPacks())
 }
 
-// mergePacks copies packs, given newest first, into a new one in the target
-// repository. If keep is not nil it copies only those objects.
-func (h *History) mergePacks(packs []*pack, keep map[plumbing.Hash]bool) (*pack, error) {
+func (h *History) packsIn(dir string) []*pack {
+	return slices.DeleteFunc(slices.Clone(h.packs), func(p *pack) bool { return p.repository() != dir })
+}
+
+// mergePacks copies packs, given newest first, into a new one in the target repository.
+func (h *History) mergePacks(packs []*pack) (*pack, error) {
 	w, err := newPackWriter(h.target)
 	if err != nil {
 		return nil, err
 	}
 	defer w.discard()
 	for _, p := range slices.Backward(packs) {
-		if err := w.copyPack(p, keep); err != nil {
+		if err := w.copyPack(p); err != nil {
 			return nil, err
 		}
 		p.close()
@@ -79,15 +73,15 @@ func (h *History) mergePacks(packs []*pack, keep map[plumbing.Hash]bool) (*pack,
 }
 
 // copyPack copies objects still compressed, unless one is a delta whose base is
-// left behind or lies too deep.
-func (w *packWriter) copyPack(p *pack, keep map[plumbing.Hash]bool) error {
+// yet to come or lies too deep.
+func (w *packWriter) copyPack(p *pack) error {
 	entries, err := p.entries()
 	if err != nil {
 		return err
 	}
 	var packed []byte
 	for i, entry := range entries {
-		if w.has(entry.Hash) || keep != nil && !keep[entry.Hash] {
+		if w.has(entry.Hash) {
 			continue
 		}
 		start, end := int64(entry.Offset), p.size-sha1.Size

@@ -23,8 +23,8 @@ const (
 	pendingRefs = "refs/pending/"
 )
 
-func (h *History) headRef() string    { return headRefs + h.options.WorkTree }
-func (h *History) pendingRef() string { return pendingRefs + h.options.WorkTree }
+func (h *History) headRef() string    { return headRefs + h.workTree }
+func (h *History) pendingRef() string { return pendingRefs + h.workTree }
 
 // create makes whatever is missing of a bare repository.
 func create(dir string) error {
@@ -144,4 +144,11 @@ func (h *History) refs(prefix string) []string {
 	names = slices.DeleteFunc(names, func(name string) bool { return !strings.HasPrefix(name, prefix) })
 	slices.Sort(names)
 	return slices.Compact(names)
+}
+
+func removeIfThere(path string) error {
+	if err := os.Remove(path); !isAbsent(err) {
+		return err
+	}
+	return nil
 }

@@ -1,7 +1,6 @@
 package history
 
 import (
-	"slices"
 	"testing"
 
 	"memo/memory"
@@ -33,26 +32,5 @@ func TestRevert(t *testing.T) {
 		if ok != (c.want != refused) || ok && !memory.SameContent(got, file(c.want)) {
 			t.Errorf("%s: got %q, %v; want %q", c.name, got, ok, c.want)
 		}
-	}
-}
-
-func TestPairRenames(t *testing.T) {
-	lesson := func(name, body string) string {
-		return "---\nname: " + name + "\ntype: gotcha\ndate: 2026-11-03\n---\n\n" + body + "\n"
-	}
-	changes := PairRenames([]Change{
-		{Path: "a/old.md", Before: lesson("old", "Retry.")},
-		{Path: "a/gone.md", Before: lesson("gone", "Gone.")},
-		{Path: "a/MEMORY.md", Before: "# Memory\n"},
-		{Path: "b/MEMORY.md", After: "# Memory\n"},
-		{Path: "b/new.md", After: lesson("a-much-longer-name", "Retry.")},
-		{Path: "b/other.md", After: lesson("other", "Other.")},
-	}, func(version string) []byte { return []byte(version) })
-	var got []string
-	for _, change := range changes {
-		got = append(got, change.From+">"+change.Path)
-	}
-	if want := []string{">a/gone.md", ">a/MEMORY.md", ">b/MEMORY.md", "a/old.md>b/new.md", ">b/other.md"}; !slices.Equal(got, want) {
-		t.Errorf("got %q, want %q", got, want)
 	}
 }

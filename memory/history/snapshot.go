@@ -99,7 +99,7 @@ func (b *batch) findRemoved(listing *memory.Listing, dirs []string, anywhere boo
 		if _, listed := listing.File(file); listed {
 			return
 		}
-		if info, err := os.Stat(b.h.options.Store.Abs(file)); isAbsent(err) || err == nil && info.IsDir() {
+		if info, err := os.Stat(b.h.store.Abs(file)); isAbsent(err) || err == nil && info.IsDir() {
 			found[treePath(file)] = plumbing.ZeroHash
 		}
 	}
@@ -134,7 +134,7 @@ func (b *batch) findRemoved(listing *memory.Listing, dirs []string, anywhere boo
 func (b *batch) addFiles(files []memory.File, found treeEdits) error {
 	blobs := make([]plumbing.EncodedObject, len(files))
 	parallel.Each(len(files), func(i int) {
-		if content, err := b.h.options.Store.Bytes(files[i]); err == nil {
+		if content, err := b.h.store.Bytes(files[i]); err == nil {
 			blobs[i] = newBlob(content)
 			blobs[i].Hash() // is kept
 		}
@@ -161,11 +161,11 @@ func (b *batch) addFiles(files []memory.File, found treeEdits) error {
 		return nil
 	}
 	for i, blob := range fresh {
-		before, err := b.h.Content(version(replaced[i]))
+		before, err := b.h.read(replaced[i])
 		if err != nil {
 			return err
 		}
-		b.pack.addRevision(newBlob(before), blob)
+		b.pack.addRevision(before, blob)
 	}
 	return nil
 }

@@ -3,6 +3,7 @@ package workspace
 import (
 	"context"
 	"errors"
+	"maps"
 	"os"
 	"path"
 	"slices"
@@ -11,9 +12,7 @@ import (
 	"memo/index"
 	"memo/internal/cache"
 	"memo/internal/git"
-	"memo/internal/past"
 	"memo/internal/secret"
-	"memo/internal/txn"
 	"memo/memory"
 	"memo/memory/history"
 )
@@ -29,6 +28,8 @@ type Forgotten struct {
 	Drafts []string `json:"drafts"`
 	// Commits are those of the project that hold a version. They stay.
 	Commits []string `json:"commits"`
+	// Unreached lists what may be a version too, but cannot be told from another lesson. It stays.
+	Unreached []Unreached `json:"unreached"`
 	// InUse is the path of the lesson if it is still in the store, where it stays,
 	// and HoldsSecret says whether a secret is still in it.
 	InUse       string `json:"in_use,omitempty"`
@@ -36,93 +37,107 @@ type Forgotten struct {
 	Purged      bool   `json:"purged"`
 }
 
-// PlanForget says what Forget would do.
-func (w *Workspace) PlanForget(ctx context.Context, ref string) (plan Forgotten, err error) {
-	err = txn.WithTimeline(ctx, w.Store, func(timeline *past.Timeline) error {
-		plan, err = w.planForget(timeline, ref)
-		return err
-	})
-	return plan, err
+// An Unreached is a lesson in history, or an editor's draft, that forgetting leaves.
+type Unreached struct {
+	Path        string `json:"path"`
+	Draft       bool   `json:"draft"`
+	HoldsSecret bool   `json:"holds_secret"`
 }
 
-func (w *Workspace) planForget(timeline *past.Timeline, ref string) (Forgotten, error) {
-	file, err := w.findInPast(timeline, w.Store.Scan(), ref)
+// PlanForget says what Forget would do. It records hand edits first, as one may be a rename.
+func (w *Workspace) PlanForget(ctx context.Context, ref string) (Forgotten, error) {
+	return w.forget(ctx, ref, func(*history.History, Forgotten) error { return nil })
+}
+
+func (w *Workspace) forget(ctx context.Context, ref string, purge func(*history.History, Forgotten) error) (Forgotten, error) {
+	unlock, err := w.Store.Lock(ctx)
 	if err != nil {
 		return Forgotten{}, err
 	}
-	options, err := past.Locate(w.Store)
-	traces := timeline.Traces(file.Path())
-	plan := Forgotten{
-		Ref: file.Ref(), Paths: append([]string{}, traces.Paths...), Entries: traces.Entries,
-		SetAside: append([]string{}, history.SetAside(options)...), Commits: traces.Commits,
+	defer unlock()
+	h, err := history.Open(ctx, history.Options{Store: w.Store})
+	if err != nil {
+		return Forgotten{}, err
 	}
-	plan.Drafts = w.draftDirs(append(traces.Paths, file.Path()))
+	defer h.Close()
+	listing := w.Store.Scan()
+	if err := h.Snapshot(listing); err != nil {
+		return Forgotten{}, err
+	}
+	file, err := h.Find(listing, ref)
+	if err != nil {
+		return Forgotten{}, err
+	}
+	traces := h.Traces(file.Path())
+	plan := Forgotten{
+		Ref: file.Ref(), Paths: traces.Paths, Entries: traces.Entries,
+		SetAside: append([]string{}, h.SetAside()...), Commits: traces.Commits,
+	}
+	plan.Drafts, plan.Unreached = w.findDrafts(traces.Paths)
+	for _, other := range slices.Sorted(maps.Keys(traces.Displaced)) {
+		plan.Unreached = append(plan.Unreached, Unreached{Path: other, HoldsSecret: holdsSecret(traces.Displaced[other])})
+	}
 	for _, candidate := range append(traces.Paths, file.Path()) {
-		if doc, err := w.Store.Read(candidate); err == nil {
-			plan.InUse, plan.HoldsSecret = candidate, len(secret.Find(doc.Text)) > 0
+		if content, err := w.Store.ReadBytes(candidate); err == nil {
+			plan.InUse, plan.HoldsSecret = candidate, holdsSecret(content)
 		}
 	}
-	return plan, err
+	return plan, purge(h, plan)
 }
 
-// Forget purges every version of a lesson, and its index lines, from the local
-// history of every work tree and from the cache. This cannot be undone. It changes
-// neither the store nor the project's commits.
-func (w *Workspace) Forget(ctx context.Context, ref string) (forgotten Forgotten, err error) {
-	neighbours := w.gatherWorkTrees(ctx)
-	unlock, err := w.Store.Lock(ctx)
-	if err != nil {
-		return forgotten, err
-	}
-	defer unlock()
-	err = txn.WithHistory(ctx, w.Store, func(h *history.History) error {
-		err := txn.ReadTimeline(ctx, w.Store, h, func(timeline *past.Timeline) (err error) {
-			forgotten, err = w.planForget(timeline, ref)
-			return err
-		})
-		if err != nil {
-			return err
-		}
-		return h.Forget(history.Purge{Paths: forgotten.Paths, Mentions: forgotten.listedIn, Scrub: forgotten.unlist})
+func holdsSecret(content []byte) bool {
+	text, _ := memory.DecodeText(content) // what is not text has no secret that memo can see
+	return len(secret.Find(text)) > 0
+}
+
+// Forget purges every version of a lesson, and its index lines, from the local history of
+// every work tree. This cannot be undone. It changes neither the store nor the project's commits.
+//
+// It empties the caches of all the user's stores. Those of a work tree that has been moved or
+// removed hold the text too, and nothing says which they are.
+func (w *Workspace) Forget(ctx context.Context, ref string) (Forgotten, error) {
+	damaged := w.drainWorkTrees(ctx)
+	forgotten, err := w.forget(ctx, ref, func(h *history.History, plan Forgotten) error {
+		return h.Forget(history.Purge{Paths: plan.Paths, Mentions: plan.listedIn, Scrub: plan.unlist})
 	})
 	if err != nil {
 		return forgotten, err
 	}
 	forgotten.Purged = true
-	for _, dir := range forgotten.Drafts {
+	for _, dir := range append(damaged, forgotten.Drafts...) {
 		err = errors.Join(err, os.RemoveAll(dir))
 	}
-	for _, store := range append(neighbours, w.Store) {
-		err = errors.Join(err, cache.Of(store).Clear())
-	}
-	return forgotten, err
+	return forgotten, errors.Join(err, cache.ClearAll())
 }
 
-// gatherWorkTrees returns the stores of the repository's other work trees, after
-// bringing in the entries that wait in them.
-func (w *Workspace) gatherWorkTrees(ctx context.Context) (stores []*memory.Store) {
+// drainWorkTrees brings in the entries that wait in the repository's other work trees,
+// and returns the damaged histories that those have set aside.
+func (w *Workspace) drainWorkTrees(ctx context.Context) (damaged []string) {
 	if git.Of(w.Store) == nil || w.Store.Detached {
 		return nil
 	}
-	tops, _ := git.Of(w.Store).WorkTrees(ctx)
-	for _, top := range tops {
-		store, err := memory.Open(ctx, top, memory.Options{})
-		if err != nil || store.Top == w.Store.Top || git.Of(store) == nil {
-			continue
-		}
-		stores = append(stores, store)
-		options, _ := past.Locate(store)
-		if _, err := os.Stat(options.Spool); err != nil {
-			continue
-		}
-		options.Now, options.Warn = w.Store.Now(), func(message string) { w.Store.Warnf("%s", message) }
-		if h, err := history.Open(ctx, options); err != nil {
-			w.Store.Warnf("the entries that wait in %s are not purged: %v", options.Spool, err)
-		} else {
-			h.Close()
-		}
+	tops, err := git.Of(w.Store).WorkTrees(ctx)
+	if err != nil {
+		w.Store.Warnf("entries that wait in other work trees, if any, are not purged: %v", err)
 	}
-	return stores
+	for _, top := range tops {
+		store, err := memory.Open(ctx, top, memory.Options{Now: w.Store.Now, BadSettings: func(error) {}})
+		if err != nil || git.Of(store) == nil {
+			w.Store.Warnf("entries that wait in the work tree %s, if any, are not purged, as it has moved or gone; git worktree repair or prune mends that", top)
+			continue
+		}
+		if _, err := os.Stat(store.StateDir); err != nil || store.Top == w.Store.Top {
+			continue
+		}
+		h, err := history.Open(ctx, history.Options{Store: store})
+		if err != nil {
+			w.Store.Warnf("entries that wait in the work tree %s, if any, are not purged: %v", top, err)
+			continue
+		}
+		damaged = append(damaged, h.SetAside()...)
+		h.Close()
+	}
+	return damaged
 }
 
 // listedIn reports whether a file is an index that could list the lesson.

@@ -4,11 +4,8 @@ import (
 	"cmp"
 	"context"
 	"iter"
-	"path/filepath"
 	"time"
 
-	"memo/internal/past"
-	"memo/internal/txn"
 	"memo/memory"
 	"memo/memory/history"
 )
@@ -46,38 +43,43 @@ type LogFile struct {
 // Log tells the store's past, or one lesson's, following its renames.
 func (w *Workspace) Log(ctx context.Context, request LogRequest) (Log, error) {
 	log := Log{Entries: []LogEntry{}}
-	err := txn.WithTimeline(ctx, w.Store, func(timeline *past.Timeline) error {
-		steps, err := w.logSteps(timeline, request)
-		if err != nil {
-			return err
+	h, err := history.Read(ctx, history.Options{Store: w.Store})
+	if err != nil {
+		return log, err
+	}
+	defer h.Close()
+	steps, err := w.logSteps(h, request)
+	if err != nil {
+		return log, err
+	}
+	undone := undoneSet{}
+	for step, changes := range steps {
+		if step.Kind == history.KindSnapshot && len(changes) == 0 {
+			continue // it only followed the move of the main checkout
 		}
-		undone := undoneSet{}
-		for step, changes := range steps {
-			if log.More = request.Limit > 0 && len(log.Entries) == request.Limit; log.More {
-				break
-			}
-			entry := LogEntry{Entry: step.Entry, Author: step.Author, Undone: undone.pass(step.Entry), Files: logFiles(step, changes, request.Patch)}
-			entry.Time = step.Time.In(w.Store.Now().Location()).Truncate(time.Second)
-			log.Entries = append(log.Entries, entry)
+		if log.More = request.Limit > 0 && len(log.Entries) == request.Limit; log.More {
+			break
 		}
-		return nil
-	})
-	return log, err
+		entry := LogEntry{Entry: step.Entry, Author: step.Author, Undone: undone.pass(step.Entry), Files: logFiles(step, changes, request.Patch)}
+		entry.Time = step.Time.In(w.Store.Now().Location()).Truncate(time.Second)
+		log.Entries = append(log.Entries, entry)
+	}
+	return log, nil
 }
 
-func (w *Workspace) logSteps(timeline *past.Timeline, request LogRequest) (iter.Seq2[*past.Step, []history.Change], error) {
+func (w *Workspace) logSteps(h *history.History, request LogRequest) (iter.Seq2[*history.Step, []history.Change], error) {
 	if request.Lesson != "" {
-		file, err := w.findInPast(timeline, w.Store.Scan(), request.Lesson)
+		file, err := h.Find(w.Store.Scan(), request.Lesson)
 		if err != nil {
 			return nil, err
 		}
-		return timeline.Follow(file.Path()), nil
+		return h.Follow(file.Path()), nil
 	}
-	steps := timeline.Steps(request.Limit)
-	if request.Audit {
-		steps = timeline.Own()
+	steps := h.Own()
+	if !request.Audit {
+		steps = h.Steps(request.Limit)
 	}
-	return func(yield func(*past.Step, []history.Change) bool) {
+	return func(yield func(*history.Step, []history.Change) bool) {
 		for step := range steps {
 			if (!request.Audit || step.Kind == history.KindAudit) && !yield(step, step.Renamed()) {
 				return
@@ -86,19 +88,7 @@ func (w *Workspace) logSteps(timeline *past.Timeline, request LogRequest) (iter.
 	}, nil
 }
 
-// findInPast is find for a lesson that may be gone.
-func (w *Workspace) findInPast(timeline *past.Timeline, listing *memory.Listing, ref string) (memory.File, error) {
-	if file, isPath := w.Store.ClassifyFormer(w.Store.Path(ref)); isPath && memory.IsMarkdown(ref) {
-		return file, nil
-	}
-	file, err := timeline.Find(listing, filepath.ToSlash(ref))
-	if err != nil {
-		return file, memory.Refusal{Err: err}
-	}
-	return file, nil
-}
-
-func logFiles(step *past.Step, changes []history.Change, withPatch bool) []LogFile {
+func logFiles(step *history.Step, changes []history.Change, withPatch bool) []LogFile {
 	var contents map[string][]byte
 	if withPatch {
 		contents = step.Contents(changes)
@@ -125,7 +115,7 @@ func logFiles(step *past.Step, changes []history.Change, withPatch bool) []LogFi
 func logPatch(change history.Change, contents map[string][]byte) string {
 	before, hasBefore := contents[change.Before]
 	after, hasAfter := contents[change.After]
-	if !hasBefore && change.Before != "" || !hasAfter && change.After != "" {
+	if !hasBefore || !hasAfter {
 		return unavailable
 	}
 	return diffFrom(cmp.Or(change.From, change.Path), memory.Change{Path: change.Path, Before: before, After: after})

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"memo/index"
-	"memo/internal/past"
 	"memo/internal/txn"
 	"memo/memory"
 	"memo/memory/history"
@@ -15,7 +14,8 @@ import (
 // Restored reports a lesson brought back.
 type Restored struct {
 	Written
-	// From is the ID of the entry or commit that it came from, or "archive".
+	// From is the ID of the entry or commit that it came from, "archive", or "staged"
+	// for git's index.
 	From string `json:"from"`
 }
 
@@ -23,33 +23,34 @@ type Restored struct {
 // If at is not empty, it brings back the version at that entry or git revision.
 func (w *Workspace) Restore(ctx context.Context, ref, at string) (restored Restored, err error) {
 	restored.Outcome, err = txn.Write(ctx, w.Store, "restore", func(tx *txn.Tx) error {
-		return txn.WithHistory(ctx, w.Store, func(h *history.History) error {
-			return txn.ReadTimeline(ctx, w.Store, h, func(timeline *past.Timeline) error {
-				file, err := w.findInPast(timeline, tx.Listing, ref)
-				if err != nil {
-					return err
-				}
-				if restored, err = restoreLesson(tx, timeline, file, at); errors.Is(err, past.ErrNoVersion) {
-					return memory.Refusal{Err: err}
-				}
-				tx.Summary = "restore " + restored.Ref()
-				return err
-			})
-		})
+		h, err := history.Open(ctx, history.Options{Store: w.Store})
+		if err != nil {
+			return err
+		}
+		defer h.Close()
+		file, err := h.Find(tx.Listing, ref)
+		if err != nil {
+			return err
+		}
+		if restored, err = restoreLesson(tx, h, file, at); errors.Is(err, history.ErrNoVersion) {
+			return memory.Refusal{Err: err}
+		}
+		tx.Summary, tx.Restores = "restore "+restored.Ref(), true
+		return err
 	})
 	return restored, err
 }
 
-func restoreLesson(tx *txn.Tx, timeline *past.Timeline, file memory.File, at string) (restored Restored, err error) {
+func restoreLesson(tx *txn.Tx, h *history.History, file memory.File, at string) (restored Restored, err error) {
 	folder, exists := tx.Listed(file.Folder), tx.Files.Exists(file.Path())
-	var version *past.Version
+	var version *history.Version
 	switch {
 	case at != "":
-		version, err = timeline.At(file.Path(), at)
+		version, err = h.At(file.Path(), at)
 	case !exists:
-		version, err = timeline.Last(file.Path())
+		version, err = h.Last(file.Path())
 	case folder.Archived && tx.Catalog().At(file.Path()) != nil:
-		return unarchive(tx, timeline, tx.Catalog().At(file.Path()))
+		return unarchive(tx, h, tx.Catalog().At(file.Path()))
 	default:
 		err = memory.Refuse("%s is not deleted; for an older version, pass --at with an id from memo log %[1]s", file.Ref())
 	}
@@ -76,7 +77,7 @@ func restoreLesson(tx *txn.Tx, timeline *past.Timeline, file memory.File, at str
 	return restored, tx.ReturnLinks(version.Links())
 }
 
-func unarchive(tx *txn.Tx, timeline *past.Timeline, entry *memory.Entry) (Restored, error) {
+func unarchive(tx *txn.Tx, h *history.History, entry *memory.Entry) (Restored, error) {
 	folder := entry.File.Folder
 	for folder.Archived {
 		folder = folder.Parent
@@ -85,7 +86,7 @@ func unarchive(tx *txn.Tx, timeline *past.Timeline, entry *memory.Entry) (Restor
 	if tx.Files.Exists(path) {
 		return Restored{}, memory.Refuse("%s is in use again; bring the archived one back under another name with memo mv %s %s/NAME", path, entry.Path(), folder.Agent)
 	}
-	if version, err := timeline.Last(path); err == nil {
+	if version, err := h.Last(path); err == nil {
 		if err := relist(tx, folder, path, entry.Header, version); err != nil {
 			return Restored{}, err
 		}
@@ -95,7 +96,7 @@ func unarchive(tx *txn.Tx, timeline *past.Timeline, entry *memory.Entry) (Restor
 
 // relist gives a returning lesson the index line that it had, in the place where
 // it had it, as far as the index still allows.
-func relist(tx *txn.Tx, folder *memory.Folder, lesson string, header memory.Header, version *past.Version) error {
+func relist(tx *txn.Tx, folder *memory.Folder, lesson string, header memory.Header, version *history.Version) error {
 	now, err := tx.Index(folder)
 	if err != nil {
 		return err

@@ -6,10 +6,10 @@ import (
 	"os"
 	"path"
 	"slices"
+	"strings"
 
 	"memo/index"
 	"memo/internal/git"
-	"memo/internal/past"
 	"memo/internal/txn"
 	"memo/memory"
 	"memo/memory/history"
@@ -26,20 +26,21 @@ type Undone struct {
 func (w *Workspace) Undo(ctx context.Context, id string) (undone Undone, err error) {
 	var removed []string
 	undone.Outcome, err = txn.Write(ctx, w.Store, "undo", func(tx *txn.Tx) error {
-		return txn.WithHistory(ctx, w.Store, func(h *history.History) error {
-			return txn.ReadTimeline(ctx, w.Store, h, func(timeline *past.Timeline) error {
-				step, err := w.operationToUndo(timeline, id)
-				if err != nil {
-					return err
-				}
-				undone.Undid = step.Entry
-				tx.Summary, tx.Undoes = "undo "+step.ID+": "+step.Summary, step.ID
-				if removed, err = reverse(tx, step); err != nil {
-					return err
-				}
-				return tx.ReturnLinks(step.Links)
-			})
-		})
+		h, err := history.Open(ctx, history.Options{Store: w.Store})
+		if err != nil {
+			return err
+		}
+		defer h.Close()
+		step, err := w.operationToUndo(ctx, h, id)
+		if err != nil {
+			return err
+		}
+		undone.Undid = step.Entry
+		tx.Summary, tx.Undoes, tx.Restores = "undo "+step.ID+": "+step.Summary, step.ID, true
+		if removed, err = reverse(tx, step); err != nil {
+			return err
+		}
+		return tx.ReturnLinks(step.Links)
 	})
 	if err == nil {
 		w.removeEmptyFolders(removed)
@@ -58,45 +59,62 @@ func (u undoneSet) pass(entry history.Entry) bool {
 	return u[entry.ID]
 }
 
-func (w *Workspace) operationToUndo(timeline *past.Timeline, id string) (*past.Step, error) {
-	branch, undone := "", undoneSet{}
-	if git.Of(w.Store) != nil && !w.Store.Detached {
-		branch = git.Of(w.Store).Head().Branch
-	}
-	for step := range timeline.Own() {
+func (w *Workspace) operationToUndo(ctx context.Context, h *history.History, id string) (*history.Step, error) {
+	undone := undoneSet{}
+	for step := range h.Own() {
 		wasUndone := undone.pass(step.Entry)
 		standing := step.Kind == history.KindOperation && step.Undoes == "" && !wasUndone
 		switch {
-		case id == "" && !standing || id != "" && !past.IsID(step.Entry, id):
+		case id == "" && !standing || id != "" && !step.HasID(id):
 		case step.Kind != history.KindOperation:
 			return nil, memory.Refuse("%s is no operation of memo's (%s); memo restore LESSON --at ID brings back an older version", step.ID, step.Summary)
 		case wasUndone:
 			return nil, memory.Refuse("%s (%s) has been undone already", step.ID, step.Summary)
-		case step.Branch != branch && !w.Store.Detached:
-			return nil, memory.Refuse("%s (%s) was made on %s and you are on %s; switch back to undo it, or give another id from memo log",
-				step.ID, step.Summary, cmp.Or(step.Branch, "a detached HEAD"), cmp.Or(branch, "a detached HEAD"))
 		default:
-			return step, nil
+			return step, w.checkBranch(ctx, step, id != "")
 		}
 	}
 	if id == "" {
 		return nil, memory.Refuse("there is nothing to undo in this work tree")
 	}
-	if step := timeline.Entry(id); step != nil {
+	if step := h.Step(id); step != nil {
 		return nil, memory.Refuse("%s (%s) was made in another work tree; undo it there", step.ID, step.Summary)
 	}
 	return nil, memory.Refuse("no operation has the id %q; memo log lists them", id)
 }
 
+// checkBranch refuses an operation that was made on another branch, under whatever name that has
+// now. If the branch is gone, it is enough that the operation was asked for by its ID, or was made
+// on a commit that this branch has.
+func (w *Workspace) checkBranch(ctx context.Context, step *history.Step, byID bool) error {
+	r := git.Of(w.Store)
+	if r == nil || w.Store.Detached {
+		return nil
+	}
+	here, there := r.Head().Branch, r.BranchToday(ctx, step.Branch)
+	switch gone := there == "" && step.Branch != ""; {
+	case gone && (byID || step.Head == "" || r.Reaches(ctx, "HEAD", step.Head)), !gone && there == here:
+		return nil
+	case gone:
+		return memory.Refuse("%s (%s) was made on %s, which is gone; to undo it here, run memo undo %[1]s", step.ID, step.Summary, step.Branch)
+	}
+	return memory.Refuse("%s (%s) was made on %s and you are on %s; switch back to undo it, or give another id from memo log",
+		step.ID, step.Summary, cmp.Or(there, "a detached HEAD"), cmp.Or(here, "a detached HEAD"))
+}
+
 // reverse drafts the opposite of a step, and returns the files that this removes.
-func reverse(tx *txn.Tx, step *past.Step) (removed []string, err error) {
+func reverse(tx *txn.Tx, step *history.Step) (removed []string, err error) {
 	changes := step.Changes()
 	contents := step.Contents(changes)
 	for _, change := range changes {
 		before, hasBefore := contents[change.Before]
 		after, hasAfter := contents[change.After]
-		if !hasBefore && change.Before != "" || !hasAfter && change.After != "" {
+		if !hasBefore || !hasAfter {
 			return nil, memory.Refuse("%s cannot be undone, as history has lost a version of %s", step.ID, change.Path)
+		}
+		// Outside memory, memo only ever mends Markdown where it lies.
+		if !isInMemory(tx.Store, change.Path) && (before == nil || after == nil || !memory.IsMarkdown(change.Path)) {
+			return nil, memory.Refuse("%s cannot be undone, as %s is not in a memory folder", step.ID, change.Path)
 		}
 		current, err := tx.Files.Bytes(change.Path)
 		if err != nil {
@@ -121,6 +139,12 @@ func reverse(tx *txn.Tx, step *past.Step) (removed []string, err error) {
 		return nil, memory.Refuse("the files are already as they were before %s (%s); give an earlier id from memo log", step.ID, step.Summary)
 	}
 	return removed, nil
+}
+
+// isInMemory reports whether a file lies in a root, which may be gone.
+func isInMemory(store *memory.Store, file string) bool {
+	_, isLesson := store.ClassifyFormer(file)
+	return path.Clean(file) == file && (isLesson || slices.ContainsFunc(store.PossibleRoots(), func(root string) bool { return strings.HasPrefix(file, root+"/") }))
 }
 
 // withoutEntries returns what is left of a new index when only later entries need it.

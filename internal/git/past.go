@@ -1,0 +1,84 @@
+package git
+
+import (
+	"context"
+	"slices"
+	"strings"
+)
+
+// A LastVersion is the content that a path had last in the history of some commit.
+// It is zero if the path never had any.
+type LastVersion struct {
+	Blob string
+	// Changed is the last commit that wrote or deleted the file. Holder has the blob:
+	// it is that commit, or the one before a deletion.
+	Changed, Holder string
+}
+
+// LastVersion looks a path up in the history of a commit, which need not exist. It follows
+// the side of each merge that prevailed, and the others only if that never had the file.
+func (r *Repo) LastVersion(ctx context.Context, commit, path string) (last LastVersion, err error) {
+	for _, options := range [][]string{nil, {"--full-history", "--no-merges"}} {
+		if commit != "" && last.Changed == "" && err == nil {
+			last.Changed, err = r.line(ctx, under([]string{path}, slices.Concat([]string{"rev-list", "-1", "--ignore-missing"}, options, []string{commit})...)...)
+		}
+	}
+	if last.Changed == "" {
+		return LastVersion{}, err
+	}
+	for _, last.Holder = range []string{last.Changed, last.Changed + "^"} {
+		if last.Blob, err = r.line(ctx, "rev-parse", "-q", "--verify", last.Holder+":"+path); !saidNo(err) {
+			return last, err
+		}
+	}
+	return LastVersion{}, nil
+}
+
+// HasContent reports whether a file with this content was ever staged, stashed or committed,
+// as far as git still knows.
+func (r *Repo) HasContent(ctx context.Context, path string, content []byte) bool {
+	name, err := r.run(ctx, string(content), "hash-object", "--stdin", "--path="+path)
+	if err == nil {
+		_, err = r.line(ctx, "cat-file", "-e", strings.TrimSpace(name))
+	}
+	return err == nil
+}
+
+// BranchToday returns the present name of the branch that once had the given one, or "" if
+// it is gone. Renames are known from the reflogs. Of two branches that have had the name,
+// it prefers the one that is checked out, and then the one that has it still.
+func (r *Repo) BranchToday(ctx context.Context, name string) string {
+	current := r.Head().Branch
+	if name == current || name == "" {
+		return name
+	}
+	var renamed []string
+	events, _ := r.run(ctx, "", "log", "--walk-reflogs", "--branches", "--format=%gD %gs", "--")
+	for event := range strings.Lines(events) {
+		if reflog, _, found := strings.Cut(event, " Branch: renamed refs/heads/"+name+" to "); found {
+			renamed = append(renamed, strings.TrimPrefix(reflog[:strings.LastIndex(reflog, "@{")], "refs/heads/"))
+		}
+	}
+	if slices.Contains(renamed, current) {
+		return current
+	}
+	if _, err := r.ResolveCommit(ctx, "refs/heads/"+name); err == nil {
+		return name
+	}
+	return append(renamed, "")[0]
+}
+
+// EverTracked reports whether the index, or any commit that a ref or a reflog reaches, has a
+// file that match accepts at or under a path, in any letter case.
+func (r *Repo) EverTracked(ctx context.Context, path string, match func(file string) bool) (bool, error) {
+	for _, args := range [][]string{
+		{"ls-files", "-z"},
+		{"log", "--all", "--reflog", "--full-history", "-m", "--root", "--no-renames", "--ignore-submodules=none", "--name-only", "-z", "--format="},
+	} {
+		files, err := r.list(ctx, "", append(args, "--", ":(icase,literal)"+path)...)
+		if err != nil || slices.ContainsFunc(files, match) {
+			return err == nil, err
+		}
+	}
+	return false, nil
+}

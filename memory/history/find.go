@@ -1,0 +1,93 @@
+package history
+
+import (
+	"errors"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"memo/memory"
+)
+
+// Find returns the file that ref names: a lesson in the listing, or else one that the past
+// remembers. An index can be named by its path or as "agent/MEMORY". The error is a refusal.
+func (h *History) Find(listing *memory.Listing, ref string) (memory.File, error) {
+	if file, isPath := h.store.ClassifyFormer(h.store.Path(ref)); isPath && memory.IsMarkdown(ref) {
+		return file, nil
+	}
+	ref = filepath.ToSlash(ref)
+	if file, found := h.store.ClassifyFormer(ref); found {
+		return file, nil
+	}
+	for _, folder := range listing.Active() {
+		if index := folder.Index; index != nil && (ref == index.Ref() || ref == folder.Agent+"/"+index.Name) {
+			return *index, nil
+		}
+	}
+	live, missing := h.store.Catalog(listing.Folders).Find(ref)
+	if missing == nil {
+		return live.File, nil
+	}
+	lookup, _ := errors.AsType[*memory.LookupError](missing)
+	if lookup.Ambiguous {
+		return memory.File{}, memory.Refusal{Err: missing}
+	}
+	gone, err := h.findGone(listing, ref)
+	if err == nil {
+		return gone.File, nil
+	}
+	if former, _ := errors.AsType[*memory.LookupError](err); former.Ambiguous {
+		return memory.File{}, memory.Refusal{Err: err}
+	} else if near := slices.Concat(former.Options, lookup.Options); len(near) > 0 {
+		return memory.File{}, memory.Refusal{Err: &memory.LookupError{Ref: ref, Options: near[:min(len(near), 3)]}}
+	}
+	return memory.File{}, memory.Refuse("%w, and memo log those that are gone", missing)
+}
+
+// findGone reads the lessons that are gone only if no file name settles it.
+func (h *History) findGone(listing *memory.Listing, ref string) (*memory.Entry, error) {
+	var entries []memory.Entry
+	var versions []string              // the last of each entry
+	sources := map[*History][]string{} // the same, by where to read them
+	seen := map[string]*Step{}         // the latest to change each path
+	for step := range h.everywhere() {
+		for _, change := range step.Changes() {
+			file, isLesson := h.store.ClassifyFormer(change.Path)
+			if _, live := listing.File(change.Path); live || !isLesson || seen[change.Path] != nil || memory.IsIndex(change.Path) {
+				continue
+			}
+			if !file.Folder.Archived && ref == file.Ref() {
+				return &memory.Entry{File: file}, nil
+			}
+			seen[change.Path], sources[step.source] = step, append(sources[step.source], change.last())
+			entries, versions = append(entries, memory.Entry{File: file}), append(versions, change.last())
+		}
+	}
+	movedAway := func(path string) bool {
+		return slices.ContainsFunc(seen[path].Renamed(), func(c Change) bool { return c.From == path })
+	}
+	find := func() (*memory.Entry, error) {
+		entry, err := memory.NewCatalog(entries).Find(ref)
+		if lookup, _ := errors.AsType[*memory.LookupError](err); lookup != nil && lookup.Ambiguous {
+			// A path that the lesson moved away from is no rival to the one it had last.
+			if last := slices.DeleteFunc(slices.Clone(lookup.Options), movedAway); len(last) == 1 {
+				return memory.NewCatalog(entries).Find(last[0])
+			}
+		}
+		return entry, err
+	}
+	if entry, err := find(); err == nil && strings.TrimSpace(ref) != "" {
+		return entry, nil
+	}
+	contents := map[string][]byte{}
+	for source, versions := range sources {
+		maps.Copy(contents, h.contents(source, versions...))
+	}
+	for i, version := range versions {
+		if doc, err := memory.Decode(entries[i].Path(), contents[version]); err == nil {
+			entries[i].Name = memory.NewLesson(doc).Name
+		}
+	}
+	return find()
+}
