@@ -248,9 +248,19 @@ func (f Field) parse() (*yaml.Node, error) {
 		return nil, err
 	}
 	if pair := document.Content[0].Content; len(pair) == 2 {
+		untagItems(pair[1])
 		return pair[1], nil
 	}
 	return nil, errors.New("the value runs into another key")
+}
+
+// untagItems gives back its text to an item such as !src/gen, which YAML takes for a tag.
+func untagItems(parent *yaml.Node) {
+	for _, node := range parent.Content {
+		if untagItems(node); parent.Kind == yaml.SequenceNode && node.Kind == yaml.ScalarNode && node.Style == yaml.TaggedStyle && node.Value == "" {
+			node.SetString(node.Tag)
+		}
+	}
 }
 
 // members returns the fields of a mapping written on one line.

@@ -3,7 +3,6 @@ package memory
 import (
 	"bytes"
 	"errors"
-	"slices"
 	"strings"
 
 	"memo/internal/pathglob"
@@ -86,11 +85,11 @@ func tolerantReader(text string, offset int) frontmatter.UnmarshalFunc {
 			return errNoKeys
 		}
 		for _, field := range f.Fields {
-			if formOf(field.Key) == FormGlobs && slices.ContainsFunc(field.commaItems(), pathglob.TooSlow) {
-				f.Problems = append(f.Problems, Problem{
-					Offset:  field.Offset(),
-					Message: "a glob under " + field.Key + " has too many choices in braces, so it is not used; write it as several",
-				})
+			if formOf(field.Key) != FormGlobs {
+				continue
+			}
+			if err := pathglob.CheckList(field.commaItems()); err != nil {
+				f.Problems = append(f.Problems, Problem{Offset: field.Offset(), Message: "a glob under " + field.Key + " " + err.Error()})
 			}
 		}
 		return nil

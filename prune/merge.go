@@ -6,6 +6,7 @@ import (
 
 	"memo/index"
 	"memo/internal/compare"
+	"memo/internal/pathglob"
 	"memo/memory"
 )
 
@@ -20,8 +21,12 @@ func Merged(into, from *memory.Lesson, edits []memory.Edit) *memory.Document {
 		ours, theirs []string
 	}{{"paths", into.Paths, from.Paths}, {"commands", into.Commands, from.Commands}} {
 		added := slices.DeleteFunc(slices.Clone(list.theirs), func(item string) bool { return slices.Contains(list.ours, item) })
+		both := slices.Concat(list.ours, added)
+		if slices.ContainsFunc(both, pathglob.Excludes) { // the last glob decides, and into must lose no file
+			both = slices.Concat(list.theirs, list.ours)
+		}
 		if len(added) > 0 {
-			doc = doc.With(doc.Set(list.key, memory.QuoteList(slices.Concat(list.ours, added))))
+			doc = doc.With(doc.Set(list.key, memory.QuoteList(both)))
 		}
 	}
 

@@ -147,6 +147,17 @@ func Check(glob string) error {
 	return nil
 }
 
+// CheckList returns why a list does not name what it seems to, as a phrase to follow "a glob".
+func CheckList(globs []string) error {
+	switch {
+	case slices.ContainsFunc(globs, TooSlow):
+		return errors.New("has too many choices in braces, so it is not used; write it as several")
+	case len(globs) > 0 && !slices.ContainsFunc(globs, func(glob string) bool { return !Excludes(glob) }):
+		return errors.New(`begins with ! but has nothing to exclude from; put another before it, such as "**"`)
+	}
+	return nil
+}
+
 // maxWays is a hundred times the figure for {src,lib}/**/*.{test,spec}.{js,ts,tsx}.
 const maxWays = 10_000
 

@@ -1,6 +1,7 @@
 package task
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"path/filepath"
@@ -85,10 +86,8 @@ func (tr Tracker) saveSpec(f logFolder, log savedLog, before []byte, given []str
 	if err != nil {
 		return nil, err
 	}
-	for _, globs := range [][]string{t.Scope, t.Paths} {
-		if len(globs) > 0 && !slices.ContainsFunc(globs, func(glob string) bool { return !pathglob.Excludes(glob) }) {
-			return nil, memory.Refuse("%q has nothing to exclude from; give a glob before it, such as '**'", globs[0])
-		}
+	if err := cmp.Or(pathglob.CheckList(t.Scope), pathglob.CheckList(t.Paths)); err != nil {
+		return nil, memory.Refuse("a glob %w", err)
 	}
 	given = slices.Concat(given, change.all("build"), change.all("test"))
 	given = slices.DeleteFunc(slices.Concat(t.Builds, t.Tests), func(command string) bool { return !slices.Contains(given, command) })
