@@ -80,7 +80,7 @@ func clash(a, b *Statement, sameContext bool) Clash {
 	// for a denial. It is overlooked beside a figure and among enough others, and where a
 	// description affirms some case of what another denies outright.
 	allowed := 0
-	if a.Headline && b.Headline && negates && d.common&(qualifier|affirmed) == qualifier|affirmed {
+	if a.Headline && b.Headline && negates && (d.shared > 1 || a.denies() == b.denies()) && d.common&(qualifier|affirmed) == qualifier|affirmed {
 		allowed = min(d.shared, 2)
 	} else if d.shared >= 4 && a.figures != "" {
 		allowed = 1

@@ -9,15 +9,20 @@ import (
 // isFigure reports whether a folded word is a number or a version, perhaps with its unit.
 // A hash, 2d and 3rd are not.
 func isFigure(text string) bool {
-	number, suffix := splitFigure(text)
-	return number != "" && number[0] != '.' && (suffix == "" || suffix == "x" || unitOf(suffix).name != "")
+	if digits := strings.TrimPrefix(text, "v"); digits == "" || digits[0]-'0' >= 10 {
+		return false
+	}
+	_, suffix := splitFigure(text)
+	return suffix == "" || suffix == "x" || unitOf(suffix).name != ""
 }
 
 // inDigits returns a small number that is spelled out as digits, and any other word as it is.
 // "One" is left alone, since it is more often a pronoun.
 func inDigits(text string) string {
-	if i := slices.Index([]string{"two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"}, text); i >= 0 {
-		return strconv.Itoa(i + 2)
+	for i, spelled := range [...]string{"two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"} {
+		if text == spelled {
+			return strconv.Itoa(i + 2)
+		}
 	}
 	return text
 }

@@ -173,7 +173,7 @@ func (r *reader) word(all english.Words, i, n int, marks word) {
 		return
 	case w.Role == english.Preposition || w.Role == english.Divides || !w.Literal && (isEmphasis(w.Text) || w.Leading && w.Is("all")):
 		stem = ""
-	case isName(w):
+	case stem != "" && isName(w):
 		marks |= name
 	}
 	if stem == "" {

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"memo/internal/compare"
+	"memo/internal/english"
 	"memo/lint/analysis"
 	"memo/memory"
 )
@@ -22,101 +24,63 @@ var relativeDate = analysis.Rule{
 }
 
 func checkRelativeDates(page *analysis.Page) {
-	text, outline := page.Doc.Text, page.Doc.Outline()
-	var prose []memory.Span
-	if description := page.Doc.Field("description"); description.Key != "" {
-		value := valueSpan(page.Doc, description)
-		if strings.HasPrefix(value.In(text), `"`) {
-			value.Start++
-		}
-		prose = append(prose, value)
-	}
-	for _, block := range outline.Blocks {
+	doc := page.Doc
+	prose := []memory.Span{compare.DescriptionSpan(doc)}
+	for _, block := range doc.Outline().Blocks {
 		if block.Kind != memory.CodeBlock && !block.Quoted {
 			prose = append(prose, block.Span)
 		}
 	}
 	for _, block := range prose {
-		for _, phrase := range relativePhrases(text, block) {
-			if isGeneric(text[max(block.Start, phrase.Start-nearby):phrase.Start], text[phrase.End:block.End]) ||
-				covers(outline.Code, phrase.Start) || covers(outline.HTML, phrase.Start) ||
-				inQuotation(text[max(block.Start, phrase.Start-nearby):phrase.Start]) ||
-				givesDate(text[max(block.Start, phrase.Start-nearby):min(block.End, phrase.End+nearby)]) {
+		text := block.In(doc.Text)
+		if !mentionsTime(text) {
+			continue
+		}
+		all := english.Read(withoutQuotations(text))
+		for i := range all {
+			n := phraseLength(all[:i+1])
+			if n == 0 || isGeneric(all, i) {
+				continue
+			}
+			const nearby = 120 // about the length of a sentence, in bytes
+			start, end := all[i+1-n].Start, all[i].Start+len(all[i].Text)
+			if givesDate(text[max(0, start-nearby):min(len(text), end+nearby)]) || covers(doc.Outline().HTML, block.Start+start) {
 				continue
 			}
 			page.Report(analysis.Finding{
-				Start: phrase.Start, End: phrase.End, Target: phrase.In(text),
-				Message: fmt.Sprintf("%q will not say when to a later reader", strings.Join(strings.Fields(phrase.In(text)), " ")),
+				Start: block.Start + start, End: block.Start + end, Target: text[start:end],
+				Message: fmt.Sprintf("%q will not say when to a later reader", strings.Join(strings.Fields(text[start:end]), " ")),
 				Help:    "write the date, as YYYY-MM-DD",
 			})
 		}
 	}
 }
 
-// isGeneric reports whether the phrase between these texts means any day at all, as in
-// "the cache then serves yesterday's prices". Opening a sentence or after a
-// preposition, a possessive tells of one day.
-func isGeneric(before, after string) bool {
-	before = strings.TrimRight(before, " \t\r\n*")
-	switch strings.ToLower(before[strings.LastIndexAny(before, " \n")+1:]) {
-	case "", "in", "from", "during", "after", "since", "by":
-		return false
-	}
-	return (strings.HasPrefix(after, "'s") || strings.HasPrefix(after, "’s")) && isAlphanumeric(before[len(before)-1])
+// mentionsTime spares nearly all text a closer look.
+func mentionsTime(text string) bool {
+	text = strings.ToLower(text)
+	return slices.ContainsFunc([]string{"day", "morrow", "night", "ago", "morning", "noon", "evening", "week", "month", "quarter", "year", "sprint"},
+		func(part string) bool { return strings.Contains(text, part) })
 }
 
-// nearby is about the length of a sentence, in bytes.
-const nearby = 120
-
-// relativePhrases finds the phrases in a block that count from the day of writing.
-func relativePhrases(text string, block memory.Span) []memory.Span {
-	var phrases []memory.Span
-	for at := block.Start; at+3 <= block.End; at++ {
-		if at+3 < block.End && isAlphanumeric(text[at+3]) || !endsTimeWord(text[at]|0x20, text[at+1]|0x20, text[at+2]|0x20) ||
-			at+3 < block.End && inWord(text, at+3) {
-			continue
-		}
-		var words [4]string // the last first
-		var starts [4]int
-		for i, end := 0, at+3; i < len(words); i++ {
-			for starts[i] = end; starts[i] > block.Start && inWord(text, starts[i]-1); {
-				starts[i]--
-			}
-			words[i] = strings.ToLower(text[starts[i]:end])
-			// A phrase runs across spaces and emphasis, but not across punctuation.
-			end = block.Start + len(strings.TrimRight(text[block.Start:starts[i]], " \t\r\n*"))
-		}
-		if n := phraseLength(words[0], words[1], words[2], words[3]); n > 0 {
-			phrases = append(phrases, memory.Span{Start: starts[n-1], End: at + 3})
-		}
-	}
-	return phrases
+// isGeneric reports whether word i means any day at all, as in "the cache then serves
+// yesterday's prices". Opening a sentence or after a preposition, a possessive tells of one day.
+func isGeneric(all english.Words, i int) bool {
+	possessive := len(all[i].Written) > len(all[i].Text)
+	first := i + 1 - phraseLength(all[:i+1])
+	return possessive && first > 0 && isSpace(all[first].Gap) && !all[first-1].Is("in", "from", "during", "after", "since", "by")
 }
 
-// endsTimeWord reports whether these are the last letters of a word that
-// phraseLength knows, which spares nearly all text a closer look.
-func endsTimeWord(a, b, c byte) bool {
-	switch ending := [...]byte{a, b, c}; string(ending[:]) {
-	case "day", "row", "ght", "ago", "ing", "oon", "eek", "end", "nth", "ter", "ear", "int":
-		return true
+// isSpace reports whether a gap between words has no punctuation, and so does not end a phrase.
+func isSpace(gap string) bool { return gap != "" && strings.Trim(gap, " \t\r\n*") == "" }
+
+// phraseLength returns how many of the last words make a relative date, or 0.
+func phraseLength(all english.Words) int {
+	var phrase [4]string // the last first
+	for n, i := 0, len(all)-1; n < len(phrase) && i >= 0 && !all[i].Literal && (n == 0 || isSpace(all[i+1].Gap)); n, i = n+1, i-1 {
+		phrase[n] = all[i].Text
 	}
-	return false
-}
-
-// inWord keeps names such as last-week.csv and next_month in one piece.
-func inWord(text string, at int) bool {
-	switch text[at] {
-	case '-', '_', '/', '.':
-		return at > 0 && at+1 < len(text) && isAlphanumeric(text[at-1]) && isAlphanumeric(text[at+1])
-	}
-	return isAlphanumeric(text[at])
-}
-
-func isAlphanumeric(c byte) bool { return 'a' <= c|0x20 && c|0x20 <= 'z' || '0' <= c && c <= '9' }
-
-// phraseLength returns how many words make a relative date that ends with last;
-// 0 if they make none. The other words are those before it, nearest first.
-func phraseLength(last, second, third, fourth string) int {
+	last, second, third, fourth := phrase[0], phrase[1], phrase[2], phrase[3]
 	switch last {
 	case "yesterday", "tomorrow", "tonight":
 		return 1
@@ -130,7 +94,7 @@ func phraseLength(last, second, third, fourth string) int {
 			if third == "" {
 				return 2
 			}
-			if fourth == "than" { // "more than 30 days ago" is a rule, not a day
+			if strings.HasSuffix(fourth, "than") { // "more than 30 days ago" is a rule, not a day
 				return 0
 			}
 			return 3
@@ -151,15 +115,6 @@ func phraseLength(last, second, third, fourth string) int {
 		}
 	}
 	return 0
-}
-
-// inQuotation reports whether a quotation is open at the end of text.
-func inQuotation(text string) bool {
-	if strings.LastIndex(text, "“") > strings.LastIndex(text, "”") {
-		return true
-	}
-	at := strings.LastIndexByte(text, '"')
-	return at >= 0 && (at == 0 || strings.IndexByte(" \t\n([*_:", text[at-1]) >= 0)
 }
 
 // givesDate reports whether text has a year of this century, as any absolute date does.

@@ -6,6 +6,7 @@ import (
 
 	"memo/index"
 	"memo/internal/compare"
+	"memo/internal/english"
 	"memo/internal/words"
 	"memo/lint/analysis"
 	"memo/memory"
@@ -88,9 +89,10 @@ func isVague(hook string) bool {
 			"misc", "miscellaneous", "general", "various", "other", "info", "information", "details", "tips", "gotcha", "gotchas",
 			"quirks", "learnings", "lesson", "lessons", "important", "useful", "weird", "workaround", "todo", "tbd":
 			hasFiller = true
-		case "use", "prefer", "avoid", "always", "never", "no", "not", "dont", "must", "is", "are", "needs":
+		case "use", "prefer", "always", "must", "is", "are", "needs":
 			hasVerb = true
 		default:
+			hasVerb = hasVerb || english.Negates(token.Text)
 			if token.Kind != words.Joined && !words.IsStop(token.Text) && !slices.Contains(specific, token.Text) {
 				specific = append(specific, token.Text)
 			}
