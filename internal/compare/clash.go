@@ -71,6 +71,9 @@ func clash(a, b *Statement, sameContext bool) Clash {
 	sameContext = sameContext || a.Headline && b.Headline
 	d.direct = d.direct && sameContext
 	extra, sameFigures, negates := d.own[0]+d.own[1], figuresAgree(a.figures, b.figures), d.negates()
+	if sameContext && extra == 0 && sameFigures && a.oddNegations != b.oddNegations && slices.Equal(a.wording(), b.wording()) {
+		return Negation // wherever it stands, and whatever it reaches
+	}
 	// Two denials can both hold, and "use 20" agrees with "do not use 18".
 	affirms := !negates && !a.denies() && !b.denies() && !a.occasional && !b.occasional
 	if affirms && sameFigures && d.substitutes(value) && (d.shared >= 3 || d.shared > 0 && (sameContext || a.Headline || b.Headline)) {
@@ -96,6 +99,16 @@ func clash(a, b *Statement, sameContext bool) Clash {
 		return Figure
 	}
 	return 0
+}
+
+// wording returns the terms of s as they are written, repeats included.
+func (s *Statement) wording() (terms []word) {
+	for _, w := range s.words {
+		if w&(affirmed|denied) != 0 {
+			terms = append(terms, w.term())
+		}
+	}
+	return terms
 }
 
 // denies reports whether the first term of s is denied, as in "never X" but not in "X, not Y".

@@ -61,7 +61,7 @@ func unitOf(word string) measure {
 
 func splitFigure(typed string) (number, suffix string) {
 	typed = strings.TrimPrefix(typed, "v")
-	suffix = strings.TrimLeft(typed, "0123456789.")
+	suffix = strings.TrimLeft(typed, "<>-0123456789.")
 	return typed[:len(typed)-len(suffix)], suffix
 }
 

@@ -77,7 +77,9 @@ func Agree(a, b *Sketch) bool {
 	d := differenceOf(&this, &that)
 	// Descriptions that share few terms can put a shared one on different sides of a negation by chance.
 	reworded := d.own[0]+d.own[1] > d.shared
-	return headlineClash(a, b) == 0 && !departs(this.figures, that.figures) && !d.substitutes(name) && (reworded || !d.negates())
+	// In a long description, one word for another is more often a synonym.
+	otherChoice := d.substitutes(name) || d.substitutes(qualifier) && d.shared <= 4
+	return headlineClash(a, b) == 0 && !departs(this.figures, that.figures) && !otherChoice && (reworded || !d.negates())
 }
 
 // joined returns one statement with the terms and figures of several.
@@ -108,7 +110,9 @@ func headlineClash(a, b *Sketch) Clash {
 // among reports whether s stands in a list word for word. A lesson that holds both of two
 // clashing statements shows that they hold in different cases.
 func (s *Statement) among(list []Statement) bool {
-	return slices.ContainsFunc(list, func(other Statement) bool { return s.figures == other.figures && slices.Equal(s.words, other.words) })
+	return slices.ContainsFunc(list, func(other Statement) bool {
+		return s.figures == other.figures && s.oddNegations == other.oddNegations && slices.Equal(s.words, other.words)
+	})
 }
 
 // A masked statement has a bit for each of its terms, which rules out most pairs at a glance.
@@ -125,7 +129,7 @@ func unmatched(statements, others []Statement, sameContext bool) (own []masked) 
 	// A longer lesson would make the pairs too many, and has made its point by then.
 	const most = 1000
 	for i := range statements[:min(len(statements), most)] {
-		if s := &statements[i]; (s.standsAlone() || sameContext && !s.occasional) && !s.among(others) {
+		if s := &statements[i]; (sameContext || s.standsAlone()) && !s.among(others) {
 			var mask uint64
 			for w := range s.terms() {
 				mask |= 1 << (w >> 26)

@@ -49,7 +49,7 @@ func (r *reader) read(sentence string, headline bool) (claimAndReason []Statemen
 }
 
 func (r *reader) statement(clauses []english.Words, headline bool) Statement {
-	r.Statement = Statement{Headline: headline, words: r.words[:0], contextual: leansOnContext(clauses[0][0].Text)}
+	r.Statement = Statement{Headline: headline, words: r.words[:0], oddNegations: r.rejected, contextual: leansOnContext(clauses[0][0].Text)}
 	r.typed, r.claims, r.chose = r.typed[:0], false, false
 	for _, clause := range clauses {
 		r.clause(clause)
@@ -72,6 +72,9 @@ func (r *reader) clause(all english.Words) {
 	for i := range all {
 		reversed = reversed != isNegative(all, i)
 		r.contextual = r.contextual || deniesInPassing(all, i)
+		w := &all[i]
+		negative := w.Role == english.Negation || w.Role == english.Contrast || w.Role == english.Prohibits || w.Is("no", "not") || isNegative(all, i)
+		r.oddNegations = r.oddNegations != (negative && !w.Is("nor"))
 	}
 	var phrase word // the marks of the phrase that is being read
 	for i, without := 0, -1; i < len(all); {
@@ -139,11 +142,17 @@ func (r *reader) figure(all english.Words, i, n int) bool {
 		return false
 	case strings.ContainsAny(r.sentence[max(w.Start-1, 0):w.Start], "#:") || strings.HasSuffix(w.Gap, "§"):
 		return false // a reference, as in #12, names a thing
-	case strings.HasSuffix(w.Gap, "~") || strings.HasSuffix(w.Gap, "–") || isTallied(all.At(i+1).Text):
+	case strings.HasSuffix(w.Gap, "~") || strings.HasSuffix(w.Gap, "–") || !r.Headline && isTallied(all.At(i+1).Text):
 		r.occasional = true
 	}
 	if w.Polarity != english.Displaced { // "20, not 18" says 20
-		r.typed, r.contextual = append(r.typed, text), r.contextual || text != w.Text && !r.Headline
+		r.contextual = r.contextual || text != w.Text && !r.Headline
+		if at := strings.IndexAny(w.Gap, "<>"); at >= 0 && r.Headline && w.Gap[0] == ' ' && !strings.Contains(w.Gap, "->") {
+			text = w.Gap[at:at+1] + text
+		} else if strings.HasSuffix(w.Gap, " -") {
+			text = "-" + text
+		}
+		r.typed = append(r.typed, text)
 	}
 	return true
 }
@@ -233,7 +242,7 @@ func (r *reader) isValue(all english.Words, i, n int, marks word) bool {
 		return named && !r.chose
 	case before.Is("use", "uses", "using", "prefer", "via", "with", "to", "from", "as", "by", "against", "target", "targets"):
 		// "Use pnpm" leaves room for "use eslint", until both say what for.
-		return len(all) > 3 && (named || all[i].IsContent() && !all.At(i+1).IsContent() && !all.At(i+1).Is("the", "a", "an") && at+1 == i)
+		return (len(all) > 3 || at > 0 && before.Role == english.Preposition) && (named || all[i].IsContent() && !all.At(i+1).IsContent() && !all.At(i+1).Is("the", "a", "an") && at+1 == i)
 	}
 	return false
 }
@@ -254,20 +263,21 @@ func (r *reader) completeOrder() {
 // isAssertion tells a sentence that lays something down from a label, a task, a
 // line of a changelog or the tail of another sentence.
 func (r *reader) isAssertion() bool {
-	first, last := r.sentence[0], r.sentence[len(r.sentence)-1]
+	first, _ := utf8.DecodeRuneInString(r.sentence)
+	last, caseless := r.sentence[len(r.sentence)-1], unicode.Is(unicode.Lo, first)
 	opening, _, _ := strings.Cut(r.sentence, " ")
 	switch {
 	case strings.HasPrefix(opening, "WHEN"), // a step of a scenario
 		// "Skipping tests", under a heading such as "Mistakes"
 		strings.HasSuffix(opening, "ing") && !r.denies() && r.scratch.Index("is", "are", "has", "needs", "uses", "takes", "requires", "must", "should") < 0,
 		strings.Count(r.sentence, ": ") > 1, // the fields of a record
-		first == '[' || first-'0' < 10 || last == ':' || last == ',' || last == '*' && !r.claims:
+		first == '[' || unicode.IsDigit(first) || last == ':' || last == ',' || last == '*' && !r.claims:
 		return false
 	case len(r.typed) > 0:
 		_, suffix := splitFigure(r.typed[0])
-		return r.claims || suffix != "" || strings.Contains(r.sentence, "%") || first >= utf8.RuneSelf
+		return r.claims || suffix != "" || strings.Contains(r.sentence, "%") || caseless
 	}
-	return r.claims || r.denies() || unicode.IsUpper(rune(first)) || first >= utf8.RuneSelf
+	return r.claims || r.denies() || unicode.IsUpper(first) || caseless
 }
 
 // isNegative reports whether word i is the negative of another word, as "disable" is.
@@ -283,6 +293,8 @@ func positiveOf(text string) string {
 	switch text {
 	case "disable", "disabled", "disables":
 		return "enable"
+	case "turn off":
+		return "turn on"
 	case "exclude", "excluded", "excludes":
 		return "include"
 	case "false":

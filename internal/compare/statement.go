@@ -24,8 +24,9 @@ type Statement struct {
 	// Headline says that it is part of the document's description.
 	Headline bool
 
-	words   []word // in order, without articles, negations and figures
-	figures string // its numbers and versions, in order, separated by spaces
+	words        []word // in order, without articles, negations and figures
+	figures      string // its numbers and versions, in order, separated by spaces
+	oddNegations bool   // it has an odd number of negations and contrasts
 	// contextual says that it leans on the text around it, and occasional that it tells of
 	// one occasion, so that another document may well say otherwise.
 	contextual, occasional bool
