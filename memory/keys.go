@@ -71,7 +71,7 @@ var keys = []Key{
 	{Name: "confidence"},
 	{Name: "deny", Form: FormCode, Binds: true, read: readRule},
 	{Name: "pattern", Form: FormCode, Binds: true, read: readRule},
-	{Name: "branches", Form: FormGlobs},
+	{Name: "branches", Form: FormGlobs, Binds: true},
 	{Name: "examples", Form: FormCode},
 	{Name: "pinned", Binds: true, read: func(h *Header, f Field) { h.Pinned = f.Bool() }},
 	{Name: "paths", Form: FormGlobs, Binds: true, read: func(h *Header, f Field) { h.Paths = f.CommaList() }},

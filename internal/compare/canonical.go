@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"golang.org/x/text/unicode/norm"
@@ -50,9 +51,13 @@ func Canonical(doc *memory.Document) string {
 // and what it stops. Two lessons with the same substance have the same effect. Pinning is
 // left out, since of two copies the pinned one is kept.
 func Substance(lesson *memory.Lesson) string {
-	keys := fmt.Sprintf("%q %q %t", slices.Sorted(slices.Values(lesson.Paths)), slices.Sorted(slices.Values(lesson.Commands)), lesson.Type == memory.Rejected)
-	for _, key := range [...]string{"deny", "pattern", "branches"} {
-		keys += "\x00" + strings.ReplaceAll(lesson.Field(key).In(lesson.Text), "\r\n", "\n")
+	keys := strconv.FormatBool(lesson.Type == memory.Rejected)
+	for _, key := range memory.Keys() {
+		if field := lesson.Field(key.Name); key.Binds && key.Form == memory.FormGlobs {
+			keys += fmt.Sprintf("%q", field.CommaList())
+		} else if key.Binds && key.Name != "pinned" {
+			keys += strconv.Quote(strings.ReplaceAll(field.In(lesson.Text), "\r\n", "\n"))
+		}
 	}
-	return keys + "\x00" + Canonical(lesson.Document)
+	return keys + Canonical(lesson.Document)
 }

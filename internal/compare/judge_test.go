@@ -81,6 +81,7 @@ func TestJudge(t *testing.T) {
 		},
 		Different: {
 			{"", ""},
+			{"Squash release branches|<<<<<<< ours\nYes.\n=======\nNo.\n>>>>>>> theirs\n", "Never squash release branches"},
 			{"Export worker retries stampede|" + stampede, "Export worker renames fail|" + unrelated},
 			{"Retries stampede|See above.", "Renames fail|See above."},
 			{"Run the tests before a commit", "Run the linter before a commit"},

@@ -30,8 +30,11 @@ type Sketch struct {
 // A set holds terms without their marks, sorted and without repeats.
 type set []word
 
-// SketchOf sketches a lesson. It does not parse the body's Markdown.
+// SketchOf sketches a lesson. One with an unresolved merge conflict says nothing yet.
 func SketchOf(lesson *memory.Lesson) Sketch {
+	if lesson.Conflicted() {
+		return Sketch{}
+	}
 	r := readers.Get().(*reader)
 	defer readers.Put(r)
 	s := Sketch{body: r.keyTermsOf(lesson.Body())}

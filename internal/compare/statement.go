@@ -100,8 +100,12 @@ const fewestTerms, mostTerms = 2, 64
 const longestSentence = 1500
 
 // Statements returns those of a document's description and prose. Headings,
-// tables, code, quotations and questions assert nothing that could be compared.
+// tables, code, quotations and questions assert nothing that could be compared,
+// and nor does a document with an unresolved merge conflict.
 func Statements(doc *memory.Document) []Statement {
+	if doc.Conflicted() {
+		return nil
+	}
 	r := readers.Get().(*reader)
 	defer readers.Put(r)
 	all := r.statements(nil, doc.Text, DescriptionSpan(doc), true)

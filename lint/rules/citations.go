@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"memo/internal/plain"
+	"memo/internal/shell"
 	"memo/lint/analysis"
 	"memo/memory/cite"
 )
@@ -54,7 +55,7 @@ func citationFinding(pass *analysis.Pass, v cite.Verdict) (f analysis.Finding, w
 // editCommand tells how to reword the document that a verdict is about.
 func editCommand(pass *analysis.Pass, v cite.Verdict) string {
 	if doc := pass.Doc(v.Source); doc != nil && doc.Kind == analysis.Lessons {
-		return " with `memo edit " + shellWord(doc.File.Ref()) + "`"
+		return " with `memo edit " + shell.Quote(doc.File.Ref()) + "`"
 	}
 	return ""
 }

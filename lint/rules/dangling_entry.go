@@ -2,6 +2,7 @@ package rules
 
 import (
 	"memo/internal/git"
+	"memo/internal/shell"
 	"memo/lint/analysis"
 	"memo/memory"
 	"memo/memory/stamp"
@@ -47,7 +48,7 @@ func judgeDanglingEntries(pass *analysis.Pass) error {
 				f.Edits = nil
 			case pass.Tree().Staged && stamp.Of(pass.Store().Abs(x.Target(entry))) != stamp.Missing:
 				f.Message = entry.Link.Dest + " is listed but is not part of this commit"
-				f.Help, f.Edits = "run `git add "+shellWord(x.Target(entry))+"`", nil
+				f.Help, f.Edits = "run `git add "+shell.Quote(x.Target(entry))+"`", nil
 			}
 			pass.Report(x.Path, f)
 		}

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"memo/internal/shell"
 	"memo/lint/analysis"
 	"memo/memory"
 )
@@ -50,7 +51,7 @@ func judgeStores(pass *analysis.Pass) error {
 		}
 		pass.Report(doc.Path, analysis.Finding{
 			Message: message, Target: root.Path, Suggestion: home,
-			Help: "run `memo mv " + shellWord(root.Path) + " " + shellWord(home) + "`",
+			Help: "run `memo mv " + shell.Quote(root.Path) + " " + shell.Quote(home) + "`",
 		})
 	}
 	return nil

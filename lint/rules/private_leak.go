@@ -2,6 +2,7 @@ package rules
 
 import (
 	"memo/internal/git"
+	"memo/internal/shell"
 	"memo/lint/analysis"
 	"memo/memory"
 )
@@ -66,7 +67,7 @@ func judgePrivateLeaks(pass *analysis.Pass) error {
 		if memory.IsLocal(doc.Path) && git.Of(pass.Store()) != nil && committed() == "" {
 			pass.Report(doc.Path, analysis.Finding{
 				Message: "this folder is for private memory, and git is about to commit the file",
-				Help:    "run `git rm --cached " + shellWord(doc.Path) + "`; memo mv --publish shares a lesson",
+				Help:    "run `git rm --cached " + shell.Quote(doc.Path) + "`; memo mv --publish shares a lesson",
 			})
 		}
 		if doc.Kind != analysis.Indexes || len(private.set) == 0 {
@@ -78,7 +79,7 @@ func judgePrivateLeaks(pass *analysis.Pass) error {
 				pass.Report(x.Path, analysis.Finding{
 					Start: link.Start, End: link.End, Target: link.In(x.Text), Edits: []memory.Edit{leak.Mend},
 					Message: "git ignores " + leak.Link.Dest + ", and this line would publish its words",
-					Help:    "run `memo index` to take the line out, or share the lesson with `git add -f " + shellWord(leak.Lesson) + "`",
+					Help:    "run `memo index` to take the line out, or share the lesson with `git add -f " + shell.Quote(leak.Lesson) + "`",
 				})
 			}
 		}

@@ -5,8 +5,6 @@ package rules
 import (
 	"sort"
 
-	"mvdan.cc/sh/v3/syntax"
-
 	"memo/internal/git"
 	"memo/lint/analysis"
 	"memo/memory"
@@ -51,15 +49,6 @@ func All() []*analysis.Rule {
 func covers(spans []memory.Span, offset int) bool {
 	i := sort.Search(len(spans), func(i int) bool { return spans[i].End > offset })
 	return i < len(spans) && spans[i].Start <= offset
-}
-
-// shellWord quotes a name for a command that the reader may paste.
-func shellWord(name string) string {
-	quoted, err := syntax.Quote(name, syntax.LangPOSIX)
-	if err != nil {
-		return "NAME"
-	}
-	return quoted
 }
 
 // watchedRepo returns the git repository, or nil, and watches its index, on which

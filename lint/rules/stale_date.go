@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"memo/internal/git"
+	"memo/internal/shell"
 	"memo/lint/analysis"
 	"memo/memory"
 )
@@ -57,7 +58,7 @@ func judgeStaleDates(pass *analysis.Pass) error {
 		}
 		f.Message = fmt.Sprintf("%s %s, %d days ago; the limit for %s is %d",
 			how, since.Format(time.DateOnly), memory.Age(since, now), kind, lifetimes.Days(doc.Type))
-		f.Help = "if it still holds, run `memo confirm " + shellWord(doc.File.Ref()) + "`"
+		f.Help = "if it still holds, run `memo confirm " + shell.Quote(doc.File.Ref()) + "`"
 		f.Extent = memory.Age(since, now)
 		pass.Report(doc.Path, f)
 	}

@@ -1,6 +1,9 @@
 package rules
 
-import "memo/lint/analysis"
+import (
+	"memo/internal/shell"
+	"memo/lint/analysis"
+)
 
 var unindexed = analysis.Rule{
 	Name:     "unindexed",
@@ -20,7 +23,7 @@ func judgeUnindexed(pass *analysis.Pass) error {
 		for _, lesson := range x.missing {
 			f := analysis.Finding{Message: "no agent will find this lesson: " + x.Path + " does not list it", Help: "run `memo index`"}
 			if pass.Tree().Staged {
-				f.Help += ", then `git add " + shellWord(x.Path) + "`"
+				f.Help += ", then `git add " + shell.Quote(x.Path) + "`"
 			}
 			if !x.conflicted {
 				f.ListIn = x.Path

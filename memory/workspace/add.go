@@ -11,7 +11,6 @@ import (
 	"memo/index"
 	"memo/internal/compare"
 	"memo/internal/english"
-	"memo/internal/git"
 	"memo/internal/plain"
 	"memo/internal/secret"
 	"memo/internal/shell"
@@ -167,11 +166,12 @@ func supersede(tx *txn.Tx, old *memory.Entry, file string, doc *memory.Document)
 	if dropped := droppedKeys(before, doc); len(dropped) > 0 {
 		tx.Store.Warnf("the %s of %s went with it; memo undo takes that back", strings.Join(dropped, " and "), old.File.Ref())
 	}
-	if r := git.Of(tx.Store); r != nil {
-		ignored, err := r.Ignored(tx.Ctx, []string{old.Path(), file})
-		if err != nil || ignored[old.Path()] && !ignored[file] {
-			file = old.Path()
-		}
+	private, err := tx.Store.PrivateFiles(tx.Ctx, old.Path(), file)
+	if err != nil {
+		return "", nil, err
+	}
+	if private[old.Path()] && !private[file] { // git ignores it by its name
+		file = old.Path()
 	}
 	if file == old.Path() {
 		return file, doc, tx.Remove(old)
