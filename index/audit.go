@@ -4,6 +4,10 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
+	"unicode"
+
+	"golang.org/x/text/unicode/norm"
 
 	"memo/memory"
 )
@@ -124,4 +128,108 @@ func (x *Index) Repeated(catalog *memory.Catalog) [][]Entry {
 		groups[position[lesson]] = append(groups[position[lesson]], entry)
 	}
 	return slices.DeleteFunc(groups, func(group []Entry) bool { return len(group) < 2 })
+}
+
+// prose is the text of an index outside its links and comments, with every offset kept.
+type prose struct {
+	text  string
+	words map[string][]memory.Span // runs of the characters that file names are made of
+}
+
+func (x *Index) readProse() prose {
+	var cuts []memory.Edit
+	cut := func(span memory.Span) {
+		cuts = append(cuts, memory.Edit{Start: span.Start, End: span.End, New: strings.Repeat(" ", span.End-span.Start)})
+	}
+	for _, span := range x.Outline().HTML {
+		cut(span)
+	}
+	for _, link := range x.Links() {
+		if cut(link.Target); !strings.Contains(x.Text[min(link.Start, link.Target.Start):link.Target.Start], "\n") && link.Start < link.Target.Start {
+			cut(memory.Span{Start: link.Start, End: link.Target.Start})
+		}
+	}
+	for _, entry := range x.Entries { // what one lesson's hook says of another does not list it
+		if entry.Alone && !strings.Contains(strings.ToLower(entry.Hook.In(x.Text)), ".md") {
+			cut(entry.Hook)
+		}
+	}
+	p, offset := prose{memory.Apply(x.Text, cuts...), map[string][]memory.Span{}}, 0
+	for run := range strings.FieldsFuncSeq(p.text, func(c rune) bool {
+		return !unicode.In(c, unicode.Letter, unicode.Digit, unicode.Mark) && !strings.ContainsRune("-_.", c)
+	}) {
+		word := strings.Trim(run, "-_.")
+		start := offset + strings.Index(p.text[offset:], word)
+		offset = start + len(word)
+		name := norm.NFC.String(word)
+		p.words[name] = append(p.words[name], memory.Span{Start: start, End: offset})
+	}
+	return p
+}
+
+// Mentions returns where the index names a lesson's file without a link. A stem that is one
+// ordinary word, such as "testing", counts only with its extension or as code.
+func (x *Index) Mentions(fileName string) (spans []memory.Span) {
+	p, name := x.prose(), norm.NFC.String(fileName)
+	if strings.Contains(name, " ") {
+		for _, spelling := range []string{name, norm.NFD.String(name)} {
+			if at := strings.Index(p.text, spelling); at >= 0 {
+				return []memory.Span{{Start: at, End: at + len(spelling)}}
+			}
+		}
+		return nil
+	}
+	stem := memory.Stem(name)
+	for _, span := range p.words[stem] {
+		if strings.ContainsAny(stem, "-_") || strings.HasSuffix(p.text[:span.Start], "`") && strings.HasPrefix(p.text[span.End:], "`") {
+			spans = append(spans, span)
+		}
+	}
+	return append(spans, p.words[name]...)
+}
+
+// A Leak is an entry that would publish words of a private lesson.
+type Leak struct {
+	Entry
+	Lesson string
+	// Mend takes the entry out, or puts back the line that is already committed.
+	Mend memory.Edit
+}
+
+// Linked returns the paths of the lessons that the index has entries for.
+func (x *Index) Linked(catalog *memory.Catalog) (lessons []string) {
+	for _, entry := range x.AllEntries() {
+		if lesson := x.Lesson(entry, catalog); lesson != "" {
+			lessons = append(lessons, lesson)
+		}
+	}
+	return lessons
+}
+
+// Leaks returns the entries for private lessons, unless the index is private too. A line
+// that the committed index has is no leak: someone chose to share it. That text is asked
+// for only if it matters.
+func (x *Index) Leaks(catalog *memory.Catalog, private map[string]bool, committed func() string) (leaks []Leak) {
+	shared := sync.OnceValue(func() *Index { return Parse(memory.NewDocument(x.Path, committed())) })
+	for _, entry := range x.AllEntries() {
+		lesson := x.Lesson(entry, catalog)
+		if private[x.Path] || !private[lesson] {
+			continue
+		}
+		line, lines := strings.TrimSpace(x.Native(entry.Lines.In(x.Text))), []string(nil)
+		for _, old := range shared().AllEntries() {
+			if shared().Lesson(old, catalog) == lesson {
+				lines = append(lines, x.Native(old.Lines.In(shared().Text)))
+			}
+		}
+		if slices.ContainsFunc(lines, func(old string) bool { return strings.TrimSpace(old) == line }) {
+			continue
+		}
+		mend := memory.Edit{Start: entry.Lines.Start, End: entry.Lines.End}
+		if len(lines) > 0 {
+			mend.New = strings.TrimRight(lines[0], "\r\n") + x.Native("\n")
+		}
+		leaks = append(leaks, Leak{entry, lesson, mend})
+	}
+	return leaks
 }

@@ -2,10 +2,19 @@ package memory
 
 import (
 	"bytes"
+	"context"
 	"errors"
+	"fmt"
 	"io/fs"
 	"maps"
+	"os"
+	"path/filepath"
 	"slices"
+
+	"golang.org/x/sync/errgroup"
+
+	"memo/internal/atomicfile"
+	"memo/internal/filelock"
 )
 
 // A Change is one file before and after an operation. Nil stands for no file;
@@ -101,4 +110,165 @@ type Outcome struct {
 	ID      string   `json:"id"` // "" if nothing changed
 	Summary string   `json:"summary"`
 	Changed []string `json:"changed"` // the paths written or removed
+}
+
+// ErrChanged means that a file was edited between reading and committing it.
+var ErrChanged = atomicfile.ErrChanged
+
+// syncsInFlight is how many files are written at once. They wait on the disk, not
+// the processor, and a journalling file system commits concurrent syncs together.
+const syncsInFlight = 16
+
+// Commit makes the changes, and returns once they are on disk. The caller holds
+// the lock.
+//
+// All new content is written and synced before the first file is replaced, so a
+// full disk changes nothing. New files appear first and deletions come last: a
+// crash may leave two copies of a lesson, never none. If a file no longer holds
+// its Before, the error is ErrChanged, and the steps already made are taken back.
+func (s *Store) Commit(changes []Change) error {
+	steps := make([]commitStep, len(changes))
+	defer func() {
+		for _, step := range steps {
+			step.staged.Discard()
+		}
+	}()
+	var group errgroup.Group
+	group.SetLimit(syncsInFlight)
+	for i, change := range changes {
+		group.Go(func() (err error) {
+			steps[i], err = s.prepare(change)
+			return err
+		})
+	}
+	if err := group.Wait(); err != nil {
+		return err
+	}
+	slices.SortStableFunc(steps, func(a, b commitStep) int { return a.phase() - b.phase() })
+	unsynced := map[string]bool{}
+	for i, step := range steps {
+		if step.After == nil && (i == 0 || steps[i-1].After != nil) {
+			if err := syncDirs(unsynced); err != nil {
+				return errors.Join(err, s.takeBack(steps[:i]))
+			}
+		}
+		if err := step.make(); err != nil {
+			return errors.Join(fmt.Errorf("%s: %w", step.Path, err), s.takeBack(steps[:i]))
+		}
+		unsynced[filepath.Dir(step.abs)] = true
+	}
+	return syncDirs(unsynced)
+}
+
+type commitStep struct {
+	Change
+	abs    string
+	staged atomicfile.Staged
+}
+
+func (s *Store) prepare(change Change) (step commitStep, err error) {
+	step.Change = change
+	if step.abs, err = s.Resolve(change.Path); err != nil {
+		return step, err
+	}
+	if change.After == nil {
+		step.abs = s.Abs(change.Path) // of a linked lesson, only the link goes
+		return step, nil
+	}
+	step.staged, err = atomicfile.Stage(step.abs, change.After, 0o666)
+	return step, err
+}
+
+func (c commitStep) phase() int {
+	switch {
+	case c.After == nil:
+		return 3
+	case IsIndex(c.Path):
+		return 2
+	case c.Before != nil:
+		return 1
+	}
+	return 0
+}
+
+func (c commitStep) make() error {
+	if c.After == nil {
+		return atomicfile.Remove(c.abs, c.Before)
+	}
+	return c.staged.Replace(c.Before)
+}
+
+// takeBack reverses steps, last first, stopping at one that it cannot.
+func (s *Store) takeBack(made []commitStep) error {
+	for _, step := range slices.Backward(made) {
+		reverse, err := s.prepare(Change{step.Path, step.After, step.Before})
+		if err == nil {
+			err = reverse.make()
+		}
+		reverse.staged.Discard()
+		if err != nil {
+			return fmt.Errorf("%s keeps its new content: %w", step.Path, err)
+		}
+	}
+	return nil
+}
+
+// syncDirs syncs the folders and empties the set.
+func syncDirs(dirs map[string]bool) error {
+	defer clear(dirs)
+	for dir := range dirs {
+		if err := atomicfile.SyncDir(dir); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Sweep removes the temporary files that interrupted writes left in a listing.
+// The caller has held the lock since before the scan.
+func (s *Store) Sweep(listing *Listing) {
+	for _, path := range listing.leftovers {
+		_ = os.Remove(s.Abs(path)) // one that stays does no harm
+	}
+}
+
+// Lock waits until no other memo is writing to the store, and keeps them out
+// until unlock is called or the process ends. It makes StateDir, which git ignores.
+func (s *Store) Lock(ctx context.Context) (unlock func(), err error) {
+	var releases []func()
+	unlock = func() {
+		for _, release := range releases {
+			release()
+		}
+	}
+	for _, dir := range s.locks {
+		path := filepath.Join(dir, "lock")
+		var release func()
+		if err = makeStateDir(dir); err == nil {
+			release, err = filelock.Exclusive(ctx, path)
+		}
+		if err != nil {
+			unlock()
+			return nil, fmt.Errorf("lock %s: %w", s.Rel(path), err)
+		}
+		releases = append(releases, release)
+	}
+	s.refresh() // the writer before may have made the first root
+	return unlock, nil
+}
+
+func makeStateDir(dir string) error {
+	ignore := filepath.Join(dir, ".gitignore")
+	for _, path := range []string{dir, ignore, filepath.Join(dir, "lock")} {
+		if info, err := os.Lstat(path); err == nil && info.Mode()&os.ModeSymlink != 0 {
+			return fmt.Errorf("%s is a symbolic link; remove it", path)
+		}
+	}
+	if info, err := os.Stat(ignore); err == nil && info.Size() > 0 {
+		return nil
+	}
+	if err := os.MkdirAll(dir, 0o777); err != nil {
+		return err
+	}
+	return os.WriteFile(ignore, []byte("*\n"), 0o666)
 }

@@ -1,9 +1,12 @@
 package memory
 
 import (
+	"errors"
 	"path"
+	"strconv"
 	"strings"
 	"time"
+	"unicode"
 )
 
 // The types of lesson that memo knows. Any other is kept as written, in lower case.
@@ -89,4 +92,100 @@ func (l Lifetimes) Stale(lessonType string, then, now time.Time) bool {
 // Age returns the number of calendar days from then to now.
 func Age(then, now time.Time) int {
 	return int((Day(now).Unix() - Day(then).Unix()) / (24 * 60 * 60))
+}
+
+// The ways in which a date can be wrong.
+var (
+	ErrAmbiguousDate  = errors.New("is ambiguous: day, month and year can be read in more than one order")
+	ErrImpossibleDate = errors.New("is not a day in the calendar")
+	ErrNotADate       = errors.New("is not a date")
+)
+
+// A Date is a frontmatter field that says when a lesson was written or checked.
+type Date struct {
+	Field Field
+	Day   time.Time // midnight UTC; zero if Err is set
+	Err   error
+}
+
+// Dates returns the dates in the frontmatter, the faulty ones too.
+func (f *Frontmatter) Dates() []Date {
+	var dates []Date
+	for _, field := range f.Fields {
+		key := strings.TrimSuffix(strings.TrimPrefix(strings.TrimPrefix(field.Key, "last"), "-"), "-at")
+		if field.Value != "" && formOf(key) == FormDate {
+			day, err := ParseDate(field.Value)
+			dates = append(dates, Date{field, day, err})
+		}
+	}
+	return dates
+}
+
+// Day returns the calendar day of t in its own zone, as midnight UTC, the form
+// in which this package holds dates.
+func Day(t time.Time) time.Time {
+	year, month, day := t.Date()
+	return time.Date(year, month, day, 0, 0, 0, 0, time.UTC)
+}
+
+// ParseDate reads the usual spellings of a day: 2026-11-03, 2026/11/3, 20261103,
+// 3.11.2026, Nov 3rd, 2026, 3 November 2026, 2026年11月3日, or 25/11/2026 where only one
+// order is possible. A weekday before it and a time or remark after it are
+// ignored; a month alone means its first day.
+func ParseDate(text string) (time.Time, error) {
+	numbers, month := dateParts(text)
+	var year, day int
+	switch n := len(numbers); {
+	case n == 0:
+		return time.Time{}, ErrNotADate
+	case month == 0 && len(numbers[0]) == 8:
+		year, month, day = atoi(numbers[0][:4]), atoi(numbers[0][4:6]), atoi(numbers[0][6:])
+	case month > 0 && len(numbers[0]) == 4:
+		year, day = atoi(numbers[0]), atoi(append(numbers, "1")[1])
+	case n == 1:
+		return time.Time{}, ErrNotADate
+	case month > 0 && len(numbers[1]) == 4:
+		year, day = atoi(numbers[1]), atoi(numbers[0])
+	case len(numbers[0]) == 4:
+		year, month, day = atoi(numbers[0]), atoi(numbers[1]), atoi(append(numbers, "1")[2])
+	case n == 2 || len(numbers[2]) != 4:
+		return time.Time{}, ErrAmbiguousDate
+	default:
+		year, month, day = atoi(numbers[2]), atoi(numbers[1]), atoi(numbers[0])
+		dotted := strings.Contains(text, numbers[0]+".") // always day first
+		if month > 12 && !dotted {
+			month, day = day, month
+		} else if day <= 12 && day != month && !dotted {
+			return time.Time{}, ErrAmbiguousDate
+		}
+	}
+	date := time.Date(year, time.Month(month), day, 0, 0, 0, 0, time.UTC)
+	if date.Day() != day || int(date.Month()) != month {
+		return time.Time{}, ErrImpossibleDate
+	}
+	return date, nil
+}
+
+// dateParts returns the numbers that make up a date, and its month if that is a word.
+func dateParts(text string) (numbers []string, month int) {
+	for rest := strings.ToLower(text); rest != "" && len(numbers)+min(month, 1) < 3; {
+		digits := strings.IndexFunc(rest+"x", func(c rune) bool { return c < '0' || c > '9' })
+		letters := strings.IndexFunc(rest+" ", func(c rune) bool { return c > unicode.MaxASCII || !unicode.IsLower(c) })
+		if digits > 0 {
+			numbers = append(numbers, rest[:digits])
+		}
+		for m := time.January; letters >= 3 && m <= time.December; m++ {
+			if strings.HasPrefix(strings.ToLower(m.String()), rest[:letters]) {
+				month = int(m)
+			}
+		}
+		rest = rest[max(1, digits, letters):]
+	}
+	return numbers, month
+}
+
+// atoi reads digits; a number too large for an int comes out as one that is no date.
+func atoi(digits string) int {
+	n, _ := strconv.Atoi(digits)
+	return min(n, 99999)
 }

@@ -2,9 +2,11 @@ package memory
 
 import (
 	"bytes"
+	"errors"
 	"net/url"
 	"strings"
 	"sync"
+	"unicode/utf8"
 
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/parser"
@@ -195,4 +197,130 @@ func (o outliner) appendLink(links []Link, start int, typed []byte) []Link {
 		dest = unescaped
 	}
 	return append(links, Link{Start: o.base + start, Target: Span{o.base + at, o.base + at + len(typed)}, Dest: dest})
+}
+
+// longestLink bounds how far a parser looks from each bracket.
+const longestLink = 300
+
+var kindWikilink = ast.NewNodeKind("Wikilink")
+
+// A wikilink is [[name]], [[name#section]] or [[name|label]], or any of them after a "!".
+type wikilink struct {
+	ast.BaseInline
+	target Span
+}
+
+func (*wikilink) Kind() ast.NodeKind { return kindWikilink }
+
+func (w *wikilink) Dump(source []byte, level int) { ast.DumpHelper(w, source, level, nil, nil) }
+
+type wikilinkParser struct{}
+
+func (wikilinkParser) Trigger() []byte { return []byte{'[', '!'} }
+
+// Parse wants a letter or digit first, which leaves out the shell's [[ -f x ]]
+// and a regular expression's [[:alpha:]].
+func (wikilinkParser) Parse(_ ast.Node, block text.Reader, _ parser.Context) ast.Node {
+	line, segment := block.PeekLine()
+	opener := "[["
+	if line[0] == '!' {
+		opener = "![["
+	}
+	rest, opened := bytes.CutPrefix(line[:min(len(line), longestLink)], []byte(opener))
+	if first, _ := utf8.DecodeRune(rest); !opened || !isWordRune(first) {
+		return nil
+	}
+	inside, after, closed := bytes.Cut(rest, []byte("]]"))
+	if !closed || bytes.ContainsAny(inside, "[]`") || bytes.HasPrefix(after, []byte("(")) {
+		return nil
+	}
+	block.Advance(len(opener) + len(inside) + len("]]"))
+	if end := bytes.IndexAny(inside, "#|"); end >= 0 {
+		inside = inside[:end]
+	}
+	start := segment.Start + len(opener)
+	return &wikilink{target: Span{start, start + len(bytes.TrimRight(inside, ` \`))}}
+}
+
+// A spacedLinkParser reads [Title](my lesson.md). Markdown wants that space escaped, but
+// people and agents write it raw, and read it as a link.
+type spacedLinkParser struct{}
+
+func (spacedLinkParser) Trigger() []byte { return []byte{'['} }
+
+func (spacedLinkParser) Parse(_ ast.Node, block text.Reader, _ parser.Context) ast.Node {
+	line, _ := block.PeekLine()
+	title, rest, _ := bytes.Cut(line[1:min(len(line), longestLink)], []byte("]("))
+	end := bytes.Index(rest, []byte(".md)"))
+	if end < 0 {
+		end = bytes.Index(rest, []byte(".md#"))
+	}
+	if end < 0 {
+		return nil
+	}
+	name, closer := rest[:end], bytes.IndexByte(rest[end:], ')')
+	if closer < 0 || !bytes.Contains(bytes.TrimLeft(name, " "), []byte(" ")) || bytes.ContainsAny(name, "[]<\"`") || bytes.ContainsAny(title, "[]") ||
+		bytes.Count(name, []byte("(")) != bytes.Count(name, []byte(")")) {
+		return nil
+	}
+	block.Advance(len("[](") + len(title) + end + closer + len(")"))
+	link := ast.NewLink()
+	link.Destination = rest[:end+closer]
+	return link
+}
+
+// ErrTooIntricate means that a body would take too long to parse as Markdown.
+var ErrTooIntricate = errors.New("has too many lines, brackets or nested markers to parse as Markdown; break it up")
+
+// parseBudget is about a fifth of a second of the parser's work, in bytes looked at.
+const parseBudget = 200e6
+
+// maxNodes bounds the parser's memory, at some 700 bytes a node. The largest index
+// that is read has about half as many.
+const maxNodes = 200_000
+
+// tooIntricate estimates the parser's work, which is quadratic in two things: how
+// deep a line is nested, and the length of a paragraph that is full of openers.
+func tooIntricate(source []byte) bool {
+	if nodes(source) > maxNodes || nestingWork(source) > parseBudget {
+		return true
+	}
+	if inlineWork(source) <= parseBudget { // even as one paragraph
+		return false
+	}
+	work := 0.0
+	blocks := parser.NewParser(parser.WithBlockParsers(parser.DefaultBlockParsers()...)).Parse(text.NewReader(source))
+	_ = ast.Walk(blocks, func(node ast.Node, entering bool) (ast.WalkStatus, error) {
+		if entering && node.Type() == ast.TypeBlock && !node.IsRaw() && node.Lines().Len() > 0 {
+			work += inlineWork(node.Lines().Value(source))
+		}
+		return ast.WalkContinue, nil
+	})
+	return work > parseBudget
+}
+
+// nodes estimates the size of the syntax tree.
+func nodes(source []byte) int {
+	count := func(mark string) int { return bytes.Count(source, []byte(mark)) }
+	return count("\n") + count("[") + count("<") + count(">") + count("- ") + count("`")/2
+}
+
+func inlineWork(paragraph []byte) float64 {
+	openers := bytes.Count(paragraph, []byte("[")) + bytes.Count(paragraph, []byte("<")) + bytes.Count(paragraph, []byte("```"))
+	return float64(openers) * float64(len(paragraph))
+}
+
+func nestingWork(source []byte) (work float64) {
+	const perOpenLevel = 100 // the cost of keeping one list or quote open over one line
+	deepest := 0
+	for line := range bytes.Lines(source) {
+		prefix := line[:len(line)-len(bytes.TrimLeft(line, " \t>-*+0123456789.)"))]
+		if len(bytes.TrimSpace(prefix)) > 0 {
+			levels := bytes.Count(prefix, []byte(" ")) + 2*bytes.Count(prefix, []byte("\t")) + bytes.Count(prefix, []byte(">"))
+			deepest = max(deepest, levels)
+			work += float64(levels) * float64(len(line))
+		}
+		work += float64(deepest) * perOpenLevel
+	}
+	return work
 }

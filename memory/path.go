@@ -1,14 +1,17 @@
 package memory
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"memo/internal/git"
+	"memo/internal/pathglob"
 )
 
 // Abs returns the system's path for a path in the store.
@@ -89,4 +92,119 @@ func (s *Store) Path(typed string) string {
 func (s *Store) IsFolder(path string) bool {
 	info, err := os.Stat(s.Abs(path))
 	return err == nil && info.IsDir()
+}
+
+// Holds reports whether a path lies in one of the roots, whatever kind of file it names.
+func (s *Store) Holds(file string) bool {
+	return slices.ContainsFunc(s.Roots, func(root *Root) bool { return strings.HasPrefix(file, root.Path+"/") })
+}
+
+// GlobFromTop checks a glob, and respells it from the top of the repository if it was plainly
+// typed from elsewhere: it is absolute, begins with ./ or ../, or begins with a path that is
+// only in the user's folder. Any other, and one that leads outside, stays as typed.
+func (s *Store) GlobFromTop(typed string) (string, error) {
+	if err := RefuseSecret(typed, "the glob", "write * in its place"); err != nil {
+		return "", err
+	}
+	typed = filepath.ToSlash(typed)
+	if err := pathglob.Check(typed); err != nil {
+		return "", Refuse("%q %w", typed, err)
+	}
+	glob := strings.TrimPrefix(typed, "!")
+	first, _, nested := strings.Cut(glob, "/")
+	exists := func(dir, name string) bool {
+		_, err := os.Lstat(filepath.Join(dir, name))
+		return err == nil
+	}
+	// In a repository at /app, the glob /app/models may well start at the top.
+	absolute := filepath.IsAbs(glob) && !exists(s.Top, pathglob.Base(glob))
+	fromHere := first == "." || first == ".." || first != "" && nested && exists(s.Dir, first) && !exists(s.Top, first)
+	if !absolute && !fromHere {
+		return typed, nil
+	}
+	inside := s.Path(glob)
+	switch {
+	case !filepath.IsLocal(inside):
+		return typed, nil
+	case inside == ".":
+	case strings.HasSuffix(glob, "/"):
+		inside = pathglob.Anchor(inside + "/")
+	default:
+		inside = pathglob.Anchor(inside)
+	}
+	return strings.TrimSuffix(typed, glob) + inside, nil
+}
+
+// ErrTooLarge means that a file is over MaxFileSize.
+var ErrTooLarge = errors.New("is over the limit of 4 MB; split it or move it out of memory")
+
+// Lesson reads a listed file as a lesson.
+func (s *Store) Lesson(file File) (*Lesson, error) {
+	d, err := s.Document(file)
+	if err != nil {
+		return nil, err
+	}
+	return NewLesson(d), nil
+}
+
+// Document reads a listed file.
+func (s *Store) Document(file File) (*Document, error) {
+	raw, err := s.Bytes(file)
+	if err != nil {
+		return nil, err
+	}
+	return Decode(file.Path(), raw)
+}
+
+// Bytes returns the content of a listed file as it is on disk.
+func (s *Store) Bytes(file File) ([]byte, error) {
+	return readFile(file.Path(), s.Abs(file.Path()), MaxFileSize)
+}
+
+// Read reads any Markdown file in the repository or a root. It fails with
+// ErrOutside for one that lies elsewhere.
+func (s *Store) Read(path string) (*Document, error) {
+	raw, err := s.ReadBytes(path)
+	if err != nil {
+		return nil, err
+	}
+	return Decode(path, raw)
+}
+
+// ReadBytes is Read without the decoding. On success the result is not nil.
+func (s *Store) ReadBytes(path string) ([]byte, error) { return s.ReadUpTo(path, MaxFileSize) }
+
+// ReadUpTo is ReadBytes with another size past which it fails with ErrTooLarge.
+func (s *Store) ReadUpTo(path string, limit int) ([]byte, error) {
+	abs, err := s.Resolve(path)
+	if err != nil {
+		return nil, err
+	}
+	if info, err := os.Stat(abs); err == nil && !info.Mode().IsRegular() { // opening a pipe would hang
+		return nil, fmt.Errorf("%s is not a regular file", path)
+	}
+	return readFile(path, abs, limit)
+}
+
+func readFile(path, abs string, limit int) (raw []byte, err error) {
+	defer func() {
+		if failed, ok := errors.AsType[*fs.PathError](err); ok {
+			err = fmt.Errorf("%s cannot be read: %w", path, failed.Err)
+		}
+	}()
+	file, err := os.Open(abs)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	info, err := file.Stat()
+	if err != nil {
+		return nil, err
+	}
+	if info.Size() > int64(limit) {
+		return nil, fmt.Errorf("%s %w", path, ErrTooLarge)
+	}
+	content := bytes.NewBuffer(make([]byte, 0, info.Size()+bytes.MinRead))
+	_, err = content.ReadFrom(file)
+	return content.Bytes(), err
 }

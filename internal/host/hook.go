@@ -44,7 +44,7 @@ func (h *hook) answer(ctx context.Context) (answer, error) {
 	if store == nil {
 		return answer{}, openErr
 	}
-	h.Workspace, h.conversation = &workspace.Workspace{Store: store}, openConversation(cache.Of(store), h.event)
+	h.Workspace, h.conversation = workspace.On(store), openConversation(cache.Of(store), h.event)
 	a, err := h.inform(ctx)
 	return a, errors.Join(openErr, err)
 }

@@ -1,14 +1,18 @@
 package txn
 
 import (
+	"context"
 	"os"
+	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
 
 	"memo/index"
 	"memo/internal/cache"
 	"memo/internal/git"
 	"memo/memory"
+	"memo/memory/history"
 	"memo/memory/stamp"
 )
 
@@ -112,4 +116,50 @@ func (tx *Tx) reconcileOne(folder *memory.Folder, lessons index.Lessons, options
 		return report, nil
 	}
 	return report, tx.Files.Write(after.Document)
+}
+
+// EarlierDescriptions returns, by path, the one-line descriptions that lessons have
+// had. Without them, hooks are taken for hand-written and stay, so a failure is safe.
+func EarlierDescriptions(ctx context.Context, store *memory.Store, listing *memory.Listing) map[string][]string {
+	earlier := snapshotDescriptions(ctx, store, listing)
+	if git.Of(store) == nil {
+		return earlier
+	}
+	var roots []string
+	for _, root := range store.Roots {
+		if !filepath.IsAbs(root.Path) {
+			roots = append(roots, root.Path)
+		}
+	}
+	if len(roots) == 0 {
+		return earlier
+	}
+	changes, _ := git.Of(store).DiffsMatching(ctx, "^[[:space:]]*description:", roots)
+	for _, change := range changes {
+		for _, line := range change.Added {
+			if strings.HasPrefix(strings.ToLower(strings.TrimSpace(line.Text)), "description:") {
+				earlier[change.Path] = append(earlier[change.Path], memory.NewDocument("", "---\n"+line.Text+"\n---\n").Field("description").Value)
+			}
+		}
+	}
+	return earlier
+}
+
+// snapshotDescriptions returns, by path, the descriptions that lessons have had
+// in history; none if it cannot be read.
+func snapshotDescriptions(ctx context.Context, store *memory.Store, listing *memory.Listing) map[string][]string {
+	var lessons []string
+	for file := range memory.Lessons(listing.Active()) {
+		lessons = append(lessons, file.Path())
+	}
+	descriptions := map[string][]string{}
+	saved, _ := history.SavedVersions(ctx, store, lessons)
+	for lesson, versions := range saved {
+		for _, version := range versions {
+			if doc, err := memory.Decode(lesson, version.Content); err == nil {
+				descriptions[lesson] = append(descriptions[lesson], memory.NewLesson(doc).Description)
+			}
+		}
+	}
+	return descriptions
 }

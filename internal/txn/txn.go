@@ -50,8 +50,8 @@ type Tx struct {
 	unlisted map[string]string
 	// symlinks has, by path, the target of each new file that is to be a symbolic link.
 	symlinks map[string]string
-	// afterwards, if set, runs once the changes are on disk.
-	afterwards func()
+	// written has the lessons to vet once they are on disk.
+	written []*memory.Lesson
 }
 
 // On starts a transaction on the store as it was just listed.

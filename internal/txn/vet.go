@@ -10,6 +10,9 @@ import (
 	"memo/memory"
 )
 
+// Vet has a lesson checked once it is on disk.
+func (tx *Tx) Vet(lesson *memory.Lesson) { tx.written = append(tx.written, lesson) }
+
 // vet warns at once of what its writer would otherwise learn from the commit gate, or
 // never. Lint runs only for a text that looks suspect, so a plain write does not pay for it.
 func vet(ctx context.Context, store *memory.Store, lesson *memory.Lesson) {
@@ -52,9 +55,4 @@ func warnOfFindings(ctx context.Context, store *memory.Store, path string, rules
 			store.Warnf("%s:%d: %s: %s [%s]; %s", f.Path, f.Line, f.Severity, f.Message, f.Rule, f.Help)
 		}
 	}
-}
-
-// Vet has a lesson checked once it is on disk.
-func (tx *Tx) Vet(lesson *memory.Lesson) {
-	tx.afterwards = func() { vet(tx.Ctx, tx.Store, lesson) }
 }

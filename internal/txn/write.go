@@ -6,8 +6,11 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path"
+	"strings"
 	"time"
 
+	"memo/internal/git"
 	"memo/internal/secret"
 	"memo/memory"
 	"memo/memory/history"
@@ -49,8 +52,8 @@ func Write(ctx context.Context, store *memory.Store, summary string, plan func(*
 		op.Changed = append(op.Changed, change.Path)
 	}
 	hideLocal(ctx, store, op.Changed)
-	if tx.afterwards != nil {
-		tx.afterwards()
+	for _, lesson := range tx.written {
+		vet(ctx, store, lesson)
 	}
 	return op, nil
 }
@@ -68,4 +71,63 @@ func (tx *Tx) refuseEmptied(changes []memory.Change) error {
 		}
 	}
 	return nil
+}
+
+// refuseLeftOut refuses changes to a folder that a sparse checkout shows only in
+// part or not at all. A file made there would replace the committed one unseen,
+// and an index would lose the entries of lessons that merely seem to be gone.
+func refuseLeftOut(ctx context.Context, store *memory.Store, changes []memory.Change) error {
+	if git.Of(store) == nil {
+		return nil
+	}
+	leftOut, _ := git.Of(store).LeftOut(ctx) // without git, the disk is all there is to go by
+	for _, file := range leftOut {
+		if !memory.IsMarkdown(file) {
+			continue
+		}
+		for _, change := range changes {
+			if folder := path.Dir(change.Path); strings.HasPrefix(file, folder+"/") {
+				return memory.Refuse("this sparse checkout leaves out %s; bring its folder in with git sparse-checkout add %q", file, folder)
+			}
+		}
+	}
+	return nil
+}
+
+// withHistory calls use with history open for writing.
+func withHistory(ctx context.Context, store *memory.Store, use func(*history.History) error) error {
+	h, err := history.Open(ctx, history.Options{Store: store})
+	if err != nil {
+		return err
+	}
+	defer h.Close()
+	return use(h)
+}
+
+// Snapshot records in history what has changed by hand since the last entry, if
+// anything has.
+// Those of the written files that are private are kept out of git.
+func Snapshot(ctx context.Context, store *memory.Store, written ...string) error {
+	unlock, err := store.Lock(ctx)
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	hideLocal(ctx, store, written)
+	return withHistory(ctx, store, func(h *history.History) error { return h.Snapshot(store.Scan()) })
+}
+
+// Audit records a decision, with its secrets masked, and returns the entry's ID.
+// It changes no file of the store, and must not be called during a write.
+func Audit(ctx context.Context, store *memory.Store, summary string, audit history.Audit) (id string, err error) {
+	masked := audit
+	masked.Proposal, masked.Reason, masked.Reasons = secret.Mask(audit.Proposal), secret.Mask(audit.Reason), []string{}
+	for _, reason := range audit.Reasons {
+		masked.Reasons = append(masked.Reasons, secret.Mask(reason))
+	}
+	err = withHistory(ctx, store, func(h *history.History) error {
+		id, err = h.Audit(secret.Mask(summary), masked)
+		return err
+	})
+	return id, err
 }

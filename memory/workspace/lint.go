@@ -2,8 +2,13 @@ package workspace
 
 import (
 	"context"
+	"path/filepath"
+	"slices"
 
+	"memo/internal/git"
+	"memo/internal/txn"
 	"memo/lint"
+	"memo/memory"
 )
 
 // Lint checks memory, and the other Markdown that settings or options name.
@@ -21,4 +26,93 @@ func (w *Workspace) LintPath(typed string) string {
 		}
 	}
 	return path
+}
+
+// Fixed is the outcome of mending findings.
+type Fixed struct {
+	memory.Outcome
+	Mended  []lint.Finding
+	Changes []memory.Change
+	Left    *lint.Report // the findings that remain
+}
+
+// PreviewFix is Fix that writes nothing.
+func (w *Workspace) PreviewFix(ctx context.Context, options lint.Options) (fixed Fixed, err error) {
+	_, _, err = txn.Draft(ctx, w.Store, "", func(tx *txn.Tx) error { return w.fix(tx, options, &fixed) })
+	return fixed, err
+}
+
+// Fix mends the findings that can be mended without changing what a file means,
+// as one step in history. It edits the work tree, also for staged findings, and
+// never stages anything. With nothing to mend, it takes no lock.
+func (w *Workspace) Fix(ctx context.Context, options lint.Options) (fixed Fixed, err error) {
+	if fixed.Left, err = w.Lint(ctx, options); err != nil || fixed.Left.Fixable() == 0 {
+		return fixed, err
+	}
+	fixed.Outcome, err = txn.Write(ctx, w.Store, "lint --fix", func(tx *txn.Tx) error { return w.fix(tx, options, &fixed) })
+	return fixed, err
+}
+
+// Unstaged returns those files of a staged run whose text in the work tree git would
+// not commit: the mended ones, and those that hold an error or could mend one.
+func (w *Workspace) Unstaged(ctx context.Context, fixed Fixed) []string {
+	files := slices.Clone(fixed.Changed)
+	for _, f := range fixed.Left.Findings {
+		if f.Severity == lint.Error {
+			files = append(files, f.Path, f.ListIn)
+		}
+	}
+	files = slices.DeleteFunc(files, func(file string) bool { return !filepath.IsLocal(file) })
+	if git.Of(w.Store) == nil || len(files) == 0 {
+		return nil
+	}
+	// One git call for all of them: a pathspec for each could outgrow the command line.
+	unstaged, _ := git.Of(w.Store).Unstaged(ctx, ".") // only a hint is lost
+	return slices.DeleteFunc(unstaged, func(file string) bool { return !slices.Contains(files, file) })
+}
+
+// fixRounds bounds the mending of what an earlier fix overlapped or brought to
+// light, such as a renamed path in a description that first needed quotes.
+const fixRounds = 5
+
+func (w *Workspace) fix(tx *txn.Tx, options lint.Options, fixed *Fixed) (err error) {
+	var staged *lint.Report
+	if options.Staged {
+		if staged, err = w.Lint(tx.Ctx, options); err != nil {
+			return err
+		}
+		// Edits fit a file that is on disk as it is staged. In any other, and for an
+		// index entry that may be there already, the same faults are found again on disk.
+		edits := slices.DeleteFunc(slices.Clone(staged.Findings), func(f lint.Finding) bool { return f.ListIn != "" || !tx.Files.Exists(f.Path) })
+		if fixed.Mended, err = tx.ApplyFixes(edits); err != nil {
+			return err
+		}
+		options.Staged, options.Paths = false, nil
+	}
+	for round := 0; ; round++ {
+		fixed.Changes = tx.Files.Changes()
+		options.Draft = fixed.Changes
+		if fixed.Left, err = w.Lint(tx.Ctx, options); err != nil {
+			return err
+		}
+		findings := fixed.Left.Findings
+		if staged != nil {
+			findings, _ = lint.Among(findings, staged.Findings)
+		}
+		if round == fixRounds {
+			break
+		}
+		mended, err := tx.ApplyFixes(findings)
+		if err != nil {
+			return err
+		}
+		if fixed.Mended = append(fixed.Mended, mended...); len(mended) == 0 {
+			break
+		}
+	}
+	if staged != nil {
+		_, staged.Findings = lint.Among(staged.Findings, fixed.Mended)
+		fixed.Left = staged
+	}
+	return nil
 }

@@ -25,10 +25,16 @@ func Open(ctx context.Context, dir string, options memory.Options) (*Workspace, 
 	if err != nil {
 		return nil, err
 	}
+	return On(store), nil
+}
+
+// On returns the workspace of a store that is open. If that has a local root, which an agent may
+// have made, it has git ignore it.
+func On(store *memory.Store) *Workspace {
 	if slices.ContainsFunc(store.Roots, func(root *memory.Root) bool { return memory.IsLocal(root.Path + "/") }) {
 		store.HideLocalRoots()
 	}
-	return &Workspace{store}, nil
+	return &Workspace{store}
 }
 
 // Search ranks lessons and index notes by the words of a query.
