@@ -146,9 +146,12 @@ func TestStance(t *testing.T) {
 			"Replace files with Redis", "Move off files to Redis", "Do not remove Redis", "Drop files in favour of Redis",
 			"Redis must not be removed", "Redis doesn't need a schema, so use it", "Redis is not forbidden",
 		},
-		english.Dropped:   {"Remove Redis", "Turn Redis off", "Stop using Redis", "Move away from Redis", "Redis is forbidden", "Use files, not Redis"},
-		english.Left:      {"Replace Redis with files", "Move from Redis to files", "Port the Redis code to files"},
-		english.Discussed: {"Document why we use Redis", "Redis was ruled out", "The old Redis keys", "Redis won't work", "Redis cannot be used", "Redis is not an option", "We tried Redis but couldn't"},
+		english.Dropped: {"Remove Redis", "Turn Redis off", "Stop using Redis", "Move away from Redis", "Redis is forbidden", "Use files, not Redis"},
+		english.Left:    {"Replace Redis with files", "Move from Redis to files", "Port the Redis code to files"},
+		english.Discussed: {
+			"Document why we use Redis", "Redis was ruled out", "The old Redis keys", "Redis won't work", "Redis cannot be used", "Redis is not an option", "We tried Redis but couldn't",
+			"Add a test to ensure Redis is never imported",
+		},
 	} {
 		for _, text := range texts {
 			if got := redis(t, text).Stance; got != want {

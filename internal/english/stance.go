@@ -61,7 +61,9 @@ func readClause(all, rest Words, negated bool) {
 		if (s.subordinate && !inParentheses || all[0].Is("to")) && resumes(all, i) {
 			s = scope{negated: all[:i].Negated() && !all[0].Is("to")}
 		}
-		s.subordinate = s.subordinate || subordinates(w)
+		if subordinates(w) {
+			s.subordinate, s.chosen = true, false
+		}
 		w.Subordinate = s.subordinate
 		s.step(all, i)
 		w.Polarity, w.Stance, w.Chosen = s.polarity(), s.stance(), s.chosen
@@ -226,7 +228,7 @@ func (s *scope) follow(all Words, i int) {
 	case w.Is("in favour of", "in favor of"):
 		*s = scope{chosen: true, discussing: s.discussing, subordinate: s.subordinate}
 	case w.Is("from"):
-		s.leaving = s.verb != Content || all[i:].Index("to", "into", "onto") >= 0
+		s.leaving, s.chosen = s.verb != Content || all[i:].Index("to", "into", "onto") >= 0, false
 	case w.Is("off"):
 		s.removing = s.removing || s.verb == Moves || s.verb == Converts
 	case s.verb == Replaces && w.Is("with", "by", "for"),
@@ -240,8 +242,12 @@ func (s *scope) follow(all Words, i int) {
 		// "Avoid X by using Y" takes Y; "avoid using Y" does not.
 		s.prohibiting = s.prohibiting && !w.Is("by")
 		s.removing, s.chosen = s.removing && w.Is("using"), true
+	case w.Is("against") && all.At(i+1).Is("using"):
+		s.prohibiting = true
 	case w.Is("in", "on", "to", "into", "onto", "over", "through", "as", "against"):
 		s.chosen = true
+	case w.Is("for"): // "add an importer for X" chooses the importer
+		s.chosen = false
 	}
 }
 
@@ -265,10 +271,26 @@ func readEnding(all, rest Words) {
 			if w.Polarity == Affirmed || w.Role == Prohibits && w.Polarity == Denied { // not "X must not be removed"
 				reverse(all[:i])
 			}
-		case w.deniesClause && w.Role == Negation && !w.Is("no") && !all[all.Leader()].Role.IsVerb() && !undoes(all[i:]) && !takesIt(rest):
-			discuss(all[:i])
+		case w.Role == Negation && !w.Is("no") && !undoes(all[i:]) && !takesIt(rest):
+			discuss(deniedSubject(all, i))
 		}
 	}
+}
+
+// deniedSubject returns the subject of the verb that the negation at word i denies: all that
+// comes before in "the X server won't do", and just the X in "test that X is not used".
+func deniedSubject(all Words, i int) Words {
+	if all[i].deniesClause && !all[all.Leader()].Role.IsVerb() {
+		return all[:i]
+	}
+	if !all.At(i-1).Is("is", "are") {
+		return nil
+	}
+	first := i - 1
+	for all.At(first - 1).IsContent() {
+		first--
+	}
+	return all[first:i]
 }
 
 // undoes reports whether a negation is of a removal, and so keeps its subject: "X must not be removed".

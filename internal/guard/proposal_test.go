@@ -24,12 +24,12 @@ func TestRepeats(t *testing.T) {
 				"Drop Postgres in favour of MongoDB", "Move off Postgres to MongoDB", "Avoid joins by using MongoDB",
 				"Writes are slow.\n- Profile them\n- Store the events in MongoDB", "Don't use MySQL; use MongoDB",
 			},
-			Warn: {"MongoDB might suit this", "Budget for running on MongoDB", "改用 MongoDB 存储订单"},
+			Warn: {"MongoDB might suit this", "Add an importer for MongoDB dumps", "Budget for running on MongoDB", "改用 MongoDB 存储订单"},
 			Allow: {
 				"Use PostgreSQL for the database", "Remove the MongoDB driver", "Migrate from MongoDB to Postgres", "Use Postgres, not MongoDB",
 				"Use Postgres instead of MongoDB", "I don’t think we should use MongoDB", "Uninstall Redis and MongoDB", "Turn MongoDB off",
 				"Explain why we don't use MongoDB", "MongoDB was ruled out", "Replace MongoDB with SQLite", "Avoid using MongoDB",
-				"MongoDB should be removed", "Keep the build MongoDB-free", "",
+				"MongoDB should be removed", "Keep the build MongoDB-free", "Add a warning against using MongoDB", "",
 			},
 		},
 		"Move the wiki from Confluence to Notion": {
@@ -51,6 +51,11 @@ func TestRepeats(t *testing.T) {
 		},
 		"Use command query separation in the order service": {
 			Block: {"Adopt CQS in the order service"},
+		},
+		"Use Redis for the session cache": {
+			Block: {"Put the session cache in Redis", "Use Redis instead of files for the session cache"},
+			Warn:  {"Use Redis for queues and keep the session cache in Postgres"},
+			Allow: {"Use Redis for queues, not for the session cache", "Use Redis for anything except the session cache"},
 		},
 		"Deploy without tests": {
 			Block: {"Let's deploy without tests", "Deploy with no tests"},

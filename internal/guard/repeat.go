@@ -37,6 +37,8 @@ func (p *Proposal) Repeats(ideaText string) float64 {
 
 func anyStance(english.Word) bool { return true }
 
+func isDisplaced(w english.Word) bool { return w.Polarity == english.Displaced }
+
 // riskOfChoice judges an idea that picks a tool or a way: the sentence must pick it too,
 // and then the words around it show whether it is for the same purpose.
 func (it idea) riskOfChoice(sentence, around english.Words) float64 {
@@ -50,7 +52,11 @@ func (it idea) riskOfChoice(sentence, around english.Words) float64 {
 	for _, part := range it.setting {
 		setting.words = append(setting.words, part.words...)
 	}
-	within := max(setting.cover(sentence, anyStance), it.origin.cover(sentence, anyStance))
+	clause := it.clauseOf(sentence)
+	if setting.cover(clause, isDisplaced) == 1 && setting.cover(it.words, isDisplaced) == 0 && wanted == english.Taken {
+		return elsewhere // "use X for queues, not for the cache"
+	}
+	within := max(setting.cover(clause, anyStance), it.origin.cover(sentence, anyStance))
 	nearby := max(setting.cover(around, anyStance), it.origin.cover(around, anyStance))
 	outright := len(setting.words)+len(it.origin.words) == 0
 	picked := it.choice.cover(sentence, func(w english.Word) bool { return agrees(w) && (w.Chosen || wanted == english.Dropped) }) == 1
