@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"hash/maphash"
 	"iter"
-	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -31,8 +30,10 @@ type RenameMatcher struct {
 func (m RenameMatcher) Match() map[string]string {
 	p := pairing{to: map[string]string{}, from: map[string]string{}}
 	p.pairIdentical(m.Removed, m.Added)
-	unproven := p.unproven(m.Removed)
+	proven, unproven := p.provenMoves(m.Removed)
 	removed, added := p.unpaired(m.Removed, m.Added)
+	p.followFolders(proven, removed, withUniqueNames(added)) // which spares reading most of a moved tree
+	removed, added = p.unpaired(removed, added)
 	var neighbours []Entry
 	if len(removed) == 0 || len(added) == 0 {
 		removed, added = nil, nil
@@ -56,7 +57,12 @@ func (m RenameMatcher) Match() map[string]string {
 		})
 	}
 	p.pairSimilar(index.candidates(removed, added))
-	p.followFolders(p.unpaired(m.Removed, m.Added))
+	var moves []move
+	for from, to := range p.to {
+		moves = append(moves, moveOf(from, to))
+	}
+	removed, added = p.unpaired(m.Removed, m.Added)
+	p.followFolders(moves, removed, added)
 	return p.to
 }
 
@@ -97,17 +103,24 @@ func (p pairing) pairIdentical(removed, added []Entry) {
 	}
 }
 
-// unproven returns the paired files that could be nothing but boilerplate. Where different
-// contents made the same move, a folder moved, and its files need not be read.
-func (p pairing) unproven(removed []Entry) []Entry {
-	paired := slices.DeleteFunc(slices.Clone(removed), func(e Entry) bool { return p.to[e.Path] == "" })
-	seen, proven := map[move]string{}, map[move]bool{}
-	for _, file := range paired {
-		m := moveOf(file.Path, p.to[file.Path])
-		proven[m] = proven[m] || seen[m] != "" && seen[m] != file.Blob
-		seen[m] = file.Blob
+// provenMoves sorts the files that were paired for being identical. Where different contents made
+// the same move, a folder moved and nothing need be read. Any other could be mere boilerplate.
+func (p pairing) provenMoves(removed []Entry) (proven []move, unproven []Entry) {
+	byMove := map[move][]Entry{}
+	for _, file := range removed {
+		if to := p.to[file.Path]; to != "" {
+			m := moveOf(file.Path, to)
+			byMove[m] = append(byMove[m], file)
+		}
 	}
-	return slices.DeleteFunc(paired, func(e Entry) bool { return proven[moveOf(e.Path, p.to[e.Path])] })
+	for m, files := range byMove {
+		if slices.ContainsFunc(files, func(e Entry) bool { return e.Blob != files[0].Blob }) {
+			proven = append(proven, slices.Repeat([]move{m}, len(files))...)
+		} else {
+			unproven = append(unproven, files...)
+		}
+	}
+	return proven, unproven
 }
 
 // A move is a rename without the end that both paths share: src/ to lib/ for src/a/b.go to lib/a/b.go.
@@ -121,11 +134,20 @@ func moveOf(from, to string) move {
 	return move{from, to}
 }
 
-// followFolders pairs the files that kept their names while most of their folder moved.
-func (p pairing) followFolders(removed, added []Entry) {
+func withUniqueNames(files []Entry) []Entry {
+	count := map[string]int{}
+	for _, file := range files {
+		count[path.Base(file.Path)]++
+	}
+	return slices.DeleteFunc(slices.Clone(files), func(e Entry) bool { return count[path.Base(e.Path)] > 1 })
+}
+
+// followFolders pairs the files that kept their names and went where most of the
+// moves from their folder did.
+func (p pairing) followFolders(moves []move, removed, added []Entry) {
+	slices.SortFunc(moves, func(a, b move) int { return cmp.Compare(a.to, b.to) }) // to settle ties
 	votes, destination := map[move]int{}, map[string]move{}
-	for _, from := range slices.Sorted(maps.Keys(p.to)) {
-		m := moveOf(from, p.to[from])
+	for _, m := range moves {
 		if votes[m]++; votes[m] > votes[destination[m.from]] {
 			destination[m.from] = m
 		}
@@ -285,6 +307,8 @@ func isBoilerplate(file string, data []byte) bool {
 // come in pieces, so that an edit to a paragraph does not cost all of it.
 func ownText(file string, data []byte) iter.Seq[[]byte] {
 	const pieceSize, minValueWords = 64, 3
+	const maxCompared = 128 << 10 // what is longer is data, and its start tells it as well
+	data = data[:min(len(data), maxCompared)]
 	isProse := slices.Contains([]string{".md", ".mdc", ".mdx", ".markdown", ".rst", ".adoc", ".txt"}, strings.ToLower(path.Ext(file)))
 	return func(yield func([]byte) bool) {
 		var closer string // of the block that is being left out
@@ -316,25 +340,31 @@ func ownText(file string, data []byte) iter.Seq[[]byte] {
 	}
 }
 
-// opensBoilerplate reports whether a line is a comment or an import in one of the common
-// languages, and what closes it if it goes on.
-func opensBoilerplate(line []byte) (opens bool, closer string) {
-	for _, block := range [...][2]string{
+// The marks of comments and imports in the common languages.
+var (
+	blockMarks = [...][2]string{
 		{"/*", "*/"}, {"<!--", "-->"}, {`"""`, `"""`}, {"'''", "'''"}, {"(* ", "*)"}, {"(**", "*)"}, {"{-", "-}"}, {"--[[", "]]"},
 		{"<#", "#>"}, {"{#", "#}"}, {"{{/*", "*/"}, {"<%--", "--%>"}, {"=begin", "=end"}, {"import (", ")"}, {"import {", "}"},
-	} {
-		if rest, found := bytes.CutPrefix(line, []byte(block[0])); found {
-			if bytes.Contains(rest, []byte(block[1])) {
+	}
+	lineMarks = [...]string{
+		"//", "# ", "#\t", "##", "#!", "-- ", ";", "% ", "%%", "! ", "' ", `" `, "REM ", "::", "<?",
+		"package ", "import ", "from ", "#include", "use ", "using ", "require ",
+	}
+)
+
+// opensBoilerplate reports whether a line is a comment or an import, and what closes it if it goes on.
+func opensBoilerplate(line []byte) (opens bool, closer string) {
+	startsWith := func(mark string) bool { return line[0] == mark[0] && bytes.HasPrefix(line, []byte(mark)) }
+	for _, block := range &blockMarks {
+		if startsWith(block[0]) {
+			if bytes.Contains(line[len(block[0]):], []byte(block[1])) {
 				return true, ""
 			}
 			return true, block[1]
 		}
 	}
-	for _, mark := range [...]string{
-		"//", "# ", "#\t", "##", "#!", "-- ", ";", "% ", "%%", "! ", "' ", `" `, "REM ", "::", "<?",
-		"package ", "import ", "from ", "#include", "use ", "using ", "require ",
-	} {
-		if bytes.HasPrefix(line, []byte(mark)) {
+	for _, mark := range &lineMarks {
+		if startsWith(mark) {
 			return true, ""
 		}
 	}
