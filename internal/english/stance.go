@@ -293,9 +293,9 @@ func deniedSubject(all Words, i int) Words {
 	return all[first:i]
 }
 
-// undoes reports whether a negation is of a removal, and so keeps its subject: "X must not be removed".
+// undoes reports whether a negation is of a removal or a ban, and so keeps its subject: "X must not be removed".
 func undoes(all Words) bool {
-	return slices.ContainsFunc(all, func(w Word) bool { return w.Role == Removes })
+	return slices.ContainsFunc(all, func(w Word) bool { return w.Role == Removes || w.Role == Prohibits })
 }
 
 // takesIt reports whether the rest of a sentence adopts the subject after all: "X needs no server, so use it".
