@@ -170,7 +170,7 @@ func (r *reader) runInner(call Call, inner []string, in input) string {
 	}
 	posixShell, onInput := isShell && dialect == POSIX, len(inner) == 0 || among(inner[0], "- /dev/stdin")
 	switch {
-	case call.Args[0] == "command" && call.Has("-v", "-V"), posixShell && call.Has("-n"):
+	case call.Args[0] == "command" && call.Has("-v", "-V"), posixShell && call.Has("-n", "--version", "--help"):
 		return "" // these only look
 	case onInput && (isShell || among(call.Args[0], "source ssh su sudo wsl")), posixShell && call.Has("-s"):
 		return r.script(in.text, dialect, input{})
@@ -195,7 +195,11 @@ func (c Call) prints(in input) string {
 		}
 		return strings.ReplaceAll(strings.Join(args, " "), `\n`, "\n") + "\n"
 	case c.Args[0] == "printf":
-		return strings.ReplaceAll(strings.Join(args, "\n"), `\n`, "\n") + "\n"
+		format, values := strings.Join(args[:min(1, len(args))], ""), args[min(1, len(args)):]
+		for ; len(values) > 0 && strings.Contains(format, "%s"); values = values[1:] {
+			format = strings.Replace(format, "%s", values[0], 1)
+		}
+		return strings.ReplaceAll(strings.Join(append([]string{format}, values...), "\n"), `\n`, "\n") + "\n"
 	case among(c.Args[0], "cat tee"):
 		return in.text
 	case c.Args[0] == "pwd" || c.Has("--show-toplevel"): // a lesson's paths may start at either

@@ -114,3 +114,12 @@ func unescape(literal string, quoted bool) string {
 	}
 	return strings.NewReplacer(`\\`, `\`, `\`, "").Replace(literal)
 }
+
+// Quote returns text as one word of a command line that is given as advice.
+func Quote(text string) string {
+	quoted, err := syntax.Quote(text, syntax.LangPOSIX)
+	if err != nil {
+		return "NAME"
+	}
+	return quoted
+}
