@@ -2,12 +2,18 @@ package cli
 
 import (
 	"errors"
+	"fmt"
 	"math"
 	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
 )
+
+// A usageError is a mistake in the arguments.
+type usageError struct{ error }
+
+func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
 
 // unlimited is the most arguments of a command that takes a list.
 const unlimited = math.MaxInt
@@ -47,12 +53,21 @@ func needFlag(name, value, purpose string) error {
 	return nil
 }
 
-// eitherFlag refuses two flags that exclude each other.
-func eitherFlag(cmd *cobra.Command, one, other string) error {
-	if cmd.Flags().Changed(one) && cmd.Flags().Changed(other) {
-		return usagef("--%s and --%s do not go together", one, other)
+// flagNeeded is needFlag as a check of the arguments.
+func flagNeeded(name, purpose string) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, _ []string) error {
+		return needFlag(name, cmd.Flag(name).Value.String(), purpose)
 	}
-	return nil
+}
+
+// eitherFlag refuses two flags that exclude each other.
+func eitherFlag(one, other string) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, _ []string) error {
+		if cmd.Flags().Changed(one) && cmd.Flags().Changed(other) {
+			return usagef("--%s and --%s do not go together", one, other)
+		}
+		return nil
+	}
 }
 
 // explainFlag adds to an error in the flags what was probably meant.

@@ -14,9 +14,8 @@ import (
 func (a *app) installCommand() *cobra.Command {
 	var local, dryRun bool
 	cmd := &cobra.Command{
-		Use:     "install [HOST...]",
-		GroupID: groupSetup,
-		Short:   "Connect coding agents, or git's commit hook",
+		Use:   "install [HOST...]",
+		Short: "Connect coding agents, or git's commit hook",
 		Long: `Give each agent memo's hooks, its MCP server, a short block in the instruction file
 and a skill. Existing files are added to, and everything else in them stays as it is.
 
@@ -58,9 +57,8 @@ The host git runs memo lint --staged before each commit.`,
 func (a *app) uninstallCommand() *cobra.Command {
 	var dryRun bool
 	cmd := &cobra.Command{
-		Use:     "uninstall [HOST...]",
-		GroupID: groupSetup,
-		Short:   "Take out what install put in",
+		Use:   "uninstall [HOST...]",
+		Short: "Take out what install put in",
 		Long: `Remove memo from the named hosts, or with none, from all of them and from git's hook.
 Lessons stay, and so does whatever another installed host still uses.`,
 		Example: `  memo uninstall

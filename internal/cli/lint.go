@@ -34,9 +34,8 @@ func (a *app) lintCommand() *cobra.Command {
 		return a.lint(cmd.Context(), w, flags)
 	})
 	cmd := &cobra.Command{
-		Use:     "lint [PATH...]",
-		GroupID: groupUpkeep,
-		Short:   "Find lessons that have rotted or do not belong",
+		Use:   "lint [PATH...]",
+		Short: "Find lessons that have rotted or do not belong",
 		Long: `Check memory against the code and its history. A PATH limits the check to that lesson, file or
 folder, and may be any Markdown, such as CLAUDE.md.
 
@@ -51,6 +50,8 @@ Exit status: 0 no errors, 1 errors (with --strict, warnings too), 3 could not ru
   memo lint --fix
   memo lint CLAUDE.md docs/
   memo lint --explain dead-path`,
+		Args:              eitherFlag("staged", "since"),
+		ValidArgsFunction: cobra.FixedCompletions(nil, cobra.ShellCompDirectiveDefault),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			switch {
 			case !slices.Contains(lintFormats(), flags.format):
@@ -59,9 +60,6 @@ Exit status: 0 no errors, 1 errors (with --strict, warnings too), 3 could not ru
 				return usagef("--json and --format %s do not go together", flags.format)
 			case cmd.Flags().Changed("since") && flags.Since == "":
 				return usagef("--since needs a revision, such as origin/main")
-			}
-			if err := eitherFlag(cmd, "staged", "since"); err != nil {
-				return err
 			}
 			a.json = a.json || flags.format == "json"
 			if flags.listRules || cmd.Flags().Changed("explain") {
@@ -92,7 +90,7 @@ func (a *app) lint(ctx context.Context, w *workspace.Workspace, flags lintFlags)
 	var err error
 	switch {
 	case flags.diff:
-		fixed, err = w.PreviewFix(ctx, flags.Options)
+		return a.previewFixes(w.PreviewFix(ctx, flags.Options))
 	case flags.fix:
 		fixed, err = w.Fix(ctx, flags.Options)
 	default:
@@ -100,9 +98,6 @@ func (a *app) lint(ctx context.Context, w *workspace.Workspace, flags lintFlags)
 	}
 	if err != nil {
 		return err
-	}
-	if flags.diff {
-		return a.previewFixes(fixed)
 	}
 	if err := a.printFindings(fixed.Left, flags); err != nil {
 		return err
@@ -114,10 +109,11 @@ func (a *app) lint(ctx context.Context, w *workspace.Workspace, flags lintFlags)
 	if flags.fix {
 		a.noteFixes(fixed, flags.Staged, unstaged)
 	}
-	a.noteUnstaged(unstaged)
-	if fixed.Left.Count(lint.Error) > 0 || flags.strict && fixed.Left.Count(lint.Warning) > 0 {
-		return exitFindings
+	if len(unstaged) > 0 { // somebody has mended a finding and forgotten to stage the result
+		a.notef("These changes are not staged; git add them before you commit:\n")
+		a.noteEach(unstaged, "")
 	}
+	a.exitIf(fixed.Left.Count(lint.Error) > 0 || flags.strict && fixed.Left.Count(lint.Warning) > 0, exitFindings)
 	return nil
 }
 
@@ -138,7 +134,7 @@ func (a *app) printFindings(found *lint.Report, flags lintFlags) error {
 		}
 		return nil
 	}
-	options := report.TextOptions{Color: a.colourful(), FixCommand: a.advice("memo lint --fix")}
+	options := report.TextOptions{Color: a.colour, FixCommand: a.advice("memo lint --fix")}
 	if flags.Staged {
 		options.FixCommand = a.advice("memo lint --staged --fix")
 	} else if flags.Overview() {
@@ -148,29 +144,15 @@ func (a *app) printFindings(found *lint.Report, flags lintFlags) error {
 }
 
 func (a *app) noteFixes(fixed workspace.Fixed, staged bool, unstaged []string) {
-	if len(fixed.Changed) == 0 && staged && fixed.Left.Fixable() > 0 {
+	switch {
+	case len(fixed.Changed) > 0:
+		a.notef("Mended %s in %s; memo undo takes it back.\n", plain.Count(len(fixed.Mended), "finding"), plain.Count(len(fixed.Changed), "file"))
+		listedNext := func(path string) bool { return slices.Contains(unstaged, path) }
+		a.noteEach(slices.DeleteFunc(slices.Clone(fixed.Changed), listedNext), "")
+	case staged && fixed.Left.Fixable() > 0:
 		a.notef("Nothing to mend: the work tree does not have these faults; git add what mends them.\n")
-		return
-	}
-	if len(fixed.Changed) == 0 {
+	default:
 		a.notef("Nothing to mend.\n")
-		return
-	}
-	a.notef("Mended %s in %s; memo undo takes it back.\n", plain.Count(len(fixed.Mended), "finding"), plain.Count(len(fixed.Changed), "file"))
-	for _, path := range fixed.Changed {
-		if !slices.Contains(unstaged, path) { // those are listed next
-			a.notef("  %s\n", path)
-		}
-	}
-}
-
-// noteUnstaged is for whoever has mended a finding and forgotten to stage the result.
-func (a *app) noteUnstaged(paths []string) {
-	if len(paths) > 0 {
-		a.notef("These changes are not staged; git add them before you commit:\n")
-	}
-	for _, path := range paths {
-		a.notef("  %s\n", path)
 	}
 }
 
@@ -181,25 +163,23 @@ type fileDiff struct {
 }
 
 // previewFixes exits with 1 if there is anything to mend, as diff does.
-func (a *app) previewFixes(fixed workspace.Fixed) error {
+func (a *app) previewFixes(fixed workspace.Fixed, err error) error {
 	diffs := []fileDiff{}
 	for _, change := range fixed.Changes {
 		diffs = append(diffs, fileDiff{change.Path, workspace.Diff(change)})
 	}
-	err := a.report(map[string][]fileDiff{"changes": diffs}, func() {
+	err = a.finish(map[string][]fileDiff{"changes": diffs}, err, func() {
 		for _, file := range diffs {
 			a.printf("%s", lines(file.Diff))
 		}
 	})
-	if err != nil {
-		return err
-	}
-	if len(diffs) == 0 {
+	if err == nil && len(diffs) == 0 {
 		a.notef("Nothing to mend.\n")
-		return nil
+	} else if err == nil {
+		a.status = exitFindings
+		a.notef("--fix would mend %s in %s.\n", plain.Count(len(fixed.Mended), "finding"), plain.Count(len(diffs), "file"))
 	}
-	a.notef("--fix would mend %s in %s.\n", plain.Count(len(fixed.Mended), "finding"), plain.Count(len(diffs), "file"))
-	return exitFindings
+	return err
 }
 
 // describeRules answers --rules and --explain, which need no store.

@@ -5,9 +5,10 @@ import (
 	"io"
 	"os"
 	"strings"
+	"sync"
+	"time"
 
 	"golang.org/x/term"
-
 	"mvdan.cc/sh/v3/syntax"
 
 	"memo/internal/plain"
@@ -31,25 +32,28 @@ func (a *app) notef(format string, args ...any) {
 	a.fprintf(a.Stderr, format, args)
 }
 
-func (a *app) fprintf(w io.Writer, format string, args []any) {
-	fmt.Fprintf(w, withDir(format, strings.ReplaceAll(a.only, "%", "%%")), safe(args)...)
+// noteEach notes an indented list, with a remark after each item.
+func (a *app) noteEach(items []string, remark string) {
+	for _, item := range items {
+		a.notef("  %s%s\n", item, remark)
+	}
 }
 
-func safe(args []any) []any {
-	made := make([]any, len(args))
+func (a *app) fprintf(w io.Writer, format string, args []any) {
+	safe := make([]any, len(args))
 	for i, arg := range args {
 		switch arg := arg.(type) {
 		case string:
-			made[i] = plain.Line(arg)
+			safe[i] = plain.Line(arg)
 		case lines:
-			made[i] = plain.Text(string(arg))
+			safe[i] = plain.Text(string(arg))
 		case error:
-			made[i] = plain.Line(arg.Error())
+			safe[i] = plain.Line(arg.Error())
 		default:
-			made[i] = arg
+			safe[i] = arg
 		}
 	}
-	return made
+	fmt.Fprintf(w, withDir(format, strings.ReplaceAll(a.only, "%", "%%")), safe...)
 }
 
 // flush writes out what is buffered and leaves the terminal clear for a prompt or
@@ -94,17 +98,10 @@ const (
 
 // paint makes one line of text safe, and gives it a style where colour is wanted.
 func (a *app) paint(s style, text string) styled {
-	if text = plain.Line(text); a.colourful() {
+	if text = plain.Line(text); a.colour {
 		text = "\x1b[" + string(s) + "m" + text + "\x1b[0m"
 	}
 	return styled(text)
-}
-
-func (a *app) colourful() bool {
-	if a.colour == nil {
-		a.colour = new(isTerminal(a.Stdout) && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb")
-	}
-	return *a.colour
 }
 
 // interactive reports whether a person is there to be asked.
@@ -167,4 +164,52 @@ func withDir(text, dir string) string {
 		text = strings.ReplaceAll(text, "memo "+verb, "memo --dir "+plain.Line(quoted)+" "+verb)
 	}
 	return text
+}
+
+// showProgress puts a spinner with the elapsed time on a terminal, once the work
+// has taken a second and until there is anything else to show.
+func (a *app) showProgress(label string) {
+	if a.stopProgress != nil || !isTerminal(a.Stderr) || os.Getenv("TERM") == "dumb" {
+		return
+	}
+	stop, stopped := make(chan struct{}), make(chan struct{})
+	a.stopProgress = sync.OnceFunc(func() {
+		close(stop)
+		<-stopped
+	})
+	go func() {
+		defer close(stopped)
+		const spinner, clearLine = `|/-\`, "\r\x1b[K"
+		start, wait := time.Now(), time.Second
+		for frame := 0; ; frame++ {
+			select {
+			case <-time.After(wait):
+				fmt.Fprintf(a.Stderr, "%s%c %s: working, %.0f s", clearLine, spinner[frame%len(spinner)], label, time.Since(start).Seconds())
+				wait = 120 * time.Millisecond
+			case <-stop:
+				if frame > 0 {
+					fmt.Fprint(a.Stderr, clearLine)
+				}
+				return
+			}
+		}
+	}()
+}
+
+func (a *app) hideProgress() {
+	if a.stopProgress != nil {
+		a.stopProgress()
+		a.stopProgress = nil
+	}
+}
+
+// afterProgress is a stream that clears the spinner before anything is written to it.
+type afterProgress struct {
+	app    *app
+	stream io.Writer
+}
+
+func (w *afterProgress) Write(p []byte) (int, error) {
+	w.app.hideProgress()
+	return w.stream.Write(p)
 }

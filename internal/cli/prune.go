@@ -20,16 +20,15 @@ import (
 type pruneOptions struct {
 	prune.Request
 	apply, interactive, publish bool
-	planFile, as                string
+	planFile                    string
 	reasons                     []string
 }
 
 func (a *app) pruneCommand() *cobra.Command {
 	var o pruneOptions
 	cmd := &cobra.Command{
-		Use:     "prune [LESSON...]",
-		GroupID: groupUpkeep,
-		Short:   "Plan what to clear out, with evidence, and apply what you choose",
+		Use:   "prune [LESSON...]",
+		Short: "Plan what to clear out, with evidence, and apply what you choose",
 		Long: `Print a ranked plan of lessons to delete, merge, archive, fix, edit, confirm or promote to
 shared, each with its evidence. Nothing changes without --apply or --interactive.
 
@@ -44,7 +43,7 @@ A prune is one step in history: memo undo returns every byte.`,
   memo prune --apply --reason status-note
   memo prune --apply --as archive reviewer/old-build-flags
   memo prune --json > plan.json && $EDITOR plan.json && memo prune --apply --plan plan.json`,
-		ValidArgsFunction: a.completeLessons,
+		ValidArgsFunction: a.completeLessons(),
 		RunE: a.inWorkspace(func(cmd *cobra.Command, w *workspace.Workspace, args []string) error {
 			o.Refs = args
 			return a.prune(cmd.Context(), w, o)
@@ -55,7 +54,7 @@ A prune is one step in history: memo undo returns every byte.`,
 	flags.BoolVarP(&o.interactive, "interactive", "i", false, "review the plan with one key for each decision")
 	flags.BoolVar(&o.Fit, "fit", false, "plan just enough to get each index under its cap")
 	flags.StringSliceVar(&o.reasons, "reason", nil, "only steps with this `reason`: "+strings.Join(names(prune.Reasons()), ", "))
-	flags.StringVar(&o.as, "as", "", "give the chosen lessons this `action` instead: delete, archive, promote or confirm")
+	flags.StringVar((*string)(&o.As), "as", "", "give the chosen lessons this `action` instead: delete, archive, promote or confirm")
 	flags.StringVar(&o.planFile, "plan", "", "with --apply, take the steps from this edited --json `file` (- for standard input)")
 	flags.BoolVar(&o.publish, "publish", false, "allow a merge from a private root into one that git tracks")
 	a.agentFlag(cmd, &o.Agent, "only this agent's lessons")
@@ -87,7 +86,7 @@ func (o *pruneOptions) check() error {
 			return usagef("no reason %q; choose from %s", reason, strings.Join(names(prune.Reasons()), ", "))
 		}
 	}
-	switch o.As = prune.Action(o.as); {
+	switch {
 	case o.As != "" && !slices.Contains(overrides(), o.As):
 		return usagef("--as takes %s", strings.Join(names(overrides()), ", "))
 	case o.As != "" && !o.chooses():

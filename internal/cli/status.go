@@ -29,15 +29,13 @@ type overview struct {
 
 func (a *app) statusCommand() *cobra.Command {
 	return &cobra.Command{
-		Use:     "status",
-		GroupID: groupSetup,
-		Short:   "Show the state of memory on one screen",
+		Use:   "status",
+		Short: "Show the state of memory on one screen",
 		Long: `Show, for each agent, its lessons, how full its index is, the tokens that it pays at the
 start of every task (its index and the shared one) and lint's findings. Then what is
 uncommitted, what is installed, the last hook error and the next command worth running.`,
-		Example:           "  memo status\n  memo status --json",
-		Args:              onlyFlags,
-		ValidArgsFunction: cobra.NoFileCompletions,
+		Example: "  memo status\n  memo status --json",
+		Args:    onlyFlags,
 		RunE: a.inWorkspace(func(cmd *cobra.Command, w *workspace.Workspace, _ []string) error {
 			status, err := w.Status(cmd.Context())
 			if err != nil {

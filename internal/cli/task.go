@@ -1,7 +1,9 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -12,9 +14,8 @@ import (
 
 func (a *app) taskCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:     "task",
-		GroupID: groupGuard,
-		Short:   "Keep a task's state across resets, and show that it is done",
+		Use:   "task",
+		Short: "Keep a task's state across resets, and show that it is done",
 		Long: `Keep the state of the work in hand in .memo/task.md, where it outlives an agent's context.
 Each work tree has at most one open task. Only memo task verify runs anything.`,
 		Example: `  memo task start "Rate-limit the API" --criterion "No schema changes" --test "go test ./..."
@@ -31,9 +32,6 @@ Each work tree has at most one open task. Only memo task verify runs anything.`,
 		a.taskVerifyCommand(), a.taskEvidenceCommand(), a.taskFinishCommand(), a.taskHandoffCommand(), a.taskResumeCommand(),
 		a.taskLedgerCommand(),
 	)
-	for _, sub := range cmd.Commands() {
-		sub.ValidArgsFunction = cobra.NoFileCompletions
-	}
 	return cmd
 }
 
@@ -42,13 +40,7 @@ func (a *app) taskChange(label string, change func(cmd *cobra.Command, w *worksp
 	return a.inWorkspace(func(cmd *cobra.Command, w *workspace.Workspace, args []string) error {
 		text := asText(args)
 		t, err := change(cmd, w, text)
-		if err != nil {
-			return err
-		}
-		if text == "" {
-			text = t.Goal
-		}
-		return a.report(t, func() { a.printf("%s: %s\n", a.paint(bold, label), text) })
+		return a.finish(t, err, func() { a.printf("%s: %s\n", a.paint(bold, label), cmp.Or(text, t.Goal)) })
 	})
 }
 
@@ -187,11 +179,8 @@ func (a *app) taskRuleCommand() *cobra.Command {
 		Use:     "rule RULING --cost TEXT",
 		Short:   "Record a question that was settled, and the cost if wrong",
 		Example: `  memo task rule "Limit by API key, not address" --cost "One noisy key starves its team"`,
-		Args:    someText("the ruling"),
+		Args:    cobra.MatchAll(someText("the ruling"), flagNeeded("cost", "what it costs if the ruling is wrong")),
 		RunE: a.taskChange("Ruled", func(_ *cobra.Command, w *workspace.Workspace, ruling string) (*task.Task, error) {
-			if err := needFlag("cost", cost, "what it costs if the ruling is wrong"); err != nil {
-				return nil, err
-			}
 			return tasks(w).Note(task.Ruling{Text: ruling, Cost: cost}.Entry())
 		}),
 	}
@@ -200,3 +189,65 @@ func (a *app) taskRuleCommand() *cobra.Command {
 }
 
 func tasks(w *workspace.Workspace) task.Tracker { return guard.New(w.Store).Tasks }
+
+func (a *app) taskHandoffCommand() *cobra.Command {
+	var next string
+	cmd := &cobra.Command{
+		Use:     "handoff [WORK IN FLIGHT]",
+		Short:   "End a cycle and write a checkpoint for the next",
+		Long:    "End a cycle of work and write .memo/handoff.md: at most 150 lines and about 2,000 tokens.",
+		Example: `  memo task handoff "The refill is written but not tested" --next "Test the refill"`,
+		RunE: a.inWorkspace(func(cmd *cobra.Command, w *workspace.Workspace, args []string) error {
+			out, err := tasks(w).HandOff(cmd.Context(), asText(args), strings.TrimSpace(next))
+			return a.finish(out, err, func() {
+				a.printf("Wrote %s\n", a.paint(bold, out.Path))
+				if out.Next == "" && !out.Verifier.Complete {
+					a.notef("It names no next action; memo task next ACTION tells memo task resume.\n")
+				}
+			})
+		}),
+	}
+	cmd.Flags().StringVar(&next, "next", "", "the next `action`")
+	return cmd
+}
+
+func (a *app) taskResumeCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "resume",
+		Short: "Pick the task up again, checked against git",
+		Long: `Print the checkpoint, name each way in which git now differs from it, and answer continue or stop.
+It stops after two handoffs without progress on one item, three on any, or 25 cycles with idle ones
+counted twice, and when no task is open.
+
+Exit status: 0 continue, 2 stop.`,
+		Example: `  while memo task resume > brief.md; do my-agent brief.md; done`,
+		Args:    onlyFlags,
+		RunE: a.inWorkspace(func(cmd *cobra.Command, w *workspace.Workspace, _ []string) error {
+			resumed, err := tasks(w).Resume(cmd.Context())
+			a.exitIf(resumed.Decision != task.Continue, exitBlocked)
+			return a.finish(resumed, err, func() { a.printResumed(resumed) })
+		}),
+	}
+}
+
+func (a *app) printResumed(resumed task.Resumed) {
+	if resumed.Progress != nil {
+		a.printf("%s\n", lines(resumed.Checkpoint))
+	}
+	if n := len(resumed.Mismatches); n > 0 {
+		const shown = 20
+		a.printf("## Mismatches\n\n")
+		for _, mismatch := range resumed.Mismatches[:min(n, shown)] {
+			a.printf("- %s\n", mismatch)
+		}
+		if n > shown {
+			a.printf("- and %d more; --json lists them all\n", n-shown)
+		}
+		a.printf("\n")
+	}
+	if resumed.Decision == task.Stop {
+		a.printf("%s: %s\n", a.paint(red, resumed.Decision), resumed.Reason)
+	} else {
+		a.printf("%s\n", a.paint(green, resumed.Decision))
+	}
+}

@@ -3,21 +3,13 @@ package cli
 import (
 	"os"
 	"os/signal"
+	"strings"
 	"syscall"
 
 	"github.com/spf13/cobra"
 
-	"memo/internal/guard"
 	"memo/memory/workspace"
 )
-
-// allowIf is the decision of a command that either lets work go on or does not.
-func allowIf(ok bool) guard.Decision {
-	if ok {
-		return guard.Allow
-	}
-	return guard.Block
-}
 
 func (a *app) taskVerifyCommand() *cobra.Command {
 	return &cobra.Command{
@@ -34,10 +26,8 @@ Exit status: 2 until every check passes.`,
 			ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 			defer stop()
 			list, err := tasks(w).Verify(ctx)
-			if err != nil {
-				return err
-			}
-			return a.reportDecision(allowIf(list.Complete), list, func() { a.printf("%s", lines(list.String())) })
+			a.exitIf(!list.Complete, exitBlocked)
+			return a.finish(list, err, func() { a.printf("%s", lines(list.String())) })
 		}),
 	}
 }
@@ -87,14 +77,12 @@ Exit status: 2 if it has not.`,
   memo task finish --abandon --reason "The gateway will do this"`,
 		Args: onlyFlags,
 		RunE: a.inWorkspace(func(cmd *cobra.Command, w *workspace.Workspace, _ []string) error {
-			if reason = asText([]string{reason}); abandon != (reason != "") {
+			if reason = strings.TrimSpace(reason); abandon != (reason != "") {
 				return usagef("--abandon and --reason go together: say why the task ends unverified")
 			}
 			ended, err := tasks(w).Finish(cmd.Context(), reason)
-			if err != nil {
-				return err
-			}
-			return a.reportDecision(allowIf(ended.Finished), ended, func() {
+			a.exitIf(!ended.Finished, exitBlocked)
+			return a.finish(ended, err, func() {
 				switch {
 				case !ended.Finished:
 					a.printf("%s", lines(ended.String()))

@@ -5,6 +5,7 @@ import (
 
 	"memo/internal/guard"
 	"memo/internal/task"
+	"memo/memory"
 	"memo/memory/workspace"
 )
 
@@ -23,10 +24,8 @@ Exit status: 1 at two failures alike, 2 at four.`,
 		Example: `  memo task attempt "Raised the timeout" --failure "TestBurst: deadline exceeded"
   go test ./... 2>&1 | memo task attempt "Locked the bucket" --failure -
   memo task attempt --passed`,
+		Args: eitherFlag("failure", "passed"),
 		RunE: a.inWorkspace(func(cmd *cobra.Command, w *workspace.Workspace, args []string) (err error) {
-			if err := eitherFlag(cmd, "failure", "passed"); err != nil {
-				return err
-			}
 			if attempt.Fix = asText(args); passed {
 				if _, err := tasks(w).Note(task.Passed(attempt.Command)); err != nil {
 					return err
@@ -34,7 +33,7 @@ Exit status: 1 at two failures alike, 2 at four.`,
 				return a.reportLoops(guard.New(w.Store).Loops())
 			}
 			if attempt.Failure == "-" {
-				if attempt.Failure, err = a.readOutput("-"); err != nil {
+				if attempt.Failure, err = a.read("-", task.ReadOutput); err != nil {
 					return err
 				}
 			}
@@ -67,10 +66,7 @@ func (a *app) taskLoopsCommand() *cobra.Command {
 }
 
 func (a *app) reportLoops(verdict guard.Verdict, err error) error {
-	if err != nil {
-		return err
-	}
-	return a.reportVerdict(verdict, func() {
+	return a.reportDecision(verdict.Decision, verdict, err, func() {
 		if verdict.Decision == guard.Allow {
 			a.printf("No loop.\n")
 		} else {
@@ -91,16 +87,60 @@ Exit status: 0 ON_TASK, 1 POSSIBLE_DRIFT or HIGH_DRIFT; 2 for HIGH_DRIFT if guar
   memo task drift`,
 		RunE: a.inWorkspace(func(cmd *cobra.Command, w *workspace.Workspace, args []string) error {
 			result, err := guard.New(w.Store).Drift(cmd.Context(), asText(args))
-			if err != nil {
-				return err
-			}
 			decision := guard.New(w.Store).DriftDecision(result)
-			return a.reportDecision(decision, result, func() {
+			return a.reportDecision(decision, result, err, func() {
 				a.printf("%s (score %.2f)\n", a.paintDecision(decision, string(result.Level)), result.Score)
 				for _, evidence := range result.Evidence {
 					a.printf("  %s\n", evidence)
 				}
 			})
 		}),
+	}
+}
+
+func (a *app) taskLedgerCommand() *cobra.Command {
+	var run task.AgentRun
+	cmd := &cobra.Command{
+		Use:   "ledger [ROLE --tokens N]",
+		Short: "Record an agent's run, and total the runs by role",
+		Long: `Record what a run of an agent cost and found, and total all runs in this work tree by role. A reviewer
+is marked when each of its last two runs gave under 1.0 findings that changed code in 100,000 tokens.`,
+		Example: `  memo task ledger reviewer --tokens 84000 --changed 2 --refuted 1
+  memo task ledger`,
+		RunE: a.inWorkspace(func(cmd *cobra.Command, w *workspace.Workspace, args []string) error {
+			if run.Role = asText(args); run != (task.AgentRun{}) {
+				if memory.Slug(run.Role) == "" || run.Tokens <= 0 || run.Changed < 0 || run.Refuted < 0 {
+					return usagef("a run needs a role and --tokens above 0, and no count below 0")
+				}
+				if err := tasks(w).RecordRun(cmd.Context(), run); err != nil {
+					return err
+				}
+			}
+			totals, err := tasks(w).Ledger()
+			return a.finish(map[string][]task.RoleTotal{"roles": totals}, err, func() { a.printLedger(totals) })
+		}),
+	}
+	cmd.Flags().IntVar(&run.Tokens, "tokens", 0, "the tokens that the run used")
+	cmd.Flags().IntVar(&run.Changed, "changed", 0, "its findings that changed code")
+	cmd.Flags().IntVar(&run.Refuted, "refuted", 0, "its findings that proved wrong")
+	return cmd
+}
+
+func (a *app) printLedger(totals []task.RoleTotal) {
+	if len(totals) == 0 {
+		a.notef("No runs are recorded.\n")
+		return
+	}
+	width := len("role")
+	for _, total := range totals {
+		width = max(width, len(total.Role))
+	}
+	a.printf("%-*s  runs      tokens  changed  refuted  per 100k\n", width, "role")
+	for _, t := range totals {
+		a.printf("%-*s  %4d  %10d  %7d  %7d  %8.2f", width, t.Role, t.Runs, t.Tokens, t.Changed, t.Refuted, t.Yield)
+		if t.Marked {
+			a.printf("  %s", a.paint(yellow, "under 1.0 twice running"))
+		}
+		a.printf("\n")
 	}
 }

@@ -15,9 +15,8 @@ func (a *app) checkCommand() *cobra.Command {
 		reason           string
 	)
 	cmd := &cobra.Command{
-		Use:     "check PROPOSAL | --staged",
-		GroupID: groupGuard,
-		Short:   "Ask whether a plan repeats a mistake",
+		Use:   "check PROPOSAL | --staged",
+		Short: "Ask whether a plan repeats a mistake",
 		Long: `Hold a proposal against rejected ideas, stale assumptions, denied commands and the open task:
 work already done, drift and loops. A proposal of - is read from standard input. With --staged,
 hold the lines that the next commit adds against the patterns of lessons.
@@ -28,7 +27,6 @@ Exit status: 0 ALLOW, 1 WARN, 2 BLOCK.`,
 		Example: `  memo check "Use MongoDB for the database"
   memo check "Use MongoDB for the import" --override --reason "A one-off script"
   memo check --staged`,
-		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: a.inWorkspace(func(cmd *cobra.Command, w *workspace.Workspace, args []string) (err error) {
 			proposal := asText(args)
 			switch reason = strings.TrimSpace(reason); {
@@ -45,10 +43,7 @@ Exit status: 0 ALLOW, 1 WARN, 2 BLOCK.`,
 				return a.checkStaged(cmd, w, reason)
 			}
 			verdict, err := guard.New(w.Store).Check(cmd.Context(), proposal, reason)
-			if err != nil {
-				return err
-			}
-			return a.reportVerdict(verdict, func() { a.printVerdict(verdict) })
+			return a.reportDecision(verdict.Decision, verdict, err, func() { a.printVerdict(verdict) })
 		}),
 	}
 	cmd.Flags().BoolVar(&staged, "staged", false, "check the lines that the next commit adds")
@@ -60,10 +55,7 @@ Exit status: 0 ALLOW, 1 WARN, 2 BLOCK.`,
 // checkStaged is silent when there is nothing to say, since it runs at every commit.
 func (a *app) checkStaged(cmd *cobra.Command, w *workspace.Workspace, override string) error {
 	verdict, err := guard.New(w.Store).CheckStaged(cmd.Context(), override)
-	if err != nil {
-		return err
-	}
-	return a.reportVerdict(verdict, func() {
+	return a.reportDecision(verdict.Decision, verdict, err, func() {
 		if len(verdict.Reasons) > 0 {
 			a.printVerdict(verdict)
 		}
@@ -83,21 +75,11 @@ func (a *app) printVerdict(verdict guard.Verdict) {
 	}
 }
 
-// reportVerdict prints a verdict and ends with the status of its decision.
-func (a *app) reportVerdict(verdict guard.Verdict, text func()) error {
-	return a.reportDecision(verdict.Decision, verdict, text)
-}
-
-func (a *app) reportDecision(decision guard.Decision, result any, text func()) error {
-	switch err := a.report(result, text); {
-	case err != nil:
-		return err
-	case decision == guard.Warn:
-		return exitFindings
-	case decision == guard.Block:
-		return exitBlocked
-	}
-	return nil
+// reportDecision is finish for a command whose exit status is a decision.
+func (a *app) reportDecision(decision guard.Decision, result any, err error, text func()) error {
+	a.exitIf(decision == guard.Warn, exitFindings)
+	a.exitIf(decision == guard.Block, exitBlocked)
+	return a.finish(result, err, text)
 }
 
 func (a *app) paintDecision(decision guard.Decision, text string) styled {
@@ -108,4 +90,41 @@ func (a *app) paintDecision(decision guard.Decision, text string) styled {
 		return a.paint(yellow, text)
 	}
 	return a.paint(green, text)
+}
+
+func (a *app) rejectCommand() *cobra.Command {
+	var reason, agent string
+	cmd := &cobra.Command{
+		Use:   "reject IDEA --reason TEXT",
+		Short: "Record an idea that was turned down",
+		Long: `Save an idea that was turned down as a lesson, so that memo check stops it from coming back.
+Word it as it was proposed ("Use MongoDB"), not as its refusal.`,
+		Example: `  memo reject "Use MongoDB" --reason "Orders need transactions across tables"`,
+		Args:    cobra.MatchAll(someText("the idea"), flagNeeded("reason", "why the idea was turned down")),
+		RunE: a.inWorkspace(func(cmd *cobra.Command, w *workspace.Workspace, args []string) error {
+			written, err := w.Reject(cmd.Context(), asText(args), reason, defaultAgent(agent))
+			return a.finish(written, err, func() { a.printf("Rejected %s\n", a.paint(bold, written.Ref())) })
+		}),
+	}
+	cmd.Flags().StringVar(&reason, "reason", "", "`why` it was turned down")
+	a.agentFlag(cmd, &agent, "the `agent` whose lesson it is (default $MEMO_AGENT, else shared)")
+	return cmd
+}
+
+func (a *app) reopenCommand() *cobra.Command {
+	var reason string
+	cmd := &cobra.Command{
+		Use:               "reopen LESSON --reason TEXT",
+		Short:             "Lift a rejection",
+		Long:              "Lift a rejection, named as a lesson or by its idea. The lesson becomes a decision that keeps both reasons.",
+		Example:           `  memo reopen use-mongodb --reason "Orders moved to their own service"`,
+		Args:              cobra.MatchAll(someText("the rejection's name"), flagNeeded("reason", "what has changed since the idea was rejected")),
+		ValidArgsFunction: a.completeLessons(),
+		RunE: a.inWorkspace(func(cmd *cobra.Command, w *workspace.Workspace, args []string) error {
+			written, err := w.Reopen(cmd.Context(), asText(args), reason)
+			return a.finish(written, err, func() { a.printf("Reopened %s\n", a.paint(bold, written.Ref())) })
+		}),
+	}
+	cmd.Flags().StringVar(&reason, "reason", "", "`what` has changed")
+	return cmd
 }

@@ -9,13 +9,43 @@ import (
 	"memo/memory/workspace"
 )
 
+func (a *app) initCommand() *cobra.Command {
+	var private bool
+	cmd := &cobra.Command{
+		Use:   "init",
+		Short: "Make an empty store",
+		Long: `Make the folder for lessons at the top of the repository, and nothing in it.
+Memory that is already there needs no init.`,
+		Example: `  memo init
+  memo init --private`,
+		Args: onlyFlags,
+		RunE: a.inWorkspace(func(cmd *cobra.Command, w *workspace.Workspace, _ []string) error {
+			store, err := w.Init(cmd.Context(), private)
+			return a.finish(store, err, func() {
+				state, sharing := "Memory is already in", ""
+				if store.Created {
+					state = "Made"
+				}
+				if store.Private {
+					sharing = ", which git ignores"
+				}
+				a.printf("%s %s%s\n", state, a.paint(bold, store.Root), sharing)
+				if store.Created {
+					a.notef("Next: memo add saves a lesson, and memo install connects your agents.\n")
+				}
+			})
+		}),
+	}
+	cmd.Flags().BoolVar(&private, "private", false, "keep it out of git, through this clone's info/exclude")
+	return cmd
+}
+
 func (a *app) importCommand() *cobra.Command {
 	var request workspace.ImportRequest
 	var yes bool
 	cmd := &cobra.Command{
-		Use:     "import [FOLDER]",
-		GroupID: groupSetup,
-		Short:   "Copy Claude Code's private memory, or any folder, into the store",
+		Use:   "import [FOLDER]",
+		Short: "Copy Claude Code's private memory, or any folder, into the store",
 		Long: `Preview and then copy the lessons of a folder, by default Claude Code's private memory for
 this project. Lessons of type user, any with a secret, and those the store has already
 are left out and named. The folder is not changed, and one memo undo takes the copies back.`,
@@ -26,10 +56,7 @@ are left out and named. The folder is not changed, and one memo undo takes the c
 		RunE: a.inWorkspace(func(cmd *cobra.Command, w *workspace.Workspace, args []string) error {
 			request.From, request.Preview = strings.Join(args, ""), !yes
 			imported, err := w.Import(cmd.Context(), request)
-			if err != nil {
-				return err
-			}
-			if err := a.report(imported, func() { a.printImport(imported) }); err != nil || a.json || len(imported.Lessons) == 0 {
+			if err := a.finish(imported, err, func() { a.printImport(imported) }); err != nil || a.json || len(imported.Lessons) == 0 {
 				return err
 			}
 			if request.Preview {

@@ -9,13 +9,13 @@ import (
 	"github.com/spf13/cobra"
 
 	"memo/internal/host"
+	"memo/internal/mcp"
 )
 
 func (a *app) hookCommand() *cobra.Command {
 	return &cobra.Command{
-		Use:     "hook HOST",
-		GroupID: groupAgents,
-		Short:   "Answer one event of an agent's hooks",
+		Use:   "hook HOST",
+		Short: "Answer one event of an agent's hooks",
 		Long: `Read one hook event from standard input and print the host's reply, if there is
 anything to say. Agents run this; memo install sets it up.
 
@@ -46,4 +46,24 @@ func startInBackground(dir string, args ...string) {
 		cmd.Dir = dir
 		_ = cmd.Start() // if not, the next command that a person runs builds the cache
 	}
+}
+
+func (a *app) mcpCommand() *cobra.Command {
+	var agent string
+	cmd := &cobra.Command{
+		Use:   "mcp",
+		Short: "Serve memory to an agent over MCP",
+		Long: `Serve the tools search, read, save, retire and check over the Model Context Protocol, on
+standard input and output, for the repository around the current folder. An agent's host
+starts this; memo install tells it to.`,
+		Example: `  memo install claude
+  memo mcp --agent reviewer`,
+		Args: onlyFlags,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			server := mcp.Server{Version: a.Version, Workspace: a.options(), Agent: defaultAgent(agent)}
+			return server.Serve(cmd.Context(), a.Stdin, a.Stdout)
+		},
+	}
+	a.agentFlag(cmd, &agent, "save lessons for this `agent` unless a call names another")
+	return cmd
 }

@@ -1,0 +1,162 @@
+package cli
+
+import (
+	"path"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"memo/index"
+	"memo/internal/plain"
+	"memo/memory/workspace"
+)
+
+func (a *app) confirmCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:               "confirm LESSON...",
+		Short:             "Mark lessons as checked and still true today",
+		Long:              "Stamp lessons with today's date as verified. Their age then runs from today.",
+		Example:           "  memo confirm reviewer/retry-needs-jitter",
+		Args:              takes(1, unlimited, "one or more lessons"),
+		ValidArgsFunction: a.completeLessons(),
+		RunE: a.inWorkspace(func(cmd *cobra.Command, w *workspace.Workspace, args []string) error {
+			batch, err := w.Confirm(cmd.Context(), args...)
+			return a.finish(batch, err, func() {
+				for _, ref := range batch.Refs {
+					a.printf("Confirmed %s\n", a.paint(bold, ref))
+				}
+			})
+		}),
+	}
+}
+
+func (a *app) mvCommand() *cobra.Command {
+	var request workspace.MoveRequest
+	cmd := &cobra.Command{
+		Use:   "mv LESSON [AGENT/][NAME]",
+		Short: "Rename a lesson or give it to another agent",
+		Long: `Rename a lesson or move it to another agent. Its index line goes with it, and links to it
+and from it are rewritten. It stays in its root, unless the target is a path in another,
+or --publish takes it out of a private one.
+
+Given two roots, move all that is in the first into the second.`,
+		Example: `  memo mv reviewer/retries retry-needs-jitter
+  memo mv reviewer/retry-needs-jitter shared/
+  memo mv docs/.claude/agent-memory .claude/agent-memory`,
+		Args:              takes(2, 2, "a lesson and its new name or agent"),
+		SuggestFor:        []string{"move", "rename"},
+		ValidArgsFunction: a.completeLessons(),
+		RunE: a.inWorkspace(func(cmd *cobra.Command, w *workspace.Workspace, args []string) error {
+			request.From, request.To = args[0], args[1]
+			if w.Store.RootAt(request.From) != nil {
+				return a.moveRoot(cmd, w, request)
+			}
+			moved, err := w.Move(cmd.Context(), request)
+			return a.finish(moved, err, func() {
+				a.printf("Moved %s to %s%s", request.From, a.paint(bold, moved.Ref()), inRoot(w, moved.Path))
+				if others := len(moved.Changed) - 2; others > 0 {
+					a.printf(", and updated %s", plain.Count(others, "other file"))
+				}
+				a.printf("\n")
+			})
+		}),
+	}
+	cmd.Flags().BoolVar(&request.Publish, "publish", false, "allow a move from a private root into one that git tracks")
+	return cmd
+}
+
+// moveRoot is mv for a whole root, such as a misplaced one.
+func (a *app) moveRoot(cmd *cobra.Command, w *workspace.Workspace, request workspace.MoveRequest) error {
+	moved, err := w.MoveRoot(cmd.Context(), request)
+	return a.finish(moved, err, func() {
+		a.printf("Moved %s from %s to %s\n", plain.Count(moved.Lessons, "lesson"), moved.From, a.paint(bold, moved.To))
+	})
+}
+
+func (a *app) rmCommand() *cobra.Command {
+	var archive bool
+	cmd := &cobra.Command{
+		Use:   "rm LESSON...",
+		Short: "Delete or archive lessons",
+		Long:  "Delete lessons and their index lines. They stay in history, committed or not.",
+		Example: `  memo rm reviewer/pr-52-status
+  memo rm --archive old-build-flags`,
+		Args:              takes(1, unlimited, "one or more lessons"),
+		SuggestFor:        []string{"delete", "remove", "archive", "retire"},
+		ValidArgsFunction: a.completeLessons(),
+		RunE: a.inWorkspace(func(cmd *cobra.Command, w *workspace.Workspace, args []string) error {
+			remove, verb := w.Remove, "Deleted"
+			if archive {
+				remove, verb = w.Archive, "Archived"
+			}
+			batch, err := remove(cmd.Context(), args...)
+			return a.finish(batch, err, func() {
+				for _, ref := range batch.Refs {
+					a.printf("%s %s; memo restore brings it back\n", verb, a.paint(bold, ref))
+				}
+			})
+		}),
+	}
+	cmd.Flags().BoolVar(&archive, "archive", false, "move them to archive/, where search --archived finds them")
+	return cmd
+}
+
+func (a *app) indexCommand() *cobra.Command {
+	var request workspace.IndexRequest
+	cmd := &cobra.Command{
+		Use:   "index",
+		Short: "Make each MEMORY.md list its lessons",
+		Long: `Add the missing entries to each MEMORY.md, drop those whose lesson is gone, and settle merge
+conflicts. Hooks, headings and notes that someone wrote there stay as they are.`,
+		Example: `  memo index
+  memo index --check
+  memo index --rebuild --agent reviewer`,
+		Args: onlyFlags,
+		RunE: a.inWorkspace(func(cmd *cobra.Command, w *workspace.Workspace, _ []string) error {
+			indexed, err := w.Index(cmd.Context(), request)
+			changed := slices.ContainsFunc(indexed.Indexes, func(report index.Report) bool { return report.Changed })
+			a.exitIf(changed && request.Check, exitFindings)
+			return a.finish(indexed, err, func() {
+				for _, report := range indexed.Indexes {
+					a.printIndexReport(report)
+				}
+				if !changed {
+					a.printf("%s up to date\n", plain.Count(len(indexed.Indexes), "index"))
+				} else if request.Check {
+					a.notef("Nothing was changed; memo index makes these changes.\n")
+				}
+			})
+		}),
+	}
+	a.agentFlag(cmd, &request.Agent, "only this `agent`'s index")
+	cmd.Flags().BoolVar(&request.Check, "check", false, "change nothing, and exit 1 if an index is out of date")
+	cmd.Flags().BoolVar(&request.Rebuild, "rebuild", false, "replace every hook with its lesson's description")
+	return cmd
+}
+
+func (a *app) printIndexReport(report index.Report) {
+	if report.Changed {
+		a.printf("%s\n", a.paint(bold, report.Path))
+	}
+	if report.Settled > 0 {
+		a.printf("  settled %s\n", plain.Count(report.Settled, "conflict"))
+	}
+	a.printEntries(a.paint(green, "+"), report.Added)
+	a.printEntries(a.paint(red, "-"), report.Dropped)
+	a.printEntries(a.paint(yellow, "~"), report.Updated)
+	for _, lesson := range report.Repeated {
+		a.notef("memo: %s has different hand-written lines for %s; all stay until you keep one\n", report.Path, path.Base(lesson))
+	}
+	if report.Disputed > 0 {
+		a.notef("memo: both branches wrote notes at the same place in %s; all stay, so read them over\n", report.Path)
+	}
+	if report.Unloaded > 0 {
+		a.notef("memo: %s is over its cap, so %s will not load; memo prune --fit makes room\n", report.Path, plain.Count(report.Unloaded, "entry"))
+	}
+}
+
+func (a *app) printEntries(mark styled, lessons []string) {
+	for _, lesson := range plain.Few(lessons, 20) {
+		a.printf("  %s %s\n", mark, path.Base(lesson))
+	}
+}
