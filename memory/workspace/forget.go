@@ -159,14 +159,21 @@ func (f Forgotten) unlist(file string, raw []byte) []byte {
 		})
 	}
 	var edits []memory.Edit
-	for _, entry := range index.Parse(doc).Entries {
-		if linksToIt(entry.Link) {
-			edits = append(edits, memory.Edit{Start: entry.Lines.Start, End: entry.Lines.End})
+	drop := func(span memory.Span) { // line by line, as Apply skips an edit that overlaps another
+		for at := span.Start; at < span.End; at = edits[len(edits)-1].End {
+			line := doc.WholeLines(memory.Span{Start: at, End: at})
+			edits = append(edits, memory.Edit{Start: line.Start, End: line.End})
 		}
 	}
-	for _, link := range doc.Outline().Links { // in a table, say
-		if lines := doc.WholeLines(link.Target); linksToIt(link) {
-			edits = append(edits, memory.Edit{Start: lines.Start, End: lines.End})
+	for _, entry := range index.Parse(doc).AllEntries() {
+		if linksToIt(entry.Link) {
+			drop(entry.Lines)
+		}
+	}
+	for _, link := range doc.Links() { // in a sentence, say
+		if linksToIt(link) {
+			drop(memory.Span{Start: link.Start, End: link.Start + 1})
+			drop(link.Target)
 		}
 	}
 	return doc.Encode(memory.Apply(doc.Text, edits...))
