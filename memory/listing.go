@@ -172,7 +172,7 @@ func (s *Store) Classify(file string) (File, bool) {
 	return File{Folder: folder, Name: path.Base(file)}, true
 }
 
-// OwnsFile leaves out a README, which describes the folder to people.
+// isMemoryFile leaves out a README, which describes the folder to people.
 func isMemoryFile(name string) bool { return IsMarkdown(name) && !strings.EqualFold(name, "README.md") }
 
 // Owns reports whether a path is memo's own, and so no part of the work.

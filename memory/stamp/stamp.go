@@ -4,6 +4,7 @@ package stamp
 import (
 	"io/fs"
 	"math/bits"
+	"os"
 	"time"
 )
 
@@ -57,6 +58,24 @@ type Info struct {
 	Size    int64
 	ModTime int64 // nanoseconds since 1970
 }
+
+// A Dir is an open directory. It is safe for concurrent calls of Lstat.
+type Dir struct {
+	file   *os.File
+	opened time.Time
+}
+
+// OpenDir opens the directory at path. The caller closes it.
+func OpenDir(path string) (Dir, error) {
+	file, err := os.OpenFile(path, dirFlags, 0)
+	return Dir{file, time.Now()}, err
+}
+
+// Close releases the directory.
+func (d Dir) Close() { _ = d.file.Close() }
+
+// Names lists the directory in no particular order. It can be called once.
+func (d Dir) Names() ([]string, error) { return d.file.Readdirnames(-1) }
 
 // Of stamps the file at path, following symbolic links.
 func Of(path string) Stamp {
