@@ -133,6 +133,20 @@ func TestSnippetShowsWhereTheWordsMeet(t *testing.T) {
 	}
 }
 
+func TestSnippetStartsAtItsSentence(t *testing.T) {
+	filler := strings.Repeat("Nothing of note happens here. ", 5)
+	for text, want := range map[string]string{
+		"**A bold rule.** Take the lock":   "Take the lock",
+		"Wait for it, e.g. with a lock":    "Wait for it, e.g. with a lock",
+		"Steps:\n\n- **Take** the lock":    "**Take** the lock",
+		strings.Repeat("on ", 30) + "lock": "…" + strings.Repeat("on ", 16) + "lock",
+	} {
+		if got := snippet(filler+text, []string{"lock"}); got != want {
+			t.Errorf("snippet of %q is %q, want %q", text, got, want)
+		}
+	}
+}
+
 func FuzzQuery(f *testing.F) {
 	store := workshop(f)
 	listing := store.settled()

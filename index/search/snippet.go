@@ -120,7 +120,8 @@ func mayStem(word []byte, stem string) bool {
 // that is the start of a sentence.
 func opening(text string, offset int) (start int, whole bool) {
 	from := max(0, offset-snippetLead)
-	if at := lastSentence(text[:min(offset+1, len(text))]); at >= from {
+	paragraph := strings.LastIndex(text[:from], "\n\n") + 1 // no sentence reaches back past a blank line
+	if at := paragraph + lastSentence(text[paragraph:min(offset+1, len(text))]); at >= from {
 		return at, true
 	}
 	return from + strings.IndexAny(text[from:offset], " \n") + 1, false
