@@ -151,15 +151,17 @@ func sliceCoder(t reflect.Type) coder {
 			if n == 0 {
 				return
 			}
+			if whole { // numbers need no type to be allocated, which spares many short slices the reflection
+				first := (*byte)(unsafe.Pointer(unsafe.SliceData(make([]uint64, (n*size+7)/8))))
+				copy(unsafe.Slice(first, n*size), d.take(n*size))
+				*(*[]byte)(p) = unsafe.Slice(first, n)
+				return
+			}
 			slice := reflect.NewAt(t, p).Elem()
 			slice.Grow(n)
 			slice.SetLen(n)
-			if first := slice.UnsafePointer(); whole {
-				copy(unsafe.Slice((*byte)(first), n*size), d.take(n*size))
-			} else {
-				for i := range n {
-					item.decode(d, unsafe.Add(first, i*size))
-				}
+			for i, first := 0, slice.UnsafePointer(); i < n; i++ {
+				item.decode(d, unsafe.Add(first, i*size))
 			}
 		},
 	}
