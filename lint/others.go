@@ -123,15 +123,17 @@ func (l *linter) filesIn(ctx context.Context, folders []string) []string {
 	return files
 }
 
-// walk lists the files at or under a path, but for those in folders with certain names.
+// walk lists the files at or under a path, passing over files and folders with certain names.
 func (l *linter) walk(folder string, except ...string) []string {
 	var files []string
 	_ = filepath.WalkDir(l.store.Abs(folder), func(abs string, entry fs.DirEntry, _ error) error {
 		switch {
 		case entry == nil: // what cannot be listed holds nothing to check
-		case !entry.IsDir():
-			files = append(files, l.store.Rel(abs))
-		case slices.Contains(except, entry.Name()):
+		case !slices.Contains(except, entry.Name()):
+			if !entry.IsDir() {
+				files = append(files, l.store.Rel(abs))
+			}
+		case entry.IsDir():
 			return fs.SkipDir
 		}
 		return nil

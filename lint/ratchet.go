@@ -119,22 +119,22 @@ func (p *past) neverAdded(ctx context.Context, root *memory.Root, changes []git.
 func (p *past) view(ctx context.Context, tree analysis.Tree, blobs map[string]string) (*view, error) {
 	store, changed := p.store.Including(slices.Collect(maps.Keys(blobs))), make(map[string]version, len(blobs))
 	var paths, names []string
-	missing := map[string]bool{}
 	for file, blob := range blobs {
 		changed[file] = version{blob: blob}
-		if isDocument := store.Holds(file) || p.isOther(file); blob != "" && (isDocument || isMarkdown(file)) {
-			if paths, names = append(paths, file), append(names, blob); isDocument {
-				missing[file] = true
-			}
+		if blob != "" && (isMarkdown(file) || store.Holds(file) || p.isOther(file)) {
+			paths, names = append(paths, file), append(names, blob)
 		}
 	}
 	err := p.repo.BlobsUpTo(ctx, names, maxScanned, func(i int, data []byte) {
 		changed[paths[i]] = version{names[i], true, slices.Clone(data)}
-		delete(missing, paths[i])
 	})
 	if err != nil {
 		return nil, err
 	}
+	missing := slices.DeleteFunc(paths, func(file string) bool {
+		_, inMemory := store.Classify(file) // as opposed to a submodule there, which has no text
+		return changed[file].loaded || !inMemory && !p.isOther(file)
+	})
 	if len(missing) > 0 {
 		p.doubt("this clone lacks the earlier text of %d changed files, so their findings count as old", len(missing))
 	}
