@@ -8,6 +8,7 @@ import (
 	"memo/internal/compare"
 	"memo/internal/pathglob"
 	"memo/memory"
+	"memo/memory/cite"
 )
 
 // Merged returns into with the whole of from added below it, for a person to make one
@@ -53,7 +54,7 @@ func Merged(into, from *memory.Lesson, edits []memory.Edit) *memory.Document {
 	if len(parts) == 0 {
 		return doc
 	}
-	addition := "\n## Merged from " + index.Title(memory.Stem(from.Path)) + "\n\n" + strings.Join(parts, "\n\n") + "\n"
+	addition := "\n" + cite.MergedHeading + index.Title(memory.Stem(from.Path)) + "\n\n" + strings.Join(parts, "\n\n") + "\n"
 	if !strings.HasSuffix(doc.Text, "\n") {
 		addition = "\n" + addition
 	}

@@ -3,11 +3,15 @@ package git
 import (
 	"cmp"
 	"context"
+	"errors"
+	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"memo/internal/atomicfile"
 )
 
 // IgnoreFiles lists the files of this clone that decide whether git ignores the paths.
@@ -43,20 +47,17 @@ func (r *Repo) UserIgnoreFiles(ctx context.Context) []string {
 	return append(files, filepath.Join(dir, "ignore"))
 }
 
-// Ignored returns the set of those paths that git ignores. They need not exist;
+// Ignored returns the set of those paths that an ignore rule covers, whether or not they are
+// tracked: asking git that too would search the whole index for each. They need not exist, and
 // a folder is given with a closing slash.
 func (r *Repo) Ignored(ctx context.Context, paths []string) (map[string]bool, error) {
-	return r.checkIgnore(ctx, paths)
-}
-
-func (r *Repo) checkIgnore(ctx context.Context, paths []string, options ...string) (map[string]bool, error) {
 	ignored := map[string]bool{}
 	if len(paths) == 0 {
 		return ignored, nil
 	}
 	// This command takes no ":(literal)", and would read a leading colon as the start of such magic.
 	request := strings.ReplaceAll("\x00"+strings.Join(paths, "\x00"), "\x00:", "\x00./:")[1:]
-	listed, err := r.list(ctx, request, append([]string{"check-ignore", "-z", "--stdin"}, options...)...)
+	listed, err := r.list(ctx, request, "check-ignore", "-z", "--stdin", "--no-index")
 	if saidNo(err) {
 		err = nil
 	}
@@ -76,7 +77,7 @@ func (r *Repo) KeptPrivate(ctx context.Context, listedIn string, paths []string)
 	if len(paths) == 0 || !filepath.IsLocal(listedIn) {
 		return nil
 	}
-	ignored, err := r.Ignored(ctx, append(slices.Clip(paths), listedIn))
+	ignored, err := r.Excluded(ctx, append(slices.Clip(paths), listedIn))
 	if err != nil || ignored[listedIn] {
 		return nil
 	}
@@ -89,4 +90,33 @@ func (r *Repo) ExcludeFile() string { return filepath.Join(r.CommonDir, "info", 
 // ExcludeLine returns the line for that list which matches just this path.
 func ExcludeLine(path string) string {
 	return "/" + strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`).Replace(path) + "\n"
+}
+
+// Excluded returns the set of those files that `git add -A` would pass over: ignored, and
+// not tracked. They need not exist.
+func (r *Repo) Excluded(ctx context.Context, files []string) (map[string]bool, error) {
+	excluded, err := r.Ignored(ctx, files)
+	if err != nil || len(excluded) == 0 {
+		return excluded, err
+	}
+	tracked, err := r.Matching(ctx)
+	for _, file := range tracked {
+		delete(excluded, file)
+	}
+	return excluded, err
+}
+
+// Exclude adds a line to this clone's own list of ignored files, unless it is there.
+func (r *Repo) Exclude(line string) error {
+	patterns, err := os.ReadFile(r.ExcludeFile())
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	if len(patterns) > 0 && patterns[len(patterns)-1] != '\n' {
+		patterns = append(patterns, '\n')
+	}
+	if strings.Contains("\n"+string(patterns), "\n"+line) {
+		return nil
+	}
+	return atomicfile.Write(r.ExcludeFile(), append(patterns, line...), 0o666)
 }

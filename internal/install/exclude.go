@@ -33,7 +33,7 @@ func (plan *Plan) excludeCreated(ctx context.Context) error {
 			edited = append(edited, change.Path)
 		}
 	}
-	ignored, err := git.Of(plan.store).Ignored(ctx, edited)
+	ignored, err := git.Of(plan.store).Excluded(ctx, edited)
 	if err != nil {
 		return err
 	}

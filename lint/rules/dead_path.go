@@ -20,7 +20,7 @@ var DeadPath = analysis.Rule{
 	Fixable:  true,
 	Summary:  "A cited file or folder has been deleted or renamed",
 	Explanation: "An agent that is sent to a missing file searches in vain, or writes it again. The finding names the " +
-		"commit that removed the path. If git saw a rename, `--fix` writes the new path and keeps the line number " +
+		"commit that removed the path. If the file was renamed, `--fix` writes the new path and keeps the line number " +
 		"and the form of a link; otherwise check whether the rest still holds, and reword or remove it.\n\n" +
 		"Full, partial and bare names count, in code spans, prose, links and `paths`, but only if they named something " +
 		"in this repository when they were written, or since. Code blocks, paths that git now ignores and those that " +

@@ -18,7 +18,7 @@ var StaleDate = analysis.Rule{
 	Summary:  "Nobody has confirmed a lesson for longer than its type stays true",
 	Explanation: "An old note looks just like a current one. Check that the lesson still holds and run " +
 		"`memo confirm`, which stamps `verified`; otherwise rewrite or remove it.\n\n" +
-		"Age runs from the latest date in the frontmatter, else from the commit that wrote the present text, else " +
+		"Age runs from the latest date in the frontmatter, else from the commit that last changed the wording, else " +
 		"from the file's time. Assumptions last 30 days, baselines and project notes 90, gotchas and references 180, " +
 		"and the rest 365. `stale` in `.memo.yaml` changes these.\n\n" +
 		"Lessons without a date tend to come of age together, and then what is due is one review of their folder. " +

@@ -46,8 +46,8 @@ type Citation struct {
 	Form Form
 	// Link says that it is the destination of a Markdown link.
 	Link bool
-	// Disowned says that the words around it speak of removal or of the past.
-	Disowned bool
+	// CalledGone says that the words around it speak of removal or of the past.
+	CalledGone bool
 }
 
 // Names reports whether the citation could mean the file at a full path, or a

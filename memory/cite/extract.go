@@ -56,7 +56,7 @@ func Symbols(doc *memory.Document) []Citation {
 			}
 		}
 	}
-	return slices.DeleteFunc(takeStance(doc, found, symbolReach), func(c Citation) bool { return c.Disowned })
+	return slices.DeleteFunc(takeStance(doc, found, symbolReach), func(c Citation) bool { return c.CalledGone })
 }
 
 // outlines returns the structure of the description, if there is one, and of the body.

@@ -11,7 +11,7 @@ import (
 func (s *survey) judgePaths() []Verdict {
 	places := s.indexPlaces()
 	var verdicts []Verdict
-	var doubts [][]*place // for each verdict: nil if it is plainly alive, else what it may mean
+	var candidates [][]*place // for each verdict: nil if it is plainly alive, else what it may mean
 	for _, source := range s.Sources {
 		var last Citation // of several readings of one text, the longest that means something holds
 		for _, c := range source.Citations {
@@ -30,20 +30,20 @@ func (s *survey) judgePaths() []Verdict {
 				}
 				v.Places, meanings = s.pathsAtTip(likeliest), nil
 			}
-			verdicts, doubts = append(verdicts, v), append(doubts, meanings)
+			verdicts, candidates = append(verdicts, v), append(candidates, meanings)
 		}
 	}
 
 	var doubtful []*Verdict
 	for i := range verdicts {
-		if doubts[i] != nil {
+		if candidates[i] != nil {
 			doubtful = append(doubtful, &verdicts[i])
 		}
 	}
-	doubts = slices.DeleteFunc(doubts, func(meanings []*place) bool { return meanings == nil })
+	candidates = slices.DeleteFunc(candidates, func(meanings []*place) bool { return meanings == nil })
 	gone := make([][]*place, len(doubtful))
-	for i, born := range s.births(doubtful) {
-		gone[i] = s.judgePath(doubtful[i], doubts[i], born)
+	for i, cited := range s.origins(doubtful) {
+		gone[i] = s.judgePath(doubtful[i], candidates[i], cited)
 	}
 	ignored := s.ignored(slices.Concat(gone...))
 	for i, v := range doubtful {
@@ -61,8 +61,8 @@ const unrelated State = 255
 
 // judgePath sets the state of a citation whose likeliest meaning is not there,
 // and returns the places that it has lost.
-func (s *survey) judgePath(v *Verdict, meanings []*place, born birth) []*place {
-	since := func(p *place) bool { return s.heldSince(p, born.at) }
+func (s *survey) judgePath(v *Verdict, meanings []*place, cited origin) []*place {
+	since := func(p *place) bool { return s.heldSince(p, cited.at) }
 	meant := anchored(v, meanings, since)
 	if slices.ContainsFunc(meant, s.has) {
 		v.Places = s.pathsAtTip(meant)
@@ -77,7 +77,7 @@ func (s *survey) judgePath(v *Verdict, meanings []*place, born birth) []*place {
 
 	v.State = Dead
 	lost := filter(meant, func(p *place) bool { return since(p) && !isNamesake(v, p) })
-	if len(lost) == 0 && !v.Disowned {
+	if len(lost) == 0 && !v.CalledGone {
 		// Without the evidence of having been there, only a path in full is sure to be ours.
 		v.State, lost = AlreadyGone, filter(meant, func(p *place) bool {
 			return (v.Form != Loose || isAnchored(v, p)) && s.removal(p) != timeline.Nowhere

@@ -19,9 +19,9 @@ type place struct {
 	name    string // path in the normal form of Unicode, as citations have it
 	files   []timeline.File
 	kind    placeKind
-	present memoised[bool]
-	removal memoised[timeline.Point]
-	movedTo memoised[string]
+	present lazy[bool]
+	removal lazy[timeline.Point]
+	movedTo lazy[string]
 }
 
 type placeKind uint8
@@ -32,13 +32,13 @@ const (
 	aPattern
 )
 
-// memoised holds an answer that many citations of one place share.
-type memoised[T any] struct {
+// lazy holds an answer that many citations of one place share.
+type lazy[T any] struct {
 	value T
 	known bool
 }
 
-func (m *memoised[T]) get(find func() T) T {
+func (m *lazy[T]) get(find func() T) T {
 	if !m.known {
 		m.value, m.known = find(), true
 	}

@@ -34,13 +34,13 @@ func takeStance(doc *memory.Document, citations []Citation, reach int) []Citatio
 			continue
 		}
 		if c.Kind == Symbol {
-			c.Disowned = !strings.HasSuffix(c.Text, ")") && isOldSideOfArrow(before, after) // after a call, it points at the result
+			c.CalledGone = !strings.HasSuffix(c.Text, ")") && isOldSideOfArrow(before, after) // after a call, it points at the result
 			before, after = aroundList(before, after)
 		}
-		c.Disowned = c.Disowned || speaksOfRemoval(before[max(0, len(before)-reach):]) || removalFollows && speaksOfRemoval(after[:min(len(after), reach)])
-		c.Disowned = c.Disowned || c.Kind == Symbol && isAnecdote(before[max(0, len(before)-reach):])
+		c.CalledGone = c.CalledGone || speaksOfRemoval(before[max(0, len(before)-reach):]) || removalFollows && speaksOfRemoval(after[:min(len(after), reach)])
+		c.CalledGone = c.CalledGone || c.Kind == Symbol && isAnecdote(before[max(0, len(before)-reach):])
 		if i, _ := slices.BinarySearchFunc(removals, c.Start, func(s memory.Span, at int) int { return cmp.Compare(s.End, at) }); i < len(removals) {
-			c.Disowned = c.Disowned || removals[i].Contains(c.Start)
+			c.CalledGone = c.CalledGone || removals[i].Contains(c.Start)
 		}
 		kept = append(kept, c)
 	}

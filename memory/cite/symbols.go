@@ -11,19 +11,19 @@ import (
 // A symbolSearch narrows the cited identifiers down to those that have gone.
 type symbolSearch struct {
 	*survey
-	words   *blobCache[wordList]
-	missing wordSet                  // cited, and not found in the code so far
-	alive   map[word]bool            // cited and found
-	holders map[word][]timeline.File // of missing words: where they once were
+	words   *blobCache[nameList]
+	missing nameSet                      // cited, and not found in the code so far
+	alive   map[nameHash]bool            // cited and found
+	holders map[nameHash][]timeline.File // of missing words: where they once were
 }
 
 func (s *survey) judgeSymbols() []Verdict {
-	search := &symbolSearch{survey: s, alive: map[word]bool{}, holders: map[word][]timeline.File{}}
-	s.eachSymbol(func(_ string, _ Citation, w word) { search.missing.add(w) })
+	search := &symbolSearch{survey: s, alive: map[nameHash]bool{}, holders: map[nameHash][]timeline.File{}}
+	s.eachSymbol(func(_ string, _ Citation, w nameHash) { search.missing.add(w) })
 	if len(search.missing.members) == 0 {
 		return nil
 	}
-	search.words = loadBlobCache(s, "identifiers", wordsIn)
+	search.words = loadBlobCache(s, "identifiers", namesIn)
 	defer search.words.save()
 	if !search.lookInCommittedCode() {
 		return nil
@@ -33,7 +33,7 @@ func (s *survey) judgeSymbols() []Verdict {
 	}
 
 	var verdicts []Verdict
-	s.eachSymbol(func(source string, c Citation, w word) {
+	s.eachSymbol(func(source string, c Citation, w nameHash) {
 		if search.alive[w] && s.WithAlive {
 			verdicts = append(verdicts, Verdict{Source: source, Citation: c})
 		} else if !search.alive[w] && search.holders[w] != nil {
@@ -54,19 +54,19 @@ func (s *survey) judgeSymbols() []Verdict {
 	})
 }
 
-func (s *survey) eachSymbol(do func(source string, c Citation, w word)) {
+func (s *survey) eachSymbol(do func(source string, c Citation, w nameHash)) {
 	for _, source := range s.Sources {
 		for _, c := range source.Citations {
 			if c.Kind == Symbol {
-				do(source.Path, c, wordOf(c.Name))
+				do(source.Path, c, hashName(c.Name))
 			}
 		}
 	}
 }
 
 // markFound records the missing words that a file holds now.
-func (s *symbolSearch) markFound(file string, words wordList) {
-	s.missing.eachIn(words, func(w word) {
+func (s *symbolSearch) markFound(file string, words nameList) {
+	s.missing.eachIn(words, func(w nameHash) {
 		delete(s.missing.members, w)
 		if s.alive[w] = true; s.inWorkTree() {
 			s.watch(file)
@@ -103,7 +103,7 @@ func (s *symbolSearch) lookInCommittedCode() bool {
 // their documents was written.
 func (s *symbolSearch) lookInThePast() {
 	var sources []string
-	s.eachSymbol(func(source string, _ Citation, w word) {
+	s.eachSymbol(func(source string, _ Citation, w nameHash) {
 		if s.missing.members[w] && (len(sources) == 0 || sources[len(sources)-1] != source) {
 			sources = append(sources, source)
 		}
@@ -121,7 +121,7 @@ func (s *symbolSearch) lookInThePast() {
 	})
 	s.words.read(blobs)
 	for i, f := range files {
-		s.missing.eachIn(s.words.of[blobs[i]], func(w word) {
+		s.missing.eachIn(s.words.of[blobs[i]], func(w nameHash) {
 			if held := s.holders[w]; len(held) == 0 || held[len(held)-1].Path != f.Path {
 				s.holders[w] = append(held, f)
 			}
@@ -130,7 +130,7 @@ func (s *symbolSearch) lookInThePast() {
 }
 
 // timesOfWriting returns every commit at which a citation in the sources can
-// have been born, without reading a document.
+// have been written, without reading a document.
 func (s *survey) timesOfWriting(sources []string) []timeline.Point {
 	points := []timeline.Point{s.tip}
 	var uncommitted []string
@@ -152,22 +152,22 @@ func (s *survey) timesOfWriting(sources []string) []timeline.Point {
 	}
 	slices.Sort(checkouts)
 	for _, at := range slices.Compact(checkouts) {
-		points = append(points, s.codeAt(birth{at: at})...)
+		points = append(points, s.codeAt(origin{at: at})...)
 	}
 	return points
 }
 
 // codeAt returns the commits that show the code as a citation's author saw it.
 // One who wrote between commits also saw what went into the next.
-func (s *survey) codeAt(born birth) []timeline.Point {
-	if born.committed || born.at == s.tip {
-		return []timeline.Point{born.at}
+func (s *survey) codeAt(since origin) []timeline.Point {
+	if since.committed || since.at == s.tip {
+		return []timeline.Point{since.at}
 	}
-	next, later := s.tip, s.descendantsOf(born.at)
-	for parent := s.past.Parent(next); parent != born.at && later.Has(parent); parent = s.past.Parent(next) {
+	next, later := s.tip, s.descendantsOf(since.at)
+	for parent := s.past.Parent(next); parent != since.at && later.Has(parent); parent = s.past.Parent(next) {
 		next = parent
 	}
-	return []timeline.Point{born.at, next}
+	return []timeline.Point{since.at, next}
 }
 
 // lookInPendingCode searches the files that are new or changed.
@@ -183,7 +183,7 @@ func (s *symbolSearch) lookInPendingCode() {
 	for _, change := range changes {
 		words := s.words.of[change.After]
 		if change.After == git.Unhashed {
-			words = wordsIn(s.repo.ReadFile(change.Path, nil))
+			words = namesIn(s.repo.ReadFile(change.Path, nil))
 		}
 		s.markFound(change.Path, words)
 	}
@@ -195,7 +195,7 @@ func (s *symbolSearch) confirm(doubtful []*Verdict) {
 	var blobs []string
 	listed := map[string]bool{}
 	for _, v := range doubtful {
-		for _, f := range s.holders[wordOf(v.Name)] {
+		for _, f := range s.holders[hashName(v.Name)] {
 			for _, version := range f.Versions {
 				if !listed[f.Path] && version.Mode == git.Regular && s.history.Has(version.At) {
 					blobs = append(blobs, version.Blob)
@@ -205,9 +205,9 @@ func (s *symbolSearch) confirm(doubtful []*Verdict) {
 		}
 	}
 	s.words.read(blobs)
-	for i, born := range s.births(doubtful) {
-		v, w := doubtful[i], wordOf(doubtful[i].Name)
-		if slices.ContainsFunc(append(s.codeAt(born), s.tip), func(at timeline.Point) bool { return s.holderAt(w, at) != "" }) {
+	for i, since := range s.origins(doubtful) {
+		v, w := doubtful[i], hashName(doubtful[i].Name)
+		if slices.ContainsFunc(append(s.codeAt(since), s.tip), func(at timeline.Point) bool { return s.holderAt(w, at) != "" }) {
 			s.explain(v)
 		} else {
 			v.State = unrelated
@@ -219,7 +219,7 @@ func (s *symbolSearch) confirm(doubtful []*Verdict) {
 }
 
 // holderAt returns a file in which a commit holds a missing word, or "".
-func (s *symbolSearch) holderAt(w word, at timeline.Point) string {
+func (s *symbolSearch) holderAt(w nameHash, at timeline.Point) string {
 	for _, f := range s.holders[w] {
 		if s.words.of[s.past.At(f, at).Blob].has(w) {
 			return f.Path
@@ -229,7 +229,7 @@ func (s *symbolSearch) holderAt(w word, at timeline.Point) string {
 }
 
 func (s *symbolSearch) explain(v *Verdict) {
-	w := wordOf(v.Name)
+	w := hashName(v.Name)
 	holder, last := s.holderAt(w, s.tip), timeline.Nowhere
 	if holder == "" {
 		for _, f := range s.holders[w] {

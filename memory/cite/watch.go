@@ -103,17 +103,13 @@ func (s *survey) watchFolders() {
 	s.watchIgnoreFiles(nil)
 }
 
-// watchIgnoreFiles makes the answer depend on whether git ignores the paths. The user's
-// own files are left out of answers about a commit, which every search looks at again.
+// watchIgnoreFiles makes the answer depend on whether git ignores the paths.
 func (s *survey) watchIgnoreFiles(paths []string) {
 	if s.Watch == nil {
 		return
 	}
-	files := s.repo.IgnoreFiles(paths)
-	if s.inWorkTree() {
-		files = append(files, s.checker.userIgnoreFiles.get(s, func() ([]string, error) { return s.repo.UserIgnoreFiles(s.ctx), nil })...)
-	}
-	for _, file := range files {
+	users := s.checker.userIgnoreFiles.get(s, func() ([]string, error) { return s.repo.UserIgnoreFiles(s.ctx), nil })
+	for _, file := range append(s.repo.IgnoreFiles(paths), users...) {
 		s.Watch(file)
 	}
 }

@@ -4,8 +4,10 @@ import (
 	"bytes"
 	"encoding/binary"
 	"path"
+	"slices"
 	"strings"
 	"sync"
+	"unicode/utf8"
 
 	"memo/internal/git"
 )
@@ -31,40 +33,40 @@ func isPage(file string) bool {
 	return strings.HasSuffix(file, ".html") || strings.HasSuffix(file, ".htm")
 }
 
-// A word is the hash of an identifier. With 40 bits, a name is mistaken for
+// A nameHash is the hash of an identifier. With 40 bits, a name is mistaken for
 // one of a million others once in a million times.
-type word uint64
+type nameHash uint64
 
-const wordBytes = 5
+const hashBytes = 5
 
-func wordOf[T string | []byte](name T) word {
+func hashName[T string | []byte](name T) nameHash {
 	const fnvOffset, fnvPrime = 14695981039346656037, 1099511628211
 	sum := uint64(fnvOffset)
 	for i := range len(name) {
 		sum = (sum ^ uint64(name[i])) * fnvPrime
 	}
-	return word((sum ^ sum>>32) * fnvPrime >> (64 - 8*wordBytes))
+	return nameHash((sum ^ sum>>32) * fnvPrime >> (64 - 8*hashBytes))
 }
 
-// A wordList is the packed words of one file, in no order.
-type wordList []byte
+// A nameList is the packed words of one file, in no order.
+type nameList []byte
 
-// wordsIn returns the distinctive identifiers of source code, outside comments.
-func wordsIn(code []byte) wordList {
+// namesIn returns the distinctive identifiers of source code, outside comments.
+func namesIn(code []byte) nameList {
 	if git.IsBinary(code) {
 		return nil
 	}
-	words := make(wordList, 0, len(code)/16) // enough for most files
+	words := make(nameList, 0, len(code)/16) // enough for most files
 	classes := byteClasses()
-	var recent [1 << 10]word // catches most repeats; the rest do no harm
+	var recent [1 << 10]nameHash // catches most repeats; the rest do no harm
 	for line := range bytes.Lines(code) {
 		for rest := withoutComment(line); len(rest) >= minIdentifier; {
 			var name []byte
 			if name, rest = classes.cutName(rest); len(name) < minIdentifier {
 				continue
 			}
-			if w := wordOf(name); recent[w%word(len(recent))] != w {
-				recent[w%word(len(recent))] = w
+			if w := hashName(name); recent[w%nameHash(len(recent))] != w {
+				recent[w%nameHash(len(recent))] = w
 				words = append(binary.LittleEndian.AppendUint32(words, uint32(w)), byte(w>>32))
 			}
 		}
@@ -72,7 +74,7 @@ func wordsIn(code []byte) wordList {
 	return words
 }
 
-// What a byte is to an identifier. They are kept in a table because wordsIn
+// What a byte is to an identifier. They are kept in a table because namesIn
 // sees every byte of the code.
 const (
 	plainByte       byte = 1 << iota
@@ -151,36 +153,112 @@ func withoutComment(line []byte) []byte {
 	return line
 }
 
-// A wordSet finds some words quickly among millions.
-type wordSet struct {
-	members map[word]bool
+// A nameSet finds some words quickly among millions.
+type nameSet struct {
+	members map[nameHash]bool
 	sieve   [1 << 16]bool
 }
 
-func (s *wordSet) add(w word) {
+func (s *nameSet) add(w nameHash) {
 	if s.members == nil {
-		s.members = map[word]bool{}
+		s.members = map[nameHash]bool{}
 	}
 	s.members[w], s.sieve[uint16(w)] = true, true
 }
 
 // eachIn calls found for the members that the list holds. It may delete them from members.
-func (s *wordSet) eachIn(list wordList, found func(word)) {
-	for ; len(list) >= wordBytes; list = list[wordBytes:] {
+func (s *nameSet) eachIn(list nameList, found func(nameHash)) {
+	for ; len(list) >= hashBytes; list = list[hashBytes:] {
 		if low := binary.LittleEndian.Uint32(list); s.sieve[uint16(low)] {
-			if w := word(low) | word(list[4])<<32; s.members[w] {
+			if w := nameHash(low) | nameHash(list[4])<<32; s.members[w] {
 				found(w)
 			}
 		}
 	}
 }
 
-func (l wordList) has(w word) bool {
+func (l nameList) has(w nameHash) bool {
 	packed := append(binary.LittleEndian.AppendUint32(nil, uint32(w)), byte(w>>32))
-	for ; len(l) >= wordBytes; l = l[wordBytes:] {
+	for ; len(l) >= hashBytes; l = l[hashBytes:] {
 		if bytes.HasPrefix(l, packed) {
 			return true
 		}
 	}
 	return false
 }
+
+// identifiers returns the distinctive names in code that is a name, a chain of
+// names, or one of those called, assigned or used as a tag.
+func identifiers(code string) []string {
+	var names []string
+	rest := strings.TrimLeft(code, "<$@*&.{")
+	for {
+		n := identifierLength(rest)
+		if n == 0 {
+			return nil
+		}
+		name := rest[:n]
+		if rest = rest[n:]; isDistinctive(name, strings.HasPrefix(rest, "(")) {
+			names = append(names, name)
+		}
+		rest = strings.TrimPrefix(rest, "()")
+		joiner := joinerLength(rest)
+		if joiner == 0 {
+			break
+		}
+		if rest = rest[joiner:]; isFileExtension(rest) {
+			return nil
+		}
+	}
+	if rest = strings.TrimLeft(rest, " "); rest != "" && strings.IndexByte("(=<[!}>", rest[0]) < 0 && rest != "/>" {
+		return nil
+	}
+	return names
+}
+
+func identifierLength(text string) int {
+	n := 0
+	for n < len(text) && isIdentifierByte(text[n]) {
+		n++
+	}
+	return n
+}
+
+func joinerLength(text string) int {
+	for _, joiner := range [...]string{".", "::", "->", "#", "?."} {
+		if strings.HasPrefix(text, joiner) {
+			return len(joiner)
+		}
+	}
+	return 0
+}
+
+// isFileExtension tells retry_loop.py from retry_loop.count.
+func isFileExtension(ending string) bool {
+	switch ending, _ = cutLocation(ending); ending {
+	case "cfg", "conf", "cpp", "css", "csv", "dart", "dat", "env", "hpp", "html", "ini", "java", "json", "jsonl", "jsx",
+		"lock", "log", "lua", "mdx", "mjs", "php", "png", "proto", "scss", "sql", "svelte", "svg", "swift", "toml", "tsx",
+		"txt", "vue", "xml", "yaml", "yml":
+		return true
+	}
+	return len(ending) <= len("py")
+}
+
+// minIdentifier leaves out names so short that they turn up everywhere by chance.
+const minIdentifier = 4
+
+// isDistinctive reports whether a name cannot be an ordinary word: it has a
+// capital or an underscore, or it is called.
+func isDistinctive(name string, called bool) bool {
+	return len(name) >= minIdentifier && !isDigit(name[0]) && (called || slices.ContainsFunc([]byte(name), isDistinctiveByte))
+}
+
+func isDistinctiveByte(b byte) bool { return isUpper(b) || b == '_' }
+
+func isIdentifierByte(b byte) bool {
+	return b|0x20 >= 'a' && b|0x20 <= 'z' || isDigit(b) || b == '_' || b >= utf8.RuneSelf
+}
+
+func isDigit(b byte) bool { return '0' <= b && b <= '9' }
+
+func isUpper(b byte) bool { return 'A' <= b && b <= 'Z' }

@@ -12,17 +12,17 @@ import (
 	"memo/memory/history"
 )
 
-// A birth says when a citation first appeared in its document. Dating the text
+// An origin says when a citation first appeared in its document. Dating the text
 // rather than its line means that reflowing or rewording hides nothing.
-type birth struct {
+type origin struct {
 	// at is the commit that added it or, if none did, the one that was checked out then.
 	at        timeline.Point
 	committed bool
 }
 
-// births dates the citations of the verdicts.
-func (s *survey) births(verdicts []*Verdict) []birth {
-	births := make([]birth, len(verdicts))
+// origins dates the citations of the verdicts.
+func (s *survey) origins(verdicts []*Verdict) []origin {
+	origins := make([]origin, len(verdicts))
 	var sources []string
 	undated := map[string][]int{} // by source: positions in verdicts
 	for i, v := range verdicts {
@@ -45,8 +45,8 @@ func (s *survey) births(verdicts []*Verdict) []birth {
 		}
 		text, _ := memory.DecodeText(data) // a version that was not text cited nothing
 		undated[owners[n]] = slices.DeleteFunc(undated[owners[n]], func(i int) bool {
-			births[i] = birth{at: points[n], committed: verdicts[i].appearsIn(text)}
-			return births[i].committed
+			origins[i] = origin{at: points[n], committed: verdicts[i].appearsIn(text)}
+			return origins[i].committed
 		})
 	})
 
@@ -54,27 +54,27 @@ func (s *survey) births(verdicts []*Verdict) []birth {
 	snapshots := s.snapshots(sources)
 	for _, source := range sources {
 		for _, i := range undated[source] {
-			births[i] = birth{at: s.uncommittedBirth(verdicts[i], snapshots[source])}
+			origins[i] = origin{at: s.uncommittedOrigin(verdicts[i], snapshots[source])}
 		}
 	}
-	return births
+	return origins
 }
 
-// uncommittedBirth takes the earlier of the file's time and the first snapshot
+// uncommittedOrigin takes the earlier of the file's time and the first snapshot
 // that has the citation, since an edit by hand may be snapshotted much later.
-func (s *survey) uncommittedBirth(v *Verdict, snapshots []history.Saved) timeline.Point {
-	born := s.lastWritten(v.Source)
+func (s *survey) uncommittedOrigin(v *Verdict, snapshots []history.Saved) timeline.Point {
+	since := s.lastWritten(v.Source)
 	first := slices.IndexFunc(snapshots, func(snapshot history.Saved) bool {
 		text, _ := memory.DecodeText(snapshot.Content) // a version that was not text cited nothing
 		return v.appearsIn(text)
 	})
-	if first < 0 || born == timeline.Nowhere {
-		return born
+	if first < 0 || since == timeline.Nowhere {
+		return since
 	}
-	if saved := s.checkedOutFor(snapshots[first]); saved == timeline.Nowhere || s.past.Compare(saved, born) < 0 {
+	if saved := s.checkedOutFor(snapshots[first]); saved == timeline.Nowhere || s.past.Compare(saved, since) < 0 {
 		return saved
 	}
-	return born
+	return since
 }
 
 // snapshots returns the versions of documents that local history holds, oldest first.
