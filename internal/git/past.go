@@ -2,8 +2,10 @@ package git
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"strings"
+	"time"
 )
 
 // A LastVersion is the content that a path had last in the history of some commit.
@@ -32,6 +34,22 @@ func (r *Repo) LastVersion(ctx context.Context, commit, path string) (last LastV
 		}
 	}
 	return LastVersion{}, nil
+}
+
+// StagedFile returns a path's blob in the index, or "" for none, and the file's time when git last
+// knew it to hold that blob. That is the start of 1970 if it never did, as after a mixed reset.
+func (r *Repo) StagedFile(ctx context.Context, path string) (blob string, written time.Time, err error) {
+	out, err := r.run(ctx, "", under([]string{path}, "ls-files", "-z", "--stage", "--debug")...)
+	entry, details, _ := strings.Cut(out, "\x00")
+	if fields := strings.Fields(entry); len(fields) > 3 && fields[2] == "0" && parseMode(fields[0]) == Regular {
+		blob = fields[1]
+	}
+	var seconds, nanoseconds int64
+	_, details, _ = strings.Cut(details, "mtime: ")
+	if n, _ := fmt.Sscanf(details, "%d:%d", &seconds, &nanoseconds); n == 2 && blob != "" {
+		written = time.Unix(seconds, nanoseconds)
+	}
+	return blob, written, err
 }
 
 // HasContent reports whether a file with this content was ever staged, stashed or committed,

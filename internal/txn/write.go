@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"os"
 	"path"
+	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -33,7 +35,7 @@ func Write(ctx context.Context, store *memory.Store, summary string, plan func(*
 	if err != nil || len(changes) == 0 {
 		return op, err
 	}
-	if err := cmp.Or(tx.refuseEmptied(changes), refuseLeftOut(ctx, store, changes), refusePlainLinks(ctx, store, changes)); err != nil {
+	if err := cmp.Or(tx.refuseEmptied(changes), tx.refuseStray(changes), refuseLeftOut(ctx, store, changes), refusePlainLinks(ctx, store, changes)); err != nil {
 		return op, err
 	}
 	store.Sweep(tx.Listing)
@@ -89,6 +91,33 @@ func refuseLeftOut(ctx context.Context, store *memory.Store, changes []memory.Ch
 			if folder := path.Dir(change.Path); strings.HasPrefix(file, folder+"/") {
 				return memory.Refuse("this sparse checkout leaves out %s; bring its folder in with git sparse-checkout add %q", file, folder)
 			}
+		}
+	}
+	return nil
+}
+
+// refuseStray keeps text from the past inside memory, whose roots may be gone. Elsewhere, and
+// behind a symbolic link, it may only change a Markdown file that is there, as memo itself does.
+func (tx *Tx) refuseStray(changes []memory.Change) error {
+	if !tx.Restores {
+		return nil
+	}
+	roots := tx.Store.PossibleRoots()
+	for _, added := range tx.Store.Settings.Roots {
+		roots = append(roots, path.Clean(string(added)))
+	}
+	for _, change := range changes {
+		_, isLesson := tx.Store.ClassifyFormer(change.Path)
+		inMemory := isLesson || path.Clean(change.Path) == change.Path &&
+			slices.ContainsFunc(roots, func(root string) bool { return strings.HasPrefix(change.Path, root+"/") })
+		resolved, _ := tx.Store.Resolve(change.Path) // the draft has read it, so it resolves
+		isLink := filepath.Base(resolved) != path.Base(change.Path)
+		if change.Before == nil || change.After == nil {
+			if !inMemory {
+				return memory.Refuse("%s is not in a memory folder, so memo neither creates nor deletes it", change.Path)
+			}
+		} else if (isLink || !inMemory) && !memory.IsMarkdown(resolved) {
+			return memory.Refuse("%s is neither in a memory folder nor Markdown, so memo leaves it alone", tx.Store.Rel(resolved))
 		}
 	}
 	return nil

@@ -210,43 +210,25 @@ func (s *lastSearch) lastCommitted(revision string) git.LastVersion {
 	return last
 }
 
-// newerInGit returns the version that git last put in the work tree, if that was after
-// history saw the saved one, which may be nil. Times cannot tell: a merge brings old commits.
+// newerInGit returns the version that git last put in the work tree, if that was after history
+// saw the saved one, which may be nil. The index knows when git wrote the file. If it has lost the
+// file too, the commits that were checked out tell; their times cannot, as a merge brings old ones.
 func (s *lastSearch) newerInGit(saved *Version) *Version {
 	if s.repo == nil || !filepath.IsLocal(s.path) {
 		return nil
 	}
 	last := s.lastCommitted(s.repo.Head().Commit)
 	version := &Version{From: last.Changed, step: s.commitStep(last.Holder)}
-	if staged := s.newlyStaged(saved); staged != "" && staged != last.Blob {
-		last.Blob, version = staged, &Version{From: Staged, step: s.commitStep("")}
-	} else if saved != nil && s.lastCommitted(saved.step.Head).Blob == last.Blob {
+	staged, written, err := s.repo.StagedFile(s.ctx, s.path)
+	s.note(nil, err)
+	if saved != nil && !written.After(saved.step.Time) && (written.Unix() == 0 || s.lastCommitted(saved.step.Head).Blob == last.Blob) {
 		return nil
+	}
+	if staged != "" && staged != last.Blob {
+		last.Blob, version = staged, &Version{From: Staged, step: s.commitStep("")}
 	}
 	if version.Content = s.contents(nil, last.Blob)[last.Blob]; version.Content == nil {
 		return nil
 	}
 	return version
-}
-
-// newlyStaged returns the file's blob in the index, where a merge that is not committed yet
-// leaves it, unless history has seen that version give way to another.
-func (s *lastSearch) newlyStaged(saved *Version) string {
-	staged, err := s.repo.IndexFiles(s.ctx, s.path)
-	if s.note(nil, err); len(staged) != 1 {
-		return ""
-	}
-	if saved == nil {
-		return staged[0].Blob
-	}
-	if index, err := os.Stat(s.repo.IndexFile()); err != nil || saved.before || index.ModTime().Before(saved.step.Time) {
-		return ""
-	}
-	content := s.contents(nil, staged[0].Blob)[staged[0].Blob]
-	for version := range s.versions(s.lines(true)[0]) {
-		if version.step.Head == saved.step.Head && version.step.Branch == saved.step.Branch && sameLines(version.Content, content) {
-			return ""
-		}
-	}
-	return staged[0].Blob
 }

@@ -7,7 +7,6 @@ import (
 	"os"
 	"path"
 	"slices"
-	"strings"
 
 	"memo/index"
 	"memo/internal/git"
@@ -113,10 +112,6 @@ func reverse(tx *txn.Tx, step *history.Step) (removed []string, err error) {
 		if !hasBefore || !hasAfter {
 			return nil, memory.Refuse("%s cannot be undone, as history has lost a version of %s", step.ID, change.Path)
 		}
-		// Outside memory, memo only ever mends Markdown where it lies.
-		if !isInMemory(tx.Store, change.Path) && (before == nil || after == nil || !memory.IsMarkdown(change.Path)) {
-			return nil, memory.Refuse("%s cannot be undone, as %s is not in a memory folder", step.ID, change.Path)
-		}
 		current, err := tx.Files.Bytes(change.Path)
 		if err != nil {
 			return nil, err
@@ -140,12 +135,6 @@ func reverse(tx *txn.Tx, step *history.Step) (removed []string, err error) {
 		return nil, memory.Refuse("the files are already as they were before %s (%s); give an earlier id from memo log", step.ID, step.Summary)
 	}
 	return removed, nil
-}
-
-// isInMemory reports whether a file lies in a root, which may be gone.
-func isInMemory(store *memory.Store, file string) bool {
-	_, isLesson := store.ClassifyFormer(file)
-	return path.Clean(file) == file && (isLesson || slices.ContainsFunc(store.PossibleRoots(), func(root string) bool { return strings.HasPrefix(file, root+"/") }))
 }
 
 // withoutEntries returns what is left of a new index when only later entries need it.
