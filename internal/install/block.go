@@ -2,6 +2,7 @@ package install
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"memo/memory"
@@ -95,19 +96,15 @@ func cutParagraph(text string, lines memory.Span) string {
 // end of a text without a final line break, the result has none either, which is how
 // replaceLines knows to restore it so.
 func insertLines(text string, after int, lines string, indent int, newline string) string {
-	var head, added strings.Builder
-	for line := range strings.Lines(text) {
-		if after--; after >= 0 {
-			head.WriteString(line)
-		}
-	}
+	all := slices.Collect(strings.Lines(text))
+	head, added := strings.Join(all[:min(after, len(all))], ""), ""
 	for line := range strings.Lines(lines) {
-		added.WriteString(strings.Repeat(" ", indent) + strings.TrimSuffix(line, "\n") + newline)
+		added += strings.Repeat(" ", indent) + strings.TrimSuffix(line, "\n") + newline
 	}
-	if head.Len() > 0 && !strings.HasSuffix(head.String(), "\n") {
-		return text + newline + strings.TrimSuffix(added.String(), newline)
+	if head != "" && !strings.HasSuffix(head, "\n") {
+		return text + newline + strings.TrimSuffix(added, newline)
 	}
-	return head.String() + added.String() + text[head.Len():]
+	return head + added + text[len(head):]
 }
 
 // replaceLines puts kept in the place of whole lines. With nothing kept, it reverses insertLines.

@@ -16,7 +16,6 @@ import (
 	"slices"
 	"strings"
 
-	"memo/internal/git"
 	"memo/memory"
 )
 
@@ -66,6 +65,16 @@ func (all Agents) named(p *Project, names []string) (Agents, error) {
 	return append(first, rest...), nil
 }
 
+// everywhere returns each part of the agents in each file that it may have been put in.
+func (all Agents) everywhere(p *Project) (placed []*Part) {
+	for _, agent := range all {
+		for _, part := range agent.Parts(p) {
+			placed = append(placed, part.everywhere()...)
+		}
+	}
+	return placed
+}
+
 // Install plans connecting the named agents, and Git if it is among them. With local,
 // it changes no file that git tracks, and has git ignore those that it creates.
 func (all Agents) Install(ctx context.Context, store *memory.Store, names []string, local bool) (*Plan, error) {
@@ -84,22 +93,22 @@ func (all Agents) Install(ctx context.Context, store *memory.Store, names []stri
 			used = append(used, path)
 		}
 		if agent.Approval != "" {
-			p.plan.Approvals = append(p.plan.Approvals, agent.Approval)
+			p.Approvals = append(p.Approvals, agent.Approval)
 		}
 	}
-	p.plan.Changes = p.changes()
+	p.Changes = p.changes()
 	if local {
-		err = p.plan.excludeCreated(ctx)
+		err = p.excludeCreated(ctx)
 	} else {
-		err = p.plan.editExclusions(nil, used) // or what a local install created could never be committed
+		err = p.editExclusions(nil, used) // or what a local install created could never be committed
 	}
 	if err == nil {
-		err = p.plan.keepOriginals(all.bare(p))
+		err = p.keepOriginals(all)
 	}
 	if err == nil && slices.Contains(names, Git) {
-		err = p.plan.installGate(ctx, local)
+		err = p.installGate(ctx, local)
 	}
-	return p.plan, err
+	return p.Plan, err
 }
 
 // add puts a part into its file and returns the real path, or "" if the part is left out.
@@ -114,19 +123,19 @@ func (p *Project) add(ctx context.Context, part Part, local bool) (string, error
 	if err != nil {
 		return "", err
 	}
-	if onDisk, _ := p.plan.store.Resolve(part.Path); onDisk != p.plan.store.Abs(doc.Path) {
-		p.plan.note("%s leads to %s by a link that git checked out as a plain file, which agents in this clone do not follow", part.Path, doc.Path)
+	if onDisk, _ := p.store.Resolve(part.Path); onDisk != p.store.Abs(doc.Path) {
+		p.note("%s leads to %s by a link that git checked out as a plain file, which agents in this clone do not follow", part.Path, doc.Path)
 	}
 	text, err := part.Add(doc.Text)
 	if errors.Is(err, ErrNotOurs) {
-		p.plan.note("%s is not memo's, so the %s was left out", doc.Path, part.Name)
+		p.note("%s is not memo's, so the %s was left out", doc.Path, part.Name)
 		return "", nil
 	} else if err != nil {
 		return "", notUnderstood(doc.Path, err)
 	}
-	if repo := git.Of(p.plan.store); local && repo != nil && text != doc.Text {
-		if shared, err := repo.Tracks(ctx, doc.Path); err != nil || shared {
-			p.plan.note("%s is tracked, so it did not get the %s", doc.Path, strings.TrimSuffix(part.Name+"; "+part.Otherwise, "; "))
+	if local && p.repo != nil && text != doc.Text {
+		if shared, err := p.repo.Tracks(ctx, doc.Path); err != nil || shared {
+			p.note("%s is tracked, so it did not get the %s", doc.Path, strings.TrimSuffix(part.Name+"; "+part.Otherwise, "; "))
 			return "", err
 		}
 	}
@@ -143,27 +152,23 @@ func (all Agents) Uninstall(ctx context.Context, store *memory.Store, names []st
 	}
 	needed := all.stillNeeded(p, names)
 	var gone []string
-	for _, agent := range chosen {
-		for _, part := range agent.Parts(p) {
-			for _, placed := range part.everywhere() {
-				if err := p.remove(placed, needed); err != nil {
-					return nil, err
-				}
-				if doc, err := p.read(placed.Path); err == nil && doc.Text == "" {
-					gone = append(gone, doc.Path)
-				}
-			}
+	for _, placed := range chosen.everywhere(p) {
+		if err := p.remove(placed, needed); err != nil {
+			return nil, err
+		}
+		if doc, err := p.read(placed.Path); err == nil && doc.Text == "" {
+			gone = append(gone, doc.Path)
 		}
 	}
-	p.plan.Changes = p.changes()
+	p.Changes = p.changes()
 	// A file that stays has gained settings meanwhile that were never meant to be committed.
-	if err = p.plan.editExclusions(nil, gone); err == nil {
-		err = p.plan.restoreOriginals(all.bare(p))
+	if err = p.editExclusions(nil, gone); err == nil {
+		err = p.restoreOriginals(all)
 	}
-	if err == nil && slices.Contains(names, Git) && git.Of(store) != nil {
-		err = p.plan.uninstallGate(ctx)
+	if err == nil && slices.Contains(names, Git) && p.repo != nil {
+		err = p.uninstallGate(ctx)
 	}
-	return p.plan, err
+	return p.Plan, err
 }
 
 // stillNeeded lists the parts in use by installed agents other than those named.
@@ -199,7 +204,7 @@ func (p *Project) remove(part *Part, needed []edit) error {
 		return notUnderstood(doc.Path, err)
 	}
 	if part.Trace != "" && strings.Contains(text, part.Trace) {
-		p.plan.note("%s: the %s there was written or changed by hand, so it stays", doc.Path, strings.TrimSuffix(part.Name, "s"))
+		p.note("%s: the %s there was written or changed by hand, so it stays", doc.Path, strings.TrimSuffix(part.Name, "s"))
 	}
 	return p.write(doc, part.Name, text)
 }
@@ -243,7 +248,7 @@ func (all Agents) Installed(ctx context.Context, store *memory.Store) []Installa
 		}
 		list = append(list, found)
 	}
-	if g, err := p.plan.gate(ctx); err == nil && g.runs() {
+	if g, err := p.gate(ctx); err == nil && g.runs() {
 		list = append(list, Installation{Git, []string{gatePart}})
 	}
 	slices.SortFunc(list, func(a, b Installation) int { return strings.Compare(a.Host, b.Host) })

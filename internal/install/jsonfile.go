@@ -104,16 +104,14 @@ func (f *jsonFile) find(from location, keys ...string) (location, bool) {
 		if !ok {
 			return nil, false
 		}
-		found := -1
-		for i, member := range object.Members {
-			if member.Name.Value.(hujson.Literal).String() == key {
-				found = i
-			}
+		i := len(object.Members) - 1
+		for i >= 0 && object.Members[i].Name.Value.(hujson.Literal).String() != key {
+			i--
 		}
-		if found < 0 {
+		if i < 0 {
 			return nil, false
 		}
-		from = from.child(found)
+		from = from.child(i)
 	}
 	return from, true
 }
@@ -162,15 +160,12 @@ func (f *jsonFile) add(l location, key, value string) {
 	list := items(container)
 	end := container.EndOffset - 1
 	at := len(strings.TrimRight(f.text[:end], whitespace)) // after the last item and its comments
-	comma, trailing := at, ""
+	comma, separator, trailing := at, "", ""
 	if len(list) > 0 {
-		comma = list[len(list)-1].value.EndOffset
-	}
-	separator := ""
-	if len(list) > 0 && list[len(list)-1].value.AfterExtra != nil {
-		trailing = ","
-	} else if len(list) > 0 {
-		separator = ","
+		last := list[len(list)-1].value
+		if comma, separator = last.EndOffset, ","; last.AfterExtra != nil { // it has a comma already
+			separator, trailing = "", ","
+		}
 	}
 	added := f.layOut(l, key, value) + trailing
 	if strings.Contains(added, "\n") && len(list) == 0 && !strings.Contains(f.text[at:end], "\n") {

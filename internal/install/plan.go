@@ -2,6 +2,7 @@ package install
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -12,6 +13,7 @@ import (
 	"strings"
 
 	"memo/internal/atomicfile"
+	"memo/internal/git"
 	"memo/memory"
 )
 
@@ -24,6 +26,7 @@ type Plan struct {
 	Approvals []string
 
 	store   *memory.Store
+	repo    *git.Repo // nil outside a repository
 	receipt memory.Change
 }
 
@@ -95,4 +98,140 @@ func readIfThere(path string) ([]byte, error) {
 		return nil, nil
 	}
 	return data, err
+}
+
+// A Project is the work tree as it will be after the edits so far. It knows a file
+// by its real path, since CLAUDE.md is often a link to AGENTS.md.
+type Project struct {
+	*Plan
+	draft      *memory.Draft
+	plainLinks func(file string) (map[string]string, error)
+	real       map[string]string // by path as given; "" while that is being resolved
+	edits      []edit
+}
+
+// An edit says that a part is added to a file, or removed from it.
+type edit struct{ path, part string }
+
+func newProject(ctx context.Context, store *memory.Store) *Project {
+	p := &Project{Plan: &Plan{store: store, repo: git.Of(store)}, draft: store.Draft(), real: map[string]string{}}
+	p.plainLinks = func(file string) (map[string]string, error) {
+		if p.repo == nil {
+			return nil, nil
+		}
+		return p.repo.PlainLinks(ctx, file)
+	}
+	return p
+}
+
+// resolve returns the real path of a file. It follows links, also those that git
+// has checked out as plain files, so that every clone gets the same edits.
+func (p *Project) resolve(name string) (_ string, err error) {
+	if known, ok := p.real[name]; ok && known == "" {
+		return "", fmt.Errorf("%s is a link that leads back to itself", name)
+	} else if ok {
+		return known, nil
+	}
+	p.real[name] = ""
+	defer func() {
+		if err != nil {
+			delete(p.real, name)
+		}
+	}()
+	file := name
+	if dir := path.Dir(name); dir != "." && dir != name {
+		if dir, err = p.resolve(dir); err != nil {
+			return "", err
+		}
+		file = path.Join(dir, path.Base(name))
+	}
+	if file, err = p.store.Resolve(file); err != nil {
+		return "", err
+	}
+	p.real[name], err = p.follow(p.store.Rel(file))
+	return p.real[name], err
+}
+
+// follow resolves a link that is a plain file, and returns any other path as it is.
+func (p *Project) follow(file string) (string, error) {
+	links, err := p.plainLinks(file)
+	target, linked := links[file]
+	if !linked {
+		return file, err
+	}
+	// Earlier versions of memo took such a link for an instruction file.
+	raw, _ := p.draft.Bytes(file)
+	if rest, _ := markdownMarkers.cut(string(raw)); strings.TrimSpace(rest) == target {
+		if err := p.write(memory.NewDocument(file, string(raw)), instructionsPart, target); err != nil {
+			return "", err
+		}
+	}
+	if !path.IsAbs(target) {
+		target = path.Join(path.Dir(file), target)
+	}
+	return p.resolve(target)
+}
+
+// read returns a file under its real path. One that does not exist is empty.
+func (p *Project) read(name string) (*memory.Document, error) {
+	name, err := p.resolve(name)
+	if err != nil {
+		return nil, err
+	}
+	doc, err := p.draft.Read(name)
+	if errors.Is(err, fs.ErrNotExist) {
+		return memory.NewDocument(name, ""), nil
+	}
+	return doc, err
+}
+
+// Text returns the text of a file, or "" if it cannot be had.
+func (p *Project) Text(name string) string {
+	if doc, err := p.read(name); err == nil {
+		return doc.Text
+	}
+	return ""
+}
+
+// First returns the first of the files that exists, or "". One that cannot be read
+// counts, so that the cause is reported.
+func (p *Project) First(names ...string) string {
+	for _, name := range names {
+		if doc, err := p.read(name); err != nil || p.draft.Exists(doc.Path) {
+			return name
+		}
+	}
+	return ""
+}
+
+// write gives a file the text that it has with a part added or removed.
+func (p *Project) write(doc *memory.Document, part, text string) error {
+	if text == doc.Text {
+		return nil
+	}
+	p.edits = append(p.edits, edit{doc.Path, part})
+	return p.draft.SetBytes(doc.Path, doc.Encode(text))
+}
+
+// changes returns the files in the order of their first edit. Those left empty are removed.
+func (p *Project) changes() (changes []Change) {
+	for _, drafted := range p.draft.Changes() {
+		change := Change{Change: drafted}
+		for _, e := range p.edits {
+			if e.path == change.Path && !slices.Contains(change.Parts, e.part) {
+				change.Parts = append(change.Parts, e.part)
+			}
+		}
+		if p.Text(change.Path) == "" {
+			change.After = nil
+		}
+		changes = append(changes, change)
+	}
+	firstEdit := func(c Change) int { return slices.Index(p.edits, edit{c.Path, c.Parts[0]}) }
+	slices.SortFunc(changes, func(a, b Change) int { return firstEdit(a) - firstEdit(b) })
+	return changes
+}
+
+func notUnderstood(path string, err error) error {
+	return fmt.Errorf("%s: %w; nothing was changed, so mend that file and try again", path, err)
 }

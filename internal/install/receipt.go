@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"path/filepath"
 
-	"memo/internal/git"
 	"memo/memory"
 )
 
@@ -24,32 +23,24 @@ type original struct {
 	Text []byte `json:"text"` // not a string, which JSON would force into valid UTF-8
 }
 
-// A stripper returns the text of a file without any part that memo may have put in it.
-type stripper func(path, text string) string
-
-func (all Agents) bare(p *Project) stripper {
-	return func(path, text string) string {
-		if rest, err := excludeMarkers(p.plan.store).cut(text); err == nil {
-			text = rest
-		}
-		for _, agent := range all {
-			for _, part := range agent.Parts(p) {
-				for _, placed := range part.everywhere() {
-					if at, _ := p.resolve(placed.Path); at == path && placed.in(text) {
-						text, _ = placed.Remove(text)
-					}
-				}
-			}
-		}
-		return text
+// bare returns the text of a file without any part that memo may have put in it.
+func (p *Project) bare(all Agents, path, text string) string {
+	if rest, err := excludeMarkers(p.store).cut(text); err == nil {
+		text = rest
 	}
+	for _, placed := range all.everywhere(p) {
+		if at, _ := p.resolve(placed.Path); at == path && placed.in(text) {
+			text, _ = placed.Remove(text)
+		}
+	}
+	return text
 }
 
 // keepOriginals notes the files that uninstalling would not otherwise restore.
-func (plan *Plan) keepOriginals(bare stripper) error {
-	return plan.editReceipt(func(originals receipt, change *Change, before *memory.Document, after string) {
-		rest := bare(change.Path, after)
-		if change.Before == nil || rest == after || bare(change.Path, before.Text) != before.Text {
+func (p *Project) keepOriginals(all Agents) error {
+	return p.editReceipt(func(originals receipt, change *Change, before *memory.Document, after string) {
+		rest := p.bare(all, change.Path, after)
+		if change.Before == nil || rest == after || p.bare(all, change.Path, before.Text) != before.Text {
 			return // the file does not get its first part
 		}
 		delete(originals, change.Path)
@@ -60,13 +51,13 @@ func (plan *Plan) keepOriginals(bare stripper) error {
 }
 
 // restoreOriginals puts back those that nobody else has changed since.
-func (plan *Plan) restoreOriginals(bare stripper) error {
-	return plan.editReceipt(func(originals receipt, change *Change, before *memory.Document, after string) {
+func (p *Project) restoreOriginals(all Agents) error {
+	return p.editReceipt(func(originals receipt, change *Change, before *memory.Document, after string) {
 		if kept, ok := originals[change.Path]; ok && kept.Bare == fingerprint(after) {
 			after = string(kept.Text)
 			change.After = before.Encode(after)
 		}
-		if bare(change.Path, after) == after {
+		if p.bare(all, change.Path, after) == after {
 			delete(originals, change.Path)
 		}
 	})
@@ -75,9 +66,12 @@ func (plan *Plan) restoreOriginals(bare stripper) error {
 // editReceipt calls edit for each change in the plan, with its two sides as text.
 func (plan *Plan) editReceipt(edit func(originals receipt, change *Change, before *memory.Document, after string)) (err error) {
 	file := &plan.receipt
-	if file.Path, err = receiptPath(plan.store); err != nil {
+	if plan.repo != nil {
+		file.Path = filepath.Join(plan.repo.GitDir, "memo")
+	} else if file.Path, err = memory.UserStateDir(plan.store.Top); err != nil {
 		return err
 	}
+	file.Path = filepath.Join(file.Path, "install.json")
 	if file.Before, err = readIfThere(file.Path); err != nil {
 		return err
 	}
@@ -94,14 +88,6 @@ func (plan *Plan) editReceipt(edit func(originals receipt, change *Change, befor
 		file.After, err = json.Marshal(originals)
 	}
 	return err
-}
-
-func receiptPath(store *memory.Store) (string, error) {
-	if git.Of(store) != nil {
-		return filepath.Join(git.Of(store).GitDir, "memo", "install.json"), nil
-	}
-	dir, err := memory.UserStateDir(store.Top)
-	return filepath.Join(dir, "install.json"), err
 }
 
 func fingerprint(text string) string { return fmt.Sprintf("%x", sha256.Sum256([]byte(text))) }
