@@ -40,11 +40,7 @@ func (s Server) Serve(ctx context.Context, in io.Reader, out io.Writer) error {
 		Instructions: instructions,
 		Capabilities: &sdk.ServerCapabilities{Tools: &sdk.ToolCapabilities{}},
 	})
-	addTool(s, server, searchTool(), s.search)
-	addTool(s, server, readTool(), read)
-	addTool(s, server, saveTool(), s.save)
-	addTool(s, server, retireTool(), retire)
-	addTool(s, server, checkTool(), check)
+	s.addTools(server)
 	return server.Run(ctx, &sdk.IOTransport{Reader: io.NopCloser(in), Writer: leftOpen{out}})
 }
 
@@ -77,7 +73,7 @@ func (t tool) definition() *sdk.Tool {
 
 // addTool registers run, whose text and warnings reach the model made safe. A
 // refusal or a panic is the call's error and never the server's end.
-func addTool[Arguments any](s Server, server *sdk.Server, t tool, run func(context.Context, *workspace.Workspace, Arguments) (string, error)) {
+func addTool[Arguments any](s Server, server *sdk.Server, run func(context.Context, *workspace.Workspace, Arguments) (string, error), t tool) {
 	sdk.AddTool(server, t.definition(), func(ctx context.Context, _ *sdk.CallToolRequest, arguments Arguments) (result *sdk.CallToolResult, _ any, _ error) {
 		defer func() {
 			if cause := recover(); cause != nil {

@@ -10,28 +10,22 @@ func (m *model) press(key tea.KeyPressMsg) tea.Cmd {
 	name := key.String()
 	switch {
 	case m.screen == applying:
-		return nil
-	case name == "ctrl+c":
+	case name == "ctrl+c", name == "q" && m.tooSmall():
 		return tea.Quit
 	case name == "ctrl+z":
 		return tea.Suspend
 	case m.tooSmall(): // nothing is decided about a lesson that cannot be shown
-		if name == "q" {
-			return tea.Quit
-		}
-		return nil
 	case m.typedInto() != nil:
 		m.pressInList(key)
-		return nil
 	case m.scrollBy(name):
-		return nil
 	case m.screen == helping || m.screen == explaining:
 		m.show(reviewing)
-		return nil
 	case m.screen == summarising:
 		return m.pressInSummary(name)
+	default:
+		return m.pressInReview(name)
 	}
-	return m.pressInReview(name)
+	return nil
 }
 
 func (m *model) pressInReview(name string) tea.Cmd {
@@ -76,15 +70,7 @@ func actionOf(key string) prune.Action {
 
 // distance returns how far a key moves in a list of n rows.
 func distance(key string, n int) int {
-	switch key {
-	case "up":
-		return -1
-	case "down":
-		return 1
-	case "home":
-		return -n
-	}
-	return n
+	return map[string]int{"up": -1, "down": 1, "home": -n, "end": n}[key]
 }
 
 // scrollBy scrolls the text on the screen, and reports whether key is one that does.

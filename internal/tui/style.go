@@ -4,8 +4,8 @@ import (
 	"strings"
 
 	"charm.land/lipgloss/v2"
+	"github.com/charmbracelet/x/ansi"
 
-	"memo/internal/plain"
 	"memo/prune"
 )
 
@@ -41,20 +41,9 @@ func verb(action prune.Action) string {
 	return string(action)
 }
 
-// oneLine makes one line of text from the store fit to show.
-func oneLine(text string) string { return strings.ReplaceAll(plain.Line(text), "\t", " ") }
-
 // fit cuts or pads a styled line to exactly a width in cells.
 func fit(line string, width int) string {
-	if width <= 0 {
-		return ""
-	}
-	if lipgloss.Width(line) > width {
-		if width == 1 {
-			return "…"
-		}
-		line = lipgloss.NewStyle().MaxWidth(width-1).Render(line) + "…"
-	}
+	line = ansi.Truncate(line, width, "…")
 	return line + strings.Repeat(" ", max(width-lipgloss.Width(line), 0))
 }
 

@@ -9,6 +9,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 	"charm.land/lipgloss/v2"
 
+	"memo/internal/plain"
 	"memo/prune"
 )
 
@@ -65,7 +66,7 @@ func (m *model) header() string {
 	}
 	budget := m.budgetBar(budgets[at], min(m.width/6, 24))
 	if room := m.width - 66; room > 0 {
-		budget = strings.TrimRight(fit(oneLine(budgets[at].Agent), room), " ") + " " + budget
+		budget = strings.TrimRight(fit(plain.Line(budgets[at].Agent), room), " ") + " " + budget
 	}
 	return spread(title, budget, m.width)
 }
@@ -89,7 +90,7 @@ func (m *model) queueLines(width, height int) []string {
 		lines[0] = "  Nothing matches; esc shows the whole queue"
 	}
 	for i, at := range m.queue.window(height) {
-		step, name := m.Plan.Steps[at], oneLine(m.Plan.Steps[at].Ref)
+		step, name := m.Plan.Steps[at], plain.Line(m.Plan.Steps[at].Ref)
 		action := faint().Render(fit("  "+verb(step.Action)+"?", 11))
 		if decision, ok := m.decisions[at]; ok {
 			action = styleOf(decision.Action).Render(fit("✓ "+verb(decision.Action), 11))
@@ -98,7 +99,7 @@ func (m *model) queueLines(width, height int) []string {
 		if width >= 72 && len(step.Reasons) > 0 {
 			why = faint().Render(string(step.Reasons[0]))
 		} else {
-			name = strings.TrimPrefix(name, oneLine(step.Agent())+"/") // the lesson's title gives the agent
+			name = strings.TrimPrefix(name, plain.Line(step.Agent())+"/") // the lesson's title gives the agent
 		}
 		cursor := " "
 		if at == current {
@@ -128,13 +129,13 @@ func (m *model) detailLines() []string {
 func (m *model) evidenceLines() []string {
 	step, _, _ := m.current()
 	width, height := m.detailSize()
-	title := styleOf(step.Action).Bold(true).Render(verb(step.Action)) + oneLine(step.Object()) + "?"
+	title := styleOf(step.Action).Bold(true).Render(verb(step.Action)) + plain.Line(step.Object()) + "?"
 	lines := []string{rule(title, faint().Render(fit(reasons(step), min(len(reasons(step)), max(width-lipgloss.Width(title)-6, 8)))), width)}
 
 	room := max(height*2/5-1, 2)
 	wrapped, cut := bullets(step.Evidence, width), []string(nil)
 	for _, evidence := range step.Evidence {
-		cut = append(cut, "• "+oneLine(evidence))
+		cut = append(cut, "• "+plain.Line(evidence))
 	}
 	switch {
 	case len(wrapped) <= room:
@@ -154,14 +155,6 @@ func reasons(step prune.Step) string {
 	return strings.Join(names, ", ")
 }
 
-func (m *model) refs(paths []string) string {
-	var refs []string
-	for _, file := range paths {
-		refs = append(refs, m.Plan.Ref(file))
-	}
-	return strings.Join(refs, ", ")
-}
-
 // lessonPane holds the current lesson, and beside it the one that it resembles.
 func (m *model) lessonPane() pane {
 	step, at, ok := m.current()
@@ -170,15 +163,15 @@ func (m *model) lessonPane() pane {
 	}
 	width, height := m.detailSize()
 	decision := m.decisions[at]
-	p := pane{width: width, height: height - len(m.evidenceLines()), titles: []string{oneLine(step.Ref)}}
+	p := pane{width: width, height: height - len(m.evidenceLines()), titles: []string{plain.Line(step.Ref)}}
 	other := cmp.Or(decision.Into, step.Into, lineAt(step.With, 0))
 	if other == "" {
-		p.columns = []text{m.text(step.Path, decision.Text, step, width)}
+		p.columns = []column{m.column(step.Path, decision.Text, step, width)}
 		return p
 	}
 	half := (width - gutter) / 2
-	p.titles = append(p.titles, oneLine(m.Plan.Ref(other)))
-	p.columns = []text{m.text(step.Path, decision.Text, step, half), m.text(other, "", m.stepOn(other), half)}
+	p.titles = append(p.titles, plain.Line(m.Plan.Ref(other)))
+	p.columns = []column{m.column(step.Path, decision.Text, step, half), m.column(other, "", m.stepOn(other), half)}
 	return p
 }
 
@@ -193,10 +186,10 @@ func (m *model) stepOn(file string) prune.Step {
 func (m *model) pickerLines(height int) []string {
 	step, _, _ := m.current()
 	rows := height / 3
-	lines := []string{rule("Merge "+bold().Render(oneLine(step.Ref))+" into", "", m.width)}
+	lines := []string{rule("Merge "+bold().Render(plain.Line(step.Ref))+" into", "", m.width)}
 	current, ok := m.picker.current()
 	for _, at := range m.picker.window(rows) {
-		line := "  " + oneLine(m.Plan.Ref(m.partners[at]))
+		line := "  " + plain.Line(m.Plan.Ref(m.partners[at]))
 		if at == current {
 			line = accent().Render("› ") + bold().Render(line[2:])
 		}
@@ -207,7 +200,7 @@ func (m *model) pickerLines(height int) []string {
 	}
 	lines = append(lines, make([]string, rows+1-len(lines))...)
 	partner := m.partners[current]
-	preview := pane{m.width, height - len(lines), []string{oneLine(m.Plan.Ref(partner))}, []text{m.text(partner, "", m.stepOn(partner), m.width)}}
+	preview := pane{m.width, height - len(lines), []string{plain.Line(m.Plan.Ref(partner))}, []column{m.column(partner, "", m.stepOn(partner), m.width)}}
 	return append(lines, preview.draw(0)...)
 }
 
@@ -215,7 +208,7 @@ func (m *model) footer() []string {
 	var first, second string
 	switch step, _, _ := m.current(); m.screen {
 	case filtering, picking:
-		first = "/" + oneLine(m.typedInto().filter) + "█" + faint().Render(fmt.Sprintf("  %d of %d", len(m.typedInto().shown), len(m.typedInto().labels)))
+		first = "/" + plain.Line(m.typedInto().filter) + "█" + faint().Render(fmt.Sprintf("  %d of %d", len(m.typedInto().shown), len(m.typedInto().labels)))
 		second = hints(m.width, "enter", "choose", "esc", "cancel", "↑↓", "move")
 	case helping, explaining:
 		second = hints(m.width, "esc", "return")
@@ -227,11 +220,11 @@ func (m *model) footer() []string {
 		first = hints(m.width, "enter", cmp.Or(verb(step.Action), "accept"), "k", "keep", "d", "delete", "a", "archive", "m", "merge", "e", "edit", "s", "skip", "b", "back")
 		second = hints(m.width, "?", "help", "q", "finish", "/", "filter", "↑↓", "move", "←→", "scroll", "tab", "evidence", "f", "fix", "p", "promote")
 		if m.queue.filter != "" {
-			second = hints(m.width, "?", "help", "q", "finish", "esc", fmt.Sprintf("drop the filter /%s (%d)", oneLine(m.queue.filter), len(m.queue.shown)))
+			second = hints(m.width, "?", "help", "q", "finish", "esc", fmt.Sprintf("drop the filter /%s (%d)", plain.Line(m.queue.filter), len(m.queue.shown)))
 		}
 	}
 	if m.notice != "" {
-		notice := wrap(danger().Render(oneLine(m.notice)), m.width)
+		notice := wrap(danger().Render(plain.Line(m.notice)), m.width)
 		if first = notice[0]; len(notice) > 1 {
 			second = strings.Join(notice[1:], " ")
 		}

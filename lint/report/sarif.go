@@ -18,7 +18,7 @@ func SARIF(w io.Writer, r *lint.Report, version string) error {
 			ShortDescription: sarifText{Text: rule.Summary},
 			Help:             sarifText{Text: rule.Explanation, Markdown: rule.Explanation},
 		}
-		described.DefaultConfiguration.Level = sarifLevel(rule.Severity)
+		described.DefaultConfiguration.Level = level(rule.Severity, "note")
 		run.Tool.Driver.Rules = append(run.Tool.Driver.Rules, described)
 	}
 	for i := range r.Findings {
@@ -42,7 +42,7 @@ func SARIF(w io.Writer, r *lint.Report, version string) error {
 func newSarifResult(f *lint.Finding) sarifResult {
 	result := sarifResult{
 		RuleID:    f.Rule,
-		Level:     sarifLevel(f.Severity),
+		Level:     level(f.Severity, "note"),
 		Message:   sarifText{Text: advice(f)},
 		Locations: []sarifLocation{newSarifLocation(f.Path, f.Line, f.Column)},
 	}
@@ -60,13 +60,6 @@ func newSarifLocation(path string, line, column int) sarifLocation {
 	location.Physical.Region.StartLine = line
 	location.Physical.Region.StartColumn = column
 	return location
-}
-
-func sarifLevel(s lint.Severity) string {
-	if s == lint.Info {
-		return "note"
-	}
-	return s.String()
 }
 
 type sarifLog struct {

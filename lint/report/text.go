@@ -6,9 +6,8 @@ import (
 	"io"
 	"strconv"
 	"strings"
-	"unicode"
 
-	"golang.org/x/text/width"
+	"github.com/charmbracelet/x/ansi"
 
 	"memo/internal/plain"
 	"memo/lint"
@@ -33,8 +32,7 @@ func Text(w io.Writer, r *lint.Report, options TextOptions) error {
 	for i := range r.Findings {
 		f := &r.Findings[i]
 		if f.Severity != lint.Error && options.PerRule > 0 {
-			seen[f.Rule]++
-			if seen[f.Rule] == options.PerRule+1 {
+			if seen[f.Rule]++; seen[f.Rule] == options.PerRule+1 {
 				capped = append(capped, f.Rule)
 			}
 			if seen[f.Rule] > options.PerRule {
@@ -101,8 +99,8 @@ func (p printer) finding(f *lint.Finding) {
 	p.paint(faint, "[", f.Rule, "]")
 	p.print("\n")
 	if line := f.Excerpt; line != (lint.Excerpt{}) {
-		p.print(indent, line.Before, line.Fault, line.After, "\n", indent, strings.Repeat(" ", cells(line.Before)))
-		p.paint(style, strings.Repeat("^", max(1, cells(line.Fault))))
+		p.print(indent, line.Before, line.Fault, line.After, "\n", indent, strings.Repeat(" ", ansi.StringWidth(line.Before)))
+		p.paint(style, strings.Repeat("^", max(1, ansi.StringWidth(line.Fault))))
 		p.print("\n")
 	}
 	for _, related := range f.Related[:min(len(f.Related), mostRelated)] {
@@ -121,12 +119,9 @@ func (p printer) finding(f *lint.Finding) {
 
 func (p printer) totals(r *lint.Report) {
 	var parts []string
-	for _, kind := range []struct {
-		severity lint.Severity
-		noun     string
-	}{{lint.Error, "error"}, {lint.Warning, "warning"}, {lint.Info, "note"}} {
-		if n := r.Count(kind.severity); n > 0 {
-			parts = append(parts, plain.Count(n, kind.noun))
+	for _, severity := range []lint.Severity{lint.Error, lint.Warning, lint.Info} {
+		if n := r.Count(severity); n > 0 {
+			parts = append(parts, plain.Count(n, level(severity, "note")))
 		}
 	}
 	if len(parts) == 0 {
@@ -138,19 +133,4 @@ func (p printer) totals(r *lint.Report) {
 		fmt.Fprintf(p, " `%s` mends %d.", p.FixCommand, n)
 	}
 	p.print("\n")
-}
-
-// cells is how many terminal columns the text takes.
-func cells(text string) int {
-	n := 0
-	for _, r := range text {
-		if r <= unicode.MaxASCII {
-			n++
-		} else if kind := width.LookupRune(r).Kind(); kind == width.EastAsianWide || kind == width.EastAsianFullwidth {
-			n += 2
-		} else if !unicode.In(r, unicode.Mn, unicode.Cf) {
-			n++
-		}
-	}
-	return n
 }
