@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 
 	"memo/internal/atomicfile"
 	"memo/internal/git"
@@ -84,9 +85,10 @@ func (plan *Plan) apply(change Change) error {
 	return atomicfile.SyncDir(filepath.Dir(abs))
 }
 
-// removeEmptyFolders works up from dir, in the work tree only.
+// removeEmptyFolders works up from dir, in the work tree only. It does not use
+// os.Remove, which would also take a link to a folder that is not empty.
 func (plan *Plan) removeEmptyFolders(dir string) {
-	for dir != "." && filepath.IsLocal(dir) && !strings.HasPrefix(dir+"/", ".git/") && os.Remove(plan.store.Abs(dir)) == nil {
+	for dir != "." && filepath.IsLocal(dir) && !strings.HasPrefix(dir+"/", ".git/") && syscall.Rmdir(plan.store.Abs(dir)) == nil {
 		dir = path.Dir(dir)
 	}
 }
