@@ -25,39 +25,15 @@ func TestPruneByKeys(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	keyboard, terminal := openTerminal(t)
-	ctx, cancel := context.WithTimeout(t.Context(), 2*time.Minute) // against a hang
-	defer cancel()
-	cmd := exec.CommandContext(ctx, "memo", "prune", "--interactive")
-	cmd.Dir, cmd.Stdin, cmd.Stdout, cmd.Stderr = top, terminal, terminal, terminal
-	cmd.Env = append(isolated(t.TempDir()), "TERM=xterm", "NO_COLOR=1", "EDITOR=sed -i s/Old/Amended/")
-	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true, Setctty: true}
-	if err := errors.Join(cmd.Start(), terminal.Close()); err != nil {
-		t.Fatal(err)
-	}
-
-	var screen []byte
-	press := func(keys, await string) {
-		t.Helper()
-		from, buffer := len(screen), make([]byte, 4096)
-		_, err := keyboard.WriteString(keys)
-		for !strings.Contains(string(screen[from:]), await) {
-			if err != nil {
-				t.Fatalf("after %q, no %q (%v) in %q", keys, await, err, screen[from:])
-			}
-			var n int
-			n, err = keyboard.Read(buffer)
-			screen = append(screen, buffer[:n]...)
-		}
-	}
-	press("", "decided")
-	press("e", "✓")
-	press("dak", "written")
+	r := startReview(t, top)
+	r.press("", "decided")
+	r.press("e", "✓")
+	r.press("dak", "written")
 	if _, err := os.Stat(lesson("b.md")); err != nil {
 		t.Errorf("before the summary was confirmed: %v", err)
 	}
-	press("y", "reverses it.")
-	if err := cmd.Wait(); err != nil {
+	r.press("y", "reverses it.")
+	if err := r.Wait(); err != nil {
 		t.Fatal(err)
 	}
 
@@ -67,9 +43,64 @@ func TestPruneByKeys(t *testing.T) {
 		}
 	}
 	for _, sequence := range []string{"\x1b]0;retitled", "\x1b[32m", "\x1b[36m"} {
-		if strings.Contains(string(screen), sequence) {
+		if strings.Contains(string(r.screen), sequence) {
 			t.Errorf("%q reached the terminal", sequence)
 		}
+	}
+}
+
+func TestPruneByKeysPublishes(t *testing.T) {
+	v := newVictim(t, t.TempDir())
+	const folder = ".claude/agent-memory/builder/"
+	v.write(".gitignore", "mine.md\n")
+	v.write(folder+"mine.md", "---\ndate: 2001-01-01\n---\nThe proxy drops idle connections.\n")
+	v.write(folder+"ours.md", "---\ndescription: Send keepalives\n---\nSend keepalives.\n")
+	v.commit()
+	r := startReview(t, v.top, "--publish")
+	r.press("", "decided")
+	r.press("M", "choose")
+	r.press("\r", "written")
+	r.press("y", "reverses it.")
+	v.check(r.Wait())
+	if text, err := os.ReadFile(filepath.Join(v.top, folder, "ours.md")); !strings.Contains(string(text), "drops idle connections") {
+		t.Errorf("the shared lesson holds %q (%v)", text, err)
+	}
+}
+
+// A review is memo prune --interactive, running on a terminal.
+type review struct {
+	*exec.Cmd
+	t        *testing.T
+	keyboard *os.File
+	screen   []byte // all that it has written
+}
+
+func startReview(t *testing.T, top string, flags ...string) *review {
+	keyboard, terminal := openTerminal(t)
+	ctx, cancel := context.WithTimeout(t.Context(), 2*time.Minute) // against a hang
+	t.Cleanup(cancel)
+	cmd := exec.CommandContext(ctx, "memo", append([]string{"prune", "--interactive"}, flags...)...)
+	cmd.Dir, cmd.Stdin, cmd.Stdout, cmd.Stderr = top, terminal, terminal, terminal
+	cmd.Env = append(isolated(t.TempDir()), "TERM=xterm", "NO_COLOR=1", "EDITOR=sed -i s/Old/Amended/")
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true, Setctty: true}
+	if err := errors.Join(cmd.Start(), terminal.Close()); err != nil {
+		t.Fatal(err)
+	}
+	return &review{Cmd: cmd, t: t, keyboard: keyboard}
+}
+
+// press types keys, and reads the screen until it shows await.
+func (r *review) press(keys, await string) {
+	r.t.Helper()
+	from, buffer := len(r.screen), make([]byte, 4096)
+	_, err := r.keyboard.WriteString(keys)
+	for !strings.Contains(string(r.screen[from:]), await) {
+		if err != nil {
+			r.t.Fatalf("after %q, no %q (%v) in %q", keys, await, err, r.screen[from:])
+		}
+		var n int
+		n, err = r.keyboard.Read(buffer)
+		r.screen = append(r.screen, buffer[:n]...)
 	}
 }
 

@@ -113,7 +113,7 @@ func (a *app) prune(ctx context.Context, w *workspace.Workspace, o pruneOptions)
 	case err != nil:
 		return err
 	case o.interactive && len(plan.Steps) > 0:
-		return a.review(ctx, w, plan)
+		return a.review(ctx, w, plan, o.publish)
 	case !o.apply:
 		return a.report(plan, func() { a.printPlan(plan, o) })
 	}
@@ -146,7 +146,7 @@ func (a *app) planFor(ctx context.Context, w *workspace.Workspace, o pruneOption
 	return plan, nil
 }
 
-func (a *app) review(ctx context.Context, w *workspace.Workspace, plan *prune.Plan) error {
+func (a *app) review(ctx context.Context, w *workspace.Workspace, plan *prune.Plan, publish bool) error {
 	if err := a.flush(); err != nil {
 		return err
 	}
@@ -170,7 +170,7 @@ func (a *app) review(ctx context.Context, w *workspace.Workspace, plan *prune.Pl
 				return err
 			}
 			warnings = nil
-			done, err := fresh.Prune(ctx, prune.Selection{Steps: steps, Digests: plan.Digests})
+			done, err := fresh.Prune(ctx, prune.Selection{Steps: steps, Digests: plan.Digests, Publish: publish})
 			if err == nil {
 				pruned = &done
 			}
