@@ -98,6 +98,7 @@ func Open(ctx context.Context, options Options) (*History, error) {
 		if err := h.chooseTarget(); err != nil {
 			return err
 		}
+		h.noteTop()
 		h.known, _ = statCacheOf(h.store).Load()
 		return h.mending(h.load(), h.load)
 	})

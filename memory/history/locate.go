@@ -2,9 +2,11 @@ package history
 
 import (
 	"cmp"
+	"os"
 	"path/filepath"
 	"strings"
 
+	"memo/internal/atomicfile"
 	"memo/internal/cache"
 	"memo/memory"
 )
@@ -22,7 +24,9 @@ func (h *History) locate() (err error) {
 		return nil
 	case h.repo == nil:
 		h.dir, err = memory.UserStateDir(h.store.Top)
-		h.dir = filepath.Join(h.dir, repositoryName)
+		if h.dir = filepath.Join(h.dir, repositoryName); err == nil {
+			h.followMove()
+		}
 	default:
 		h.dir = filepath.Join(h.repo.CommonDir, "memo", repositoryName)
 		if h.repo.GitDir != h.repo.CommonDir {
@@ -31,6 +35,37 @@ func (h *History) locate() (err error) {
 	}
 	h.spool = h.locateSpool()
 	return err
+}
+
+// topNote is the file in which writers note where a project without git is.
+func (h *History) topNote() string { return filepath.Join(h.store.StateDir, "top") }
+
+// followMove fetches the history of a project without git from under the path that its folder had
+// before a move. A copy of the folder begins a history of its own.
+func (h *History) followMove() {
+	former, _ := os.ReadFile(h.topNote())
+	if len(former) == 0 || exists(string(former)) || exists(h.dir) {
+		return
+	}
+	state, _ := memory.UserStateDir(string(former))
+	_ = os.MkdirAll(filepath.Dir(h.dir), 0o777) // if it fails, so do the renames
+	entries, _ := os.ReadDir(state)
+	for _, entry := range entries { // those that were set aside go too
+		if name := entry.Name(); strings.HasPrefix(name, repositoryName) && os.Rename(filepath.Join(state, name), filepath.Join(filepath.Dir(h.dir), name)) != nil {
+			h.dir = filepath.Join(state, repositoryName) // it stays readable where it is
+			return
+		}
+	}
+}
+
+// noteTop lets followMove find a history that is in its place.
+func (h *History) noteTop() {
+	if h.repo != nil || h.store.Detached || h.target != h.dir {
+		return
+	}
+	if !atomicfile.Holds(h.topNote(), []byte(h.store.Top)) {
+		_ = atomicfile.Write(h.topNote(), []byte(h.store.Top), 0o666) // without it, a move begins a new history
+	}
 }
 
 // linkedName makes git's own name for a linked work tree, which survives a move, safe for a ref.
