@@ -90,7 +90,7 @@ func checkMerges(steps []Step, read func(path string) *memory.Lesson) error {
 		for range len(successors) { // bounded, in case two lessons replace each other
 			into = cmp.Or(successors[into], into)
 		}
-		arriving := append(members[from], from)
+		arriving := slices.Concat(members[from], []string{from})
 		for _, this := range arriving {
 			for _, that := range append(slices.Clip(members[into]), into) {
 				if compare.Judge(text(this), text(that)).Verdict == compare.Opposite {

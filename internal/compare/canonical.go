@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"golang.org/x/text/unicode/norm"
@@ -51,13 +50,13 @@ func Canonical(doc *memory.Document) string {
 // and what it stops. Two lessons with the same substance have the same effect. Pinning is
 // left out, since of two copies the pinned one is kept.
 func Substance(lesson *memory.Lesson) string {
-	keys := strconv.FormatBool(lesson.Type == memory.Rejected)
+	var keys []string
 	for _, key := range memory.Keys() {
 		if field := lesson.Field(key.Name); key.Binds && key.Form == memory.FormGlobs {
-			keys += fmt.Sprintf("%q", field.CommaList())
+			keys = append(keys, strings.Join(field.CommaList(), "\n"))
 		} else if key.Binds && key.Name != "pinned" {
-			keys += strconv.Quote(strings.ReplaceAll(field.In(lesson.Text), "\r\n", "\n"))
+			keys = append(keys, strings.ReplaceAll(field.In(lesson.Text), "\r\n", "\n"))
 		}
 	}
-	return keys + Canonical(lesson.Document)
+	return fmt.Sprintf("%t %q %s", lesson.Type == memory.Rejected, keys, Canonical(lesson.Document))
 }

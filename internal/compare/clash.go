@@ -71,7 +71,7 @@ func clash(a, b *Statement, sameContext bool) Clash {
 	sameContext = sameContext || a.Headline && b.Headline
 	d.direct = d.direct && sameContext
 	extra, sameFigures, negates := d.own[0]+d.own[1], figuresAgree(a.figures, b.figures), d.negates()
-	if sameContext && extra == 0 && sameFigures && a.oddNegations != b.oddNegations && slices.Equal(a.wording(), b.wording()) {
+	if extra == 0 && sameFigures && a.oddNegations != b.oddNegations && slices.Equal(a.wording(), b.wording()) {
 		return Negation // wherever it stands, and whatever it reaches
 	}
 	// Two denials can both hold, and "use 20" agrees with "do not use 18".
@@ -88,13 +88,15 @@ func clash(a, b *Statement, sameContext bool) Clash {
 	} else if d.shared >= 4 && a.figures != "" {
 		allowed = 1
 	}
+	// One denial that each words in its own way is none: "build without X", "do not build with X".
+	mutual, oneWay := d.overruled[0] && d.overruled[1], negates && a.oddNegations != b.oddNegations
 	switch reordered := d.overtaken[0] && d.overtaken[1]; {
 	case extra > allowed || d.own[0] > 0 && d.own[1] > 0 || negates && reordered:
 		return 0
-	case sameFigures && negates && !(d.overruled[0] && d.overruled[1]):
-		return Negation
-	case sameFigures && (negates || reordered || swapped(a.words, b.words)):
+	case sameFigures && (mutual || reordered || swapped(a.words, b.words)):
 		return Swap
+	case sameFigures && oneWay:
+		return Negation
 	case affirms && !sameFigures && differInOne(a.figures, b.figures):
 		return Figure
 	}
@@ -136,7 +138,8 @@ func swapped(a, b []word) bool {
 	for i, n := 1, len(a); i <= longestPhrase; i++ {
 		for j := 1; j <= longestPhrase && i+j < n; j++ {
 			first, between, second := a[:i], a[i:n-j], a[n-j:]
-			if slices.EqualFunc(slices.Concat(second, between, first), b, same) && !(same(between[0], symmetric) && same(between[len(between)-1], symmetric)) {
+			listed := same(between[0], symmetric) && same(between[len(between)-1], symmetric)
+			if !listed && slices.EqualFunc(slices.Concat(second, between, first), b, same) {
 				return true
 			}
 		}

@@ -55,6 +55,13 @@ func (r *reader) statement(clauses []english.Words, headline bool) Statement {
 		r.clause(clause)
 	}
 	r.contextual = r.contextual || !headline && !r.isAssertion()
+	if r.denies() && r.scratch.Index("without", "until", "unless") >= 0 { // it allows what it denies, on a condition
+		for i := range r.words {
+			if r.words[i]&denied != 0 {
+				r.words[i] |= affirmed
+			}
+		}
+	}
 	r.completeOrder()
 	r.gatherRepeats()
 	for i, typed := range r.typed {
@@ -72,9 +79,7 @@ func (r *reader) clause(all english.Words) {
 	for i := range all {
 		reversed = reversed != isNegative(all, i)
 		r.contextual = r.contextual || deniesInPassing(all, i)
-		w := &all[i]
-		negative := w.Role == english.Negation || w.Role == english.Contrast || w.Role == english.Prohibits || w.Is("no", "not") || isNegative(all, i)
-		r.oddNegations = r.oddNegations != (negative && !w.Is("nor"))
+		r.oddNegations = r.oddNegations != countsAsNegation(all, i)
 	}
 	var phrase word // the marks of the phrase that is being read
 	for i, without := 0, -1; i < len(all); {
@@ -109,6 +114,16 @@ func (r *reader) clause(all english.Words) {
 		}
 		i += n
 	}
+}
+
+// countsAsNegation reports whether word i turns something round. "Nor" only continues a
+// negation, and a contrast such as "not by you" sets aside no term.
+func countsAsNegation(all english.Words, i int) bool {
+	w := &all[i]
+	if w.Role == english.Contrast {
+		return slices.ContainsFunc(all[i:], func(w english.Word) bool { return w.Stem != "" })
+	}
+	return w.Role == english.Negation && !w.Is("nor") || w.Role == english.Prohibits || w.Is("no", "not") || isNegative(all, i)
 }
 
 // deniesInPassing reports whether word i denies only some part of its clause, or remarks on
@@ -167,6 +182,7 @@ func (r *reader) word(all english.Words, i, n int, marks word) {
 	w := &all[i]
 	r.claims = r.claims || !w.Literal && isClaimWord(w.Text) || w.Start == 0 && w.Subordinate
 	r.occasional = r.occasional || !w.Literal && !w.Subordinate && isPast(w.Text)
+	r.chose = r.chose || w.Role == english.Adopts
 	end := all[i+n-1].End
 	end += len(r.sentence[end:]) - len(strings.TrimLeft(r.sentence[end:], "+#")) // C++, C#
 	stem := w.Stem
@@ -187,17 +203,17 @@ func (r *reader) word(all english.Words, i, n int, marks word) {
 	}
 	if stem == "" {
 		r.words = append(r.words, hash(w.Text)|filler)
-	} else if r.isValue(all, i, n, marks) {
-		r.words = append(r.words, hash(stem)|marks|value)
-	} else {
-		r.words = append(r.words, hash(stem)|marks)
+		return
 	}
+	if r.isValue(all, i, n, marks) {
+		marks |= value
+	}
+	r.words = append(r.words, hash(stem)|marks)
 	for j := i; n > 1 && j < i+n; j++ {
 		if all[j].Stem != "" {
 			r.words = append(r.words, hash(all[j].Stem)|part)
 		}
 	}
-	r.chose = r.chose || w.Role == english.Adopts
 }
 
 // nameLength returns how many of the words make one name, such as fetchUser, gen/api.go

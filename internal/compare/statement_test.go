@@ -33,6 +33,7 @@ func TestContradictions(t *testing.T) {
 		{"Always use pnpm to install packages, never npm.", "Always use npm to install packages, never pnpm.", Swap},
 		{"Write the audio plugins in C++.", "Write the audio plugins in C#.", Name},
 
+		{"Style faults are caught by the linter.", "Style faults are caught by the linter, not by you.", 0},
 		{"The console is on UART1.", "The console is on UART2.", 0},
 		{"Never write the audio plugins in C++.", "Never write the audio plugins in C#.", 0},
 		{"The export job timeout is 60s.", "The export job timeout is 1 minute.", 0},
