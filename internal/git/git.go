@@ -17,6 +17,13 @@ import (
 // Replace refs are ignored, as they are by a push: a commit or a blob is then the same in
 // every clone and at every time, and can be cached under its name.
 func (r *Repo) command(ctx context.Context, args ...string) *exec.Cmd {
+	if end := slices.Index(args, "--"); args[0] == "ls-files" && 0 < end && end < len(args)-1 {
+		// Git cuts the index down to the folder that the paths share, and on expanding a sparse
+		// index it stores that as a tree. With this path, which matches nothing, they share none.
+		if _, err := os.Stat(r.SparseFile()); err == nil {
+			args = append(slices.Clip(args), ":(literal).git")
+		}
+	}
 	cmd := exec.CommandContext(ctx, "git", append([]string{
 		"-c", "core.quotePath=false", "-c", "core.fsmonitor=false", "-c", "core.useReplaceRefs=false",
 		"-c", "log.showSignature=false", "-c", "log.follow=false",
