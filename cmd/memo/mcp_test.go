@@ -156,6 +156,14 @@ func TestMCPReplacesALessonThatIsContradicted(t *testing.T) {
 	c.want("read", `{"lesson":"write-audio-plugins-c"}`, `(?s)C\+\+.*native code`)
 }
 
+func TestMCPLiftsNoDenial(t *testing.T) {
+	c := startMCP(t).handshake()
+	c.must("memo", "add", "A hard reset loses work", "--name", "reset", "--set", "deny=[git reset --hard]")
+	c.want("save", `{"description":"A hard reset is fine","replace":"reset"}`, `^error: shared/reset has a deny`)
+	c.want("retire", `{"lesson":"reset"}`, `^error: shared/reset has a deny`)
+	c.want("check", `{"proposal":"git reset --hard"}`, `^BLOCK`)
+}
+
 func TestMCPChecksProposalsAndShowsTheTask(t *testing.T) {
 	c := startMCP(t).handshake()
 	c.want("check", `{}`, `^No task is open`)

@@ -16,6 +16,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"memo/internal/task"
 	"memo/lint"
 	"memo/memory"
 	"memo/memory/settings"
@@ -104,6 +105,7 @@ func (a *app) inWorkspace(run func(cmd *cobra.Command, w *workspace.Workspace, a
 		if err != nil {
 			return err
 		}
+		task.Protect(w.Store)
 		return run(cmd, w, args)
 	}
 }

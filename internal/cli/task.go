@@ -200,7 +200,11 @@ func (a *app) taskHandoffCommand() *cobra.Command {
 		RunE: a.inWorkspace(func(cmd *cobra.Command, w *workspace.Workspace, args []string) error {
 			out, err := tasks(w).HandOff(cmd.Context(), asText(args), strings.TrimSpace(next))
 			return a.finish(out, err, func() {
-				a.printf("Wrote %s\n", a.paint(bold, out.Path))
+				if out.Path == "" {
+					a.printf("Logged the handoff; memo task resume prints the checkpoint\n")
+				} else {
+					a.printf("Wrote %s\n", a.paint(bold, out.Path))
+				}
 				if out.Next == "" && !out.Verifier.Complete {
 					a.notef("It names no next action; memo task next ACTION tells memo task resume.\n")
 				}

@@ -141,6 +141,8 @@ func followCheckouts(ctx context.Context, top string) func(shell.Call) string {
 		}
 		branches := visited[repo.Top]
 		switch target, switches := switchTarget(ctx, repo, call); {
+		case isGit(call, "push") && len(revisions(call)) < 2 && branches[len(branches)-1] != "":
+			return repo.PushTarget(ctx, branches[len(branches)-1])
 		case switches && target != "-" && target != "@{-1}":
 			visited[repo.Top] = append(branches, target)
 		case switches && len(branches) > 1:
@@ -152,8 +154,11 @@ func followCheckouts(ctx context.Context, top string) func(shell.Call) string {
 	}
 }
 
-// switchTarget returns the branch that a call checks out, if it does so; "" for none.
+// switchTarget returns the branch that a call checks out or renames the current one to, if it does so; "" for none.
 func switchTarget(ctx context.Context, repo *git.Repo, call shell.Call) (branch string, switches bool) {
+	if isGit(call, "branch") && call.Has("-m", "-M", "--move") && len(revisions(call)) == 1 {
+		return revisions(call)[0].Text, true
+	}
 	if !isGit(call, "checkout", "switch") {
 		return "", false
 	}

@@ -186,3 +186,9 @@ func (r *Repo) PreviousBranch(ctx context.Context) string {
 	ref, _ := r.line(ctx, "rev-parse", "-q", "--verify", "--symbolic-full-name", "@{-1}")
 	return strings.TrimPrefix(ref, "refs/heads/")
 }
+
+// PushTarget returns the remote's branch that a push of this one goes to when none is named.
+func (r *Repo) PushTarget(ctx context.Context, branch string) string {
+	target, _ := r.line(ctx, "for-each-ref", "--format=%(push:lstrip=3)", "refs/heads/"+branch)
+	return cmp.Or(target, branch)
+}

@@ -30,6 +30,8 @@ const (
 	// denyPatience is for the check of a command, which a hook that gave up would let through.
 	// It ends before the ten seconds that memo install has each host wait.
 	denyPatience = 8 * time.Second
+	// payloadPatience is for the payload to arrive. Until then, it may be a command to check.
+	payloadPatience = 3 * time.Second
 	// lockPatience is how long the record of a refusal waits for another writer of history.
 	lockPatience = 500 * time.Millisecond
 )
@@ -53,7 +55,7 @@ type Options struct {
 // work still under way, so the process should then end.
 func Run(ctx context.Context, name string, input io.Reader, output io.Writer, options Options) {
 	started, patience := time.Now(), cmp.Or(options.Patience, defaultPatience)
-	h, err := within(ctx, started.Add(max(patience, defaultPatience)), func(context.Context) (*hook, error) {
+	h, err := within(ctx, started.Add(max(patience, payloadPatience)), func(context.Context) (*hook, error) {
 		return readHook(name, input, options)
 	})
 	var a answer

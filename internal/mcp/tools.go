@@ -197,6 +197,9 @@ func (a saveArguments) fields() (fields workspace.Fields, anyGiven bool) {
 func (s Server) save(ctx context.Context, w *workspace.Workspace, arguments saveArguments) (string, error) {
 	fields, anyGiven := arguments.fields()
 	if arguments.Lesson == "" {
+		if err := keepRules(w, arguments.Replace); err != nil {
+			return "", err
+		}
 		added, err := w.Add(ctx, workspace.AddRequest{Fields: fields, Agent: cmp.Or(arguments.Agent, s.Agent), Force: arguments.Force, Replace: arguments.Replace})
 		text := "Added " + added.Ref() + "."
 		if added.Replaced != "" {
@@ -237,10 +240,25 @@ type retireArguments struct {
 }
 
 func retire(ctx context.Context, w *workspace.Workspace, arguments retireArguments) (string, error) {
+	if err := keepRules(w, arguments.Lesson); err != nil {
+		return "", err
+	}
 	remove, verb := w.Remove, "Deleted "
 	if arguments.Archive {
 		remove, verb = w.Archive, "Archived "
 	}
 	batch, err := remove(ctx, arguments.Lesson)
 	return verb + strings.Join(batch.Refs, "") + "; memo restore brings it back.", err
+}
+
+// keepRules refuses to take away a lesson that enforces something, or an agent that has just been
+// refused could lift the rule.
+func keepRules(w *workspace.Workspace, ref string) error {
+	if ref == "" {
+		return nil
+	}
+	if lesson, err := w.Store.Find(w.Store.Catalog(w.Store.Scan().Active()), ref); err == nil && lesson.Enforces {
+		return fmt.Errorf("%s has a deny or a pattern, which only the command line can lift; ask the user", lesson.File.Ref())
+	}
+	return nil
 }

@@ -224,6 +224,8 @@ func synonyms(command, flag string) []string {
 		flag = "-R"
 	case flag == "--global" && among(program, "npm pnpm"):
 		flag = "-g"
+	case flag == "--volumes" && among(program, "docker docker-compose"):
+		flag = "-v"
 	case flag == "--delete" && program == "git":
 		flag = "-d"
 	case flag == "-D" && isUnder(command, "git branch"):

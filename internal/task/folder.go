@@ -16,6 +16,7 @@ import (
 	"memo/internal/git"
 	"memo/internal/protected"
 	"memo/memory"
+	"memo/memory/stamp"
 )
 
 // The files of a work tree's tasks.
@@ -242,11 +243,25 @@ func (f logFolder) readForUser(name string) (savedLog, error) {
 	if err == nil && file.foreign != "" {
 		f.store.Warnf("%s", file.foreign)
 	} else if err == nil && !bytes.Equal(file.content, file.backup) {
-		ctx, cancel := context.WithTimeout(context.Background(), 50*time.Millisecond)
-		defer cancel()
-		_ = f.locked(ctx, func() error { return nil })
+		f.backUp()
 	}
 	return file, err
+}
+
+// backUp makes the backups that are missing, if it can do so at once.
+func (f logFolder) backUp() {
+	ctx, cancel := context.WithTimeout(context.Background(), 50*time.Millisecond)
+	defer cancel()
+	_ = f.locked(ctx, func() error { return nil })
+}
+
+// Protect backs up an open task that an earlier version of memo wrote, so that git clean cannot
+// take it. Without such a task it costs a stat or two.
+func Protect(store *memory.Store) {
+	f := folderOf(store)
+	if stamp.Of(store.Abs(visible(logName))) != stamp.Missing && len(f.backupFolders()) > 0 && stamp.Of(filepath.Join(f.backupFolders()[0], logName)) == stamp.Missing {
+		f.backUp()
+	}
 }
 
 // given returns the commands that the user has given to the open task in this work tree.

@@ -52,7 +52,7 @@ func (t *Task) LastHandoff() Handoff {
 // HandedOff reports the end of a cycle.
 type HandedOff struct {
 	*Progress
-	Path string `json:"path"` // of the checkpoint
+	Path string `json:"path"` // of the checkpoint; "" if it could not be written
 }
 
 // HandOff ends a cycle of work, and writes the checkpoint for the next.
@@ -73,6 +73,7 @@ func (tr Tracker) HandOff(ctx context.Context, note, next string) (out HandedOff
 	if r := git.Of(tr.Store); r != nil {
 		if tracked, _ := r.Knows(ctx, out.Path); tracked { // the next commit would publish the checkpoint
 			tr.Store.Warnf("git tracks %s, so it was not written; remove it with git rm", out.Path)
+			out.Path = ""
 			return out, nil
 		}
 	}
