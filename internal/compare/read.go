@@ -121,7 +121,7 @@ func (r *reader) clause(all english.Words) {
 func countsAsNegation(all english.Words, i int) bool {
 	w := &all[i]
 	if w.Role == english.Contrast {
-		return slices.ContainsFunc(all[i:], func(w english.Word) bool { return w.Stem != "" })
+		return slices.ContainsFunc(all[i:], func(w english.Word) bool { return w.IsContent() })
 	}
 	return w.Role == english.Negation && !w.Is("nor") || w.Role == english.Prohibits || w.Is("no", "not") || isNegative(all, i)
 }

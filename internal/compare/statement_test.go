@@ -34,6 +34,8 @@ func TestContradictions(t *testing.T) {
 		{"Write the audio plugins in C++.", "Write the audio plugins in C#.", Name},
 
 		{"Style faults are caught by the linter.", "Style faults are caught by the linter, not by you.", 0},
+		{"A retry does not resend the signal.", "A retried stop does not resend the signal.", 0},
+		{"An old log is evidence about an old build.", "An old log is evidence about an old build, not about now.", 0},
 		{"The console is on UART1.", "The console is on UART2.", 0},
 		{"Never write the audio plugins in C++.", "Never write the audio plugins in C#.", 0},
 		{"The export job timeout is 60s.", "The export job timeout is 1 minute.", 0},

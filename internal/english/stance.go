@@ -105,7 +105,8 @@ func isNoun(all Words, i int) bool {
 	if !w.Role.IsVerb() || w.Leading || strings.Contains(w.Text, " ") {
 		return false
 	}
-	return before.Is("a", "an", "the", "our", "its", "use", "add", "adopt") || w.Role != Prohibits &&
+	isSubject := before.IsContent() && all.At(i+1).Is("is", "isnt", "does", "doesnt", "has") // "a second stop does nothing"
+	return isSubject || before.Is("a", "an", "the", "our", "its", "use", "add", "adopt") || w.Role != Prohibits &&
 		(w.IsName() || before.IsContent() && !strings.HasSuffix(before.Text, "ly") && !w.Is("use", "disabled", "prefers"))
 }
 
