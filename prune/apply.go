@@ -56,17 +56,13 @@ func Apply(ctx context.Context, store *memory.Store, request Selection) (pruned 
 		if err := p.fix(steps); err != nil {
 			return err
 		}
-		if err := p.Unlist(p.removedLessons(steps)...); err != nil {
-			return err
-		}
+		p.Unlist(p.removedLessons(steps)...)
 		for _, step := range steps {
 			if err := p.apply(step); err != nil {
 				return err
 			}
 		}
-		if err := p.indexOrphans(steps); err != nil {
-			return err
-		}
+		p.indexOrphans(steps)
 		pruned.Saves, pruned.Merged = p.saved(), p.mergedLessons()
 		return nil
 	})
@@ -130,10 +126,10 @@ func (p *applier) fix(steps []Step) error {
 	if err != nil {
 		return err
 	}
-	_, err = p.ApplyFixes(slices.DeleteFunc(slices.Clone(report.Findings), func(f lint.Finding) bool {
+	p.ApplyFixes(slices.DeleteFunc(slices.Clone(report.Findings), func(f lint.Finding) bool {
 		return !Repairs(f) || !slices.Contains(paths, f.Path)
 	}))
-	return err
+	return nil
 }
 
 func (p *applier) apply(step Step) error {
@@ -158,9 +154,11 @@ func (p *applier) apply(step Step) error {
 		return err
 	}
 	if step.Into != "" && p.Successor(step.Into) != step.Path {
-		return p.RemoveFor(entry, step.Into)
+		p.RemoveFor(entry, step.Into)
+	} else {
+		p.Remove(entry)
 	}
-	return p.Remove(entry)
+	return nil
 }
 
 func (p *applier) rewrite(entry *memory.Entry, text string) error {
@@ -201,10 +199,9 @@ func (p *applier) merge(from *memory.Entry, target string) error {
 	if merged.Body() != kept.Body() {
 		p.grown = append(p.grown, into.Path())
 	}
-	if err := p.Files.Write(merged); err != nil {
-		return err
-	}
-	return p.RemoveFor(from, into.Path())
+	p.Put(merged)
+	p.RemoveFor(from, into.Path())
+	return nil
 }
 
 // linksFrom returns the edits that keep a document's links leading to the same files
@@ -254,7 +251,7 @@ func (p *applier) removedLessons(steps []Step) (lessons []*memory.Entry) {
 
 // indexOrphans gives an index line to each lesson that was reached only by a link in one
 // that has gone, and warns of links to deleted lessons.
-func (p *applier) indexOrphans(steps []Step) error {
+func (p *applier) indexOrphans(steps []Step) {
 	links := p.Store.Links(p.Listing.Active())
 	for _, step := range steps {
 		for _, link := range links[step.Path] {
@@ -262,24 +259,18 @@ func (p *applier) indexOrphans(steps []Step) error {
 			if !step.Action.Removes() || link.Wiki || left == nil || left.File.Folder.Archived || !p.Files.Exists(left.Path()) {
 				continue
 			}
-			x, err := p.Index(left.File.Folder)
-			if err != nil {
-				return err
-			}
+			x := p.Index(left.File.Folder)
 			alone := index.Lessons{Own: []*memory.Entry{left}, Catalog: p.Catalog(), Links: func(*memory.Entry) []memory.Link { return nil }}
 			if len(x.Missing(alone)) > 0 && x.Path == p.Catalog().At(step.Path).File.Folder.IndexPath() {
-				if err := p.List(left.File.Folder, left.Path(), left.Header, ""); err != nil {
-					return err
-				}
+				p.List(left.File.Folder, txn.Line{Lesson: left.Path(), Header: left.Header})
 			}
 		}
 	}
 	for gone, linkers := range p.LooseLinks(links) {
 		for _, from := range linkers {
-			p.Store.Warnf("%s still links to the deleted %s", from, gone.File.Ref())
+			p.Warnf("%s still links to the deleted %s", from, gone.File.Ref())
 		}
 	}
-	return nil
 }
 
 func (p *applier) saved() Cost {

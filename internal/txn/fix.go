@@ -5,7 +5,6 @@ import (
 	"path/filepath"
 	"slices"
 
-	"memo/index"
 	"memo/lint"
 	"memo/memory"
 )
@@ -13,7 +12,7 @@ import (
 // ApplyFixes mends those of the findings that are fixable, and returns them. It
 // passes over a file that has changed since it was checked, in the draft too, so
 // it goes before any other step.
-func (tx *Tx) ApplyFixes(findings []lint.Finding) (mended []lint.Finding, err error) {
+func (tx *Tx) ApplyFixes(findings []lint.Finding) (mended []lint.Finding) {
 	byFile, byIndex := map[string][]lint.Finding{}, map[string][]lint.Finding{}
 	for _, f := range findings {
 		if f.ListIn != "" {
@@ -23,49 +22,26 @@ func (tx *Tx) ApplyFixes(findings []lint.Finding) (mended []lint.Finding, err er
 		}
 	}
 	for _, path := range slices.Sorted(maps.Keys(byFile)) {
-		made, err := tx.mendFile(path, byFile[path])
-		if err != nil {
-			return nil, err
+		doc, err := tx.Files.Read(path)
+		if tx.fail(err); err == nil {
+			doc, made := lint.Mend(doc, byFile[path])
+			tx.Put(doc)
+			mended = append(mended, made...)
 		}
-		mended = append(mended, made...)
 	}
 	for _, path := range slices.Sorted(maps.Keys(byIndex)) {
-		made, err := tx.listLessons(byIndex[path])
-		if err != nil {
-			return nil, err
+		var folder *memory.Folder
+		var lines []Line
+		for _, f := range byIndex[path] {
+			file, listed := tx.Listing.File(f.Path)
+			if doc, err := tx.Files.Read(f.Path); listed && err == nil {
+				lines = append(lines, Line{Lesson: f.Path, Header: memory.NewLesson(doc).Header})
+				folder, mended = file.Folder, append(mended, f)
+			}
 		}
-		mended = append(mended, made...)
-	}
-	return mended, nil
-}
-
-func (tx *Tx) mendFile(path string, findings []lint.Finding) ([]lint.Finding, error) {
-	doc, err := tx.Files.Read(path)
-	if err != nil {
-		return nil, err
-	}
-	doc, mended := lint.Mend(doc, findings)
-	return mended, tx.Files.Write(doc)
-}
-
-// listLessons gives each finding's lesson an entry in the index that they share.
-func (tx *Tx) listLessons(findings []lint.Finding) (mended []lint.Finding, err error) {
-	var folder *memory.Folder
-	var lessons []*memory.Lesson
-	for _, f := range findings {
-		file, listed := tx.Listing.File(f.Path)
-		if doc, err := tx.Files.Read(f.Path); listed && err == nil {
-			folder, lessons, mended = file.Folder, append(lessons, memory.NewLesson(doc)), append(mended, f)
+		if folder != nil {
+			tx.List(folder, lines...)
 		}
 	}
-	if folder == nil {
-		return nil, nil
-	}
-	return mended, tx.EditIndex(folder, func(x *index.Index) []memory.Edit {
-		additions := make([]index.Addition, len(lessons))
-		for i, lesson := range lessons {
-			additions[i] = x.AdditionFor(lesson.Path, lesson.Header)
-		}
-		return x.Insert(additions...)
-	})
+	return mended
 }

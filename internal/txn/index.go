@@ -10,56 +10,61 @@ import (
 )
 
 // Index returns the index that lists a folder's lessons, empty if there is none yet.
-func (tx *Tx) Index(folder *memory.Folder) (*index.Index, error) {
+func (tx *Tx) Index(folder *memory.Folder) *index.Index {
+	x, err := tx.readIndex(folder)
+	tx.fail(err)
+	return x
+}
+
+// readIndex is Index for a step that can do without one. With an error, it is empty.
+func (tx *Tx) readIndex(folder *memory.Folder) (*index.Index, error) {
 	doc, err := tx.Files.Read(folder.IndexPath())
 	if last := tx.lastIndex; err == nil && last != nil && last.Path == doc.Path && last.Text == doc.Text {
 		return last, nil
 	}
-	if errors.Is(err, fs.ErrNotExist) {
-		doc, err = memory.NewDocument(folder.IndexPath(), ""), nil
-	}
 	if err != nil {
-		return nil, err
+		doc = memory.NewDocument(folder.IndexPath(), "")
 	}
-	tx.lastIndex = index.Parse(doc)
-	return tx.lastIndex, nil
+	if tx.lastIndex = index.Parse(doc); errors.Is(err, fs.ErrNotExist) {
+		err = nil
+	}
+	return tx.lastIndex, err
 }
 
-// EditIndex makes the edits that change returns to a folder's index.
-func (tx *Tx) EditIndex(folder *memory.Folder, change func(*index.Index) []memory.Edit) error {
-	x, err := tx.Index(folder)
-	if err != nil {
-		return err
+// edit drafts an index with these edits, if there are any.
+func (tx *Tx) edit(x *index.Index, edits []memory.Edit) {
+	if len(edits) > 0 {
+		tx.Put(x.With(edits...))
 	}
-	if edits := change(x); len(edits) > 0 {
-		return tx.Files.Write(x.With(edits...))
-	}
-	return nil
 }
 
-// List gives the lesson at this path an index line, with a hook that someone wrote
-// or else its description. A line that is already there for that path stays.
-func (tx *Tx) List(folder *memory.Folder, lesson string, header memory.Header, hook string) error {
-	return tx.EditIndex(folder, func(x *index.Index) []memory.Edit {
-		if slices.ContainsFunc(x.Entries, func(entry index.Entry) bool { return x.Target(entry) == lesson }) {
-			return nil
+// A Line is what an index is to say of a lesson.
+type Line struct {
+	Lesson string // its path
+	Header memory.Header
+	Hook   string // one that someone wrote; "" for the description
+}
+
+// List adds lines to a folder's index. A line that is already there for a lesson's path stays.
+func (tx *Tx) List(folder *memory.Folder, lines ...Line) {
+	x := tx.Index(folder)
+	listed := x.Targets(x.Entries)
+	var additions []index.Addition
+	for _, line := range lines {
+		addition := x.AdditionFor(line.Lesson, line.Header)
+		if line.Hook != "" {
+			addition.Line = index.Line(x.Path, line.Lesson, memory.Header{Name: line.Header.Name}) + " — " + line.Hook
 		}
-		return x.Insert(Addition(x, lesson, header, hook))
-	})
-}
-
-// Addition returns a lesson's index line, with this hook unless it is empty.
-func Addition(x *index.Index, lesson string, header memory.Header, hook string) index.Addition {
-	addition := x.AdditionFor(lesson, header)
-	if hook != "" {
-		addition.Line = index.Line(x.Path, lesson, memory.Header{Name: header.Name}) + " — " + hook
+		if !slices.Contains(listed, line.Lesson) {
+			additions = append(additions, addition)
+		}
 	}
-	return addition
+	tx.edit(x, x.Insert(additions...))
 }
 
 // Unlist takes lessons' lines out of their indexes, each of which it parses once. It passes
 // over a lesson that is out already, so an operation on many begins by unlisting them all.
-func (tx *Tx) Unlist(lessons ...*memory.Entry) error {
+func (tx *Tx) Unlist(lessons ...*memory.Entry) {
 	leaving := map[*memory.Folder]map[string]*memory.Entry{}
 	for _, lesson := range lessons {
 		if _, out := tx.unlisted[lesson.Path()]; out {
@@ -72,15 +77,13 @@ func (tx *Tx) Unlist(lessons ...*memory.Entry) error {
 		leaving[owner][lesson.Path()], tx.unlisted[lesson.Path()] = lesson, ""
 	}
 	for owner, byPath := range leaving {
-		if err := tx.EditIndex(owner, func(x *index.Index) []memory.Edit { return tx.drop(x, byPath) }); err != nil {
-			return err
-		}
+		tx.drop(tx.Index(owner), byPath)
 	}
-	return nil
 }
 
-// drop returns the edits that take the lessons out of an index, and keeps their hooks.
-func (tx *Tx) drop(x *index.Index, lessons map[string]*memory.Entry) (edits []memory.Edit) {
+// drop takes the lessons out of an index, and keeps their hooks.
+func (tx *Tx) drop(x *index.Index, lessons map[string]*memory.Entry) {
+	var edits []memory.Edit
 	for _, entry := range x.AllEntries() {
 		lesson := lessons[x.Lesson(entry, tx.Catalog())]
 		if lesson == nil {
@@ -91,5 +94,5 @@ func (tx *Tx) drop(x *index.Index, lessons map[string]*memory.Entry) (edits []me
 			tx.unlisted[lesson.Path()] = entry.Hook.In(x.Text)
 		}
 	}
-	return edits
+	tx.edit(x, edits)
 }

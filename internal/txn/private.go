@@ -1,7 +1,6 @@
 package txn
 
 import (
-	"bytes"
 	"context"
 	"maps"
 	"path/filepath"
@@ -45,19 +44,13 @@ func (tx *Tx) keepPrivate() error {
 		}
 	}
 	for i, x := range indexes {
-		if err := tx.Files.Write(tx.withhold(x, catalogs[i], private).Document); err != nil {
-			return err
-		}
-		if before, _ := tx.Store.ReadBytes(x.Path); before == nil && tx.isBlank(x.Path) {
-			_ = tx.Files.Remove(x.Path) // it was written a moment ago
+		doc := tx.withhold(x, catalogs[i], private).Document
+		tx.Put(doc)
+		if before, _ := tx.Store.ReadBytes(x.Path); before == nil && strings.TrimSpace(doc.Text) == "" {
+			tx.PutBytes(x.Path, nil)
 		}
 	}
 	return nil
-}
-
-func (tx *Tx) isBlank(file string) bool {
-	text, _ := tx.Files.Bytes(file)
-	return len(bytes.TrimSpace(text)) == 0
 }
 
 // newlyListed returns the lessons whose entries in an index the transaction has written.

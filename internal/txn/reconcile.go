@@ -16,7 +16,7 @@ import (
 	"memo/memory/stamp"
 )
 
-// AddMissing is reconcile for adding only. A hook asks for it at the end of every
+// AddMissing is Reconcile for adding only. A hook asks for it at the end of every
 // turn, so it passes over the indexes whose folders have not changed since they
 // were found to lack nothing.
 func (tx *Tx) AddMissing(folders []*memory.Folder) (reports []index.Report, unreadable []error) {
@@ -93,7 +93,7 @@ func (tx *Tx) Reconcile(folders []*memory.Folder, catalog *memory.Catalog, optio
 }
 
 func (tx *Tx) reconcileOne(folder *memory.Folder, lessons index.Lessons, options index.Options) (index.Report, error) {
-	before, err := tx.Index(folder)
+	before, err := tx.readIndex(folder)
 	if err != nil {
 		return index.Report{}, err
 	}
@@ -101,7 +101,7 @@ func (tx *Tx) reconcileOne(folder *memory.Folder, lessons index.Lessons, options
 		return index.Report{}, memory.Refuse("%s %w", before.Path, err)
 	}
 	if top := tx.Listing.Folder(folder.Root.Path); top != folder && top.Index != nil {
-		lessons.Above, _ = tx.Index(top) // its own turn reports a failure
+		lessons.Above, _ = tx.readIndex(top) // its own turn reports a failure
 	}
 	if git.Of(tx.Store) != nil && !options.AddOnly {
 		private, exists := git.Of(tx.Store).KeptPrivate(tx.Ctx, before.Path, before.Targets(before.Dangling(lessons))), lessons.Exists
@@ -112,18 +112,27 @@ func (tx *Tx) reconcileOne(folder *memory.Folder, lessons index.Lessons, options
 		after = tx.withhold(after, lessons.Catalog, lessons.Private())
 	}
 	report := index.Report{Path: after.Path, Changed: after.Text != before.Text, Result: result, Size: index.Measure(after.Text), Unloaded: len(after.Unloaded(index.Cap(tx.Store.Settings)))}
-	if !report.Changed {
-		return report, nil
+	if report.Changed {
+		tx.Put(after.Document)
 	}
-	return report, tx.Files.Write(after.Document)
+	return report, nil
 }
 
-// EarlierDescriptions returns, by path, the one-line descriptions that lessons have
-// had. Without them, hooks are taken for hand-written and stay, so a failure is safe.
+// EarlierDescriptions returns, by path, the descriptions that lessons have had in history and
+// in git. Without them, hooks are taken for hand-written and stay, so a failure is safe.
 func EarlierDescriptions(ctx context.Context, store *memory.Store, listing *memory.Listing) map[string][]string {
-	earlier := snapshotDescriptions(ctx, store, listing)
-	if git.Of(store) == nil {
-		return earlier
+	var lessons []string
+	for file := range memory.Lessons(listing.Active()) {
+		lessons = append(lessons, file.Path())
+	}
+	earlier := map[string][]string{}
+	saved, _ := history.SavedVersions(ctx, store, lessons)
+	for lesson, versions := range saved {
+		for _, version := range versions {
+			if doc, err := memory.Decode(lesson, version.Content); err == nil {
+				earlier[lesson] = append(earlier[lesson], memory.NewLesson(doc).Description)
+			}
+		}
 	}
 	var roots []string
 	for _, root := range store.Roots {
@@ -131,7 +140,7 @@ func EarlierDescriptions(ctx context.Context, store *memory.Store, listing *memo
 			roots = append(roots, root.Path)
 		}
 	}
-	if len(roots) == 0 {
+	if git.Of(store) == nil || len(roots) == 0 {
 		return earlier
 	}
 	changes, _ := git.Of(store).DiffsMatching(ctx, "^[[:space:]]*description:", roots)
@@ -143,23 +152,4 @@ func EarlierDescriptions(ctx context.Context, store *memory.Store, listing *memo
 		}
 	}
 	return earlier
-}
-
-// snapshotDescriptions returns, by path, the descriptions that lessons have had
-// in history; none if it cannot be read.
-func snapshotDescriptions(ctx context.Context, store *memory.Store, listing *memory.Listing) map[string][]string {
-	var lessons []string
-	for file := range memory.Lessons(listing.Active()) {
-		lessons = append(lessons, file.Path())
-	}
-	descriptions := map[string][]string{}
-	saved, _ := history.SavedVersions(ctx, store, lessons)
-	for lesson, versions := range saved {
-		for _, version := range versions {
-			if doc, err := memory.Decode(lesson, version.Content); err == nil {
-				descriptions[lesson] = append(descriptions[lesson], memory.NewLesson(doc).Description)
-			}
-		}
-	}
-	return descriptions
 }

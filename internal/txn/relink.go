@@ -1,6 +1,7 @@
 package txn
 
 import (
+	"cmp"
 	"iter"
 	"maps"
 	"path"
@@ -14,9 +15,9 @@ import (
 
 // relink rewrites links so that each leads to the same lesson as before the
 // transaction's moves and merges, in lessons and indexes alike.
-func (tx *Tx) relink() error {
+func (tx *Tx) relink() {
 	if len(tx.moved)+len(tx.merged) == 0 {
-		return nil
+		return
 	}
 	after := tx.catalogAfter()
 	linkers := tx.linkers()
@@ -49,12 +50,9 @@ func (tx *Tx) relink() error {
 		case lesson && tx.Store.Conflicted(tx.Ctx, doc):
 			tx.Warnf("%s has a merge conflict, so its links are left as they are; mend them when you settle it", doc.Path)
 		default:
-			if err := tx.Files.Write(doc.With(edits...)); err != nil {
-				return err
-			}
+			tx.Put(doc.With(edits...))
 		}
 	}
-	return nil
 }
 
 func isEntry(doc *memory.Document, link memory.Link) bool {
@@ -88,45 +86,33 @@ func (tx *Tx) renameMentions(x *index.Index, origin string, private func() map[s
 }
 
 // placeOf returns where the file that started at this path is now.
-func (tx *Tx) placeOf(origin string) string {
-	if to, moved := tx.moved[origin]; moved {
-		return to
-	}
-	return origin
-}
+func (tx *Tx) placeOf(origin string) string { return cmp.Or(tx.moved[origin], origin) }
 
 // Successor returns where links to the lesson that started at this path should lead.
 func (tx *Tx) Successor(origin string) string {
 	for range len(tx.merged) { // bounded, in case two lessons replace each other
-		if to, merged := tx.merged[origin]; merged {
-			origin = to
-		}
+		origin = cmp.Or(tx.merged[origin], origin)
 	}
 	return tx.placeOf(origin)
 }
 
 // linkers returns the starting paths of the files whose links may need rewriting.
 func (tx *Tx) linkers() []string {
-	origins := map[string]bool{}
+	origins := slices.AppendSeq(slices.Collect(maps.Keys(tx.moved)), maps.Values(tx.merged))
 	for from, links := range tx.Store.Links(tx.Listing.Folders) {
 		for _, link := range links {
 			if target := tx.Catalog().Follow(from, link); target != nil && tx.Successor(target.Path()) != target.Path() {
-				origins[from] = true
+				origins = append(origins, from)
 			}
 		}
 	}
-	for from := range tx.moved {
-		origins[from] = true
-	}
-	for _, into := range tx.merged {
-		origins[into] = true
-	}
 	for _, folder := range tx.Listing.Folders {
 		if folder.Index != nil {
-			origins[folder.Index.Path()] = true
+			origins = append(origins, folder.Index.Path())
 		}
 	}
-	return slices.Sorted(maps.Keys(origins))
+	slices.Sort(origins)
+	return slices.Compact(origins)
 }
 
 // catalogAfter returns the catalog as it will be once the moves and merges are made.
@@ -198,8 +184,7 @@ func (tx *Tx) LooseLinks(links map[string][]memory.Link) iter.Seq2[*memory.Entry
 	}
 	for gone := range tx.unlisted {
 		lesson := tx.Catalog().At(gone)
-		x, err := tx.Index(lesson.File.Folder)
-		if err == nil && !stays(gone) && tx.names(x, lesson) {
+		if x := tx.Index(lesson.File.Folder); !stays(gone) && tx.names(x, lesson) {
 			linkers[gone] = append(linkers[gone], x.Path)
 		}
 	}

@@ -17,56 +17,41 @@ import (
 
 // symlink has the new file at path become a link to target, and reports whether that
 // leads to a file. If it does not, the draft is left as it is.
-func (tx *Tx) symlink(file, target string) (bool, error) {
-	leadsTo, err := tx.destinationOf(file, target)
-	if err != nil {
-		return false, err
+func (tx *Tx) symlink(file, target string) bool {
+	text, _ := tx.Files.Bytes(tx.Store.Rel(tx.destinationOf(file, target)))
+	if text != nil {
+		tx.symlinks[file] = target
+		tx.PutBytes(file, text)
 	}
-	text, _ := tx.Files.Bytes(tx.Store.Rel(leadsTo))
-	if text == nil {
-		return false, nil
-	}
-	tx.symlinks[file] = target
-	return true, tx.Files.SetBytes(file, text)
+	return text != nil
 }
 
 // destinationOf returns the absolute path that a link at file, with this target, names.
-func (tx *Tx) destinationOf(file, target string) (string, error) {
+func (tx *Tx) destinationOf(file, target string) string {
 	if filepath.IsAbs(target) {
-		return target, nil
+		return target
 	}
 	dir, err := tx.Store.Resolve(path.Dir(file))
-	return filepath.Join(dir, target), err
+	tx.fail(err)
+	return filepath.Join(dir, target)
 }
 
 // moveSymlinks keeps each moved link a link to the same file, whose text it leaves
 // alone. It runs last, so that it sees that file as the transaction leaves it.
-func (tx *Tx) moveSymlinks() error {
+func (tx *Tx) moveSymlinks() {
 	for from, to := range tx.moved {
 		target, err := os.Readlink(tx.Store.Abs(from))
 		if err != nil || !tx.Files.Exists(to) {
 			continue
 		}
 		if !filepath.IsAbs(target) {
-			leadsTo, err := tx.destinationOf(from, target)
-			if err != nil {
-				return err
-			}
-			dir, err := tx.Store.Resolve(path.Dir(to))
-			if err != nil {
-				return err
-			}
-			if target, err = filepath.Rel(dir, leadsTo); err != nil {
-				return err
-			}
+			target, err = filepath.Rel(tx.destinationOf(to, "."), tx.destinationOf(from, target))
+			tx.fail(err)
 		}
-		if linked, err := tx.symlink(to, target); err != nil {
-			return err
-		} else if !linked {
-			tx.Store.Warnf("%s is a copy now, as the file that it was a link to has gone", to)
+		if !tx.symlink(to, target) {
+			tx.Warnf("%s is a copy now, as the file that it was a link to has gone", to)
 		}
 	}
-	return nil
 }
 
 // makeSymlinks turns the committed copies into links.
@@ -80,15 +65,12 @@ func (tx *Tx) makeSymlinks() {
 
 // ReturnLinks has the files that were symbolic links come back as such. One that
 // leads nowhere comes back as a file, with the text it had.
-func (tx *Tx) ReturnLinks(links map[string]string) error {
+func (tx *Tx) ReturnLinks(links map[string]string) {
 	for _, change := range tx.Files.Changes() {
 		if target, wasLink := links[change.Path]; wasLink && change.Before == nil {
-			if _, err := tx.symlink(change.Path, target); err != nil {
-				return err
-			}
+			tx.symlink(change.Path, target)
 		}
 	}
-	return nil
 }
 
 // refusePlainLinks refuses changes to a link that git has checked out as a plain file.

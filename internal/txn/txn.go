@@ -4,8 +4,8 @@
 package txn
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"path"
 	"slices"
@@ -20,6 +20,9 @@ import (
 
 // A Tx, or transaction, is one operation in the making. Its listing and catalog describe
 // the disk as it was at the start; its draft holds the changes so far.
+//
+// A step without an error result that cannot read its file fails the whole transaction:
+// the plan runs on, but nothing is written, and that first failure is the operation's error.
 type Tx struct {
 	Store   *memory.Store
 	Ctx     context.Context
@@ -34,6 +37,8 @@ type Tx struct {
 	// Publish allows text to be carried from a private file into a shared one.
 	Publish bool
 
+	// err is the first failure.
+	err error
 	// carried has, by the path that text comes from, the path that it goes to.
 	carried map[string]string
 	// lastIndex spares the steps of a plan from parsing one index again and again.
@@ -69,25 +74,31 @@ func On(ctx context.Context, store *memory.Store, listing *memory.Listing) *Tx {
 func Draft(ctx context.Context, store *memory.Store, summary string, plan func(*Tx) error) (*Tx, []memory.Change, error) {
 	tx := On(ctx, store, store.Scan())
 	tx.Summary = summary
-	if err := plan(tx); err != nil {
-		return tx, nil, err
+	if tx.fail(plan(tx)); tx.err != nil {
+		return tx, nil, tx.err
 	}
-	if err := tx.relink(); err != nil {
-		return tx, nil, err
-	}
-	if err := tx.moveSymlinks(); err != nil {
-		return tx, nil, err
-	}
-	err := tx.keepPrivate()
-	return tx, tx.Files.Changes(), err
+	tx.relink()
+	tx.moveSymlinks()
+	tx.fail(tx.keepPrivate())
+	return tx, tx.Files.Changes(), tx.err
 }
 
-// Warnf tells the user something about a write. A dry run stays silent.
+// fail keeps an error if it is the first.
+func (tx *Tx) fail(err error) { tx.err = cmp.Or(tx.err, err) }
+
+// Warnf tells the user something about a write. A dry run stays silent, as do the steps
+// after a failure.
 func (tx *Tx) Warnf(format string, args ...any) {
-	if warning := fmt.Sprintf(format, args...); !slices.Contains(tx.warnings, warning) {
+	if warning := fmt.Sprintf(format, args...); tx.err == nil && !slices.Contains(tx.warnings, warning) {
 		tx.warnings = append(tx.warnings, warning)
 	}
 }
+
+// Put drafts a document at its path.
+func (tx *Tx) Put(doc *memory.Document) { tx.fail(tx.Files.Write(doc)) }
+
+// PutBytes drafts a file with exactly this content, or for nil, its deletion.
+func (tx *Tx) PutBytes(file string, content []byte) { tx.fail(tx.Files.SetBytes(file, content)) }
 
 // Lesson returns the lesson that ref names, as it is in the draft.
 func (tx *Tx) Lesson(ref string) (*memory.Entry, *memory.Lesson, error) {
@@ -149,15 +160,15 @@ func (tx *Tx) FolderFor(agent string, root *memory.Root) (*memory.Folder, error)
 	return &memory.Folder{Root: root, Parent: top, Path: root.Path + "/" + known, Agent: known}, nil
 }
 
-// Create puts a new lesson in a folder, with one line in its index.
+// Create puts a new lesson in a folder, with one line in its index, and vets it.
 func (tx *Tx) Create(folder *memory.Folder, lesson *memory.Lesson) error {
 	if tx.Files.Exists(lesson.Path) {
 		return memory.Refuse("%s already exists", lesson.Path)
 	}
-	if err := tx.Files.Write(lesson.Document); err != nil {
-		return err
-	}
-	return tx.List(folder, lesson.Path, lesson.Header, "")
+	tx.Put(lesson.Document)
+	tx.List(folder, Line{Lesson: lesson.Path, Header: lesson.Header})
+	tx.written = append(tx.written, lesson)
+	return nil
 }
 
 // Replace is Update for a text that someone wrote. It refuses a new secret, and vets the rest.
@@ -165,45 +176,44 @@ func (tx *Tx) Replace(entry *memory.Entry, before, after *memory.Document) error
 	if err := memory.CheckContent(after, before.Text); err != nil {
 		return err
 	}
-	tx.Vet(memory.NewLesson(after))
-	return tx.Update(entry, after)
+	tx.written = append(tx.written, memory.NewLesson(after))
+	tx.Update(entry, after)
+	return tx.err
 }
 
 // Update replaces a lesson's text. A generated hook follows the description.
-func (tx *Tx) Update(entry *memory.Entry, edited *memory.Document) error {
-	if err := tx.Files.Write(edited); err != nil {
-		return err
-	}
+func (tx *Tx) Update(entry *memory.Entry, edited *memory.Document) {
+	tx.Put(edited)
 	lesson := memory.NewLesson(edited)
 	description := lesson.Description
 	if description == entry.Description || lesson.HasMarkers || entry.File.Folder.Archived {
-		return nil
+		return
 	}
-	return tx.EditIndex(entry.File.Folder, func(x *index.Index) (edits []memory.Edit) {
-		for _, line := range x.EntriesFor(entry.Path(), tx.Catalog()) {
-			if x.Generated(line, entry.Description) {
-				edits = append(edits, x.SetHook(line, description))
-			} else if !x.Generated(line, description) {
-				tx.Store.Warnf("the hand-written hook in %s stays as it is: %s", x.Path, line.Hook.In(x.Text))
-			}
+	x := tx.Index(entry.File.Folder)
+	var edits []memory.Edit
+	for _, line := range x.EntriesFor(entry.Path(), tx.Catalog()) {
+		if x.Generated(line, entry.Description) {
+			edits = append(edits, x.SetHook(line, description))
+		} else if !x.Generated(line, description) {
+			tx.Store.Warnf("the hand-written hook in %s stays as it is: %s", x.Path, line.Hook.In(x.Text))
 		}
-		return edits
-	})
-}
-
-// Remove deletes a lesson and its index lines.
-func (tx *Tx) Remove(lesson *memory.Entry) error {
-	if err := tx.Unlist(lesson); err != nil {
-		return err
 	}
-	return tx.Files.Remove(lesson.Path())
+	tx.edit(x, edits)
 }
 
-// RemoveFor is remove for a lesson that another, at this path, replaces. Links to
+// Remove deletes lessons and their index lines.
+func (tx *Tx) Remove(lessons ...*memory.Entry) {
+	tx.Unlist(lessons...)
+	for _, lesson := range lessons {
+		tx.PutBytes(lesson.Path(), nil)
+	}
+}
+
+// RemoveFor is Remove for a lesson that another, at this path, replaces. Links to
 // it are pointed at the other.
-func (tx *Tx) RemoveFor(lesson *memory.Entry, replacement string) error {
+func (tx *Tx) RemoveFor(lesson *memory.Entry, replacement string) {
 	tx.merged[lesson.Path()] = replacement
-	return tx.Remove(lesson)
+	tx.Remove(lesson)
 }
 
 // Move gives a lesson another folder or file name. Its index line goes with it,
@@ -226,18 +236,17 @@ func (tx *Tx) Move(lesson *memory.Entry, folder *memory.Folder, fileName string)
 			doc = doc.With(doc.Set("name", memory.Quote(stem)))
 		}
 	}
-	if err := errors.Join(tx.Files.SetBytes(to, doc.Encode(doc.Text)), tx.Files.Remove(from)); err != nil {
-		return err
-	}
+	tx.PutBytes(to, doc.Encode(doc.Text))
+	tx.PutBytes(from, nil)
 	tx.moved[from] = to
 	tx.Carry(from, to)
 	if source := lesson.File.Folder; folder.IndexPath() == source.IndexPath() && !folder.Archived && !source.Archived {
-		return tx.EditIndex(folder, func(x *index.Index) []memory.Edit { return x.Retitle(from, tx.Catalog(), lesson.Name, header.Name) })
+		x := tx.Index(folder)
+		tx.edit(x, x.Retitle(from, tx.Catalog(), lesson.Name, header.Name))
+	} else if tx.Unlist(lesson); !folder.Archived {
+		tx.List(folder, Line{to, header, tx.unlisted[from]})
 	}
-	if err := tx.Unlist(lesson); err != nil || folder.Archived {
-		return err
-	}
-	return tx.List(folder, to, header, tx.unlisted[from])
+	return tx.err
 }
 
 // Archive moves a lesson to the archive beside it, under a free name, and returns its new path.

@@ -55,7 +55,7 @@ type Added struct {
 // name, and a lesson that repeats or contradicts one of the agent's own or the shared ones.
 func (w *Workspace) Add(ctx context.Context, request AddRequest) (added Added, err error) {
 	added.Outcome, err = txn.Write(ctx, w.Store, "add", func(tx *txn.Tx) error {
-		added, err = addLesson(tx, request)
+		added, err = w.addLesson(tx, request)
 		if tx.Summary = "add " + added.Ref(); added.Replaced != "" {
 			tx.Summary += ", replacing " + added.Replaced
 		}
@@ -67,10 +67,6 @@ func (w *Workspace) Add(ctx context.Context, request AddRequest) (added Added, e
 // Compose returns the text that Add would save, but for the name if it is to be
 // made from the description. An editor starts from it.
 func (w *Workspace) Compose(request AddRequest) (*memory.Document, error) {
-	return compose(w.Store, request)
-}
-
-func compose(store *memory.Store, request AddRequest) (*memory.Document, error) {
 	fields, body := request.Fields, ""
 	if fields.Body != nil {
 		body, fields.Body = *fields.Body, nil
@@ -92,13 +88,13 @@ func compose(store *memory.Store, request AddRequest) (*memory.Document, error) 
 		doc = doc.With(doc.Set("name", memory.Quote(request.Name)))
 	}
 	if doc.Field("date").Value == "" {
-		doc = doc.With(doc.Set("date", store.Now().Format(time.DateOnly)))
+		doc = doc.With(doc.Set("date", w.Store.Now().Format(time.DateOnly)))
 	}
-	return withFields(store, doc, fields)
+	return withFields(w.Store, doc, fields)
 }
 
-func addLesson(tx *txn.Tx, request AddRequest) (Added, error) {
-	doc, err := compose(tx.Store, request)
+func (w *Workspace) addLesson(tx *txn.Tx, request AddRequest) (Added, error) {
+	doc, err := w.Compose(request)
 	if err != nil {
 		return Added{}, err
 	}
@@ -146,9 +142,7 @@ func addLesson(tx *txn.Tx, request AddRequest) (Added, error) {
 	if err := tx.Create(folder, lesson); err != nil {
 		return Added{}, err
 	}
-	tx.Vet(lesson)
-	beyond, err := unloaded(tx, folder)
-	return Added{Written{Path: lesson.Path, Agent: folder.Agent, Name: lesson.Name}, beyond, replaced}, err
+	return Added{Written{Path: lesson.Path, Agent: folder.Agent, Name: lesson.Name}, unloaded(tx, folder), replaced}, nil
 }
 
 // supersede deletes a lesson for a new one that is to be saved in file. It returns the
@@ -174,22 +168,23 @@ func supersede(tx *txn.Tx, old *memory.Entry, file string, doc *memory.Document)
 		file = old.Path()
 	}
 	if file == old.Path() {
-		return file, doc, tx.Remove(old)
+		tx.Remove(old)
+	} else {
+		tx.RemoveFor(old, file)
 	}
-	return file, doc, tx.RemoveFor(old, file)
+	return file, doc, nil
 }
 
 // unloaded returns the links of the entries that the host will cut from a folder's index.
-func unloaded(tx *txn.Tx, folder *memory.Folder) ([]string, error) {
+func unloaded(tx *txn.Tx, folder *memory.Folder) []string {
 	links, limit := []string{}, index.Cap(tx.Store.Settings)
-	doc, err := tx.Files.Read(folder.IndexPath())
-	if err != nil || index.Measure(doc.Text).Share(limit) <= 1 {
-		return links, err
+	// Measuring spares most indexes the parser. One that cannot be read has failed the transaction.
+	if doc, err := tx.Files.Read(folder.IndexPath()); err == nil && index.Measure(doc.Text).Share(limit) > 1 {
+		for _, entry := range index.Parse(doc).Unloaded(limit) {
+			links = append(links, entry.Link.Dest)
+		}
 	}
-	for _, entry := range index.Parse(doc).Unloaded(limit) {
-		links = append(links, entry.Link.Dest)
-	}
-	return links, nil
+	return links
 }
 
 // checkNovelty refuses a lesson that repeats or contradicts one that the folder's agent can

@@ -63,11 +63,7 @@ func editLesson(tx *txn.Tx, request EditRequest) (Written, error) {
 	if request.Rewrite == nil && lesson.Conflicted() && doc.Conflicted() { // a key's lines may hold a marker
 		return Written{}, tx.Store.RefuseConflicted(tx.Ctx, doc)
 	}
-	return writtenTo(entry), tx.Replace(entry, lesson.Document, doc)
-}
-
-func writtenTo(entry *memory.Entry) Written {
-	return Written{Path: entry.Path(), Agent: entry.Agent(), Name: entry.Name}
+	return Written{Path: entry.Path(), Agent: entry.Agent(), Name: entry.Name}, tx.Replace(entry, lesson.Document, doc)
 }
 
 // Batch reports one operation on several lessons.
@@ -115,14 +111,9 @@ func (w *Workspace) Confirm(ctx context.Context, refs ...string) (Batch, error) 
 // Remove deletes lessons and their index lines, and warns of links left behind.
 func (w *Workspace) Remove(ctx context.Context, refs ...string) (Batch, error) {
 	return w.batch(ctx, "rm", refs, func(tx *txn.Tx, lessons []*memory.Entry) error {
-		if err := tx.Unlist(lessons...); err != nil {
-			return err
-		}
-		if err := each(lessons, tx.Remove); err != nil {
-			return err
-		}
+		tx.Remove(lessons...)
 		for gone, linkers := range tx.LooseLinks(tx.Store.Links(tx.Listing.Active())) {
-			tx.Store.Warnf("%s is still linked from %s", gone.File.Ref(), plain.List(linkers, 5))
+			tx.Warnf("%s is still linked from %s", gone.File.Ref(), plain.List(linkers, 5))
 		}
 		return nil
 	})
@@ -131,9 +122,7 @@ func (w *Workspace) Remove(ctx context.Context, refs ...string) (Batch, error) {
 // Archive moves lessons out of the index and into the archive beside them.
 func (w *Workspace) Archive(ctx context.Context, refs ...string) (Batch, error) {
 	return w.batch(ctx, "archive", refs, func(tx *txn.Tx, lessons []*memory.Entry) error {
-		if err := tx.Unlist(lessons...); err != nil {
-			return err
-		}
+		tx.Unlist(lessons...)
 		return each(lessons, func(entry *memory.Entry) error {
 			if entry.File.Folder.Archived {
 				return memory.Refuse("%s is already archived", entry.Path())

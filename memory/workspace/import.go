@@ -63,8 +63,8 @@ func (w *Workspace) Import(ctx context.Context, request ImportRequest) (imported
 	from := request.From
 	if from == "" {
 		top := w.Store.Top
-		if git.Of(w.Store) != nil && git.Of(w.Store).Main() != nil {
-			top = git.Of(w.Store).Main().Top
+		if r := git.Of(w.Store); r != nil && r.Main() != nil {
+			top = r.Main().Top
 		}
 		if from, err = automemory.Find(top); err != nil {
 			return imported, memory.Refuse("%w; name the folder to import", err)
@@ -86,8 +86,7 @@ func (w *Workspace) Import(ctx context.Context, request ImportRequest) (imported
 		imported.Changed = []string{}
 		return imported, err
 	}
-	operation, err := txn.Write(ctx, w.Store, "import", plan)
-	imported.Outcome = operation
+	imported.Outcome, err = txn.Write(ctx, w.Store, "import", plan)
 	return imported, err
 }
 
@@ -102,10 +101,9 @@ type importRun struct {
 
 // An importTarget is a folder that lessons are copied into.
 type importTarget struct {
-	folder    *memory.Folder
-	index     *index.Index
-	holders   map[string]*memory.Entry
-	additions []index.Addition
+	folder  *memory.Folder
+	holders map[string]*memory.Entry
+	lines   []txn.Line
 }
 
 func (r *importRun) copyAll() error {
@@ -131,22 +129,9 @@ func (r *importRun) copyAll() error {
 		}
 	}
 	for _, target := range r.folders {
-		if len(target.additions) == 0 {
-			continue
+		if r.List(target.folder, target.lines...); len(target.lines) > 0 {
+			r.result.Unloaded = append(r.result.Unloaded, unloaded(r.Tx, target.folder)...)
 		}
-		err := r.EditIndex(target.folder, func(x *index.Index) []memory.Edit {
-			return x.Insert(slices.DeleteFunc(target.additions, func(addition index.Addition) bool {
-				return slices.ContainsFunc(x.Entries, func(entry index.Entry) bool { return x.Target(entry) == addition.Lesson })
-			})...)
-		})
-		if err != nil {
-			return err
-		}
-		beyond, err := unloaded(r.Tx, target.folder)
-		if err != nil {
-			return err
-		}
-		r.result.Unloaded = append(r.result.Unloaded, beyond...)
 	}
 	var copies []string
 	for _, lesson := range r.result.Lessons {
@@ -196,11 +181,7 @@ func (r *importRun) target(agent string) (*importTarget, error) {
 		}
 		i := slices.IndexFunc(r.folders, func(known *importTarget) bool { return known.folder.Path == folder.Path })
 		if i < 0 {
-			x, err := r.Index(folder)
-			if err != nil {
-				return nil, err
-			}
-			i, r.folders = len(r.folders), append(r.folders, &importTarget{folder: folder, index: x, holders: r.NameHolders(folder)})
+			i, r.folders = len(r.folders), append(r.folders, &importTarget{folder: folder, holders: r.NameHolders(folder)})
 		}
 		r.targets[agent] = r.folders[i]
 	}
@@ -256,7 +237,7 @@ func (r *importRun) copyLesson(file memory.File, lesson *memory.Lesson, target *
 	}
 	copied := &memory.Entry{File: memory.File{Folder: target.folder, Name: file.Name}}
 	target.holders[memory.Slug(stem)] = copied
-	target.additions = append(target.additions, txn.Addition(target.index, path, lesson.Header, hook))
+	target.lines = append(target.lines, txn.Line{Lesson: path, Header: lesson.Header, Hook: hook})
 	r.result.Lessons = append(r.result.Lessons, ImportedLesson{r.sourceName(source), path, copied.File.Ref(), lesson.Description})
 	return r.Files.SetBytes(path, content)
 }

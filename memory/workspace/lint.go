@@ -84,9 +84,7 @@ func (w *Workspace) fix(tx *txn.Tx, options lint.Options, fixed *Fixed) (err err
 		// Edits fit a file that is on disk as it is staged. In any other, and for an
 		// index entry that may be there already, the same faults are found again on disk.
 		edits := slices.DeleteFunc(slices.Clone(staged.Findings), func(f lint.Finding) bool { return f.ListIn != "" || !tx.Files.Exists(f.Path) })
-		if fixed.Mended, err = tx.ApplyFixes(edits); err != nil {
-			return err
-		}
+		fixed.Mended = tx.ApplyFixes(edits)
 		options.Staged, options.Paths = false, nil
 	}
 	for round := 0; ; round++ {
@@ -102,10 +100,7 @@ func (w *Workspace) fix(tx *txn.Tx, options lint.Options, fixed *Fixed) (err err
 		if round == fixRounds {
 			break
 		}
-		mended, err := tx.ApplyFixes(findings)
-		if err != nil {
-			return err
-		}
+		mended := tx.ApplyFixes(findings)
 		if fixed.Mended = append(fixed.Mended, mended...); len(mended) == 0 {
 			break
 		}

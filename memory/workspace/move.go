@@ -128,9 +128,7 @@ func (w *Workspace) MoveRoot(ctx context.Context, request MoveRequest) (moved Mo
 		}
 		for _, folder := range folders {
 			if folder.Index != nil {
-				if err := tx.Files.Remove(folder.Index.Path()); err != nil {
-					return err
-				}
+				tx.PutBytes(folder.Index.Path(), nil)
 			}
 		}
 		return nil
@@ -152,11 +150,7 @@ func counterpart(tx *txn.Tx, folder, parent *memory.Folder, root *memory.Root) (
 }
 
 func moveFolder(tx *txn.Tx, folder, target *memory.Folder) error {
-	joined, err := joinedIndex(tx, folder, target)
-	if err != nil {
-		return err
-	}
-	holders := tx.NameHolders(target)
+	joined, holders := joinedIndex(tx, folder, target), tx.NameHolders(target)
 	for _, file := range folder.Files {
 		if holder := holders[memory.Slug(memory.Stem(file.Name))]; holder != nil {
 			return memory.Refuse("%s has the name of %s; merge the two, or rename one with memo mv, and try again", file.Path(), holder.Path())
@@ -165,24 +159,17 @@ func moveFolder(tx *txn.Tx, folder, target *memory.Folder) error {
 			return err
 		}
 	}
-	if folder.Index == nil {
-		return nil
+	if folder.Index != nil {
+		tx.Carry(folder.Index.Path(), joined.Path)
+		tx.Put(joined) // in place of the lines that each move added
 	}
-	tx.Carry(folder.Index.Path(), joined.Path)
-	return tx.Files.Write(joined) // in place of the lines that each move added
+	return nil
 }
 
 // joinedIndex returns target's index with the text of folder's at its end. Links
 // within the folder hold as they are; those that leave it are spelled anew.
-func joinedIndex(tx *txn.Tx, folder, target *memory.Folder) (*memory.Document, error) {
-	source, err := tx.Index(folder)
-	if err != nil {
-		return nil, err
-	}
-	existing, err := tx.Index(target)
-	if err != nil {
-		return nil, err
-	}
+func joinedIndex(tx *txn.Tx, folder, target *memory.Folder) *memory.Document {
+	source, existing := tx.Index(folder), tx.Index(target)
 	var edits []memory.Edit
 	for _, link := range source.Outline().Links {
 		if cited := path.Join(folder.Path, link.Dest); link.IsLocal() && !link.Wiki && !strings.HasPrefix(cited, folder.Root.Path+"/") && tx.Files.Exists(cited) {
@@ -196,5 +183,5 @@ func joinedIndex(tx *txn.Tx, folder, target *memory.Folder) (*memory.Document, e
 			text = existing.Native("\n") + text
 		}
 	}
-	return existing.With(memory.Edit{Start: len(existing.Text), End: len(existing.Text), New: text}), nil
+	return existing.With(memory.Edit{Start: len(existing.Text), End: len(existing.Text), New: text})
 }

@@ -43,7 +43,7 @@ func (w *Workspace) Reject(ctx context.Context, idea, reason, agent string) (wri
 		// The name outlasts a reopening, so it is made from the idea alone, unless that is taken.
 		request.Agent = folder.Agent
 		request.Name, _ = stemFor(tx, folder, memory.NewDocument("", "---\ndescription: "+memory.Quote(idea)+"\n---\n"), nil)
-		added, err := addLesson(tx, request)
+		added, err := w.addLesson(tx, request)
 		written = added.Written
 		return err
 	})

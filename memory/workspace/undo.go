@@ -37,10 +37,10 @@ func (w *Workspace) Undo(ctx context.Context, id string) (undone Undone, err err
 		}
 		undone.Undid = step.Entry
 		tx.Summary, tx.Undoes, tx.Restores = "undo "+step.ID+": "+step.Summary, step.ID, true
-		if removed, err = reverse(tx, step); err != nil {
-			return err
+		if removed, err = reverse(tx, step); err == nil {
+			tx.ReturnLinks(step.Links)
 		}
-		return tx.ReturnLinks(step.Links)
+		return err
 	})
 	if err == nil {
 		w.removeEmptyFolders(removed)
@@ -127,9 +127,7 @@ func reverse(tx *txn.Tx, step *history.Step) (removed []string, err error) {
 		if reverted == nil {
 			removed = append(removed, change.Path)
 		}
-		if err := tx.Files.SetBytes(change.Path, reverted); err != nil {
-			return nil, err
-		}
+		tx.PutBytes(change.Path, reverted)
 	}
 	if len(tx.Files.Changes()) == 0 {
 		return nil, memory.Refuse("the files are already as they were before %s (%s); give an earlier id from memo log", step.ID, step.Summary)
@@ -212,23 +210,19 @@ func restoreLesson(tx *txn.Tx, h *history.History, file memory.File, at string) 
 		return restored, err
 	}
 	restored = Restored{Written{Path: file.Path(), Agent: folder.Agent, Name: memory.Stem(file.Name)}, version.From}
-	doc, err := memory.Decode(file.Path(), version.Content)
-	if err == nil && !memory.IsIndex(file.Name) {
+	if doc, err := memory.Decode(file.Path(), version.Content); err == nil && !memory.IsIndex(file.Name) {
 		header := memory.NewLesson(doc).Header
 		restored.Name = header.Name
 		if exists && tx.Catalog().At(file.Path()) != nil {
-			err = tx.Update(tx.Catalog().At(file.Path()), doc)
+			tx.Update(tx.Catalog().At(file.Path()), doc)
 		} else if !folder.Archived {
-			err = relist(tx, folder, file.Path(), header, version)
-		}
-		if err != nil {
-			return restored, err
+			relist(tx, folder, txn.Line{Lesson: file.Path(), Header: header}, version)
 		}
 	}
-	if err := tx.Files.SetBytes(file.Path(), version.Content); err != nil || at != "" {
-		return restored, err
+	if tx.PutBytes(file.Path(), version.Content); at == "" {
+		tx.ReturnLinks(version.Links())
 	}
-	return restored, tx.ReturnLinks(version.Links())
+	return restored, nil
 }
 
 func unarchive(tx *txn.Tx, h *history.History, entry *memory.Entry) (Restored, error) {
@@ -241,38 +235,28 @@ func unarchive(tx *txn.Tx, h *history.History, entry *memory.Entry) (Restored, e
 		return Restored{}, memory.Refuse("%s is in use again; bring the archived one back under another name with memo mv %s %s/NAME", path, entry.Path(), folder.Agent)
 	}
 	if version, err := h.Last(path); err == nil {
-		if err := relist(tx, folder, path, entry.Header, version); err != nil {
-			return Restored{}, err
-		}
+		relist(tx, folder, txn.Line{Lesson: path, Header: entry.Header}, version)
 	}
 	return Restored{Written{Path: path, Agent: folder.Agent, Name: entry.Name}, memory.ArchiveName}, tx.Move(entry, folder, entry.File.Name)
 }
 
 // relist gives a returning lesson the index line that it had, in the place where
 // it had it, as far as the index still allows.
-func relist(tx *txn.Tx, folder *memory.Folder, lesson string, header memory.Header, version *history.Version) error {
-	now, err := tx.Index(folder)
-	if err != nil {
-		return err
-	}
+func relist(tx *txn.Tx, folder *memory.Folder, line txn.Line, version *history.Version) {
 	entryIn := func(x *index.Index) int {
-		return slices.IndexFunc(x.Entries, func(entry index.Entry) bool { return entry.Alone && x.Target(entry) == lesson })
+		return slices.IndexFunc(x.Entries, func(entry index.Entry) bool { return entry.Alone && x.Target(entry) == line.Lesson })
 	}
-	raw := version.Beside(folder.IndexPath())
-	doc, err := memory.Decode(folder.IndexPath(), raw)
-	if err != nil || entryIn(now) >= 0 {
-		return tx.List(folder, lesson, header, "")
-	}
-	then := index.Parse(doc)
-	i := entryIn(then)
-	if i < 0 {
-		return tx.List(folder, lesson, header, "")
-	}
-	without := memory.Apply(then.Text, then.Drop(then.Entries[i]))
-	if merged, ok := history.Revert([]byte(then.Text), append([]byte{}, without...), append([]byte{}, now.Text...)); ok && now.Text != "" {
-		if x := index.Parse(now.With(memory.Edit{End: len(now.Text), New: string(merged)})); len(x.Entries) == len(now.Entries)+1 && entryIn(x) >= 0 {
-			return tx.Files.Write(x.Document)
+	text, _ := memory.DecodeText(version.Beside(folder.IndexPath())) // what is not text lists nothing
+	then, now := index.Parse(memory.NewDocument(folder.IndexPath(), text)), tx.Index(folder)
+	if i := entryIn(then); i >= 0 && entryIn(now) < 0 {
+		without := memory.Apply(then.Text, then.Drop(then.Entries[i]))
+		if merged, ok := history.Revert([]byte(then.Text), append([]byte{}, without...), append([]byte{}, now.Text...)); ok && now.Text != "" {
+			if x := index.Parse(now.With(memory.Edit{End: len(now.Text), New: string(merged)})); len(x.Entries) == len(now.Entries)+1 && entryIn(x) >= 0 {
+				tx.Put(x.Document)
+				return
+			}
 		}
+		line.Hook = then.Entries[i].Hook.In(then.Text)
 	}
-	return tx.List(folder, lesson, header, then.Entries[i].Hook.In(then.Text))
+	tx.List(folder, line)
 }
