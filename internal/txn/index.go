@@ -1,12 +1,21 @@
 package txn
 
 import (
+	"context"
 	"errors"
 	"io/fs"
+	"os"
+	"path/filepath"
 	"slices"
+	"strings"
+	"sync"
 
 	"memo/index"
+	"memo/internal/cache"
+	"memo/internal/git"
 	"memo/memory"
+	"memo/memory/history"
+	"memo/memory/stamp"
 )
 
 // Index returns the index that lists a folder's lessons, empty if there is none yet.
@@ -95,4 +104,142 @@ func (tx *Tx) drop(x *index.Index, lessons map[string]*memory.Entry) {
 		}
 	}
 	tx.edit(x, edits)
+}
+
+// AddMissing is Reconcile for adding only. A hook asks for it at the end of every
+// turn, so it passes over the indexes whose folders have not changed since they
+// were found to lack nothing.
+func (tx *Tx) AddMissing(folders []*memory.Folder) (reports []index.Report, unreadable []error) {
+	stamps := map[string]stamp.Stamp{} // by index
+	for _, folder := range folders {
+		top := tx.Listing.Folder(folder.Root.Path) // whose index may list any lesson
+		sofar, started := stamps[folder.IndexPath()]
+		if !started {
+			sofar = top.Stamp
+		}
+		stamps[folder.IndexPath()] = sofar.WithText(folder.Path).With(folder.Stamp)
+	}
+	saved := cache.Keyed[map[stamp.Stamp]bool]{Dir: cache.Of(tx.Store), Name: "indexed"}
+	complete, _ := saved.Load()
+	delete(complete, stamp.Unsettled)
+	folders = slices.DeleteFunc(folders, func(f *memory.Folder) bool { return complete[stamps[f.IndexPath()]] })
+	reports, unreadable = tx.Reconcile(folders, tx.Store.Catalog(folders), index.Options{AddOnly: true})
+	if len(reports) > 0 && !tx.sawPrivate {
+		fresh := map[stamp.Stamp]bool{}
+		for _, current := range stamps {
+			fresh[current] = complete[current]
+		}
+		for _, report := range reports {
+			fresh[stamps[report.Path]] = !report.Changed
+		}
+		saved.Save(stamp.Empty, &fresh)
+	}
+	return reports, unreadable
+}
+
+// Reconcile brings the folders' indexes in line with the lessons that
+// were there at the start. An index that cannot be read is left alone.
+func (tx *Tx) Reconcile(folders []*memory.Folder, catalog *memory.Catalog, options index.Options) (reports []index.Report, unreadable []error) {
+	own := map[*memory.Folder][]*memory.Entry{}
+	for i := range catalog.Entries {
+		if entry := &catalog.Entries[i]; !entry.File.Folder.Archived && entry.Err == nil {
+			own[entry.File.Folder.Owner()] = append(own[entry.File.Folder.Owner()], entry)
+		}
+	}
+	links := sync.OnceValue(func() map[string][]memory.Link { return tx.Store.Links(folders) })
+	lessons := index.Lessons{
+		Catalog: catalog,
+		Links:   func(lesson *memory.Entry) []memory.Link { return links()[lesson.Path()] },
+		Exists: func(path string) bool {
+			_, err := os.Lstat(tx.Store.Abs(path))
+			return err == nil
+		},
+	}
+	lessons.Private = sync.OnceValue(func() map[string]bool {
+		var files []string
+		for _, folder := range folders {
+			files = append(files, folder.IndexPath())
+		}
+		for file := range memory.Lessons(folders) {
+			files = append(files, file.Path())
+		}
+		private := tx.private(files)
+		tx.sawPrivate = len(private) > 0
+		return private
+	})
+	reports = []index.Report{}
+	for _, folder := range folders {
+		if folder.Index == nil && own[folder] == nil {
+			continue
+		}
+		lessons.Own = own[folder]
+		if report, err := tx.reconcileOne(folder, lessons, options); err != nil {
+			unreadable = append(unreadable, err)
+		} else {
+			reports = append(reports, report)
+		}
+	}
+	return reports, unreadable
+}
+
+func (tx *Tx) reconcileOne(folder *memory.Folder, lessons index.Lessons, options index.Options) (index.Report, error) {
+	before, err := tx.readIndex(folder)
+	if err != nil {
+		return index.Report{}, err
+	}
+	if err := before.Outline().Err; err != nil {
+		return index.Report{}, memory.Refuse("%s %w", before.Path, err)
+	}
+	if top := tx.Listing.Folder(folder.Root.Path); top != folder && top.Index != nil {
+		lessons.Above, _ = tx.readIndex(top) // its own turn reports a failure
+	}
+	if git.Of(tx.Store) != nil && !options.AddOnly {
+		private, exists := git.Of(tx.Store).KeptPrivate(tx.Ctx, before.Path, before.Targets(before.Dangling(lessons))), lessons.Exists
+		lessons.Exists = func(path string) bool { return private[path] || exists(path) }
+	}
+	after, result := before.Reconcile(lessons, options)
+	if !options.AddOnly {
+		after = tx.withhold(after, lessons.Catalog, lessons.Private())
+	}
+	report := index.Report{Path: after.Path, Changed: after.Text != before.Text, Result: result, Size: index.Measure(after.Text), Unloaded: len(after.Unloaded(index.Cap(tx.Store.Settings)))}
+	if report.Changed {
+		tx.Put(after.Document)
+	}
+	return report, nil
+}
+
+// EarlierDescriptions returns, by path, the descriptions that lessons have had in history and
+// in git. Without them, hooks are taken for hand-written and stay, so a failure is safe.
+func EarlierDescriptions(ctx context.Context, store *memory.Store, listing *memory.Listing) map[string][]string {
+	var lessons []string
+	for file := range memory.Lessons(listing.Active()) {
+		lessons = append(lessons, file.Path())
+	}
+	earlier := map[string][]string{}
+	saved, _ := history.SavedVersions(ctx, store, lessons)
+	for lesson, versions := range saved {
+		for _, version := range versions {
+			if doc, err := memory.Decode(lesson, version.Content); err == nil {
+				earlier[lesson] = append(earlier[lesson], memory.NewLesson(doc).Description)
+			}
+		}
+	}
+	var roots []string
+	for _, root := range store.Roots {
+		if !filepath.IsAbs(root.Path) {
+			roots = append(roots, root.Path)
+		}
+	}
+	if git.Of(store) == nil || len(roots) == 0 {
+		return earlier
+	}
+	changes, _ := git.Of(store).DiffsMatching(ctx, "^[[:space:]]*description:", roots)
+	for _, change := range changes {
+		for _, line := range change.Added {
+			if strings.HasPrefix(strings.ToLower(strings.TrimSpace(line.Text)), "description:") {
+				earlier[change.Path] = append(earlier[change.Path], memory.NewDocument("", "---\n"+line.Text+"\n---\n").Field("description").Value)
+			}
+		}
+	}
+	return earlier
 }

@@ -12,9 +12,9 @@ import (
 	"slices"
 	"strings"
 
-	"memo/internal/plain"
-
 	"go.yaml.in/yaml/v3"
+
+	"memo/internal/plain"
 )
 
 // FileName is the name of the settings file, at the top of the work tree.
@@ -100,4 +100,11 @@ func explain(err error) error {
 		message = `YAML takes a value that starts with "*" or "&" for a reference, so put it in quotes`
 	}
 	return fmt.Errorf("%s: %s; memo help settings lists the keys", place, message)
+}
+
+// Hooks adjusts what the agents' hooks do.
+type Hooks struct {
+	// StopGate sends an agent back, once, when it ends its turn with a task open
+	// that memo task verify has not passed.
+	StopGate bool `yaml:"stop-gate"`
 }
