@@ -116,17 +116,14 @@ func (b *builder) segment() *segment {
 	blocks, dictionary, cursors, postingsSize := b.dictionary()
 	b.terms, b.tallies = words.StemTable{}, nil // make room for the postings
 	sections := [...][]byte{b.stats, le.AppendUint32(b.offsets, uint32(len(b.records))), b.records, dictionary, nil}
-	var header cache.Encoder
-	header.Uint64(rand.Uint64())
-	header.Texts(b.folders)
-	header.Bytes(blocks)
-	size := 0
-	for _, section := range sections {
-		header.Int(size)
+	head, size := segmentHeader{id: rand.Uint64(), folders: b.folders, blocks: blocks}, 0
+	for i, section := range sections {
+		head.sections[i] = size
 		size += len(section)
 	}
-	data := make([]byte, 0, offsetSize+len(header.Data)+size+postingsSize)
-	data = append(le.AppendUint32(data, uint32(len(header.Data))), header.Data...)
+	header := cache.CodecFor[segmentHeader]().Append(nil, &head)
+	data := make([]byte, 0, offsetSize+len(header)+size+postingsSize)
+	data = append(le.AppendUint32(data, uint32(len(header))), header...)
 	for _, section := range sections {
 		data = append(data, section...)
 	}

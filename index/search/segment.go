@@ -30,20 +30,23 @@ var le = binary.LittleEndian
 // A segment is an immutable inverted index of some documents, in the order of
 // their folders and names. It reads from its cache file only what is asked for.
 type segment struct {
+	segmentHeader
 	slot    int    // names its cache file
-	id      uint64 // tells it from whatever another process has saved in that slot
 	deleted []bool // a tombstone for each document whose file has changed since
 	base    int    // the number of its first document in the corpus
-
-	folders  []string
-	blocks   []byte // the table of the dictionary's blocks
-	sections [sectionCount]int
-	stats    []byte
+	stats   []byte
 
 	data    []byte      // all of it, if there is no cache to keep it
 	file    *cache.File // otherwise
 	pages   map[int][]byte
 	damaged bool
+}
+
+type segmentHeader struct {
+	id       uint64 // tells the segment from whatever another process has saved in its slot
+	folders  []string
+	blocks   []byte            // the table of the dictionary's blocks
+	sections [sectionCount]int // where each starts; as saved, from the end of the header
 }
 
 // A record is what is known of a document without reading its file.
@@ -95,14 +98,15 @@ func (s *segment) readHeader() bool {
 		return false
 	}
 	length := int(le.Uint32(size))
-	d := cache.NewDecoder(s.read(offsetSize, length))
-	s.id, s.folders, s.blocks = d.Uint64(), d.Texts(), d.Bytes()
+	if !cache.CodecFor[segmentHeader]().Unmarshal(s.read(offsetSize, length), &s.segmentHeader) {
+		return false
+	}
 	for i := range s.sections {
-		s.sections[i] = offsetSize + length + d.Int()
+		s.sections[i] += offsetSize + length
 	}
 	s.stats = s.read(s.sections[statsSection], s.sections[offsetsSection]-s.sections[statsSection])
 	s.deleted = make([]bool, len(s.stats)/statsSize)
-	return !d.Failed() && !s.damaged
+	return !s.damaged
 }
 
 // read returns n bytes of the segment, or nil if they are damaged.

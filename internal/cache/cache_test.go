@@ -48,14 +48,16 @@ func TestAFileFromElsewhereIsAMiss(t *testing.T) {
 }
 
 func FuzzDecoder(f *testing.F) {
-	var e Encoder
-	e.Texts([]string{"a", ""})
+	codec := CodecFor[[]string]()
+	e := Encoder{codec.Append(nil, &[]string{"a", ""})}
 	e.Stamp(7)
 	f.Add(e.Data)
 	f.Add([]byte{0xfe, 0xff, 0xff, 0xff, 0x0f})
 	f.Fuzz(func(t *testing.T, data []byte) {
 		d := NewDecoder(data)
-		texts, _ := d.Texts(), d.Stamp()
+		var texts []string
+		codec.Decode(d, &texts)
+		d.Stamp()
 		if len(texts) > len(data) || d.Failed() && d.More() {
 			t.Fatalf("read %d strings from %d bytes", len(texts), len(data))
 		}

@@ -12,12 +12,8 @@ type Keyed[T any] struct {
 // Get returns the record saved under this key, or else computes it, and saves it unless
 // that fails.
 func (k Keyed[T]) Get(key stamp.Stamp, compute func() (T, error)) (T, error) {
-	saved := NewDecoder(k.Dir.Load(k.Name))
-	if saved.Stamp().Same(key) {
-		var record T
-		if CodecFor[T]().Decode(saved, &record); !saved.Failed() {
-			return record, nil
-		}
+	if record, saved := k.Load(); saved.Same(key) {
+		return record, nil
 	}
 	record, err := compute()
 	if err == nil && key != stamp.Unsettled {

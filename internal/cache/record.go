@@ -1,10 +1,13 @@
 package cache
 
 import (
+	"encoding/binary"
 	"reflect"
 	"sync"
 	"time"
 	"unsafe"
+
+	"memo/memory/stamp"
 )
 
 // A Codec writes and reads records of one type, whose declaration is their only schema.
@@ -54,16 +57,12 @@ type coder struct {
 func coderOf(t reflect.Type) coder {
 	switch kind := t.Kind(); {
 	case t == reflect.TypeFor[time.Time]():
-		return scalar((*Encoder).Time, (*Decoder).Time)
-	case kind == reflect.Bool:
-		return scalar((*Encoder).Bool, (*Decoder).Bool)
+		return scalar((*Encoder).time, (*Decoder).time)
 	case kind == reflect.String:
-		return scalar((*Encoder).Text, (*Decoder).Text)
+		return scalar((*Encoder).text, (*Decoder).text)
 	case kind == reflect.Int:
 		return scalar((*Encoder).Int, (*Decoder).Int)
-	case isNumber(t):
-		return rawCoder(int(t.Size()))
-	case kind == reflect.Array && isNumber(t.Elem()):
+	case kind == reflect.Bool, isNumber(t), kind == reflect.Array && isNumber(t.Elem()):
 		return rawCoder(int(t.Size()))
 	case kind == reflect.Slice && t.Elem().Kind() == reflect.Uint8:
 		return scalar((*Encoder).Bytes, (*Decoder).Bytes)
@@ -199,18 +198,117 @@ func pointerCoder(t reflect.Type) coder {
 	target := coderOf(t.Elem())
 	return coder{
 		func(e *Encoder, p unsafe.Pointer) {
-			to := *(*unsafe.Pointer)(p)
-			if e.Bool(to != nil); to != nil {
+			if to := *(*unsafe.Pointer)(p); to == nil {
+				e.Int(0)
+			} else {
+				e.Int(1)
 				target.encode(e, to)
 			}
 		},
 		func(d *Decoder, p unsafe.Pointer) {
 			var to unsafe.Pointer
-			if d.Bool() {
+			if d.Int() != 0 {
 				to = reflect.New(t.Elem()).UnsafePointer()
 				target.decode(d, to)
 			}
 			*(*unsafe.Pointer)(p) = to
 		},
 	}
+}
+
+// An Encoder appends values in the form that a Decoder reads. The zero value is ready.
+type Encoder struct{ Data []byte }
+
+// Int appends a number, in fewer bytes the nearer it is to zero.
+func (e *Encoder) Int(n int) { e.Data = binary.AppendVarint(e.Data, int64(n)) }
+
+// Stamp appends a stamp.
+func (e *Encoder) Stamp(s stamp.Stamp) { e.Data = binary.LittleEndian.AppendUint64(e.Data, uint64(s)) }
+
+// time appends a time, to the second and without its zone.
+func (e *Encoder) time(t time.Time) { e.Data = binary.AppendVarint(e.Data, t.Unix()) }
+
+// Bytes appends a run of bytes with its length.
+func (e *Encoder) Bytes(b []byte) {
+	e.Int(len(b))
+	e.Data = append(e.Data, b...)
+}
+
+func (e *Encoder) text(s string) { e.Bytes(unsafe.Slice(unsafe.StringData(s), len(s))) }
+
+// A Decoder reads back what an Encoder wrote. After the first value that does
+// not fit, every read returns a zero value and Failed reports true. Strings and
+// byte slices share the data's memory, which must not be changed.
+type Decoder struct {
+	data   []byte
+	failed bool
+}
+
+// NewDecoder reads from data.
+func NewDecoder(data []byte) *Decoder { return &Decoder{data: data} }
+
+// Failed reports whether any read ran past the data or made no sense.
+func (d *Decoder) Failed() bool { return d.failed }
+
+// More reports whether anything is left to read.
+func (d *Decoder) More() bool { return len(d.data) > 0 }
+
+func (d *Decoder) fail() { d.data, d.failed = nil, true }
+
+func (d *Decoder) varint() int64 {
+	n, size := binary.Varint(d.data)
+	if size <= 0 {
+		d.fail()
+		return 0
+	}
+	d.data = d.data[size:]
+	return n
+}
+
+// Int reads a number.
+func (d *Decoder) Int() int { return int(d.varint()) }
+
+// Count reads a number of items that follow, each at least a byte long, so that
+// it is safe to allocate that many.
+func (d *Decoder) Count() int {
+	n := d.Int()
+	if n < 0 || n > len(d.data) {
+		d.fail()
+		return 0
+	}
+	return n
+}
+
+// take reads n bytes; nil if there are fewer.
+func (d *Decoder) take(n int) []byte {
+	if n > len(d.data) {
+		d.fail()
+		return nil
+	}
+	b := d.data[:n:n]
+	d.data = d.data[n:]
+	return b
+}
+
+// Stamp reads a stamp; Unsettled after a failure.
+func (d *Decoder) Stamp() stamp.Stamp {
+	if b := d.take(8); b != nil {
+		return stamp.Stamp(binary.LittleEndian.Uint64(b))
+	}
+	return stamp.Unsettled
+}
+
+func (d *Decoder) time() time.Time { return time.Unix(d.varint(), 0).UTC() }
+
+// Bytes reads a run of bytes.
+func (d *Decoder) Bytes() []byte {
+	if n := d.Count(); n > 0 {
+		return d.take(n)
+	}
+	return nil
+}
+
+func (d *Decoder) text() string {
+	b := d.Bytes()
+	return unsafe.String(unsafe.SliceData(b), len(b))
 }
