@@ -25,7 +25,7 @@ Exit status: 1 at two failures alike, 2 at four.`,
   go test ./... 2>&1 | memo task attempt "Locked the bucket" --failure -
   memo task attempt --passed`,
 		Args: eitherFlag("failure", "passed"),
-		RunE: a.inWorkspace(func(cmd *cobra.Command, w *workspace.Workspace, args []string) (err error) {
+		RunE: a.inWorkspace(func(_ *cobra.Command, w *workspace.Workspace, args []string) (err error) {
 			if attempt.Fix = asText(args); passed {
 				if _, err := tasks(w).Note(task.Passed(attempt.Command)); err != nil {
 					return err
