@@ -14,6 +14,7 @@ import (
 	"strings"
 	"sync"
 	"unicode"
+	"unicode/utf8"
 
 	"memo/internal/words"
 )
@@ -187,6 +188,9 @@ func appendWords(all Words, known *words.Table[spelling], text string, start int
 				at = codeUntil - 1
 			}
 		}
+		if signs := Signs(text[to:]); signs != "" {
+			word, to = slices.Concat(word, []byte(signs)), to+len(signs)
+		}
 		s := known.Get(word, spell)
 		// Pairs of Chinese or Japanese characters overlap, and so have no gap.
 		w := Word{Text: s.text, Stem: s.stem, Written: text[from:to], Gap: text[min(previous, from):from], Start: from, End: to}
@@ -197,6 +201,20 @@ func appendWords(all Words, known *words.Table[spelling], text string, start int
 		all, previous = append(all, w), to
 	})
 	return all
+}
+
+// Signs returns the signs at the start of a text that belong to the word before it, and make
+// it another name: C++ and C# are not C.
+func Signs(rest string) string {
+	if strings.HasPrefix(rest, "++") {
+		return "++"
+	}
+	if after, found := strings.CutPrefix(rest, "#"); found {
+		if next, _ := utf8.DecodeRuneInString(after); !unicode.In(next, unicode.Latin, unicode.Digit) { // not page#top or fix#12
+			return "#"
+		}
+	}
+	return ""
 }
 
 // inPath reports whether a word between these texts belongs to a path, a flag or a call.

@@ -61,7 +61,16 @@ func TestRepeats(t *testing.T) {
 			Block: {"Let's deploy without tests", "Deploy with no tests"},
 			Allow: {"Never deploy without tests", "Deploy with tests"},
 		},
-		"不要重试": {Block: {"不要重试"}},
+		"Use C++ for plugins": {
+			Block: {"Write the plugins in c++.", "Use C++/Qt for plugins"},
+			Allow: {"Use C# for plugins", "Use C for plugins"},
+		},
+		"Use C#":              {Block: {"Use `C#`", "Switch to C#, which is safer"}, Allow: {"Use C", "Use C++", "Use F#"}},
+		"Use C":               {Allow: {"Use C#", "Use C++"}},
+		"Use Git for backups": {Warn: {"Use GitHub for backups"}},
+		"Use SQL for reports": {Warn: {"Use NoSQL for reports"}},
+		"Use OpenSSL":         {Block: {"Switch to OpenSSL", "Switch to openssl"}, Allow: {"Switch to OpenSSH"}},
+		"不要重试":                {Block: {"不要重试"}},
 	}
 	for idea, byDecision := range tests {
 		for want, proposals := range byDecision {

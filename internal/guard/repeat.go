@@ -60,8 +60,9 @@ func (it idea) riskOfChoice(sentence, around english.Words) float64 {
 	nearby := max(setting.cover(around, anyStance), it.origin.cover(around, anyStance))
 	outright := len(setting.words)+len(it.origin.words) == 0
 	picked := it.choice.cover(sentence, func(w english.Word) bool { return agrees(w) && (w.Chosen || wanted == english.Dropped) }) == 1
+	whole := it.choice.cover(joinIdentifiers(sentence), anyStance) == 1 // and not the Git of GitHub
 	switch {
-	case picked && (outright || within > 0.6) && it.isMeant(sentence):
+	case picked && whole && (outright || within > 0.6) && it.isMeant(sentence):
 		return restated
 	case outright || nearby >= 0.3:
 		return likely

@@ -42,7 +42,7 @@ func spellings(entry string) []string {
 	var parts []string
 	for _, token := range words.Tokens(entry) {
 		if token.Kind != words.Joined {
-			parts = append(parts, token.Text)
+			parts = append(parts, token.Text+english.Signs(entry[token.End:]))
 		}
 	}
 	if len(parts) == 0 {

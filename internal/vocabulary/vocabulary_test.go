@@ -37,7 +37,7 @@ func mentioned(v *Vocabulary, text string) string {
 }
 
 func TestSynonymsShareAKey(t *testing.T) {
-	v := New(settings.Vocabulary{Synonyms: [][]string{{"the vault", "db"}, {"Kestrel", "billing engine"}}})
+	v := New(settings.Vocabulary{Synonyms: [][]string{{"the vault", "db"}, {"Kestrel", "billing engine"}, {"cpp", "C++"}}})
 	for _, test := range []struct {
 		a, b string
 		same bool
@@ -48,6 +48,8 @@ func TestSynonymsShareAKey(t *testing.T) {
 		{"front-end", "FrontEnd", true},
 		{"the vault", "database", true},
 		{"kestrel", "Billing Engines", true},
+		{"c++", "cpp", true},
+		{"C", "cpp", false},
 		{"MySQL", "PostgreSQL", false},
 		{"regular, expression", "regex", false},
 	} {
