@@ -23,7 +23,7 @@ func (l *linter) ratchet(ctx context.Context, work *view) (*Report, error) {
 	if r == nil {
 		return nil, errors.New("--staged and --since compare with git's history, and this is no git repository; run memo lint without them")
 	}
-	past := &past{linter: l, repo: r, work: work, toWorkTree: map[string][]git.Change{}}
+	past := &past{linter: l, repo: r, work: work, toWorkTree: map[string][]git.Delta{}}
 	head := r.Head().Commit
 	bases := append([]string{head}, r.MergeHeads()...)
 	var after *view
@@ -56,7 +56,7 @@ type past struct {
 	repo *git.Repo
 	work *view
 	// toWorkTree has, by commit, how the work tree differs from it.
-	toWorkTree map[string][]git.Change
+	toWorkTree map[string][]git.Delta
 	doubts     []Unchecked // why the comparison may be off
 }
 
@@ -107,9 +107,9 @@ func (p *past) blobs(ctx context.Context, commit string) (map[string]string, err
 }
 
 // neverAdded reports whether a root has untracked files and no others.
-func (p *past) neverAdded(ctx context.Context, root *memory.Root, changes []git.Change) (bool, error) {
-	inRoot := slices.DeleteFunc(slices.Clone(changes), func(c git.Change) bool { return !under(root.Path, c.Path) })
-	if len(inRoot) == 0 || slices.ContainsFunc(inRoot, func(c git.Change) bool { return c.Before != "" }) {
+func (p *past) neverAdded(ctx context.Context, root *memory.Root, changes []git.Delta) (bool, error) {
+	inRoot := slices.DeleteFunc(slices.Clone(changes), func(c git.Delta) bool { return !under(root.Path, c.Path) })
+	if len(inRoot) == 0 || slices.ContainsFunc(inRoot, func(c git.Delta) bool { return c.Before != "" }) {
 		return false, nil
 	}
 	tracked, err := p.repo.Tracks(ctx, root.Path)

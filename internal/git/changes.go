@@ -12,8 +12,8 @@ import (
 // Unhashed stands for the blob of a file that is only in the work tree.
 const Unhashed = "unhashed"
 
-// A Change is the difference at one path between two states of the repository.
-type Change struct {
+// A Delta is the difference at one path between two states of the repository.
+type Delta struct {
 	Path          string
 	Before, After string // blob names; "" where there is no file
 	Mode          Mode   // after the change
@@ -22,11 +22,11 @@ type Change struct {
 // Staged returns how the index differs from the commit base, which is "" before
 // the first commit. In a commit hook the index is the one about to be committed.
 // Paths with unresolved conflicts are left out.
-func (r *Repo) Staged(ctx context.Context, base string) ([]Change, error) {
+func (r *Repo) Staged(ctx context.Context, base string) ([]Delta, error) {
 	return r.diffIndex(ctx, base, "--cached", "--ita-invisible-in-index")
 }
 
-func (r *Repo) diffIndex(ctx context.Context, base string, options ...string) ([]Change, error) {
+func (r *Repo) diffIndex(ctx context.Context, base string, options ...string) ([]Delta, error) {
 	base, err := r.orEmptyTree(ctx, base)
 	if err != nil {
 		return nil, err
@@ -36,7 +36,7 @@ func (r *Repo) diffIndex(ctx context.Context, base string, options ...string) ([
 	if err != nil {
 		return nil, err
 	}
-	var changes []Change
+	var changes []Delta
 	for ; len(fields) >= 2; fields = fields[2:] {
 		if !strings.HasSuffix(fields[0], " U") {
 			changes = append(changes, parseChange(fields[0], fields[1]))
@@ -54,12 +54,12 @@ func (r *Repo) orEmptyTree(ctx context.Context, commit string) (string, error) {
 }
 
 // parseChange reads a record of git's raw diff format, ":mode mode blob blob status".
-func parseChange(record, path string) Change {
+func parseChange(record, path string) Delta {
 	modeBefore, rest, _ := strings.Cut(strings.TrimPrefix(record, ":"), " ")
 	modeAfter, rest, _ := strings.Cut(rest, " ")
 	before, rest, _ := strings.Cut(rest, " ")
 	after, _, _ := strings.Cut(rest, " ")
-	change := Change{Path: path, Before: before, After: after, Mode: parseMode(modeAfter)}
+	change := Delta{Path: path, Before: before, After: after, Mode: parseMode(modeAfter)}
 	if parseMode(modeBefore) == Absent {
 		change.Before = ""
 	}
@@ -76,21 +76,21 @@ type WorkTree struct {
 	// Changes is sorted by path. Untracked files count unless they are ignored;
 	// files outside a sparse checkout are unchanged. A file that was only touched
 	// may be listed.
-	Changes []Change
+	Changes []Delta
 	// NewFolders lists, with closing slashes, the outermost folders that hold
 	// nothing tracked, even if they are empty.
 	NewFolders []string
 }
 
 // Uncommitted returns the changes of [Repo.WorkTree].
-func (r *Repo) Uncommitted(ctx context.Context, base string) ([]Change, error) {
+func (r *Repo) Uncommitted(ctx context.Context, base string) ([]Delta, error) {
 	work, err := r.WorkTree(ctx, base)
 	return work.Changes, err
 }
 
 // WorkTree compares the work tree with the commit base, which is "" before the first commit.
 func (r *Repo) WorkTree(ctx context.Context, base string) (WorkTree, error) {
-	var changes []Change
+	var changes []Delta
 	var files, folders []string
 	var compared, listed error
 	parallel.Both(
@@ -99,10 +99,10 @@ func (r *Repo) WorkTree(ctx context.Context, base string) (WorkTree, error) {
 	if err := cmp.Or(listed, compared); err != nil {
 		return WorkTree{}, err
 	}
-	byPath := func(a, b Change) int { return strings.Compare(a.Path, b.Path) }
+	byPath := func(a, b Delta) int { return strings.Compare(a.Path, b.Path) }
 	tracked := len(changes)
 	for _, path := range files {
-		added := Change{Path: path, After: Unhashed, Mode: Regular}
+		added := Delta{Path: path, After: Unhashed, Mode: Regular}
 		if nested, ok := strings.CutSuffix(path, "/"); ok {
 			added.Path, added.Mode = nested, Submodule
 		}
@@ -147,7 +147,7 @@ func (r *Repo) untracked(ctx context.Context) (files, folders []string, err erro
 // Renames maps old paths to new for the files that the changes moved. For before, see
 // [RenameMatcher]. Where blobs are missing, as in a partial clone, it finds only the files
 // that moved unchanged.
-func (r *Repo) Renames(ctx context.Context, changes []Change, before func() []Entry) (renames map[string]string, err error) {
+func (r *Repo) Renames(ctx context.Context, changes []Delta, before func() []Entry) (renames map[string]string, err error) {
 	m := RenameMatcher{Before: before}
 	for _, change := range changes {
 		if change.After == "" {

@@ -70,7 +70,7 @@ func unixTime(seconds string) time.Time {
 
 // Changes returns, for each commit, how it differs from its first parent. It
 // reads no blobs, so a move is a deletion and an addition.
-func (r *Repo) Changes(ctx context.Context, commits []Commit) ([][]Change, error) {
+func (r *Repo) Changes(ctx context.Context, commits []Commit) ([][]Delta, error) {
 	var request strings.Builder
 	for _, commit := range commits {
 		request.WriteString(commit.Name)
@@ -84,7 +84,7 @@ func (r *Repo) Changes(ctx context.Context, commits []Commit) ([][]Change, error
 	if err != nil {
 		return nil, err
 	}
-	changes := make([][]Change, 0, len(commits))
+	changes := make([][]Delta, 0, len(commits))
 	for len(fields) > 0 {
 		if last := len(changes) - 1; last >= 0 && len(fields) >= 2 && strings.HasPrefix(fields[0], ":") {
 			changes[last] = append(changes[last], parseChange(fields[0], fields[1]))
@@ -172,7 +172,7 @@ func (r *Repo) CommittedAfter(commit Commit, moment time.Time) bool {
 type Touch struct {
 	Commit
 	Author  string
-	Changes []Change
+	Changes []Delta
 }
 
 // Touching lists the commits on HEAD that changed files at or under the paths,

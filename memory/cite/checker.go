@@ -26,7 +26,7 @@ type Checker struct {
 	timeline *timeline.Timeline
 	renames  renameCache
 
-	staged          shared[[]git.Change]
+	staged          shared[[]git.Delta]
 	workTree        shared[git.WorkTree]
 	userIgnoreFiles shared[[]string]
 }

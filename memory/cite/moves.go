@@ -67,7 +67,7 @@ func (s *survey) committedRenames(at timeline.Point) map[string]string {
 // also holds in the work tree, however the file was edited there since, so that
 // whatever the commit gate offers to mend can be mended.
 func (s *survey) pendingRenames() map[string]string {
-	between := func(changes []git.Change) map[string]string {
+	between := func(changes []git.Delta) map[string]string {
 		renames, err := s.repo.Renames(s.ctx, changes, func() []git.Entry { return s.past.Tree(s.tip) })
 		s.fail(err)
 		return renames
@@ -82,7 +82,7 @@ func (s *survey) pendingRenames() map[string]string {
 	for from, to := range staged {
 		settled[from], settled[to] = true, true
 	}
-	rest := filter(s.pending(), func(change git.Change) bool { return !settled[change.Path] })
+	rest := filter(s.pending(), func(change git.Delta) bool { return !settled[change.Path] })
 	for _, change := range rest {
 		if change.Before == "" {
 			s.watch(change.Path)

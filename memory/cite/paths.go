@@ -70,7 +70,7 @@ func (s *survey) judgePath(v *Verdict, meanings []*place, cited origin) []*place
 	}
 	// A partial name or a pattern is also met by a file that no commit holds yet.
 	if v.Form == Loose && !isAnchored(v, meant[0]) || v.Form == Glob {
-		if s.watchFolders(); slices.ContainsFunc(s.pending(), func(c git.Change) bool { return c.After != "" && v.Names(c.Path) }) {
+		if s.watchFolders(); slices.ContainsFunc(s.pending(), func(c git.Delta) bool { return c.After != "" && v.Names(c.Path) }) {
 			return nil
 		}
 	}

@@ -48,7 +48,7 @@ func (c *Checker) survey(ctx context.Context, request Request) (*survey, error) 
 	s.moves, s.descendants = map[timeline.Point]moves{}, map[timeline.Point]timeline.Set{}
 	s.deletedMarkdown = sync.OnceValue(s.findDeletedMarkdown)
 	s.deletesMarkdown = sync.OnceValue(func() bool {
-		return slices.ContainsFunc(s.pending(), func(c git.Change) bool { return c.After == "" && memory.IsMarkdown(c.Path) })
+		return slices.ContainsFunc(s.pending(), func(c git.Delta) bool { return c.After == "" && memory.IsMarkdown(c.Path) })
 	})
 	for _, file := range c.repo.GraftFiles() {
 		s.watch(file)
@@ -101,7 +101,7 @@ func (s *survey) commit(p timeline.Point) *Commit {
 }
 
 // pending returns the changes on top of the tip, sorted by path.
-func (s *survey) pending() []git.Change {
+func (s *survey) pending() []git.Delta {
 	switch {
 	case s.Commit != "":
 		return nil
@@ -111,8 +111,8 @@ func (s *survey) pending() []git.Change {
 	return s.workTree().Changes
 }
 
-func (s *survey) staged() []git.Change {
-	return s.checker.staged.get(s, func() ([]git.Change, error) { return s.repo.Staged(s.ctx, s.tipName) })
+func (s *survey) staged() []git.Delta {
+	return s.checker.staged.get(s, func() ([]git.Delta, error) { return s.repo.Staged(s.ctx, s.tipName) })
 }
 
 func (s *survey) workTree() git.WorkTree {
@@ -120,17 +120,17 @@ func (s *survey) workTree() git.WorkTree {
 }
 
 // pendingFrom returns the pending changes from the first one at or after file.
-func (s *survey) pendingFrom(file string) []git.Change {
+func (s *survey) pendingFrom(file string) []git.Delta {
 	changes := s.pending()
-	i, _ := slices.BinarySearchFunc(changes, file, func(c git.Change, file string) int { return strings.Compare(c.Path, file) })
+	i, _ := slices.BinarySearchFunc(changes, file, func(c git.Delta, file string) int { return strings.Compare(c.Path, file) })
 	return changes[i:]
 }
 
-func (s *survey) pendingAt(file string) (git.Change, bool) {
+func (s *survey) pendingAt(file string) (git.Delta, bool) {
 	if changes := s.pendingFrom(file); len(changes) > 0 && changes[0].Path == file {
 		return changes[0], true
 	}
-	return git.Change{}, false
+	return git.Delta{}, false
 }
 
 func (s *survey) heldAt(f timeline.File, p timeline.Point) bool { return s.past.At(f, p).Blob != "" }

@@ -172,7 +172,7 @@ func (s *survey) codeAt(since origin) []timeline.Point {
 
 // lookInPendingCode searches the files that are new or changed.
 func (s *symbolSearch) lookInPendingCode() {
-	changes := filter(s.pending(), func(c git.Change) bool { return c.Mode == git.Regular && isCode(c.Path) })
+	changes := filter(s.pending(), func(c git.Delta) bool { return c.Mode == git.Regular && isCode(c.Path) })
 	var blobs []string
 	for _, change := range changes {
 		if change.After != git.Unhashed {

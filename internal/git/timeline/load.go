@@ -91,7 +91,7 @@ func (t *Timeline) extend(ctx context.Context, r *git.Repo, tips []string) error
 	// Git lists a known commit again if the tip that covered it has been pruned.
 	commits = slices.DeleteFunc(commits, func(c git.Commit) bool { return t.Holds(c.Name) })
 	batches := slices.Collect(slices.Chunk(commits, batchSize))
-	changes, errs := make([][][]git.Change, len(batches)), make([]error, len(batches))
+	changes, errs := make([][][]git.Delta, len(batches)), make([]error, len(batches))
 	parallel.Each(len(batches), func(i int) { changes[i], errs[i] = r.Changes(ctx, batches[i]) })
 
 	added := map[string][]Version{}

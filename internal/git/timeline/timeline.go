@@ -198,10 +198,10 @@ func (t *Timeline) Tree(p Point) (files []git.Entry) {
 }
 
 // Changes returns how the commit at p differs from its first parent.
-func (t *Timeline) Changes(p Point) (changes []git.Change) {
+func (t *Timeline) Changes(p Point) (changes []git.Delta) {
 	for _, f := range t.Files {
 		if i, found := f.search(p); found {
-			changes = append(changes, git.Change{Path: f.Path, Before: t.At(f, t.Parent(p)).Blob, After: f.Versions[i].Blob, Mode: f.Versions[i].Mode})
+			changes = append(changes, git.Delta{Path: f.Path, Before: t.At(f, t.Parent(p)).Blob, After: f.Versions[i].Blob, Mode: f.Versions[i].Mode})
 		}
 	}
 	return changes
