@@ -55,11 +55,25 @@ func (r *Repo) StagedFile(ctx context.Context, path string) (blob string, writte
 // HasContent reports whether a file with this content was ever staged, stashed or committed,
 // as far as git still knows.
 func (r *Repo) HasContent(ctx context.Context, path string, content []byte) bool {
-	name, err := r.run(ctx, string(content), "hash-object", "--stdin", "--path="+path)
-	if err == nil {
-		_, err = r.line(ctx, "cat-file", "-e", strings.TrimSpace(name))
-	}
+	_, err := r.line(ctx, "cat-file", "-e", r.blobOf(ctx, path, content))
 	return err == nil
+}
+
+// KeptSince reports whether a stash, or a commit that base does not have, holds this content at
+// the path. Commits that only a reflog remembers count too. Base may be empty.
+func (r *Repo) KeptSince(ctx context.Context, base, path string, content []byte) bool {
+	args := []string{"log", "-1", "--reflog", "--full-history", "-m", "--format=%H", "--ignore-missing", "--find-object=" + r.blobOf(ctx, path, content)}
+	if base != "" {
+		args = append(args, "^"+base)
+	}
+	found, _ := r.run(ctx, "", under([]string{path}, args...)...)
+	return found != ""
+}
+
+// blobOf returns the name that git would give this content at the path, or "" if it fails.
+func (r *Repo) blobOf(ctx context.Context, path string, content []byte) string {
+	name, _ := r.run(ctx, string(content), "hash-object", "--stdin", "--path="+path)
+	return strings.TrimSpace(name)
 }
 
 // BranchToday returns the present name of the branch that once had the given one, or "" if

@@ -104,6 +104,9 @@ func (s *Step) Contents(changes []Change) map[string][]byte {
 	return s.reader.contents(s.source, versions...)
 }
 
+// content reads one version, or returns nil.
+func (s *Step) content(version string) []byte { return s.reader.contents(s.source, version)[version] }
+
 // contents reads from a history, or for nil, from the project's repository.
 func (h *History) contents(source *History, versions ...string) map[string][]byte {
 	contents := map[string][]byte{"": nil}
@@ -260,7 +263,7 @@ func (s *Step) file(path string, before bool) []byte {
 		if before {
 			version = s.ID + "^:" + path
 		}
-		return s.reader.contents(nil, version)[version]
+		return s.content(version)
 	}
 	top := s.tree
 	if before {
@@ -270,7 +273,7 @@ func (s *Step) file(path string, before bool) []byte {
 	files, _ := s.source.diff(plumbing.ZeroHash, top) // no lookup, since the path may be spelled in another way
 	for _, file := range files {
 		if local, _ := s.reader.localPath(file.Path); local == path {
-			return s.reader.contents(s.source, file.After)[file.After]
+			return s.content(file.After)
 		}
 	}
 	return nil

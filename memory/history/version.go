@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"time"
 
 	"memo/internal/git"
 )
@@ -159,7 +160,7 @@ func (s *lastSearch) versions(line line) iter.Seq[*Version] {
 				continue
 			}
 			change := step.Changes()[i]
-			version := &Version{s.contents(step.source, change.last())[change.last()], step.ID, seen, false, change.shared}
+			version := &Version{step.content(change.last()), step.ID, seen, false, change.shared}
 			if seen = nil; change.After == "" {
 				version.step, version.before = step, true
 			}
@@ -211,8 +212,7 @@ func (s *lastSearch) lastCommitted(revision string) git.LastVersion {
 }
 
 // newerInGit returns the version that git last put in the work tree, if that was after history
-// saw the saved one, which may be nil. The index knows when git wrote the file. If it has lost the
-// file too, the commits that were checked out tell; their times cannot, as a merge brings old ones.
+// saw the saved one, which may be nil.
 func (s *lastSearch) newerInGit(saved *Version) *Version {
 	if s.repo == nil || !filepath.IsLocal(s.path) {
 		return nil
@@ -221,7 +221,7 @@ func (s *lastSearch) newerInGit(saved *Version) *Version {
 	version := &Version{From: last.Changed, step: s.commitStep(last.Holder)}
 	staged, written, err := s.repo.StagedFile(s.ctx, s.path)
 	s.note(nil, err)
-	if saved != nil && !written.After(saved.step.Time) && (written.Unix() == 0 || s.lastCommitted(saved.step.Head).Blob == last.Blob) {
+	if saved != nil && !s.isOverwritten(saved, written) {
 		return nil
 	}
 	if staged != "" && staged != last.Blob {
@@ -231,4 +231,16 @@ func (s *lastSearch) newerInGit(saved *Version) *Version {
 		return nil
 	}
 	return version
+}
+
+// isOverwritten reports whether git has put its own version in the place of a saved one. The
+// index knows when git last wrote the file. If it has lost the file too, commits tell, though
+// not by their times, as a merge brings old ones: either another version is checked out now,
+// or the saved one went into a stash or a commit, and was then taken back.
+func (s *lastSearch) isOverwritten(saved *Version, written time.Time) bool {
+	if written.After(saved.step.Time) || written.Unix() == 0 {
+		return written.Unix() != 0
+	}
+	return s.lastCommitted(saved.step.Head).Blob != s.lastCommitted(s.repo.Head().Commit).Blob ||
+		written.IsZero() && !saved.before && s.repo.KeptSince(s.ctx, saved.step.Head, s.path, saved.Content)
 }
