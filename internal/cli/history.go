@@ -233,7 +233,7 @@ func (a *app) printForgotten(forgotten workspace.Forgotten) {
 		if left.Draft {
 			a.notef("%s is an unsaved edit from another folder, or from before this one moved; if it is of this lesson, delete it.\n", name)
 		} else {
-			a.notef("%s was deleted as this lesson appeared, and stays in history; if it is an earlier version, run memo forget %s.\n", name, left.Path)
+			a.notef("%s may share text with this lesson, as after a replacement or a merge, and stays in history; to purge it too, run memo forget %s.\n", name, left.Path)
 		}
 	}
 	if commits := forgotten.Commits; len(commits) > 0 {

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"memo/internal/secret"
 	"memo/memory"
 )
 
@@ -62,7 +63,7 @@ func SavedVersions(ctx context.Context, store *memory.Store, lessons []string) (
 	}
 	for step, changes := range follow(h.Own(), became) {
 		for _, change := range changes {
-			if content := h.contents(step.source, change.After)[change.After]; content != nil {
+			if content := step.content(change.After); content != nil {
 				for _, lesson := range became[change.Path] {
 					saved[lesson] = append(saved[lesson], Saved{step.Time, step.Head, content})
 				}
@@ -86,9 +87,6 @@ type Traces struct {
 	Entries int
 	// Commits are those of the project that wrote a version of it.
 	Commits []string
-	// Displaced has, by path, the other lessons that were deleted by hand just as it appeared.
-	// One of them may be this lesson, before it was both renamed and rewritten.
-	Displaced map[string][]byte
 }
 
 // Traces looks for a lesson everywhere, following renames both ways. A deleted file that shares
@@ -106,7 +104,7 @@ func (h *History) Traces(path string) Traces {
 	}
 	paths := map[string][]string{path: {path}}
 	for {
-		known, traces := len(paths), Traces{Commits: []string{}, Displaced: map[string][]byte{}}
+		known, traces := len(paths), Traces{Commits: []string{}}
 		for step, changes := range follow(slices.Values(steps), paths) {
 			for _, change := range changes {
 				paths[change.Path] = []string{path}
@@ -125,13 +123,9 @@ func (h *History) Traces(path string) Traces {
 					}
 				}
 			}
-			if step.Kind == KindSnapshot && changes[0].Before == "" {
-				maps.Copy(traces.Displaced, step.deletedLessons())
-			}
 		}
 		if len(paths) == known {
 			traces.Paths = slices.Sorted(maps.Keys(paths))
-			maps.DeleteFunc(traces.Displaced, func(other string, _ []byte) bool { return paths[other] != nil })
 			return traces
 		}
 	}
@@ -152,8 +146,93 @@ func (s *Step) deletedLessons() map[string][]byte {
 	lessons := map[string][]byte{}
 	for _, change := range s.Changes() {
 		if s.Kind != KindCommit && change.After == "" && !memory.IsIndex(change.Path) {
-			lessons[change.Path] = s.reader.contents(s.source, change.Before)[change.Before]
+			lessons[change.Path] = s.content(change.Before)
 		}
 	}
 	return lessons
+}
+
+// Relatives returns the other lessons in history that may hold text of the one that has had these
+// paths: those that it replaced or took in, those that took it in, and those that share a secret
+// with it. For each path it says whether any version holds a secret.
+func (h *History) Relatives(paths []string) map[string]bool {
+	steps := slices.Collect(stepsOf(append(h.lines(true), h.lines(false)...)...))
+	earlier, later := map[string]bool{}, map[string]bool{}
+	for _, path := range paths {
+		earlier[path], later[path] = true, true
+	}
+	for _, step := range steps {
+		step.eachSuccession(earlier, func(gone string, heir Change, carried bool) {
+			// By hand, as by a checkout, unrelated lessons come and go together, so no chain is followed.
+			displaced := heir.Before == "" && (step.Kind == KindOperation || slices.Contains(paths, heir.Path))
+			earlier[gone] = earlier[gone] || earlier[heir.Path] && (carried || displaced)
+		})
+	}
+	for _, step := range slices.Backward(steps) {
+		step.eachSuccession(later, func(gone string, heir Change, carried bool) {
+			later[heir.Path] = later[heir.Path] || later[gone] && carried
+		})
+	}
+	secrets, own := secretsByPath(steps), map[string]bool{}
+	for _, path := range paths {
+		for _, text := range secrets[path] {
+			own[text] = true
+		}
+	}
+	found := map[string]bool{}
+	for path, held := range secrets {
+		if !slices.Contains(paths, path) && (earlier[path] || later[path] || slices.ContainsFunc(held, func(text string) bool { return own[text] })) {
+			found[path] = len(held) > 0
+		}
+	}
+	return found
+}
+
+// eachSuccession pairs each lesson that the step deleted with each that it wrote, where either is
+// among those given. Carried says that the second gained a line of the first, as in a merge or a move.
+func (s *Step) eachSuccession(among map[string]bool, visit func(gone string, heir Change, carried bool)) {
+	if !slices.ContainsFunc(s.Changes(), func(c Change) bool { return among[c.Path] }) {
+		return
+	}
+	changes := slices.DeleteFunc(s.Renamed(), func(c Change) bool { return memory.IsIndex(c.Path) })
+	deleted := slices.DeleteFunc(slices.Clone(changes), func(c Change) bool { return c.After != "" })
+	contents := s.Contents(changes)
+	for _, heir := range changes {
+		if heir.From != "" {
+			visit(heir.From, heir, true)
+		}
+		for _, gone := range deleted {
+			if heir.After != "" && (among[gone.Path] || among[heir.Path]) {
+				visit(gone.Path, heir, gainsLine(contents[heir.Before], contents[heir.After], contents[gone.Before]))
+			}
+		}
+	}
+}
+
+// gainsLine reports whether a file, from before to after, gained a line of a lesson's text.
+func gainsLine(before, after, lesson []byte) bool {
+	old, _ := memory.DecodeText(before)
+	now, _ := memory.DecodeText(after)
+	return slices.ContainsFunc(strings.Split(strings.Join(textsOf(lesson), "\n"), "\n"), func(line string) bool {
+		return strings.Contains(now, strings.TrimSpace(line)) && !strings.Contains(old, strings.TrimSpace(line))
+	})
+}
+
+// secretsByPath has every lesson that the steps changed, with the secrets in its versions.
+func secretsByPath(steps []*Step) map[string][]string {
+	secrets := map[string][]string{}
+	for _, step := range steps {
+		for _, change := range step.Changes() {
+			if memory.IsIndex(change.Path) {
+				continue
+			}
+			held := secrets[change.Path]
+			text, _ := memory.DecodeText(step.content(change.last()))
+			for _, match := range secret.Find(text) {
+				held = append(held, text[match.Start:match.End])
+			}
+			secrets[change.Path] = held
+		}
+	}
+	return secrets
 }

@@ -29,7 +29,7 @@ type Forgotten struct {
 	Drafts []string `json:"drafts"`
 	// Commits are those of the project that hold a version. They stay.
 	Commits []string `json:"commits"`
-	// Unreached lists what may be a version too, but cannot be told from another lesson. It stays.
+	// Unreached lists other lessons and drafts that may hold some of its text. They stay.
 	Unreached []Unreached `json:"unreached"`
 	// InUse is the path of the lesson if it is still in the store, where it stays,
 	// and HoldsSecret says whether a secret is still in it.
@@ -75,8 +75,9 @@ func (w *Workspace) forget(ctx context.Context, ref string, purge func(*history.
 		SetAside: append([]string{}, h.SetAside()...), Commits: traces.Commits,
 	}
 	plan.Drafts, plan.Unreached = w.findDrafts(traces.Paths)
-	for _, other := range slices.Sorted(maps.Keys(traces.Displaced)) {
-		plan.Unreached = append(plan.Unreached, Unreached{Path: other, HoldsSecret: holdsSecret(traces.Displaced[other])})
+	relatives := h.Relatives(traces.Paths)
+	for _, other := range slices.Sorted(maps.Keys(relatives)) {
+		plan.Unreached = append(plan.Unreached, Unreached{Path: other, HoldsSecret: relatives[other]})
 	}
 	for _, candidate := range append(traces.Paths, file.Path()) {
 		if content, err := w.Store.ReadBytes(candidate); err == nil {
