@@ -16,7 +16,7 @@ type Kind string
 const (
 	KindOperation Kind = "operation" // memo changed files; this can be undone
 	KindSnapshot  Kind = "snapshot"  // files were found changed by something else
-	KindAudit     Kind = "audit"     // a decision that changed no file
+	KindAudit     Kind = "audit"     // a decision or an attempt that changed no file
 	KindCommit    Kind = "commit"    // a commit of the project, whose name is the ID
 )
 
@@ -36,6 +36,8 @@ type Entry struct {
 	Head   string `json:"head,omitempty"`
 	// Undoes is the ID of the operation that this one reverses.
 	Undoes string `json:"undoes,omitempty"`
+	// Passes is the ID of an operation that undo had nothing to do for, and now goes past.
+	Passes string `json:"passes,omitempty"`
 	Audit  *Audit `json:"audit,omitempty"`
 	// Links has, by path, the target of each removed file that was a symbolic link.
 	// Its version is the content that the link led to.

@@ -82,6 +82,14 @@ func (h *History) Audit(summary string, audit Audit) (id string, err error) {
 	})
 }
 
+// PassOver records that undoing an operation would change nothing. The operation still stands.
+func (h *History) PassOver(operation Entry) error {
+	_, err := h.append(func(b *batch) error {
+		return b.commit(Entry{Kind: KindAudit, Summary: "nothing to undo for " + operation.ID, Passes: operation.ID}, nil)
+	})
+	return err
+}
+
 // append adds entries that need no change to the files.
 func (h *History) append(build func(*batch) error) (id string, err error) {
 	last, err := h.writing(build)

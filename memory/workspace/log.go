@@ -84,7 +84,7 @@ func (w *Workspace) logSteps(h *history.History, request LogRequest) (iter.Seq2[
 	}
 	return func(yield func(*history.Step, []history.Change) bool) {
 		for step := range steps {
-			if (!request.Audit || step.Kind == history.KindAudit) && !yield(step, step.Renamed()) {
+			if (!request.Audit || step.Audit != nil) && !yield(step, step.Renamed()) {
 				return
 			}
 		}

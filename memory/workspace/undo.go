@@ -22,9 +22,11 @@ type Undone struct {
 }
 
 // Undo reverses the operation with this ID, or for "" the latest that still
-// stands. Later edits are kept; if one overlaps the operation, Undo refuses.
+// stands. Later edits are kept; if one overlaps the operation, Undo refuses. It
+// also refuses if no file would change; the next call with "" then goes further back.
 func (w *Workspace) Undo(ctx context.Context, id string) (undone Undone, err error) {
 	var removed []string
+	why := "the files are already as they were before it"
 	undone.Outcome, err = txn.Write(ctx, w.Store, "undo", func(tx *txn.Tx) error {
 		h, err := history.Open(ctx, history.Options{Store: w.Store})
 		if err != nil {
@@ -37,15 +39,37 @@ func (w *Workspace) Undo(ctx context.Context, id string) (undone Undone, err err
 		}
 		undone.Undid = step.Entry
 		tx.Summary, tx.Undoes, tx.Restores = "undo "+step.ID+": "+step.Summary, step.ID, true
-		if removed, err = reverse(tx, step); err == nil {
+		if removed, err = reverse(tx, step); err == nil && len(tx.Files.Changes()) > 0 {
+			why = "it would only put the words of a private lesson back in a shared index"
 			tx.ReturnLinks(step.Links)
 		}
 		return err
 	})
-	if err == nil {
-		w.removeEmptyFolders(removed)
+	if err != nil {
+		return undone, err
+	} else if undone.ID == "" {
+		return undone, w.passOver(ctx, undone.Undid, id != "", why)
 	}
-	return undone, err
+	w.removeEmptyFolders(removed)
+	return undone, nil
+}
+
+// passOver refuses an undo that has no effect. Unless that was asked for by its ID, it records
+// the attempt, so that a repeated undo does not stop there again.
+func (w *Workspace) passOver(ctx context.Context, entry history.Entry, byID bool, why string) error {
+	next := "give an earlier id from memo log"
+	if !byID {
+		h, err := history.Open(ctx, history.Options{Store: w.Store})
+		if err != nil {
+			return err
+		}
+		defer h.Close()
+		if err := h.PassOver(entry); err != nil {
+			return err
+		}
+		next = "memo undo again goes further back"
+	}
+	return memory.Refuse("undoing %s (%s) changes nothing, as %s; %s", entry.ID, entry.Summary, why, next)
 }
 
 // An undoneSet holds the IDs of operations that have been reversed.
@@ -60,10 +84,11 @@ func (u undoneSet) pass(entry history.Entry) bool {
 }
 
 func (w *Workspace) operationToUndo(ctx context.Context, h *history.History, id string) (*history.Step, error) {
-	undone := undoneSet{}
+	undone, passed := undoneSet{}, map[string]bool{}
 	for step := range h.Own() {
 		wasUndone := undone.pass(step.Entry)
-		standing := step.Kind == history.KindOperation && step.Undoes == "" && !wasUndone
+		passed[step.Passes] = true
+		standing := step.Kind == history.KindOperation && step.Undoes == "" && !wasUndone && !passed[step.ID]
 		switch {
 		case id == "" && !standing || id != "" && !step.HasID(id):
 		case step.Kind != history.KindOperation:
@@ -128,9 +153,6 @@ func reverse(tx *txn.Tx, step *history.Step) (removed []string, err error) {
 			removed = append(removed, change.Path)
 		}
 		tx.PutBytes(change.Path, reverted)
-	}
-	if len(tx.Files.Changes()) == 0 {
-		return nil, memory.Refuse("the files are already as they were before %s (%s); give an earlier id from memo log", step.ID, step.Summary)
 	}
 	return removed, nil
 }
