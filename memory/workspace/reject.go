@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -58,10 +59,12 @@ func (w *Workspace) Reopen(ctx context.Context, ref, reason string) (written Wri
 	}
 	written.Outcome, err = txn.Write(ctx, w.Store, "reopen", func(tx *txn.Tx) error {
 		entry, err := tx.Store.Find(tx.Catalog(), ref)
-		for i, other := range tx.Catalog().Entries {
-			if err != nil && other.Type == memory.Rejected && !other.File.Folder.Archived && strings.EqualFold(guard.IdeaOf(other.Description), ref) {
-				entry, err = &tx.Catalog().Entries[i], nil
-			}
+		// The idea itself outranks a name that only resembles it: "Use C#" and "Use C++" both give use-c.
+		rejects := func(e memory.Entry) bool {
+			return e.Type == memory.Rejected && !e.File.Folder.Archived && strings.EqualFold(guard.IdeaOf(e.Description), ref)
+		}
+		if at := slices.IndexFunc(tx.Catalog().Entries, rejects); at >= 0 && (err != nil || entry.Name != ref && !rejects(*entry)) {
+			entry, err = &tx.Catalog().Entries[at], nil
 		}
 		if err != nil {
 			return err
