@@ -69,9 +69,12 @@ func citedKeys(citations []cite.Citation) []string {
 	return keys
 }
 
+// An offerFunc takes a lesson that refers to the work, and any name to look for in its text.
+type offerFunc func(r ref, score float64, highlight string)
+
 // referringToFiles offers the lessons whose paths key covers one of the files, and
 // those that cite one.
-func (c *corpus) referringToFiles(files []string, offer func(r ref, score float64, highlight string)) {
+func (c *corpus) referringToFiles(files []string, offer offerFunc) {
 	segments := []string{"."}
 	for _, file := range files {
 		segments = append(segments, strings.Split(file, "/")...)
@@ -102,7 +105,7 @@ func (c *corpus) referringToFiles(files []string, offer func(r ref, score float6
 }
 
 // citing offers the lessons that cite a file, the more strongly the more they dwell on it.
-func (c *corpus) citing(file string, offer func(r ref, score float64, highlight string)) {
+func (c *corpus) citing(file string, offer offerFunc) {
 	base := path.Base(file)
 	for name, more := file, true; more; _, name, more = strings.Cut(name, "/") {
 		list := c.list(key(citedKey, name))
@@ -135,7 +138,7 @@ func isCommonName(name string) bool {
 }
 
 // referringToCommand offers the lessons whose commands key covers a command.
-func (c *corpus) referringToCommand(command Command, offer func(r ref, score float64, highlight string)) {
+func (c *corpus) referringToCommand(command Command, offer offerFunc) {
 	for _, program := range slices.Compact(slices.Sorted(slices.Values(command.Programs))) {
 		c.list(key(commandKey, program)).each(func(r ref, _ int) {
 			longest := 0

@@ -56,28 +56,28 @@ func (c *corpus) hits(ranked []candidate) []Hit {
 
 // snippet returns the passage with the most of the highlights, or else the opening.
 func snippet(text string, highlights []string) string {
-	type mention struct{ offset, highlight int }
-	var mentions []mention
+	type place struct{ offset, highlight int }
+	var places []place
 	words.Scan(text, func(word []byte, start, _ int, _ words.Kind) {
 		for i, highlight := range highlights {
 			if mayStem(word, highlight) && (string(word) == highlight || words.Stem(string(word)) == highlight) {
-				mentions = append(mentions, mention{start, i})
+				places = append(places, place{start, i})
 			}
 		}
 	})
 	for i, highlight := range highlights {
 		if at := strings.Index(text, highlight); at >= 0 && strings.Contains(highlight, ".") { // a file's name
-			mentions = append(mentions, mention{at, i})
+			places = append(places, place{at, i})
 		}
 	}
-	slices.SortStableFunc(mentions, func(a, b mention) int { return a.offset - b.offset })
+	slices.SortStableFunc(places, func(a, b place) int { return a.offset - b.offset })
 
 	start, most := 0, 0
 	seen := make([]bool, len(highlights))
-	for i, first := range mentions {
+	for i, first := range places {
 		clear(seen)
 		distinct := 0
-		for _, next := range mentions[i:] {
+		for _, next := range places[i:] {
 			if next.offset-first.offset > snippetLength-snippetLead {
 				break
 			}
@@ -91,23 +91,12 @@ func snippet(text string, highlights []string) string {
 		}
 	}
 	start, whole := opening(text, start)
-	passage := oneLine(text[start:min(len(text), start+2*utf8.UTFMax*snippetLength)])
+	enough := strings.ToValidUTF8(text[start:min(len(text), start+2*utf8.UTFMax*snippetLength)], "")
+	passage := plain.Cut(strings.Join(strings.Fields(enough), " "), snippetLength)
 	if !whole {
 		return "…" + passage
 	}
 	return passage
-}
-
-// oneLine returns as much of text as a snippet holds, with single spaces.
-func oneLine(text string) string {
-	line, length := make([]byte, 0, 2*snippetLength), 0
-	for word := range strings.FieldsSeq(text) {
-		line = append(append(line, word...), ' ')
-		if length += utf8.RuneCountInString(word) + 1; length > snippetLength+utf8.UTFMax {
-			break
-		}
-	}
-	return plain.Cut(strings.TrimSpace(strings.ToValidUTF8(string(line), "")), snippetLength)
 }
 
 // mayStem spares most words the stemmer, which changes only the last two letters that it leaves.

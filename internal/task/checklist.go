@@ -108,12 +108,7 @@ func (t *Task) Checklist(tree string) Checklist {
 
 // Summary says in a few words how far the contract is met.
 func (c Checklist) Summary() string {
-	passed := 0
-	for _, check := range c.Checks {
-		if check.Status == Pass {
-			passed++
-		}
-	}
+	passed := len(c.Checks) - len(c.outstanding())
 	if c.Complete {
 		return fmt.Sprintf("complete: all %d checks pass", passed)
 	}
@@ -128,15 +123,14 @@ func (r CheckResult) Line() string {
 	return plain.Line(fmt.Sprintf("[ ] %s: %s (%s)", r.Check, r.Name, cmp.Or(r.Status, NotRun)))
 }
 
-// Outstanding lists the first few checks that do not pass, one a line.
-func (c Checklist) Outstanding() string {
-	var open []string
+// outstanding returns the lines of the checks that do not pass.
+func (c Checklist) outstanding() (lines []string) {
 	for _, check := range c.Checks {
 		if check.Status != Pass {
-			open = append(open, check.Line())
+			lines = append(lines, check.Line())
 		}
 	}
-	return strings.Join(firstOf(open, excerptLines, excerptLineLength), "\n")
+	return lines
 }
 
 func (c Checklist) String() string {

@@ -41,10 +41,10 @@ func (tr Tracker) Progress(ctx context.Context) (*Progress, error) {
 			now.InFlight = append(now.InFlight, change.Path)
 		}
 	}
-	return tr.statusOf(t, now), nil
+	return tr.progressOf(t, now), nil
 }
 
-func (tr Tracker) statusOf(t *Task, now WorkState) *Progress {
+func (tr Tracker) progressOf(t *Task, now WorkState) *Progress {
 	return &Progress{t, now, t.Checklist(now.Tree), t.Cycles(), t.Checkpoint(now, tr.Rejected(t))}
 }
 

@@ -1,8 +1,12 @@
 package task
 
 import (
+	"cmp"
 	"context"
+	"errors"
+	"fmt"
 	"slices"
+	"strings"
 
 	"memo/internal/atomicfile"
 	"memo/internal/git"
@@ -27,12 +31,6 @@ type Handoff struct {
 
 // loggedFiles keeps a sweeping change from swamping the log.
 const loggedFiles = 50
-
-// HandOff records the end of a cycle.
-func (s WorkState) HandOff(note string) LogEntry {
-	return newEntry("handoff", note).at(s.Position).withExact("tree", s.Tree).
-		withExact("file", s.InFlight[:min(len(s.InFlight), loggedFiles)]...)
-}
 
 func (t *Task) addHandoff(e LogEntry) {
 	before := t.LastHandoff()
@@ -61,7 +59,9 @@ func (tr Tracker) HandOff(ctx context.Context, note, next string) (out HandedOff
 	if err != nil {
 		return out, err
 	}
-	entries := []LogEntry{status.Now.HandOff(note)}
+	now := status.Now
+	entries := []LogEntry{newEntry("handoff", note).at(now.Position).withExact("tree", now.Tree).
+		withExact("file", now.InFlight[:min(len(now.InFlight), loggedFiles)]...)}
 	if next != "" {
 		entries = slices.Insert(entries, 0, Next(next))
 	}
@@ -69,7 +69,7 @@ func (tr Tracker) HandOff(ctx context.Context, note, next string) (out HandedOff
 	if err != nil {
 		return out, err
 	}
-	out = HandedOff{tr.statusOf(t, status.Now), visible(handoffName)}
+	out = HandedOff{tr.progressOf(t, now), visible(handoffName)}
 	if r := git.Of(tr.Store); r != nil {
 		if tracked, _ := r.Knows(ctx, out.Path); tracked { // the next commit would publish the checkpoint
 			tr.Store.Warnf("git tracks %s, so it was not written; remove it with git rm", out.Path)
@@ -78,4 +78,137 @@ func (tr Tracker) HandOff(ctx context.Context, note, next string) (out HandedOff
 		}
 	}
 	return out, atomicfile.Write(tr.Store.Abs(out.Path), []byte(out.Checkpoint), 0o666)
+}
+
+// Resumed is the answer to an outer loop, and what the next agent must know.
+type Resumed struct {
+	Decision   string   `json:"decision"` // Continue or Stop
+	Reason     string   `json:"reason"`   // for stopping
+	Mismatches []string `json:"mismatches"`
+	*Progress
+}
+
+// The decisions of Resume.
+const (
+	Continue = "continue"
+	Stop     = "stop"
+)
+
+// Resume holds the last handoff against git. It writes nothing, so asking twice costs no cycle.
+func (tr Tracker) Resume(ctx context.Context) (Resumed, error) {
+	resumed := Resumed{Decision: Stop, Reason: "no task is open", Mismatches: []string{}}
+	status, err := tr.Progress(ctx)
+	if errors.Is(err, ErrNoTask) {
+		return resumed, nil
+	} else if err != nil {
+		return resumed, err
+	}
+	resumed.Progress = status
+	if resumed.Reason = status.ReasonToStop(int(tr.Store.Settings.Guard.WithDefaults().MaxCycles)); resumed.Reason == "" {
+		resumed.Decision = Continue
+	}
+	if git.Of(tr.Store) != nil {
+		err = tr.findMismatches(ctx, status, func(format string, args ...any) {
+			resumed.Mismatches = append(resumed.Mismatches, fmt.Sprintf(format, args...))
+		})
+	}
+	return resumed, err
+}
+
+func (tr Tracker) findMismatches(ctx context.Context, status *Progress, mismatch func(format string, args ...any)) error {
+	then, now := status.LastHandoff(), status.Now
+	if then.Branch != now.Branch {
+		mismatch("the branch was %s and is now %s", cmp.Or(then.Branch, "detached"), cmp.Or(now.Branch, "detached"))
+	}
+	switch {
+	case then.Tree == "": // there has been no handoff
+	case then.Commit == now.Commit:
+		if then.Tree != now.Tree {
+			mismatch("files have changed since the handoff")
+		}
+		for _, path := range then.InFlight {
+			if !slices.Contains(now.InFlight, path) {
+				mismatch("the uncommitted work on %s is gone", path)
+			}
+		}
+	case then.Commit == "" || git.Of(tr.Store).Reaches(ctx, "HEAD", then.Commit):
+		mismatch("the branch moved on from %s to %s since the handoff", cmp.Or(Short(then.Commit), "no commit"), Short(now.Commit))
+	default:
+		mismatch("the branch moved to %s, and no longer holds %s, where it stood at the handoff", Short(now.Commit), Short(then.Commit))
+	}
+	commits, err := tr.commitsAfter(ctx, status.Base.Commit)
+	for _, step := range status.Done {
+		for _, commit := range step.Commits {
+			if !slices.ContainsFunc(commits, func(c git.Commit) bool { return c.Name == commit }) && !git.Of(tr.Store).Reaches(ctx, "HEAD", commit) && !tr.rewritten(ctx, commit, commits) {
+				mismatch("%q is marked done, but its commit %s is not on this branch", step.Text, Short(commit))
+			}
+		}
+	}
+	for _, c := range commits {
+		_, unlabelled, _ := strings.Cut(c.Subject, ": ") // as in "feat(api): add paging"
+		if tr.Redoes(status.Next, c.Subject) || tr.Redoes(status.Next, unlabelled) {
+			mismatch("the next action may be done: the commit %s %q already exists", Short(c.Name), c.Subject)
+		}
+	}
+	for _, check := range status.Verifier.Checks {
+		if check.Status == Lapsed {
+			mismatch("%s %q has lapsed: the files changed after it was taken", check.Check, check.Name)
+		}
+	}
+	return err
+}
+
+// rewritten reports whether an amend, a rebase or a cherry-pick has made one of the commits
+// out of the old one. All of those keep the author's time, and the subject or the tree.
+func (tr Tracker) rewritten(ctx context.Context, old string, commits []git.Commit) bool {
+	was, found := git.Of(tr.Store).Describe(ctx, old)
+	return found && slices.ContainsFunc(commits, func(c git.Commit) bool {
+		return c.Authored.Equal(was.Authored) && (c.Tree == was.Tree || c.Subject == was.Subject)
+	})
+}
+
+// Cycles is what an outer loop has spent on a task.
+type Cycles struct {
+	Spent      int `json:"spent"`        // handoffs, those without progress counted twice
+	Idle       int `json:"idle"`         // handoffs in a row without progress
+	IdleOnItem int `json:"idle_on_item"` // of those, in a row on the present item
+}
+
+// Cycles counts from the log, so the counts outlive any process.
+func (t *Task) Cycles() Cycles {
+	var c Cycles
+	for i, h := range t.Handoffs {
+		if h.Progress {
+			c = Cycles{Spent: c.Spent + 1}
+			continue
+		}
+		if i > 0 && !strings.EqualFold(h.Item, t.Handoffs[i-1].Item) {
+			c.IdleOnItem = 0
+		}
+		c = Cycles{c.Spent + 2, c.Idle + 1, c.IdleOnItem + 1}
+	}
+	if len(t.Done) > t.LastHandoff().steps {
+		c.Idle, c.IdleOnItem = 0, 0
+	}
+	return c
+}
+
+// An agent that twice gets nowhere with one item will not on the third go; with other
+// items it gets one more.
+const (
+	maxIdleOnItem = 2
+	maxIdle       = 3
+)
+
+// ReasonToStop says why an outer loop should not start another cycle, or "" if it should.
+func (t *Task) ReasonToStop(maxCycles int) string {
+	switch c, item := t.Cycles(), t.LastHandoff().Item; {
+	case c.IdleOnItem >= maxIdleOnItem && item != "":
+		return fmt.Sprintf("%d handoffs without progress on %q", c.IdleOnItem, item)
+	case c.IdleOnItem >= maxIdleOnItem, c.Idle >= maxIdle:
+		return fmt.Sprintf("%d handoffs in a row without progress", c.Idle)
+	case c.Spent >= maxCycles:
+		return fmt.Sprintf("%d of %d cycles are spent, counting idle ones double", c.Spent, maxCycles)
+	}
+	return ""
 }

@@ -2,6 +2,7 @@ package task
 
 import (
 	"context"
+	"maps"
 	"math"
 	"slices"
 	"strconv"
@@ -70,10 +71,9 @@ func (tr Tracker) Ledger() ([]RoleTotal, error) {
 		byRole[role] = append(byRole[role], AgentRun{role, number("tokens"), number("changed"), number("refuted")})
 	}
 	totals := []RoleTotal{}
-	for _, runs := range byRole {
-		totals = append(totals, total(runs))
+	for _, role := range slices.Sorted(maps.Keys(byRole)) {
+		totals = append(totals, total(byRole[role]))
 	}
-	slices.SortFunc(totals, func(a, b RoleTotal) int { return strings.Compare(a.Role, b.Role) })
 	return totals, err
 }
 

@@ -68,8 +68,8 @@ type Task struct {
 	sentBack bool          // by the stop hook, since the last verification
 }
 
-// Start returns the first entry of a task. It notes the uncommitted changes made earlier.
-func (p Spec) Start(at Position, earlier []git.FileDiff) LogEntry {
+// start returns the first entry of a task. It notes the uncommitted changes made earlier.
+func (p Spec) start(at Position, earlier []git.FileDiff) LogEntry {
 	var digests []string
 	for _, change := range earlier {
 		digests = append(digests, digest(change))
@@ -95,11 +95,7 @@ func (t *Task) Commits() []string {
 	return commits
 }
 
-// Amend returns an entry that adds p to the spec, after dropping the items named.
-func (p Spec) Amend(dropped []string) LogEntry {
-	return p.fill(newEntry("amend", p.Goal).withExact("drop", dropped...))
-}
-
+// fill adds the spec's items to a start or an amendment.
 func (p Spec) fill(e LogEntry) LogEntry {
 	e = e.with("criterion", p.Criteria...).withExact("scope", p.Scope...).withExact("path", p.Paths...)
 	e = e.withExact("build", p.Builds...).withExact("test", p.Tests...).with("evidence", p.Evidence...)
@@ -119,8 +115,8 @@ func (p *Spec) lists() map[string]*[]string {
 	}
 }
 
-// Holds reports whether an item is a criterion, or part of the scope or contract.
-func (p *Spec) Holds(item string) bool {
+// holds reports whether an item is a criterion, or part of the scope or contract.
+func (p *Spec) holds(item string) bool {
 	for _, list := range p.lists() {
 		if indexFold(*list, item) >= 0 {
 			return true
@@ -185,17 +181,6 @@ func Next(action string) LogEntry { return newEntry("next", action) }
 
 // Blocked records a blocker.
 func Blocked(blocker string) LogEntry { return newEntry("block", blocker) }
-
-// Unblocked records that a blocker is gone.
-func Unblocked(blocker string) LogEntry { return newEntry("unblock", blocker) }
-
-// SentBack records that the stop hook has had its one say.
-func SentBack() LogEntry {
-	return newEntry("sent-back", "the agent stopped before the task was verified")
-}
-
-// WasSentBack reports whether the stop hook has spoken since the last verification.
-func (t *Task) WasSentBack() bool { return t.sentBack }
 
 // replay adds up a log. It returns nil if no task was started.
 func replay(entries []LogEntry) *Task {

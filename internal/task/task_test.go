@@ -19,7 +19,7 @@ import (
 var noon = time.Date(2027, 1, 4, 12, 0, 0, 0, time.UTC)
 
 func taskOf(entries ...LogEntry) *Task {
-	return replay(parseLog(render(noon, append([]LogEntry{Spec{Goal: "A goal"}.Start(Position{}, nil)}, entries...))))
+	return replay(parseLog(render(noon, append([]LogEntry{Spec{Goal: "A goal"}.start(Position{}, nil)}, entries...))))
 }
 
 func FuzzLog(f *testing.F) {
@@ -165,7 +165,7 @@ func TestFindPlaceholders(t *testing.T) {
 }
 
 func BenchmarkReplayLongLog(b *testing.B) {
-	entries := []LogEntry{Spec{Goal: "A goal"}.Start(Position{}, nil)}
+	entries := []LogEntry{Spec{Goal: "A goal"}.start(Position{}, nil)}
 	for i := range 1000 {
 		command := fmt.Sprint("go test ./pkg", i)
 		entries = append(entries, Attempt{Command: command, Failure: strings.Repeat(fmt.Sprintf("a_test.go:12: case%d: got 3, expected 4\n", i), 4)}.Entry())

@@ -135,7 +135,7 @@ func (tr Tracker) Start(ctx context.Context, spec Spec) (t *Task, err error) {
 		if open := replay(readLog(log.content)); open != nil {
 			return memory.Refuse("the task %q is open; go on with memo task resume, or end it with memo task finish", open.Goal)
 		}
-		t, err = tr.saveSpec(f, log, []byte("# Task\n\n"), nil, spec.Start(tr.Position(), earlier))
+		t, err = tr.saveSpec(f, log, []byte("# Task\n\n"), nil, spec.start(tr.Position(), earlier))
 		return err
 	})
 	return t, err
@@ -148,7 +148,7 @@ func (tr Tracker) Amend(spec Spec, dropped []string) (*Task, error) {
 		return nil, err
 	}
 	for _, item := range dropped {
-		if !t.Holds(item) {
+		if !t.holds(item) {
 			return nil, memory.Refuse("%q is not in the plan; give it as memo task show does", item)
 		}
 	}
@@ -158,7 +158,7 @@ func (tr Tracker) Amend(spec Spec, dropped []string) (*Task, error) {
 	err = tr.update(func(f logFolder, log savedLog) error {
 		given, err := f.given()
 		if err == nil {
-			t, err = tr.saveSpec(f, log, log.content, given, spec.Amend(dropped))
+			t, err = tr.saveSpec(f, log, log.content, given, spec.fill(newEntry("amend", spec.Goal).withExact("drop", dropped...)))
 		}
 		return err
 	})
@@ -172,11 +172,11 @@ func (tr Tracker) CompleteStep(ctx context.Context, text string, revisions []str
 	if err != nil {
 		return nil, err
 	}
+	if len(revisions) > 0 && git.Of(tr.Store) == nil {
+		return nil, memory.Refuse("--commit needs a git repository")
+	}
 	step := DoneStep{Text: text}
 	for _, revision := range revisions {
-		if git.Of(tr.Store) == nil {
-			return nil, memory.Refuse("--commit needs a git repository")
-		}
 		commit, err := git.Of(tr.Store).ResolveCommit(ctx, revision)
 		if errors.Is(err, git.ErrNoCommit) {
 			return nil, memory.Refuse("%q names no commit; check it with git log", revision)
@@ -228,7 +228,7 @@ func (tr Tracker) Unblock(text string) (t *Task, blocker string, err error) {
 	if len(matches) != 1 {
 		return nil, "", memory.Refuse("%d blockers match %q; memo task show lists them", len(matches), text)
 	}
-	t, err = tr.Note(Unblocked(matches[0]))
+	t, err = tr.Note(newEntry("unblock", matches[0]))
 	return t, matches[0], err
 }
 

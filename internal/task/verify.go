@@ -8,8 +8,10 @@ import (
 	"io/fs"
 	"maps"
 	"os"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"memo/internal/git"
@@ -144,7 +146,7 @@ func (tr Tracker) RecordEvidence(ctx context.Context, name, note string, passed 
 // It runs no check, and speaks once until there are new results.
 func (tr Tracker) StopReason(ctx context.Context) (string, error) {
 	t, err := tr.Open()
-	if errors.Is(err, ErrNoTask) || err == nil && (t.WasSentBack() || git.Of(tr.Store) == nil) {
+	if errors.Is(err, ErrNoTask) || err == nil && (t.sentBack || git.Of(tr.Store) == nil) {
 		return "", nil
 	}
 	if err != nil {
@@ -158,8 +160,48 @@ func (tr Tracker) StopReason(ctx context.Context) (string, error) {
 	if list.Complete {
 		return "", nil
 	}
-	if _, err := tr.Note(SentBack()); err != nil {
+	if _, err := tr.Note(newEntry("sent-back", "the agent stopped before the task was verified")); err != nil {
 		return "", err
 	}
-	return "The open task is not verified. Run `memo task verify` and mend what fails, or say what is left.\n" + list.Outstanding(), nil
+	open := strings.Join(firstOf(list.outstanding(), excerptLines, excerptLineLength), "\n")
+	return "The open task is not verified. Run `memo task verify` and mend what fails, or say what is left.\n" + open, nil
+}
+
+// placeholder matches a marker in a comment or message, but not context.TODO() or Status.TODO.
+var placeholder = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(strings.Join([]string{
+		`(^\s*[-*;%]*\s*|(//|#|/\*|<!--|--|\{#)\s*(.*\s)?|\b(panic|Error|Exception|fail)\(["'])@?(TODO|FIXME|XXX|TBD)($|[:(."']|\s+[^=])`,
+		`(//|#|/\*)\s*(?i:todo|fixme)\s*[:(]`,
+		`\b(todo|unimplemented)!\(|\b(raise|throw new) NotImplemented(Error|Exception)\b|= TODO\(`,
+		`(?i)\b(panic|throw|raise|errors?\.(new|errorf)|fatalerror)\b.*["'](not (yet )?implemented|unimplemented)\b`,
+		`(?i)(//|#|/\*)\s*(\.\.\.\s*)?(rest of (the )?(code|implementation)|your code here|implement (me|this|later)|placeholder\s*$)`,
+	}, "|"))
+})
+
+// shownPlaceholders keeps the checklist to a screen.
+const shownPlaceholders = 8
+
+// findPlaceholders checks the added lines for work put off. A line that only moved is not new.
+func findPlaceholders(changes []git.FileDiff) (CheckStatus, string) {
+	moved := map[string]int{}
+	for _, change := range changes {
+		for _, line := range change.Removed {
+			moved[strings.TrimSpace(line)]++
+		}
+	}
+	var found []string
+	for _, change := range changes {
+		found = append(found, change.Flag(func(line string) bool {
+			line = strings.TrimSpace(line)
+			if moved[line] > 0 {
+				moved[line]--
+				return false
+			}
+			return placeholder().MatchString(line)
+		})...)
+	}
+	if len(found) == 0 {
+		return Pass, ""
+	}
+	return Fail, strings.Join(firstOf(found, shownPlaceholders, excerptLineLength), "\n")
 }

@@ -1,6 +1,7 @@
 package words
 
 import (
+	"slices"
 	"unicode"
 	"unicode/utf8"
 
@@ -93,8 +94,8 @@ func appendDecomposed(folded []byte, text string) []byte {
 			continue
 		}
 		r = unicode.ToLower(r)
-		if plain := spelledOut(r); plain != "" {
-			folded = append(folded, plain...)
+		if at := slices.IndexFunc(spelledOut[:], func(s respelling) bool { return s.letter == r }); at >= 0 {
+			folded = append(folded, spelledOut[at].plain...)
 		} else {
 			folded = utf8.AppendRune(folded, r)
 		}
@@ -103,24 +104,9 @@ func appendDecomposed(folded []byte, text string) []byte {
 }
 
 // spelledOut covers the letters that people type plainly and Unicode does not decompose.
-func spelledOut(r rune) string {
-	switch r {
-	case 'ß':
-		return "ss"
-	case 'æ':
-		return "ae"
-	case 'œ':
-		return "oe"
-	case 'ø':
-		return "o"
-	case 'ł':
-		return "l"
-	case 'đ':
-		return "d"
-	case 'ı':
-		return "i"
-	case 'ς':
-		return "σ"
-	}
-	return ""
+var spelledOut = [...]respelling{{'ß', "ss"}, {'æ', "ae"}, {'œ', "oe"}, {'ø', "o"}, {'ł', "l"}, {'đ', "d"}, {'ı', "i"}, {'ς', "σ"}}
+
+type respelling struct {
+	letter rune
+	plain  string
 }
