@@ -11,6 +11,7 @@ import (
 	"math"
 	"slices"
 
+	"memo/internal/task"
 	"memo/internal/vocabulary"
 )
 
@@ -30,15 +31,6 @@ const (
 	PossibleAt = 0.4
 	HighAt     = 0.7
 )
-
-// A Task is what the work is judged against. Limits such as "no schema changes" are
-// read from the goal and the criteria.
-type Task struct {
-	Goal     string
-	Criteria []string
-	// Scope lists the globs, files and folders that may change. Empty allows all.
-	Scope []string
-}
 
 // A Result is a verdict with its reasons.
 type Result struct {
@@ -62,10 +54,11 @@ type Judge struct {
 	repairs bool // the task mends or improves what exists, and builds nothing new
 }
 
-// New returns a judge of work on task.
-func New(words *vocabulary.Vocabulary, task Task) *Judge {
-	j := &Judge{words: words, scope: task.Scope, stems: map[string]bool{}}
-	for i, statement := range slices.Concat([]string{task.Goal}, task.Criteria) {
+// New returns a judge of work on a task. Limits such as "no schema changes" are read from its
+// goal and criteria. An empty scope lets every file change.
+func New(words *vocabulary.Vocabulary, spec task.Spec) *Judge {
+	j := &Judge{words: words, scope: spec.Scope, stems: map[string]bool{}}
+	for i, statement := range slices.Concat([]string{spec.Goal}, spec.Criteria) {
 		clauses := j.read(statement).clauses()
 		for n, c := range clauses {
 			// A whole goal such as "Can't add a parcel" tells of a fault, and is no limit.

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"memo/internal/drift"
+	"memo/internal/task"
 	"memo/internal/vocabulary"
 	"memo/memory/settings"
 )
@@ -12,7 +13,7 @@ import (
 var words = vocabulary.New(settings.Vocabulary{})
 
 func TestActivity(t *testing.T) {
-	judge := drift.New(words, drift.Task{Goal: "Build a REST API for parcel tracking", Scope: []string{"api"}})
+	judge := drift.New(words, task.Spec{Goal: "Build a REST API for parcel tracking", Scope: []string{"api"}})
 	for activity, want := range map[string]drift.Level{
 		"":                           drift.OnTask,
 		"Carrying on":                drift.OnTask,
@@ -49,11 +50,11 @@ func TestLimits(t *testing.T) {
 		{"No changes to billing, search, or the schema", "Add a column", "Add a filter"},
 		{"Mobile is out of scope", "Add the list to the Android app", "Add the list"},
 	} {
-		for _, task := range []drift.Task{
+		for _, spec := range []task.Spec{
 			{Goal: "Show late parcels first", Criteria: []string{test.limit}},
 			{Goal: "Show late parcels first. " + test.limit + "."},
 		} {
-			judge := drift.New(words, task)
+			judge := drift.New(words, spec)
 			if got := judge.Activity(test.breaks); got.Level != drift.High || !strings.Contains(got.Evidence[0], test.limit) {
 				t.Errorf("%q under %q: %+v", test.breaks, test.limit, got)
 			}
@@ -65,7 +66,7 @@ func TestLimits(t *testing.T) {
 }
 
 func TestOutcomesAreNotLimits(t *testing.T) {
-	judge := drift.New(words, drift.Task{
+	judge := drift.New(words, task.Spec{
 		Goal:     "Protect the parcel list",
 		Criteria: []string{"Only admins can open it", "No request takes over a second", "No database errors"},
 	})
@@ -78,18 +79,18 @@ func TestOutcomesAreNotLimits(t *testing.T) {
 
 func TestGoalsThatDenyAreNotLimits(t *testing.T) {
 	for _, goal := range []string{"Stop adding duplicate parcels", "Couldn't add duplicate parcels", "Unable to add duplicate parcels; fix it"} {
-		if got := drift.New(words, drift.Task{Goal: goal}).Activity("Add a check of duplicate parcels"); got.Level != drift.OnTask {
+		if got := drift.New(words, task.Spec{Goal: goal}).Activity("Add a check of duplicate parcels"); got.Level != drift.OnTask {
 			t.Errorf("%q: %+v", goal, got)
 		}
 	}
 }
 
 func TestDiff(t *testing.T) {
-	open := drift.Task{Goal: "Add a parcel tracking endpoint, no schema changes"}
-	scoped := drift.Task{Goal: "Add a parcel tracking endpoint", Scope: []string{"./api/", "*.proto"}}
+	open := task.Spec{Goal: "Add a parcel tracking endpoint, no schema changes"}
+	scoped := task.Spec{Goal: "Add a parcel tracking endpoint", Scope: []string{"./api/", "*.proto"}}
 	handler := drift.Change{Path: "api/parcels.go", Added: "func track() {}"}
 	for _, test := range []struct {
-		task     drift.Task
+		spec     task.Spec
 		change   drift.Change
 		want     drift.Level
 		evidence string
@@ -104,7 +105,7 @@ func TestDiff(t *testing.T) {
 		{scoped, drift.Change{Path: "README.md"}, drift.OnTask, "within the task"},
 		{scoped, drift.Change{Path: "apiary/bees.go"}, drift.Possible, "outside the scope"},
 	} {
-		got := drift.New(words, test.task).Diff([]drift.Change{handler, test.change})
+		got := drift.New(words, test.spec).Diff([]drift.Change{handler, test.change})
 		if got.Level != test.want || !strings.Contains(got.Evidence[0], test.evidence) {
 			t.Errorf("%s: got %+v, want %s with %q", test.change.Path, got, test.want, test.evidence)
 		}
@@ -115,7 +116,7 @@ func FuzzActivity(f *testing.F) {
 	f.Add("no changes to the API; UI only, keep x as is", "let me port it to Zig, and don't")
 	f.Add("out of scope: only", "数据库 only")
 	f.Fuzz(func(t *testing.T, goal, activity string) {
-		judge := drift.New(words, drift.Task{Goal: goal, Scope: []string{goal}})
+		judge := drift.New(words, task.Spec{Goal: goal, Scope: []string{goal}})
 		for _, got := range []drift.Result{judge.Activity(activity), judge.Diff([]drift.Change{{Path: activity, Added: goal}})} {
 			if got.Score < 0 || got.Score > 1 || len(got.Evidence) == 0 {
 				t.Fatalf("%+v", got)
@@ -130,7 +131,7 @@ func TestWordIsReadInTheSenseThatFits(t *testing.T) {
 		{"Build a REST API for orders", "Add a table for orders", "not call for"},
 		{"Shrink the Docker image", "Add a Postgres table", "frontend"},
 	} {
-		got := drift.New(words, drift.Task{Goal: c.goal}).Activity(c.activity)
+		got := drift.New(words, task.Spec{Goal: c.goal}).Activity(c.activity)
 		if strings.Contains(strings.Join(got.Evidence, "\n"), c.wrong) {
 			t.Errorf("%q for %q: %+v", c.activity, c.goal, got)
 		}

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"memo/internal/cache"
+	"memo/internal/drift"
 	"memo/internal/plain"
 	"memo/internal/shell"
 	"memo/internal/task"
@@ -88,9 +89,10 @@ func (g *Guard) grounds(listing *memory.Listing) (on grounds, err error) {
 	return on, err
 }
 
-func (g *Guard) thresholds() Thresholds {
+// grade returns the decision for a risk under the settings.
+func (g *Guard) grade(risk float64) Decision {
 	set := g.Store.Settings.Guard.WithDefaults()
-	return Thresholds{Warn: float64(set.WarnAt), Block: float64(set.BlockAt)}
+	return decisionAt(risk, float64(set.WarnAt), float64(set.BlockAt))
 }
 
 func (g *Guard) words() *vocabulary.Vocabulary {
@@ -123,7 +125,7 @@ func (g *Guard) Check(ctx context.Context, text, override string) (Verdict, erro
 	reasons := slices.Concat(g.repeatedIdeas(ctx, on, proposal, text), g.leanedOn(ctx, on, proposal), denied)
 	if on.task != nil {
 		reasons = slices.Concat(reasons, g.redoneWork(on.task, proposal), g.loopsIn(on.task, proposal))
-		reasons = append(reasons, g.driftReason(judge(words, on.task).Activity(text)))
+		reasons = append(reasons, g.driftReason(drift.New(words, on.task.Spec).Activity(text)))
 	}
 	return g.decide(ctx, Conclude(text, reasons), override)
 }
@@ -132,7 +134,7 @@ func (g *Guard) repeatedIdeas(ctx context.Context, on grounds, proposal *Proposa
 	for _, entry := range on.rejections {
 		idea := IdeaOf(entry.Description)
 		reason := Reason{Module: Rejection, Risk: proposal.Repeats(idea), Lesson: entry.Path()}
-		if reason.Decision = g.thresholds().Decide(reason.Risk); reason.Decision != Allow {
+		if reason.Decision = g.grade(reason.Risk); reason.Decision != Allow {
 			reason.Message = fmt.Sprintf("%q was rejected", idea)
 			if lesson, err := g.Store.Lesson(entry.File); err == nil {
 				reason.Message += fmt.Sprintf(" on %s: %s", DecidedOn(ctx, g.Store, lesson), cmp.Or(WhyOf(lesson), "no reason is given"))
@@ -168,9 +170,9 @@ func (g *Guard) leanedOn(ctx context.Context, on grounds, proposal *Proposal) (r
 		if lesson, err := g.Store.Lesson(entry.File); err == nil {
 			confidence = lesson.Field("confidence").Value
 		}
-		risk := StaleRisk(confidence)
+		risk := staleRisk(confidence)
 		reasons = append(reasons, Reason{
-			Module: Assumption, Decision: g.thresholds().Decide(risk), Risk: risk, Lesson: entry.Path(),
+			Module: Assumption, Decision: g.grade(risk), Risk: risk, Lesson: entry.Path(),
 			Message: fmt.Sprintf("this leans on %q (confidence %s), which is stale: last confirmed on %s", entry.Description, cmp.Or(confidence, "not given"), dates[i]),
 			Details: []string{"if it still holds: memo confirm " + entry.File.Ref()},
 		})
@@ -187,7 +189,7 @@ func (g *Guard) redoneWork(t *task.Task, proposal *Proposal) (reasons []Reason) 
 			if len(step.Commits) > 0 {
 				message += ", in " + task.Short(step.Commits[0])
 			}
-			reasons = append(reasons, Reason{Module: Done, Decision: g.thresholds().Decide(risk), Risk: risk, Message: message})
+			reasons = append(reasons, Reason{Module: Done, Decision: g.grade(risk), Risk: risk, Message: message})
 		}
 	}
 	return reasons

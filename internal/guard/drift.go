@@ -9,13 +9,7 @@ import (
 
 	"memo/internal/drift"
 	"memo/internal/git"
-	"memo/internal/task"
-	"memo/internal/vocabulary"
 )
-
-func judge(words *vocabulary.Vocabulary, t *task.Task) *drift.Judge {
-	return drift.New(words, drift.Task{Goal: t.Goal, Criteria: t.Criteria, Scope: t.Scope})
-}
 
 // Drift judges an activity against the open task, or with none, all that has changed since
 // the task started.
@@ -25,7 +19,7 @@ func (g *Guard) Drift(ctx context.Context, activity string) (drift.Result, error
 		return drift.Result{}, err
 	}
 	if strings.TrimSpace(activity) != "" {
-		return judge(g.words(), t).Activity(activity), nil
+		return drift.New(g.words(), t.Spec).Activity(activity), nil
 	}
 	if git.Of(g.Store) == nil {
 		return drift.Result{}, errors.New("without git there is no diff to judge; describe the activity instead")
@@ -43,7 +37,7 @@ func (g *Guard) Drift(ctx context.Context, activity string) (drift.Result, error
 		files = append(files, drift.Change{Path: change.Path, Added: added.String()})
 	}
 	t.Scope = t.ScopeIn(g.Store.Top)
-	return judge(g.words(), t).Diff(files), nil
+	return drift.New(g.words(), t.Spec).Diff(files), nil
 }
 
 // DriftDecision says what a level of drift leads to: a warning, unless the settings let
@@ -60,7 +54,7 @@ func (g *Guard) DriftDecision(result drift.Result) Decision {
 
 func (g *Guard) driftReason(result drift.Result) Reason {
 	reason := Reason{Module: Drift, Risk: result.Score, Message: strings.Join(result.Evidence, "; ")}
-	if reason.Decision = g.thresholds().Decide(result.Score); reason.Decision != Allow {
+	if reason.Decision = g.grade(result.Score); reason.Decision != Allow {
 		reason.Decision = Warn
 	}
 	if g.DriftDecision(result) == Block {

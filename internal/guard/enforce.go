@@ -33,10 +33,11 @@ func (g *Guard) readEnforcers(on grounds) (all []enforcer) {
 			g.Store.Warnf("%v", err)
 			continue
 		}
-		all = append(all, enforcer{entry.File, lesson, enforce.ReadEnforcement(lesson)})
-		for _, fault := range all[len(all)-1].Faults {
+		rules := enforce.ReadEnforcement(lesson)
+		for _, fault := range rules.Faults {
 			g.Store.Warnf("%s: %s", entry.Path(), fault.Message)
 		}
+		all = append(all, enforcer{entry.File, lesson, rules})
 	}
 	return all
 }

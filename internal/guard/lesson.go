@@ -68,9 +68,9 @@ func ParseConfidence(text string) (confidence float64, ok bool) {
 	return confidence, err == nil && confidence >= 0 && confidence <= 1
 }
 
-// StaleRisk is the risk of leaning on a stale assumption. The less sure it was, the higher,
+// staleRisk is the risk of leaning on a stale assumption. The less sure it was, the higher,
 // but within the grades that warn by default.
-func StaleRisk(confidence string) float64 {
+func staleRisk(confidence string) float64 {
 	sure, ok := ParseConfidence(confidence)
 	if !ok {
 		sure = 0.5

@@ -62,10 +62,7 @@ func (g *Guard) Loops() (Verdict, error) {
 
 func (g *Guard) loopReason(loop []task.Attempt) Reason {
 	set, n := g.Store.Settings.Guard.WithDefaults(), float64(len(loop))
-	reason := Reason{
-		Module:   Loop,
-		Decision: Thresholds{Warn: float64(set.LoopWarnAt), Block: float64(set.LoopBlockAt)}.Decide(n),
-	}
+	reason := Reason{Module: Loop, Decision: decisionAt(n, float64(set.LoopWarnAt), float64(set.LoopBlockAt))}
 	if reason.Decision == Allow {
 		return reason
 	}

@@ -11,10 +11,9 @@ import (
 	"memo/memory/settings"
 )
 
-var (
-	plainWords = vocabulary.New(settings.Vocabulary{})
-	usual      = Thresholds{Warn: 0.4, Block: 0.75}
-)
+var plainWords = vocabulary.New(settings.Vocabulary{})
+
+func usual(risk float64) Decision { return decisionAt(risk, 0.4, 0.75) }
 
 func TestRepeats(t *testing.T) {
 	tests := map[string]map[Decision][]string{
@@ -75,7 +74,7 @@ func TestRepeats(t *testing.T) {
 	for idea, byDecision := range tests {
 		for want, proposals := range byDecision {
 			for _, text := range proposals {
-				if risk := ReadProposal(plainWords, text).Repeats(idea); usual.Decide(risk) != want {
+				if risk := ReadProposal(plainWords, text).Repeats(idea); usual(risk) != want {
 					t.Errorf("with %q rejected, %q has risk %.2f; want %s", idea, text, risk, want)
 				}
 			}
@@ -122,10 +121,10 @@ func TestStanceDecides(t *testing.T) {
 		pick := rapid.SampledFrom([]string{"Use", "Adopt", "I'll install", "We could switch to"}).Draw(t, "pick")
 		refuse := rapid.SampledFrom([]string{"Never use", "Stop using", "Get rid of", "Document why we dropped"}).Draw(t, "refuse")
 		rest := " " + tool + " for " + purpose
-		if risk := ReadProposal(plainWords, talk+pick+rest).Repeats("Use" + rest); usual.Decide(risk) != Block {
+		if risk := ReadProposal(plainWords, talk+pick+rest).Repeats("Use" + rest); usual(risk) != Block {
 			t.Errorf("picking it has risk %.2f", risk)
 		}
-		if risk := ReadProposal(plainWords, talk+refuse+rest).Repeats("Use" + rest); usual.Decide(risk) != Allow {
+		if risk := ReadProposal(plainWords, talk+refuse+rest).Repeats("Use" + rest); usual(risk) != Allow {
 			t.Errorf("refusing it has risk %.2f", risk)
 		}
 	})

@@ -62,17 +62,12 @@ type Override struct {
 	Reason string   `json:"reason"`
 }
 
-// Thresholds turn a risk into a decision.
-type Thresholds struct {
-	Warn, Block float64
-}
-
-// Decide returns the decision for a risk.
-func (t Thresholds) Decide(risk float64) Decision {
+// decisionAt returns the decision for a figure, given those from which it warns and blocks.
+func decisionAt(figure, warn, block float64) Decision {
 	switch {
-	case risk >= t.Block:
+	case figure >= block:
 		return Block
-	case risk >= t.Warn:
+	case figure >= warn:
 		return Warn
 	}
 	return Allow
