@@ -103,7 +103,7 @@ func hasMarkers(text string) bool {
 // markerOf returns the character that a line repeats if it is a conflict marker, else 0.
 func markerOf(line string) byte {
 	marker, _, _ := strings.Cut(strings.TrimRight(line, "\r\n"), " ")
-	if len(marker) < markerSize || !strings.Contains("<|=>", marker[:1]) || strings.Trim(marker, marker[:1]) != "" {
+	if len(marker) < markerSize || !strings.ContainsAny(marker[:1], "<|=>") || strings.Trim(marker, marker[:1]) != "" {
 		return 0
 	}
 	return marker[0]

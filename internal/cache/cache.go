@@ -7,7 +7,6 @@
 package cache
 
 import (
-	"bufio"
 	"encoding/binary"
 	"errors"
 	"hash/crc32"
@@ -93,11 +92,9 @@ func (d Dir) Save(name string, data []byte) {
 	}
 	tail = binary.LittleEndian.AppendUint64(tail, uint64(len(data)))
 	tail = binary.LittleEndian.AppendUint64(tail, identity)
-	out := bufio.NewWriter(temp)
-	_, _ = out.Write(data) // Flush reports it
-	_, _ = out.Write(tail)
-	flushed, closed := out.Flush(), temp.Close()
-	if flushed != nil || closed != nil || os.Rename(temp.Name(), path) != nil {
+	_, dataErr := temp.Write(data)
+	_, tailErr := temp.Write(tail)
+	if errors.Join(dataErr, tailErr, temp.Close()) != nil || os.Rename(temp.Name(), path) != nil {
 		_ = os.Remove(temp.Name())
 	}
 }

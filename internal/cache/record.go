@@ -140,7 +140,7 @@ func sliceCoder(t reflect.Type) coder {
 				e.Data = append(e.Data, unsafe.Slice(first, len(header)*size)...)
 				return
 			}
-			for i := range len(header) {
+			for i := range header {
 				item.encode(e, unsafe.Add(unsafe.Pointer(first), i*size))
 			}
 		},

@@ -18,7 +18,7 @@ import (
 	"memo/memory"
 )
 
-// A Tx, or transaction, is one operation in the making. Its listing and catalog describe
+// A Tx is a transaction: one operation in the making. Its listing and catalog describe
 // the disk as it was at the start; its draft holds the changes so far.
 //
 // A step without an error result that cannot read its file fails the whole transaction:
@@ -86,10 +86,9 @@ func Draft(ctx context.Context, store *memory.Store, summary string, plan func(*
 // fail keeps an error if it is the first.
 func (tx *Tx) fail(err error) { tx.err = cmp.Or(tx.err, err) }
 
-// Warnf tells the user something about a write. A dry run stays silent, as do the steps
-// after a failure.
+// Warnf tells the user something about a write. A dry run and a refused write stay silent.
 func (tx *Tx) Warnf(format string, args ...any) {
-	if warning := fmt.Sprintf(format, args...); tx.err == nil && !slices.Contains(tx.warnings, warning) {
+	if warning := fmt.Sprintf(format, args...); !slices.Contains(tx.warnings, warning) {
 		tx.warnings = append(tx.warnings, warning)
 	}
 }
@@ -195,7 +194,7 @@ func (tx *Tx) Update(entry *memory.Entry, edited *memory.Document) {
 		if x.Generated(line, entry.Description) {
 			edits = append(edits, x.SetHook(line, description))
 		} else if !x.Generated(line, description) {
-			tx.Store.Warnf("the hand-written hook in %s stays as it is: %s", x.Path, line.Hook.In(x.Text))
+			tx.Warnf("the hand-written hook in %s stays as it is: %s", x.Path, line.Hook.In(x.Text))
 		}
 	}
 	tx.edit(x, edits)

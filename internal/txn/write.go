@@ -31,14 +31,17 @@ func Write(ctx context.Context, store *memory.Store, summary string, plan func(*
 	defer unlock()
 	tx, changes, err := Draft(ctx, store, summary, plan)
 	op := memory.Outcome{Summary: tx.Summary, Changed: []string{}}
+	if err == nil && len(changes) > 0 {
+		err = cmp.Or(tx.refuseEmptied(changes), tx.refuseStray(changes), refuseLeftOut(ctx, store, changes), refusePlainLinks(ctx, store, changes))
+	}
+	if err != nil {
+		return op, err
+	}
 	for _, warning := range tx.warnings {
 		store.Warnf("%s", warning)
 	}
-	if err != nil || len(changes) == 0 {
-		return op, err
-	}
-	if err := cmp.Or(tx.refuseEmptied(changes), tx.refuseStray(changes), refuseLeftOut(ctx, store, changes), refusePlainLinks(ctx, store, changes)); err != nil {
-		return op, err
+	if len(changes) == 0 {
+		return op, nil
 	}
 	store.Sweep(tx.Listing)
 	err = withHistory(ctx, store, func(h *history.History) (err error) {

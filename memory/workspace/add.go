@@ -137,7 +137,7 @@ func (w *Workspace) addLesson(tx *txn.Tx, request AddRequest) (Added, error) {
 	}
 	lesson := memory.NewLesson(memory.NewDocument(file, doc.Text))
 	if !slices.Contains(memory.Types(), lesson.Type) {
-		tx.Store.Warnf("the type %q is kept, but is none of %s", lesson.Type, strings.Join(memory.Types(), ", "))
+		tx.Warnf("the type %q is kept, but is none of %s", lesson.Type, strings.Join(memory.Types(), ", "))
 	}
 	if err := tx.Create(folder, lesson); err != nil {
 		return Added{}, err
@@ -158,7 +158,7 @@ func supersede(tx *txn.Tx, old *memory.Entry, file string, doc *memory.Document)
 		}
 	}
 	if dropped := droppedKeys(before, doc); len(dropped) > 0 {
-		tx.Store.Warnf("the %s of %s went with it; memo undo takes that back", strings.Join(dropped, " and "), old.File.Ref())
+		tx.Warnf("the %s of %s went with it; memo undo takes that back", strings.Join(dropped, " and "), old.File.Ref())
 	}
 	private, err := tx.Store.PrivateFiles(tx.Ctx, old.Path(), file)
 	if err != nil {

@@ -54,7 +54,7 @@ func editLesson(tx *txn.Tx, request EditRequest) (Written, error) {
 		if dropped := strings.Join(droppedKeys(lesson.Document, doc), ", "); dropped != "" && request.KeepKeys {
 			return Written{}, memory.Refuse("the body's frontmatter would drop %s from %s; send the body without frontmatter", dropped, entry.File.Ref())
 		} else if dropped != "" {
-			tx.Store.Warnf("the new frontmatter drops %s; memo undo takes that back", dropped)
+			tx.Warnf("the new frontmatter drops %s; memo undo takes that back", dropped)
 		}
 	}
 	if doc, err = withFields(tx.Store, doc, request.Fields); err != nil {
@@ -129,7 +129,7 @@ func (w *Workspace) Archive(ctx context.Context, refs ...string) (Batch, error) 
 			}
 			to, err := tx.Archive(entry)
 			if stem := memory.Stem(to); err == nil && stem != memory.Stem(entry.File.Name) {
-				tx.Store.Warnf("the archive holds an earlier %s, so this one is restored as %s/%s", entry.File.Ref(), entry.Agent(), stem)
+				tx.Warnf("the archive holds an earlier %s, so this one is restored as %s/%s", entry.File.Ref(), entry.Agent(), stem)
 			}
 			return err
 		})
