@@ -5,6 +5,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -148,5 +149,29 @@ func TestAmbiguousNameIsNotCalledDeleted(t *testing.T) {
 	f.commit()
 	if got := f.found("dead-path"); len(got) != 1 || !strings.Contains(got[0].Message, "is now server/start.rs") || got[0].Fixable {
 		t.Errorf("want the rename told and not made, since the other file may be meant; got %+v", got)
+	}
+}
+
+// In a large store, git is asked in another way.
+func TestPrivateLeaksAmongManyLessons(t *testing.T) {
+	f := newFixture(t)
+	for i := range 600 {
+		f.write(fmt.Sprintf(".claude/memory/l%d.md", i), "Text.\n")
+	}
+	f.commit()
+	f.write(".gitignore", "l1.md\nmine.md\nnotes/\n")
+	f.write(".claude/memory/mine.md", "Mine.\n")
+	f.write(".claude/memory/new.md", "New.\n")
+	f.write("notes/linked.md", "Linked.\n")
+	if err := os.Symlink("../../notes/linked.md", filepath.Join(f.top, ".claude/memory/linked.md")); err != nil {
+		t.Skip(err)
+	}
+	f.write(".claude/memory/MEMORY.md", "- [A](l1.md)\n- [B](mine.md)\n- [C](new.md)\n- [D](linked.md)\n")
+	var got []string
+	for _, finding := range f.lint(memory.Options{}, Options{Rules: []string{"private-leak"}}).Findings {
+		got = append(got, finding.Target)
+	}
+	if want := []string{"mine.md", "linked.md"}; !slices.Equal(got, want) {
+		t.Errorf("got leaks of %q, want %q", got, want)
 	}
 }

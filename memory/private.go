@@ -37,13 +37,14 @@ func (s *Store) PrivateFiles(ctx context.Context, files ...string) (map[string]b
 		if r != nil && holders[*r] == nil {
 			holders[*r] = map[string][]string{}
 		}
-		for name, asked := range names {
-			if r == nil {
-				for _, file := range asked {
-					private[file] = s.repo != nil
-				}
-			} else if inside, err := filepath.Rel(r.Top, filepath.Join(dir, name)); err == nil {
-				holders[*r][filepath.ToSlash(inside)] = asked
+		if r == nil {
+			for _, file := range slices.Concat(slices.Collect(maps.Values(names))...) {
+				private[file] = s.repo != nil
+			}
+		} else if inside, err := filepath.Rel(r.Top, dir); err == nil {
+			byPath := holders[*r]
+			for name, asked := range names {
+				byPath[path.Join(filepath.ToSlash(inside), name)] = asked
 			}
 		}
 	}
@@ -71,9 +72,10 @@ func (s *Store) realFolders(files []string) map[string]map[string][]string {
 		}
 		return resolved[path]
 	}
+	isLink := linkTest(len(files))
 	for _, file := range files {
 		dir, name := resolve(path.Dir(file)), path.Base(file)
-		if info, err := os.Lstat(filepath.Join(dir, name)); err == nil && info.Mode()&fs.ModeSymlink != 0 {
+		if isLink(dir, name) {
 			dir, name = filepath.Dir(resolve(file)), filepath.Base(resolve(file))
 		}
 		if groups[dir] == nil {
@@ -82,6 +84,22 @@ func (s *Store) realFolders(files []string) map[string]map[string][]string {
 		groups[dir][name] = append(groups[dir][name], file)
 	}
 	return groups
+}
+
+// linkTest returns a test for symbolic links, to be asked about n files. For many,
+// it is quicker to list each folder once.
+func linkTest(n int) func(dir, name string) bool {
+	listed := map[string][]fs.DirEntry{}
+	return func(dir, name string) bool {
+		if _, known := listed[dir]; !known && n > 100 {
+			listed[dir], _ = os.ReadDir(dir)
+		}
+		if i, found := slices.BinarySearchFunc(listed[dir], name, func(e fs.DirEntry, name string) int { return strings.Compare(e.Name(), name) }); found {
+			return listed[dir][i].Type() == fs.ModeSymlink
+		}
+		info, err := os.Lstat(filepath.Join(dir, name))
+		return err == nil && info.Mode()&fs.ModeSymlink != 0
+	}
 }
 
 // repoHolding returns the work tree that decides about a folder, which for a borrowed root or

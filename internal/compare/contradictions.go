@@ -1,6 +1,82 @@
 package compare
 
-import "slices"
+import (
+	"iter"
+	"slices"
+
+	"memo/internal/cache"
+)
+
+// Packed is the statements of a document as a cache record. Most bodies have no subject
+// in common with another document, and the keys show that without their being decoded.
+type Packed struct {
+	headline []Statement
+	body     []byte
+	keys     []uint32 // the low half of each key of the body's statements
+}
+
+// Pack packs what [Statements] returned.
+func Pack(statements []Statement) Packed {
+	n := 0
+	for n < len(statements) && statements[n].Headline {
+		n++
+	}
+	body := statements[n:]
+	p := Packed{headline: statements[:n:n], body: cache.CodecFor[[]Statement]().Append(nil, &body)}
+	for i := range body {
+		for key := range body[i].keys() {
+			p.keys = append(p.keys, uint32(key))
+		}
+	}
+	return p
+}
+
+// Unpack returns the statements.
+func (p Packed) Unpack() []Statement {
+	var body []Statement
+	cache.CodecFor[[]Statement]().Unmarshal(p.body, &body)
+	return slices.Concat(p.headline, body)
+}
+
+// unpackShared returns the headline of each document, with its body if that has a key
+// that another document has too. No other body can take part in a contradiction.
+func unpackShared(packed []Packed) [][]Statement {
+	count := 0
+	for _, p := range packed {
+		count += len(p.keys)
+	}
+	owners, shares := make(map[uint32]int32, count), make([]bool, len(packed))
+	meets := func(doc int, key uint32) bool {
+		owner, taken := owners[key]
+		if taken = taken && int(owner) != doc; taken {
+			shares[owner] = true
+		}
+		return taken
+	}
+	for doc, p := range packed {
+		for _, key := range p.keys {
+			if meets(doc, key) {
+				shares[doc] = true
+			} else {
+				owners[key] = int32(doc)
+			}
+		}
+	}
+	for doc, p := range packed {
+		for i := range p.headline {
+			for key := range p.headline[i].keys() {
+				meets(doc, uint32(key))
+			}
+		}
+	}
+	docs := make([][]Statement, len(packed))
+	for doc, p := range packed {
+		if docs[doc] = p.headline; shares[doc] {
+			docs[doc] = p.Unpack()
+		}
+	}
+	return docs
+}
 
 // A Contradiction is a statement that disagrees with one in another document.
 // Documents are known by their positions.
@@ -16,8 +92,8 @@ type Contradiction struct {
 //
 // The documents from position summaries on are expected to repeat the others,
 // as an index does, and answer only for what they say differently.
-func Contradictions(docs [][]Statement, summaries int) []Contradiction {
-	count := 0
+func Contradictions(packed []Packed, summaries int) []Contradiction {
+	docs, count := unpackShared(packed), 0
 	for _, statements := range docs {
 		count += len(statements)
 	}
@@ -48,24 +124,29 @@ func Contradictions(docs [][]Statement, summaries int) []Contradiction {
 	}
 	for doc, statements := range docs {
 		for i := range statements {
-			s := &statements[i]
-			if !s.standsAlone() {
-				continue
-			}
-			subject := s.subject()
-			compare(place{doc, s}, subject)
-			shortened := s.Headline || s.figures != "" && s.Size() > 4 // see clash
-			for w := range s.terms() {
-				if shortened {
-					compare(place{doc, s}, subject-spread(w))
-				}
-				if w&value != 0 {
-					compare(place{doc, s}, ^(subject - spread(w)))
-				}
+			for key := range statements[i].keys() {
+				compare(place{doc, &statements[i]}, key)
 			}
 		}
 	}
 	return found
+}
+
+// keys yields the keys in [subjects] under which s looks for what it may contradict.
+// They include all under which it is filed.
+func (s *Statement) keys() iter.Seq[uint64] {
+	return func(yield func(uint64) bool) {
+		subject := s.subject()
+		if !s.standsAlone() || !yield(subject) {
+			return
+		}
+		shortened := s.Headline || s.figures != "" && s.Size() > 4 // see clash
+		for w := range s.terms() {
+			if shortened && !yield(subject-spread(w)) || w&value != 0 && !yield(^(subject-spread(w))) {
+				return
+			}
+		}
+	}
 }
 
 // standsAlone reports whether s says enough to be understood away from its paragraph.

@@ -44,15 +44,15 @@ func Judge(a, b Text) Judgement {
 	if kind := headlineClash(a.Sketch, b.Sketch); kind != 0 {
 		return Judgement{Verdict: Opposite, Clash: kind}
 	}
-	alike := score(a.Sketch, b.Sketch) >= likely && Agree(a.Sketch, b.Sketch)
+	alike := score(a.Sketch, b.Sketch, Overlap(a.Sketch, b.Sketch)) >= likely && Agree(a.Sketch, b.Sketch)
 	// Lessons that are alike give their sentences the same context.
 	these, those := unmatched(a.Statements, b.Statements, alike), unmatched(b.Statements, a.Statements, alike)
 	for _, s := range these {
 		for _, other := range those {
-			if s.Headline && other.Headline || !mayClash(s.mask, other.mask) {
+			if s.Headline && other.Headline || !mayClash(s, other) {
 				continue
 			}
-			if kind := clash(s.Statement, other.Statement, alike); kind != 0 {
+			if kind := clash(s, other, alike); kind != 0 {
 				return Judgement{Opposite, kind, [2]memory.Span{s.Span, other.Span}}
 			}
 		}
@@ -63,10 +63,14 @@ func Judge(a, b Text) Judgement {
 	return Judgement{}
 }
 
-// Related rates how alike two lessons are, from 0 to 1, and reports whether they are worth judging.
+// Related reports whether two lessons are worth judging and, if so, how alike they are, from 0 to 1.
 func Related(a, b *Sketch) (float64, bool) {
-	likeness := score(a, b)
-	return likeness, likeness >= likely || headlineClash(a, b) != 0
+	clashes := headlineClash(a, b) != 0
+	if !clashes && score(a, b, dice(a.body.sharedAtMost(b.body), a.body, b.body)) < likely {
+		return 0, false
+	}
+	likeness := score(a, b, Overlap(a, b))
+	return likeness, likeness >= likely || clashes
 }
 
 // Agree reports whether nothing in their descriptions tells two lessons apart: no negation,
@@ -96,7 +100,7 @@ func headlineClash(a, b *Sketch) Clash {
 		for j := range b.headline {
 			s, other := &a.headline[i], &b.headline[j]
 			// Among several statements, one of a single term is a label.
-			if min(s.Size(), other.Size()) < fewestTerms && min(len(a.headline), len(b.headline)) > 1 {
+			if !mayClash(s, other) || min(s.Size(), other.Size()) < fewestTerms && min(len(a.headline), len(b.headline)) > 1 {
 				continue
 			}
 			if kind := clash(s, other, true); kind != 0 && !s.among(b.headline) && !other.among(a.headline) {
@@ -115,26 +119,16 @@ func (s *Statement) among(list []Statement) bool {
 	})
 }
 
-// A masked statement has a bit for each of its terms, which rules out most pairs at a glance.
-type masked struct {
-	*Statement
-	mask uint64
-}
-
 // mayClash reports whether two statements might differ in two terms at most.
-func mayClash(a, b uint64) bool { return bits.OnesCount64(a^b) <= 2 }
+func mayClash(a, b *Statement) bool { return bits.OnesCount64(a.mask^b.mask) <= 2 }
 
 // unmatched returns the statements that could contradict one of the others.
-func unmatched(statements, others []Statement, sameContext bool) (own []masked) {
+func unmatched(statements, others []Statement, sameContext bool) (own []*Statement) {
 	// A longer lesson would make the pairs too many, and has made its point by then.
 	const most = 1000
 	for i := range statements[:min(len(statements), most)] {
 		if s := &statements[i]; (sameContext || s.standsAlone()) && !s.among(others) {
-			var mask uint64
-			for w := range s.terms() {
-				mask |= 1 << (w >> 26)
-			}
-			own = append(own, masked{s, mask})
+			own = append(own, s)
 		}
 	}
 	return own
@@ -145,7 +139,8 @@ func unmatched(statements, others []Statement, sameContext bool) (own []masked) 
 const likely = 0.45
 
 // score rates how many words two lessons share, from 0 to 1, whatever they say with them.
-func score(a, b *Sketch) float64 {
+// It rises with bodies, their [Overlap].
+func score(a, b *Sketch, bodies float64) float64 {
 	const (
 		// fullBody is the number of terms from which a body weighs as much as the heading.
 		fullBody = 24
@@ -157,7 +152,7 @@ func score(a, b *Sketch) float64 {
 	)
 	shorter := min(len(a.body), len(b.body))
 	evidence := min(1, float64(shorter)/fullBody)
-	headings, bodies := headingLikeness(a, b), Overlap(a, b)
+	headings := headingLikeness(a, b)
 	if len(a.heading) == 0 || len(b.heading) == 0 {
 		headings = bodies * evidence * evidence
 	}
@@ -170,20 +165,21 @@ func score(a, b *Sketch) float64 {
 }
 
 // Overlap is the share of their key terms that two bodies have in common.
-func Overlap(a, b *Sketch) float64 {
-	return 2 * float64(a.body.shared(b.body)) / float64(max(1, len(a.body)+len(b.body)))
-}
+func Overlap(a, b *Sketch) float64 { return dice(a.body.shared(b.body), a.body, b.body) }
+
+func dice(shared int, a, b set) float64 { return 2 * float64(shared) / float64(max(1, len(a)+len(b))) }
 
 // headingLikeness is the Dice coefficient of two headings, with a surcharge when
 // one swaps a word of the other rather than adding to it, and more for a name.
 // The surcharge is counted in words, so it weighs most on short headings.
 func headingLikeness(a, b *Sketch) float64 {
 	size := float64(len(a.heading)+len(b.heading)) / 2
-	if a.heading.departsFrom(b.heading) {
+	shared := a.heading.shared(b.heading)
+	if shared < min(len(a.heading), len(b.heading)) {
 		size++
 	}
 	if a.names.departsFrom(b.names) {
 		size += 2
 	}
-	return float64(a.heading.shared(b.heading)) / max(size, 1)
+	return float64(shared) / max(size, 1)
 }

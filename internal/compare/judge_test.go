@@ -127,8 +127,10 @@ func TestJudgeIsSymmetricAndNoLessonOpposesItself(t *testing.T) {
 		if got := Judge(a, a); got.Verdict == Opposite {
 			t.Fatalf("got %+v against itself", got)
 		}
-		if likeness := score(a.Sketch, b.Sketch); likeness < 0 || likeness > 1 {
+		if likeness := score(a.Sketch, b.Sketch, Overlap(a.Sketch, b.Sketch)); likeness < 0 || likeness > 1 {
 			t.Fatalf("the score is %v", likeness)
+		} else if _, related := Related(a.Sketch, b.Sketch); likeness >= likely && !related {
+			t.Fatalf("lessons with a score of %v are not related", likeness)
 		}
 	})
 }

@@ -54,18 +54,15 @@ func neighbours(sketches []*Sketch, visit func(a, b int)) {
 		reach      = 48 // earlier users of a term that get its vote
 		candidates = 8  // items with the most votes that are visited
 	)
-	users := map[word][]int32{}
+	terms, users := numberTerms(sketches)
 	votes := make([]uint8, len(sketches))
 	var lists [][]int32
 	var byRarity []uint64 // the length of a list<<32 | its position
 	var voted, best []int32
-	var own []word
 	for b, sketch := range sketches {
-		lists, byRarity, own = lists[:0], byRarity[:0], append(own[:0], sketch.body...)
-		for _, term := range sketch.heading {
-			own = append(own, ^term) // a word of a heading is rarer there than in bodies
-		}
-		for _, term := range own {
+		n := len(sketch.body) + len(sketch.heading)
+		lists, byRarity = lists[:0], byRarity[:0]
+		for _, term := range terms[:n] {
 			earlier := users[term]
 			if len(earlier) > 0 {
 				byRarity = append(byRarity, uint64(len(earlier))<<32|uint64(len(lists)))
@@ -73,6 +70,7 @@ func neighbours(sketches []*Sketch, visit func(a, b int)) {
 			}
 			users[term] = append(earlier, int32(b))
 		}
+		terms = terms[n:]
 		slices.Sort(byRarity)
 		voted, best = voted[:0], best[:0]
 		for _, rare := range byRarity[:min(len(lists), probes)] {
@@ -99,4 +97,33 @@ func neighbours(sketches []*Sketch, visit func(a, b int)) {
 			votes[a] = 0
 		}
 	}
+}
+
+// numberTerms returns a number for each term of each sketch in turn, and by number an
+// empty list with room for all the users of that term.
+func numberTerms(sketches []*Sketch) (terms []int32, users [][]int32) {
+	numbers, terms := map[word]int32{}, make([]int32, 0, len(sketches)*(keyTerms+8))
+	var uses []int32
+	add := func(term word) {
+		number, known := numbers[term]
+		if !known {
+			number = int32(len(uses))
+			numbers[term], uses = number, append(uses, 0)
+		}
+		terms = append(terms, number)
+		uses[number]++
+	}
+	for _, sketch := range sketches {
+		for _, term := range sketch.body {
+			add(term)
+		}
+		for _, term := range sketch.heading {
+			add(^term) // a word of a heading is rarer there than in bodies
+		}
+	}
+	users, room := make([][]int32, len(uses)), make([]int32, len(terms))
+	for i, n := range uses {
+		users[i], room = room[:0:n], room[n:]
+	}
+	return terms, users
 }

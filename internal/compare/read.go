@@ -15,7 +15,6 @@ import (
 // between sentences.
 type reader struct {
 	scratch english.Words
-	stems   words.Table[word] // for the bodies of sketches
 
 	Statement          // in the making
 	sentence  string   // that it is part of
@@ -98,7 +97,7 @@ func (r *reader) clause(all english.Words) {
 		} else if without >= 0 && slices.ContainsFunc(all[without:i], func(w english.Word) bool { return w.IsContent() }) {
 			polarity = affirmed | denied
 		}
-		if strings.ContainsAny(w.Gap, ",:") && w.Role != english.Contrast && !r.continuesFigure(w) {
+		if w.Gap != " " && strings.ContainsAny(w.Gap, ",:") && w.Role != english.Contrast && !r.continuesFigure(w) {
 			r.words = append(r.words, symmetric)
 		}
 		switch {
@@ -184,7 +183,9 @@ func (r *reader) word(all english.Words, i, n int, marks word) {
 	r.occasional = r.occasional || !w.Literal && !w.Subordinate && isPast(w.Text)
 	r.chose = r.chose || w.Role == english.Adopts
 	end := all[i+n-1].End
-	end += len(r.sentence[end:]) - len(strings.TrimLeft(r.sentence[end:], "+#")) // C++, C#
+	for end < len(r.sentence) && (r.sentence[end] == '+' || r.sentence[end] == '#') { // C++, C#
+		end++
+	}
 	stem := w.Stem
 	switch {
 	case n > 1 || end > w.End && !isFigure(w.Text):
@@ -220,7 +221,7 @@ func (r *reader) word(all english.Words, i, n int, marks word) {
 // or eu-west-1, and otherwise 1. Hyphens alone make none: "read-only" is English.
 func nameLength(all english.Words) int {
 	n, isName := 1, false
-	for ; n < len(all) && len(all[n].Gap) <= 2 && strings.Trim(all[n].Gap, "-_./:") == "" && all[n].Start >= all[n-1].End; n++ {
+	for ; n < len(all) && all[n].Gap != " " && len(all[n].Gap) <= 2 && strings.Trim(all[n].Gap, "-_./:") == "" && all[n].Start >= all[n-1].End; n++ {
 		if first, _ := utf8.DecodeRuneInString(all[n].Written); words.Unspaced(first) {
 			break
 		}

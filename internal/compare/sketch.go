@@ -3,7 +3,7 @@ package compare
 import (
 	"slices"
 
-	"memo/internal/words"
+	"memo/internal/english"
 	"memo/memory"
 )
 
@@ -37,7 +37,7 @@ func SketchOf(lesson *memory.Lesson) Sketch {
 	}
 	r := readers.Get().(*reader)
 	defer readers.Put(r)
-	s := Sketch{body: r.keyTermsOf(lesson.Body())}
+	s := Sketch{body: keyTermsOf(lesson.Body())}
 	s.headline = r.statements(nil, lesson.Description, memory.Span{End: min(len(lesson.Description), longestHeadline)}, true)
 	if lesson.Field("description").Value != "" {
 		s.heading = termsOf(s.headline...)
@@ -70,35 +70,23 @@ func Sketches(store *memory.Store, folders []*memory.Folder, read func(memory.Fi
 
 // keyTermsOf picks the terms that a body uses most, counting long words for
 // more than short ones. Ties go by hash, so that two texts break them alike.
-func (r *reader) keyTermsOf(body string) set {
+func keyTermsOf(body string) set {
 	const heaviest = 6
-	weighed := func(text string) word { // its weight takes the place of the marks
-		if words.IsStop(text) {
-			return 0
-		}
-		stem := words.Stem(text)
-		return hash(stem) | word(min(len(stem), heaviest))
-	}
 	body = body[:min(len(body), longestBody)]
 	uses := make([]word, 0, len(body)/6)
-	words.Scan(body, func(text []byte, _, _ int, kind words.Kind) {
-		if kind != words.Joined {
-			uses = append(uses, r.stems.Get(text, weighed))
-		}
+	english.Stems(body, func(stem string) {
+		uses = append(uses, hash(stem)|word(min(len(stem), heaviest))) // its weight takes the place of the marks
 	})
 	slices.Sort(uses)
-	var ranked []uint64 // weight<<32 | term
+	ranked := make([]uint64, 0, len(uses)) // weight<<32 | term
 	for i, use := range uses {
-		if use == 0 {
-			continue
-		}
 		if len(ranked) == 0 || use != uses[i-1] {
 			ranked = append(ranked, uint64(use.term()))
 		}
 		ranked[len(ranked)-1] += uint64(use&marks) << 32
 	}
 	slices.Sort(ranked)
-	var terms set
+	terms := make(set, 0, min(len(ranked), keyTerms))
 	for _, entry := range ranked[max(0, len(ranked)-keyTerms):] {
 		terms = append(terms, word(entry))
 	}
@@ -139,6 +127,18 @@ func (s set) shared(other set) int {
 		// This compiles to no jump, where a switch would be guessed wrong half the time.
 		this, that := s[i], other[j]
 		count, i, j = count+oneIf(this == that), i+oneIf(this <= that), j+oneIf(this >= that)
+	}
+	return count
+}
+
+// sharedAtMost is a bound on shared, and several times quicker.
+func (s set) sharedAtMost(other set) (count int) {
+	var has [1 << 9]uint8
+	for _, w := range other {
+		has[w>>23] = 1
+	}
+	for _, w := range s {
+		count += int(has[w>>23])
 	}
 	return count
 }

@@ -25,6 +25,7 @@ type Statement struct {
 	Headline bool
 
 	words        []word // in order, without articles, negations and figures
+	mask         uint64 // a bit for each of its terms, which rules out most pairs at a glance
 	figures      string // its numbers and versions, in order, separated by spaces
 	oddNegations bool   // it has an odd number of negations and contrasts
 	// contextual says that it leans on the text around it, and occasional that it tells of
@@ -108,7 +109,7 @@ func Statements(doc *memory.Document) []Statement {
 	}
 	r := readers.Get().(*reader)
 	defer readers.Put(r)
-	all := r.statements(nil, doc.Text, DescriptionSpan(doc), true)
+	all := r.statements(make([]Statement, 0, len(doc.Text)/64), doc.Text, DescriptionSpan(doc), true)
 	for _, block := range doc.Outline().Blocks {
 		if (block.Kind == memory.Paragraph || block.Kind == memory.ListItem) && !block.Quoted {
 			all = r.statements(all, doc.Text, block.Span, false)
@@ -129,6 +130,9 @@ func (r *reader) statements(all []Statement, text string, block memory.Span, hea
 			size, hasUnit := s.Size(), strings.ContainsFunc(s.figures, unicode.IsLetter)
 			if size <= mostTerms && (size >= fewestTerms || size > 0 && (headline || s.figures != "") || hasUnit) {
 				s.Span, s.contextual = span, s.contextual || size < fewestTerms && !headline
+				for w := range s.terms() {
+					s.mask |= 1 << (w >> 26)
+				}
 				all = append(all, s)
 			}
 		}

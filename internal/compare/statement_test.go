@@ -2,6 +2,7 @@ package compare
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -14,6 +15,28 @@ func parse(texts ...string) [][]Statement {
 		docs = append(docs, Statements(memory.NewDocument("a.md", text)))
 	}
 	return docs
+}
+
+func packed(docs ...[]Statement) (all []Packed) {
+	for _, statements := range docs {
+		all = append(all, Pack(statements))
+	}
+	return all
+}
+
+func TestOnlyBodiesWithACommonSubjectAreUnpacked(t *testing.T) {
+	var sizes []int
+	for _, statements := range unpackShared(packed(parse(
+		"The worker retries large uploads.",
+		"The worker never retries large uploads.",
+		"---\ndescription: Deploys need a signed tag\n---\nThe linter checks every comment. The linter checks every comment.",
+		"Deploys never need a signed tag.",
+	)...)) {
+		sizes = append(sizes, len(statements))
+	}
+	if want := []int{1, 1, 1, 1}; !slices.Equal(sizes, want) {
+		t.Errorf("unpacked %v statements, want %v", sizes, want)
+	}
 }
 
 func TestContradictions(t *testing.T) {
@@ -58,7 +81,7 @@ func TestContradictions(t *testing.T) {
 		{"Exports fail when the queue is empty.", "Exports fail when the queue is not empty.", 0},
 	} {
 		var got Clash
-		for _, found := range Contradictions(parse(c.a, c.b), 2) {
+		for _, found := range Contradictions(packed(parse(c.a, c.b)...), 2) {
 			got = found.Clash
 		}
 		if got != c.want {
@@ -72,7 +95,7 @@ func TestAFormThatEachDocumentFillsInIsNoContradiction(t *testing.T) {
 	for n := range 5 {
 		texts = append(texts, fmt.Sprintf("This service listens on port %d.", 8000+n))
 	}
-	if found := Contradictions(parse(texts...), len(texts)); found != nil {
+	if found := Contradictions(packed(parse(texts...)...), len(texts)); found != nil {
 		t.Errorf("found %d", len(found))
 	}
 }
@@ -102,6 +125,6 @@ func FuzzStatements(f *testing.F) {
 				t.Fatalf("empty statement %v", s.Span)
 			}
 		}
-		Contradictions([][]Statement{statements, statements}, 2)
+		Contradictions(packed(statements, statements), 2)
 	})
 }

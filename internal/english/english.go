@@ -151,6 +151,21 @@ func Append(all Words, text string) Words {
 	return all
 }
 
+// Stems calls visit with the stem of each word of a text that is no stop word. It is
+// quickest just after the text has been read.
+func Stems(text string, visit func(stem string)) {
+	known := tables.Get().(*words.Table[spelling])
+	defer tables.Put(known)
+	words.Scan(text, func(word []byte, _, _ int, kind words.Kind) {
+		if kind == words.Joined {
+			return
+		}
+		if stem := known.Get(word, spell).stem; stem != "" {
+			visit(stem)
+		}
+	})
+}
+
 // A spelling is what is remembered of each distinct word, since stemming costs more than
 // all the rest of reading.
 type spelling struct {
@@ -193,12 +208,14 @@ func appendWords(all Words, known *words.Table[spelling], text string, start int
 		}
 		s := known.Get(word, spell)
 		// Pairs of Chinese or Japanese characters overlap, and so have no gap.
-		w := Word{Text: s.text, Stem: s.stem, Written: text[from:to], Gap: text[min(previous, from):from], Start: from, End: to}
+		all = append(all, Word{})
+		w := &all[len(all)-1]
+		w.Text, w.Stem, w.Written, w.Gap, w.Start, w.End = s.text, s.stem, text[from:to], text[min(previous, from):from], from, to
 		w.Literal = kind == words.Part || from < codeUntil || inPath(w.Gap, text[to:])
 		if !w.Literal || s.text == "non" {
 			w.Role, w.startsPhrase = s.role, s.startsPhrase
 		}
-		all, previous = append(all, w), to
+		previous = to
 	})
 	return all
 }

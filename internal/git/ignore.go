@@ -95,6 +95,9 @@ func ExcludeLine(path string) string {
 // Excluded returns the set of those files that `git add -A` would pass over: ignored, and
 // not tracked. They need not exist.
 func (r *Repo) Excluded(ctx context.Context, files []string) (map[string]bool, error) {
+	if len(files) > 500 { // of which most are tracked, and git lists those sooner than it matches them
+		return r.excludedOfMany(ctx, files)
+	}
 	excluded, err := r.Ignored(ctx, files)
 	if err != nil || len(excluded) == 0 {
 		return excluded, err
@@ -104,6 +107,21 @@ func (r *Repo) Excluded(ctx context.Context, files []string) (map[string]bool, e
 		delete(excluded, file)
 	}
 	return excluded, err
+}
+
+func (r *Repo) excludedOfMany(ctx context.Context, files []string) (map[string]bool, error) {
+	folder := path.Dir(slices.Min(files))
+	for last := slices.Max(files); folder != path.Dir(folder) && !strings.HasPrefix(last, folder+"/"); {
+		folder = path.Dir(folder)
+	}
+	tracked, err := r.list(ctx, "", under([]string{folder}, "ls-files", "-z")...)
+	if err != nil {
+		return nil, err
+	}
+	return r.Ignored(ctx, slices.DeleteFunc(slices.Clone(files), func(file string) bool {
+		_, found := slices.BinarySearch(tracked, file)
+		return found
+	}))
 }
 
 // Exclude adds a line to this clone's own list of ignored files, unless it is there.

@@ -27,18 +27,18 @@ it misses a contradiction that is freely reworded.
 
 Find out which is true, and keep it in one place. If both hold, make each say when.`,
 	On:    analysis.Everything,
-	Needs: []analysis.AnyFact{statementsFact},
+	Needs: []analysis.AnyFact{statementsFact, sketches},
 	Judge: judgeContradictions,
 
 	Memoize: true,
 }
 
 // statementsFact leaves out status notes and changelogs, which speak of other times.
-var statementsFact = &analysis.Fact[[]compare.Statement]{Collect: func(page *analysis.Page) []compare.Statement {
+var statementsFact = &analysis.Fact[compare.Packed]{Collect: func(page *analysis.Page) compare.Packed {
 	if page.Breaks(&statusNote) || strings.EqualFold(memory.Stem(page.Doc.Path), "changelog") && page.Kind == analysis.Others {
-		return nil
+		return compare.Packed{}
 	}
-	return compare.Statements(page.Doc)
+	return compare.Pack(compare.Statements(page.Doc))
 }}
 
 func judgeContradictions(pass *analysis.Pass) error {
@@ -60,9 +60,9 @@ func judgeContradictions(pass *analysis.Pass) error {
 	for project, docs := range byProject(pass.Docs) {
 		// The later of two documents is reported, so they go in order of authority.
 		var paths []string
-		var statements [][]compare.Statement
+		var statements []compare.Packed
 		for _, file := range instructionFiles(pass, project) {
-			paths, statements = append(paths, file.Path), append(statements, compare.Statements(file))
+			paths, statements = append(paths, file.Path), append(statements, compare.Pack(compare.Statements(file)))
 		}
 		instructions := len(paths)
 		wanted := map[string]bool{}

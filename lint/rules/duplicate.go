@@ -25,7 +25,7 @@ var duplicate = analysis.Rule{
 		"description must be the same too, and descriptions that differ in a negation, a number or a name are never copies. " +
 		"`memo prune --apply` removes exact copies.\n\n" +
 		"Copies in different agents' folders are not reported, since each agent loads only its own.",
-	Needs: []analysis.AnyFact{substance},
+	Needs: []analysis.AnyFact{substance, sketches},
 	Judge: judgeDuplicates,
 }
 
@@ -65,7 +65,7 @@ func judgeDuplicates(pass *analysis.Pass) error {
 		for _, doc := range group[1:] {
 			kept := originals[doc.Description]
 			if kept == nil {
-				if all := sketches.Of(pass); !compare.Agree(all[doc.Path], all[group[0].Path]) {
+				if !compare.Agree(new(sketches.Of(doc)), new(sketches.Of(group[0]))) {
 					originals[doc.Description] = doc
 					continue
 				}

@@ -59,7 +59,7 @@ func checkRelativeDates(page *analysis.Page) {
 // mentionsTime spares nearly all text a closer look.
 func mentionsTime(text string) bool {
 	text = strings.ToLower(text)
-	return slices.ContainsFunc([]string{"day", "morrow", "night", "ago", "morning", "noon", "evening", "week", "month", "quarter", "year", "sprint"},
+	return slices.ContainsFunc([]string{"day", "morrow", "night", "hour", "morning", "noon", "evening", "week", "month", "quarter", "year", "sprint"},
 		func(part string) bool { return strings.Contains(text, part) })
 }
 

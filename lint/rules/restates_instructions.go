@@ -41,7 +41,7 @@ func judgeRestatements(pass *analysis.Pass) error {
 				if !doc.Wanted || reported[doc] {
 					continue
 				}
-				copied, original := restated(source, statementsFact.Of(doc))
+				copied, original := restated(source, statementsFact.Of(doc).Unpack())
 				if copied == nil || isCitedBy(file, doc) || doc.Enforces {
 					continue
 				}

@@ -24,7 +24,7 @@ that it belongs in ` + "`shared`" + `.
 This is a suggestion, and nothing is ever deleted for it. Read both; if they make one point,
 merge them.`,
 	On:    analysis.Lessons,
-	Needs: []analysis.AnyFact{statementsFact, substance},
+	Needs: []analysis.AnyFact{statementsFact, sketches, substance},
 	Judge: judgeSimilar,
 
 	Memoize: true,
@@ -63,15 +63,11 @@ func judgeSimilar(pass *analysis.Pass) error {
 	return nil
 }
 
-// sketches has the sketch of each lesson by path, from the cache that add uses too.
-var sketches = &analysis.Shared[map[string]*compare.Sketch]{LessonsOnly: true, Compute: func(pass *analysis.Pass) map[string]*compare.Sketch {
-	folders, byPath := pass.Listing().Active(), map[string]*compare.Sketch{}
-	for i, list := range compare.Sketches(pass.Store(), folders, func(file memory.File) (*memory.Document, error) { return pass.Read(file.Path()) }) {
-		for j := range list {
-			byPath[folders[i].Files[j].Path()] = &list[j]
-		}
+var sketches = &analysis.Fact[compare.Sketch]{Collect: func(page *analysis.Page) compare.Sketch {
+	if page.Lesson == nil {
+		return compare.Sketch{}
 	}
-	return byPath
+	return compare.SketchOf(page.Lesson)
 }}
 
 // A judgedPair is two lessons of one project, in the order of their paths, and the verdict on them.
@@ -84,16 +80,17 @@ type judgedPair struct {
 // judgedPairs serves both similar and contradiction, so that no pair is reported as both.
 var judgedPairs = &analysis.Shared[[]judgedPair]{LessonsOnly: true, Compute: func(pass *analysis.Pass) (judged []judgedPair) {
 	lessons := slices.DeleteFunc(slices.Clone(pass.All()), func(doc *analysis.Doc) bool { return doc.Kind != analysis.Lessons || doc.Fault != "" })
-	byPath := sketches.Of(pass)
 	for _, docs := range byProject(lessons) {
 		all := make([]*compare.Sketch, len(docs))
 		var wanted []int
 		for i, doc := range docs {
-			if all[i] = byPath[doc.Path]; doc.Wanted {
+			if all[i] = new(sketches.Of(doc)); doc.Wanted {
 				wanted = append(wanted, i)
 			}
 		}
-		text := func(i int) compare.Text { return compare.Text{Sketch: all[i], Statements: statementsFact.Of(docs[i])} }
+		text := func(i int) compare.Text {
+			return compare.Text{Sketch: all[i], Statements: statementsFact.Of(docs[i]).Unpack()}
+		}
 		for _, pair := range compare.Pairs(all, wanted) {
 			a, b := pair.A, pair.B
 			judged = append(judged, judgedPair{compare.Judge(text(a), text(b)), [2]*analysis.Doc{docs[a], docs[b]}, pair.Score, compare.Overlap(all[a], all[b])})

@@ -3,6 +3,7 @@ package rules
 import (
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"memo/internal/compare"
 	"memo/internal/words"
@@ -263,14 +264,17 @@ func (s *statusSigns) readBody(doc *memory.Document) {
 // withoutQuotations blanks what a line quotes or sets as code: it mentions those words without using them.
 func withoutQuotations(line string) string {
 	blanked := []byte(line)
-	for at := 0; at < len(line); at++ {
-		for _, pair := range [...][2]string{{"`", "`"}, {`"`, `"`}, {"“", "”"}} {
-			if rest, opens := strings.CutPrefix(line[at:], pair[0]); opens {
-				if quoted, _, closes := strings.Cut(rest, pair[1]); closes {
-					at += len(pair[0]) + copy(blanked[at+len(pair[0]):], strings.Repeat("x", len(quoted)))
-				}
-				break
-			}
+	closed := 0 // the offset after the last closing mark
+	for at, mark := range line {
+		if at < closed || mark != '`' && mark != '"' && mark != '“' {
+			continue
+		}
+		start := at + utf8.RuneLen(mark)
+		if mark == '“' {
+			mark = '”'
+		}
+		if n := strings.IndexRune(line[start:], mark); n >= 0 {
+			closed = start + copy(blanked[start:], strings.Repeat("x", n)) + 1
 		}
 	}
 	return string(blanked)

@@ -15,7 +15,6 @@ var wordCap = analysis.Rule{
 	Explanation: "Instruction files and skills are paid for on every task, and they only ever grow. " +
 		"An entry under `also` in `.memo.yaml` can cap the files that it names; where several match, the lowest " +
 		"cap holds. Frontmatter and markup are not counted, and a Chinese or Japanese character counts as a word.",
-	Needs: []analysis.AnyFact{wordCount},
 	Judge: func(pass *analysis.Pass) error {
 		for _, doc := range pass.Docs {
 			limit, glob := 0, ""
@@ -24,7 +23,14 @@ var wordCap = analysis.Rule{
 					limit, glob = also.MaxWords, also.Path
 				}
 			}
-			if words := wordCount.Of(doc); limit > 0 && words > limit {
+			if limit == 0 || !doc.Wanted {
+				continue
+			}
+			text, err := pass.Read(doc.Path)
+			if err != nil {
+				return err
+			}
+			if words := countWords(text.Body()); words > limit {
 				pass.Report(doc.Path, analysis.Finding{
 					Message: fmt.Sprintf("%d words, and the cap for %s is %d", words, glob, limit),
 					Help:    "cut it, or move what is seldom needed into a file that it links to",
@@ -36,16 +42,14 @@ var wordCap = analysis.Rule{
 	},
 }
 
-var wordCount = &analysis.Fact[int]{Collect: func(page *analysis.Page) int { return countWords(page.Doc.Body()) }}
-
+// countWords counts as a writer does. Package words would count the parts of an identifier, and pairs of characters.
 func countWords(text string) int {
 	words, inWord := 0, false
 	for _, c := range text {
 		switch {
-		case inWord && 'a' <= c && c <= 'z': // most of any text
 		case unicode.IsSpace(c):
 			inWord = false
-		case c > unicode.MaxLatin1 && unicode.In(c, unicode.Han, unicode.Hiragana, unicode.Katakana):
+		case unicode.In(c, unicode.Han, unicode.Hiragana, unicode.Katakana):
 			words, inWord = words+1, false
 		case !inWord && (unicode.IsLetter(c) || unicode.IsDigit(c)):
 			words, inWord = words+1, true

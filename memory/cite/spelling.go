@@ -19,7 +19,7 @@ func appendWords(found []Citation, text string, span memory.Span, isCode bool) [
 	for start := span.Start; start < span.End; {
 		end, next := wordEnd(text[:span.End], start, isCode)
 		word := text[start:end]
-		if len(word) <= maxNameLength && (isCode || strings.ContainsAny(word, "./")) {
+		if len(word) <= maxNameLength && (isCode || strings.ContainsFunc(word, func(c rune) bool { return c == '.' || c == '/' })) {
 			lead, word := trimPunctuation(word, isCode)
 			if c, ok := readPath(word, isCode); ok {
 				c.Start, c.End = start+lead, start+lead+len(word)
