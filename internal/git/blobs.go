@@ -22,40 +22,40 @@ import (
 const MaxBlob = 8 << 20
 
 // Blobs calls each, in order, with the position and content of every named blob
-// that is present. One that is missing, as in a partial clone, is skipped and
-// never fetched. The content is nil past MaxBlob, and valid only during the call.
+// that is present. An empty name is skipped, and so is a blob that is missing, as in a
+// partial clone: it is never fetched. The content is nil past MaxBlob, and valid only
+// during the call.
 func (r *Repo) Blobs(ctx context.Context, names []string, each func(i int, data []byte)) error {
 	return r.BlobsUpTo(ctx, names, MaxBlob, each)
 }
 
 // BlobsUpTo is Blobs with another size in the place of MaxBlob.
 func (r *Repo) BlobsUpTo(ctx context.Context, names []string, limit int, each func(i int, data []byte)) error {
-	asked, err := r.withoutPromised(ctx, names)
-	if err != nil || len(asked) == 0 {
-		return err
+	if len(names) == 0 {
+		return nil
 	}
-	var request strings.Builder
-	for _, i := range asked {
-		request.WriteString(names[i] + "\n")
+	names, err := r.withoutPromised(ctx, names)
+	if err != nil {
+		return err
 	}
 	var stderr strings.Builder
 	cmd := r.command(ctx, "cat-file", "--batch=%(objectsize)", "--buffer")
-	cmd.Stdin, cmd.Stderr = strings.NewReader(request.String()), &stderr
+	cmd.Stdin, cmd.Stderr = strings.NewReader(strings.Join(names, "\n")+"\n"), &stderr
 	out, err := cmd.StdoutPipe()
 	if err == nil {
 		err = cmd.Start()
 	}
 	if err == nil {
-		read := readBlobs(bufio.NewReaderSize(out, 64<<10), asked, limit, each)
+		read := readBlobs(bufio.NewReaderSize(out, 64<<10), len(names), limit, each)
 		_ = out.Close() // so that git cannot block on a reader that gave up
 		err = cmp.Or(cmd.Wait(), read)
 	}
 	return failure("cat-file", stderr.String(), err)
 }
 
-func readBlobs(in *bufio.Reader, asked []int, limit int, each func(i int, data []byte)) error {
+func readBlobs(in *bufio.Reader, count, limit int, each func(i int, data []byte)) error {
 	data := []byte{}
-	for _, i := range asked {
+	for i := range count {
 		header, err := in.ReadString('\n')
 		if err != nil {
 			return err
@@ -80,27 +80,20 @@ func readBlobs(in *bufio.Reader, asked []int, limit int, each func(i int, data [
 	return nil
 }
 
-// withoutPromised returns the positions of the names that are safe to ask for.
-// In a partial clone git stops at the first blob that it may not fetch.
-func (r *Repo) withoutPromised(ctx context.Context, names []string) ([]int, error) {
-	var local map[string]bool
-	if len(names) > 0 && r.Partial() {
-		out, err := r.run(ctx, "", "cat-file", "--batch-check=%(objectname)", "--batch-all-objects", "--unordered")
-		if err != nil {
-			return nil, err
-		}
-		local = map[string]bool{}
-		for name := range strings.FieldsSeq(out) {
-			local[name] = true
-		}
+// withoutPromised empties the names of the blobs that a partial clone lacks, since git
+// stops at the first one that it may not fetch.
+func (r *Repo) withoutPromised(ctx context.Context, names []string) ([]string, error) {
+	if !r.Partial() {
+		return names, nil
 	}
-	var positions []int
+	out, err := r.run(ctx, "", "cat-file", "--batch-check=%(objectname)", "--batch-all-objects")
+	local, kept := strings.Fields(out), make([]string, len(names)) // git lists them sorted
 	for i, name := range names {
-		if local == nil || local[name] {
-			positions = append(positions, i)
+		if _, found := slices.BinarySearch(local, name); found {
+			kept[i] = name
 		}
 	}
-	return positions, nil
+	return kept, err
 }
 
 // IsBlob reports whether data is the content of the named blob.

@@ -33,16 +33,8 @@ func (r *Repo) diffIndex(ctx context.Context, base string, options ...string) ([
 	}
 	fields, err := r.list(ctx, "", slices.Concat(
 		[]string{"diff-index", "-z", "--no-renames", "--ignore-submodules=dirty"}, options, []string{base, "--"})...)
-	if err != nil {
-		return nil, err
-	}
-	var changes []Delta
-	for ; len(fields) >= 2; fields = fields[2:] {
-		if !strings.HasSuffix(fields[0], " U") {
-			changes = append(changes, parseChange(fields[0], fields[1]))
-		}
-	}
-	return changes, nil
+	changes, _ := cutDeltas(fields)
+	return changes, err
 }
 
 // orEmptyTree returns the commit, or for "", the tree that stands before the first one.
@@ -53,22 +45,29 @@ func (r *Repo) orEmptyTree(ctx context.Context, commit string) (string, error) {
 	return r.line(ctx, "hash-object", "-t", "tree", "--stdin")
 }
 
-// parseChange reads a record of git's raw diff format, ":mode mode blob blob status".
-func parseChange(record, path string) Delta {
-	modeBefore, rest, _ := strings.Cut(strings.TrimPrefix(record, ":"), " ")
-	modeAfter, rest, _ := strings.Cut(rest, " ")
-	before, rest, _ := strings.Cut(rest, " ")
-	after, _, _ := strings.Cut(rest, " ")
-	change := Delta{Path: path, Before: before, After: after, Mode: parseMode(modeAfter)}
-	if parseMode(modeBefore) == Absent {
-		change.Before = ""
+// cutDeltas reads the records of git's raw diff format that the fields start with, each
+// ":mode mode blob blob status" and a path. It passes over unresolved conflicts.
+func cutDeltas(fields []string) (deltas []Delta, rest []string) {
+	for ; len(fields) >= 2; fields = fields[2:] {
+		record, found := strings.CutPrefix(strings.TrimPrefix(fields[0], "\n"), ":")
+		words := strings.Split(record, " ")
+		if !found || len(words) < 5 {
+			break
+		}
+		delta := Delta{Path: fields[1], Before: words[2], After: words[3], Mode: parseMode(words[1])}
+		if parseMode(words[0]) == Absent {
+			delta.Before = ""
+		}
+		if delta.Mode == Absent {
+			delta.After = ""
+		} else if strings.Trim(delta.After, "0") == "" {
+			delta.After = Unhashed
+		}
+		if words[4] != "U" {
+			deltas = append(deltas, delta)
+		}
 	}
-	if change.Mode == Absent {
-		change.After = ""
-	} else if strings.Trim(after, "0") == "" {
-		change.After = Unhashed
-	}
-	return change
+	return deltas, fields
 }
 
 // A WorkTree is how the files on disk differ from a commit.
@@ -167,14 +166,13 @@ func (r *Repo) Renames(ctx context.Context, changes []Delta, before func() []Ent
 		m.Added = append(m.Added, Entry{Path: change.Path, Blob: change.After})
 	}
 	m.Read = func(files []Entry, each func(i int, data []byte)) {
-		var stored []int
-		var blobs []string
+		blobs := make([]string, len(files))
 		for i, file := range files {
 			if !onDisk[file.Path] {
-				stored, blobs = append(stored, i), append(blobs, file.Blob)
+				blobs[i] = file.Blob
 			}
 		}
-		err = r.Blobs(ctx, blobs, func(n int, data []byte) { each(stored[n], data) })
+		err = r.Blobs(ctx, blobs, each)
 		for i, file := range files {
 			if onDisk[file.Path] {
 				data = r.ReadFile(file.Path, data)

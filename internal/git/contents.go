@@ -16,14 +16,6 @@ import (
 // ignore. Staging and committing leave it as it is.
 type Contents map[string]string
 
-// The modes in git's index.
-const (
-	plainMode      = "100644"
-	executableMode = "100755"
-	linkMode       = "120000"
-	submoduleMode  = "160000"
-)
-
 // Contents hashes the files that differ from git's index, and writes nothing anywhere.
 func (r *Repo) Contents(ctx context.Context) (Contents, error) {
 	doubtful, err := r.Unstaged(ctx)

@@ -63,8 +63,8 @@ func (c *Checker) Dates(ctx context.Context) (*Dates, error) {
 	for _, root := range c.store.Roots {
 		roots = roots.WithText(root.Path)
 	}
-	saved := watchedCache[Dates]{c.watcher(roots), "dates"}
-	dates, current := saved.load()
+	saved := newWatchedCache[Dates](c, roots)
+	dates, current := saved.load("dates")
 	if current {
 		return &dates, nil
 	}
@@ -73,7 +73,7 @@ func (c *Checker) Dates(ctx context.Context) (*Dates, error) {
 		for file, at := range s.written() {
 			seconds[stamp.Empty.WithText(file)] = s.past.Commit(at).Authored.Unix()
 		}
-		dates = Dates{DependsOn: slices.Sorted(maps.Keys(saved.watched)), paths: slices.Sorted(maps.Keys(seconds))}
+		dates = Dates{DependsOn: saved.watched, paths: slices.Sorted(maps.Keys(seconds))}
 		for _, path := range dates.paths {
 			dates.seconds = append(dates.seconds, seconds[path])
 		}
@@ -82,7 +82,7 @@ func (c *Checker) Dates(ctx context.Context) (*Dates, error) {
 	if err != nil {
 		return &Dates{}, err
 	}
-	saved.save(dates)
+	saved.save("dates", dates)
 	return &dates, nil
 }
 
@@ -94,8 +94,8 @@ func (d *Dates) Changed(lesson string) (time.Time, bool) {
 	return time.Time{}, false
 }
 
-// A text is the first commit that held a blob, and the file that held it there.
-type text struct {
+// A firstVersion is the first commit that held a blob, and the file that held it there.
+type firstVersion struct {
 	file timeline.File
 	timeline.Version
 }
@@ -104,7 +104,7 @@ type text struct {
 // first to hold it under any name; for a lesson, commits that left its wording as it was are
 // passed over too. Going by content alone makes that so in every clone.
 func (s *survey) written() map[string]timeline.Point {
-	first, present := map[string]text{}, map[string]string{}
+	first, present := map[string]firstVersion{}, map[string]string{}
 	for _, f := range s.past.Files {
 		if !memory.IsMarkdown(f.Path) {
 			continue
@@ -114,11 +114,11 @@ func (s *survey) written() map[string]timeline.Point {
 		}
 		for _, v := range f.Versions {
 			if known, seen := first[v.Blob]; s.history.Has(v.At) && (!seen || s.past.Compare(v.At, known.At) < 0) {
-				first[v.Blob] = text{f, v}
+				first[v.Blob] = firstVersion{f, v}
 			}
 		}
 	}
-	written, open := make(map[string]timeline.Point, len(present)), map[string]text{}
+	written, open := make(map[string]timeline.Point, len(present)), map[string]firstVersion{}
 	for file, blob := range present {
 		written[file] = first[blob].At
 		if s.checker.store.Owns(file) && !memory.IsIndex(file) {
@@ -148,7 +148,7 @@ type rewordingSearch struct {
 }
 
 // replaced returns the blobs that the parents of a text's commit had at its path.
-func (s rewordingSearch) replaced(t text) (blobs []string) {
+func (s rewordingSearch) replaced(t firstVersion) (blobs []string) {
 	for _, parent := range s.past.Parents(t.At) {
 		if blob := s.past.At(t.file, parent).Blob; blob != "" {
 			blobs = append(blobs, blob)
@@ -159,7 +159,7 @@ func (s rewordingSearch) replaced(t text) (blobs []string) {
 
 // prepare reads what is needed to take each text one step back. Most lessons stop at once. For
 // the few that go on it reads every version, so that a long run does not cost a process a step.
-func (s rewordingSearch) prepare(texts map[string]text, round int) {
+func (s rewordingSearch) prepare(texts map[string]firstVersion, round int) {
 	const roundOfAllVersions = 2
 	var blobs []string
 	deleted := map[timeline.Point][]string{}
@@ -192,7 +192,7 @@ func (s rewordingSearch) prepare(texts map[string]text, round int) {
 }
 
 // sameWording returns the blob that a text was made from without rewording, or "".
-func (s rewordingSearch) sameWording(t text) string {
+func (s rewordingSearch) sameWording(t firstVersion) string {
 	replaced := s.replaced(t)
 	for _, start := range slices.Backward(s.of[t.Blob]) {
 		if i := slices.IndexFunc(replaced, func(blob string) bool { return s.of[blob].whole().Same(start) }); i >= 0 {

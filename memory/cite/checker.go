@@ -22,9 +22,10 @@ type Checker struct {
 	repo  *git.Repo     // nil without git
 	head  func() string // the commit that is checked out; "" before the first
 
+	renames *growingCache[map[string]string] // by parent and commit
+
 	mu       sync.Mutex
 	timeline *timeline.Timeline
-	renames  renameCache
 
 	staged          shared[[]git.Delta]
 	workTree        shared[git.WorkTree]
@@ -34,7 +35,8 @@ type Checker struct {
 // NewChecker returns a judge of the citations in a store, for one operation.
 func NewChecker(store *memory.Store) *Checker {
 	repo := git.Of(store)
-	return &Checker{store: store, repo: repo, head: sync.OnceValue(func() string { return repo.Head().Commit })}
+	head := sync.OnceValue(func() string { return repo.Head().Commit })
+	return &Checker{store: store, repo: repo, head: head, renames: &growingCache[map[string]string]{store: store, name: "renames"}}
 }
 
 // shared holds an answer from git that several requests need.
@@ -90,6 +92,9 @@ const (
 	Dead
 	// AlreadyGone is a citation, as if it were there, of a path that had gone before it was written.
 	AlreadyGone
+
+	doubtful  // not there now, and yet to be dated
+	unrelated // no claim about this repository after all
 )
 
 // A Verdict is what became of one citation.
@@ -151,8 +156,10 @@ func (c *Checker) judge(ctx context.Context, request Request, judge func(*survey
 	if err != nil {
 		return Report{}, err
 	}
-	defer c.saveRenames()
 	verdicts := judge(s)
+	if !c.repo.Partial() { // or the renames found will improve as blobs arrive
+		c.renames.save()
+	}
 	if s.err != nil {
 		return Report{}, s.err
 	}

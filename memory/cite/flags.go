@@ -103,9 +103,7 @@ type folderClaims struct {
 	claims  [][]byte      // of each lesson: encoded, so that only those served are decoded
 }
 
-func claimsCache(w *watcher, folder string) watchedCache[folderClaims] {
-	return watchedCache[folderClaims]{w, "claims-" + cache.Name(folder)}
-}
+func claimsName(folder string) string { return "claims-" + cache.Name(folder) }
 
 // judgeAhead is how many lessons are judged along with those being served. Up to
 // there the cost is mostly that of asking git at all, so one call catches up for
@@ -117,12 +115,12 @@ func (c *Checker) claims(ctx context.Context, scan func() *memory.Listing, lesso
 	if c.repo == nil || c.head() == "" {
 		return nil, nil
 	}
-	w, codec := c.watcher(stamp.Empty), cache.CodecFor[[]claim]()
+	cached, codec := newWatchedCache[folderClaims](c, stamp.Empty), cache.CodecFor[[]claim]()
 	saved, claims, outdated := map[string]folderClaims{}, map[string][]claim{}, map[string]bool{}
 	for _, lesson := range lessons {
 		folder := path.Dir(lesson.Path)
 		if _, loaded := saved[folder]; !loaded {
-			saved[folder], _ = claimsCache(w, folder).load()
+			saved[folder], _ = cached.load(claimsName(folder))
 		}
 		var found []claim
 		if i := slices.IndexFunc(saved[folder].lessons, lesson.Stamp.WithText(path.Base(lesson.Path)).Same); i >= 0 {
@@ -142,12 +140,12 @@ func (c *Checker) claims(ctx context.Context, scan func() *memory.Listing, lesso
 		if outdated[folder.Path] {
 			folders = append(folders, folder)
 		} else if !folder.Archived && len(folder.Files) > 0 && len(folder.Files) <= room {
-			if _, current := claimsCache(w, folder.Path).load(); !current {
+			if _, current := cached.load(claimsName(folder.Path)); !current {
 				folders, room = append(folders, folder), room-len(folder.Files)
 			}
 		}
 	}
-	judged, err := c.judgeClaims(ctx, c.citations(folders), w.watch)
+	judged, err := c.judgeClaims(ctx, c.citations(folders), cached.watch)
 	if maps.Copy(claims, judged); err != nil {
 		return claims, err
 	}
@@ -157,7 +155,7 @@ func (c *Checker) claims(ctx context.Context, scan func() *memory.Listing, lesso
 			record.lessons = append(record.lessons, file.Stamp.WithText(file.Name))
 			record.claims = append(record.claims, codec.Append(nil, new(judged[file.Path()])))
 		}
-		claimsCache(w, folder.Path).save(record)
+		cached.save(claimsName(folder.Path), record)
 	}
 	return claims, nil
 }

@@ -4,10 +4,8 @@ import (
 	"bytes"
 	"encoding/binary"
 	"path"
-	"slices"
 	"strings"
 	"sync"
-	"unicode/utf8"
 
 	"memo/internal/git"
 )
@@ -48,8 +46,15 @@ func hashName[T string | []byte](name T) nameHash {
 	return nameHash((sum ^ sum>>32) * fnvPrime >> (64 - 8*hashBytes))
 }
 
-// A nameList is the packed words of one file, in no order.
+// A nameList is the packed hashes of the names in one file, in no order.
 type nameList []byte
+
+func (l nameList) with(w nameHash) nameList {
+	return append(binary.LittleEndian.AppendUint32(l, uint32(w)), byte(w>>32))
+}
+
+// has may also match across two entries, which is about as rare as two names with one hash.
+func (l nameList) has(w nameHash) bool { return bytes.Contains(l, nameList(nil).with(w)) }
 
 // namesIn returns the distinctive identifiers of source code, outside comments.
 func namesIn(code []byte) nameList {
@@ -67,7 +72,7 @@ func namesIn(code []byte) nameList {
 			}
 			if w := hashName(name); recent[w%nameHash(len(recent))] != w {
 				recent[w%nameHash(len(recent))] = w
-				words = append(binary.LittleEndian.AppendUint32(words, uint32(w)), byte(w>>32))
+				words = words.with(w)
 			}
 		}
 	}
@@ -159,12 +164,7 @@ type nameSet struct {
 	sieve   [1 << 16]bool
 }
 
-func (s *nameSet) add(w nameHash) {
-	if s.members == nil {
-		s.members = map[nameHash]bool{}
-	}
-	s.members[w], s.sieve[uint16(w)] = true, true
-}
+func (s *nameSet) add(w nameHash) { s.members[w], s.sieve[uint16(w)] = true, true }
 
 // eachIn calls found for the members that the list holds. It may delete them from members.
 func (s *nameSet) eachIn(list nameList, found func(nameHash)) {
@@ -176,89 +176,3 @@ func (s *nameSet) eachIn(list nameList, found func(nameHash)) {
 		}
 	}
 }
-
-func (l nameList) has(w nameHash) bool {
-	packed := append(binary.LittleEndian.AppendUint32(nil, uint32(w)), byte(w>>32))
-	for ; len(l) >= hashBytes; l = l[hashBytes:] {
-		if bytes.HasPrefix(l, packed) {
-			return true
-		}
-	}
-	return false
-}
-
-// identifiers returns the distinctive names in code that is a name, a chain of
-// names, or one of those called, assigned or used as a tag.
-func identifiers(code string) []string {
-	var names []string
-	rest := strings.TrimLeft(code, "<$@*&.{")
-	for {
-		n := identifierLength(rest)
-		if n == 0 {
-			return nil
-		}
-		name := rest[:n]
-		if rest = rest[n:]; isDistinctive(name, strings.HasPrefix(rest, "(")) {
-			names = append(names, name)
-		}
-		rest = strings.TrimPrefix(rest, "()")
-		joiner := joinerLength(rest)
-		if joiner == 0 {
-			break
-		}
-		if rest = rest[joiner:]; isFileExtension(rest) {
-			return nil
-		}
-	}
-	if rest = strings.TrimLeft(rest, " "); rest != "" && strings.IndexByte("(=<[!}>", rest[0]) < 0 && rest != "/>" {
-		return nil
-	}
-	return names
-}
-
-func identifierLength(text string) int {
-	n := 0
-	for n < len(text) && isIdentifierByte(text[n]) {
-		n++
-	}
-	return n
-}
-
-func joinerLength(text string) int {
-	for _, joiner := range [...]string{".", "::", "->", "#", "?."} {
-		if strings.HasPrefix(text, joiner) {
-			return len(joiner)
-		}
-	}
-	return 0
-}
-
-// isFileExtension tells retry_loop.py from retry_loop.count.
-func isFileExtension(ending string) bool {
-	switch ending, _ = cutLocation(ending); ending {
-	case "cfg", "conf", "cpp", "css", "csv", "dart", "dat", "env", "hpp", "html", "ini", "java", "json", "jsonl", "jsx",
-		"lock", "log", "lua", "mdx", "mjs", "php", "png", "proto", "scss", "sql", "svelte", "svg", "swift", "toml", "tsx",
-		"txt", "vue", "xml", "yaml", "yml":
-		return true
-	}
-	return len(ending) <= len("py")
-}
-
-// minIdentifier leaves out names so short that they turn up everywhere by chance.
-const minIdentifier = 4
-
-// isDistinctive reports whether a name cannot be an ordinary word: it has a
-// capital or an underscore, or it is called.
-func isDistinctive(name string, called bool) bool {
-	return len(name) >= minIdentifier && !isDigit(name[0]) && (called || slices.ContainsFunc([]byte(name), isDistinctiveByte))
-}
-
-func isDistinctiveByte(b byte) bool { return isUpper(b) || b == '_' }
-
-func isIdentifierByte(b byte) bool {
-	return b|0x20 >= 'a' && b|0x20 <= 'z' || isDigit(b) || b == '_' || b >= utf8.RuneSelf
-}
-
-func isDigit(b byte) bool { return '0' <= b && b <= '9' }
-
-func isUpper(b byte) bool { return 'A' <= b && b <= 'Z' }

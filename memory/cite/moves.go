@@ -7,57 +7,33 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 
-	"memo/internal/cache"
 	"memo/internal/git"
 	"memo/internal/git/timeline"
 	"memo/memory"
-	"memo/memory/stamp"
 )
 
-// A renameCache remembers which files each commit moved. Finding that out means comparing
-// contents, so it is done only for the commits that someone asks about.
-type renameCache struct {
-	sync.Mutex
-	known   map[[2]string]map[string]string // by parent and commit: old paths to new
-	unsaved bool
+// renames maps old paths to new for changes on top of a commit.
+func (s *survey) renames(base timeline.Point, changes []git.Delta) map[string]string {
+	renames, err := s.repo.Renames(s.ctx, changes, func() []git.Entry { return s.past.Tree(base) })
+	s.fail(err)
+	return renames
 }
 
-func (c *Checker) savedRenames() cache.Keyed[map[[2]string]map[string]string] {
-	return cache.Keyed[map[[2]string]map[string]string]{Dir: cache.Of(c.store), Name: "renames"}
-}
-
-// saveRenames keeps what was learned, except in a partial clone, where the answers
-// improve as blobs arrive.
-func (c *Checker) saveRenames() {
-	c.renames.Lock()
-	defer c.renames.Unlock()
-	if c.renames.unsaved && !c.repo.Partial() {
-		c.savedRenames().Save(stamp.Empty, &c.renames.known)
-		c.renames.unsaved = false
-	}
-}
-
+// committedRenames returns those of one commit. Finding them means comparing contents, so it
+// is done only for the commits that someone asks about, and remembered.
 func (s *survey) committedRenames(at timeline.Point) map[string]string {
-	parent, cached := s.past.Parent(at), &s.checker.renames
+	parent, cached := s.past.Parent(at), s.checker.renames
 	if parent == timeline.Nowhere {
 		return nil
 	}
 	cached.Lock()
 	defer cached.Unlock()
-	if cached.known == nil {
-		if cached.known, _ = s.checker.savedRenames().Load(); cached.known == nil {
-			cached.known = map[[2]string]map[string]string{}
-		}
-	}
-	key := [2]string{s.past.Commit(parent).Name, s.past.Commit(at).Name}
-	renames, known := cached.known[key]
+	key := s.past.Commit(parent).Name + ".." + s.past.Commit(at).Name
+	renames, known := cached.load()[key]
 	if !known {
-		var err error
-		renames, err = s.repo.Renames(s.ctx, s.past.Changes(at), func() []git.Entry { return s.past.Tree(parent) })
-		if s.fail(err); err == nil {
-			cached.known[key], cached.unsaved = renames, true
+		if renames = s.renames(parent, s.past.Changes(at)); s.err == nil {
+			cached.of[key] = renames
 		}
 	}
 	return renames
@@ -67,17 +43,12 @@ func (s *survey) committedRenames(at timeline.Point) map[string]string {
 // also holds in the work tree, however the file was edited there since, so that
 // whatever the commit gate offers to mend can be mended.
 func (s *survey) pendingRenames() map[string]string {
-	between := func(changes []git.Delta) map[string]string {
-		renames, err := s.repo.Renames(s.ctx, changes, func() []git.Entry { return s.past.Tree(s.tip) })
-		s.fail(err)
-		return renames
-	}
 	if !s.inWorkTree() {
-		return between(s.pending())
+		return s.renames(s.tip, s.pending())
 	}
 	s.watchFolders()
 	s.watch(s.repo.IndexFile())
-	staged, settled := between(s.staged()), map[string]bool{}
+	staged, settled := s.renames(s.tip, s.staged()), map[string]bool{}
 	maps.DeleteFunc(staged, func(from, to string) bool { return s.onDisk(from) || !s.onDisk(to) })
 	for from, to := range staged {
 		settled[from], settled[to] = true, true
@@ -88,7 +59,7 @@ func (s *survey) pendingRenames() map[string]string {
 			s.watch(change.Path)
 		}
 	}
-	renames := between(rest)
+	renames := s.renames(s.tip, rest)
 	maps.Copy(renames, staged)
 	return renames
 }
@@ -104,12 +75,8 @@ const (
 // moves holds the renames of one change, for each direction.
 type moves [2]map[string]string
 
-// movesAt returns the renames of a commit or, for Nowhere, the pending ones.
-func (s *survey) movesAt(at timeline.Point) moves {
-	m, known := s.moves[at]
-	if known {
-		return m
-	}
+// findMoves returns the renames of a commit or, for Nowhere, the pending ones.
+func (s *survey) findMoves(at timeline.Point) (m moves) {
 	if at == timeline.Nowhere {
 		m[forward] = s.pendingRenames()
 	} else {
@@ -119,12 +86,11 @@ func (s *survey) movesAt(at timeline.Point) moves {
 	for from, to := range m[forward] {
 		m[backward][to] = from
 	}
-	s.moves[at] = m
 	return m
 }
 
 // walkRenames yields the files at the given paths, then every other that renames lead to in one
-// direction, nearest first. For each file, changes names where to look, as for movesAt.
+// direction, nearest first. For each file, changes names where to look, as for findMoves.
 func (s *survey) walkRenames(paths []string, way direction, changes func(timeline.File) []timeline.Point) iter.Seq[timeline.File] {
 	return func(yield func(timeline.File) bool) {
 		seen := map[string]bool{"": true}
@@ -161,19 +127,12 @@ func (s *survey) follow(file timeline.File) string {
 	return ""
 }
 
-// movedTo returns the present path of a place that is gone, or "".
-func (s *survey) movedTo(p *place) string {
-	return p.movedTo.get(func() string {
-		if p.kind == aFile {
-			return s.follow(p.files[0])
-		}
-		return s.followFolder(p)
-	})
-}
-
-// followFolder returns the folder that took in most of the files that this one
-// held at the end, under the names that they had.
-func (s *survey) followFolder(p *place) string {
+// findMovedTo returns the present path of a place that is gone, or "". For a folder, that is
+// the one that took in most of the files that it held at the end, under the names that they had.
+func (s *survey) findMovedTo(p *place) string {
+	if p.kind == aFile {
+		return s.follow(p.files[0])
+	}
 	end := s.tip
 	if removal := s.removal(p); removal != timeline.Nowhere {
 		end = s.past.Parent(removal)

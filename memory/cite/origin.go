@@ -1,6 +1,7 @@
 package cite
 
 import (
+	"maps"
 	"os"
 	"path"
 	"slices"
@@ -20,21 +21,18 @@ type origin struct {
 	committed bool
 }
 
-// origins dates the citations of the verdicts.
-func (s *survey) origins(verdicts []*Verdict) []origin {
-	origins := make([]origin, len(verdicts))
-	var sources []string
-	undated := map[string][]int{} // by source: positions in verdicts
+// origins dates the citations of the doubtful verdicts, by their positions.
+func (s *survey) origins(verdicts []Verdict) map[int]origin {
+	origins, undated := map[int]origin{}, map[string][]int{} // the latter by source
 	for i, v := range verdicts {
-		if undated[v.Source] == nil {
-			sources = append(sources, v.Source)
+		if v.State == doubtful {
+			undated[v.Source] = append(undated[v.Source], i)
 		}
-		undated[v.Source] = append(undated[v.Source], i)
 	}
 
 	var blobs, owners []string
 	var points []timeline.Point
-	for _, source := range sources {
+	for _, source := range slices.Sorted(maps.Keys(undated)) {
 		for _, version := range s.lineage(source) {
 			blobs, owners, points = append(blobs, version.Blob), append(owners, source), append(points, version.At)
 		}
@@ -50,11 +48,11 @@ func (s *survey) origins(verdicts []*Verdict) []origin {
 		})
 	})
 
-	sources = slices.DeleteFunc(sources, func(source string) bool { return len(undated[source]) == 0 })
-	snapshots := s.snapshots(sources)
-	for _, source := range sources {
-		for _, i := range undated[source] {
-			origins[i] = origin{at: s.uncommittedOrigin(verdicts[i], snapshots[source])}
+	maps.DeleteFunc(undated, func(_ string, left []int) bool { return len(left) == 0 })
+	snapshots := s.snapshots(slices.Sorted(maps.Keys(undated)))
+	for source, left := range undated {
+		for _, i := range left {
+			origins[i] = origin{at: s.uncommittedOrigin(&verdicts[i], snapshots[source])}
 		}
 	}
 	return origins
@@ -68,11 +66,8 @@ func (s *survey) uncommittedOrigin(v *Verdict, snapshots []history.Saved) timeli
 		text, _ := memory.DecodeText(snapshot.Content) // a version that was not text cited nothing
 		return v.appearsIn(text)
 	})
-	if first < 0 || since == timeline.Nowhere {
-		return since
-	}
-	if saved := s.checkedOutFor(snapshots[first]); saved == timeline.Nowhere || s.past.Compare(saved, since) < 0 {
-		return saved
+	if first >= 0 {
+		return slices.MinFunc([]timeline.Point{since, s.checkedOutFor(snapshots[first])}, s.past.Compare)
 	}
 	return since
 }
@@ -90,7 +85,7 @@ func (s *survey) snapshots(sources []string) map[string][]history.Saved {
 }
 
 func (s *survey) checkedOutFor(snapshot history.Saved) timeline.Point {
-	if head, _ := s.past.Find(snapshot.Head); s.history.Has(head) {
+	if head := s.past.Find(snapshot.Head); s.history.Has(head) {
 		return head
 	}
 	return s.checkedOutAt(snapshot.Time) // another branch, or one since rebased

@@ -2,6 +2,7 @@ package cite
 
 import (
 	"path"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -179,3 +180,79 @@ func hasExtension(file string) bool {
 func isBuildFile(name string) bool {
 	return len(name) > len("file") && strings.HasSuffix(name, "file") && isUpper(name[0]) && name != "Profile"
 }
+
+// identifiers returns the distinctive names in code that is a name, a chain of
+// names, or one of those called, assigned or used as a tag.
+func identifiers(code string) []string {
+	var names []string
+	rest := strings.TrimLeft(code, "<$@*&.{")
+	for {
+		n := identifierLength(rest)
+		if n == 0 {
+			return nil
+		}
+		name := rest[:n]
+		if rest = rest[n:]; isDistinctive(name, strings.HasPrefix(rest, "(")) {
+			names = append(names, name)
+		}
+		rest = strings.TrimPrefix(rest, "()")
+		joiner := joinerLength(rest)
+		if joiner == 0 {
+			break
+		}
+		if rest = rest[joiner:]; isFileExtension(rest) {
+			return nil
+		}
+	}
+	if rest = strings.TrimLeft(rest, " "); rest != "" && strings.IndexByte("(=<[!}>", rest[0]) < 0 && rest != "/>" {
+		return nil
+	}
+	return names
+}
+
+func identifierLength(text string) int {
+	n := 0
+	for n < len(text) && isIdentifierByte(text[n]) {
+		n++
+	}
+	return n
+}
+
+func joinerLength(text string) int {
+	for _, joiner := range [...]string{".", "::", "->", "#", "?."} {
+		if strings.HasPrefix(text, joiner) {
+			return len(joiner)
+		}
+	}
+	return 0
+}
+
+// isFileExtension tells retry_loop.py from retry_loop.count.
+func isFileExtension(ending string) bool {
+	switch ending, _ = cutLocation(ending); ending {
+	case "cfg", "conf", "cpp", "css", "csv", "dart", "dat", "env", "hpp", "html", "ini", "java", "json", "jsonl", "jsx",
+		"lock", "log", "lua", "mdx", "mjs", "php", "png", "proto", "scss", "sql", "svelte", "svg", "swift", "toml", "tsx",
+		"txt", "vue", "xml", "yaml", "yml":
+		return true
+	}
+	return len(ending) <= len("py")
+}
+
+// minIdentifier leaves out names so short that they turn up everywhere by chance.
+const minIdentifier = 4
+
+// isDistinctive reports whether a name cannot be an ordinary word: it has a
+// capital or an underscore, or it is called.
+func isDistinctive(name string, called bool) bool {
+	return len(name) >= minIdentifier && !isDigit(name[0]) && (called || slices.ContainsFunc([]byte(name), isDistinctiveByte))
+}
+
+func isDistinctiveByte(b byte) bool { return isUpper(b) || b == '_' }
+
+func isIdentifierByte(b byte) bool {
+	return b|0x20 >= 'a' && b|0x20 <= 'z' || isDigit(b) || b == '_' || b >= utf8.RuneSelf
+}
+
+func isDigit(b byte) bool { return '0' <= b && b <= '9' }
+
+func isUpper(b byte) bool { return 'A' <= b && b <= 'Z' }

@@ -1,6 +1,7 @@
 package cite
 
 import (
+	"bytes"
 	"cmp"
 	"slices"
 	"strings"
@@ -24,23 +25,33 @@ const (
 // takeStance drops the citations that the text itself declares gone, and marks
 // those that merely have a word of removal nearby. The first test is narrow on
 // purpose: silencing paths on nearby words alone hides more rot than false alarms.
+// The citations are in text order.
 func takeStance(doc *memory.Document, citations []Citation, reach int) []Citation {
-	removals := removalSections(doc)
+	if len(citations) == 0 {
+		return nil
+	}
+	sections := removalSections(doc)
+	removals := findWords(doc.Text, citations[0].Start-pathReach, citations[len(citations)-1].End+pathReach, isRemoval)
+	speaksOfRemoval := func(start, end int) bool {
+		i, _ := slices.BinarySearchFunc(removals, start, func(s memory.Span, at int) int { return cmp.Compare(s.Start, at) })
+		return i < len(removals) && removals[i].End <= end
+	}
 	kept := citations[:0]
 	for _, c := range citations {
-		before, after := around(doc.Text, c)
-		removalFollows := speaksOfRemoval(after) // seldom, which spares most citations a closer reading
+		start, end, before, after := around(doc.Text, c)
+		removalFollows := speaksOfRemoval(end-len(after), end) // seldom, which spares most citations a closer reading
 		if isStruckOut(before, after) || followsDenial(before) || precedesNewName(after) || removalFollows && precedesDenial(after) {
 			continue
 		}
 		if c.Kind == Symbol {
 			c.CalledGone = !strings.HasSuffix(c.Text, ")") && isOldSideOfArrow(before, after) // after a call, it points at the result
 			before, after = aroundList(before, after)
+			c.CalledGone = c.CalledGone || isAnecdote(before[max(0, len(before)-reach):])
 		}
-		c.CalledGone = c.CalledGone || speaksOfRemoval(before[max(0, len(before)-reach):]) || removalFollows && speaksOfRemoval(after[:min(len(after), reach)])
-		c.CalledGone = c.CalledGone || c.Kind == Symbol && isAnecdote(before[max(0, len(before)-reach):])
-		if i, _ := slices.BinarySearchFunc(removals, c.Start, func(s memory.Span, at int) int { return cmp.Compare(s.End, at) }); i < len(removals) {
-			c.CalledGone = c.CalledGone || removals[i].Contains(c.Start)
+		left, right := start+len(before), end-len(after)
+		c.CalledGone = c.CalledGone || speaksOfRemoval(max(start, left-reach), left) || speaksOfRemoval(right, min(end, right+reach))
+		if i, _ := slices.BinarySearchFunc(sections, c.Start, func(s memory.Span, at int) int { return cmp.Compare(s.End, at) }); i < len(sections) {
+			c.CalledGone = c.CalledGone || sections[i].Contains(c.Start)
 		}
 		kept = append(kept, c)
 	}
@@ -53,7 +64,7 @@ func removalSections(doc *memory.Document) []memory.Span {
 	open := false
 	for _, block := range doc.Outline().Blocks {
 		if block.Kind == memory.Heading {
-			if open = anyWord(block.In(doc.Text), func(_, word []byte) bool { return isErasure(string(word)) }); open {
+			if open = findWords(doc.Text, block.Start, block.End, func(_, word []byte) bool { return isErasure(string(word)) }) != nil; open {
 				sections = append(sections, block.Span)
 			}
 		} else if open {
@@ -63,24 +74,21 @@ func removalSections(doc *memory.Document) []memory.Span {
 	return sections
 }
 
-// around returns the text on either side of a citation, within its paragraph or list item.
-func around(text string, c Citation) (before, after string) {
-	before, after = text[max(0, c.Start-pathReach):c.Start], text[c.End:min(len(text), c.End+pathReach)]
-	if strings.HasSuffix(before, "`") && strings.HasPrefix(after, "`") {
-		before, after = before[:len(before)-1], after[1:]
+// around returns the text on either side of a citation, within its paragraph or list item,
+// and where the first starts and the second ends.
+func around(text string, c Citation) (start, end int, before, after string) {
+	left, right := c.Start, c.End
+	if strings.HasSuffix(text[:left], "`") && strings.HasPrefix(text[right:], "`") {
+		left, right = left-1, right+1
 	}
-	for i := len(before) - 1; i >= 0; i-- {
-		if before[i] == '\n' && english.StartsBlock(before[i+1:]) {
-			before = before[i+1:]
-			break
-		}
+	first, last := max(0, c.Start-pathReach), min(len(text), c.End+pathReach)
+	for start = left; start > first && (text[start-1] != '\n' || !english.StartsBlock(text[start:left])); {
+		start--
 	}
-	for i := range len(after) {
-		if after[i] == '\n' && english.StartsBlock(after[i+1:]) {
-			return before, after[:i]
-		}
+	for end = right; end < last && (text[end] != '\n' || !english.StartsBlock(text[end+1:last])); {
+		end++
 	}
-	return before, after
+	return start, end, text[start:left], text[right:end]
 }
 
 // aroundList widens a citation to the list of code spans that it stands in, so that
@@ -213,11 +221,13 @@ func isErasure(word string) bool {
 	return word == "removed" || word == "deleted" || word == "gone" || word == "retired"
 }
 
-func speaksOfRemoval(text string) bool {
-	return anyWord(text, isRemoval) || hasIdeographicRemoval(text)
-}
-
+// isRemoval also knows "deleted", "removed", "abolished" and "renamed" in Chinese, Japanese
+// and Korean, which come as pairs of characters.
 func isRemoval(previous, word []byte) bool {
+	if word[0] >= utf8.RuneSelf {
+		return slices.ContainsFunc([]string{"删", "刪", "移除", "废弃", "改名", "削除", "廃止", "삭제", "제거"},
+			func(removal string) bool { return bytes.Contains(word, []byte(removal)) })
+	}
 	switch string(word) {
 	case "removal", "deletion", "dropped", "deprecated", "obsolete", "eliminated", "renamed", "moved",
 		"replaced", "replaces", "replacing", "superseded", "supersedes", "old", "former", "formerly", "previously":
@@ -232,27 +242,26 @@ func isRemoval(previous, word []byte) bool {
 	return isErasure(string(word))
 }
 
-// anyWord reports whether the test holds of a folded word of the text and the word before
-// it. The "old" in src/old.go or old_name is no word, but the one in "old-style" is.
-func anyWord(text string, test func(previous, word []byte) bool) (found bool) {
+// findWords returns the words from start up to end that pass a test, which gets each one folded,
+// with the word before it. The "old" in src/old.go or old_name is no word, but the one in
+// "old-style" is.
+func findWords(text string, start, end int, test func(previous, word []byte) bool) (found []memory.Span) {
 	var previous []byte
-	words.Scan(text, func(word []byte, start, end int, kind words.Kind) {
-		rest := text[end:]
-		inName := start > 0 && (strings.IndexByte("`/.", text[start-1]) >= 0 || kind == words.Part && isIdentifierByte(text[start-1])) ||
-			len(rest) > 1 && (rest[0] == '`' || rest[0] == '/' || rest[0] == '.' && isIdentifierByte(rest[1]) || kind == words.Part && isIdentifierByte(rest[0]))
-		found = found || !inName && test(previous, word)
+	from := max(start, 0)
+	words.Scan(text[from:min(end, len(text))], func(word []byte, start, end int, kind words.Kind) {
+		if span := (memory.Span{Start: from + start, End: from + end}); test(previous, word) && !isInName(text, span, kind) {
+			found = append(found, span)
+		}
 		previous = append(previous[:0], word...)
 	})
 	return found
 }
 
-// hasIdeographicRemoval knows "deleted", "removed", "abolished" and "renamed" in
-// Chinese, Japanese and Korean.
-func hasIdeographicRemoval(text string) bool {
-	for _, word := range [...]string{"删", "刪", "移除", "废弃", "改名", "削除", "廃止", "삭제", "제거"} {
-		if strings.Contains(text, word) {
-			return true
-		}
-	}
-	return false
+// isInName reports whether a word is a part of a path or an identifier. Scripts without
+// spaces run right up to those, so their words never are.
+func isInName(text string, word memory.Span, kind words.Kind) bool {
+	joins := func(b byte) bool { return b == '`' || b == '/' || kind == words.Part && isIdentifierByte(b) }
+	before, rest := text[:word.Start], text[word.End:]
+	return text[word.Start] < utf8.RuneSelf && (before != "" && (joins(before[len(before)-1]) || strings.HasSuffix(before, ".")) ||
+		len(rest) > 1 && (joins(rest[0]) || rest[0] == '.' && isIdentifierByte(rest[1])))
 }

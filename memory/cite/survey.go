@@ -29,12 +29,15 @@ type survey struct {
 	tip     timeline.Point
 	history timeline.Set // the tip, what is being merged into it, and their ancestors
 
-	// These are worked out on first use.
-	moves           map[timeline.Point]moves // Nowhere has the pending ones
-	deletesMarkdown func() bool              // among the pending changes
+	// These work each answer out once, since many citations share it.
+	present         func(*place) bool
+	removal         func(*place) timeline.Point
+	movedTo         func(*place) string
+	movesAt         func(timeline.Point) moves
+	descendants     func(timeline.Point) timeline.Set
 	deletedMarkdown func() map[deletionSite][]string
-	descendants     map[timeline.Point]timeline.Set
-	watchingAll     bool
+	deletesMarkdown func() bool // among the pending changes
+	watchFolders    func()
 
 	unchecked []string
 	err       error
@@ -45,7 +48,8 @@ func (c *Checker) survey(ctx context.Context, request Request) (*survey, error) 
 		return nil, ErrNoRepository
 	}
 	s := &survey{Request: request, ctx: ctx, checker: c, repo: c.repo, tipName: request.Commit}
-	s.moves, s.descendants = map[timeline.Point]moves{}, map[timeline.Point]timeline.Set{}
+	s.present, s.removal, s.movedTo = memoize(s.isPresent), memoize(s.findRemoval), memoize(s.findMovedTo)
+	s.movesAt, s.watchFolders = memoize(s.findMoves), sync.OnceFunc(s.watchEachFolder)
 	s.deletedMarkdown = sync.OnceValue(s.findDeletedMarkdown)
 	s.deletesMarkdown = sync.OnceValue(func() bool {
 		return slices.ContainsFunc(s.pending(), func(c git.Delta) bool { return c.After == "" && memory.IsMarkdown(c.Path) })
@@ -66,12 +70,8 @@ func (c *Checker) survey(ctx context.Context, request Request) (*survey, error) 
 	if s.past, err = c.past(ctx, tips); err != nil {
 		return nil, err
 	}
-	points := make([]timeline.Point, len(tips))
-	for i, name := range tips {
-		points[i], _ = s.past.Find(name)
-	}
-	s.tip, _ = s.past.Find(s.tipName)
-	s.history = s.past.Ancestors(points...)
+	s.tip, s.history = s.past.Find(s.tipName), s.past.Ancestors(tips)
+	s.descendants = memoize(s.past.Descendants)
 	if s.past.TipsOnly {
 		s.lacksBlobs()
 	}
@@ -79,6 +79,17 @@ func (c *Checker) survey(ctx context.Context, request Request) (*survey, error) 
 		s.cannotCheck("this is a shallow clone, so what was removed before its first commit is unknown; run git fetch --unshallow")
 	}
 	return s, nil
+}
+
+// memoize returns a function that calls find once for each key. It is not for concurrent use.
+func memoize[K comparable, V any](find func(K) V) func(K) V {
+	known := map[K]V{}
+	return func(key K) V {
+		if _, found := known[key]; !found {
+			known[key] = find(key)
+		}
+		return known[key]
+	}
 }
 
 func (s *survey) fail(err error) { s.err = cmp.Or(s.err, err) }
@@ -225,4 +236,55 @@ func (s *survey) readBlobs(names []string, each func(i int, data []byte)) {
 func (s *survey) lacksBlobs() {
 	s.watch(s.repo.PackDir())
 	s.cannotCheck("some versions of files are not in this clone, and memo never fetches; use a full clone to check everything")
+}
+
+func (s *survey) watch(file string) {
+	if s.Watch != nil {
+		s.Watch(file)
+	}
+}
+
+// eachKnownFile visits the paths of the tip, then those of the pending changes.
+func (s *survey) eachKnownFile(visit func(file string)) {
+	for _, f := range s.past.Files {
+		if s.heldAt(f, s.tip) {
+			visit(f.Path)
+		}
+	}
+	for _, change := range s.pending() {
+		visit(change.Path)
+	}
+}
+
+// watchEachFolder makes the answer depend on every folder of the work tree, for
+// when a new file anywhere could change it.
+func (s *survey) watchEachFolder() {
+	if s.Watch == nil || !s.inWorkTree() {
+		return
+	}
+	seen := map[string]bool{}
+	s.Watch(".")
+	watchAbove := func(file string) {
+		for end := strings.LastIndexByte(file, '/'); end > 0 && !seen[file[:end]]; end = strings.LastIndexByte(file[:end], '/') {
+			seen[file[:end]] = true
+			s.Watch(file[:end])
+		}
+	}
+	s.eachKnownFile(watchAbove)
+	for _, folder := range s.workTree().NewFolders { // one that is still empty is no change
+		watchAbove(folder)
+	}
+	s.Watch(".gitignore")
+	s.watchIgnoreFiles(nil)
+}
+
+// watchIgnoreFiles makes the answer depend on whether git ignores the paths.
+func (s *survey) watchIgnoreFiles(paths []string) {
+	if s.Watch == nil {
+		return
+	}
+	users := s.checker.userIgnoreFiles.get(s, func() ([]string, error) { return s.repo.UserIgnoreFiles(s.ctx), nil })
+	for _, file := range append(s.repo.IgnoreFiles(paths), users...) {
+		s.Watch(file)
+	}
 }

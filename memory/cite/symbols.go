@@ -1,6 +1,7 @@
 package cite
 
 import (
+	"cmp"
 	"slices"
 
 	"memo/internal/git"
@@ -13,12 +14,11 @@ type symbolSearch struct {
 	*survey
 	words   *blobCache[nameList]
 	missing nameSet                      // cited, and not found in the code so far
-	alive   map[nameHash]bool            // cited and found
 	holders map[nameHash][]timeline.File // of missing words: where they once were
 }
 
 func (s *survey) judgeSymbols() []Verdict {
-	search := &symbolSearch{survey: s, alive: map[nameHash]bool{}, holders: map[nameHash][]timeline.File{}}
+	search := &symbolSearch{survey: s, missing: nameSet{members: map[nameHash]bool{}}, holders: map[nameHash][]timeline.File{}}
 	s.eachSymbol(func(_ string, _ Citation, w nameHash) { search.missing.add(w) })
 	if len(search.missing.members) == 0 {
 		return nil
@@ -34,19 +34,13 @@ func (s *survey) judgeSymbols() []Verdict {
 
 	var verdicts []Verdict
 	s.eachSymbol(func(source string, c Citation, w nameHash) {
-		if search.alive[w] && s.WithAlive {
+		if missing := search.missing.members[w]; !missing && s.WithAlive {
 			verdicts = append(verdicts, Verdict{Source: source, Citation: c})
-		} else if !search.alive[w] && search.holders[w] != nil {
-			verdicts = append(verdicts, Verdict{Source: source, Citation: c, State: Dead})
+		} else if missing && search.holders[w] != nil {
+			verdicts = append(verdicts, Verdict{Source: source, Citation: c, State: doubtful})
 		}
 	})
-	var doubtful []*Verdict
-	for i := range verdicts {
-		if verdicts[i].State == Dead {
-			doubtful = append(doubtful, &verdicts[i])
-		}
-	}
-	search.confirm(doubtful)
+	search.confirm(verdicts)
 	verdicts = slices.DeleteFunc(verdicts, func(v Verdict) bool { return v.State == unrelated })
 	// One finding is enough for Queue.flushAll, whichever of its parts are gone.
 	return slices.CompactFunc(verdicts, func(a, b Verdict) bool {
@@ -68,7 +62,7 @@ func (s *survey) eachSymbol(do func(source string, c Citation, w nameHash)) {
 func (s *symbolSearch) markFound(file string, words nameList) {
 	s.missing.eachIn(words, func(w nameHash) {
 		delete(s.missing.members, w)
-		if s.alive[w] = true; s.inWorkTree() {
+		if s.inWorkTree() {
 			s.watch(file)
 		}
 	})
@@ -81,19 +75,18 @@ const maxUnreadPercent = 5
 // lookInCommittedCode searches the files that have no pending change, and
 // reports whether it could.
 func (s *symbolSearch) lookInCommittedCode() bool {
-	var files, blobs []string
-	for _, f := range s.past.Files {
-		if v := s.past.At(f, s.tip); v.Mode == git.Regular && isCode(f.Path) {
-			files, blobs = append(files, f.Path), append(blobs, v.Blob)
-		}
+	files := slices.DeleteFunc(s.past.Tree(s.tip), func(f git.Entry) bool { return f.Mode != git.Regular || !isCode(f.Path) })
+	parallel.Both(func() { s.words.readFromDisk(files) }, func() { s.pending() })
+	var blobs []string
+	for _, file := range files {
+		blobs = append(blobs, file.Blob)
 	}
-	parallel.Both(func() { s.words.readFromDisk(files, blobs) }, func() { s.pending() })
 	if 100*s.words.read(blobs) > maxUnreadPercent*len(blobs) {
 		return false
 	}
-	for i, file := range files {
-		if _, changed := s.pendingAt(file); !changed {
-			s.markFound(file, s.words.of[blobs[i]])
+	for _, file := range files {
+		if _, changed := s.pendingAt(file.Path); !changed {
+			s.markFound(file.Path, s.words.of[file.Blob])
 		}
 	}
 	return true
@@ -163,7 +156,7 @@ func (s *survey) codeAt(since origin) []timeline.Point {
 	if since.committed || since.at == s.tip {
 		return []timeline.Point{since.at}
 	}
-	next, later := s.tip, s.descendantsOf(since.at)
+	next, later := s.tip, s.descendants(since.at)
 	for parent := s.past.Parent(next); parent != since.at && later.Has(parent); parent = s.past.Parent(next) {
 		next = parent
 	}
@@ -189,13 +182,13 @@ func (s *symbolSearch) lookInPendingCode() {
 	}
 }
 
-// confirm keeps the verdicts whose word was in the code when they were written,
-// or is in the tip, and finds the commits that removed them.
-func (s *symbolSearch) confirm(doubtful []*Verdict) {
+// confirm settles the doubtful verdicts. A name is dead if it was in the code when
+// the citation was written, or is in the tip.
+func (s *symbolSearch) confirm(verdicts []Verdict) {
 	var blobs []string
 	listed := map[string]bool{}
-	for _, v := range doubtful {
-		for _, f := range s.holders[hashName(v.Name)] {
+	for w := range s.missing.members {
+		for _, f := range s.holders[w] {
 			for _, version := range f.Versions {
 				if !listed[f.Path] && version.Mode == git.Regular && s.history.Has(version.At) {
 					blobs = append(blobs, version.Blob)
@@ -205,15 +198,14 @@ func (s *symbolSearch) confirm(doubtful []*Verdict) {
 		}
 	}
 	s.words.read(blobs)
-	for i, since := range s.origins(doubtful) {
-		v, w := doubtful[i], hashName(doubtful[i].Name)
+	for i, since := range s.origins(verdicts) {
+		v, w := &verdicts[i], hashName(verdicts[i].Name)
+		v.State = unrelated
 		if slices.ContainsFunc(append(s.codeAt(since), s.tip), func(at timeline.Point) bool { return s.holderAt(w, at) != "" }) {
-			s.explain(v)
-		} else {
-			v.State = unrelated
+			s.explain(v, w)
 		}
 	}
-	if slices.ContainsFunc(doubtful, func(v *Verdict) bool { return v.State == Dead }) {
+	if slices.ContainsFunc(verdicts, func(v Verdict) bool { return v.State == Dead }) {
 		s.watchAllCode()
 	}
 }
@@ -228,21 +220,32 @@ func (s *symbolSearch) holderAt(w nameHash, at timeline.Point) string {
 	return ""
 }
 
-func (s *symbolSearch) explain(v *Verdict) {
-	w := hashName(v.Name)
+// explain marks a verdict as dead, and says which file last held the name and which commit removed it.
+func (s *symbolSearch) explain(v *Verdict, w nameHash) {
 	holder, last := s.holderAt(w, s.tip), timeline.Nowhere
 	if holder == "" {
 		for _, f := range s.holders[w] {
 			at := s.past.Last(f, s.history, func(before, after timeline.Version) bool {
 				return s.words.of[before.Blob].has(w) && !s.words.of[after.Blob].has(w)
 			})
-			if at != timeline.Nowhere && (last == timeline.Nowhere || s.past.Compare(at, last) > 0) {
+			if s.past.Compare(at, last) > 0 {
 				holder, last = f.Path, at
 			}
 		}
 	}
-	if holder == "" { // it is only on the branch being merged
-		holder = s.holders[w][0].Path
+	holder = cmp.Or(holder, s.holders[w][0].Path) // for a name that is only on the branch being merged
+	v.State, v.Places, v.Removal = Dead, []string{holder}, s.commit(last)
+}
+
+// watchAllCode is the price of saying that a name is nowhere: any edit could bring it back.
+func (s *symbolSearch) watchAllCode() {
+	if !s.inWorkTree() || s.Watch == nil {
+		return
 	}
-	v.Places, v.Removal = []string{holder}, s.commit(last)
+	s.watchFolders()
+	s.eachKnownFile(func(file string) {
+		if isCode(file) {
+			s.Watch(file)
+		}
+	})
 }

@@ -55,32 +55,26 @@ func tipsOnly(ctx context.Context, r *git.Repo, tips []string) (*Timeline, error
 	if err != nil {
 		return nil, err
 	}
-	t, added := &Timeline{TipsOnly: true, points: map[string]Point{}}, map[string][]Version{}
-	for _, c := range commits {
-		if !slices.Contains(tips, c.Name) {
-			continue
-		}
+	commits = slices.DeleteFunc(commits, func(c git.Commit) bool { return !slices.Contains(tips, c.Name) })
+	trees := make([][]git.Delta, len(commits))
+	for i, c := range commits {
 		entries, err := r.TreeFiles(ctx, c.Name)
 		if err != nil {
 			return nil, err
 		}
-		c.Parents = nil
-		p := t.addCommit(c)
 		for _, entry := range entries {
-			added[entry.Path] = append(added[entry.Path], Version{Blob: entry.Blob, At: p, Mode: entry.Mode})
+			trees[i] = append(trees[i], git.Delta{Path: entry.Path, After: entry.Blob, Mode: entry.Mode})
 		}
+		commits[i].Parents = nil
 	}
-	t.addVersions(added)
-	t.number()
+	t := &Timeline{TipsOnly: true, points: map[string]Point{}}
+	t.add(commits, trees)
 	return t, nil
 }
 
 // Holds reports whether the timeline has all of the named commits.
 func (t *Timeline) Holds(names ...string) bool {
-	return !slices.ContainsFunc(names, func(name string) bool {
-		_, ok := t.points[name]
-		return !ok
-	})
+	return !slices.ContainsFunc(names, func(name string) bool { return t.Find(name) == Nowhere })
 }
 
 func (t *Timeline) extend(ctx context.Context, r *git.Repo, tips []string) error {
@@ -93,18 +87,10 @@ func (t *Timeline) extend(ctx context.Context, r *git.Repo, tips []string) error
 	batches := slices.Collect(slices.Chunk(commits, batchSize))
 	changes, errs := make([][][]git.Delta, len(batches)), make([]error, len(batches))
 	parallel.Each(len(batches), func(i int) { changes[i], errs[i] = r.Changes(ctx, batches[i]) })
-
-	added := map[string][]Version{}
-	for i := 0; i < len(batches) && errs[i] == nil; i++ {
-		for j, c := range batches[i] {
-			p := t.addCommit(c)
-			for _, change := range changes[i][j] {
-				added[change.Path] = append(added[change.Path], Version{Blob: change.After, At: p, Mode: change.Mode})
-			}
-		}
+	if failed := slices.IndexFunc(errs, func(err error) bool { return err != nil }); failed >= 0 {
+		changes = changes[:failed] // the later commits may descend from those
 	}
-	t.addVersions(added)
-	t.number()
+	t.add(commits, slices.Concat(changes...))
 	return cmp.Or(errs...)
 }
 
@@ -123,22 +109,24 @@ func (t *Timeline) tips() []string {
 	return tips
 }
 
-func (t *Timeline) addCommit(c git.Commit) Point {
-	added := commit{name: c.Name, subject: c.Subject, authored: c.Authored, committed: c.Committed}
-	for _, name := range c.Parents {
-		if parent, ok := t.points[name]; ok {
-			added.parents = append(added.parents, parent)
+// add takes in the first of the commits, as many as have their changes given.
+func (t *Timeline) add(commits []git.Commit, changes [][]git.Delta) {
+	added := map[string][]Version{}
+	for i, c := range commits[:len(changes)] {
+		p, record := Point(len(t.commits)), commit{name: c.Name, subject: c.Subject, authored: c.Authored, committed: c.Committed}
+		for _, name := range c.Parents {
+			if parent := t.Find(name); parent != Nowhere {
+				record.parents = append(record.parents, parent)
+			}
+		}
+		t.commits, t.points[c.Name] = append(t.commits, record), p
+		for _, change := range changes[i] {
+			added[change.Path] = append(added[change.Path], Version{Blob: change.After, At: p, Mode: change.Mode})
 		}
 	}
-	p := Point(len(t.commits))
-	t.commits, t.points[c.Name] = append(t.commits, added), p
-	return p
-}
-
-func (t *Timeline) addVersions(added map[string][]Version) {
 	var fresh []File
 	for path, versions := range added {
-		if i := t.search(path); i < len(t.Files) && t.Files[i].Path == path {
+		if i, found := t.search(path); found {
 			t.Files[i].Versions = slices.Concat(t.Files[i].Versions, versions)
 		} else {
 			fresh = append(fresh, File{path, versions})
@@ -146,4 +134,5 @@ func (t *Timeline) addVersions(added map[string][]Version) {
 	}
 	t.Files = append(t.Files, fresh...)
 	slices.SortFunc(t.Files, func(a, b File) int { return strings.Compare(a.Path, b.Path) })
+	t.number()
 }

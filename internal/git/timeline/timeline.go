@@ -68,12 +68,12 @@ type Version struct {
 	Mode git.Mode
 }
 
-// Find returns the Point of a commit, given its full name.
-func (t *Timeline) Find(name string) (Point, bool) {
+// Find returns the Point of a commit, given its full name, or Nowhere.
+func (t *Timeline) Find(name string) Point {
 	if p, ok := t.points[name]; ok {
-		return p, true
+		return p
 	}
-	return Nowhere, false
+	return Nowhere
 }
 
 // Commit describes the commit at p. For its parents, see Parents.
@@ -97,16 +97,19 @@ func (t *Timeline) Parents(p Point) []Point { return t.commits[p].parents }
 // those of the branch that it merged.
 func (t *Timeline) IsMerge(p Point) bool { return len(t.commits[p].parents) > 1 }
 
-// Compare orders commits, ancestors first. Unlike the order of Points, it does
-// not depend on when each commit was first read.
+// Compare orders commits, ancestors first and Nowhere before all. Unlike the order of
+// Points, it does not depend on when each commit was first read.
 func (t *Timeline) Compare(p, q Point) int {
+	if p == Nowhere || q == Nowhere {
+		return cmp.Compare(p, q)
+	}
 	a, b := &t.commits[p], &t.commits[q]
 	return cmp.Or(cmp.Compare(a.depth, b.depth), a.committed.Compare(b.committed), strings.Compare(a.name, b.name))
 }
 
 // File returns the file at path. It has no versions if no commit holds it.
 func (t *Timeline) File(path string) File {
-	if i := t.search(path); i < len(t.Files) && t.Files[i].Path == path {
+	if i, found := t.search(path); found {
 		return t.Files[i]
 	}
 	return File{Path: path}
@@ -117,12 +120,13 @@ func (t *Timeline) Under(dir string) []File {
 	if dir == "." {
 		return t.Files
 	}
-	return t.Files[t.search(dir+"/"):t.search(dir+"0")] // '0' follows '/'
+	start, _ := t.search(dir + "/")
+	end, _ := t.search(dir + "0") // '0' follows '/'
+	return t.Files[start:end]
 }
 
-func (t *Timeline) search(path string) int {
-	i, _ := slices.BinarySearchFunc(t.Files, path, func(f File, path string) int { return strings.Compare(f.Path, path) })
-	return i
+func (t *Timeline) search(path string) (int, bool) {
+	return slices.BinarySearchFunc(t.Files, path, func(f File, path string) int { return strings.Compare(f.Path, path) })
 }
 
 // At returns the version of f that the commit at p holds. Its Blob is "" if there is none.
@@ -213,13 +217,11 @@ type Set []bool
 // Has reports whether p is in the set.
 func (s Set) Has(p Point) bool { return p != Nowhere && s[p] }
 
-// Ancestors returns the tips and all that they descend from.
-func (t *Timeline) Ancestors(tips ...Point) Set {
+// Ancestors returns the named commits, which the timeline must hold, and all that they descend from.
+func (t *Timeline) Ancestors(tips []string) Set {
 	set := make(Set, len(t.commits))
 	for _, tip := range tips {
-		if tip != Nowhere {
-			set[tip] = true
-		}
+		set[t.Find(tip)] = true
 	}
 	for p := range slices.Backward(set) {
 		for _, parent := range t.commits[p].parents {

@@ -78,7 +78,7 @@ func TestAgreesWithGit(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			p, _ := past.Find(name)
+			p := past.Find(name)
 			want, got := map[string]string{}, map[string]string{}
 			for _, entry := range entries {
 				want[entry.Path] = entry.Blob

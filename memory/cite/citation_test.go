@@ -76,6 +76,10 @@ func TestSymbols(t *testing.T) {
 		"Dropped `firstLongHelperName`, `secondLongHelperName` and `makePool`":      "",
 		"`makePool`, `firstLongHelperName` and `secondLongHelperName` do not exist": "",
 
+		// The reach of a word of removal ends within "threshold" and "older".
+		"A threshold is what the job scheduler passes to `makePool`": "makePool",
+		"`makePool` keeps each of the idle sockets when older":       "makePool",
+
 		"In `src/old.go`, `makePool` leaks":       "makePool",
 		"## Removed\n\nText.\n\nThen `makePool`.": "",
 	} {

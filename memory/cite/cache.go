@@ -1,0 +1,161 @@
+package cite
+
+import (
+	"cmp"
+	"runtime"
+	"slices"
+	"sync"
+
+	"memo/internal/cache"
+	"memo/internal/git"
+	"memo/internal/parallel"
+	"memo/memory"
+	"memo/memory/stamp"
+)
+
+// A growingCache is a saved map whose entries never go out of date.
+type growingCache[T any] struct {
+	store *memory.Store
+	name  string
+
+	sync.Mutex // for those who share it
+	of         map[string]T
+	saved      int // how many of the entries are on disk
+}
+
+func (c *growingCache[T]) file() cache.Keyed[map[string]T] {
+	return cache.Keyed[map[string]T]{Dir: cache.Of(c.store), Name: c.name}
+}
+
+func (c *growingCache[T]) load() map[string]T {
+	if c.of == nil {
+		if c.of, _ = c.file().Load(); c.of == nil {
+			c.of = map[string]T{}
+		}
+		c.saved = len(c.of)
+	}
+	return c.of
+}
+
+func (c *growingCache[T]) save() {
+	c.Lock()
+	defer c.Unlock()
+	if len(c.of) > c.saved {
+		c.file().Save(stamp.Empty, &c.of)
+		c.saved = len(c.of)
+	}
+}
+
+// A blobCache holds something derived from each of many blobs. A blob never changes, so each
+// is read once, whichever commit, branch or index it turns up in.
+type blobCache[T any] struct {
+	*survey
+	growingCache[T]
+	derive func(content []byte) T // called concurrently
+}
+
+func loadBlobCache[T any](s *survey, name string, derive func([]byte) T) *blobCache[T] {
+	c := &blobCache[T]{s, growingCache[T]{store: s.checker.store, name: name}, derive}
+	c.load()
+	return c
+}
+
+func (c *blobCache[T]) add(blob string, content []byte) {
+	value := c.derive(content)
+	c.Lock()
+	defer c.Unlock()
+	c.of[blob] = value
+}
+
+func (c *blobCache[T]) lacks(blob string) bool {
+	_, known := c.of[blob]
+	return !known && blob != ""
+}
+
+// readFromDisk reads the blobs that the cache lacks from the work tree, where the file is
+// still that blob. Hashing a file to make sure costs a fraction of having git unpack it.
+func (c *blobCache[T]) readFromDisk(files []git.Entry) {
+	const filesPerTask = 64
+	tasks := slices.Collect(slices.Chunk(filter(files, func(f git.Entry) bool { return c.lacks(f.Blob) }), filesPerTask))
+	parallel.Each(len(tasks), func(n int) {
+		var data []byte
+		for _, file := range tasks[n] {
+			if c.ctx.Err() != nil {
+				return
+			}
+			if data = c.repo.ReadFile(file.Path, data); git.IsBlob(data, file.Blob) {
+				c.add(file.Blob, data)
+			}
+		}
+	})
+}
+
+// One git process reads enough blobs to be worth starting, and few enough that a
+// run cut short keeps most of its work.
+const minBlobsPerProcess, maxBlobsPerProcess = 100, 1000
+
+// read asks git for the blobs that the cache lacks, and returns how many are missing from the clone.
+func (c *blobCache[T]) read(blobs []string) (missing int) {
+	var unknown []string
+	asked := map[string]bool{}
+	for _, blob := range blobs {
+		if c.lacks(blob) && !asked[blob] {
+			unknown, asked[blob] = append(unknown, blob), true
+		}
+	}
+	share := min(max(len(unknown)/runtime.GOMAXPROCS(0)+1, minBlobsPerProcess), maxBlobsPerProcess)
+	batches := slices.Collect(slices.Chunk(unknown, share))
+	errs := make([]error, len(batches))
+	parallel.Each(len(batches), func(n int) {
+		errs[n] = c.repo.Blobs(c.ctx, batches[n], func(i int, data []byte) { c.add(batches[n][i], data) })
+	})
+	c.fail(cmp.Or(errs...))
+	if missing = len(filter(unknown, c.lacks)); missing > 0 {
+		c.lacksBlobs()
+	}
+	return missing
+}
+
+// A watchedCache holds records that are good while HEAD and the files watched for them stay the same.
+type watchedCache[T any] struct {
+	dir     cache.Dir
+	base    stamp.Stamp                   // of HEAD, and of any other input that is no file
+	stampOf func(file string) stamp.Stamp // each file is stamped once, and before it is read
+	watched []string                      // sorted
+}
+
+type watchedRecord[T any] struct {
+	files []string
+	value T
+}
+
+func newWatchedCache[T any](c *Checker, inputs stamp.Stamp) *watchedCache[T] {
+	stampOf := memoize(func(file string) stamp.Stamp { return stamp.Of(c.store.Abs(file)) })
+	return &watchedCache[T]{dir: cache.Of(c.store), base: inputs.WithText(c.head()), stampOf: stampOf}
+}
+
+func (c *watchedCache[T]) watch(file string) {
+	if i, found := slices.BinarySearch(c.watched, file); !found {
+		c.stampOf(file)
+		c.watched = slices.Insert(c.watched, i, file)
+	}
+}
+
+func (c *watchedCache[T]) key(files []string) stamp.Stamp {
+	key := c.base
+	for _, file := range files {
+		key = key.With(c.stampOf(file))
+	}
+	return key
+}
+
+func (c *watchedCache[T]) load(name string) (value T, current bool) {
+	if record, key := (cache.Keyed[watchedRecord[T]]{Dir: c.dir, Name: name}).Load(); key.Same(c.key(record.files)) {
+		return record.value, true
+	}
+	return value, false
+}
+
+func (c *watchedCache[T]) save(name string, value T) {
+	cache.Keyed[watchedRecord[T]]{Dir: c.dir, Name: name}.Save(c.key(c.watched), &watchedRecord[T]{c.watched, value})
+}
