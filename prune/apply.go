@@ -1,6 +1,7 @@
 package prune
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"path"
@@ -50,7 +51,7 @@ func Apply(ctx context.Context, store *memory.Store, request Selection) (pruned 
 		if err := p.checkUnchanged(steps, request.Digests); err != nil {
 			return err
 		}
-		if err := checkMerges(steps, p.lesson); err != nil {
+		if err := cmp.Or(refusedMerges(steps, p.lesson, false)...); err != nil {
 			return memory.Refusal{Err: err}
 		}
 		if err := p.fix(steps); err != nil {
@@ -64,7 +65,7 @@ func Apply(ctx context.Context, store *memory.Store, request Selection) (pruned 
 		}
 		p.indexOrphans(steps)
 		pruned.Saves, pruned.Merged = p.saved(), p.mergedLessons()
-		return nil
+		return p.checkStillShared(steps)
 	})
 	return pruned, err
 }
@@ -192,7 +193,10 @@ func (p *applier) merge(from *memory.Entry, target string) error {
 	if err != nil {
 		return err
 	}
-	merged := Merged(memory.NewLesson(kept), memory.NewLesson(source), p.linksFrom(source, into.Path()))
+	merged, err := Merged(memory.NewLesson(kept), memory.NewLesson(source), p.linksFrom(source, into.Path()))
+	if err != nil {
+		return err
+	}
 	if err := memory.CheckContent(merged, kept.Text+source.Text); err != nil {
 		return err
 	}
@@ -271,6 +275,25 @@ func (p *applier) indexOrphans(steps []Step) {
 			p.Warnf("%s still links to the deleted %s", from, gone.File.Ref())
 		}
 	}
+}
+
+// checkStillShared refuses steps after which only a private file stands in for a shared lesson.
+func (p *applier) checkStillShared(steps []Step) error {
+	var replaced, successors []string
+	for _, step := range steps {
+		for _, file := range step.Files() {
+			if now := p.Successor(file); now != file && step.Action != Archive {
+				replaced, successors = append(replaced, file), append(successors, now)
+			}
+		}
+	}
+	private, err := p.Store.PrivateFiles(p.Ctx, slices.Concat(replaced, successors)...)
+	for i, file := range replaced {
+		if !private[file] && private[successors[i]] {
+			return memory.Refuse("%s is shared through git and %s is private, so the team would lose the lesson; keep the shared one", file, successors[i])
+		}
+	}
+	return err
 }
 
 func (p *applier) saved() Cost {

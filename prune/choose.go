@@ -51,6 +51,9 @@ func (p *Plan) Choose(choice Choice) *Plan {
 		}
 		steps = append(steps, step)
 	}
+	if choice.As == "" && len(choice.Reasons) > 0 { // a lesser reason may have called for a merge
+		withholdMerges(steps, p.read)
+	}
 	return p.with(steps)
 }
 

@@ -9,14 +9,18 @@ import (
 )
 
 // counterpart returns the other lesson of a file's first finding under a rule that the
-// filter accepts, or nil. Only lessons of one root are joined, so that a plan never
-// carries a lesson out of private memory or from one project to another.
+// filter accepts, or nil. Only lessons of one root are joined, and a shared one never with a
+// private one, so that a plan carries no text into git, out of it, or to another project.
 func (p *planner) counterpart(file string, rule Reason, accept func(this, other *memory.Entry) bool) *memory.Entry {
 	this := p.Catalog.At(file)
 	for _, finding := range p.found(file, rule) {
 		for _, related := range finding.Related {
 			other := p.Catalog.At(related.Path)
-			if other != nil && other.File.Folder.Root == this.File.Folder.Root && accept(this, other) && p.lesson(other.Path()) != nil {
+			if other == nil || other.File.Folder.Root != this.File.Folder.Root || p.lesson(other.Path()) == nil {
+				continue
+			}
+			// An exact copy has no text to carry, so a private one can give way.
+			if (p.Private[file] == p.Private[other.Path()] || p.Private[file] && rule == Duplicate && isCopy(p.lesson(file), p.lesson(other.Path()))) && accept(this, other) {
 				return other
 			}
 		}
@@ -24,8 +28,7 @@ func (p *planner) counterpart(file string, rule Reason, accept func(this, other 
 	return nil
 }
 
-// duplicated finds a copy of another lesson. Deleting it needs no judgement only
-// if it says nothing, even in its frontmatter, that the other does not.
+// duplicated finds a copy of another lesson. Deleting it needs no judgement only if it is exact.
 func (p *planner) duplicated(lesson *memory.Lesson) []signal {
 	other := p.counterpart(lesson.Path, Duplicate, func(_, _ *memory.Entry) bool { return true })
 	if other == nil {
@@ -33,11 +36,16 @@ func (p *planner) duplicated(lesson *memory.Lesson) []signal {
 	}
 	s := signal{reasons: []Reason{Duplicate}, weight: certain, action: Delete, safe: true, into: other.Path()}
 	s.evidence = []string{"the same text as " + other.File.Ref()}
-	if kept := p.lesson(other.Path()); compare.Substance(lesson) != compare.Substance(kept) || len(extraFields(lesson, kept)) > 0 {
+	if !isCopy(lesson, p.lesson(other.Path())) {
 		s.action, s.safe, s.weight = Merge, false, 0.95
 		s.evidence[0] = "nearly " + s.evidence[0]
 	}
 	return []signal{s}
+}
+
+// isCopy reports whether a lesson says nothing, even in its frontmatter, that another does not.
+func isCopy(lesson, other *memory.Lesson) bool {
+	return compare.Substance(lesson) == compare.Substance(other) && len(extraFields(lesson, other)) == 0
 }
 
 // similar finds a lesson much like another of the same agent, or like a shared one.

@@ -95,6 +95,13 @@ func gather(tx *txn.Tx, checker *cite.Checker) (Facts, error) {
 			facts.Indexes = append(facts.Indexes, Index{Agent: folder.Agent, Index: index.Parse(doc)})
 		}
 	}
+	var alike []string
+	for _, finding := range facts.Findings {
+		if reason := Reason(finding.Rule); reason == Duplicate || reason == Similar {
+			alike = append(alike, finding.Path, finding.Related[0].Path)
+		}
+	}
+	facts.Private, _ = tx.Store.PrivateFiles(tx.Ctx, alike...) // if git cannot tell, Apply refuses to join them
 	links := tx.Store.Links(tx.Listing.Active())
 	for _, entry := range facts.Catalog.Entries {
 		from := entry.Path()

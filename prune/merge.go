@@ -15,20 +15,18 @@ import (
 // text of. It applies to the paths and commands of both. What else from's frontmatter
 // says is kept as a block of text. A body that into already holds is not repeated.
 // The edits are made to from first, to respell its links for their new place.
-func Merged(into, from *memory.Lesson, edits []memory.Edit) *memory.Document {
+// It is an error if no one list of globs can name the paths of both.
+func Merged(into, from *memory.Lesson, edits []memory.Edit) (*memory.Document, error) {
 	doc := into.Document
-	for _, list := range [...]struct {
-		key          string
-		ours, theirs []string
-	}{{"paths", into.Paths, from.Paths}, {"commands", into.Commands, from.Commands}} {
-		added := slices.DeleteFunc(slices.Clone(list.theirs), func(item string) bool { return slices.Contains(list.ours, item) })
-		both := slices.Concat(list.ours, added)
-		if slices.ContainsFunc(both, pathglob.Excludes) { // the last glob decides, and into must lose no file
-			both = slices.Concat(list.theirs, list.ours)
-		}
-		if len(added) > 0 {
-			doc = doc.With(doc.Set(list.key, memory.QuoteList(both)))
-		}
+	paths, err := pathsOfBoth(into, from)
+	if err != nil {
+		return nil, err
+	}
+	if !slices.Equal(paths, into.Paths) {
+		doc = doc.With(doc.Set("paths", memory.QuoteList(paths)))
+	}
+	if commands := union(into.Commands, from.Commands); len(commands) > len(into.Commands) {
+		doc = doc.With(doc.Set("commands", memory.QuoteList(commands)))
 	}
 
 	var parts, keys []string
@@ -52,14 +50,46 @@ func Merged(into, from *memory.Lesson, edits []memory.Edit) *memory.Document {
 		parts = append(parts, "```yaml\n"+strings.Join(keys, "\n")+"\n```")
 	}
 	if len(parts) == 0 {
-		return doc
+		return doc, nil
 	}
 	addition := "\n" + cite.MergedHeading + index.Title(memory.Stem(from.Path)) + "\n\n" + strings.Join(parts, "\n\n") + "\n"
 	if !strings.HasSuffix(doc.Text, "\n") {
 		addition = "\n" + addition
 	}
 	end := len(doc.Text)
-	return doc.With(memory.Edit{Start: end, End: end, New: doc.Native(strings.ReplaceAll(addition, "\r\n", "\n"))})
+	return doc.With(memory.Edit{Start: end, End: end, New: doc.Native(strings.ReplaceAll(addition, "\r\n", "\n"))}), nil
+}
+
+func union(ours, theirs []string) []string {
+	return slices.Concat(ours, slices.DeleteFunc(slices.Clone(theirs), func(item string) bool { return slices.Contains(ours, item) }))
+}
+
+// pathsOfBoth returns globs that name the files of two lessons. The last glob to name a file
+// decides, so one list can follow the other only if it excludes nothing that the other names.
+func pathsOfBoth(a, b *memory.Lesson) ([]string, error) {
+	switch {
+	case slices.Equal(a.Paths, b.Paths) || !slices.ContainsFunc(slices.Concat(a.Paths, b.Paths), pathglob.Excludes):
+		return union(a.Paths, b.Paths), nil
+	case !mayExclude(b.Paths, a.Paths):
+		return slices.Concat(a.Paths, b.Paths), nil
+	case !mayExclude(a.Paths, b.Paths):
+		return slices.Concat(b.Paths, a.Paths), nil
+	}
+	return nil, memory.Refuse("the paths of %s and of %s may each exclude files of the other, so they are not merged; give both the same paths first", shortName(a.Path), shortName(b.Path))
+}
+
+// mayExclude reports whether a "!" glob of one list could name a file that another list names.
+func mayExclude(later, earlier []string) bool {
+	holds := func(dir, file string) bool { return dir == "." || strings.HasPrefix(file+"/", dir+"/") }
+	for _, exclusion := range later {
+		for _, glob := range earlier {
+			out, in := pathglob.Base(strings.TrimPrefix(exclusion, "!")), pathglob.Base(glob)
+			if pathglob.Excludes(exclusion) && !pathglob.Excludes(glob) && (holds(out, in) || holds(in, out)) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // extraFields returns what a lesson's frontmatter says and another's does not, apart

@@ -66,60 +66,107 @@ func (s Step) check() error {
 	return nil
 }
 
-// An oppositesError has the paths of a step's lesson, and of two that it would merge.
-type oppositesError struct{ step, this, that string }
-
-func (e *oppositesError) Error() string {
-	name := func(file string) string { return path.Base(path.Dir(file)) + "/" + memory.Stem(file) }
-	return fmt.Sprintf("%s contradicts %s, so they are not merged; correct or delete the one that is wrong", name(e.this), name(e.that))
+// A mergeCheck follows which lessons a series of steps puts together, also by way of a third
+// lesson or of a copy that is deleted.
+type mergeCheck struct {
+	read func(path string) *memory.Lesson
+	// unread says that nobody has looked at the steps. Then a sentence that two lessons have
+	// in slightly different words stops them too, since those may be the words that matter.
+	unread bool
+	edits  map[string]string // the new texts, by path
+	groups map[string]*group // by the path of each member
 }
 
-// checkMerges refuses steps, which are in [Order], if they would put two opposites in one
-// lesson. That can also happen by way of a third lesson, or of a copy that is deleted.
-func checkMerges(steps []Step, read func(path string) *memory.Lesson) error {
-	texts := map[string]compare.Text{}
-	members := map[string][]string{} // by lesson, those that have been merged into it
-	successors := map[string]string{}
-	text := func(file string) compare.Text {
-		if _, known := texts[file]; !known {
-			texts[file] = compare.Read(cmp.Or(read(file), memory.NewLesson(memory.NewDocument(file, ""))))
+// A group is the lessons whose texts and links end up in one file.
+type group struct {
+	paths []string
+	texts []mergedText // without those that are deleted
+}
+
+type mergedText struct {
+	*memory.Lesson
+	text    compare.Text
+	wording compare.Wording
+}
+
+// refusedMerges returns, by position, why each step that cannot be applied with the ones before it cannot.
+func refusedMerges(steps []Step, read func(path string) *memory.Lesson, unread bool) []error {
+	c := mergeCheck{read, unread, map[string]string{}, map[string]*group{}}
+	for _, step := range steps {
+		if step.Action == Delete {
+			c.groups[step.Path] = &group{paths: []string{step.Path}}
+		} else if step.Action == Edit && step.Text != "" {
+			c.edits[step.Path] = step.Text
 		}
-		return texts[file]
 	}
-	merge := func(step Step, from, into string) error {
-		for range len(successors) { // bounded, in case two lessons replace each other
-			into = cmp.Or(successors[into], into)
-		}
-		arriving := slices.Concat(members[from], []string{from})
-		for _, this := range arriving {
-			for _, that := range append(slices.Clip(members[into]), into) {
-				if compare.Judge(text(this), text(that)).Verdict == compare.Opposite {
-					return &oppositesError{step.Path, this, that}
+	refusals := make([]error, len(steps))
+	if !slices.ContainsFunc(steps, func(s Step) bool { return s.Action == Merge || s.Action == Promote }) {
+		return refusals
+	}
+	for _, actions := range [][]Action{{Delete}, {Merge, Promote}} {
+		for i, step := range steps {
+			for _, other := range step.Files()[1:] {
+				if slices.Contains(actions, step.Action) && refusals[i] == nil {
+					refusals[i] = c.join(c.groupOf(step.Path), c.groupOf(other))
 				}
 			}
 		}
-		members[into], successors[from] = append(members[into], arriving...), into
+	}
+	return refusals
+}
+
+func (c *mergeCheck) groupOf(file string) *group {
+	if c.groups[file] == nil {
+		c.groups[file] = &group{paths: []string{file}}
+		lesson := c.read(file)
+		if text, edited := c.edits[file]; edited || lesson == nil {
+			lesson = memory.NewLesson(memory.NewDocument(file, text))
+		}
+		c.groups[file].texts = []mergedText{{lesson, compare.Read(lesson), compare.WordingOf(lesson)}}
+	}
+	return c.groups[file]
+}
+
+// join makes one group of two, unless a lesson of one must be kept apart from one of the other.
+func (c *mergeCheck) join(from, into *group) error {
+	if from == into {
 		return nil
 	}
-	for _, step := range steps {
-		var err error
-		switch step.Action {
-		case Edit:
-			texts[step.Path] = compare.Read(memory.NewLesson(memory.NewDocument(step.Path, step.Text)))
-		case Delete:
-			successors[step.Path] = step.Into
-		case Merge:
-			err = merge(step, step.Path, step.Into)
-		case Promote:
-			for _, other := range step.With {
-				err = cmp.Or(err, merge(step, other, step.Path))
+	for _, this := range from.texts {
+		for _, that := range into.texts {
+			if compare.Judge(this.text, that.text).Verdict == compare.Opposite {
+				return fmt.Errorf("%s contradicts %s, so they are not merged; correct or delete the one that is wrong", shortName(this.Path), shortName(that.Path))
+			}
+			if ours, theirs, found := this.wording.Variant(that.wording); found && c.unread {
+				return fmt.Errorf("%s has %q where %s has %q; delete the one that is wrong, or if they agree, choose --as merge or --as promote",
+					shortName(this.Path), ours, shortName(that.Path), theirs)
+			}
+			if _, err := pathsOfBoth(that.Lesson, this.Lesson); err != nil {
+				return err
 			}
 		}
-		if err != nil {
-			return err
-		}
+	}
+	into.paths, into.texts = append(into.paths, from.paths...), append(into.texts, from.texts...)
+	for _, file := range from.paths {
+		c.groups[file] = into
 	}
 	return nil
+}
+
+// shortName returns a lesson's name with that of its folder.
+func shortName(file string) string { return path.Base(path.Dir(file)) + "/" + memory.Stem(file) }
+
+// withholdMerges turns each merge or promotion that would be refused, or that takes
+// judgement, into an edit, with the cause as its first evidence.
+func withholdMerges(steps []Step, read func(path string) *memory.Lesson) {
+	for i, err := range refusedMerges(steps, read, true) {
+		if err != nil {
+			steps[i] = steps[i].As(Edit)
+			if !slices.Contains(steps[i].Evidence, err.Error()) {
+				steps[i].Evidence = append([]string{err.Error()}, steps[i].Evidence...)
+			}
+		}
+	}
 }
 
 // Check reports why steps could not be applied together, if the plan can tell.
@@ -128,5 +175,5 @@ func (p *Plan) Check(steps []Step) error {
 	if err != nil {
 		return err
 	}
-	return checkMerges(steps, p.read)
+	return cmp.Or(refusedMerges(steps, p.read, false)...)
 }

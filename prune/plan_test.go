@@ -46,7 +46,7 @@ func TestMergeKeepsALongDescription(t *testing.T) {
 	description := strings.Repeat("Uploads stall behind the proxy. ", 12) + "Only on Mondays."
 	into := memory.NewLesson(memory.NewDocument("m/a.md", "Retry them.\n"))
 	from := memory.NewLesson(memory.NewDocument("m/b.md", "---\ndescription: "+description+"\n---\nWait.\n"))
-	if merged := prune.Merged(into, from, nil); !strings.Contains(merged.Text, description) {
-		t.Errorf("got %s", merged.Text)
+	if merged, err := prune.Merged(into, from, nil); err != nil || !strings.Contains(merged.Text, description) {
+		t.Errorf("got %v, %v", merged, err)
 	}
 }

@@ -2,7 +2,6 @@ package prune
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -26,6 +25,8 @@ type Facts struct {
 	Findings  []lint.Finding
 	Unchecked []lint.Unchecked
 	Citations map[string]cite.Evidence
+	// Private has the lessons that git does not share. It need only cover those that resemble another.
+	Private map[string]bool
 	// Backlinks lists the lessons that link to each.
 	Backlinks map[string][]string
 	// Dates says when each lesson was last written or verified.
@@ -191,9 +192,10 @@ func (p *planner) adjustForDependents(step *Step, entry *memory.Entry, signals [
 func Guards(header memory.Header) bool { return header.Enforces || header.Type == memory.Rejected }
 
 // resolveConflicts keeps a plan whole: nothing is merged into a lesson that the plan clears out,
-// a lesson that a promotion takes along is not also offered for keeping, and no two
-// opposites are merged into a third lesson that resembles both.
+// a lesson that a promotion takes along is not also offered for keeping, and no
+// lessons are merged that may disagree.
 func (p *planner) resolveConflicts(steps []Step) []Step {
+	withholdMerges(steps, p.lesson)
 	actions, taken := map[string]Action{}, map[string]bool{}
 	for _, step := range steps {
 		actions[step.Path] = step.Action
@@ -205,14 +207,6 @@ func (p *planner) resolveConflicts(steps []Step) []Step {
 		if step.Action == Merge && (actions[step.Into] == Delete || actions[step.Into] == Archive) {
 			steps[i].Action = Archive
 		}
-	}
-	for range steps {
-		ordered, _ := Order(steps) // Apply says what is wrong with steps that have no order
-		clash, found := errors.AsType[*oppositesError](checkMerges(ordered, p.lesson))
-		if !found {
-			break
-		}
-		steps[slices.IndexFunc(steps, func(s Step) bool { return s.Path == clash.step })].Action = Edit
 	}
 	return slices.DeleteFunc(steps, func(step Step) bool { return step.Action == Confirm && taken[step.Path] })
 }

@@ -103,11 +103,11 @@ func (s Step) Name() string { return cmp.Or(s.Ref, s.Path, "a step") }
 
 // Object returns the words that follow the action and the name, such as " into shared/retries".
 func (s Step) Object() string {
-	switch dir := path.Dir(s.Into); {
-	case s.Action == Merge && dir == path.Dir(s.Path):
+	switch {
+	case s.Action == Merge && path.Dir(s.Into) == path.Dir(s.Path):
 		return " into " + memory.Stem(s.Into)
 	case s.Action == Merge:
-		return " into " + path.Base(dir) + "/" + memory.Stem(s.Into)
+		return " into " + shortName(s.Into)
 	case s.Action == Promote:
 		return " to " + memory.Shared
 	}

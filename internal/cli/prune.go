@@ -54,7 +54,7 @@ A prune is one step in history: memo undo returns every byte.`,
 	flags.BoolVarP(&o.interactive, "interactive", "i", false, "review the plan with one key for each decision")
 	flags.BoolVar(&o.Fit, "fit", false, "plan just enough to get each index under its cap")
 	flags.StringSliceVar(&o.reasons, "reason", nil, "only steps with this `reason`: "+strings.Join(names(prune.Reasons()), ", "))
-	flags.StringVar((*string)(&o.As), "as", "", "give the chosen lessons this `action` instead: delete, archive, promote or confirm")
+	flags.StringVar((*string)(&o.As), "as", "", "give the chosen lessons this `action` instead: delete, archive, merge, promote or confirm")
 	flags.StringVar(&o.planFile, "plan", "", "with --apply, take the steps from this edited --json `file` (- for standard input)")
 	flags.BoolVar(&o.publish, "publish", false, "allow a merge from a private root into one that git tracks")
 	a.agentFlag(cmd, &o.Agent, "only this agent's lessons")
@@ -63,9 +63,9 @@ A prune is one step in history: memo undo returns every byte.`,
 	return cmd
 }
 
-// overrides lists the actions that need nothing but a lesson.
+// overrides lists the actions that need no more than the plan has.
 func overrides() []prune.Action {
-	return []prune.Action{prune.Delete, prune.Archive, prune.Promote, prune.Confirm}
+	return []prune.Action{prune.Delete, prune.Archive, prune.Merge, prune.Promote, prune.Confirm}
 }
 
 func names[T ~string](values []T) []string {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode"
 
 	"golang.org/x/text/unicode/norm"
 
@@ -13,7 +14,8 @@ import (
 
 // Canonical returns the body of a document in a form that is equal only for exact copies.
 // It leaves out what an editor or a checkout changes by itself: line endings, and in prose,
-// the wrapping, spacing and Unicode normal form. Code and indentation stay as they are.
+// the wrapping and Unicode normal form. Code and indentation stay as they are, and so does
+// the spacing within lines, unless there is no quotation mark or sign to make it count.
 func Canonical(doc *memory.Document) string {
 	outline := doc.Outline()
 	if outline.Err != nil { // there is no telling what is code
@@ -27,6 +29,9 @@ func Canonical(doc *memory.Document) string {
 		}
 	}
 	slices.SortFunc(verbatim, func(a, b memory.Span) int { return cmp.Compare(a.Start, b.Start) })
+	spacingCounts := strings.ContainsFunc(doc.Body(), func(r rune) bool {
+		return unicode.In(r, unicode.P, unicode.S) && !strings.ContainsRune(".,;:!?-*#`", r)
+	})
 	var text strings.Builder
 	at := len(doc.Text) - len(doc.Body())
 	for _, code := range append(verbatim, memory.Span{Start: len(doc.Text), End: len(doc.Text)}) {
@@ -35,9 +40,11 @@ func Canonical(doc *memory.Document) string {
 			if rest := strings.TrimLeft(line, " \t"); rest != line && strings.Trim(rest, "\r\n") != "" || rest == "" {
 				text.WriteString("\n" + line[:len(line)-len(rest)])
 			}
-			for word := range strings.FieldsSeq(line) {
-				text.WriteString(word)
-				text.WriteByte(' ')
+			if line = strings.TrimSpace(line); !spacingCounts {
+				line = strings.Join(strings.Fields(line), " ")
+			}
+			if line != "" {
+				text.WriteString(line + " ")
 			}
 		}
 		text.WriteString(strings.ReplaceAll(code.In(doc.Text), "\r\n", "\n"))

@@ -121,25 +121,37 @@ func (s *Statement) denies() bool {
 	return false
 }
 
+func sameTerm(a, b word) bool { return a.term() == b.term() }
+
+// trimCommon returns what is left of two wordings without the start and the end that they share.
+func trimCommon(a, b []word) ([]word, []word) {
+	before, after := commonEnds(a, b, sameTerm)
+	return a[before : len(a)-after], b[before : len(b)-after]
+}
+
+// commonEnds counts the items that two lists share at their start, and then at their end.
+func commonEnds[T any](a, b []T, equal func(T, T) bool) (before, after int) {
+	for before < min(len(a), len(b)) && equal(a[before], b[before]) {
+		before++
+	}
+	for before+after < min(len(a), len(b)) && equal(a[len(a)-1-after], b[len(b)-1-after]) {
+		after++
+	}
+	return before, after
+}
+
 // swapped reports whether b is a with two phrases exchanged around words that tell their
 // parts apart: "merge main into the branch" and "merge the branch into main".
 func swapped(a, b []word) bool {
-	same := func(x, y word) bool { return x.term() == y.term() }
-	if len(a) != len(b) {
+	if a, b = trimCommon(a, b); len(a) != len(b) {
 		return false
-	}
-	for len(a) > 0 && same(a[0], b[0]) {
-		a, b = a[1:], b[1:]
-	}
-	for len(a) > 0 && same(a[len(a)-1], b[len(a)-1]) {
-		a, b = a[:len(a)-1], b[:len(a)-1]
 	}
 	const longestPhrase = 8
 	for i, n := 1, len(a); i <= longestPhrase; i++ {
 		for j := 1; j <= longestPhrase && i+j < n; j++ {
 			first, between, second := a[:i], a[i:n-j], a[n-j:]
-			listed := same(between[0], symmetric) && same(between[len(between)-1], symmetric)
-			if !listed && slices.EqualFunc(slices.Concat(second, between, first), b, same) {
+			listed := sameTerm(between[0], symmetric) && sameTerm(between[len(between)-1], symmetric)
+			if !listed && slices.EqualFunc(slices.Concat(second, between, first), b, sameTerm) {
 				return true
 			}
 		}

@@ -135,23 +135,61 @@ func TestJudgeIsSymmetricAndNoLessonOpposesItself(t *testing.T) {
 	})
 }
 
+func TestWording(t *testing.T) {
+	const repeat, neither = "a repeat", "neither"
+	for _, c := range [][3]string{
+		{"Retries stampede the queue|Add jitter.", "A retry stampedes a queue|Watch it. **Add**\njitter!", repeat},
+		{"Pin it|```\r\na: 1\r\nb: 2\r\n```\r\n", "Pin it|```\na: 1\nb: 2\n```", repeat},
+		{"Retries stampede|Add jitter. That no longer holds.", "Retries stampede|Add jitter.", neither},
+		{"Retries stampede|" + stampede, "Retries stampede|" + unrelated, neither},
+		{"Leave tracing off for the nightly export job", "Leave tracing on for the nightly export job", "Leave tracing off for the nightly export / Leave tracing on for the nightly export"},
+		{"Sort with -r", "Sort with -R", "Sort with -r / Sort with -R"},
+		{"Stop when n <= 0", "Stop when n < 0", "when n <= 0 / when n < 0"},
+		{"Join it|Read `from users`.", "Join it|Read `from user`.", "Read `from users / Read `from user"},
+		{"Join it|Split on \"  \".", "Join it|Split on \" \".", `Split on "  " / Split on " "`},
+		{"Pin it|```\nfast\n```", "Pin it|```\nretries = 9, and more\n```", "fast / retries = 9, and more"},
+		{"Vider le cache", "Ne pas vider le cache", "Vider le cache / Ne pas vider le cache"},
+		{"캐시를 지운다", "캐시를 안 지운다", "캐시를 지운다 / 캐시를 안 지운다"},
+		{"Is it safe|Yes.", "Is it safe|No.", "Yes / No"},
+	} {
+		var sides [2]Wording
+		for i := range sides {
+			description, body, _ := strings.Cut(c[i], "|")
+			sides[i] = WordingOf(lesson(description, body))
+		}
+		got := neither
+		if ours, theirs, found := sides[0].Variant(sides[1]); found {
+			got = ours + " / " + theirs
+		} else if sides[0].Repeats(sides[1]) {
+			got = repeat
+		}
+		if got != c[2] || c[2] != repeat && sides[0].Repeats(sides[1]) {
+			t.Errorf("%.50q against %.50q: got %q, want %q", c[0], c[1], got, c[2])
+		}
+	}
+}
+
 func TestCanonical(t *testing.T) {
 	for pair, want := range map[[2]string]bool{
-		{"Wrap  the\nline.\n", "\nWrap the line."}:             true,
-		{"Caf\u00e9 `x`\n", "Cafe\u0301\n`x`"}:                 true,
-		{"```\na:\n  b\n```\n", "```\r\na:\r\n  b\r\n```\r\n"}: true,
-		{"```\na:\n  b\n```\n", "```\na:\nb\n```\n"}:           false,
-		{"```\n  a\n```\n", "```\na\n```\n"}:                   false,
-		{"```\nall:\n\tcc\n```", "```\nall:\n    cc\n```"}:     false,
-		{"```\na\nb\n```", "```\na b\n```"}:                    false,
-		{"```\na\n\nb\n```", "```\na\nb\n```"}:                 false,
-		{"```\na \n```", "```\na\n```"}:                        false,
-		{"Run:\n\n    a  b\n", "Run:\n\n    a b\n"}:            false,
-		{"Split on `a  b`.", "Split on `a b`."}:                false,
-		{"Split on ` a`.", "Split on `a`."}:                    false,
-		{"Split on ` a `.", "Split on `  a  `."}:               false,
-		{"- a\n  - b\n", "- a\n- b\n"}:                         false,
-		{"a:\n  b: 1\n  c: 2\n", "a:\n  b: 1\nc: 2\n"}:         false,
+		{"Wrap  the\nline.\n", "\nWrap the line."}:                    true,
+		{"Caf\u00e9 `x`\n", "Cafe\u0301\n`x`"}:                        true,
+		{"```\na:\n  b\n```\n", "```\r\na:\r\n  b\r\n```\r\n"}:        true,
+		{"```\na:\n  b\n```\n", "```\na:\nb\n```\n"}:                  false,
+		{"```\n  a\n```\n", "```\na\n```\n"}:                          false,
+		{"```\nall:\n\tcc\n```", "```\nall:\n    cc\n```"}:            false,
+		{"```\na\nb\n```", "```\na b\n```"}:                           false,
+		{"```\na\n\nb\n```", "```\na\nb\n```"}:                        false,
+		{"```\na \n```", "```\na\n```"}:                               false,
+		{"Run:\n\n    a  b\n", "Run:\n\n    a b\n"}:                   false,
+		{"Split on `a  b`.", "Split on `a b`."}:                       false,
+		{"Split on ` a`.", "Split on `a`."}:                           false,
+		{"Split on ` a `.", "Split on `  a  `."}:                      false,
+		{"Split on <code>a  b</code>.", "Split on <code>a b</code>."}: false,
+		{`Split on "a  b".`, `Split on "a b".`}:                       false,
+		{"Run s/a  b/c/ on it.", "Run s/a b/c/ on it."}:               false,
+		{"Split on \"a  b\" \nhere.", "Split on \"a  b\" here."}:      true,
+		{"- a\n  - b\n", "- a\n- b\n"}:                                false,
+		{"a:\n  b: 1\n  c: 2\n", "a:\n  b: 1\nc: 2\n"}:                false,
 	} {
 		if got := Canonical(memory.NewDocument("", pair[0])) == Canonical(memory.NewDocument("", pair[1])); got != want {
 			t.Errorf("%q: got %v", pair, got)

@@ -75,8 +75,15 @@ func (p *passage) disagrees(claim []Statement) bool {
 	return slices.ContainsFunc(claim, func(s Statement) bool {
 		other := p.nearest(termsOf(s))
 		d := differenceOf(&s, other)
-		return clash(&s, other, false) != 0 || d.shared >= 3*d.own[0] && (d.negates() || d.substitutes(name) || departs(s.figures, other.figures))
+		return differsInOneWord(s.words, other.words) || clash(&s, other, false) != 0 || d.shared >= 3*d.own[0] && (d.negates() || d.substitutes(name) || departs(s.figures, other.figures))
 	})
+}
+
+// differsInOneWord reports whether a is b with one word changed, or one term added. Whatever
+// that word is, it may be the point of a.
+func differsInOneWord(a, b []word) bool {
+	a, b = trimCommon(a, b)
+	return len(a) == 1 && (len(b) == 1 || len(b) == 0 && a[0]&filler == 0)
 }
 
 func (p *passage) nearest(terms set) (best *Statement) {

@@ -33,11 +33,11 @@ func newSession() *session {
 	for _, lesson := range [][2]string{
 		{"pr-status", "PR 12 waits.\x1b[2J\x1b]0;title\a\u202e\r\tfor review"},
 		{"old-loader", strings.Repeat("Filler.\n\n", 20) + "Loading goes through `src/load.go`, not `src/load.gox`.\n"},
-		{"retry-again", "Add jitter\nto retries."},
+		{"retry-again", "Spread them\nover time."},
 		{"数据库", strings.Repeat("迁移之前必须先备份数据库，", 30) + "\n\nRetries never need jitter."},
 		{"retry", "Retries need jitter."},
 	} {
-		description := "About " + lesson[0]
+		description := "About " + strings.TrimSuffix(lesson[0], "-again")
 		if lesson[0] == "pr-status" { // only a plain status note ranks above a dead path
 			description = "PR #12 is in progress, awaiting review"
 		}
@@ -137,7 +137,7 @@ func TestScreens(t *testing.T) {
 		"":          {"0 of 4 decided", "5/4 lines", "archive?", "it reports"},
 		"a":         {"1 of 4 decided", "✓ archive", "4/4 lines", "`src/load.go✗`, not `src/load.gox`"},
 		"a b":       {"0 of 4 decided", "5/4 lines"},
-		"s s":       {"merge into retry?", "Add jitter to retries.", "│ Retries need jitter."},
+		"s s":       {"merge into retry?", "Spread them over time.", "│ Retries need jitter."},
 		"d q":       {"Nothing has been written yet", "delete  builder/pr-status", "Saves 1 index line"},
 		"/ z z":     {"Nothing matches", "0 of 4"},
 		"down tab":  {"• src/load.go was deleted"},
