@@ -57,14 +57,15 @@ func Apply(ctx context.Context, store *memory.Store, request Selection) (pruned 
 		if err := p.fix(steps); err != nil {
 			return err
 		}
-		p.Unlist(p.removedLessons(steps)...)
+		leaving := filter(steps, func(s Step) bool { return s.Action.Removes() && s.Action != Promote }) // which may be shared already
+		p.Unlist(distinct(leaving, func(s Step) *memory.Entry { return p.Catalog().At(s.Path) })...)
 		for _, step := range steps {
 			if err := p.apply(step); err != nil {
 				return err
 			}
 		}
 		p.indexOrphans(steps)
-		pruned.Saves, pruned.Merged = p.saved(), p.mergedLessons()
+		pruned.Saves, pruned.Merged = p.saved(), append(pruned.Merged, distinct(p.grown, p.Successor)...)
 		return p.checkStillShared(steps)
 	})
 	return pruned, err
@@ -114,12 +115,7 @@ func (p *applier) checkUnchanged(steps []Step, digests map[string]string) error 
 
 // fix mends the files of the steps that ask for it, by lint's findings on them as they are now.
 func (p *applier) fix(steps []Step) error {
-	var paths []string
-	for _, step := range steps {
-		if step.Fixes() {
-			paths = append(paths, step.Path)
-		}
-	}
+	paths := distinct(filter(steps, Step.Fixes), func(step Step) string { return step.Path })
 	if len(paths) == 0 {
 		return nil
 	}
@@ -127,9 +123,7 @@ func (p *applier) fix(steps []Step) error {
 	if err != nil {
 		return err
 	}
-	p.ApplyFixes(slices.DeleteFunc(slices.Clone(report.Findings), func(f lint.Finding) bool {
-		return !Repairs(f) || !slices.Contains(paths, f.Path)
-	}))
+	p.ApplyFixes(filter(report.Findings, func(f lint.Finding) bool { return Repairs(f) && slices.Contains(paths, f.Path) }))
 	return nil
 }
 
@@ -243,16 +237,6 @@ func (p *applier) promote(entry *memory.Entry, others []string) error {
 	return p.Move(entry, shared, stem+ext)
 }
 
-// removedLessons returns the lessons that the steps take out of their indexes for certain.
-func (p *applier) removedLessons(steps []Step) (lessons []*memory.Entry) {
-	for _, step := range steps {
-		if step.Action.Removes() && step.Action != Promote { // which may be shared already
-			lessons = append(lessons, p.Catalog().At(step.Path))
-		}
-	}
-	return lessons
-}
-
 // indexOrphans gives an index line to each lesson that was reached only by a link in one
 // that has gone, and warns of links to deleted lessons.
 func (p *applier) indexOrphans(steps []Step) {
@@ -306,16 +290,6 @@ func (p *applier) saved() Cost {
 		}
 	}
 	return Saved(budgets)
-}
-
-func (p *applier) mergedLessons() []string {
-	lessons := []string{}
-	for _, origin := range p.grown {
-		if now := p.Successor(origin); !slices.Contains(lessons, now) {
-			lessons = append(lessons, now)
-		}
-	}
-	return lessons
 }
 
 // A ChangedError refuses a plan that was made from other texts than the lessons now have.

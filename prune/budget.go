@@ -1,6 +1,7 @@
 package prune
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"path"
@@ -63,21 +64,13 @@ func Saved(budgets []Budget) Cost {
 	return saved
 }
 
-// A costTable knows what each lesson costs its index, so that a total can follow every
-// key press without the index being parsed again.
-type costTable struct {
-	cap     index.Size
-	catalog *memory.Catalog
-	budgets []Budget
-	// costs has, by path, a lesson's entries, or an index's dangling ones.
-	costs map[string]Cost
-}
-
-func newCostTable(facts Facts) *costTable {
-	l := &costTable{cap: facts.Cap, catalog: facts.Catalog, costs: map[string]Cost{}}
+// measure notes what each index and each lesson in it costs, so that a total can follow
+// every key press without an index being parsed again.
+func (p *Plan) measure(facts Facts) {
+	p.costs = map[string]Cost{}
 	for _, listed := range facts.Indexes {
 		x, now := listed.Index, CostOf(listed.Index.Text)
-		l.budgets = append(l.budgets, Budget{x.Path, listed.Agent, now, now})
+		p.budgets = append(p.budgets, Budget{x.Path, listed.Agent, now, now})
 		dangling := map[int]bool{}
 		for _, finding := range facts.Findings {
 			if finding.Path == x.Path && Reason(finding.Rule) == DanglingEntry && finding.Fixable && finding.Suggestion == "" {
@@ -88,14 +81,13 @@ func newCostTable(facts Facts) *costTable {
 			owner := x.Lesson(entry, facts.Catalog)
 			if line, _ := x.Position(entry.Link.Start); dangling[line] {
 				owner = x.Path
-			} else if owner == "" || l.indexOf(owner) != x.Path {
+			} else if owner == "" || p.indexOf(owner) != x.Path {
 				continue
 			}
 			drop := x.Drop(entry)
-			l.costs[owner] = l.costs[owner].plus(costOfPart(x.Text[drop.Start:drop.End]), 1).plus(costOfPart(drop.New), -1)
+			p.costs[owner] = p.costs[owner].plus(costOfPart(x.Text[drop.Start:drop.End]), 1).plus(costOfPart(drop.New), -1)
 		}
 	}
-	return l
 }
 
 // costOfPart measures a stretch of an index, whose line endings all count.
@@ -105,8 +97,8 @@ func costOfPart(text string) Cost {
 }
 
 // indexOf returns the path of the index that lists a lesson. An index stands for itself.
-func (l *costTable) indexOf(file string) string {
-	if lesson := l.catalog.At(file); lesson != nil {
+func (p *Plan) indexOf(file string) string {
+	if lesson := p.catalog.At(file); lesson != nil {
 		return lesson.File.Folder.IndexPath()
 	}
 	return file
@@ -114,8 +106,7 @@ func (l *costTable) indexOf(file string) string {
 
 // Budgets estimates every index after the steps.
 func (p *Plan) Budgets(steps []Step) []Budget {
-	l := p.costTable
-	budgets := append([]Budget{}, l.budgets...)
+	budgets := append([]Budget{}, p.budgets...)
 	charge := func(indexPath string, cost Cost, times int) {
 		if i := slices.IndexFunc(budgets, func(b Budget) bool { return b.Path == indexPath }); i >= 0 {
 			budgets[i].After = budgets[i].After.plus(cost, times)
@@ -127,18 +118,18 @@ func (p *Plan) Budgets(steps []Step) []Budget {
 		switch {
 		case step.Action == Promote:
 			leaving = step.Files()
-			shared := l.sharedIndex(l.catalog.At(step.Path).File.Folder.Root)
+			shared := p.sharedIndex(p.catalog.At(step.Path).File.Folder.Root)
 			if !slices.ContainsFunc(budgets, func(b Budget) bool { return b.Path == shared }) {
 				budgets = append(budgets, Budget{Path: shared, Agent: memory.Shared})
 			}
-			charge(shared, l.costs[step.Path], 1)
+			charge(shared, p.costs[step.Path], 1)
 		case step.Action.Removes(), step.Action == Fix && memory.IsIndex(step.Path):
 			leaving = []string{step.Path}
 		}
 		for _, file := range leaving {
 			if !gone[file] {
 				gone[file] = true
-				charge(l.indexOf(file), l.costs[file], -1)
+				charge(p.indexOf(file), p.costs[file], -1)
 			}
 		}
 	}
@@ -146,17 +137,91 @@ func (p *Plan) Budgets(steps []Step) []Budget {
 }
 
 // IndexOf returns the path of the index that a step draws on.
-func (p *Plan) IndexOf(step Step) string { return p.costTable.indexOf(step.Path) }
+func (p *Plan) IndexOf(step Step) string { return p.indexOf(step.Path) }
 
 // sharedIndex returns the index that a lesson promoted within a root is listed in.
-func (l *costTable) sharedIndex(root *memory.Root) string {
+func (p *Plan) sharedIndex(root *memory.Root) string {
 	atTop := path.Join(root.Path, memory.IndexName)
 	inFolder := path.Join(root.Path, memory.Shared, memory.IndexName)
 	exists := func(file string) bool {
-		return slices.ContainsFunc(l.budgets, func(b Budget) bool { return b.Path == file })
+		return slices.ContainsFunc(p.budgets, func(b Budget) bool { return b.Path == file })
 	}
 	if !exists(inFolder) && (root.Flat || exists(atTop)) {
 		return atTop
 	}
 	return inFolder
+}
+
+// fit picks, for each index over its cap, the fewest steps in rank order that bring it
+// under, and then the coldest lessons if those are not enough. Making room is no
+// reason to destroy anything, so whatever needs judgement is archived.
+func (p *planner) fit(plan *Plan, ranked []Step) []Step {
+	var steps []Step
+	for _, budget := range plan.budgets {
+		size, taken := budget.Before, map[string]bool{}
+		over := func() bool { return size.Share(p.Cap) > 1 }
+		take := func(step Step) {
+			cost := plan.costs[step.Path]
+			if taken[step.Path] || plan.indexOf(step.Path) != budget.Path || cost.Units <= 0 || cost.Lines == 0 && size.Units <= p.Cap.Units {
+				return
+			}
+			// The other half of a pair stays, or both would go for being like each other.
+			taken[step.Path], taken[step.Into] = true, true
+			size, steps = size.plus(cost, -1), append(steps, step)
+		}
+		for _, step := range ranked {
+			switch {
+			case !over():
+			case step.Safe && (step.Action == Delete || memory.IsIndex(step.Path)):
+				take(step)
+			case step.Action.Removes() && step.Action != Promote:
+				take(step.As(Archive))
+			}
+		}
+		if !over() {
+			continue
+		}
+		candidates := len(steps)
+		for _, entry := range p.coldest(budget.Path, ranked) {
+			if !over() {
+				break
+			}
+			if step, ok := p.lessonStep(entry, true); ok {
+				step = step.As(Archive)
+				step.Reasons = append(step.Reasons, IndexSize)
+				step.Evidence = slices.Insert(step.Evidence, 0, fmt.Sprintf("the index of %s needs the room", budget.Agent))
+				take(step)
+			}
+		}
+		if over() { // its own notes fill it, so giving up sound lessons would not help
+			steps = steps[:candidates]
+		}
+	}
+	return steps
+}
+
+// coldest orders an index's lessons from the one least likely to be missed: the doubtful
+// before the sound, notes on the project before lasting advice, unlinked before linked,
+// and old before new.
+func (p *planner) coldest(indexPath string, ranked []Step) []*memory.Entry {
+	scores := map[string]float64{}
+	for _, step := range ranked {
+		if !step.Safe {
+			scores[step.Path] = step.Score
+		}
+	}
+	var entries []*memory.Entry
+	for i := range p.Catalog.Entries {
+		if entry := &p.Catalog.Entries[i]; entry.File.Folder.IndexPath() == indexPath && !Guards(entry.Header) {
+			entries = append(entries, entry)
+		}
+	}
+	slices.SortStableFunc(entries, func(a, b *memory.Entry) int {
+		return cmp.Or(
+			cmp.Compare(scores[b.Path()], scores[a.Path()]),
+			cmp.Compare(memory.Lifetimes(nil).Days(a.Type), memory.Lifetimes(nil).Days(b.Type)),
+			cmp.Compare(len(p.Backlinks[a.Path()]), len(p.Backlinks[b.Path()])),
+			p.Dates[a.Path()].Compare(p.Dates[b.Path()]))
+	})
+	return entries
 }

@@ -1,6 +1,8 @@
 package prune
 
 import (
+	"fmt"
+	"path"
 	"slices"
 	"strings"
 
@@ -105,4 +107,107 @@ func extraFields(lesson, other *memory.Lesson) []memory.Field {
 			slices.ContainsFunc(dates, func(d memory.Date) bool { return d.Field.Key == field.Key }) ||
 			strings.ReplaceAll(field.In(lesson.Text), "\r", "") == strings.ReplaceAll(theirs.In(other.Text), "\r", "")
 	})
+}
+
+// A mergeCheck follows which lessons a series of steps puts together, also by way of a third
+// lesson or of a copy that is deleted.
+type mergeCheck struct {
+	read func(path string) *memory.Lesson
+	// unread says that nobody has looked at the steps. Then a sentence that two lessons have
+	// in slightly different words stops them too, since those may be the words that matter.
+	unread bool
+	edits  map[string]string // the new texts, by path
+	groups map[string]*group // by the path of each member
+}
+
+// A group is the lessons whose texts and links end up in one file.
+type group struct {
+	paths []string
+	texts []mergedText // without those that are deleted
+}
+
+type mergedText struct {
+	*memory.Lesson
+	text    compare.Text
+	wording compare.Wording
+}
+
+// refusedMerges returns, by position, why each step that cannot be applied with the ones before it cannot.
+func refusedMerges(steps []Step, read func(path string) *memory.Lesson, unread bool) []error {
+	c := mergeCheck{read, unread, map[string]string{}, map[string]*group{}}
+	for _, step := range steps {
+		if step.Action == Delete {
+			c.groups[step.Path] = &group{paths: []string{step.Path}}
+		} else if step.Action == Edit && step.Text != "" {
+			c.edits[step.Path] = step.Text
+		}
+	}
+	refusals := make([]error, len(steps))
+	if !slices.ContainsFunc(steps, func(s Step) bool { return s.Action == Merge || s.Action == Promote }) {
+		return refusals
+	}
+	for _, actions := range [][]Action{{Delete}, {Merge, Promote}} {
+		for i, step := range steps {
+			for _, other := range step.Files()[1:] {
+				if slices.Contains(actions, step.Action) && refusals[i] == nil {
+					refusals[i] = c.join(c.groupOf(step.Path), c.groupOf(other))
+				}
+			}
+		}
+	}
+	return refusals
+}
+
+func (c *mergeCheck) groupOf(file string) *group {
+	if c.groups[file] == nil {
+		c.groups[file] = &group{paths: []string{file}}
+		lesson := c.read(file)
+		if text, edited := c.edits[file]; edited || lesson == nil {
+			lesson = memory.NewLesson(memory.NewDocument(file, text))
+		}
+		c.groups[file].texts = []mergedText{{lesson, compare.Read(lesson), compare.WordingOf(lesson)}}
+	}
+	return c.groups[file]
+}
+
+// join makes one group of two, unless a lesson of one must be kept apart from one of the other.
+func (c *mergeCheck) join(from, into *group) error {
+	if from == into {
+		return nil
+	}
+	for _, this := range from.texts {
+		for _, that := range into.texts {
+			if compare.Judge(this.text, that.text).Verdict == compare.Opposite {
+				return fmt.Errorf("%s contradicts %s, so they are not merged; correct or delete the one that is wrong", shortName(this.Path), shortName(that.Path))
+			}
+			if ours, theirs, found := this.wording.Variant(that.wording); found && c.unread {
+				return fmt.Errorf("%s has %q where %s has %q; delete the one that is wrong, or if they agree, choose --as merge or --as promote",
+					shortName(this.Path), ours, shortName(that.Path), theirs)
+			}
+			if _, err := pathsOfBoth(that.Lesson, this.Lesson); err != nil {
+				return err
+			}
+		}
+	}
+	into.paths, into.texts = append(into.paths, from.paths...), append(into.texts, from.texts...)
+	for _, file := range from.paths {
+		c.groups[file] = into
+	}
+	return nil
+}
+
+// shortName returns a lesson's name with that of its folder.
+func shortName(file string) string { return path.Base(path.Dir(file)) + "/" + memory.Stem(file) }
+
+// withholdMerges turns each merge or promotion that would be refused, or that takes
+// judgement, into an edit, with the cause as its first evidence.
+func withholdMerges(steps []Step, read func(path string) *memory.Lesson) {
+	for i, err := range refusedMerges(steps, read, true) {
+		if err != nil {
+			steps[i] = steps[i].As(Edit)
+			if !slices.Contains(steps[i].Evidence, err.Error()) {
+				steps[i].Evidence = append([]string{err.Error()}, steps[i].Evidence...)
+			}
+		}
+	}
 }

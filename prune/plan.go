@@ -14,6 +14,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"memo/index"
@@ -34,15 +35,18 @@ type Plan struct {
 	// Digests holds the [Digest] of each lesson that a step names, by path.
 	Digests map[string]string `json:"digests"`
 
-	costTable *costTable
-	read      func(path string) *memory.Lesson
+	cap     index.Size
+	catalog *memory.Catalog
+	budgets []Budget        // the indexes as they are
+	costs   map[string]Cost // by path: a lesson's entries, or an index's dangling ones
+	read    func(path string) *memory.Lesson
 }
 
 // Cap returns the most of an index that a host loads.
-func (p *Plan) Cap() index.Size { return p.costTable.cap }
+func (p *Plan) Cap() index.Size { return p.cap }
 
 // Ref returns "agent/name" for the lesson at a path.
-func (p *Plan) Ref(file string) string { return refOf(p.costTable.catalog, file) }
+func (p *Plan) Ref(file string) string { return refOf(p.catalog, file) }
 
 func refOf(catalog *memory.Catalog, file string) string {
 	if entry := catalog.At(file); entry != nil {
@@ -55,12 +59,12 @@ func refOf(catalog *memory.Catalog, file string) string {
 // of its root, its own agent's first.
 func (p *Plan) Partners(step Step) []*memory.Entry {
 	var own, others []*memory.Entry
-	this := p.costTable.catalog.At(step.Path)
+	this := p.catalog.At(step.Path)
 	if this == nil { // an index
 		return nil
 	}
-	for i := range p.costTable.catalog.Entries {
-		switch entry := &p.costTable.catalog.Entries[i]; {
+	for i := range p.catalog.Entries {
+		switch entry := &p.catalog.Entries[i]; {
 		case entry == this || entry.Err != nil || entry.File.Folder.Root != this.File.Folder.Root:
 		case entry.Agent() == this.Agent():
 			own = append(own, entry)
@@ -117,4 +121,72 @@ func explainJSON(text []byte, err error) error {
 		return errors.New("it ends before its last bracket is closed")
 	}
 	return errors.New(strings.TrimPrefix(err.Error(), "json: "))
+}
+
+// Safe returns the part of the plan that needs no judgement: exact duplicates within a
+// folder, dangling entries and renamed paths.
+func (p *Plan) Safe() *Plan {
+	var steps []Step
+	for _, step := range p.Steps {
+		if step.Safe {
+			steps = append(steps, step)
+		} else if step.Repairable() {
+			steps = append(steps, step.As(Fix))
+		}
+	}
+	return p.with(steps)
+}
+
+// A Choice narrows a plan. A step must meet each of the tests that are set.
+type Choice struct {
+	Paths   []string
+	Reasons []Reason
+	Agent   string
+	// As replaces the proposed action of every chosen lesson.
+	As Action
+}
+
+// Choose returns the chosen part of the plan.
+func (p *Plan) Choose(choice Choice) *Plan {
+	var steps []Step
+	for _, step := range p.Steps {
+		wanted := filter(step.Reasons, func(r Reason) bool { return slices.Contains(choice.Reasons, r) })
+		step.Reviewed = slices.Contains(choice.Paths, step.Path)
+		switch {
+		case len(choice.Paths) > 0 && !step.Reviewed,
+			len(choice.Reasons) > 0 && len(wanted) == 0,
+			choice.Agent != "" && step.Agent() != choice.Agent:
+			continue
+		case choice.As != "" && !memory.IsIndex(step.Path):
+			step = step.As(choice.As)
+		case len(wanted) > 0 && !slices.Contains(wanted, step.Reasons[0]):
+			if wanted[0].mildest() == Confirm {
+				continue // a stamp of approval would hide the weightier reason
+			}
+			// Asking for renamed paths must not delete the status note that has one.
+			step = step.As(wanted[0].mildest())
+		}
+		steps = append(steps, step)
+	}
+	if choice.As == "" && len(choice.Reasons) > 0 { // a lesser reason may have called for a merge
+		withholdMerges(steps, p.read)
+	}
+	return p.with(steps)
+}
+
+// mildest returns the action that a reason calls for when another one outweighs it.
+func (r Reason) mildest() Action {
+	switch r {
+	case RenamedPath, DanglingEntry:
+		return Fix
+	case StatusNote, IndexSize:
+		return Archive
+	case Duplicate, Similar:
+		return Merge
+	case LearnedTwice:
+		return Promote
+	case Stale, CodeDeleted:
+		return Confirm
+	}
+	return Edit
 }

@@ -1,10 +1,12 @@
 package prune
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 
+	"memo/internal/compare"
 	"memo/internal/plain"
 	"memo/lint"
 	"memo/lint/rules"
@@ -64,11 +66,11 @@ func (p *planner) statusNote(lesson *memory.Lesson) []signal {
 
 // renamed finds the citations that lint can point at a file's new path.
 func (p *planner) renamed(file string) []signal {
-	moved := slices.DeleteFunc(p.found(file, DeadPath), func(f lint.Finding) bool { return !f.Fixable })
+	moved := filter(p.found(file, DeadPath), Repairs)
 	if len(moved) == 0 {
 		return nil
 	}
-	return []signal{{reasons: []Reason{RenamedPath}, weight: 0.3, action: Fix, safe: true, evidence: byCommit(moved), moved: targets(moved)}}
+	return []signal{{reasons: []Reason{RenamedPath}, weight: 0.3, action: Fix, safe: true, evidence: byCommit(moved), moved: distinct(moved, targetOf)}}
 }
 
 // deadCitations weighs the citations that are gone for good by their share of all. A lesson
@@ -79,13 +81,8 @@ func (p *planner) deadCitations(file string) []signal {
 	if len(gone) == 0 {
 		return nil
 	}
-	s := signal{action: Edit, dead: targets(gone)}
-	for _, finding := range gone {
-		if reason := Reason(finding.Rule); !slices.Contains(s.reasons, reason) {
-			s.reasons = append(s.reasons, reason)
-		}
-	}
-	dead := len(distinct(gone))
+	s := signal{reasons: distinct(gone, reasonOf), action: Edit, dead: distinct(gone, targetOf)}
+	dead := len(distinct(gone, func(f lint.Finding) string { return f.Message })) // however each was spelled
 	cited := max(p.Citations[file].Cited, dead)
 	share := float64(dead) / float64(cited)
 	s.weight = 0.35 + 0.35*share + 0.04*float64(min(dead, 5))
@@ -97,49 +94,44 @@ func (p *planner) deadCitations(file string) []signal {
 	return []signal{s}
 }
 
-// distinct keeps one finding for each thing that is gone, however it was spelled.
-func distinct(findings []lint.Finding) []lint.Finding {
-	seen := map[string]bool{}
-	return slices.DeleteFunc(slices.Clone(findings), func(f lint.Finding) bool {
-		repeat := seen[f.Message]
-		seen[f.Message] = true
-		return repeat
-	})
-}
+func reasonOf(f lint.Finding) Reason { return Reason(f.Rule) }
+func targetOf(f lint.Finding) string { return f.Target }
 
-func targets(findings []lint.Finding) []string {
-	var targets []string
-	for _, finding := range findings {
-		if !slices.Contains(targets, finding.Target) {
-			targets = append(targets, finding.Target)
+// distinct returns one value of each item, in order and without repeats.
+func distinct[T any, V comparable](items []T, valueOf func(T) V) (values []V) {
+	seen := map[V]bool{}
+	for _, item := range items {
+		if value := valueOf(item); !seen[value] {
+			values, seen[value] = append(values, value), true
 		}
 	}
-	return targets
+	return values
 }
+
+// filter returns the items that pass a test, in a new slice.
+func filter[T any](items []T, keep func(T) bool) []T {
+	return slices.DeleteFunc(slices.Clone(items), func(item T) bool { return !keep(item) })
+}
+
+// mostNamed keeps a line of evidence short.
+const mostNamed = 3
 
 // byCommit gives one line for each commit behind the findings, since one change
 // often takes a dozen names with it.
-func byCommit(findings []lint.Finding) []string {
-	var lines []string
-	for rest := distinct(findings); len(rest) > 0; {
-		first, same := rest[0], []lint.Finding(nil)
-		rest = slices.DeleteFunc(rest[1:], func(f lint.Finding) bool {
-			if f.Commit == first.Commit && f.Commit != "" {
-				same = append(same, f)
-				return true
-			}
-			return false
+func byCommit(findings []lint.Finding) (lines []string) {
+	cause := func(f lint.Finding) string { return cmp.Or(f.Commit, f.Message) }
+	for _, commit := range distinct(findings, cause) {
+		same, seen := filter(findings, func(f lint.Finding) bool { return cause(f) == commit }), map[string]bool{}
+		same = slices.DeleteFunc(same, func(f lint.Finding) (repeat bool) {
+			repeat, seen[f.Message] = seen[f.Message], true
+			return repeat
 		})
-		if len(same) > 0 {
-			first.Message += "; likewise " + someOf(targets(same))
+		if lines = append(lines, same[0].Message); len(same) > 1 {
+			lines[len(lines)-1] += "; likewise " + plain.List(distinct(same[1:], targetOf), mostNamed)
 		}
-		lines = append(lines, first.Message)
 	}
 	return lines
 }
-
-// someOf keeps a line of evidence short.
-func someOf(names []string) string { return plain.List(names, 3) }
 
 // codeDeleted finds cited files that have lost much of their text since the lesson
 // was written. In real stores three in ten such lessons were out of date.
@@ -159,11 +151,11 @@ func (p *planner) ageAndLinks(step Step) string {
 	file := step.Path
 	var links []string
 	for _, from := range p.Backlinks[file] {
-		links = append(links, strings.TrimPrefix(p.ref(from), p.Catalog.At(file).Agent()+"/"))
+		links = append(links, strings.TrimPrefix(refOf(p.Catalog, from), p.Catalog.At(file).Agent()+"/"))
 	}
 	linked := "no lesson links to it"
 	if len(links) > 0 {
-		linked = "linked from " + someOf(links)
+		linked = "linked from " + plain.List(links, mostNamed)
 	}
 	date := p.Dates[file]
 	switch age := memory.Age(date, p.Now); {
@@ -176,4 +168,89 @@ func (p *planner) ageAndLinks(step Step) string {
 	default:
 		return fmt.Sprintf("%d days old; %s", age, linked)
 	}
+}
+
+// counterpart returns the other lesson of a file's first finding under a rule that the
+// filter accepts, or nil. Only lessons of one root are joined, and a shared one never with a
+// private one, so that a plan carries no text into git, out of it, or to another project.
+func (p *planner) counterpart(file string, rule Reason, accept func(this, other *memory.Entry) bool) *memory.Entry {
+	this := p.Catalog.At(file)
+	for _, finding := range p.found(file, rule) {
+		for _, related := range finding.Related {
+			other := p.Catalog.At(related.Path)
+			if other == nil || other.File.Folder.Root != this.File.Folder.Root || p.lesson(other.Path()) == nil {
+				continue
+			}
+			// An exact copy has no text to carry, so a private one can give way.
+			if (p.Private[file] == p.Private[other.Path()] || p.Private[file] && rule == Duplicate && isCopy(p.lesson(file), p.lesson(other.Path()))) && accept(this, other) {
+				return other
+			}
+		}
+	}
+	return nil
+}
+
+// duplicated finds a copy of another lesson. Deleting it needs no judgement only if it is exact.
+func (p *planner) duplicated(lesson *memory.Lesson) []signal {
+	other := p.counterpart(lesson.Path, Duplicate, func(_, _ *memory.Entry) bool { return true })
+	if other == nil {
+		return nil
+	}
+	s := signal{reasons: []Reason{Duplicate}, weight: certain, action: Delete, safe: true, into: other.Path()}
+	s.evidence = []string{"the same text as " + other.File.Ref()}
+	if !isCopy(lesson, p.lesson(other.Path())) {
+		s.action, s.safe, s.weight = Merge, false, 0.95
+		s.evidence[0] = "nearly " + s.evidence[0]
+	}
+	return []signal{s}
+}
+
+// isCopy reports whether a lesson says nothing, even in its frontmatter, that another does not.
+func isCopy(lesson, other *memory.Lesson) bool {
+	return compare.Substance(lesson) == compare.Substance(other) && len(extraFields(lesson, other)) == 0
+}
+
+// similar finds a lesson much like another of the same agent, or like a shared one.
+func (p *planner) similar(file string) []signal {
+	other := p.counterpart(file, Similar, func(this, other *memory.Entry) bool {
+		return other.Agent() == this.Agent() || other.Agent() == memory.Shared
+	})
+	if other == nil {
+		return nil
+	}
+	return []signal{{reasons: []Reason{Similar}, weight: 0.5, action: Merge, into: other.Path(), evidence: []string{"says much the same as " + other.File.Ref()}}}
+}
+
+func (p *planner) learnedTwice(file string) []signal {
+	others := distinct(p.promoted[file], func(other string) string { return refOf(p.Catalog, other) })
+	if len(others) == 0 {
+		return nil
+	}
+	return []signal{{reasons: []Reason{LearnedTwice}, weight: 0.5, action: Promote, evidence: []string{"also learned as " + strings.Join(others, ", ")}}}
+}
+
+// pairAgents groups the like lessons of different agents in promoted, each group
+// under its first lesson.
+func (p *planner) pairAgents() {
+	grouped := map[string]bool{}
+	for _, finding := range p.Findings {
+		if Reason(finding.Rule) != Similar || p.Catalog.At(finding.Path) == nil {
+			continue
+		}
+		later := p.Catalog.At(finding.Path)
+		first := p.counterpart(finding.Path, Similar, func(this, other *memory.Entry) bool {
+			return other.Agent() != this.Agent() && other.Agent() != memory.Shared
+		})
+		switch {
+		case first == nil || later.Agent() == memory.Shared:
+		case grouped[later.Path()] || grouped[first.Path()] || len(p.promoted[later.Path()]) > 0:
+		case p.worthSharing(first) && p.worthSharing(later) && !Guards(later.Header):
+			grouped[later.Path()] = true
+			p.promoted[first.Path()] = append(p.promoted[first.Path()], later.Path())
+		}
+	}
+}
+
+func (p *planner) worthSharing(entry *memory.Entry) bool {
+	return !entry.Pinned && !slices.ContainsFunc([]Reason{StatusNote, Duplicate}, func(rule Reason) bool { return len(p.found(entry.Path(), rule)) > 0 })
 }

@@ -2,6 +2,7 @@ package prune
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"path"
 	"slices"
@@ -154,9 +155,73 @@ func (s Step) Files() []string {
 func Tally(steps []Step) string {
 	var counts []string
 	for _, action := range Actions() {
-		if n := len(slices.DeleteFunc(slices.Clone(steps), func(s Step) bool { return s.Action != action })); n > 0 {
+		if n := len(filter(steps, func(s Step) bool { return s.Action == action })); n > 0 {
 			counts = append(counts, fmt.Sprintf("%s %d", action, n))
 		}
 	}
 	return strings.Join(counts, ", ")
+}
+
+// Order checks that steps can all be applied, and returns them in an order that works:
+// changes in place, then merges from the far end of each chain, then moves and
+// deletions. Steps that do nothing, or [Step.Waits], are left out.
+func Order(steps []Step) ([]Step, error) {
+	steps = slices.DeleteFunc(slices.Clone(steps), func(s Step) bool { return s.Action == Skip || s.Waits() })
+	byPath := map[string]Step{}
+	for _, step := range steps {
+		if err := step.check(); err != nil {
+			return nil, fmt.Errorf("%s %w", step.Name(), err)
+		}
+		if _, twice := byPath[step.Path]; twice {
+			return nil, fmt.Errorf("%s has two steps; keep one", step.Name())
+		}
+		byPath[step.Path] = step
+	}
+	depth := map[string]int{}
+	for i, step := range steps {
+		if step.Action == Promote {
+			// A lesson with a fate of its own is not also swept along.
+			steps[i].With = slices.DeleteFunc(slices.Clone(step.With), func(other string) bool {
+				return byPath[other].Action.Removes() || byPath[other].Action == Confirm
+			})
+		}
+		for at := step; at.Action == Merge; at = byPath[at.Into] {
+			if depth[step.Path]++; depth[step.Path] > len(steps) {
+				return nil, fmt.Errorf("%s is merged in a circle; keep one of those lessons", step.Name())
+			}
+			if into := byPath[at.Into]; into.Action == Delete && into.Into == "" {
+				return nil, fmt.Errorf("%s is merged into %s, which is deleted; change one of the two", at.Name(), into.Name())
+			}
+		}
+	}
+	phases := []Action{Fix, Edit, Confirm, Delete, Merge, Promote, Archive}
+	slices.SortStableFunc(steps, func(a, b Step) int {
+		return cmp.Or(cmp.Compare(slices.Index(phases, a.Action), slices.Index(phases, b.Action)), cmp.Compare(depth[b.Path], depth[a.Path]))
+	})
+	return steps, nil
+}
+
+func (s Step) check() error {
+	switch {
+	case s.Path == "":
+		return errors.New(`has no "path"`)
+	case !slices.Contains(Actions(), s.Action):
+		return fmt.Errorf("has the action %q; choose from %v", s.Action, Actions())
+	case memory.IsIndex(s.Path) && s.Action != Fix:
+		return fmt.Errorf("is an index, which can only be fixed, not given %q", s.Action)
+	case s.Action == Merge && s.Into == "":
+		return errors.New(`has no lesson to be merged into; set "into" in a --json plan, or use --interactive`)
+	case slices.Contains(s.Files()[1:], s.Path):
+		return errors.New("cannot be merged with itself")
+	}
+	return nil
+}
+
+// Check reports why steps could not be applied together, if the plan can tell.
+func (p *Plan) Check(steps []Step) error {
+	steps, err := Order(steps)
+	if err != nil {
+		return err
+	}
+	return cmp.Or(refusedMerges(steps, p.read, false)...)
 }
