@@ -145,7 +145,7 @@ func (s sentence) excerpt(other sentence) string {
 	const context = 3
 	before, after := commonEnds(s.tokens, other.tokens, sameKey)
 	shown := s.tokens[max(0, before-context) : len(s.tokens)-max(0, after-context)]
-	return plain.Cut(s.text[shown[0].Start:shown[len(shown)-1].End], 120)
+	return plain.Cut(strings.ReplaceAll(s.text[shown[0].Start:shown[len(shown)-1].End], "\n", " "), 120)
 }
 
 // Canonical returns the body of a document in a form that is equal only for exact copies.
