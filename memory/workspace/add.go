@@ -3,6 +3,7 @@ package workspace
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -221,7 +222,16 @@ func checkNovelty(tx *txn.Tx, folder *memory.Folder, lesson *memory.Lesson, retr
 	}
 	switch quote = plain.Cut(plain.Line(quote), 120); {
 	case judgement.Verdict == compare.Same:
-		return judgement.Verdict, memory.Refuse("%s already says this: %q; update it with memo edit %[1]s, or pass --force if it is another lesson", ref, quote)
+		ours, theirs := compare.WordingOf(lesson), compare.WordingOf(nearest)
+		if ours.Repeats(theirs) {
+			return judgement.Verdict, memory.Refuse("%s already says this: %q; update it with memo edit %[1]s, or pass --force if it is another lesson", ref, quote)
+		}
+		difference := ""
+		if here, there, found := ours.Variant(theirs); found {
+			difference = fmt.Sprintf(", but has %q where this has %q", there, here)
+		}
+		return judgement.Verdict, memory.Refuse("%s is much like this: %q%s; if they agree, update it with memo edit %[1]s; to correct it, %[4]s --replace %[5]s; or pass --force if both hold",
+			ref, quote, difference, retry, shell.Quote(ref))
 	case nearest.Type == memory.Rejected:
 		return judgement.Verdict, memory.Refuse("this contradicts %s: %q; lift the rejection with memo reopen %[1]s, or pass --force if both hold", ref, quote)
 	}
