@@ -108,11 +108,10 @@ func (h *History) setAside(found *damage) error {
 // none has been seen. A snapshot takes for granted that the blobs of unchanged
 // files are there, and would otherwise let the only copy be deleted.
 func (h *History) verify() error {
-	present := map[stamp.Stamp]bool{}
-	for _, p := range h.packs {
-		present[p.stamp] = true
+	isGone := func(seen stamp.Stamp) bool {
+		return !slices.ContainsFunc(h.packs, func(p *pack) bool { return p.stamp == seen })
 	}
-	if len(h.known.packs) > 0 && !slices.ContainsFunc(h.known.packs, func(seen stamp.Stamp) bool { return !present[seen] }) {
+	if len(h.known.packs) > 0 && !slices.ContainsFunc(h.known.packs, isGone) {
 		return nil
 	}
 	for _, p := range h.packs {
@@ -123,7 +122,7 @@ func (h *History) verify() error {
 			return err
 		}
 	}
-	for _, err := range h.ancestry(h.headRef()) {
+	for _, err := range h.Entries() {
 		if err != nil {
 			return err
 		}

@@ -2,11 +2,15 @@ package history
 
 import (
 	"cmp"
+	"encoding/json"
+	"fmt"
 	"iter"
 	"strings"
 	"time"
+	"unicode"
 
 	"github.com/go-git/go-git/v5/plumbing"
+	"github.com/go-git/go-git/v5/plumbing/object"
 )
 
 // Kind says what an entry records.
@@ -43,7 +47,7 @@ type Entry struct {
 	// Its version is the content that the link led to.
 	Links map[string]string `json:"links,omitempty"`
 
-	tree, parent plumbing.Hash
+	commit, tree, parent plumbing.Hash // of the commit that stores it
 }
 
 // HasID reports whether typed is the entry's ID, or enough of its start.
@@ -77,20 +81,26 @@ func (c Change) last() string { return cmp.Or(c.After, c.Before) }
 // Entries yields this work tree's entries, newest first. An error ends it.
 func (h *History) Entries() iter.Seq2[Entry, error] { return h.entries(h.headRef()) }
 
+// entries yields the entry that a ref names and all before it.
 func (h *History) entries(ref string) iter.Seq2[Entry, error] {
 	return func(yield func(Entry, error) bool) {
-		for c, err := range h.ancestry(ref) {
-			c.entry.tree, c.entry.parent = c.tree, c.parent
-			if !yield(c.entry, err) {
+		next, err := h.resolve(ref)
+		for err == nil && !next.IsZero() {
+			var entry Entry
+			if entry, err = h.readEntry(next); err == nil && !yield(entry, nil) {
 				return
 			}
+			next = entry.parent
+		}
+		if err != nil {
+			yield(Entry{}, err)
 		}
 	}
 }
 
 // Changes lists the files that an entry changed.
 func (h *History) Changes(entry Entry) ([]Change, error) {
-	parent, err := h.readCommit(entry.parent)
+	parent, err := h.readEntry(entry.parent)
 	if err != nil {
 		return nil, err
 	}
@@ -100,8 +110,38 @@ func (h *History) Changes(entry Entry) ([]Change, error) {
 // Content returns a version of a file, byte for byte, or nil for the empty name.
 func (h *History) Content(version string) ([]byte, error) {
 	blob, err := h.read(plumbing.NewHash(version))
-	if blob == nil {
-		return nil, err
+	return contentOf(blob), err
+}
+
+// encode returns the entry's commit. Its subject is the summary, for those who read the
+// repository with git; its last line is the entry as JSON, which is what memo reads.
+func (e Entry) encode() (plumbing.EncodedObject, error) {
+	body, err := json.Marshal(e)
+	subject := strings.Join(strings.FieldsFunc(e.Summary, unicode.IsControl), " ")
+	signature := object.Signature{Name: "memo", Email: "memo@localhost", When: e.Time}
+	commit := object.Commit{Author: signature, Committer: signature, TreeHash: e.tree, Message: fmt.Sprintf("%s\n\n%s\n", subject, body)}
+	if !e.parent.IsZero() {
+		commit.ParentHashes = []plumbing.Hash{e.parent}
 	}
-	return contentOf(blob), nil
+	encoded := &plumbing.MemoryObject{}
+	return encoded, cmp.Or(err, commit.Encode(encoded))
+}
+
+// readEntry returns the entry in a commit. For the zero id that is the zero entry, which
+// stands for the state before the first.
+func (h *History) readEntry(id plumbing.Hash) (Entry, error) {
+	encoded, err := h.read(id)
+	if encoded == nil {
+		return Entry{}, err
+	}
+	var commit object.Commit
+	err = commit.Decode(encoded)
+	entry, message := Entry{commit: id, tree: commit.TreeHash}, strings.TrimSuffix(commit.Message, "\n")
+	if err != nil || json.Unmarshal([]byte(message[strings.LastIndexByte(message, '\n')+1:]), &entry) != nil {
+		return Entry{}, &damage{h.newest(), fmt.Errorf("%s is not one of memo's commits", id)}
+	}
+	if len(commit.ParentHashes) > 0 {
+		entry.parent = commit.ParentHashes[0]
+	}
+	return entry, nil
 }

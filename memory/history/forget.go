@@ -55,12 +55,12 @@ func (h *History) forget(purge Purge) error {
 	defer w.discard()
 	defer clear(h.built)
 	for _, ref := range slices.Concat(h.refs(headRefs), h.refs(pendingRefs)) {
-		tip, err := h.rewrite(w, ref, purge)
-		if err == nil && !tip.IsZero() {
-			err = writeRef(dir, ref, tip)
+		b := &batch{h: h, pack: w}
+		if b.replay(ref, purge); !b.head.commit.IsZero() {
+			b.check(writeRef(dir, ref, b.head.commit))
 		}
-		if err != nil {
-			return err
+		if b.err != nil {
+			return b.err
 		}
 	}
 	if _, err := w.finish("", plumbing.ZeroHash); err != nil {
@@ -101,60 +101,45 @@ func (h *History) finishForgetting() error {
 	return nil
 }
 
-// rewrite replays a ref's entries into w without what is purged, and returns the last.
-func (h *History) rewrite(w *packWriter, ref string, purge Purge) (plumbing.Hash, error) {
+// replay adds a ref's entries again, without what is purged.
+func (b *batch) replay(ref string, purge Purge) {
 	var entries []Entry
-	for entry, err := range h.entries(ref) {
-		if err != nil {
-			return plumbing.ZeroHash, err
-		}
+	for entry, err := range b.h.entries(ref) {
+		b.check(err)
 		entries = append(entries, entry)
 	}
 	isPurged := func(path string) bool {
-		local, _ := h.localPath(path)
+		local, _ := b.h.localPath(path)
 		return slices.Contains(purge.Paths, local)
 	}
-	b := &batch{h: h, pack: w}
 	for _, entry := range slices.Backward(entries) {
-		changes, err := h.Changes(entry)
-		if err != nil {
-			return plumbing.ZeroHash, err
-		}
+		changes, err := b.h.Changes(entry)
+		b.check(err)
 		maps.DeleteFunc(entry.Links, func(path, _ string) bool { return isPurged(path) })
 		kept := slices.DeleteFunc(changes, func(change Change) bool { return isPurged(change.Path) })
 		if len(kept) < len(changes) && entry.Kind == KindOperation {
 			verb, _, _ := strings.Cut(entry.Summary, " ")
 			entry.Summary = verb + " (a lesson since forgotten)"
 		}
-		edits, err := b.copyChanges(kept, purge)
-		if err == nil && (len(edits) > 0 || entry.Kind == KindAudit) {
-			err = b.commit(entry, edits)
+		edits := treeEdits{}
+		for _, change := range kept {
+			before, after := b.scrubbed(change.Path, change.Before, purge), b.scrubbed(change.Path, change.After, purge)
+			if !memory.SameContent(before, after) {
+				edits[treePath(change.Path)] = b.pack.addRevision(newBlob(before), newBlob(after))
+			}
 		}
-		if err != nil {
-			return plumbing.ZeroHash, err
+		if len(edits) > 0 || entry.Kind == KindAudit {
+			b.commit(entry, edits)
 		}
 	}
-	return b.head.id, nil
 }
 
-// copyChanges stores both sides of changes, scrubbed, and returns the edits that are left of them.
-func (b *batch) copyChanges(changes []Change, purge Purge) (treeEdits, error) {
-	edits := treeEdits{}
-	for _, change := range changes {
-		var sides [2][]byte
-		for i, version := range []string{change.Before, change.After} {
-			content, err := b.h.Content(version)
-			if err != nil {
-				return nil, err
-			}
-			if local, _ := b.h.localPath(change.Path); content != nil && purge.Mentions != nil && purge.Mentions(local) {
-				content = append([]byte{}, purge.Scrub(local, content)...)
-			}
-			sides[i] = content
-		}
-		if !memory.SameContent(sides[0], sides[1]) {
-			edits[treePath(change.Path)] = b.pack.addRevision(newBlob(sides[0]), newBlob(sides[1]))
-		}
+// scrubbed returns a version of a file as the purge leaves it.
+func (b *batch) scrubbed(path, version string, purge Purge) []byte {
+	content, err := b.h.Content(version)
+	b.check(err)
+	if local, _ := b.h.localPath(path); content != nil && purge.Mentions != nil && purge.Mentions(local) {
+		return append([]byte{}, purge.Scrub(local, content)...)
 	}
-	return edits, nil
+	return content
 }

@@ -62,7 +62,7 @@ type History struct {
 
 	// For writing.
 	target  string // the repository that writes go to; empty for a reader
-	head    commit // this work tree's latest entry
+	head    Entry  // this work tree's latest entry
 	known   statCache
 	suspect bool                   // damage was seen too late to mend; the next writer must check
 	built   map[plumbing.Hash]tree // in the pack being written
@@ -207,7 +207,7 @@ func (h *History) load() error {
 	if err != nil {
 		return err
 	}
-	if h.head, err = h.readCommit(id); err != nil {
+	if h.head, err = h.readEntry(id); err != nil {
 		return err
 	}
 	if err := h.verify(); err != nil {
@@ -239,12 +239,7 @@ func (h *History) closePacks() {
 }
 
 // newest is the repository with the latest entries.
-func (h *History) newest() string {
-	if len(h.dirs) == 0 {
-		return h.dir
-	}
-	return h.dirs[0]
-}
+func (h *History) newest() string { return cmp.Or(cmp.Or(h.dirs...), h.dir) }
 
 func exists(path string) bool {
 	_, err := os.Lstat(path)

@@ -283,12 +283,12 @@ func TestGitAcceptsAnyPath(t *testing.T) {
 	f := newFixture(t)
 	paths := []string{"/abs/a.md", "../a.md", ".GIT/a.md", "git~1/a.md", ".g\u200cit/a.md", `x\.git/a.md`, "%41/a.md", ".git. /a.md", ".github/a.md"}
 	f.with(func(h *History) {
-		_, err := h.append(func(b *batch) error {
+		_, err := h.append(func(b *batch) {
 			edits := treeEdits{}
 			for _, path := range paths {
 				edits[treePath(path)] = b.pack.addRevision(nil, newBlob([]byte(path)))
 			}
-			return b.commit(Entry{Summary: "odd\x00\nsummary"}, edits)
+			b.commit(Entry{Summary: "odd\x00\nsummary"}, edits)
 		})
 		f.must(err)
 	})

@@ -2,6 +2,7 @@ package history
 
 import (
 	"bytes"
+	"cmp"
 	"crypto/sha1"
 	"errors"
 	"fmt"
@@ -41,19 +42,15 @@ type pack struct {
 // which is the order in which the latest objects are found soonest.
 func listPacks(dir string) ([]*pack, error) {
 	entries, err := os.ReadDir(packDir(dir))
-	if isAbsent(err) {
-		return nil, nil
-	} else if err != nil {
+	if err != nil && !isAbsent(err) {
 		return nil, err
 	}
 	var packs []*pack
 	for _, entry := range entries {
-		name, isIndex := strings.CutSuffix(entry.Name(), ".idx")
-		if !isIndex {
-			continue
-		}
-		if p, err := statPack(filepath.Join(packDir(dir), name)); err == nil {
-			packs = append(packs, p)
+		if name, isIndex := strings.CutSuffix(entry.Name(), ".idx"); isIndex {
+			if p, err := statPack(filepath.Join(packDir(dir), name)); err == nil {
+				packs = append(packs, p)
+			}
 		}
 	}
 	slices.SortFunc(packs, func(a, b *pack) int { return b.modified.Compare(a.modified) })
@@ -63,12 +60,9 @@ func listPacks(dir string) ([]*pack, error) {
 func packDir(dir string) string { return filepath.Join(dir, "objects", "pack") }
 
 func statPack(stem string) (*pack, error) {
-	info, err := os.Stat(stem + ".pack")
-	if err != nil {
-		return nil, err
-	}
-	index, err := os.Stat(stem + ".idx")
-	if err != nil {
+	info, packErr := os.Stat(stem + ".pack")
+	index, indexErr := os.Stat(stem + ".idx")
+	if err := cmp.Or(packErr, indexErr); err != nil {
 		return nil, err
 	}
 	// A pack is never written twice, so even a fresh one's times can be trusted.
@@ -116,13 +110,6 @@ func (p *pack) close() {
 		p.file.Close()
 	}
 	p.file, p.objects = nil, nil
-}
-
-func (p *pack) has(id plumbing.Hash) (bool, error) {
-	if err := p.open(); err != nil {
-		return false, err
-	}
-	return p.objects.Contains(id)
 }
 
 // read returns an object that the open pack has, checked against its id.
@@ -176,18 +163,13 @@ func (p *pack) remove() error {
 func (h *History) find(id plumbing.Hash) (*pack, error) {
 	var failure error
 	for _, p := range h.packs {
-		found, err := p.has(id)
-		if found {
+		if err := p.open(); err != nil {
+			failure = cmp.Or(failure, err)
+		} else if found, _ := p.objects.Contains(id); found { // an index in memory does not fail
 			return p, nil
 		}
-		if failure == nil {
-			failure = err
-		}
 	}
-	if failure == nil {
-		failure = &damage{h.newest(), fmt.Errorf("object %s is missing", id)}
-	}
-	return nil, failure
+	return nil, cmp.Or[error](failure, &damage{h.newest(), fmt.Errorf("object %s is missing", id)})
 }
 
 // read returns an object, or nil for the zero id. It opens packs one by one, newest first.
@@ -202,4 +184,35 @@ func (h *History) read(id plumbing.Hash) (plumbing.EncodedObject, error) {
 		return nil, err
 	}
 	return p.read(id)
+}
+
+// newBlob returns a file's content as an object, or nil for no file.
+func newBlob(content []byte) plumbing.EncodedObject {
+	if content == nil {
+		return nil
+	}
+	blob := &plumbing.MemoryObject{}
+	blob.SetType(plumbing.BlobObject)
+	_, _ = blob.Write(content) // memory does not fail
+	return blob
+}
+
+// blobID is the id of a file's content, or zero for no file.
+func blobID(content []byte) plumbing.Hash {
+	if content == nil {
+		return plumbing.ZeroHash
+	}
+	return plumbing.ComputeHash(plumbing.BlobObject, content)
+}
+
+// contentOf returns the bytes of an object, or nil for none. All of this package's objects
+// are in memory, so reading one cannot fail.
+func contentOf(o plumbing.EncodedObject) []byte {
+	if o == nil {
+		return nil
+	}
+	content := make([]byte, o.Size())
+	reader, _ := o.Reader()
+	_, _ = io.ReadFull(reader, content)
+	return content
 }

@@ -3,11 +3,17 @@ package history
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"compress/zlib"
+	"crypto/sha1"
 	"encoding/binary"
+	"errors"
+	"fmt"
 	"hash/crc32"
+	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"sync"
 
 	"github.com/go-git/go-git/v5/plumbing"
@@ -35,22 +41,23 @@ type packWriter struct {
 }
 
 func newPackWriter(dir string) (*packWriter, error) {
-	w := &packWriter{dir: dir, offset: uint64(len(packHeader)), depth: map[plumbing.Hash]int{}}
-	var err error
-	if w.file, err = w.temporary("pack"); err != nil {
+	file, err := createAnew(temporaryPath(dir, "pack"))
+	if err != nil {
 		return nil, err
 	}
-	w.out = bufio.NewWriterSize(w.file, 64<<10)
-	_, _ = w.out.WriteString(packHeader)
-	return w, nil
+	out := bufio.NewWriterSize(file, 64<<10)
+	_, _ = out.WriteString(packHeader)
+	return &packWriter{dir: dir, file: file, out: out, offset: uint64(len(packHeader)), depth: map[plumbing.Hash]int{}, pending: []*os.File{file}}, nil
 }
 
-func (w *packWriter) temporary(name string) (*os.File, error) {
+// addFile writes another temporary file, which finish syncs along with the pack.
+func (w *packWriter) addFile(name string, content []byte) error {
 	file, err := createAnew(temporaryPath(w.dir, name))
 	if err == nil {
 		w.pending = append(w.pending, file)
+		_, err = file.Write(content)
 	}
-	return file, err
+	return err
 }
 
 func temporaryPath(dir, name string) string { return filepath.Join(packDir(dir), "tmp_"+name) }
@@ -103,7 +110,10 @@ func (w *packWriter) addRevision(before, after plumbing.EncodedObject) plumbing.
 	return after.Hash()
 }
 
-var compressors sync.Pool
+var compressors = sync.Pool{New: func() any {
+	compressor, _ := zlib.NewWriterLevel(nil, zlib.BestSpeed)
+	return compressor
+}}
 
 // packObject encodes one pack entry; base is the id that a delta applies to.
 func packObject(kind plumbing.ObjectType, base, data []byte) []byte {
@@ -113,12 +123,8 @@ func packObject(kind plumbing.ObjectType, base, data []byte) []byte {
 		header = binary.AppendUvarint(header, uint64(rest))
 	}
 	packed := bytes.NewBuffer(append(header, base...))
-	compressor, reused := compressors.Get().(*zlib.Writer)
-	if reused {
-		compressor.Reset(packed)
-	} else {
-		compressor, _ = zlib.NewWriterLevel(packed, zlib.BestSpeed)
-	}
+	compressor := compressors.Get().(*zlib.Writer)
+	compressor.Reset(packed)
 	_, _ = compressor.Write(data)
 	compressor.Close()
 	compressors.Put(compressor)
@@ -129,32 +135,22 @@ func packObject(kind plumbing.ObjectType, base, data []byte) []byte {
 // to target; its file is synced along with the pack's, which costs one wait
 // for the disk where separate writes would cost three.
 func (w *packWriter) finish(ref string, target plumbing.Hash) (*pack, error) {
-	sum, err := w.seal()
+	sum, index, err := w.seal()
+	if err == nil {
+		err = w.addFile("idx", index)
+	}
+	stem := filepath.Join(packDir(w.dir), "pack-"+sum.String())
+	places, folders := []string{stem + ".pack", stem + ".idx"}, []string{packDir(w.dir)}
+	if err == nil && ref != "" {
+		err = w.addFile("ref", []byte(target.String()+"\n"))
+		places, folders = append(places, filepath.Join(w.dir, ref)), append(folders, filepath.Join(w.dir, filepath.Dir(ref)))
+	}
 	if err != nil {
 		return nil, err
 	}
-	stem := filepath.Join(packDir(w.dir), "pack-"+sum.String())
-	places := []string{stem + ".pack", stem + ".idx"}
-	folders := []string{packDir(w.dir)}
-	if ref != "" {
-		file, err := w.temporary("ref")
-		if err != nil {
-			return nil, err
-		}
-		if _, err := file.WriteString(target.String() + "\n"); err != nil {
-			return nil, err
-		}
-		places = append(places, filepath.Join(w.dir, ref))
-		folders = append(folders, filepath.Dir(places[2]))
-	}
 	var syncs errgroup.Group
 	for _, file := range w.pending {
-		syncs.Go(func() error {
-			if err := file.Sync(); err != nil {
-				return err
-			}
-			return file.Close()
-		})
+		syncs.Go(func() error { return cmp.Or(file.Sync(), file.Close()) })
 	}
 	if err := syncs.Wait(); err != nil {
 		return nil, err
@@ -171,35 +167,159 @@ func (w *packWriter) finish(ref string, target plumbing.Hash) (*pack, error) {
 	return statPack(stem)
 }
 
-// seal completes the pack's header and checksum, and writes its index.
-func (w *packWriter) seal() (sum plumbing.Hash, err error) {
-	if err := w.out.Flush(); err != nil {
-		return sum, err
-	}
+// seal completes the pack's header and checksum, and returns that and the pack's index.
+// After a failure the later steps only spoil a file that is then discarded.
+func (w *packWriter) seal() (plumbing.Hash, []byte, error) {
+	flushing := w.out.Flush()
 	count := binary.BigEndian.AppendUint32(nil, uint32(len(w.depth)))
-	if _, err := w.file.WriteAt(count, int64(len(packHeader)-len(count))); err != nil {
-		return sum, err
+	_, counting := w.file.WriteAt(count, int64(len(packHeader)-len(count)))
+	sum, summing := checksum(w.file, int64(w.offset))
+	_, ending := w.file.WriteAt(sum[:], int64(w.offset))
+	if err := cmp.Or(flushing, counting, summing, ending, w.index.OnFooter(sum)); err != nil {
+		return sum, nil, err
 	}
-	if sum, err = checksum(w.file, int64(w.offset)); err != nil {
-		return sum, err
-	}
-	if _, err := w.file.WriteAt(sum[:], int64(w.offset)); err != nil {
-		return sum, err
-	}
-	if err := w.index.OnFooter(sum); err != nil {
-		return sum, err
-	}
+	var encoded bytes.Buffer
 	index, err := w.index.Index()
+	if err == nil {
+		_, err = idxfile.NewEncoder(&encoded).Encode(index)
+	}
+	return sum, encoded.Bytes(), err
+}
+
+const (
+	// maxPacks is how many packs may gather before the small ones are merged.
+	// Every write lists them all, and a merge costs about as much as a write.
+	maxPacks = 24
+	// maxDeltaDepth is git's own default: it bounds the work to read one object.
+	maxDeltaDepth = 50
+)
+
+// repack merges the smallest packs once there are too many. A pack joins only
+// if it is no larger than those before it together, twice over, so an object
+// is copied a logarithmic number of times however long the history gets.
+func (h *History) repack() error {
+	own := h.packsIn(h.target)
+	if len(own) <= maxPacks {
+		return nil
+	}
+	bySize := slices.SortedFunc(slices.Values(own), func(a, b *pack) int { return cmp.Compare(a.size, b.size) })
+	var total int64
+	for i, p := range bySize {
+		if i >= maxPacks/2 && p.size > 2*total {
+			own = slices.DeleteFunc(own, func(other *pack) bool { return other.size >= p.size })
+			break
+		}
+		total += p.size
+	}
+	merged, err := h.mergePacks(own)
 	if err != nil {
-		return sum, err
+		return err
 	}
-	file, err := w.temporary("idx")
+	for _, p := range own {
+		if p.stem != merged.stem {
+			err = errors.Join(err, p.remove())
+		}
+	}
+	return errors.Join(err, removeStrays(h.target), h.reloadPacks())
+}
+
+func (h *History) packsIn(dir string) []*pack {
+	return slices.DeleteFunc(slices.Clone(h.packs), func(p *pack) bool { return p.repository() != dir })
+}
+
+// mergePacks copies packs, given newest first, into a new one in the target repository.
+func (h *History) mergePacks(packs []*pack) (*pack, error) {
+	w, err := newPackWriter(h.target)
 	if err != nil {
-		return sum, err
+		return nil, err
 	}
-	w.out.Reset(file)
-	if _, err := idxfile.NewEncoder(w.out).Encode(index); err != nil {
-		return sum, err
+	defer w.discard()
+	for _, p := range slices.Backward(packs) {
+		if err := w.copyPack(p); err != nil {
+			return nil, err
+		}
+		p.close()
 	}
-	return sum, w.out.Flush()
+	return w.finish("", plumbing.ZeroHash)
+}
+
+// copyPack copies objects still compressed, unless one is a delta whose base is
+// yet to come or lies too deep.
+func (w *packWriter) copyPack(p *pack) error {
+	entries, err := p.entries()
+	if err != nil {
+		return err
+	}
+	for i, entry := range entries {
+		if w.has(entry.Hash) {
+			continue
+		}
+		start, end := int64(entry.Offset), p.size-sha1.Size
+		if i+1 < len(entries) {
+			end = int64(entries[i+1].Offset)
+		}
+		if end <= start || end > p.size {
+			return p.damaged(io.ErrUnexpectedEOF)
+		}
+		packed := make([]byte, end-start)
+		if _, err := p.file.ReadAt(packed, start); err != nil || crc32.ChecksumIEEE(packed) != entry.CRC32 {
+			return p.damaged(fmt.Errorf("object %s is corrupt", entry.Hash))
+		}
+		if depth, usable := w.depthOf(packed); usable {
+			w.addPacked(entry.Hash, packed, depth)
+			continue
+		}
+		whole, err := p.read(entry.Hash)
+		if err != nil {
+			return err
+		}
+		w.add(whole)
+	}
+	return nil
+}
+
+// depthOf says whether an entry of another pack can be copied as it is, and how
+// many deltas it would then take to read.
+func (w *packWriter) depthOf(packed []byte) (depth int, usable bool) {
+	kind := plumbing.ObjectType(packed[0] >> 4 & 7)
+	if kind != plumbing.REFDeltaObject {
+		return 0, !kind.IsDelta()
+	}
+	var base plumbing.Hash
+	copy(base[:], packed[1+slices.IndexFunc(packed, func(b byte) bool { return b < 0x80 }):])
+	depth, found := w.depth[base]
+	return depth + 1, found && depth < maxDeltaDepth
+}
+
+// entries lists the pack's objects in the order in which it holds them.
+func (p *pack) entries() ([]*idxfile.Entry, error) {
+	if err := p.open(); err != nil {
+		return nil, err
+	}
+	iterator, err := p.objects.EntriesByOffset()
+	var entries []*idxfile.Entry
+	for err == nil {
+		var entry *idxfile.Entry
+		if entry, err = iterator.Next(); err == nil {
+			entries = append(entries, entry)
+		}
+	}
+	if !errors.Is(err, io.EOF) {
+		return nil, p.damaged(err)
+	}
+	return entries, nil
+}
+
+// removeStrays deletes what killed writers left among the packs: temporary
+// files, and packs that never got their index.
+func removeStrays(dir string) error {
+	entries, err := os.ReadDir(packDir(dir))
+	for _, entry := range entries {
+		path := filepath.Join(packDir(dir), entry.Name())
+		stem := path[:len(path)-len(filepath.Ext(path))]
+		if _, missing := os.Stat(stem + ".idx"); isAbsent(missing) {
+			err = errors.Join(err, os.Remove(path))
+		}
+	}
+	return err
 }

@@ -1,6 +1,7 @@
 package history
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -30,16 +31,21 @@ var ErrNotSaved = errors.New("nothing was changed, because history cannot be sav
 // If apply fails or the process dies, history keeps the part of the operation
 // that reached the files, so that undoing it cleans up.
 func (h *History) Record(listing *memory.Listing, operation Operation, apply func() error) (id string, err error) {
-	done, err := h.writing(func(b *batch) error {
-		if err := b.snapshot(listing, operation.Changes); err != nil {
-			return err
-		}
+	done, err := h.writing(func(b *batch) {
+		b.snapshot(listing, operation.Changes)
+		entry := Entry{Kind: KindOperation, Summary: operation.Summary, Undoes: operation.Undoes, Links: map[string]string{}}
 		edits := treeEdits{}
 		for _, change := range operation.Changes {
 			edits[treePath(change.Path)] = b.pack.addRevision(newBlob(change.Before), newBlob(change.After))
 			b.known.distrust(change.Path)
+			if change.After != nil {
+				continue
+			}
+			if target, err := os.Readlink(h.store.Abs(change.Path)); err == nil {
+				entry.Links[change.Path] = target
+			}
 		}
-		return b.commit(Entry{Kind: KindOperation, Summary: operation.Summary, Undoes: operation.Undoes, Links: h.removedLinks(operation.Changes)}, edits)
+		b.commit(entry, edits)
 	})
 	if err != nil {
 		return "", fmt.Errorf("%w: %w", ErrNotSaved, err)
@@ -53,54 +59,38 @@ func (h *History) Record(listing *memory.Listing, operation Operation, apply fun
 	if err := h.advance(done); err != nil {
 		h.store.Warnf("history will be brought up to date by the next write: %v", err)
 	}
-	return done.entry.ID, nil
-}
-
-func (h *History) removedLinks(changes []memory.Change) map[string]string {
-	links := map[string]string{}
-	for _, change := range changes {
-		if change.After != nil {
-			continue
-		}
-		if target, err := os.Readlink(h.store.Abs(change.Path)); err == nil {
-			links[change.Path] = target
-		}
-	}
-	return links
+	return done.ID, nil
 }
 
 // Snapshot records whatever has changed since the last entry, if anything.
 func (h *History) Snapshot(listing *memory.Listing) error {
-	_, err := h.append(func(b *batch) error { return b.snapshot(listing, nil) })
+	_, err := h.append(func(b *batch) { b.snapshot(listing, nil) })
 	return err
 }
 
 // Audit records a decision and returns the entry's ID.
 func (h *History) Audit(summary string, audit Audit) (id string, err error) {
-	return h.append(func(b *batch) error {
-		return b.commit(Entry{Kind: KindAudit, Summary: summary, Audit: &audit}, nil)
-	})
+	return h.append(func(b *batch) { b.commit(Entry{Kind: KindAudit, Summary: summary, Audit: &audit}, nil) })
 }
 
 // PassOver records that undoing an operation would change nothing. The operation still stands.
 func (h *History) PassOver(operation Entry) error {
-	_, err := h.append(func(b *batch) error {
-		return b.commit(Entry{Kind: KindAudit, Summary: "nothing to undo for " + operation.ID, Passes: operation.ID}, nil)
-	})
+	note := Entry{Kind: KindAudit, Summary: "nothing to undo for " + operation.ID, Passes: operation.ID}
+	_, err := h.append(func(b *batch) { b.commit(note, nil) })
 	return err
 }
 
 // append adds entries that need no change to the files.
-func (h *History) append(build func(*batch) error) (id string, err error) {
+func (h *History) append(build func(*batch)) (id string, err error) {
 	last, err := h.writing(build)
-	if err != nil || last.id == h.head.id {
+	if err != nil || last.commit == h.head.commit {
 		return "", err
 	}
-	return last.entry.ID, h.advance(last)
+	return last.ID, h.advance(last)
 }
 
 // writing is write, begun again in a new repository if this one is damaged.
-func (h *History) writing(build func(*batch) error) (last commit, err error) {
+func (h *History) writing(build func(*batch)) (last Entry, err error) {
 	if h.target == "" {
 		return last, errors.New("history is open for reading only")
 	}
@@ -114,30 +104,34 @@ func (h *History) writing(build func(*batch) error) (last commit, err error) {
 	return last, err
 }
 
-// A batch is the commits that go into one pack.
+// A batch is the entries that go into one pack. What cannot be read counts as absent while
+// it is built; the first such error is kept, and the batch is then never written.
 type batch struct {
 	h     *History
 	pack  *packWriter
-	head  commit
+	head  Entry
 	known statCache // what will be known once the batch is written
+	err   error
 }
 
-// write stores the commits that build makes, points the pending ref at the last, and returns it.
-func (h *History) write(build func(*batch) error) (commit, error) {
+func (b *batch) check(err error) { b.err = cmp.Or(b.err, err) }
+
+// write stores the entries that build makes, points the pending ref at the last, and returns it.
+func (h *History) write(build func(*batch)) (Entry, error) {
 	w, err := newPackWriter(h.target)
 	if err != nil {
-		return commit{}, err
+		return Entry{}, err
 	}
 	defer w.discard()
 	defer clear(h.built)
 	b := &batch{h: h, pack: w, head: h.head, known: h.known}
-	if err := build(b); err != nil {
-		return commit{}, err
+	if build(b); b.err != nil {
+		return Entry{}, b.err
 	}
-	if b.head.id != h.head.id {
-		written, err := w.finish(h.pendingRef(), b.head.id)
+	if b.head.commit != h.head.commit {
+		written, err := w.finish(h.pendingRef(), b.head.commit)
 		if err != nil {
-			return commit{}, err
+			return Entry{}, err
 		}
 		h.packs = append([]*pack{written}, h.packs...)
 	}
@@ -146,29 +140,29 @@ func (h *History) write(build func(*batch) error) (commit, error) {
 }
 
 // commit adds an entry that makes edits, filling in what the entry leaves out.
-func (b *batch) commit(entry Entry, edits treeEdits) error {
-	tree, err := b.h.editTree(b.pack, b.head.tree, edits, true)
-	if err != nil {
-		return err
-	}
+func (b *batch) commit(entry Entry, edits treeEdits) {
+	entry.tree, entry.parent = b.editTree(b.head.tree, edits, true), b.head.commit
 	if entry.ID == "" {
 		if entry.Time = b.h.now; b.h.repo != nil {
 			head := b.h.repo.Head()
 			entry.Branch, entry.Head = head.Branch, head.Commit
 		}
-		seed := fmt.Append(nil, b.h.workTree, b.head.id, tree, entry.Time.UnixNano(), entry.Summary)
+		seed := fmt.Append(nil, b.h.workTree, entry.parent, entry.tree, entry.Time.UnixNano(), entry.Summary)
 		entry.ID = blobID(seed).String()[:idLength]
 	}
 	if b.known.tree == b.head.tree {
-		b.known.tree = tree
+		b.known.tree = entry.tree
 	}
-	b.head, err = b.pack.addCommit(commit{tree: tree, parent: b.head.id, entry: entry})
-	return err
+	encoded, err := entry.encode()
+	b.check(err)
+	b.pack.add(encoded)
+	entry.commit = encoded.Hash()
+	b.head = entry
 }
 
 // advance makes the pending commit this work tree's latest. The rename needs no
 // sync: should a power cut lose it, the next writer settles the pending ref.
-func (h *History) advance(pending commit) error {
+func (h *History) advance(pending Entry) error {
 	if err := os.Rename(filepath.Join(h.target, h.pendingRef()), filepath.Join(h.target, h.headRef())); err != nil {
 		return err
 	}
@@ -189,9 +183,9 @@ func (h *History) settle() error {
 		return nil
 	}
 	id, err := readRef(h.target, h.pendingRef())
-	var pending commit
+	var pending Entry
 	if err == nil {
-		pending, err = h.readCommit(id)
+		pending, err = h.readEntry(id)
 	}
 	if errors.Is(err, ErrDamaged) {
 		// The ref reached the disk and its pack did not, so no file was changed.
@@ -199,19 +193,18 @@ func (h *History) settle() error {
 	} else if err != nil {
 		return err
 	}
-	parent, err := h.readCommit(pending.parent)
+	parent, err := h.readEntry(pending.parent)
 	if err != nil {
 		return err
 	}
-	if parent.id != h.head.id && (parent.parent != h.head.id || parent.entry.Kind != KindSnapshot) {
+	if parent.commit != h.head.commit && (parent.parent != h.head.commit || parent.Kind != KindSnapshot) {
 		return os.Remove(pendingPath) // it was settled in the spool, and history has moved on
 	}
-	if pending.entry.Kind != KindOperation {
-		return h.advance(pending)
-	}
-	changes, err := h.diff(parent.tree, pending.tree)
-	if err != nil {
-		return err
+	var changes []Change // any other kind of entry waits for no file
+	if pending.Kind == KindOperation {
+		if changes, err = h.Changes(pending); err != nil {
+			return err
+		}
 	}
 	made := treeEdits{}
 	for _, change := range changes {
@@ -224,13 +217,13 @@ func (h *History) settle() error {
 		return h.advance(pending)
 	}
 	h.known.folders = nil
-	return h.keepPart(parent, pending.entry, made)
+	return h.keepPart(parent, pending, made)
 }
 
 // keepPart replaces a pending operation with the edits of it that were made.
-func (h *History) keepPart(parent commit, entry Entry, made treeEdits) error {
-	if !parent.id.IsZero() {
-		if err := writeRef(h.target, h.headRef(), parent.id); err != nil {
+func (h *History) keepPart(parent, entry Entry, made treeEdits) error {
+	if !parent.commit.IsZero() {
+		if err := writeRef(h.target, h.headRef(), parent.commit); err != nil {
 			return err
 		}
 	}
@@ -240,7 +233,7 @@ func (h *History) keepPart(parent commit, entry Entry, made treeEdits) error {
 	}
 	entry.Summary += " (interrupted)"
 	entry.Undoes = "" // what it meant to reverse still stands in part
-	part, err := h.write(func(b *batch) error { return b.commit(entry, made) })
+	part, err := h.write(func(b *batch) { b.commit(entry, made) })
 	if err != nil {
 		return err
 	}

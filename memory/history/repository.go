@@ -46,34 +46,10 @@ func create(dir string) error {
 	if err := syncFolders(filepath.Join(dir, "objects"), filepath.Join(dir, "refs"), parent, filepath.Dir(parent)); err != nil {
 		return err
 	}
-	if err := writeFile(dir, "config", config); err != nil {
+	if err := atomicfile.Write(filepath.Join(dir, "config"), []byte(config), 0o666); err != nil {
 		return err
 	}
-	return writeFile(dir, "HEAD", head)
-}
-
-// writeFile replaces a file of the repository, durably. The temporary file is
-// not beside it, where git would take a leftover for a broken ref.
-func writeFile(dir, name, content string) error {
-	file, err := createAnew(temporaryPath(dir, "file"))
-	if err != nil {
-		return err
-	}
-	if _, err = file.WriteString(content); err == nil {
-		err = file.Sync()
-	}
-	if closing := file.Close(); err == nil {
-		err = closing
-	}
-	path := filepath.Join(dir, name)
-	if err == nil {
-		err = os.Rename(file.Name(), path)
-	}
-	if err != nil {
-		os.Remove(file.Name())
-		return err
-	}
-	return syncFolders(filepath.Dir(path))
+	return atomicfile.Write(filepath.Join(dir, "HEAD"), []byte(head), 0o666)
 }
 
 // createAnew creates a temporary file, in place of any that a killed writer left.
@@ -92,8 +68,17 @@ func syncFolders(paths ...string) error {
 	return syncs.Wait()
 }
 
+// writeRef sets a ref, durably. It is written elsewhere first, since git would take a
+// temporary file that was left beside it for a broken ref.
 func writeRef(dir, name string, id plumbing.Hash) error {
-	return writeFile(dir, name, id.String()+"\n")
+	temporary, path := temporaryPath(dir, "file"), filepath.Join(dir, name)
+	if err := atomicfile.Write(temporary, []byte(id.String()+"\n"), 0o666); err != nil {
+		return err
+	}
+	if err := os.Rename(temporary, path); err != nil {
+		return err
+	}
+	return atomicfile.SyncDir(filepath.Dir(path))
 }
 
 // references returns go-git's reader of a repository's refs. That also finds those

@@ -1,12 +1,14 @@
 package history
 
 import (
+	"maps"
 	"os"
 	"path"
 	"slices"
 
 	"github.com/go-git/go-git/v5/plumbing"
 
+	"memo/internal/cache"
 	"memo/internal/parallel"
 	"memo/memory"
 	"memo/memory/stamp"
@@ -22,7 +24,7 @@ const (
 
 // snapshot adds an entry for what differs between the head and the files, if
 // anything does. For the files in changes it goes by their Before.
-func (b *batch) snapshot(listing *memory.Listing, changes []memory.Change) error {
+func (b *batch) snapshot(listing *memory.Listing, changes []memory.Change) {
 	known := b.known.folders
 	if b.known.tree != b.head.tree {
 		known = nil
@@ -59,42 +61,27 @@ func (b *batch) snapshot(listing *memory.Listing, changes []memory.Change) error
 	}
 
 	found := treeEdits{}
-	if err := b.findRemoved(listing, changed, known == nil, found); err != nil {
-		return err
-	}
+	b.findRemoved(listing, changed, known == nil, found)
 	for files := range slices.Chunk(unread, filesAtOnce) {
-		if err := b.addFiles(files, found); err != nil {
-			return err
-		}
+		b.addFiles(files, found)
 	}
 	for _, change := range changes {
 		found[treePath(change.Path)] = blobID(change.Before)
 	}
-	return b.commitSnapshot(found)
-}
-
-func (b *batch) commitSnapshot(found treeEdits) error {
-	for file, blob := range found {
-		if old, err := b.h.lookup(b.head.tree, file); err != nil {
-			return err
-		} else if old == blob {
-			delete(found, file)
-		}
-	}
-	if len(found) == 0 {
-		return nil
-	}
+	maps.DeleteFunc(found, func(file string, blob plumbing.Hash) bool { return b.lookup(file) == blob })
 	entry := Entry{Kind: KindSnapshot, Summary: "changed outside memo"}
-	if top, _ := b.h.readTree(b.head.tree); len(top.Entries) == 0 {
+	if len(found) == 0 {
+		return
+	} else if len(b.tree(b.head.tree).Entries) == 0 {
 		entry.Summary = "first snapshot"
 	}
-	return b.commit(entry, found)
+	b.commit(entry, found)
 }
 
 // findRemoved notes the head's files that are gone from the given folders, or
 // from anywhere. Being unlisted is not enough: history also holds files outside
 // the store that an operation changed.
-func (b *batch) findRemoved(listing *memory.Listing, dirs []string, anywhere bool, found treeEdits) error {
+func (b *batch) findRemoved(listing *memory.Listing, dirs []string, anywhere bool, found treeEdits) {
 	check := func(file string) {
 		if _, listed := listing.File(file); listed {
 			return
@@ -105,33 +92,25 @@ func (b *batch) findRemoved(listing *memory.Listing, dirs []string, anywhere boo
 	}
 	if anywhere {
 		files, err := b.h.diff(plumbing.ZeroHash, b.head.tree)
+		b.check(err)
 		for _, file := range files {
 			check(file.Path)
 		}
-		return err
+		return
 	}
 	for _, dir := range dirs {
 		prefix, _ := path.Split(treePath(path.Join(dir, "any")))
-		id, err := b.h.lookup(b.head.tree, prefix)
-		if err != nil {
-			return err
-		}
-		folder, err := b.h.readTree(id)
-		if err != nil {
-			return err
-		}
-		for _, entry := range folder.Entries {
+		for _, entry := range b.tree(b.lookup(prefix)).Entries {
 			if entry.Mode.IsFile() {
 				check(filePath(prefix + entry.Name))
 			}
 		}
 	}
-	return nil
 }
 
 // addFiles reads files and stores those that differ from the head. One that
 // cannot be read keeps its last version, and is tried again next time.
-func (b *batch) addFiles(files []memory.File, found treeEdits) error {
+func (b *batch) addFiles(files []memory.File, found treeEdits) {
 	blobs := make([]plumbing.EncodedObject, len(files))
 	parallel.Each(len(files), func(i int) {
 		if content, err := b.h.store.Bytes(files[i]); err == nil {
@@ -147,41 +126,60 @@ func (b *batch) addFiles(files []memory.File, found treeEdits) error {
 			continue
 		}
 		file := treePath(files[i].Path())
-		old, err := b.h.lookup(b.head.tree, file)
-		if err != nil {
-			return err
-		}
-		if old != blob.Hash() {
+		if old := b.lookup(file); old != blob.Hash() {
 			found[file] = blob.Hash()
 			fresh, replaced = append(fresh, blob), append(replaced, old)
 		}
 	}
 	if len(fresh) > fewFiles {
 		b.addBlobs(fresh)
-		return nil
+		return
 	}
 	for i, blob := range fresh {
 		before, err := b.h.read(replaced[i])
-		if err != nil {
-			return err
-		}
+		b.check(err)
 		b.pack.addRevision(before, blob)
 	}
-	return nil
 }
 
 // addBlobs compresses in parallel, leaving out what another branch or work tree
 // has stored already.
 func (b *batch) addBlobs(blobs []plumbing.EncodedObject) {
 	blobs = slices.DeleteFunc(blobs, func(blob plumbing.EncodedObject) bool {
-		return slices.ContainsFunc(b.h.packs, func(p *pack) bool {
-			stored, _ := p.has(blob.Hash())
-			return stored
-		})
+		p, _ := b.h.find(blob.Hash())
+		return p != nil
 	})
 	packed := make([][]byte, len(blobs))
 	parallel.Each(len(blobs), func(i int) { packed[i] = packObject(plumbing.BlobObject, nil, contentOf(blobs[i])) })
 	for i, blob := range blobs {
 		b.pack.addPacked(blob.Hash(), packed[i], 0)
 	}
+}
+
+// A statCache is what one writer tells the next, as git's index does, to spare it work.
+// Without it the next writer reads every file and checks every pack.
+type statCache struct {
+	packs []stamp.Stamp // the packs that were found sound
+	// A file that has its stamp in folders has its content in tree.
+	tree    plumbing.Hash
+	folders map[string]folderStamps // nil if no file is known
+}
+
+type folderStamps struct {
+	folder stamp.Stamp
+	files  []stamp.Stamp
+}
+
+// statCacheOf needs no key, as every part of the record carries its own stamp.
+func statCacheOf(store *memory.Store) cache.Keyed[statCache] {
+	return cache.Keyed[statCache]{Dir: cache.Of(store), Name: "history"}
+}
+
+func fileStamp(file memory.File) stamp.Stamp { return file.Stamp.WithText(file.Name) }
+
+// distrust makes the next snapshot look into a file's folder even if the folder
+// is as it was, which it is once a file that memo added has been deleted by hand.
+func (c *statCache) distrust(file string) {
+	dir := path.Dir(file)
+	c.folders[dir] = folderStamps{stamp.Unsettled, c.folders[dir].files}
 }

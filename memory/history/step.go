@@ -167,6 +167,11 @@ func stepsOf(lines ...line) iter.Seq[*Step] {
 // Own yields this work tree's entries, newest first, then those from before any damage.
 func (h *History) Own() iter.Seq[*Step] { return stepsOf(h.lines(true)...) }
 
+// recorded yields the entries of all work trees, this one's first.
+func (h *History) recorded() iter.Seq[*Step] {
+	return stepsOf(append(h.lines(true), h.lines(false)...)...)
+}
+
 // everywhere yields every step there is: this work tree's first, the others' last.
 func (h *History) everywhere() iter.Seq[*Step] {
 	commits := line{steps: func(yield func(*Step) bool) { slices.Values(h.commits(0))(yield) }}
@@ -248,7 +253,7 @@ func interleave(steps iter.Seq[*Step], others []*Step, comesFirst func(other, st
 
 // Step returns the entry of any work tree whose ID starts as given, or nil.
 func (h *History) Step(id string) *Step {
-	for step := range stepsOf(append(h.lines(true), h.lines(false)...)...) {
+	for step := range h.recorded() {
 		if step.HasID(id) {
 			return step
 		}
@@ -259,15 +264,14 @@ func (h *History) Step(id string) *Step {
 // file returns a file as the step left it or found it, or nil.
 func (s *Step) file(path string, before bool) []byte {
 	if s.source == nil {
-		version := s.ID + ":" + path
 		if before {
-			version = s.ID + "^:" + path
+			return s.content(s.ID + "^:" + path)
 		}
-		return s.content(version)
+		return s.content(s.ID + ":" + path)
 	}
 	top := s.tree
 	if before {
-		parent, _ := s.source.readCommit(s.parent)
+		parent, _ := s.source.readEntry(s.parent)
 		top = parent.tree
 	}
 	files, _ := s.source.diff(plumbing.ZeroHash, top) // no lookup, since the path may be spelled in another way

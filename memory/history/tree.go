@@ -4,9 +4,11 @@ import (
 	"bytes"
 	"encoding/hex"
 	"fmt"
+	"net/url"
 	"slices"
 	"sort"
 	"strings"
+	"unicode"
 
 	"github.com/go-git/go-git/v5/plumbing"
 	"github.com/go-git/go-git/v5/plumbing/filemode"
@@ -64,31 +66,30 @@ func (t tree) child(key string) plumbing.Hash {
 	return plumbing.ZeroHash
 }
 
-// lookup returns the id at a tree path, or zero. A folder's path ends in a slash.
-func (h *History) lookup(id plumbing.Hash, path string) (plumbing.Hash, error) {
+func (b *batch) tree(id plumbing.Hash) tree {
+	t, err := b.h.readTree(id)
+	b.check(err)
+	return t
+}
+
+// lookup returns the id that the head has at a tree path, or zero. A folder's path ends in a slash.
+func (b *batch) lookup(path string) plumbing.Hash {
+	id := b.head.tree
 	for key := range strings.SplitAfterSeq(path, "/") {
-		if key == "" {
-			break
+		if key != "" {
+			id = b.tree(id).child(key)
 		}
-		t, err := h.readTree(id)
-		if err != nil {
-			return plumbing.ZeroHash, err
-		}
-		id = t.child(key)
 	}
-	return id, nil
+	return id
 }
 
 // treeEdits has, by tree path, the blob to put there, or zero to remove the file.
 type treeEdits map[string]plumbing.Hash
 
-// editTree returns the tree with edits made, and adds the trees that changed to w.
+// editTree returns the tree with edits made, and adds the trees that changed to the pack.
 // A folder that is left empty goes, unless it is the top one.
-func (h *History) editTree(w *packWriter, id plumbing.Hash, edits treeEdits, top bool) (plumbing.Hash, error) {
-	before, err := h.readTree(id)
-	if err != nil {
-		return id, err
-	}
+func (b *batch) editTree(id plumbing.Hash, edits treeEdits, top bool) plumbing.Hash {
+	before := b.tree(id)
 	changed, nested := map[string]object.TreeEntry{}, map[string]treeEdits{} // by sort key, and by name
 	for path, blob := range edits {
 		if name, rest, inFolder := strings.Cut(path, "/"); !inFolder {
@@ -100,11 +101,7 @@ func (h *History) editTree(w *packWriter, id plumbing.Hash, edits treeEdits, top
 		}
 	}
 	for name, edits := range nested {
-		folder, err := h.editTree(w, before.child(name+"/"), edits, false)
-		if err != nil {
-			return id, err
-		}
-		changed[name+"/"] = object.TreeEntry{Name: name, Mode: filemode.Dir, Hash: folder}
+		changed[name+"/"] = object.TreeEntry{Name: name, Mode: filemode.Dir, Hash: b.editTree(before.child(name+"/"), edits, false)}
 	}
 	after := tree{encoded: &plumbing.MemoryObject{}}
 	after.Entries = slices.DeleteFunc(slices.Clone(before.Entries), func(entry object.TreeEntry) bool {
@@ -120,17 +117,14 @@ func (h *History) editTree(w *packWriter, id plumbing.Hash, edits treeEdits, top
 	sort.Sort(object.TreeEntrySorter(after.Entries))
 	switch {
 	case len(after.Entries) == 0 && !top:
-		w.addRevision(before.encoded, nil)
-		return plumbing.ZeroHash, nil
+		return b.pack.addRevision(before.encoded, nil)
 	case slices.Equal(before.Entries, after.Entries) && !id.IsZero():
-		return id, nil
+		return id
 	}
-	if err := after.Encode(after.encoded); err != nil {
-		return id, err
-	}
-	id = w.addRevision(before.encoded, after.encoded)
-	h.built[id] = after
-	return id, nil
+	b.check(after.Encode(after.encoded))
+	id = b.pack.addRevision(before.encoded, after.encoded)
+	b.h.built[id] = after
+	return id
 }
 
 // A node shows go-git's tree diff an entry of a tree. The nodes behind object.DiffTree would
@@ -184,4 +178,50 @@ func (h *History) diff(a, b plumbing.Hash) ([]Change, error) {
 	}
 	slices.SortFunc(changes, func(a, b Change) int { return strings.Compare(a.Path, b.Path) })
 	return changes, err
+}
+
+// treePath spells a file's path so that git accepts it in a tree. Files outside
+// the repository bring names such as ".." and ".git", which git refuses.
+func treePath(path string) string {
+	names := strings.Split(path, "/")
+	for i, name := range names {
+		if needsEscape(name) {
+			names[i] = "%" + url.PathEscape(name)
+		}
+	}
+	return strings.Join(names, "/")
+}
+
+func needsEscape(name string) bool {
+	if name == "" || name[0] == '%' || strings.Contains(name, `\`) {
+		return true
+	}
+	// File systems read many spellings as ".git": any case, a short name,
+	// invisible characters inside, and dots, spaces or a stream name after.
+	name, _, _ = strings.Cut(name, ":")
+	visible := strings.Map(func(r rune) rune {
+		if unicode.Is(unicode.Cf, r) {
+			return -1
+		}
+		return unicode.ToLower(r)
+	}, name)
+	switch strings.TrimRight(visible, ". ") {
+	case "", ".git", "git~1", ".gitmodules", ".gitattributes":
+		return true
+	}
+	return false
+}
+
+// filePath reverses treePath.
+func filePath(path string) string {
+	if !strings.Contains(path, "%") {
+		return path
+	}
+	names := strings.Split(path, "/")
+	for i, name := range names {
+		if escaped, found := strings.CutPrefix(name, "%"); found {
+			names[i], _ = url.PathUnescape(escaped)
+		}
+	}
+	return strings.Join(names, "/")
 }
