@@ -137,10 +137,17 @@ func (r *Repo) ForkPoint(ctx context.Context) (string, error) {
 // MergeFile returns the path of the file that exists while a merge is under way.
 func (r *Repo) MergeFile() string { return filepath.Join(r.GitDir, "MERGE_HEAD") }
 
-// MergeHeads returns the commits being merged into HEAD, if a merge is under way.
+// MergeHeads returns the commits being merged into HEAD. It runs git only while a merge is under way.
 func (r *Repo) MergeHeads() []string {
-	heads, _ := os.ReadFile(r.MergeFile())
-	return strings.Fields(string(heads))
+	content, _ := os.ReadFile(r.MergeFile())
+	heads := strings.Fields(string(content))
+	for i, name := range heads {
+		// Where an annotated tag is being merged, the file names the tag.
+		if commit, err := r.ResolveCommit(context.Background(), name); err == nil {
+			heads[i] = commit
+		}
+	}
+	return heads
 }
 
 // GraftFiles lists the files that change which parents commits have: the edges of a shallow

@@ -157,7 +157,7 @@ func (c *Checker) judge(ctx context.Context, request Request, judge func(*survey
 		return Report{}, err
 	}
 	verdicts := judge(s)
-	if !c.repo.Partial() { // or the renames found will improve as blobs arrive
+	if !c.repo.Partial() { // in a partial clone, more renames are found as blobs arrive
 		c.renames.save()
 	}
 	if s.err != nil {

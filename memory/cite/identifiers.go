@@ -49,19 +49,19 @@ func hashName[T string | []byte](name T) nameHash {
 // A nameList is the packed hashes of the names in one file, in no order.
 type nameList []byte
 
-func (l nameList) with(w nameHash) nameList {
-	return append(binary.LittleEndian.AppendUint32(l, uint32(w)), byte(w>>32))
+func (l nameList) with(hash nameHash) nameList {
+	return append(binary.LittleEndian.AppendUint32(l, uint32(hash)), byte(hash>>32))
 }
 
 // has may also match across two entries, which is about as rare as two names with one hash.
-func (l nameList) has(w nameHash) bool { return bytes.Contains(l, nameList(nil).with(w)) }
+func (l nameList) has(hash nameHash) bool { return bytes.Contains(l, nameList(nil).with(hash)) }
 
 // namesIn returns the distinctive identifiers of source code, outside comments.
 func namesIn(code []byte) nameList {
 	if git.IsBinary(code) {
 		return nil
 	}
-	words := make(nameList, 0, len(code)/16) // enough for most files
+	names := make(nameList, 0, len(code)/16) // enough for most files
 	classes := byteClasses()
 	var recent [1 << 10]nameHash // catches most repeats; the rest do no harm
 	for line := range bytes.Lines(code) {
@@ -70,13 +70,13 @@ func namesIn(code []byte) nameList {
 			if name, rest = classes.cutName(rest); len(name) < minIdentifier {
 				continue
 			}
-			if w := hashName(name); recent[w%nameHash(len(recent))] != w {
-				recent[w%nameHash(len(recent))] = w
-				words = words.with(w)
+			if hash := hashName(name); recent[hash%nameHash(len(recent))] != hash {
+				recent[hash%nameHash(len(recent))] = hash
+				names = names.with(hash)
 			}
 		}
 	}
-	return words
+	return names
 }
 
 // What a byte is to an identifier. They are kept in a table because namesIn
@@ -158,20 +158,20 @@ func withoutComment(line []byte) []byte {
 	return line
 }
 
-// A nameSet finds some words quickly among millions.
+// A nameSet finds some names quickly among millions.
 type nameSet struct {
 	members map[nameHash]bool
 	sieve   [1 << 16]bool
 }
 
-func (s *nameSet) add(w nameHash) { s.members[w], s.sieve[uint16(w)] = true, true }
+func (s *nameSet) add(hash nameHash) { s.members[hash], s.sieve[uint16(hash)] = true, true }
 
 // eachIn calls found for the members that the list holds. It may delete them from members.
 func (s *nameSet) eachIn(list nameList, found func(nameHash)) {
 	for ; len(list) >= hashBytes; list = list[hashBytes:] {
 		if low := binary.LittleEndian.Uint32(list); s.sieve[uint16(low)] {
-			if w := nameHash(low) | nameHash(list[4])<<32; s.members[w] {
-				found(w)
+			if hash := nameHash(low) | nameHash(list[4])<<32; s.members[hash] {
+				found(hash)
 			}
 		}
 	}

@@ -221,7 +221,7 @@ func (s *survey) outOfSight(file string) bool {
 	return false
 }
 
-// readBlobs is Repo.Blobs that owns up to what a partial clone lacks.
+// readBlobs is Repo.Blobs, and notes as unchecked what a partial clone lacks.
 func (s *survey) readBlobs(names []string, each func(i int, data []byte)) {
 	read := 0
 	s.fail(s.repo.Blobs(s.ctx, names, func(i int, data []byte) {

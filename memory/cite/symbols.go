@@ -12,19 +12,19 @@ import (
 // A symbolSearch narrows the cited identifiers down to those that have gone.
 type symbolSearch struct {
 	*survey
-	words   *blobCache[nameList]
+	names   *blobCache[nameList]
 	missing nameSet                      // cited, and not found in the code so far
-	holders map[nameHash][]timeline.File // of missing words: where they once were
+	holders map[nameHash][]timeline.File // of missing names: where they once were
 }
 
 func (s *survey) judgeSymbols() []Verdict {
 	search := &symbolSearch{survey: s, missing: nameSet{members: map[nameHash]bool{}}, holders: map[nameHash][]timeline.File{}}
-	s.eachSymbol(func(_ string, _ Citation, w nameHash) { search.missing.add(w) })
+	s.eachSymbol(func(_ string, _ Citation, hash nameHash) { search.missing.add(hash) })
 	if len(search.missing.members) == 0 {
 		return nil
 	}
-	search.words = loadBlobCache(s, "identifiers", namesIn)
-	defer search.words.save()
+	search.names = loadBlobCache(s, "identifiers", namesIn)
+	defer search.names.save()
 	if !search.lookInCommittedCode() {
 		return nil
 	}
@@ -33,10 +33,10 @@ func (s *survey) judgeSymbols() []Verdict {
 	}
 
 	var verdicts []Verdict
-	s.eachSymbol(func(source string, c Citation, w nameHash) {
-		if missing := search.missing.members[w]; !missing && s.WithAlive {
+	s.eachSymbol(func(source string, c Citation, hash nameHash) {
+		if missing := search.missing.members[hash]; !missing && s.WithAlive {
 			verdicts = append(verdicts, Verdict{Source: source, Citation: c})
-		} else if missing && search.holders[w] != nil {
+		} else if missing && search.holders[hash] != nil {
 			verdicts = append(verdicts, Verdict{Source: source, Citation: c, State: doubtful})
 		}
 	})
@@ -48,7 +48,7 @@ func (s *survey) judgeSymbols() []Verdict {
 	})
 }
 
-func (s *survey) eachSymbol(do func(source string, c Citation, w nameHash)) {
+func (s *survey) eachSymbol(do func(source string, c Citation, hash nameHash)) {
 	for _, source := range s.Sources {
 		for _, c := range source.Citations {
 			if c.Kind == Symbol {
@@ -58,10 +58,10 @@ func (s *survey) eachSymbol(do func(source string, c Citation, w nameHash)) {
 	}
 }
 
-// markFound records the missing words that a file holds now.
-func (s *symbolSearch) markFound(file string, words nameList) {
-	s.missing.eachIn(words, func(w nameHash) {
-		delete(s.missing.members, w)
+// markFound records the missing names that a file holds now.
+func (s *symbolSearch) markFound(file string, names nameList) {
+	s.missing.eachIn(names, func(hash nameHash) {
+		delete(s.missing.members, hash)
 		if s.inWorkTree() {
 			s.watch(file)
 		}
@@ -76,28 +76,28 @@ const maxUnreadPercent = 5
 // reports whether it could.
 func (s *symbolSearch) lookInCommittedCode() bool {
 	files := slices.DeleteFunc(s.past.Tree(s.tip), func(f git.Entry) bool { return f.Mode != git.Regular || !isCode(f.Path) })
-	parallel.Both(func() { s.words.readFromDisk(files) }, func() { s.pending() })
+	parallel.Both(func() { s.names.readFromDisk(files) }, func() { s.pending() })
 	var blobs []string
 	for _, file := range files {
 		blobs = append(blobs, file.Blob)
 	}
-	if 100*s.words.read(blobs) > maxUnreadPercent*len(blobs) {
+	if 100*s.names.read(blobs) > maxUnreadPercent*len(blobs) {
 		return false
 	}
 	for _, file := range files {
 		if _, changed := s.pendingAt(file.Path); !changed {
-			s.markFound(file.Path, s.words.of[file.Blob])
+			s.markFound(file.Path, s.names.of[file.Blob])
 		}
 	}
 	return true
 }
 
-// lookInThePast finds the missing words in the code as it was whenever one of
+// lookInThePast finds the missing names in the code as it was whenever one of
 // their documents was written.
 func (s *symbolSearch) lookInThePast() {
 	var sources []string
-	s.eachSymbol(func(source string, _ Citation, w nameHash) {
-		if s.missing.members[w] && (len(sources) == 0 || sources[len(sources)-1] != source) {
+	s.eachSymbol(func(source string, _ Citation, hash nameHash) {
+		if s.missing.members[hash] && (len(sources) == 0 || sources[len(sources)-1] != source) {
 			sources = append(sources, source)
 		}
 	})
@@ -112,11 +112,11 @@ func (s *symbolSearch) lookInThePast() {
 			files, blobs = append(files, f), append(blobs, v.Blob)
 		}
 	})
-	s.words.read(blobs)
+	s.names.read(blobs)
 	for i, f := range files {
-		s.missing.eachIn(s.words.of[blobs[i]], func(w nameHash) {
-			if held := s.holders[w]; len(held) == 0 || held[len(held)-1].Path != f.Path {
-				s.holders[w] = append(held, f)
+		s.missing.eachIn(s.names.of[blobs[i]], func(hash nameHash) {
+			if held := s.holders[hash]; len(held) == 0 || held[len(held)-1].Path != f.Path {
+				s.holders[hash] = append(held, f)
 			}
 		})
 	}
@@ -172,13 +172,13 @@ func (s *symbolSearch) lookInPendingCode() {
 			blobs = append(blobs, change.After)
 		}
 	}
-	s.words.read(blobs)
+	s.names.read(blobs)
 	for _, change := range changes {
-		words := s.words.of[change.After]
+		names := s.names.of[change.After]
 		if change.After == git.Unhashed {
-			words = namesIn(s.repo.ReadFile(change.Path, nil))
+			names = namesIn(s.repo.ReadFile(change.Path, nil))
 		}
-		s.markFound(change.Path, words)
+		s.markFound(change.Path, names)
 	}
 }
 
@@ -187,8 +187,8 @@ func (s *symbolSearch) lookInPendingCode() {
 func (s *symbolSearch) confirm(verdicts []Verdict) {
 	var blobs []string
 	listed := map[string]bool{}
-	for w := range s.missing.members {
-		for _, f := range s.holders[w] {
+	for hash := range s.missing.members {
+		for _, f := range s.holders[hash] {
 			for _, version := range f.Versions {
 				if !listed[f.Path] && version.Mode == git.Regular && s.history.Has(version.At) {
 					blobs = append(blobs, version.Blob)
@@ -197,12 +197,12 @@ func (s *symbolSearch) confirm(verdicts []Verdict) {
 			listed[f.Path] = true
 		}
 	}
-	s.words.read(blobs)
+	s.names.read(blobs)
 	for i, since := range s.origins(verdicts) {
-		v, w := &verdicts[i], hashName(verdicts[i].Name)
+		v, hash := &verdicts[i], hashName(verdicts[i].Name)
 		v.State = unrelated
-		if slices.ContainsFunc(append(s.codeAt(since), s.tip), func(at timeline.Point) bool { return s.holderAt(w, at) != "" }) {
-			s.explain(v, w)
+		if slices.ContainsFunc(append(s.codeAt(since), s.tip), func(at timeline.Point) bool { return s.holderAt(hash, at) != "" }) {
+			s.explain(v, hash)
 		}
 	}
 	if slices.ContainsFunc(verdicts, func(v Verdict) bool { return v.State == Dead }) {
@@ -210,10 +210,10 @@ func (s *symbolSearch) confirm(verdicts []Verdict) {
 	}
 }
 
-// holderAt returns a file in which a commit holds a missing word, or "".
-func (s *symbolSearch) holderAt(w nameHash, at timeline.Point) string {
-	for _, f := range s.holders[w] {
-		if s.words.of[s.past.At(f, at).Blob].has(w) {
+// holderAt returns a file in which a commit holds a missing name, or "".
+func (s *symbolSearch) holderAt(hash nameHash, at timeline.Point) string {
+	for _, f := range s.holders[hash] {
+		if s.names.of[s.past.At(f, at).Blob].has(hash) {
 			return f.Path
 		}
 	}
@@ -221,23 +221,23 @@ func (s *symbolSearch) holderAt(w nameHash, at timeline.Point) string {
 }
 
 // explain marks a verdict as dead, and says which file last held the name and which commit removed it.
-func (s *symbolSearch) explain(v *Verdict, w nameHash) {
-	holder, last := s.holderAt(w, s.tip), timeline.Nowhere
+func (s *symbolSearch) explain(v *Verdict, hash nameHash) {
+	holder, last := s.holderAt(hash, s.tip), timeline.Nowhere
 	if holder == "" {
-		for _, f := range s.holders[w] {
+		for _, f := range s.holders[hash] {
 			at := s.past.Last(f, s.history, func(before, after timeline.Version) bool {
-				return s.words.of[before.Blob].has(w) && !s.words.of[after.Blob].has(w)
+				return s.names.of[before.Blob].has(hash) && !s.names.of[after.Blob].has(hash)
 			})
 			if s.past.Compare(at, last) > 0 {
 				holder, last = f.Path, at
 			}
 		}
 	}
-	holder = cmp.Or(holder, s.holders[w][0].Path) // for a name that is only on the branch being merged
+	holder = cmp.Or(holder, s.holders[hash][0].Path) // for a name that is only on the branch being merged
 	v.State, v.Places, v.Removal = Dead, []string{holder}, s.commit(last)
 }
 
-// watchAllCode is the price of saying that a name is nowhere: any edit could bring it back.
+// watchAllCode makes the answer depend on every source file, since any edit could bring a name back.
 func (s *symbolSearch) watchAllCode() {
 	if !s.inWorkTree() || s.Watch == nil {
 		return

@@ -217,11 +217,13 @@ type Set []bool
 // Has reports whether p is in the set.
 func (s Set) Has(p Point) bool { return p != Nowhere && s[p] }
 
-// Ancestors returns the named commits, which the timeline must hold, and all that they descend from.
+// Ancestors returns the named commits and all that they descend from.
 func (t *Timeline) Ancestors(tips []string) Set {
 	set := make(Set, len(t.commits))
 	for _, tip := range tips {
-		set[t.Find(tip)] = true
+		if p := t.Find(tip); p != Nowhere {
+			set[p] = true
+		}
 	}
 	for p := range slices.Backward(set) {
 		for _, parent := range t.commits[p].parents {
