@@ -206,7 +206,7 @@ func (x *Index) Linked(catalog *memory.Catalog) (lessons []string) {
 	return lessons
 }
 
-// Leaks returns the entries for private lessons, unless the index is private too. A line
+// Leaks returns the lines that list or name private lessons, unless the index is private too. A line
 // that the committed index has is no leak: someone chose to share it. That text is asked
 // for only if it matters.
 func (x *Index) Leaks(catalog *memory.Catalog, private map[string]bool, committed func() string) (leaks []Leak) {
@@ -231,5 +231,40 @@ func (x *Index) Leaks(catalog *memory.Catalog, private map[string]bool, committe
 		}
 		leaks = append(leaks, Leak{entry, lesson, mend})
 	}
+	if len(private) == 0 || private[x.Path] {
+		return leaks
+	}
+	sharedNames := sync.OnceValue(func() map[string][]memory.Span { return shared().privateNames(catalog, private) })
+	for lesson, spans := range x.privateNames(catalog, private) {
+		for _, span := range spans {
+			isReported := slices.ContainsFunc(leaks, func(leak Leak) bool { return leak.Lines.Contains(span.Start) })
+			if lines := x.WholeLines(span); !isReported && sharedNames()[lesson] == nil {
+				entry := Entry{Lines: lines, Link: memory.Link{Target: span, Dest: span.In(x.Text)}}
+				leaks = append(leaks, Leak{entry, lesson, memory.Edit{Start: lines.Start, End: lines.End}})
+			}
+		}
+	}
+	slices.SortFunc(leaks, func(a, b Leak) int { return a.Lines.Start - b.Lines.Start })
 	return leaks
+}
+
+// privateNames returns, by private lesson, where the index links to it or names its file.
+func (x *Index) privateNames(catalog *memory.Catalog, private map[string]bool) map[string][]memory.Span {
+	names := map[string][]memory.Span{}
+	for _, link := range x.Links() {
+		if lesson := catalog.Follow(x.Path, link); lesson != nil && private[lesson.Path()] {
+			names[lesson.Path()] = append(names[lesson.Path()], link.Target)
+		}
+	}
+	for lesson, isPrivate := range private {
+		if !isPrivate || path.Dir(lesson) != path.Dir(x.Path) {
+			continue
+		}
+		for _, span := range x.Mentions(path.Base(lesson)) {
+			if memory.IsMarkdown(span.In(x.Text)) { // a bare stem may be an ordinary phrase
+				names[lesson] = append(names[lesson], span)
+			}
+		}
+	}
+	return names
 }

@@ -10,11 +10,13 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"golang.org/x/sync/errgroup"
 
 	"memo/internal/atomicfile"
 	"memo/internal/filelock"
+	"memo/internal/git"
 )
 
 // A Change is one file before and after an operation. Nil stands for no file;
@@ -244,7 +246,7 @@ func (s *Store) Lock(ctx context.Context) (unlock func(), err error) {
 	for _, dir := range s.locks {
 		path := filepath.Join(dir, "lock")
 		var release func()
-		if err = makeStateDir(dir); err == nil {
+		if err = s.makeStateDir(dir); err == nil {
 			release, err = filelock.Exclusive(ctx, path)
 		}
 		if err != nil {
@@ -257,7 +259,7 @@ func (s *Store) Lock(ctx context.Context) (unlock func(), err error) {
 	return unlock, nil
 }
 
-func makeStateDir(dir string) error {
+func (s *Store) makeStateDir(dir string) error {
 	ignore := filepath.Join(dir, ".gitignore")
 	for _, path := range []string{dir, ignore, filepath.Join(dir, "lock")} {
 		if info, err := os.Lstat(path); err == nil && info.Mode()&os.ModeSymlink != 0 {
@@ -265,6 +267,9 @@ func makeStateDir(dir string) error {
 		}
 	}
 	if info, err := os.Stat(ignore); err == nil && info.Size() > 0 {
+		if patterns, _ := os.ReadFile(ignore); s.repo != nil && strings.TrimSpace(string(patterns)) != "*" {
+			_ = s.repo.Exclude(git.ExcludeLine(StateName + "/")) // that file came by a pull, and may ignore nothing
+		}
 		return nil
 	}
 	if err := os.MkdirAll(dir, 0o777); err != nil {

@@ -244,6 +244,9 @@ func (s *Store) scanFolder(folder *Folder) (scan folderScan) {
 	}
 	folder.Stamp, folder.Files = stamp.Empty, make([]File, 0, len(names))
 	for i, name := range names {
+		if len(s.notBorrowed) > 0 && s.notBorrowed[folder.Path+"/"+name] {
+			continue
+		}
 		info := infos[i]
 		if info.Type == fs.ModeSymlink && name[0] != '.' {
 			info = s.followLink(folder, name, &scan)

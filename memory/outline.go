@@ -218,7 +218,7 @@ type wikilinkParser struct{}
 
 func (wikilinkParser) Trigger() []byte { return []byte{'[', '!'} }
 
-// Parse wants a letter or digit first, which leaves out the shell's [[ -f x ]]
+// Parse wants a letter or digit first, after any "../", which leaves out the shell's [[ -f x ]]
 // and a regular expression's [[:alpha:]].
 func (wikilinkParser) Parse(_ ast.Node, block text.Reader, _ parser.Context) ast.Node {
 	line, segment := block.PeekLine()
@@ -227,7 +227,7 @@ func (wikilinkParser) Parse(_ ast.Node, block text.Reader, _ parser.Context) ast
 		opener = "![["
 	}
 	rest, opened := bytes.CutPrefix(line[:min(len(line), longestLink)], []byte(opener))
-	if first, _ := utf8.DecodeRune(rest); !opened || !isWordRune(first) {
+	if first, _ := utf8.DecodeRune(bytes.TrimLeft(rest, "./")); !opened || !isWordRune(first) {
 		return nil
 	}
 	inside, after, closed := bytes.Cut(rest, []byte("]]"))

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"memo/internal/cache"
+	"memo/internal/git"
 	"memo/memory/stamp"
 )
 
@@ -47,6 +48,7 @@ func rootAround(file string) (Root, bool) {
 
 func (s *Store) discover(ctx context.Context) {
 	tracked := s.trackedRoots(ctx)
+	s.notBorrowed = map[string]bool{}
 	s.borrowPrivateRoots(ctx, tracked)
 	for _, layout := range layouts() {
 		s.addRoot(newRoot("", layout))
@@ -120,24 +122,33 @@ func (s *Store) askTrackedRoots(ctx context.Context) (roots []Root, err error) {
 	return roots, err
 }
 
-// borrowPrivateRoots gives a linked worktree the roots that git ignores in the
-// main checkout, which no checkout would ever bring here.
+// borrowPrivateRoots gives a linked worktree the roots that git ignores in the main checkout,
+// which no checkout would ever bring here. Where a pull has made such a root partly tracked,
+// the worktree has its own copy of the tracked files, and borrows the rest.
 func (s *Store) borrowPrivateRoots(ctx context.Context, tracked []Root) {
 	if s.repo == nil || s.repo.Main() == nil {
 		return
 	}
 	main := &Store{Top: s.repo.Main().Top, repo: s.repo.Main()}
 	for _, layout := range layouts() {
-		if root := newRoot("", layout); !slices.Contains(tracked, root) {
+		// Most tracked roots are not private, and the exclude file tells so without a process.
+		if root := newRoot("", layout); !slices.Contains(tracked, root) || s.repo.Excludes(git.ExcludeLine(root.Path+"/")) {
 			main.addRoot(root)
 		}
 	}
 	for _, root := range main.Roots {
-		if main.Private(ctx, root) {
-			root.Path = filepath.ToSlash(main.Abs(root.Path))
-			s.Roots = append(s.Roots, root)
-			s.locks = []string{filepath.Join(main.Top, StateName), s.StateDir}
+		if !main.Private(ctx, root) {
+			continue
 		}
+		if slices.Contains(tracked, *root) {
+			theirs, _ := main.repo.IndexFiles(ctx, root.Path) // without them, those lessons are listed twice
+			for _, file := range theirs {
+				s.notBorrowed[filepath.ToSlash(main.Abs(file.Path))] = true
+			}
+		}
+		root.Path = filepath.ToSlash(main.Abs(root.Path))
+		s.Roots = append(s.Roots, root)
+		s.locks = []string{filepath.Join(main.Top, StateName), s.StateDir}
 	}
 }
 

@@ -66,6 +66,8 @@ type Store struct {
 	repo  *git.Repo // nil without git
 	cache cache.Dir
 	locks []string // state folders to lock, in the order that all processes take them
+	// notBorrowed has the files of a borrowed root that this worktree has its own copy of.
+	notBorrowed map[string]bool
 }
 
 // A Fault is a file or folder that was passed over, and why.

@@ -6,7 +6,7 @@ import (
 )
 
 // next is the version at the top of the changelog.
-const next = "0.1.0"
+const next = "0.2.0"
 
 // version is set by the linker in a release build.
 var version string

@@ -124,17 +124,23 @@ func (r *Repo) excludedOfMany(ctx context.Context, files []string) (map[string]b
 	}))
 }
 
-// Exclude adds a line to this clone's own list of ignored files, unless it is there.
+// Excludes reports whether this clone's own list of ignored files has a line.
+func (r *Repo) Excludes(line string) bool {
+	patterns, _ := os.ReadFile(r.ExcludeFile())
+	return strings.Contains("\n"+string(patterns)+"\n", "\n"+line)
+}
+
+// Exclude adds a line to that list, unless it is there.
 func (r *Repo) Exclude(line string) error {
+	if r.Excludes(line) {
+		return nil
+	}
 	patterns, err := os.ReadFile(r.ExcludeFile())
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
 	if len(patterns) > 0 && patterns[len(patterns)-1] != '\n' {
 		patterns = append(patterns, '\n')
-	}
-	if strings.Contains("\n"+string(patterns), "\n"+line) {
-		return nil
 	}
 	return atomicfile.Write(r.ExcludeFile(), append(patterns, line...), 0o666)
 }
