@@ -13,9 +13,9 @@ import (
 func Mend(doc *memory.Document, findings []Finding) (*memory.Document, []Finding) {
 	var edits []memory.Edit
 	var mended []Finding
-	taken := make([]bool, len(doc.Text))
 	unfit := func(e memory.Edit) bool {
-		return e.Start < 0 || e.Start > e.End || e.End > len(taken) || slices.Contains(taken[e.Start:e.End], true)
+		overlaps := func(made memory.Edit) bool { return max(e.Start, made.Start) < min(e.End, made.End) }
+		return e.Start < 0 || e.Start > e.End || e.End > len(doc.Text) || slices.ContainsFunc(edits, overlaps)
 	}
 	current := analysis.Digest(doc)
 	for _, f := range findings {
@@ -23,11 +23,6 @@ func Mend(doc *memory.Document, findings []Finding) (*memory.Document, []Finding
 			continue
 		}
 		edits, mended = append(edits, f.Edits...), append(mended, f)
-		for _, edit := range f.Edits {
-			for at := edit.Start; at < edit.End; at++ {
-				taken[at] = true
-			}
-		}
 	}
 	return doc.With(edits...), mended
 }

@@ -37,17 +37,15 @@ func present(doc *memory.Document, findings []Finding) {
 			f.Excerpt = excerpt(doc.Text, f.Start, f.End, secrets)
 		}
 		touchesSecret := slices.ContainsFunc(secrets, func(m secret.Match) bool { return max(m.Start, f.Start) < min(m.End, f.End) })
-		clean := func(text *string) {
+		texts := []*string{&f.Message, &f.Target, &f.Suggestion, &f.Help}
+		for j := range f.Related {
+			texts = append(texts, &f.Related[j].Note)
+		}
+		for _, text := range texts {
 			if touchesSecret {
 				*text = strings.ReplaceAll(*text, doc.Text[f.Start:f.End], shown(doc.Text, f.Start, f.End, secrets))
 			}
 			*text = plain.Line(*text)
-		}
-		for _, text := range []*string{&f.Message, &f.Target, &f.Suggestion, &f.Help} {
-			clean(text)
-		}
-		for j := range f.Related {
-			clean(&f.Related[j].Note)
 		}
 	}
 }

@@ -13,6 +13,8 @@ type Report struct {
 	Findings  []Finding   `json:"findings"` // by path and position
 	Unchecked []Unchecked `json:"unchecked"`
 	Files     int         `json:"files"` // how many were looked at
+
+	volatile bool // another run might differ although no file has changed
 }
 
 // Count returns the number of findings with this severity.
@@ -21,12 +23,9 @@ func (r *Report) Count(severity Severity) int {
 }
 
 // Fixable returns the number of findings that can be mended unattended.
-func (r *Report) Fixable() int {
-	return r.count(func(f *Finding) bool { return f.Fixable })
-}
+func (r *Report) Fixable() int { return r.count(func(f *Finding) bool { return f.Fixable }) }
 
-func (r *Report) count(counts func(*Finding) bool) int {
-	n := 0
+func (r *Report) count(counts func(*Finding) bool) (n int) {
 	for i := range r.Findings {
 		if counts(&r.Findings[i]) {
 			n++

@@ -3,6 +3,7 @@ package lint
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -14,15 +15,8 @@ import (
 	"memo/memory"
 )
 
-// check runs the rules on a view, for a report that is not kept.
-func (l *linter) check(ctx context.Context, v *view) (*Report, error) {
-	report, _, err := l.checkWatching(ctx, v, nil)
-	return report, err
-}
-
-// checkWatching runs the rules on a view, and tells watch of the files that the report
-// depends on. A report is lasting if another run would give the same while they do not change.
-func (l *linter) checkWatching(ctx context.Context, v *view, watch func(string, bool)) (report *Report, lasting bool, err error) {
+// check runs the rules on a view.
+func (l *linter) check(ctx context.Context, v *view) (report *Report, err error) {
 	var docs []*examined
 	parallel.Both(func() { docs, err = l.examine(ctx, v) }, func() {
 		if l.severities[rules.DeadPath.Name] != 0 || l.severities[rules.DeadSymbol.Name] != 0 {
@@ -30,53 +24,47 @@ func (l *linter) checkWatching(ctx context.Context, v *view, watch func(string, 
 		}
 	})
 	if err != nil {
-		return nil, false, err
+		return nil, err
 	}
-	report, lasting = &Report{}, true
-	for _, doc := range docs {
-		lasting = lasting && !doc.volatile
-		if doc.Wanted = l.wants(doc.Path); doc.Wanted && doc.Kind != analysis.Unserved {
-			report.Files++
-		}
-	}
-	judged, unchecked, failed := l.judgeAll(ctx, l.snapshot(v, docs, watch))
-	if err := ctx.Err(); err != nil {
-		return nil, false, err
-	}
-	report.Findings, report.Unchecked = l.conclude(v, docs, judged, unchecked), unchecked
-	return report, lasting && !failed, nil
-}
-
-func (l *linter) snapshot(v *view, docs []*examined, watch func(string, bool)) *analysis.Snapshot {
+	report = &Report{}
 	s := &analysis.Snapshot{
 		Store: l.store, Tree: v.tree, Listing: v.listing, Docs: make([]*analysis.Doc, len(docs)),
-		Now: l.Now, Cite: l.Cite, Exists: v.exists, Watch: watch,
+		Now: l.Now, Cite: l.Cite, Exists: v.exists, Watch: v.watch,
 	}
 	s.Read = func(path string) (*memory.Document, error) {
-		if watch != nil && s.Doc(path) == nil {
-			watch(path, false)
+		if v.watch != nil && s.Doc(path) == nil {
+			v.watch(path, false)
 		}
 		return v.read(path)
 	}
 	for i, doc := range docs {
-		s.Docs[i] = &doc.Doc
+		s.Docs[i], report.volatile = &doc.Doc, report.volatile || doc.volatile
+		if doc.Wanted = l.wants(doc.Path); doc.Wanted && doc.Kind != analysis.Unserved {
+			report.Files++
+		}
 	}
-	return s
+	judged := l.judgeAll(ctx, s, report)
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	report.Findings = l.conclude(v, docs, judged, report.Unchecked)
+	return report, nil
 }
 
 // judgeAll runs the Judges side by side, and returns their findings by path. One
-// that fails is listed as unchecked.
-func (l *linter) judgeAll(ctx context.Context, s *analysis.Snapshot) (judged map[string][]Finding, unchecked []Unchecked, failed bool) {
+// that fails is listed in the report as unchecked.
+func (l *linter) judgeAll(ctx context.Context, s *analysis.Snapshot, report *Report) map[string][]Finding {
 	judges := slices.DeleteFunc(slices.Clone(l.all), func(rule *Rule) bool { return rule.Judge == nil || l.severities[rule.Name] == 0 })
 	judgements, failures := make([]analysis.Judgement, len(judges)), make([]error, len(judges))
 	parallel.AtOnce(len(judges), func(i int) { judgements[i], failures[i] = l.judge(ctx, s, judges[i]) })
-	judged = map[string][]Finding{}
+	judged := map[string][]Finding{}
+	var unchecked []Unchecked
 	for i, judgement := range judgements {
 		for _, f := range judgement.Findings {
 			judged[f.Path] = append(judged[f.Path], f)
 		}
 		if unchecked = append(unchecked, judgement.Unchecked...); failures[i] != nil {
-			unchecked, failed = append(unchecked, Unchecked{Rule: judges[i].Name, Reason: failures[i].Error()}), true
+			unchecked, report.volatile = append(unchecked, Unchecked{Rule: judges[i].Name, Reason: failures[i].Error()}), true
 		}
 	}
 	for i := range unchecked {
@@ -85,7 +73,8 @@ func (l *linter) judgeAll(ctx context.Context, s *analysis.Snapshot) (judged map
 	slices.SortFunc(unchecked, func(a, b Unchecked) int {
 		return cmp.Or(strings.Compare(a.Rule, b.Rule), strings.Compare(a.Reason, b.Reason))
 	})
-	return judged, slices.Compact(unchecked), failed
+	report.Unchecked = slices.Compact(unchecked)
+	return judged
 }
 
 // conclude gathers the findings of each wanted file, and makes them ready to show.
@@ -166,4 +155,51 @@ func (v *view) reader() func(path string) *memory.Document {
 		}
 		return known[path]
 	}
+}
+
+// silence drops the findings that are silenced, and returns the silencers that dropped none.
+func silence(findings []Finding, silencers []memory.Silencer) (kept []Finding, idle []memory.Silencer) {
+	used := make([]bool, len(silencers))
+	kept = slices.DeleteFunc(findings, func(f Finding) (silenced bool) {
+		for i, s := range silencers {
+			if s.Silences(f.Rule, f.Line) {
+				used[i], silenced = true, true
+			}
+		}
+		return silenced
+	})
+	for i, s := range silencers {
+		if !used[i] {
+			idle = append(idle, s)
+		}
+	}
+	return kept, idle
+}
+
+// unusedSilencers reports the idle silencers, but for those whose rule had no chance to find anything.
+func (l *linter) unusedSilencers(idle []memory.Silencer, unchecked []Unchecked) []Finding {
+	if l.severities[rules.UnusedSilencer.Name] == 0 {
+		return nil
+	}
+	var findings []Finding
+	for _, s := range idle {
+		f := Finding{Rule: rules.UnusedSilencer.Name, Start: s.Start, End: s.End, Target: s.Rule, Help: "remove it"}
+		skipped := slices.ContainsFunc(unchecked, func(u Unchecked) bool { return s.Rule == "" || u.Rule == s.Rule })
+		switch _, unknown := find(l.all, s.Rule); {
+		case unknown != nil && isForeign(s.Rule):
+			continue
+		case s.Rule != "" && unknown != nil:
+			f.Message, f.Help = unknown.Error(), "correct the name, or remove it"
+		case skipped, s.Rule == rules.StaleDate.Name, s.Rule == rules.UnusedSilencer.Name:
+			continue
+		case s.Rule == "" && len(l.Rules) == 0:
+			f.Message = "there is no finding here to silence"
+		case l.severities[s.Rule] != 0:
+			f.Message = fmt.Sprintf("there is no %s finding here to silence", s.Rule)
+		default:
+			continue
+		}
+		findings = append(findings, f)
+	}
+	return findings
 }

@@ -70,6 +70,19 @@ func Mask(text string) string {
 	return out.String()
 }
 
+// MaskPart returns text[start:end] with every part of a secret masked. The secrets
+// are those of the whole text, since a piece of one is not recognisable.
+func MaskPart(text string, start, end int, secrets []Match) string {
+	var out strings.Builder
+	for _, found := range secrets {
+		if found.End > start && found.Start < end {
+			out.WriteString(text[start:max(start, found.Start)] + Masked)
+			start = min(found.End, end)
+		}
+	}
+	return out.String() + text[start:end]
+}
+
 // matchWord reports the credential that the word text[start:end] is or introduces.
 func matchWord(text string, start, end int) (Match, bool) {
 	word, rest := text[start:end], text[end:]
@@ -117,16 +130,3 @@ func isUpperAlnum(c byte) bool { return isUpper(c) || isDigit(c) }
 func isWordByte(c byte) bool   { return isAlnum(c) || c == '_' || c == '-' }
 func isDotted(c byte) bool     { return isWordByte(c) || c == '.' }
 func isBase64(c byte) bool     { return isAlnum(c) || c == '+' || c == '/' || c == '=' }
-
-// MaskPart returns text[start:end] with every part of a secret masked. The secrets
-// are those of the whole text, since a piece of one is not recognisable.
-func MaskPart(text string, start, end int, secrets []Match) string {
-	var out strings.Builder
-	for _, found := range secrets {
-		if found.End > start && found.Start < end {
-			out.WriteString(text[start:max(start, found.Start)] + Masked)
-			start = min(found.End, end)
-		}
-	}
-	return out.String() + text[start:end]
-}

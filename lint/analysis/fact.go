@@ -18,20 +18,14 @@ type Fact[T any] struct {
 	// Collect has the contract of [Rule.Check], and reports nothing. It is called
 	// for the kinds of document that the rules needing it look at, after every Check.
 	Collect func(*Page) T
-
-	once  sync.Once
-	coder cache.Codec[T]
 }
 
 // AnyFact is a *[Fact] of any type.
 type AnyFact interface{ record(*Page) []byte }
 
-func (f *Fact[T]) codec() cache.Codec[T] {
-	f.once.Do(func() { f.coder = cache.CodecFor[T]() })
-	return f.coder
+func (f *Fact[T]) record(page *Page) []byte {
+	return cache.CodecFor[T]().Append(nil, new(f.Collect(page)))
 }
-
-func (f *Fact[T]) record(page *Page) []byte { return f.codec().Append(nil, new(f.Collect(page))) }
 
 // Of returns what was collected from a document, or the zero value if nothing was.
 // Each call decodes it anew. It panics unless the fact is in a rule's Needs.
@@ -41,7 +35,7 @@ func (f *Fact[T]) Of(doc *Doc) (value T) {
 		panic("analysis: a Judge reads a fact that is missing from its rule's Needs")
 	}
 	if i < len(doc.facts) && len(doc.facts[i]) > 0 {
-		f.codec().Unmarshal(doc.facts[i], &value)
+		cache.CodecFor[T]().Unmarshal(doc.facts[i], &value)
 	}
 	return value
 }

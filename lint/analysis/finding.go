@@ -1,6 +1,9 @@
 package analysis
 
 import (
+	"fmt"
+	"slices"
+
 	"memo/memory"
 	"memo/memory/stamp"
 )
@@ -75,4 +78,38 @@ type Excerpt struct {
 type Unchecked struct {
 	Rule   string `json:"rule"`
 	Reason string `json:"reason"`
+}
+
+// Severity says how much a finding matters. Only errors fail a run.
+type Severity uint8
+
+// The severities, least first. The zero value means "not set".
+const (
+	Off Severity = iota + 1
+	Info
+	Warning
+	Error
+)
+
+var severityNames = [...]string{"unset", Off: "off", Info: "info", Warning: "warning", Error: "error"}
+
+// String returns the name that settings and reports use.
+func (s Severity) String() string {
+	if s > Error {
+		s = 0
+	}
+	return severityNames[s]
+}
+
+// MarshalText implements [encoding.TextMarshaler].
+func (s Severity) MarshalText() ([]byte, error) { return []byte(s.String()), nil }
+
+// UnmarshalText implements [encoding.TextUnmarshaler].
+func (s *Severity) UnmarshalText(text []byte) error {
+	known := slices.Index(severityNames[:], string(text))
+	if known < int(Off) {
+		return fmt.Errorf("%q is not a severity; use error, warning, info or off", text)
+	}
+	*s = Severity(known)
+	return nil
 }

@@ -57,12 +57,15 @@ func correctionLabel(text string, kind memory.BlockKind, opensLine bool) (label 
 	fromWord = strings.TrimPrefix(fromWord, "— ")
 	rest := strings.TrimLeftFunc(fromWord, unicode.IsLetter)
 	word := fromWord[:len(fromWord)-len(rest)]
-	always, sometimes := correctionWord(word)
-	if !always && !sometimes {
+	// Some words announce a correction whenever they are a label, others only with a date or in capitals.
+	lower := strings.ToLower(word)
+	always := oneOf(lower, "update", "updated", "edit", "correction", "corrected", "addendum", "erratum", "amendment",
+		"superseded", "retracted", "retraction", "更新", "更正", "订正", "追記", "訂正", "정정")
+	if !always && !oneOf(lower, "resolved", "fixed", "revised", "amended", "obsolete", "outdated") {
 		return label, false
 	}
 	label.End = len(text) - len(rest)
-	shouted := word != strings.ToLower(word) && word == strings.ToUpper(word)
+	shouted := word != lower && word == strings.ToUpper(word)
 	if fromDate := strings.TrimLeft(rest, "*(,:—- "); datePrefix(fromDate) > 0 {
 		label.End = len(text) - len(fromDate) + datePrefix(fromDate)
 		// A date with nothing after it only stamps the page, and in the middle of
@@ -76,30 +79,14 @@ func correctionLabel(text string, kind memory.BlockKind, opensLine bool) (label 
 	case dateBefore > 0:
 		return label, true
 	case rest == "": // a section called "Update" may be about updating
-		return label, kind == memory.Heading && (shouted || strings.EqualFold(word, "correction"))
+		return label, kind == memory.Heading && (shouted || lower == "correction")
 	}
-	return label, opensLine && kind != memory.ListItem && (always || shouted) || strings.EqualFold(word, "correction")
+	return label, opensLine && kind != memory.ListItem && (always || shouted) || lower == "correction"
 }
 
 // isDecoration matches the emphasis, brackets and emoji that may stand before a label.
 func isDecoration(c rune) bool {
 	return c == '*' || c == '_' || c == '(' || c == '[' || c == ' ' || c > unicode.MaxASCII && unicode.In(c, unicode.So, unicode.Mn)
-}
-
-// correctionWord tells a word that announces a correction whenever it is a label
-// from one that does so only with a date or in capitals.
-func correctionWord(word string) (always, sometimes bool) {
-	if len(word) > len("correction") || len(word) < len("edit") {
-		return false, false
-	}
-	switch strings.ToLower(word) {
-	case "update", "updated", "edit", "correction", "corrected", "addendum", "erratum", "amendment", "superseded", "retracted", "retraction",
-		"更新", "更正", "订正", "追記", "訂正", "정정":
-		return true, false
-	case "resolved", "fixed", "revised", "amended", "obsolete", "outdated":
-		return false, true
-	}
-	return false, false
 }
 
 // datePrefix returns the length of the date, such as 2026-05-04 or 2026-05, that text starts with, or 0.

@@ -25,10 +25,7 @@ var badDate = analysis.Rule{
 
 func checkDates(page *analysis.Page) {
 	for _, date := range page.Doc.Dates() {
-		if date.Err == nil {
-			continue
-		}
-		if errors.Is(date.Err, memory.ErrNotADate) && date.Field.Key == "verified" && isYesOrNo(date.Field) {
+		if date.Err == nil || errors.Is(date.Err, memory.ErrNotADate) && date.Field.Key == "verified" && isYesOrNo(date.Field) {
 			continue
 		}
 		value := valueSpan(page.Doc, date.Field)

@@ -43,7 +43,7 @@ var statementsFact = &analysis.Fact[compare.Packed]{Collect: func(page *analysis
 
 func judgeContradictions(pass *analysis.Pass) error {
 	reported := map[[2]string]bool{}
-	report := func(kind compare.Clash, here, there excerpt) {
+	report := func(kind compare.Clash, here, there side) {
 		if !here.wanted {
 			here, there = there, here
 		}
@@ -77,34 +77,34 @@ func judgeContradictions(pass *analysis.Pass) error {
 		}
 		for _, c := range compare.Contradictions(statements, indexes) {
 			here, there := paths[c.Doc], paths[c.OtherDoc]
-			report(c.Clash, excerpt{c.Statement.Span, here, wanted[here]}, excerpt{c.Other.Span, there, wanted[there]})
+			report(c.Clash, side{c.Statement.Span, here, wanted[here]}, side{c.Other.Span, there, wanted[there]})
 		}
 	}
 	// Lessons that are much alike can disagree in a sentence that means little alone.
 	for _, pair := range judgedPairs.Of(pass) {
 		a, b := pair.docs[0], pair.docs[1]
 		if pair.Verdict == compare.Opposite && !reported[[2]string{a.Path, b.Path}] && !reported[[2]string{b.Path, a.Path}] {
-			report(pair.Clash, excerptOf(pass, b, pair.Where[1]), excerptOf(pass, a, pair.Where[0]))
+			report(pair.Clash, sideOf(pass, b, pair.Where[1]), sideOf(pass, a, pair.Where[0]))
 		}
 	}
 	return nil
 }
 
-// An excerpt is one side of a contradiction.
-type excerpt struct {
+// A side is one half of a contradiction.
+type side struct {
 	memory.Span
 	path   string
 	wanted bool
 }
 
-// excerptOf takes an empty span for the lesson's description, or the title that stands in for it.
-func excerptOf(pass *analysis.Pass, lesson *analysis.Doc, span memory.Span) excerpt {
+// sideOf takes an empty span for the lesson's description, or the title that stands in for it.
+func sideOf(pass *analysis.Pass, lesson *analysis.Doc, span memory.Span) side {
 	if doc, err := pass.Read(lesson.Path); err == nil && span.End == 0 {
 		if span = compare.DescriptionSpan(doc); span.End == 0 && len(doc.Outline().Blocks) > 0 {
 			span = doc.Outline().Blocks[0].Span
 		}
 	}
-	return excerpt{span, lesson.Path, lesson.Wanted}
+	return side{span, lesson.Path, lesson.Wanted}
 }
 
 // sentenceAt quotes a span of a file on one short line, so that reflowing does not change it.

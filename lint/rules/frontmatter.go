@@ -21,20 +21,14 @@ var frontmatter = analysis.Rule{
 		for _, problem := range page.Doc.Problems {
 			line, _, _ := strings.Cut(page.Doc.Text[problem.Offset:], "\n")
 			f := analysis.Finding{Start: problem.Offset, End: problem.Offset + len(strings.TrimRight(line, " \r"))}
-			f.Message, f.Help = cutAdvice(problem.Message)
+			f.Message = problem.Message
+			if at := strings.LastIndex(f.Message, "; "); at >= 0 { // what is wrong; how to mend it
+				f.Message, f.Help = f.Message[:at], f.Message[at+len("; "):]
+			}
 			if problem.Fix != nil {
 				f.Edits = []memory.Edit{*problem.Fix}
 			}
 			page.Report(f)
 		}
 	},
-}
-
-// cutAdvice splits a message of the form "what is wrong; how to mend it".
-func cutAdvice(message string) (fault, advice string) {
-	at := strings.LastIndex(message, "; ")
-	if at < 0 {
-		return message, ""
-	}
-	return message[:at], message[at+len("; "):]
 }

@@ -20,30 +20,22 @@ type checkedIndex struct {
 	conflicted bool
 }
 
-// A listedLink is as much of a link as it takes to follow it.
-type listedLink struct {
-	dest string
-	wiki bool
-}
-
 // listedLinks is what a document lists: the links of an index, or the Markdown
 // links of a lesson, by which it may stand in for an index.
-var listedLinks = &analysis.Fact[[]listedLink]{Collect: func(page *analysis.Page) (links []listedLink) {
+var listedLinks = &analysis.Fact[[]memory.Link]{Collect: func(page *analysis.Page) (links []memory.Link) {
 	for _, link := range page.Doc.Links() {
 		if link.IsLocal() && (!link.Wiki || page.Kind == analysis.Indexes) {
-			links = append(links, listedLink{link.Dest, link.Wiki})
+			links = append(links, memory.Link{Dest: link.Dest, Wiki: link.Wiki}) // enough to follow it
 		}
 	}
 	return links
 }}
 
-func listedIn(pass *analysis.Pass, path string) (links []memory.Link) {
+func listedIn(pass *analysis.Pass, path string) []memory.Link {
 	if doc := pass.Doc(path); doc != nil {
-		for _, link := range listedLinks.Of(doc) {
-			links = append(links, memory.Link{Dest: link.dest, Wiki: link.wiki})
-		}
+		return listedLinks.Of(doc)
 	}
-	return links
+	return nil
 }
 
 // listsExactly reports whether an index has one entry for each of its lessons and

@@ -85,13 +85,10 @@ func isProject(pass *analysis.Pass, dir string) bool {
 }
 
 func marksProject(name string) bool {
-	switch name {
-	case "CLAUDE.md", "AGENTS.md", "GEMINI.md", "settings.json", ".git", memory.SettingsName,
+	return oneOf(name, "CLAUDE.md", "AGENTS.md", "GEMINI.md", "settings.json", ".git", memory.SettingsName,
 		"go.mod", "package.json", "deno.json", "project.json", "Cargo.toml", "pyproject.toml", "setup.py", "requirements.txt",
 		"Gemfile", "composer.json", "pom.xml", "build.gradle", "build.gradle.kts", "build.sbt", "deps.edn", "project.clj",
 		"mix.exs", "pubspec.yaml", "Package.swift", "build.zig", "dune-project", "Project.toml", "DESCRIPTION", "project.godot",
-		"CMakeLists.txt", "meson.build", "Makefile", "BUILD", "BUILD.bazel", "flake.nix", "Dockerfile", "Chart.yaml", "main.tf":
-		return true
-	}
-	return slices.Contains([]string{".csproj", ".fsproj", ".sln", ".xcodeproj", ".cabal", ".gemspec", ".uproject"}, path.Ext(name))
+		"CMakeLists.txt", "meson.build", "Makefile", "BUILD", "BUILD.bazel", "flake.nix", "Dockerfile", "Chart.yaml", "main.tf") ||
+		oneOf(path.Ext(name), ".csproj", ".fsproj", ".sln", ".xcodeproj", ".cabal", ".gemspec", ".uproject")
 }

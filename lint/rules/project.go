@@ -13,12 +13,7 @@ import (
 func byProject(docs []*analysis.Doc) map[string][]*analysis.Doc {
 	groups := map[string][]*analysis.Doc{}
 	for _, doc := range docs {
-		var project string
-		if doc.Kind == analysis.Others {
-			project = instructedProject(doc.Path)
-		} else {
-			project = doc.File.Folder.Root.Project
-		}
+		project := projectOf(doc)
 		groups[project] = append(groups[project], doc)
 	}
 	return groups
@@ -26,13 +21,16 @@ func byProject(docs []*analysis.Doc) map[string][]*analysis.Doc {
 
 var instructionNames = [...]string{"CLAUDE.md", ".claude/CLAUDE.md", "AGENTS.md", "GEMINI.md"}
 
-// instructedProject returns the subfolder that an instruction file governs, and "" for any other file.
-func instructedProject(file string) string {
-	project := path.Dir(file)
+// projectOf takes a file outside memory to speak for the whole repository, unless it is a subfolder's instructions.
+func projectOf(doc *analysis.Doc) string {
+	if doc.Kind != analysis.Others {
+		return doc.File.Folder.Root.Project
+	}
+	project := path.Dir(doc.Path)
 	if path.Base(project) == ".claude" {
 		project = path.Dir(project)
 	}
-	if project == "." || !slices.Contains(instructionNames[:], path.Base(file)) {
+	if project == "." || !slices.Contains(instructionNames[:], path.Base(doc.Path)) {
 		return ""
 	}
 	return project

@@ -56,7 +56,7 @@ func checkRelativeDates(page *analysis.Page) {
 	}
 }
 
-// mentionsTime spares nearly all text a closer look.
+// mentionsTime spares nearly all text a closer look. Every relative date has one of these parts.
 func mentionsTime(text string) bool {
 	text = strings.ToLower(text)
 	return slices.ContainsFunc([]string{"day", "morrow", "night", "hour", "morning", "noon", "evening", "week", "month", "quarter", "year", "sprint"},
@@ -89,14 +89,11 @@ func phraseLength(all english.Words) int {
 			return 2
 		}
 	case "ago":
-		switch strings.TrimSuffix(second, "s") {
-		case "hour", "day", "week", "month", "year", "sprint":
-			if third == "" {
-				return 2
-			}
-			if strings.HasSuffix(fourth, "than") { // "more than 30 days ago" is a rule, not a day
-				return 0
-			}
+		switch {
+		case !oneOf(strings.TrimSuffix(second, "s"), "hour", "day", "week", "month", "year", "sprint"):
+		case third == "":
+			return 2
+		case !strings.HasSuffix(fourth, "than"): // "more than 30 days ago" is a rule, not a day
 			return 3
 		}
 	case "morning", "afternoon", "evening":
@@ -105,8 +102,7 @@ func phraseLength(all english.Words) int {
 		}
 	case "night", "week", "weekend", "month", "quarter", "year", "sprint",
 		"monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday":
-		switch third {
-		case "the", "a", "an", "its", "their", "each", "every":
+		if oneOf(third, "the", "a", "an", "its", "their", "each", "every") {
 			return 0
 		}
 		// "This sprint" and the like mostly mean the one that is being spoken of.

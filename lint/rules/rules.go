@@ -3,6 +3,7 @@
 package rules
 
 import (
+	"slices"
 	"sort"
 
 	"memo/internal/git"
@@ -60,3 +61,5 @@ func watchedRepo(pass *analysis.Pass) *git.Repo {
 	}
 	return repo
 }
+
+func oneOf(word string, candidates ...string) bool { return slices.Contains(candidates, word) }

@@ -63,6 +63,7 @@ func judgeSimilar(pass *analysis.Pass) error {
 	return nil
 }
 
+// sketches is what finds, for each lesson, the few others that are worth judging against it.
 var sketches = &analysis.Fact[compare.Sketch]{Collect: func(page *analysis.Page) compare.Sketch {
 	if page.Lesson == nil {
 		return compare.Sketch{}
@@ -78,6 +79,7 @@ type judgedPair struct {
 }
 
 // judgedPairs serves both similar and contradiction, so that no pair is reported as both.
+// A rule that uses it needs statementsFact and sketches.
 var judgedPairs = &analysis.Shared[[]judgedPair]{LessonsOnly: true, Compute: func(pass *analysis.Pass) (judged []judgedPair) {
 	lessons := slices.DeleteFunc(slices.Clone(pass.All()), func(doc *analysis.Doc) bool { return doc.Kind != analysis.Lessons || doc.Fault != "" })
 	for _, docs := range byProject(lessons) {

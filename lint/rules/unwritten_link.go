@@ -25,18 +25,13 @@ Write the lesson, or correct or drop the link.`,
 	Judge: judgeUnwrittenLinks,
 }
 
-// A wikilink is a document's first link to a name.
-type wikilink struct {
-	start int
-	name  string
-}
-
-var wikilinks = &analysis.Fact[[]wikilink]{Collect: func(page *analysis.Page) (links []wikilink) {
+// wikilinks is a document's first link to each name.
+var wikilinks = &analysis.Fact[[]memory.Link]{Collect: func(page *analysis.Page) (links []memory.Link) {
 	seen := map[string]bool{}
 	for _, link := range page.Doc.Outline().Links {
 		if link.Wiki && link.IsLocal() && !seen[link.Dest] {
 			seen[link.Dest] = true
-			links = append(links, wikilink{link.Target.Start, link.Dest})
+			links = append(links, link)
 		}
 	}
 	return links
@@ -53,10 +48,10 @@ func judgeUnwrittenLinks(pass *analysis.Pass) error {
 			continue
 		}
 		for _, link := range wikilinks.Of(doc) {
-			if first := wishes[link.name]; first != nil {
+			if first := wishes[link.Dest]; first != nil {
 				first.others++
-			} else if pass.Catalog().Follow(doc.Path, memory.Link{Dest: link.name, Wiki: true}) == nil {
-				wishes[link.name] = &wish{path: doc.Path, start: link.start}
+			} else if pass.Catalog().Follow(doc.Path, link) == nil {
+				wishes[link.Dest] = &wish{path: doc.Path, start: link.Target.Start}
 			}
 		}
 	}
