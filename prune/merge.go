@@ -129,7 +129,7 @@ type group struct {
 type mergedText struct {
 	*memory.Lesson
 	text    compare.Text
-	wording compare.Wording
+	wording compare.Wording // empty if the steps have been read
 }
 
 // refusedMerges returns, by position, why each step that cannot be applied with the ones before it cannot.
@@ -165,7 +165,11 @@ func (c *mergeCheck) groupOf(file string) *group {
 		if text, edited := c.edits[file]; edited || lesson == nil {
 			lesson = memory.NewLesson(memory.NewDocument(file, text))
 		}
-		c.groups[file].texts = []mergedText{{lesson, compare.Read(lesson), compare.WordingOf(lesson)}}
+		member := mergedText{Lesson: lesson, text: compare.Read(lesson)}
+		if c.unread {
+			member.wording = compare.WordingOf(lesson)
+		}
+		c.groups[file].texts = []mergedText{member}
 	}
 	return c.groups[file]
 }
@@ -180,7 +184,7 @@ func (c *mergeCheck) join(from, into *group) error {
 			if compare.Judge(this.text, that.text).Verdict == compare.Opposite {
 				return fmt.Errorf("%s contradicts %s, so they are not merged; correct or delete the one that is wrong", shortName(this.Path), shortName(that.Path))
 			}
-			if ours, theirs, found := this.wording.Variant(that.wording); found && c.unread {
+			if ours, theirs, found := this.wording.Variant(that.wording); found {
 				return fmt.Errorf("%s has %q where %s has %q; delete the one that is wrong, or if they agree, choose --as merge or --as promote",
 					shortName(this.Path), ours, shortName(that.Path), theirs)
 			}

@@ -107,6 +107,8 @@ func TestSays(t *testing.T) {
 		"Never run database migrations before starting the server.":       false,
 		"The database server leaks handles when migrations are reverted.": false,
 		"Start the server before running the database migrations.":        false,
+		"Run the database migrations during starting the server.":         false,
+		"Run the database migrations nie before starting the server.":     false,
 		"Keep 3 queue broker replicas.":                                   true,
 		"Keep 5 queue broker replicas.":                                   false,
 	} {
@@ -119,6 +121,10 @@ func TestSays(t *testing.T) {
 func FuzzStatements(f *testing.F) {
 	f.Add("---\ndescription: Wait 1,000 ms, not 5 s\n---\n- Use `a. b` v1.2 — never\n  two。")
 	f.Fuzz(func(t *testing.T, text string) {
+		whole, half := WordingOf(lesson("", text)), WordingOf(lesson("", text[len(text)/2:]))
+		if whole.Variant(half); !whole.Repeats(whole) {
+			t.Fatal("it does not repeat itself")
+		}
 		statements := Statements(memory.NewDocument("a.md", text))
 		for _, s := range statements {
 			if strings.Trim(s.In(text), " ") == "" {

@@ -18,8 +18,8 @@ import (
 )
 
 // A Wording is a lesson as it is written, with no reading of what its words mean. It is the
-// check on [Same]: one word or sign, in any language, can turn a sentence round.
-type Wording []sentence
+// check on the verdict [Same]: one word or sign, in any language, can turn a sentence round.
+type Wording []*sentence
 
 // A sentence is one of prose, or a whole block of code.
 type sentence struct {
@@ -60,7 +60,7 @@ func WordingOf(lesson *memory.Lesson) (w Wording) {
 // add appends the sentence in a span of text, unless it has no token. In prose it overlooks
 // articles, inflections, emphasis, commas and the capital of the first word.
 func (w Wording) add(text string, span memory.Span, inlineCode []memory.Span, isCode bool) Wording {
-	s := sentence{text: text, isCode: isCode}
+	s := &sentence{text: text, isCode: isCode}
 	for at := span.Start; at < span.End; {
 		t := token{Span: memory.Span{Start: at, End: at + tokenLength(text[at:span.End])}}
 		t.key, at = t.In(text), t.End
@@ -100,7 +100,7 @@ func tokenLength(text string) int {
 
 func sameKey(a, b token) bool { return a.key == b.key }
 
-func (s sentence) equals(other sentence) bool {
+func (s *sentence) equals(other *sentence) bool {
 	return slices.EqualFunc(s.tokens, other.tokens, sameKey)
 }
 
@@ -129,19 +129,19 @@ func (w Wording) Variant(other Wording) (ours, theirs string, found bool) {
 // without returns the sentences of w that other lacks.
 func (w Wording) without(other Wording) Wording {
 	const most = 1000 // more would make the pairs too many
-	return slices.DeleteFunc(slices.Clone(w[:min(len(w), most)]), func(s sentence) bool { return slices.ContainsFunc(other, s.equals) })
+	return slices.DeleteFunc(slices.Clone(w[:min(len(w), most)]), func(s *sentence) bool { return slices.ContainsFunc(other, s.equals) })
 }
 
 // varies reports whether one of two sentences could be the other with a few tokens changed
 // or a clause added. With more changes it is a rewording, or about something else.
-func (s sentence) varies(other sentence) bool {
+func (s *sentence) varies(other *sentence) bool {
 	const mostChanged = 3
 	shared, sizes := set(s.sorted).shared(other.sorted), []int{len(s.tokens), len(other.tokens)}
 	return s.isCode && other.isCode || slices.Min(sizes)-shared <= mostChanged && 2*shared >= slices.Max(sizes)-1
 }
 
 // excerpt returns the part of s that differs from other, with a few tokens on each side.
-func (s sentence) excerpt(other sentence) string {
+func (s *sentence) excerpt(other *sentence) string {
 	const context = 3
 	before, after := commonEnds(s.tokens, other.tokens, sameKey)
 	shown := s.tokens[max(0, before-context) : len(s.tokens)-max(0, after-context)]

@@ -20,7 +20,7 @@ var duplicate = analysis.Rule{
 	On:       analysis.Lessons,
 	Summary:  "Two lessons in one folder have the same text",
 	Explanation: "Each copy takes a line of the index, and the day one is corrected the other becomes wrong. " +
-		"Bodies are compared without regard to how their prose is wrapped and spaced; code and indentation must match " +
+		"Bodies are compared without regard to how their prose is wrapped; code, indentation and quoted text must match " +
 		"exactly, and so must `paths`, `commands`, `deny`, `pattern` and `branches`. Where a body is only a few words, the " +
 		"description must be the same too, and descriptions that differ in a negation, a number or a name are never copies. " +
 		"`memo prune --apply` removes exact copies.\n\n" +
@@ -55,12 +55,24 @@ func judgeDuplicates(pass *analysis.Pass) error {
 		}
 	}
 	for _, group := range copies {
-		// A pinned lesson is kept, and then the shorter name, since a copy is usually
-		// named by adding to the original's.
-		slices.SortStableFunc(group, func(a, b *analysis.Doc) int { return cmp.Compare(len(a.Path), len(b.Path)) })
-		if pinned := slices.IndexFunc(group, func(doc *analysis.Doc) bool { return doc.Pinned }); pinned > 0 {
-			group[0], group[pinned] = group[pinned], group[0]
+		if len(group) < 2 {
+			continue
 		}
+		// A shared lesson is kept, since the team has no other. Then a pinned one, and then the
+		// shorter name, since a copy is usually named by adding to the original's.
+		private := privateFiles.Of(pass).set
+		rank := func(doc *analysis.Doc) (n int) {
+			if private[doc.Path] {
+				n = 2
+			}
+			if !doc.Pinned {
+				n++
+			}
+			return n
+		}
+		slices.SortStableFunc(group, func(a, b *analysis.Doc) int {
+			return cmp.Or(cmp.Compare(rank(a), rank(b)), cmp.Compare(len(a.Path), len(b.Path)))
+		})
 		originals := map[string]*analysis.Doc{group[0].Description: group[0]}
 		for _, doc := range group[1:] {
 			kept := originals[doc.Description]
@@ -71,10 +83,14 @@ func judgeDuplicates(pass *analysis.Pass) error {
 				}
 				kept = group[0]
 			}
+			help := "run `memo rm " + shell.Quote(doc.File.Ref()) + "`"
+			if doc.Description != kept.Description {
+				help = "their descriptions differ: if those agree, " + help + "; if not, remove the wrong one"
+			}
 			pass.Report(doc.Path, analysis.Finding{
 				Message: fmt.Sprintf("this lesson has the same text as %s", kept.File.Name),
 				Related: []analysis.Related{{Path: kept.Path, Note: "the copy to keep"}},
-				Help:    "run `memo rm " + shell.Quote(doc.File.Ref()) + "`",
+				Help:    help,
 			})
 		}
 	}
