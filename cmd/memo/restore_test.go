@@ -10,7 +10,7 @@ import (
 )
 
 // TestRestoreReturnsWhatWasDeleted edits one lesson on several branches, by memo and by hand, and
-// merges them. Now and then it deletes the lesson in some way and restores it.
+// merges or withdraws the edits. Now and then it deletes the lesson in some way and restores it.
 func TestRestoreReturnsWhatWasDeleted(t *testing.T) {
 	for seed := range rounds(2, 30) {
 		random, v := rand.New(rand.NewPCG(uint64(seed), 6)), newVictim(t, t.TempDir())
@@ -35,7 +35,7 @@ func TestRestoreReturnsWhatWasDeleted(t *testing.T) {
 		run("git", "switch", "a")
 		for step := range 30 {
 			other := branches[random.IntN(len(branches))]
-			switch random.IntN(7) {
+			switch random.IntN(8) {
 			case 0:
 				run("memo", "edit", "queue", "--description", fmt.Sprint("Described in step ", step))
 			case 1: // by hand, and seen by git alone
@@ -50,6 +50,14 @@ func TestRestoreReturnsWhatWasDeleted(t *testing.T) {
 			case 4:
 				commit()
 				run("git", "merge", "-X", "theirs", "--no-edit", other)
+			case 5: // an edit that git takes back
+				commit()
+				run("memo", "edit", "queue", "--description", fmt.Sprint("Withdrawn in step ", step))
+				withdrawal := [][]string{{"git", "stash"}, {"git", "revert", "--no-edit", "HEAD"}, {"git", "reset", "--hard", "HEAD~1"}}[random.IntN(3)]
+				if withdrawal[1] != "stash" {
+					commit()
+				}
+				run(withdrawal...)
 			default:
 				deleted := read()
 				run([][]string{{"rm", file}, {"git", "rm", "-f", file}, {"memo", "rm", "queue"}}[random.IntN(3)]...)
