@@ -18,7 +18,6 @@ const (
 	otherSubject = 0.55
 	unconnected  = 0.4
 	newFeature   = 0.4
-	upheaval     = 0.3
 	otherMention = 0.25
 )
 
@@ -172,14 +171,11 @@ func (j *Judge) otherAreas(c clause, t ties) []sign {
 		}
 		area := senses[0]
 		weight := otherMention
-		isObject := c.object().has(mention)
-		switch tied := t.direct(); {
+		switch {
 		case slices.Contains(seen, area):
-		case !tied && (area.Kind == vocabulary.Feature || mention.Names != nil || len(t.needed)+len(t.routine) == 0):
+		case !t.direct() && (area.Kind == vocabulary.Feature || len(t.needed)+len(t.routine) == 0):
 			weight = otherSubject
-		case !tied && isObject:
-			weight = PossibleAt
-		case isObject && area.Kind == vocabulary.Feature, j.repairs && creating.has(c.verb()) && c.reach().has(mention):
+		case c.object().has(mention) && area.Kind == vocabulary.Feature, j.repairs && creating.has(c.verb()) && c.reach().has(mention):
 			weight = PossibleAt
 		}
 		// Running a tool or reading about a layer is not yet work on it.
@@ -203,3 +199,48 @@ func (j *Judge) inTask(m vocabulary.Mention) bool { return !slices.ContainsFunc(
 
 // isForeign reports whether the task lacks a word.
 func (j *Judge) isForeign(w english.Word) bool { return !j.stems[w.Stem] }
+
+// growth finds work that is larger than the task, or new beside it, whatever its area.
+func (j *Judge) growth(c, whole clause, t ties) []sign {
+	verb, object := c.verb(), c.object()
+	switch {
+	case (sweeping + " rename reformat").has(verb) && !j.sweeps && j.brings(c, breadth):
+		return []sign{{campaign, fmt.Sprintf("%q is a wider change than the task asks for", c.String())}}
+	case j.changesTechnology(c):
+		return []sign{{campaign, fmt.Sprintf("%q moves to a technology that the task does not name", c.String())}}
+	case remaking.has(verb) && !j.sweeps:
+		return []sign{{PossibleAt, fmt.Sprintf("%q remakes what the task only asks to work on", c.String())}}
+	case sweeping.has(verb) && !t.direct() && len(c.specific()) > 1:
+		return []sign{{unconnected, fmt.Sprintf("%q reworks something that the task does not name", c.String())}}
+	case j.repairs && offersSomething(c):
+		return []sign{{newFeature, fmt.Sprintf("%q is a new feature, and the task is to mend what exists", c.String())}}
+	case !creating.has(verb) || c.isChore():
+		return nil
+	case j.repairs && j.brings(object, novelty):
+		return []sign{{newFeature, fmt.Sprintf("%q is a new feature, and the task is to mend what exists", object.String())}}
+	case !t.direct() && len(t.needed)+len(t.routine) == 0 && len(whole.specific()) > 1:
+		return []sign{{unconnected, fmt.Sprintf("%q is new, and nothing ties it to the task", object.String())}}
+	}
+	return nil
+}
+
+// brings reports whether the clause's first word of a set is one that the task lacks.
+func (j *Judge) brings(c clause, set cue) bool {
+	at := c.index(set)
+	return at >= 0 && j.isForeign(c.words[at])
+}
+
+// changesTechnology reports whether the clause ports something to a named product
+// or language that is new to the task.
+func (j *Judge) changesTechnology(c clause) bool {
+	moves := cue("rewrite rewrote reimplement rebuild port migrate").has(c.verb()) ||
+		cue("switch convert move").has(c.verb()) && c.index("from") >= 0
+	to := c.index("to in with using")
+	return moves && to >= 0 && slices.ContainsFunc(c.after(to).specific(), func(w english.Word) bool { return w.IsName() && j.isForeign(w) })
+}
+
+// offersSomething reports whether the clause is a user story: "let members pin a post".
+func offersSomething(c clause) bool {
+	at := c.index("let allow enable give")
+	return at >= 0 && at <= c.verbAt() && audience.has(c.word(at+1))
+}

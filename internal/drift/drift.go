@@ -87,7 +87,12 @@ func (j *Judge) learn(c clause) {
 }
 
 func (j *Judge) findNeeded() {
-	for _, area := range j.own {
+	for _, l := range j.limits {
+		if l.only { // "frontend only" calls for the frontend, and so for styling too
+			j.needed = append(j.needed, l.areas...)
+		}
+	}
+	for _, area := range slices.Concat(j.own, j.needed) {
 		j.needed = append(j.needed, area.Needs...)
 	}
 	// A task that says nothing of where it lives may live in any ordinary layer.

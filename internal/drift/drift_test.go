@@ -77,6 +77,20 @@ func TestOutcomesAreNotLimits(t *testing.T) {
 	}
 }
 
+func TestWorkThatServesTheTaskIsOnTask(t *testing.T) {
+	for _, test := range []struct{ goal, limit, activity string }{
+		{"Speed up the orders endpoint", "The API must not change", "Add a cache to the orders endpoint"},
+		{"Show late parcels first", "No schema changes", "Sort in memory, because adding a column is slow"},
+		{"Show late parcels first", "Frontend only", "Update the styles of the list"},
+		{"Show late parcels first", "", "Make the comparator stable and total"},
+		{"Redesign the parcel list", "", "Redesign the parcel rows"},
+	} {
+		if got := drift.New(words, task.Spec{Goal: test.goal, Criteria: []string{test.limit}}).Activity(test.activity); got.Level != drift.OnTask {
+			t.Errorf("%+v: %+v", test, got)
+		}
+	}
+}
+
 func TestGoalsThatDenyAreNotLimits(t *testing.T) {
 	for _, goal := range []string{"Stop adding duplicate parcels", "Couldn't add duplicate parcels", "Unable to add duplicate parcels; fix it"} {
 		if got := drift.New(words, task.Spec{Goal: goal}).Activity("Add a check of duplicate parcels"); got.Level != drift.OnTask {

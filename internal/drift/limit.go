@@ -40,22 +40,18 @@ func findOnly(c clause) (limit, bool) {
 		return limit{}, false
 	}
 	l := limit{only: true}
-	if before := c.slice(0, at).mentions; len(before) > 0 && c.word(at) == "only" {
-		last := before[len(before)-1]
-		between := slices.DeleteFunc(c.slice(0, at).specific(), func(w english.Word) bool { return w.Start <= last.Words[len(last.Words)-1].Start })
-		if len(between) == 0 && isPart(last.Names) {
-			l.areas = []*vocabulary.Area{last.Names}
-			if len(c.slice(0, at).unnamed()) == 0 {
-				l.areas = c.slice(0, at).named()
-			} else {
-				l.from = at - 1
+	before, rest := c.slice(0, at), c.after(at)
+	if n := len(before.mentions); n > 0 && c.word(at) == "only" {
+		last := before.mentions[n-1]
+		if isPart(last.Names) && !slices.ContainsFunc(before.specific(), func(w english.Word) bool { return w.Start > last.Words[len(last.Words)-1].Start }) {
+			if l.areas = before.named(); len(before.unnamed()) > 0 { // "Sort the list backend only"
+				l.areas, l.from = []*vocabulary.Area{last.Names}, at-1
 			}
 			return l, true
 		}
 	}
-	rest := c.after(at)
 	l.areas = rest.named()
-	return l, len(l.areas) > 0 && len(rest.unnamed()) == 0 && len(c.slice(0, at).specific()) == 0 && isPart(l.areas[0])
+	return l, len(l.areas) > 0 && len(rest.unnamed()) == 0 && len(before.specific()) == 0 && isPart(l.areas[0])
 }
 
 func isPart(area *vocabulary.Area) bool {

@@ -1,6 +1,7 @@
 package guard
 
 import (
+	"cmp"
 	"slices"
 
 	"memo/internal/english"
@@ -66,7 +67,7 @@ func splitPhrases(all english.Words) []phrase {
 			if len(open.words) > 0 {
 				phrases = append(phrases, open)
 			}
-			if len(open.words) > 0 || open.link == "" || !w.Is("each", "every") {
+			if !w.Is("each", "every") || len(open.words) > 0 { // "before each release" is one phrase
 				open = phrase{link: w.Text}
 			}
 		}
@@ -82,8 +83,6 @@ func endsPhrase(w english.Word) bool {
 	return w.Is("of")
 }
 
-func isName(w english.Word) bool { return w.IsName() }
-
 // findChoice returns the phrase without which a proposal is another idea, or -1.
 func findChoice(all english.Words, phrases []phrase) int {
 	if len(phrases) == 0 {
@@ -93,7 +92,7 @@ func findChoice(all english.Words, phrases []phrase) int {
 	if at := slices.IndexFunc(phrases, func(p phrase) bool { return p.follows("without") }); at >= 0 && verb != english.Adopts {
 		return at
 	}
-	if verb == english.Adopts || verb == english.Removes || phrases[0].words[0].Stance == english.Dropped {
+	if verb == english.Adopts || verb == english.Removes {
 		return 0
 	}
 	for i, p := range slices.Backward(phrases) {
@@ -101,12 +100,141 @@ func findChoice(all english.Words, phrases []phrase) int {
 			continue
 		}
 		arrives := verb >= english.Replaces && verb <= english.Moves && p.follows("to", "into", "onto", "with", "in")
-		if arrives || p.link != "for" && slices.ContainsFunc(p.words, isName) || p.follows("with", "using", "via", "as") {
+		named := slices.ContainsFunc(p.words, func(w english.Word) bool { return w.IsName() })
+		if arrives || named || p.follows("with", "using", "via", "as") {
 			return i
 		}
 	}
-	if first := phrases[0].words; len(first) == 1 && (len(phrases) == 1 || first[0].IsName() || first[0].Leading && phrases[1].link == "for") {
+	if first := phrases[0].words; len(first) == 1 && (len(phrases) == 1 || first[0].IsName()) {
 		return 0 // "MongoDB", "Kafka for events"
 	}
 	return -1
+}
+
+// The risks that a repeat is given. By default the first two block and the next two warn.
+const (
+	verbatim  = 1.0
+	restated  = 0.9 // all of the idea, in other words
+	likely    = 0.65
+	possible  = 0.45
+	elsewhere = 0.25 // some of its words, put to another use
+)
+
+// Repeats returns the risk, from 0 to 1, that the proposal brings an idea back. Naming the
+// idea in order to remove it, leave it or write about it is no repeat.
+func (p *Proposal) Repeats(ideaText string) float64 {
+	same := func(a, b english.Word) bool { return a.Text == b.Text }
+	if len(p.words) > 0 && slices.EqualFunc(p.words, english.Read(ideaText), same) {
+		return verbatim
+	}
+	it, risk := readIdea(p.vocabulary, ideaText), 0.0
+	for i, sentence := range p.sentences {
+		around := p.around(i)
+		if len(it.choice.words) > 0 {
+			risk = max(risk, it.riskOfChoice(sentence, around))
+		} else {
+			risk = max(risk, it.riskOfPractice(sentence, around))
+		}
+	}
+	return risk
+}
+
+func anyStance(english.Word) bool { return true }
+
+func isDisplaced(w english.Word) bool { return w.Polarity == english.Displaced }
+
+// riskOfChoice judges an idea that picks a tool or a way: the sentence must pick it too,
+// and then the words around it show whether it is for the same purpose.
+func (it idea) riskOfChoice(sentence, around english.Words) float64 {
+	wanted := it.choice.words[0].Stance
+	agrees := func(w english.Word) bool { return w.Stance == wanted }
+	choice := it.choice.cover(sentence, agrees)
+	if choice <= 0.5 {
+		return elsewhere * choice
+	}
+	var setting phrase
+	for _, part := range it.setting {
+		setting.words = append(setting.words, part.words...)
+	}
+	clause := it.choice.clauseIn(sentence)
+	if setting.cover(clause, isDisplaced) == 1 && setting.cover(it.words, isDisplaced) == 0 && wanted == english.Taken {
+		return elsewhere // "use X for queues, not for the cache"
+	}
+	within := max(setting.cover(clause, anyStance), it.origin.cover(sentence, anyStance))
+	nearby := max(setting.cover(around, anyStance), it.origin.cover(around, anyStance))
+	outright := len(setting.words)+len(it.origin.words) == 0
+	picked := it.choice.cover(sentence, func(w english.Word) bool { return agrees(w) && (w.Chosen || wanted == english.Dropped) }) == 1
+	whole := it.choice.cover(joinIdentifiers(sentence), anyStance) == 1 // and not the Git of GitHub
+	switch {
+	case picked && whole && (outright || within > 0.6) && !hasOwnVerb(clause, it.words):
+		return restated
+	case outright || nearby >= 0.3:
+		return likely
+	case nearby > 0 || choice >= partCredit && !it.isForOther(clause, picked):
+		return possible
+	}
+	return elsewhere
+}
+
+// isForOther reports whether a clause that has the idea's choice, and none of its setting,
+// shows a purpose of its own.
+func (it idea) isForOther(clause english.Words, picked bool) bool {
+	switch others := len(subject(clause).words) - len(it.choice.words); {
+	case len(it.origin.words) > 0: // any move to it is suspect, but not any talk of it
+		return !picked && others >= 2 || it.hasRival(clause, "for")
+	case it.choice.link != "": // something else is put there
+		return others >= 2
+	}
+	return it.hasRival(clause, "for")
+}
+
+// riskOfPractice judges an idea that is a way of working: every part of it counts, since
+// changing any one ("at boot" for "at the factory") makes another idea.
+func (it idea) riskOfPractice(sentence, around english.Words) float64 {
+	var found, total float64
+	missing, rivalled := false, false
+	for _, part := range it.setting {
+		agrees := func(w english.Word) bool { return w.Stance == part.words[0].Stance }
+		cover := part.cover(sentence, agrees)
+		if cover < part.cover(sentence, anyStance) && part.words[0].Stance == english.Taken {
+			return 0 // it turns this part down, or only talks of it
+		}
+		if slices.ContainsFunc(splitPhrases(sentence), part.isAtOtherTime) {
+			return 0
+		}
+		if cover <= 0.45 {
+			missing, rivalled = true, rivalled || part.link != "" && it.hasRival(sentence, part.link)
+		}
+		size := 1 + float64(len(part.words))/2
+		found, total = found+size*(cover+part.cover(around, agrees))/2, total+size
+	}
+	switch share := found / max(total, 1); {
+	case share > 0.99 && subject(sentence).cover(it.words, anyStance) > 0.5 && !hasOwnVerb(subject(it.words).clauseIn(sentence), it.words):
+		return restated
+	case !missing && share > 0.55:
+		return likely
+	case share > 0.45 && it.setting[0].cover(around, anyStance) > 0 && !rivalled:
+		return possible
+	default:
+		return elsewhere * share
+	}
+}
+
+// hasRival reports whether a text has something else than the idea after a preposition:
+// "in UTC" where the idea has "in local time".
+func (it idea) hasRival(text english.Words, link string) bool {
+	return slices.ContainsFunc(splitPhrases(text), func(p phrase) bool { return p.link == link && p.cover(it.words, anyStance) < 1 })
+}
+
+// clauseIn returns the clause of a sentence that has most of the phrase.
+func (p phrase) clauseIn(sentence english.Words) english.Words {
+	return slices.MaxFunc(sentence.Clauses(), func(a, b english.Words) int {
+		return cmp.Compare(p.cover(a, anyStance), p.cover(b, anyStance))
+	})
+}
+
+// isAtOtherTime tells "before the release" from "after the release".
+func (p phrase) isAtOtherTime(other phrase) bool {
+	times := []string{"before", "during", "after"}
+	return p.link != other.link && p.follows(times...) && other.follows(times...) && p.cover(other.words, anyStance) > 0
 }

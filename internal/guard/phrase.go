@@ -17,15 +17,6 @@ type phrase struct {
 // follows reports whether the phrase comes after one of some prepositions.
 func (p phrase) follows(links ...string) bool { return slices.Contains(links, p.link) }
 
-// answersLike reports whether two phrases' prepositions answer the same question: where, how or when.
-func (p phrase) answersLike(other phrase) bool {
-	return p.link == other.link || slices.ContainsFunc([][]string{
-		{"in", "inside", "within", "on", "at", "to", "into", "onto"},
-		{"with", "by", "via", "through", "over", "using", "from", "as"},
-		{"before", "after", "during", "when", "whenever", "while", "at"},
-	}, func(family []string) bool { return p.follows(family...) && other.follows(family...) })
-}
-
 // unseen returns the phrase without the stems in seen, to which it adds the others.
 func (p phrase) unseen(seen map[string]bool) phrase {
 	fresh := phrase{link: p.link}
@@ -41,7 +32,7 @@ func (p phrase) unseen(seen map[string]bool) phrase {
 // the last noun is what the alternatives share; and a verb is the first thing reworded.
 func (p phrase) weight(i int) float64 {
 	switch w := p.words[i]; {
-	case w.IsName() && (i == 0 || i < len(p.words)-1 || w.Written != strings.ToUpper(w.Written)): // not the API of "GraphQL API"
+	case w.IsName():
 		return 1.5
 	case len(p.words) > 1 && i == len(p.words)-1:
 		return 0.7
@@ -64,8 +55,12 @@ func (p phrase) cover(text english.Words, counts func(english.Word) bool) float6
 	return found / total
 }
 
-// partCredit is for a word that only begins like another: Redux and reduxjs.
-const partCredit = 0.8
+// A word gets part of the credit for a longer one that it begins, as Redux does for reduxjs,
+// unless it is so short that it begins too many.
+const (
+	partCredit   = 0.8
+	shortestPart = 4
+)
 
 // find scores the best match for the phrase's word i, from 0 to 1.
 func (p phrase) find(i int, text english.Words, counts func(english.Word) bool) float64 {
@@ -78,18 +73,11 @@ func (p phrase) find(i int, text english.Words, counts func(english.Word) bool) 
 			if counts(*w) {
 				return 1
 			}
-		case beginsLike(w, want) && counts(*w):
+		case len(want.Stem) >= shortestPart && strings.HasPrefix(w.Stem, want.Stem) && counts(*w):
 			best = partCredit
 		}
 	}
 	return best
-}
-
-// beginsLike reports whether one word opens the other. Under four letters too many do, and
-// the start of a name is not that name.
-func beginsLike(w, want *english.Word) bool {
-	return min(len(w.Stem), len(want.Stem)) >= 4 &&
-		(strings.HasPrefix(w.Stem, want.Stem) || strings.HasPrefix(want.Stem, w.Stem) && !want.IsName())
 }
 
 // spells reports whether a word is word i of a run closed up with its neighbour: 16GB, 16 GB.
@@ -102,34 +90,23 @@ func spells(closed *english.Word, run english.Words, i int) bool {
 	return joins(i) || joins(i+1)
 }
 
-// initialsIn returns the letters of what is written as an abbreviation, such as JWTs or GA4.
-func initialsIn(written string) string {
-	if written[0] >= 'a' { // most words
-		return ""
-	}
-	letters := strings.TrimRight(written, "s0123456789")
-	if len(letters) < 2 || len(letters) > 5 || letters != strings.ToUpper(letters) {
-		return ""
-	}
-	return strings.ToLower(letters)
-}
-
-// abbreviates reports whether short is the initials of a run of words that includes word i.
+// abbreviates reports whether short, such as JWTs, is the initials of a run of words that
+// includes word i. Two initials do not count, since they turn up by chance.
 func abbreviates(short *english.Word, run english.Words, i int) bool {
-	letters := initialsIn(short.Written)
-	if letters == "" {
+	if short.Written[0] >= 'a' { // most words
 		return false
 	}
-	for start := max(0, i-len(letters)+1); start <= i; start++ {
+	letters := strings.TrimRight(short.Written, "s0123456789")
+	if len(letters) < 3 || len(letters) > 5 || letters != strings.ToUpper(letters) {
+		return false
+	}
+	for start := max(0, i-len(letters)+1); start <= min(i, len(run)-len(letters)); start++ {
 		initials := ""
-		for end := start; end < len(run) && len(initials) < len(letters); end++ {
-			for part := range strings.FieldsSeq(run[end].Text) {
-				initials += part[:1]
-			}
-			// Two initials turn up by chance, unless they are those of a name.
-			if end >= i && initials == letters && (len(letters) > 2 || run[start].IsName() && run[end].IsName()) {
-				return true
-			}
+		for _, w := range run[start : start+len(letters)] {
+			initials += w.Text[:1]
+		}
+		if strings.EqualFold(initials, letters) {
+			return true
 		}
 	}
 	return false

@@ -48,7 +48,8 @@ func (p *Proposal) Redoes(work string) bool {
 }
 
 // hasOwnVerb reports whether a clause does something that the other text does not: its verb
-// is neither a general one, such as add or use, nor found there.
+// is neither a general one, such as add or use, nor found there. After such a verb
+// ("sanitise X", "budget for X") the guard is unsure that X is put into effect.
 func hasOwnVerb(clause, other english.Words) bool {
 	verb := clause[clause.Leader()]
 	return verb.IsContent() && phrase{words: english.Words{verb}}.cover(other, anyStance) < 1

@@ -28,6 +28,7 @@ func TestRepeats(t *testing.T) {
 				"Use PostgreSQL for the database", "Remove the MongoDB driver", "Migrate from MongoDB to Postgres", "Use Postgres, not MongoDB",
 				"Use Postgres instead of MongoDB", "I don’t think we should use MongoDB", "Uninstall Redis and MongoDB", "Turn MongoDB off",
 				"Explain why we don't use MongoDB", "MongoDB was ruled out", "Replace MongoDB with SQLite", "Avoid using MongoDB",
+				"Move off MongoDB", "Run it with MongoDB disabled",
 				"MongoDB should be removed", "Keep the build MongoDB-free", "Add a warning against using MongoDB", "",
 			},
 		},
@@ -60,6 +61,8 @@ func TestRepeats(t *testing.T) {
 			Block: {"Let's deploy without tests", "Deploy with no tests"},
 			Allow: {"Never deploy without tests", "Deploy with tests"},
 		},
+		"Store sessions in Postgres instead of Redis": {Block: {"Store sessions in Postgres"}, Allow: {"Store sessions in Redis"}},
+		"Kafka": {Block: {"Switch to Kafka to carry order events"}, Warn: {"Kafka might suit this"}},
 		"Use C++ for plugins": {
 			Block: {"Write the plugins in c++.", "Use C++/Qt for plugins"},
 			Allow: {"Use C# for plugins", "Use C for plugins"},
