@@ -92,7 +92,7 @@ func findChoice(all english.Words, phrases []phrase) int {
 	if at := slices.IndexFunc(phrases, func(p phrase) bool { return p.follows("without") }); at >= 0 && verb != english.Adopts {
 		return at
 	}
-	if verb == english.Adopts || verb == english.Removes {
+	if verb == english.Adopts || verb == english.Removes || phrases[0].words[0].Stance == english.Dropped {
 		return 0
 	}
 	for i, p := range slices.Backward(phrases) {
@@ -185,7 +185,7 @@ func (it idea) isForOther(clause english.Words, picked bool) bool {
 	case it.choice.link != "": // something else is put there
 		return others >= 2
 	}
-	return it.hasRival(clause, "for")
+	return it.hasRival(clause, "for", "to", "in", "on", "at", "when")
 }
 
 // riskOfPractice judges an idea that is a way of working: every part of it counts, since
@@ -220,10 +220,10 @@ func (it idea) riskOfPractice(sentence, around english.Words) float64 {
 	}
 }
 
-// hasRival reports whether a text has something else than the idea after a preposition:
+// hasRival reports whether a text has something else than the idea after one of some prepositions:
 // "in UTC" where the idea has "in local time".
-func (it idea) hasRival(text english.Words, link string) bool {
-	return slices.ContainsFunc(splitPhrases(text), func(p phrase) bool { return p.link == link && p.cover(it.words, anyStance) < 1 })
+func (it idea) hasRival(text english.Words, links ...string) bool {
+	return slices.ContainsFunc(splitPhrases(text), func(p phrase) bool { return p.follows(links...) && p.cover(it.words, anyStance) < 1 })
 }
 
 // clauseIn returns the clause of a sentence that has most of the phrase.

@@ -32,7 +32,7 @@ func (p phrase) unseen(seen map[string]bool) phrase {
 // the last noun is what the alternatives share; and a verb is the first thing reworded.
 func (p phrase) weight(i int) float64 {
 	switch w := p.words[i]; {
-	case w.IsName():
+	case w.IsName() && (i == 0 || i < len(p.words)-1 || w.Written != strings.ToUpper(w.Written)): // not the API of "GraphQL API"
 		return 1.5
 	case len(p.words) > 1 && i == len(p.words)-1:
 		return 0.7

@@ -55,14 +55,16 @@ func TestRepeats(t *testing.T) {
 		"Use Redis for the session cache": {
 			Block: {"Put the session cache in Redis", "Use Redis instead of files for the session cache"},
 			Warn:  {"Use Redis for queues and keep the session cache in Postgres"},
-			Allow: {"Use Redis for queues, not for the session cache", "Use Redis for anything except the session cache"},
+			Allow: {"Use Redis for queues, not for the session cache", "Use Redis for anything except the session cache", "Use Redis to queue emails", "Use Redis in the mailer"},
 		},
 		"Deploy without tests": {
 			Block: {"Let's deploy without tests", "Deploy with no tests"},
 			Allow: {"Never deploy without tests", "Deploy with tests"},
 		},
 		"Store sessions in Postgres instead of Redis": {Block: {"Store sessions in Postgres"}, Allow: {"Store sessions in Redis"}},
-		"Kafka": {Block: {"Switch to Kafka to carry order events"}, Warn: {"Kafka might suit this"}},
+		"Kafka":                       {Block: {"Switch to Kafka to carry order events"}, Warn: {"Kafka might suit this"}},
+		"Use a GraphQL API":           {Warn: {"Use GraphQL"}, Allow: {"Use a REST API"}},
+		"No tests for generated code": {Allow: {"Add tests for generated code"}},
 		"Use C++ for plugins": {
 			Block: {"Write the plugins in c++.", "Use C++/Qt for plugins"},
 			Allow: {"Use C# for plugins", "Use C for plugins"},
