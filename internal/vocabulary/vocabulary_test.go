@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"memo/internal/pathglob"
+	"memo/internal/words"
 	"memo/memory/settings"
 )
 
@@ -97,6 +98,21 @@ func TestBuiltInAreasAreWellFormed(t *testing.T) {
 		}
 		if !strings.ContainsAny(line[:1], "#[\n") && !slices.Contains(strings.Fields("names terms files code within needs"), key) {
 			t.Errorf("line is ignored: %q", line)
+		}
+	}
+}
+
+func TestSynonyms(t *testing.T) {
+	for word, want := range map[string]string{
+		"k8s":         "kube kubernet",
+		"directories": "dir folder",
+		"post":        "", // only the start of postgres
+		"rivals":      "", // in a comment
+		"pull":        "", // in a phrase
+		"i":           "",
+	} {
+		if got := strings.Join(Synonyms(words.Stem(word)), " "); got != want {
+			t.Errorf("%s has synonyms %q, want %q", word, got, want)
 		}
 	}
 }
