@@ -9,9 +9,9 @@ import (
 	"time"
 
 	"golang.org/x/term"
-	"mvdan.cc/sh/v3/syntax"
 
 	"memo/internal/plain"
+	"memo/internal/shell"
 	"memo/memory/workspace"
 )
 
@@ -153,15 +153,14 @@ func inRoot(w *workspace.Workspace, lesson string) string {
 func (a *app) advice(text string) string { return withDir(text, a.only) }
 
 func withDir(text, dir string) string {
-	quoted, err := syntax.Quote(dir, syntax.LangPOSIX)
-	if dir == "" || err != nil {
+	if dir == "" {
 		return text
 	}
 	for _, verb := range []string{
 		"add", "check", "confirm", "edit", "forget", "index", "lint", "list", "log",
 		"mv", "prune", "reopen", "restore", "rm", "search", "show", "undo",
 	} {
-		text = strings.ReplaceAll(text, "memo "+verb, "memo --dir "+plain.Line(quoted)+" "+verb)
+		text = strings.ReplaceAll(text, "memo "+verb, "memo --dir "+plain.Line(shell.Quote(dir))+" "+verb)
 	}
 	return text
 }

@@ -22,20 +22,20 @@ const (
 	otherProjectRank
 )
 
-// A shelfLine is a line of an index, or stands for one that the index lacks.
+// A overviewLine is a line of an index, or stands for one that the index lacks.
 // There is one for every lesson, so it is kept small.
-type shelfLine struct {
+type overviewLine struct {
 	lesson *memory.Entry // nil for a note
 	index  *memory.File  // that holds the note
 	line   int           // where the note starts
 	text   string        // the hook or the note
 
-	rank  int
-	shelf int // which index it is of
-	turn  int // its place there
+	rank   int
+	source int // which index it is of
+	turn   int // its place there
 }
 
-func (l shelfLine) hit() search.Hit {
+func (l overviewLine) hit() search.Hit {
 	if l.lesson == nil {
 		return search.Hit{File: *l.index, Line: l.line, Header: memory.Header{Name: memory.Stem(l.index.Name), Description: l.text}, Match: search.All}
 	}
@@ -51,8 +51,8 @@ const shortestLine = 10
 // Indexes of one rank take turns, so that a long one does not crowd out the others.
 func overview(ctx context.Context, store *memory.Store, listing *memory.Listing, scope search.Scope, request RecallRequest) (Recalled, error) {
 	lead := guard.New(store).Lead(ctx, listing, request.Budget/3)
-	lines, unread := shelfLines(store, listing, scope, request)
-	slices.SortFunc(lines, func(a, b shelfLine) int { return cmp.Or(a.rank-b.rank, a.turn-b.turn, a.shelf-b.shelf) })
+	lines, unread := overviewLines(store, listing, scope, request)
+	slices.SortFunc(lines, func(a, b overviewLine) int { return cmp.Or(a.rank-b.rank, a.turn-b.turn, a.source-b.source) })
 
 	// Only lines that may fit are checked, and flags make them longer.
 	likely := search.Result{Unread: unread}
@@ -66,7 +66,7 @@ func overview(ctx context.Context, store *memory.Store, listing *memory.Listing,
 	for i := range shown {
 		shown[i] = i
 	}
-	slices.SortStableFunc(shown, func(i, j int) int { return cmp.Or(lines[i].rank-lines[j].rank, lines[i].shelf-lines[j].shelf) })
+	slices.SortStableFunc(shown, func(i, j int) int { return cmp.Or(lines[i].rank-lines[j].rank, lines[i].source-lines[j].source) })
 	return longestWithin(request.Budget, len(served), func(n int) Recalled {
 		recalled := Recalled{lead, Hits{make([]Hit, 0, n), len(lines) - n}, true}
 		for _, i := range shown {
@@ -78,7 +78,7 @@ func overview(ctx context.Context, store *memory.Store, listing *memory.Listing,
 	}), nil
 }
 
-func shelfLines(store *memory.Store, listing *memory.Listing, scope search.Scope, request RecallRequest) (lines []shelfLine, unread []error) {
+func overviewLines(store *memory.Store, listing *memory.Listing, scope search.Scope, request RecallRequest) (lines []overviewLine, unread []error) {
 	ranks := map[*memory.Folder]int{}
 	folders := slices.DeleteFunc(listing.Active(), func(folder *memory.Folder) bool {
 		weight := scope(folder)
@@ -104,7 +104,7 @@ func shelfLines(store *memory.Store, listing *memory.Listing, scope search.Scope
 		return len(lessons[folder]) == 0 && (folder.Index == nil || scope(folder) == 0)
 	})
 	slices.SortStableFunc(owners, func(a, b *memory.Folder) int { return ranks[a] - ranks[b] })
-	shelves, errs := make([][]shelfLine, len(owners)), make([]error, len(owners))
+	byIndex, errs := make([][]overviewLine, len(owners)), make([]error, len(owners))
 	parallel.Each(len(owners), func(i int) {
 		doc := memory.NewDocument(owners[i].IndexPath(), "")
 		// Since indexes take turns, those past the budget's number of lines get none.
@@ -114,13 +114,13 @@ func shelfLines(store *memory.Store, listing *memory.Listing, scope search.Scope
 				doc = read
 			}
 		}
-		shelves[i] = shelf(index.Parse(doc), owners[i], lessons[owners[i]], catalog)
+		byIndex[i] = indexLines(index.Parse(doc), owners[i], lessons[owners[i]], catalog)
 	})
-	lines = make([]shelfLine, 0, len(catalog.Entries))
-	for i, shelf := range shelves {
-		for turn, line := range shelf {
+	lines = make([]overviewLine, 0, len(catalog.Entries))
+	for i, own := range byIndex {
+		for turn, line := range own {
 			hit := line.hit()
-			line.rank, line.shelf, line.turn = ranks[hit.File.Folder], i, turn
+			line.rank, line.source, line.turn = ranks[hit.File.Folder], i, turn
 			if hit.Pinned && line.rank != otherProjectRank {
 				line.rank = pinnedRank
 			}
@@ -132,10 +132,10 @@ func shelfLines(store *memory.Store, listing *memory.Listing, scope search.Scope
 	return lines, append(unread, slices.DeleteFunc(errs, func(err error) bool { return err == nil })...)
 }
 
-// shelf returns the lessons that a folder's index lists, in its order and under its
+// indexLines returns the lessons that a folder's index lists, in its order and under its
 // hooks; then those that it lacks, and then its notes.
-func shelf(x *index.Index, owner *memory.Folder, lessons []*memory.Entry, catalog *memory.Catalog) []shelfLine {
-	lines := make([]shelfLine, 0, len(lessons))
+func indexLines(x *index.Index, owner *memory.Folder, lessons []*memory.Entry, catalog *memory.Catalog) []overviewLine {
+	lines := make([]overviewLine, 0, len(lessons))
 	waiting := make(map[*memory.Entry]bool, len(lessons))
 	for _, lesson := range lessons {
 		waiting[lesson] = true
@@ -143,7 +143,7 @@ func shelf(x *index.Index, owner *memory.Folder, lessons []*memory.Entry, catalo
 	list := func(lesson *memory.Entry, hook string) {
 		if waiting[lesson] {
 			waiting[lesson] = false
-			lines = append(lines, shelfLine{lesson: lesson, text: hook})
+			lines = append(lines, overviewLine{lesson: lesson, text: hook})
 		}
 	}
 	for _, entry := range x.Entries {
@@ -157,7 +157,7 @@ func shelf(x *index.Index, owner *memory.Folder, lessons []*memory.Entry, catalo
 		if note.Heading != "" {
 			text = note.Heading + ": " + text
 		}
-		lines = append(lines, shelfLine{index: owner.Index, line: note.Line, text: text})
+		lines = append(lines, overviewLine{index: owner.Index, line: note.Line, text: text})
 	}
 	return lines
 }
