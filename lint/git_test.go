@@ -175,3 +175,25 @@ func TestPrivateLeaksAmongManyLessons(t *testing.T) {
 		t.Errorf("got leaks of %q, want %q", got, want)
 	}
 }
+
+func TestPartialCloneFindsRenamesAsBlobsArrive(t *testing.T) {
+	origin := newFixture(t)
+	code := "package src\n\nfunc first() int { return 1 }\n\nfunc second() int { return 2 }\n\nfunc third() int { return 3 }\n"
+	origin.write("src/old.go", code)
+	origin.write(".claude/memory/a.md", "See `src/old.go`.\n")
+	origin.commit()
+	origin.git("mv", "src/old.go", "src/new.go")
+	origin.write("src/new.go", code+"\nvar more int\n")
+	origin.commit()
+	origin.git("config", "uploadpack.allowFilter", "true")
+	f := fixture{t, t.TempDir()}
+	f.git("clone", "-q", "--filter=blob:none", "file://"+filepath.ToSlash(origin.top), ".")
+	for _, want := range []string{"", "src/new.go"} {
+		f.settle()
+		findings := f.lint(memory.Options{}, Options{Rules: []string{"dead-path"}}).Findings
+		if len(findings) != 1 || findings[0].Suggestion != want {
+			t.Fatalf("got %+v, want the suggestion %q", findings, want)
+		}
+		f.git("show", "HEAD~:src/old.go")
+	}
+}

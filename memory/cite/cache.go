@@ -13,10 +13,11 @@ import (
 	"memo/memory/stamp"
 )
 
-// A growingCache is a saved map whose entries never go out of date.
+// A growingCache is a saved map whose entries hold for as long as its key does.
 type growingCache[T any] struct {
 	store *memory.Store
 	name  string
+	key   stamp.Stamp
 
 	sync.Mutex // for those who share it
 	of         map[string]T
@@ -29,7 +30,8 @@ func (c *growingCache[T]) file() cache.Keyed[map[string]T] {
 
 func (c *growingCache[T]) load() map[string]T {
 	if c.of == nil {
-		if c.of, _ = c.file().Load(); c.of == nil {
+		var key stamp.Stamp
+		if c.of, key = c.file().Load(); c.of == nil || !key.Same(c.key) {
 			c.of = map[string]T{}
 		}
 		c.saved = len(c.of)
@@ -41,7 +43,7 @@ func (c *growingCache[T]) save() {
 	c.Lock()
 	defer c.Unlock()
 	if len(c.of) > c.saved {
-		c.file().Save(stamp.Empty, &c.of)
+		c.file().Save(c.key, &c.of)
 		c.saved = len(c.of)
 	}
 }
@@ -55,7 +57,7 @@ type blobCache[T any] struct {
 }
 
 func loadBlobCache[T any](s *survey, name string, derive func([]byte) T) *blobCache[T] {
-	c := &blobCache[T]{s, growingCache[T]{store: s.checker.store, name: name}, derive}
+	c := &blobCache[T]{s, growingCache[T]{store: s.checker.store, name: name, key: stamp.Empty}, derive}
 	c.load()
 	return c
 }

@@ -10,6 +10,7 @@ import (
 	"memo/internal/git"
 	"memo/internal/git/timeline"
 	"memo/memory"
+	"memo/memory/stamp"
 )
 
 // ErrNoRepository means that there is no history to judge by.
@@ -36,7 +37,7 @@ type Checker struct {
 func NewChecker(store *memory.Store) *Checker {
 	repo := git.Of(store)
 	head := sync.OnceValue(func() string { return repo.Head().Commit })
-	return &Checker{store: store, repo: repo, head: head, renames: &growingCache[map[string]string]{store: store, name: "renames"}}
+	return &Checker{store: store, repo: repo, head: head, renames: &growingCache[map[string]string]{store: store, name: "renames", key: stamp.Empty}}
 }
 
 // shared holds an answer from git that several requests need.
@@ -157,9 +158,7 @@ func (c *Checker) judge(ctx context.Context, request Request, judge func(*survey
 		return Report{}, err
 	}
 	verdicts := judge(s)
-	if !c.repo.Partial() { // in a partial clone, more renames are found as blobs arrive
-		c.renames.save()
-	}
+	c.renames.save()
 	if s.err != nil {
 		return Report{}, s.err
 	}

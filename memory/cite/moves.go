@@ -11,6 +11,7 @@ import (
 	"memo/internal/git"
 	"memo/internal/git/timeline"
 	"memo/memory"
+	"memo/memory/stamp"
 )
 
 // renames maps old paths to new for changes on top of a commit.
@@ -29,6 +30,9 @@ func (s *survey) committedRenames(at timeline.Point) map[string]string {
 	}
 	cached.Lock()
 	defer cached.Unlock()
+	if cached.of == nil && s.repo.Partial() { // where more renames are found as blobs arrive
+		cached.key = stamp.Of(s.repo.PackDir())
+	}
 	key := s.past.Commit(parent).Name + ".." + s.past.Commit(at).Name
 	renames, known := cached.load()[key]
 	if !known {
