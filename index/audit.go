@@ -83,28 +83,28 @@ func (x *Index) Missing(lessons Lessons) []*memory.Entry {
 // Dangling returns the entries for lessons that are gone. A link that leaves the
 // index's folder is a citation, not an entry for one of its lessons, and a
 // wikilink may name a lesson that is yet to be written.
-func (x *Index) Dangling(lessons Lessons) []Entry {
+func (x *Index) Dangling(lessons Lessons) []ListEntry {
 	return x.leadingNowhere(x.AllEntries(), lessons)
 }
 
 // Strays returns the links to lessons that are gone which are no entries, such as one in a
 // sentence. Only a person can tell what should become of the words around them.
-func (x *Index) Strays(lessons Lessons) []Entry {
-	var strays []Entry
+func (x *Index) Strays(lessons Lessons) []ListEntry {
+	var strays []ListEntry
 	isEntry := map[int]bool{}
 	for _, entry := range x.AllEntries() {
 		isEntry[entry.Link.Target.Start] = true
 	}
 	for _, link := range x.Outline().Links {
 		if namesLesson(link) && !isEntry[link.Target.Start] {
-			strays = append(strays, Entry{Link: link})
+			strays = append(strays, ListEntry{Link: link})
 		}
 	}
 	return x.leadingNowhere(strays, lessons)
 }
 
-func (x *Index) leadingNowhere(entries []Entry, lessons Lessons) []Entry {
-	return slices.DeleteFunc(entries, func(entry Entry) bool {
+func (x *Index) leadingNowhere(entries []ListEntry, lessons Lessons) []ListEntry {
+	return slices.DeleteFunc(entries, func(entry ListEntry) bool {
 		target, typed := x.Target(entry), entry.Link.Dest
 		ownLesson := strings.HasPrefix(target, path.Dir(x.Path)+"/") && !path.IsAbs(typed)
 		return !ownLesson || lessons.Catalog.Follow(x.Path, entry.Link) != nil || lessons.Exists(target) ||
@@ -114,8 +114,8 @@ func (x *Index) leadingNowhere(entries []Entry, lessons Lessons) []Entry {
 
 // Repeated returns the entries of each lesson that has more than one. Entries for
 // different #sections of a lesson are not repeats.
-func (x *Index) Repeated(catalog *memory.Catalog) [][]Entry {
-	var groups [][]Entry
+func (x *Index) Repeated(catalog *memory.Catalog) [][]ListEntry {
+	var groups [][]ListEntry
 	position := map[*memory.Entry]int{}
 	for _, entry := range x.Entries {
 		lesson := catalog.Follow(x.Path, entry.Link)
@@ -127,7 +127,7 @@ func (x *Index) Repeated(catalog *memory.Catalog) [][]Entry {
 		}
 		groups[position[lesson]] = append(groups[position[lesson]], entry)
 	}
-	return slices.DeleteFunc(groups, func(group []Entry) bool { return len(group) < 2 })
+	return slices.DeleteFunc(groups, func(group []ListEntry) bool { return len(group) < 2 })
 }
 
 // prose is the text of an index outside its links and comments, with every offset kept.
@@ -190,7 +190,7 @@ func (x *Index) Mentions(fileName string) (spans []memory.Span) {
 
 // A Leak is an entry that would publish words of a private lesson.
 type Leak struct {
-	Entry
+	ListEntry
 	Lesson string
 	// Mend takes the entry out, or puts back the line that is already committed.
 	Mend memory.Edit
@@ -239,7 +239,7 @@ func (x *Index) Leaks(catalog *memory.Catalog, private map[string]bool, committe
 		for _, span := range spans {
 			isReported := slices.ContainsFunc(leaks, func(leak Leak) bool { return leak.Lines.Contains(span.Start) })
 			if lines := x.WholeLines(span); !isReported && sharedNames()[lesson] == nil {
-				entry := Entry{Lines: lines, Link: memory.Link{Target: span, Dest: span.In(x.Text)}}
+				entry := ListEntry{Lines: lines, Link: memory.Link{Target: span, Dest: span.In(x.Text)}}
 				leaks = append(leaks, Leak{entry, lesson, memory.Edit{Start: lines.Start, End: lines.End}})
 			}
 		}

@@ -118,7 +118,7 @@ func (x *Index) lineAt(offset int) string {
 // Drop returns the edit that takes an entry out. Of one that is not alone, only
 // the link goes, and its words stay for the sake of what shares its lines or
 // is nested under it.
-func (x *Index) Drop(entry Entry) memory.Edit {
+func (x *Index) Drop(entry ListEntry) memory.Edit {
 	if entry.Alone {
 		return memory.Edit{Start: entry.Lines.Start, End: entry.Lines.End}
 	}
@@ -186,7 +186,7 @@ func Line(index, lesson string, header memory.Header) string {
 }
 
 // SetHook returns the edit that gives an entry the hook for this description.
-func (x *Index) SetHook(entry Entry, description string) memory.Edit {
+func (x *Index) SetHook(entry ListEntry, description string) memory.Edit {
 	edit := memory.Edit{Start: entry.Hook.Start, End: entry.Hook.End, New: Hook(description)}
 	if before := x.Text[:edit.Start]; edit.New != "" && strings.ContainsAny(before[len(before)-1:], ")]*_") {
 		edit.New = " — " + edit.New
@@ -195,7 +195,7 @@ func (x *Index) SetHook(entry Entry, description string) memory.Edit {
 }
 
 // Generated reports whether an entry's hook is just this description.
-func (x *Index) Generated(entry Entry, description string) bool {
+func (x *Index) Generated(entry ListEntry, description string) bool {
 	hook := strings.TrimSpace(entry.Hook.In(x.Text))
 	return hook == description || hook == Hook(description)
 }

@@ -19,20 +19,20 @@ import (
 // An Index is a parsed MEMORY.md.
 type Index struct {
 	*memory.Document
-	Entries []Entry // in the order of the text
+	Entries []ListEntry // in the order of the text
 	// Others are the entries in other forms, which go with their lesson but whose words memo
 	// never writes: a table row with a link for a cell, an item that opens with a reference
 	// link, and the definition of a reference.
-	Others []Entry
+	Others []ListEntry
 
 	prose func() prose
 }
 
-// An Entry is a list item that opens with a link to a lesson:
+// A ListEntry is a list item that opens with a link to a lesson:
 //
 //   - [Title](file.md) — hook
 //   - [[name]] — hook
-type Entry struct {
+type ListEntry struct {
 	Lines memory.Span // its whole lines, without any items nested under it
 	Link  memory.Link
 	Title string // "" for a wikilink
@@ -66,12 +66,12 @@ func Parse(doc *memory.Document) *Index {
 		case opens && block.Contains(link.Target.End):
 			x.Entries = append(x.Entries, x.entry(block, links))
 		case opens && sole && block.Alone, block.Kind == memory.TableRow && sole && x.fillsCell(block, link):
-			x.Others = append(x.Others, Entry{Lines: x.WholeLines(block.Span), Link: link, Alone: true})
+			x.Others = append(x.Others, ListEntry{Lines: x.WholeLines(block.Span), Link: link, Alone: true})
 		}
 	}
 	for _, link := range outline.Definitions {
 		if namesLesson(link) {
-			x.Others = append(x.Others, Entry{Lines: x.WholeLines(memory.Span{Start: link.Start, End: link.Target.End}), Link: link, Alone: true})
+			x.Others = append(x.Others, ListEntry{Lines: x.WholeLines(memory.Span{Start: link.Start, End: link.Target.End}), Link: link, Alone: true})
 		}
 	}
 	return x
@@ -88,10 +88,10 @@ func (x *Index) fillsCell(row memory.Block, link memory.Link) bool {
 }
 
 // AllEntries returns the entries and the others.
-func (x *Index) AllEntries() []Entry { return slices.Concat(x.Entries, x.Others) }
+func (x *Index) AllEntries() []ListEntry { return slices.Concat(x.Entries, x.Others) }
 
 // entry reads a list item whose first link is links[0].
-func (x *Index) entry(block memory.Block, links []memory.Link) Entry {
+func (x *Index) entry(block memory.Block, links []memory.Link) ListEntry {
 	link := links[0]
 	lead := x.Text[block.Start:link.Start]
 	// A line typed right below an item, unindented, continues it in Markdown but is a note to its author.
@@ -121,7 +121,7 @@ func (x *Index) entry(block memory.Block, links []memory.Link) Entry {
 			break
 		}
 	}
-	return Entry{
+	return ListEntry{
 		Lines: x.WholeLines(memory.Span{Start: block.Start, End: end}),
 		Link:  link, Title: title, Hook: memory.Span{Start: end - len(hook), End: end}, Depth: block.Depth,
 		Alone: block.Alone && (len(links) == 1 || links[1].Start >= end),
@@ -135,7 +135,7 @@ func namesLesson(link memory.Link) bool {
 }
 
 // Target returns the path that an entry's Markdown link names; "" for a wikilink.
-func (x *Index) Target(entry Entry) string {
+func (x *Index) Target(entry ListEntry) string {
 	if entry.Link.Wiki {
 		return ""
 	}
@@ -143,7 +143,7 @@ func (x *Index) Target(entry Entry) string {
 }
 
 // Targets returns the [Index.Target] of each entry.
-func (x *Index) Targets(entries []Entry) []string {
+func (x *Index) Targets(entries []ListEntry) []string {
 	targets := make([]string, len(entries))
 	for i, entry := range entries {
 		targets[i] = x.Target(entry)
@@ -152,15 +152,15 @@ func (x *Index) Targets(entries []Entry) []string {
 }
 
 // EntriesFor returns the entries that link to the lesson at this path.
-func (x *Index) EntriesFor(lesson string, catalog *memory.Catalog) []Entry {
-	return slices.DeleteFunc(slices.Clone(x.Entries), func(entry Entry) bool {
+func (x *Index) EntriesFor(lesson string, catalog *memory.Catalog) []ListEntry {
+	return slices.DeleteFunc(slices.Clone(x.Entries), func(entry ListEntry) bool {
 		return x.Lesson(entry, catalog) != lesson
 	})
 }
 
 // Lesson returns the path of the lesson that an entry links to, or "" if the
 // catalog has none.
-func (x *Index) Lesson(entry Entry, catalog *memory.Catalog) string {
+func (x *Index) Lesson(entry ListEntry, catalog *memory.Catalog) string {
 	if lesson := catalog.Follow(x.Path, entry.Link); lesson != nil {
 		return lesson.Path()
 	}
@@ -168,9 +168,9 @@ func (x *Index) Lesson(entry Entry, catalog *memory.Catalog) string {
 }
 
 // Unloaded returns the entries that fall beyond limit.
-func (x *Index) Unloaded(limit Size) []Entry {
+func (x *Index) Unloaded(limit Size) []ListEntry {
 	cutoff := Cutoff(x.Text, limit)
-	first, _ := slices.BinarySearchFunc(x.Entries, cutoff, func(entry Entry, cutoff int) int { return entry.Lines.Start - cutoff })
+	first, _ := slices.BinarySearchFunc(x.Entries, cutoff, func(entry ListEntry, cutoff int) int { return entry.Lines.Start - cutoff })
 	return x.Entries[first:]
 }
 

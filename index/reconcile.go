@@ -65,7 +65,7 @@ func (x *Index) with(edits []memory.Edit) *Index {
 	return Parse(x.With(edits...))
 }
 
-func (x *Index) dropAll(entries []Entry, result *Result) (edits []memory.Edit) {
+func (x *Index) dropAll(entries []ListEntry, result *Result) (edits []memory.Edit) {
 	for _, entry := range entries {
 		edits = append(edits, x.Drop(entry))
 		result.Dropped = append(result.Dropped, x.Target(entry))
@@ -94,7 +94,7 @@ func (x *Index) refreshHooks(lessons Lessons, options Options, result *Result) (
 func (x *Index) dropRepeats(catalog *memory.Catalog, result *Result) (edits []memory.Edit) {
 	for _, group := range x.Repeated(catalog) {
 		lesson := catalog.Follow(x.Path, group[0].Link)
-		written := func(entry Entry) bool { return !x.Generated(entry, lesson.Description) }
+		written := func(entry ListEntry) bool { return !x.Generated(entry, lesson.Description) }
 		anyWritten := slices.ContainsFunc(group, written)
 		kept := map[string]bool{}
 		for i, entry := range group {
@@ -168,7 +168,7 @@ func (x *Index) keptLines(c memory.Conflict, side, otherSide memory.Span, wholes
 		repeated, withdrawn := other[key] && side == c.Theirs && !isPart, base[key] && !other[key]
 		if afterKept = !repeated && !withdrawn; afterKept {
 			kept.WriteString(line)
-			hasNotes = hasNotes || !other[key] && !slices.ContainsFunc(x.Entries, func(e Entry) bool { return e.Lines.Contains(start) })
+			hasNotes = hasNotes || !other[key] && !slices.ContainsFunc(x.Entries, func(e ListEntry) bool { return e.Lines.Contains(start) })
 		}
 	}
 	return kept.String(), hasNotes

@@ -107,12 +107,12 @@ const mostMemoized = 3
 // A memoized is what a Judge found in one state of its documents.
 type memoized struct {
 	docs stamp.Stamp
-	analysis.Judgement
+	analysis.RuleResult
 }
 
 // judge runs a rule's Judge, unless that is memoized and has lately seen this very
 // text. So a commit that changes only code compares no lessons.
-func (l *linter) judge(ctx context.Context, s *analysis.Snapshot, rule *Rule) (analysis.Judgement, error) {
+func (l *linter) judge(ctx context.Context, s *analysis.Snapshot, rule *Rule) (analysis.RuleResult, error) {
 	if !rule.Memoize || len(l.Paths) > 0 || l.version == stamp.Unsettled {
 		return s.Judge(ctx, rule)
 	}
@@ -126,7 +126,7 @@ func (l *linter) judge(ctx context.Context, s *analysis.Snapshot, rule *Rule) (a
 	recent, _ := saved.Load()
 	for _, earlier := range recent {
 		if earlier.docs.Same(docs) && readsTheSame(s, earlier.Read) {
-			return earlier.Judgement, nil
+			return earlier.RuleResult, nil
 		}
 	}
 	judgement, err := s.Judge(ctx, rule)

@@ -36,7 +36,7 @@ func present(doc *memory.Document, findings []Finding) {
 		if f.End > 0 {
 			f.Excerpt = excerpt(doc.Text, f.Start, f.End, secrets)
 		}
-		touchesSecret := slices.ContainsFunc(secrets, func(m secret.Match) bool { return max(m.Start, f.Start) < min(m.End, f.End) })
+		touchesSecret := slices.ContainsFunc(secrets, func(m secret.Credential) bool { return max(m.Start, f.Start) < min(m.End, f.End) })
 		texts := []*string{&f.Message, &f.Target, &f.Suggestion, &f.Help}
 		for j := range f.Related {
 			texts = append(texts, &f.Related[j].Note)
@@ -51,7 +51,7 @@ func present(doc *memory.Document, findings []Finding) {
 }
 
 // excerpt returns the stretch of line around the start of a fault.
-func excerpt(text string, start, end int, secrets []secret.Match) Excerpt {
+func excerpt(text string, start, end int, secrets []secret.Credential) Excerpt {
 	lineStart, lineEnd := strings.LastIndexByte(text[:start], '\n')+1, len(text)
 	if n := strings.IndexByte(text[start:], '\n'); n >= 0 {
 		lineEnd = start + n
@@ -80,7 +80,7 @@ func excerpt(text string, start, end int, secrets []secret.Match) Excerpt {
 }
 
 // shown returns text[start:end] as it may be printed.
-func shown(text string, start, end int, secrets []secret.Match) string {
+func shown(text string, start, end int, secrets []secret.Credential) string {
 	return plain.Line(secret.MaskPart(text, start, end, secrets))
 }
 

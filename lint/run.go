@@ -55,7 +55,7 @@ func (l *linter) check(ctx context.Context, v *view) (report *Report, err error)
 // that fails is listed in the report as unchecked.
 func (l *linter) judgeAll(ctx context.Context, s *analysis.Snapshot, report *Report) map[string][]Finding {
 	judges := slices.DeleteFunc(slices.Clone(l.all), func(rule *Rule) bool { return rule.Judge == nil || l.severities[rule.Name] == 0 })
-	judgements, failures := make([]analysis.Judgement, len(judges)), make([]error, len(judges))
+	judgements, failures := make([]analysis.RuleResult, len(judges)), make([]error, len(judges))
 	parallel.AtOnce(len(judges), func(i int) { judgements[i], failures[i] = l.judge(ctx, s, judges[i]) })
 	judged := map[string][]Finding{}
 	var unchecked []Unchecked

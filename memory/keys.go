@@ -22,12 +22,12 @@ type Header struct {
 	HasMarkers bool
 }
 
-// A Form is the kind of value that a key holds.
-type Form uint8
+// A KeyForm is the kind of value that a key holds.
+type KeyForm uint8
 
 // The forms.
 const (
-	FormPlain Form = iota
+	FormPlain KeyForm = iota
 	// FormProse is a sentence, in which a "#" or a leading "!" is meant as written.
 	FormProse
 	// FormDate is a day from which the lesson's age may run.
@@ -41,7 +41,7 @@ const (
 // A Key is a frontmatter key that memo knows. Any other is kept as it is written.
 type Key struct {
 	Name string
-	Form Form
+	Form KeyForm
 	// Binds is set if it says where or how firmly a lesson applies, so that losing it matters.
 	Binds bool
 	// Keywords is set if search weighs its items like the lesson's name.
@@ -84,7 +84,7 @@ func readDescription(h *Header, f Field) { h.Description = cmp.Or(h.Description,
 func readRule(h *Header, _ Field) { h.Enforces = true }
 
 // formOf returns the form of a key by its name.
-func formOf(name string) Form {
+func formOf(name string) KeyForm {
 	for i := range keys {
 		if keys[i].Name == name {
 			return keys[i].Form

@@ -250,7 +250,7 @@ func (p *applier) indexOrphans(steps []Step) {
 			x := p.Index(left.File.Folder)
 			alone := index.Lessons{Own: []*memory.Entry{left}, Catalog: p.Catalog(), Links: func(*memory.Entry) []memory.Link { return nil }}
 			if len(x.Missing(alone)) > 0 && x.Path == p.Catalog().At(step.Path).File.Folder.IndexPath() {
-				p.List(left.File.Folder, txn.Line{Lesson: left.Path(), Header: left.Header})
+				p.List(left.File.Folder, txn.IndexLine{Lesson: left.Path(), Header: left.Header})
 			}
 		}
 	}

@@ -72,7 +72,7 @@ func (b *builder) add(d *document) {
 	position := 0
 	var spelt []byte
 	index := func(text string, field uint8, onlyNew bool) (length int) {
-		words.Scan(text, func(word []byte, _, _ int, kind words.Kind) {
+		words.Scan(text, func(word []byte, _, _ int, kind words.TokenKind) {
 			if term := b.terms.Number(word); term != words.Stop && (!onlyNew || !b.has(term)) {
 				if kind != words.Joined {
 					length++

@@ -38,8 +38,8 @@ type segment struct {
 	base    int    // the number of its first document in the corpus
 	stats   []byte
 
-	data    []byte      // all of it, if there is no cache to keep it
-	file    *cache.File // otherwise
+	data    []byte        // all of it, if there is no cache to keep it
+	file    *cache.Reader // otherwise
 	pages   map[int][]byte
 	damaged bool
 }

@@ -58,7 +58,7 @@ func (c *corpus) hits(ranked []candidate) []Hit {
 func snippet(text string, highlights []string) string {
 	type place struct{ offset, highlight int }
 	var places []place
-	words.Scan(text, func(word []byte, start, _ int, _ words.Kind) {
+	words.Scan(text, func(word []byte, start, _ int, _ words.TokenKind) {
 		for i, highlight := range highlights {
 			if mayStem(word, highlight) && (string(word) == highlight || words.Stem(string(word)) == highlight) {
 				places = append(places, place{start, i})

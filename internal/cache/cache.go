@@ -143,16 +143,16 @@ func (d Dir) Load(name string) []byte {
 	return data
 }
 
-// A File is an open cache file, unaffected by later saves under its name.
+// A Reader is an open cache file, unaffected by later saves under its name.
 // It is safe for concurrent use.
-type File struct {
+type Reader struct {
 	file *os.File
 	size int
 	sums []byte
 }
 
 // Open opens the named file for partial reads, or returns nil on a miss.
-func (d Dir) Open(name string) *File {
+func (d Dir) Open(name string) *Reader {
 	if d.path == "" {
 		return nil
 	}
@@ -161,7 +161,7 @@ func (d Dir) Open(name string) *File {
 	if err != nil {
 		return nil
 	}
-	f := &File{file: file}
+	f := &Reader{file: file}
 	if !f.readTail(identity) {
 		f.Close()
 		return nil
@@ -169,7 +169,7 @@ func (d Dir) Open(name string) *File {
 	return f
 }
 
-func (f *File) readTail(identity uint64) bool {
+func (f *Reader) readTail(identity uint64) bool {
 	info, err := f.file.Stat()
 	if err != nil || info.Size() < trailerSize {
 		return false
@@ -187,11 +187,11 @@ func (f *File) readTail(identity uint64) bool {
 }
 
 // Len returns the length of the saved data.
-func (f *File) Len() int { return f.size }
+func (f *Reader) Len() int { return f.size }
 
 // Slice reads n bytes of the data from offset. It reports false if they are
 // out of range or damaged.
-func (f *File) Slice(offset, n int) ([]byte, bool) {
+func (f *Reader) Slice(offset, n int) ([]byte, bool) {
 	if offset < 0 || n < 0 || n > f.size-offset {
 		return nil, false
 	}
@@ -212,4 +212,4 @@ func (f *File) Slice(offset, n int) ([]byte, bool) {
 }
 
 // Close releases the file.
-func (f *File) Close() { _ = f.file.Close() }
+func (f *Reader) Close() { _ = f.file.Close() }

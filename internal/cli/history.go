@@ -67,7 +67,7 @@ one that is gone. Secrets are masked.`,
 
 func shortened(id string) string { return id[:min(len(id), shortID)] }
 
-func (a *app) printLogEntry(entry workspace.LogEntry, withPatch bool) {
+func (a *app) printLogEntry(entry workspace.LogItem, withPatch bool) {
 	var notes []string
 	if entry.Author != "" {
 		notes = append(notes, "commit by "+entry.Author)

@@ -99,7 +99,7 @@ type fileChange struct {
 }
 
 // carryOut applies a plan, unless this is a dry run, and reports on it.
-func (a *app) carryOut(hosts []string, plan *install.Plan, dryRun bool) error {
+func (a *app) carryOut(hosts []string, plan *install.Changeset, dryRun bool) error {
 	result := wiring{hosts, dryRun, []fileChange{}, append([]string{}, plan.Notes...), append([]string{}, plan.Approvals...)}
 	for _, change := range plan.Changes {
 		result.Changes = append(result.Changes, describeChange(change, dryRun))
@@ -132,7 +132,7 @@ func (a *app) carryOut(hosts []string, plan *install.Plan, dryRun bool) error {
 	})
 }
 
-func describeChange(change install.Change, withDiff bool) fileChange {
+func describeChange(change install.FileUpdate, withDiff bool) fileChange {
 	described := fileChange{Action: "update", Path: change.Path, From: change.MovedFrom, Parts: change.Parts}
 	switch {
 	case change.MovedFrom != "":

@@ -8,19 +8,19 @@ import (
 	"memo/memory"
 )
 
-// A Verdict is what one lesson is to another.
-type Verdict uint8
+// A Relation is what one lesson is to another.
+type Relation uint8
 
 // The verdicts.
 const (
-	Different Verdict = iota
+	Different Relation = iota
 	Same
 	Opposite
 )
 
 // A Judgement is a verdict and, for opposites, the evidence.
 type Judgement struct {
-	Verdict Verdict
+	Verdict Relation
 	Clash   Clash
 	// Where has the two statements that clash, each in its own document. They are empty
 	// if the clash is between the descriptions.

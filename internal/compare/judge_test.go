@@ -33,7 +33,7 @@ func sketch(description, body string) *Sketch { return new(SketchOf(lesson(descr
 
 func TestJudge(t *testing.T) {
 	// Each side is a description, and after a bar, a body.
-	for want, pairs := range map[Verdict][][2]string{
+	for want, pairs := range map[Relation][][2]string{
 		Same: {
 			{"Fixed retries stampede the export queue|" + stampede, "Retries without jitter stampede the queue|" + reworded},
 			{"Retries stampede|" + stampede, "Add some jitter|" + stampede},

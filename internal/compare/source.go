@@ -6,8 +6,8 @@ import (
 	"memo/memory"
 )
 
-// A Source is a document that others may repeat. It is for one goroutine.
-type Source struct {
+// An Original is a document that others may repeat. It is for one goroutine.
+type Original struct {
 	passages []passage
 	users    map[word][]int // the passages that have each term
 	shared   []int          // scratch: by passage, the terms in common with a claim
@@ -21,10 +21,10 @@ type passage struct {
 }
 
 // NewSource indexes the prose of a document.
-func NewSource(doc *memory.Document) *Source {
+func NewSource(doc *memory.Document) *Original {
 	// A term in more passages than this does not help to pick one, and would cost the most.
 	const mostUsers = 64
-	source := &Source{users: map[word][]int{}}
+	source := &Original{users: map[word][]int{}}
 	statements := slices.DeleteFunc(Statements(doc), func(s Statement) bool { return s.Headline })
 	for _, block := range doc.Outline().Blocks {
 		n := 0
@@ -46,7 +46,7 @@ func NewSource(doc *memory.Document) *Source {
 // Says returns where the source already makes a claim, which is one or more
 // statements, or nil. That is in a passage which has most of the claim's words
 // and disagrees with no part of it.
-func (source *Source) Says(claim []Statement) *Statement {
+func (source *Original) Says(claim []Statement) *Statement {
 	terms := termsOf(claim...)
 	source.touched = source.touched[:0]
 	for _, term := range terms {

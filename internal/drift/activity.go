@@ -22,7 +22,7 @@ const (
 )
 
 // Activity judges a description of work, such as "adding an index on orders".
-func (j *Judge) Activity(text string) Result {
+func (j *Judge) Activity(text string) Assessment {
 	whole := j.read(text)
 	ties := j.tiesTo(whole)
 	var signs []sign
@@ -149,7 +149,7 @@ func (j *Judge) strayPaths(c clause) []sign {
 	var signs []sign
 	for field := range strings.FieldsSeq(c.String()) {
 		file := strings.Trim(field, "`'\",:")
-		if strings.Contains(file, "/") && path.Ext(file) != "" && !strings.Contains(file, "://") && j.strays(Change{Path: file}) {
+		if strings.Contains(file, "/") && path.Ext(file) != "" && !strings.Contains(file, "://") && j.strays(ChangedFile{Path: file}) {
 			signs = append(signs, sign{outOfScope, j.outsideScope([]string{file})})
 		}
 	}

@@ -11,8 +11,8 @@ import (
 	"memo/internal/vocabulary"
 )
 
-// A Change is one file of a diff.
-type Change struct {
+// A ChangedFile is one file of a diff.
+type ChangedFile struct {
 	// Path is slash-separated and relative to the top of the repository.
 	Path string
 	// Added holds the lines that the diff adds to it.
@@ -25,7 +25,7 @@ const sampleSize = 16 << 10
 
 // Diff judges changed files. Tests, documentation and lock files go with any task,
 // unless it states a limit on them.
-func (j *Judge) Diff(changes []Change) Result {
+func (j *Judge) Diff(changes []ChangedFile) Assessment {
 	var strays, others []string
 	broken := make([][]string, len(j.limits))
 	for _, change := range changes {
@@ -62,7 +62,7 @@ func (j *Judge) Diff(changes []Change) Result {
 	return weigh(signs, "every changed file is within the task")
 }
 
-func (j *Judge) breaks(l limit, change Change) bool {
+func (j *Judge) breaks(l limit, change ChangedFile) bool {
 	areas := j.words.AreasOfChange(change.Path, change.Added)
 	if l.adds && change.Added == "" || j.goesWithAnyTask(change) && !l.coversChores() {
 		return false
@@ -81,14 +81,14 @@ func (j *Judge) breaks(l limit, change Change) bool {
 	})
 }
 
-func (j *Judge) goesWithAnyTask(change Change) bool {
+func (j *Judge) goesWithAnyTask(change ChangedFile) bool {
 	name := path.Base(change.Path)
 	return name == "go.sum" || strings.HasSuffix(name, ".lock") || strings.Contains(name, "-lock.") ||
 		slices.ContainsFunc(j.words.AreasOfChange(change.Path, ""), func(a *vocabulary.Area) bool { return a.Kind == vocabulary.Routine })
 }
 
 // strays reports whether a change falls outside a scope that the task gives.
-func (j *Judge) strays(change Change) bool {
+func (j *Judge) strays(change ChangedFile) bool {
 	return len(j.scope) > 0 && !j.goesWithAnyTask(change) && !pathglob.Compile(j.scope...).Match(change.Path)
 }
 
@@ -98,7 +98,7 @@ func (j *Judge) outsideScope(files []string) string {
 
 // foreignArea returns the area of a change that has nothing to do with the task, or
 // nil. A task with a scope has said which files are its own.
-func (j *Judge) foreignArea(change Change) *vocabulary.Area {
+func (j *Judge) foreignArea(change ChangedFile) *vocabulary.Area {
 	if len(j.scope) > 0 || j.goesWithAnyTask(change) {
 		return nil
 	}

@@ -32,8 +32,8 @@ const (
 	HighAt     = 0.7
 )
 
-// A Result is a verdict with its reasons.
-type Result struct {
+// An Assessment is a verdict with its reasons.
+type Assessment struct {
 	Level Level `json:"level"`
 	// Score runs from 0, on task, to 1.
 	Score float64 `json:"score"`
@@ -141,8 +141,8 @@ type sign struct {
 }
 
 // weigh combines signs as independent chances, so that the score stays under 1.
-func weigh(signs []sign, reassurance string) Result {
-	result, calm := Result{Level: OnTask, Evidence: []string{}}, 1.0
+func weigh(signs []sign, reassurance string) Assessment {
+	result, calm := Assessment{Level: OnTask, Evidence: []string{}}, 1.0
 	for _, s := range signs {
 		if !slices.Contains(result.Evidence, s.evidence) {
 			calm *= 1 - s.weight

@@ -102,24 +102,24 @@ func TestGoalsThatDenyAreNotLimits(t *testing.T) {
 func TestDiff(t *testing.T) {
 	open := task.Spec{Goal: "Add a parcel tracking endpoint, no schema changes"}
 	scoped := task.Spec{Goal: "Add a parcel tracking endpoint", Scope: []string{"./api/", "*.proto"}}
-	handler := drift.Change{Path: "api/parcels.go", Added: "func track() {}"}
+	handler := drift.ChangedFile{Path: "api/parcels.go", Added: "func track() {}"}
 	for _, test := range []struct {
 		spec     task.Spec
-		change   drift.Change
+		change   drift.ChangedFile
 		want     drift.Level
 		evidence string
 	}{
-		{open, drift.Change{Path: "store/pool.go", Added: "db.Query(q)"}, drift.OnTask, "within the task"},
-		{open, drift.Change{Path: "db/migrations/7.sql"}, drift.High, "db/migrations/7.sql"},
-		{open, drift.Change{Path: "store/up.go", Added: "ALTER TABLE parcels ADD eta"}, drift.High, "no schema changes"},
-		{open, drift.Change{Path: "store/up_test.go", Added: "CREATE TABLE parcels (id)"}, drift.OnTask, "within the task"},
-		{open, drift.Change{Path: "site/leaderboard.go"}, drift.Possible, "gamification"},
-		{open, drift.Change{Path: "x.go", Added: "stripe.Refund(invoice)"}, drift.Possible, "payments"},
-		{scoped, drift.Change{Path: "wire/parcel.proto"}, drift.OnTask, "within the task"},
-		{scoped, drift.Change{Path: "README.md"}, drift.OnTask, "within the task"},
-		{scoped, drift.Change{Path: "apiary/bees.go"}, drift.Possible, "outside the scope"},
+		{open, drift.ChangedFile{Path: "store/pool.go", Added: "db.Query(q)"}, drift.OnTask, "within the task"},
+		{open, drift.ChangedFile{Path: "db/migrations/7.sql"}, drift.High, "db/migrations/7.sql"},
+		{open, drift.ChangedFile{Path: "store/up.go", Added: "ALTER TABLE parcels ADD eta"}, drift.High, "no schema changes"},
+		{open, drift.ChangedFile{Path: "store/up_test.go", Added: "CREATE TABLE parcels (id)"}, drift.OnTask, "within the task"},
+		{open, drift.ChangedFile{Path: "site/leaderboard.go"}, drift.Possible, "gamification"},
+		{open, drift.ChangedFile{Path: "x.go", Added: "stripe.Refund(invoice)"}, drift.Possible, "payments"},
+		{scoped, drift.ChangedFile{Path: "wire/parcel.proto"}, drift.OnTask, "within the task"},
+		{scoped, drift.ChangedFile{Path: "README.md"}, drift.OnTask, "within the task"},
+		{scoped, drift.ChangedFile{Path: "apiary/bees.go"}, drift.Possible, "outside the scope"},
 	} {
-		got := drift.New(words, test.spec).Diff([]drift.Change{handler, test.change})
+		got := drift.New(words, test.spec).Diff([]drift.ChangedFile{handler, test.change})
 		if got.Level != test.want || !strings.Contains(got.Evidence[0], test.evidence) {
 			t.Errorf("%s: got %+v, want %s with %q", test.change.Path, got, test.want, test.evidence)
 		}
@@ -131,7 +131,7 @@ func FuzzActivity(f *testing.F) {
 	f.Add("out of scope: only", "数据库 only")
 	f.Fuzz(func(t *testing.T, goal, activity string) {
 		judge := drift.New(words, task.Spec{Goal: goal, Scope: []string{goal}})
-		for _, got := range []drift.Result{judge.Activity(activity), judge.Diff([]drift.Change{{Path: activity, Added: goal}})} {
+		for _, got := range []drift.Assessment{judge.Activity(activity), judge.Diff([]drift.ChangedFile{{Path: activity, Added: goal}})} {
 			if got.Score < 0 || got.Score > 1 || len(got.Evidence) == 0 {
 				t.Fatalf("%+v", got)
 			}

@@ -21,11 +21,11 @@ type Enforcement struct {
 	Patterns []*regexp.Regexp
 	Paths    []string // where the patterns apply; with none, everywhere
 	// Faults lists what could not be read, and so is not enforced.
-	Faults []Fault
+	Faults []Defect
 }
 
-// Fault is something wrong with a lesson's enforcement, at an offset in its text.
-type Fault struct {
+// Defect is something wrong with a lesson's enforcement, at an offset in its text.
+type Defect struct {
 	Offset  int
 	Message string
 }
@@ -138,7 +138,7 @@ func (e *Enforcement) entries(deny memory.Field) (denials []Denial) {
 }
 
 func (e *Enforcement) fault(field memory.Field, format string, args ...any) {
-	e.Faults = append(e.Faults, Fault{field.Start, fmt.Sprintf(format, args...)})
+	e.Faults = append(e.Faults, Defect{field.Start, fmt.Sprintf(format, args...)})
 }
 
 // Flag returns the added lines that a pattern forbids, as [git.FileDiff.Flag] does. The lesson
@@ -160,7 +160,7 @@ func (e Enforcement) Flag(changes []git.FileDiff, project string) (lines []strin
 // TryExamples holds a lesson's rules against its `examples:`, and returns every fault in
 // either. Each rule needs an example that it matches, and the lesson a near miss. Examples
 // are only matched, never run, and branches and paths are left aside.
-func TryExamples(lesson *memory.Lesson) []Fault {
+func TryExamples(lesson *memory.Lesson) []Defect {
 	e := ReadEnforcement(lesson)
 	rules := e.matchers()
 	if len(rules) == 0 {
@@ -169,7 +169,7 @@ func TryExamples(lesson *memory.Lesson) []Fault {
 	field := lesson.Field("examples")
 	if field.Key == "" {
 		at := max(lesson.Field("deny").Start, lesson.Field("pattern").Start)
-		return append(e.Faults, Fault{at, "the lesson enforces a rule but has no examples to show that it works"})
+		return append(e.Faults, Defect{at, "the lesson enforces a rule but has no examples to show that it works"})
 	}
 	var examples map[string]texts
 	if err := field.Decode(&examples); err != nil || len(examples["match"]) == 0 || len(examples["miss"]) == 0 {
@@ -182,16 +182,16 @@ func TryExamples(lesson *memory.Lesson) []Fault {
 	}
 	for _, example := range examples["match"] {
 		if !slices.ContainsFunc(rules, func(r matcher) bool { return r.matches(example) }) {
-			faults = append(faults, Fault{at(example), fmt.Sprintf("%q should match, but no rule stops it", example)})
+			faults = append(faults, Defect{at(example), fmt.Sprintf("%q should match, but no rule stops it", example)})
 		}
 	}
 	for _, rule := range rules {
 		if len(faults) == len(e.Faults) && !slices.ContainsFunc(examples["match"], rule.matches) {
-			faults = append(faults, Fault{field.Start, fmt.Sprintf("no example under match tries `%s`", rule.source)})
+			faults = append(faults, Defect{field.Start, fmt.Sprintf("no example under match tries `%s`", rule.source)})
 		}
 		for _, example := range examples["miss"] {
 			if rule.matches(example) {
-				faults = append(faults, Fault{at(example), fmt.Sprintf("%q should miss, but `%s` stops it", example, rule.source)})
+				faults = append(faults, Defect{at(example), fmt.Sprintf("%q should miss, but `%s` stops it", example, rule.source)})
 			}
 		}
 	}

@@ -156,7 +156,7 @@ func Append(all Words, text string) Words {
 func Stems(text string, visit func(stem string)) {
 	known := tables.Get().(*words.Table[spelling])
 	defer tables.Put(known)
-	words.Scan(text, func(word []byte, _, _ int, kind words.Kind) {
+	words.Scan(text, func(word []byte, _, _ int, kind words.TokenKind) {
 		if kind == words.Joined {
 			return
 		}
@@ -189,7 +189,7 @@ func spell(word string) spelling {
 // appendWords appends the words from start to the end of text, with their roles in the lexicon.
 func appendWords(all Words, known *words.Table[spelling], text string, start int) Words {
 	first, previous, codeUntil := len(all), start, 0
-	words.Scan(text[start:], func(word []byte, from, to int, kind words.Kind) {
+	words.Scan(text[start:], func(word []byte, from, to int, kind words.TokenKind) {
 		from, to = start+from, start+to
 		if kind == words.Joined {
 			for i, whole := len(all)-1, string(word); i >= first && all[i].Start >= from; i-- {

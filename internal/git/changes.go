@@ -146,11 +146,11 @@ func (r *Repo) untracked(ctx context.Context) (files, folders []string, err erro
 // Renames maps old paths to new for the files that the changes moved. For before, see
 // [RenameMatcher]. Where blobs are missing, as in a partial clone, it finds only the files
 // that moved unchanged.
-func (r *Repo) Renames(ctx context.Context, changes []Delta, before func() []Entry) (renames map[string]string, err error) {
+func (r *Repo) Renames(ctx context.Context, changes []Delta, before func() []TrackedFile) (renames map[string]string, err error) {
 	m := RenameMatcher{Before: before}
 	for _, change := range changes {
 		if change.After == "" {
-			m.Removed = append(m.Removed, Entry{Path: change.Path, Blob: change.Before})
+			m.Removed = append(m.Removed, TrackedFile{Path: change.Path, Blob: change.Before})
 		}
 	}
 	var data []byte
@@ -163,9 +163,9 @@ func (r *Repo) Renames(ctx context.Context, changes []Delta, before func() []Ent
 			data, onDisk[change.Path] = r.ReadFile(change.Path, data), true
 			change.After = blobName(data, m.Removed[0].Blob)
 		}
-		m.Added = append(m.Added, Entry{Path: change.Path, Blob: change.After})
+		m.Added = append(m.Added, TrackedFile{Path: change.Path, Blob: change.After})
 	}
-	m.Read = func(files []Entry, each func(i int, data []byte)) {
+	m.Read = func(files []TrackedFile, each func(i int, data []byte)) {
 		blobs := make([]string, len(files))
 		for i, file := range files {
 			if !onDisk[file.Path] {
@@ -190,7 +190,7 @@ func (r *Repo) StagedRenames(ctx context.Context, base string) (map[string]strin
 	if err != nil {
 		return nil, err
 	}
-	return r.Renames(ctx, changes, func() []Entry {
+	return r.Renames(ctx, changes, func() []TrackedFile {
 		files, _ := r.TreeFiles(ctx, base) // Staged has just read that tree
 		return files
 	})

@@ -41,8 +41,8 @@ func parseMode(octal string) Mode {
 	return Regular
 }
 
-// An Entry is one tracked file.
-type Entry struct {
+// A TrackedFile is one tracked file.
+type TrackedFile struct {
 	Path string
 	Blob string
 	Mode Mode
@@ -62,10 +62,10 @@ func (r *Repo) eachRecord(ctx context.Context, args []string, each func(words []
 
 // IndexFiles lists the files in the index that are at or under the given paths,
 // or all of them. Of a path with an unresolved conflict it gives our side.
-func (r *Repo) IndexFiles(ctx context.Context, paths ...string) (entries []Entry, err error) {
+func (r *Repo) IndexFiles(ctx context.Context, paths ...string) (entries []TrackedFile, err error) {
 	err = r.eachRecord(ctx, under(paths, "ls-files", "-z", "--stage"), func(words []string, path string) {
 		if stage := words[2]; stage == "0" || stage == "2" {
-			entries = append(entries, Entry{Path: path, Blob: words[1], Mode: parseMode(words[0])})
+			entries = append(entries, TrackedFile{Path: path, Blob: words[1], Mode: parseMode(words[0])})
 		}
 	})
 	return entries, err
@@ -84,9 +84,9 @@ func (r *Repo) Conflicted(ctx context.Context, path string) (blobs []string, err
 
 // TreeFiles lists the files of a commit that are at or under the given paths,
 // or all of them.
-func (r *Repo) TreeFiles(ctx context.Context, commit string, paths ...string) (entries []Entry, err error) {
+func (r *Repo) TreeFiles(ctx context.Context, commit string, paths ...string) (entries []TrackedFile, err error) {
 	err = r.eachRecord(ctx, under(paths, "ls-tree", "-r", "-z", commit), func(words []string, path string) {
-		entries = append(entries, Entry{Path: path, Blob: words[2], Mode: parseMode(words[0])})
+		entries = append(entries, TrackedFile{Path: path, Blob: words[2], Mode: parseMode(words[0])})
 	})
 	return entries, err
 }

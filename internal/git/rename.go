@@ -15,13 +15,13 @@ import (
 // two short files for the licence header that they share.
 type RenameMatcher struct {
 	// Removed and Added are the files. Equal Blobs mean equal contents.
-	Removed, Added []Entry
+	Removed, Added []TrackedFile
 	// Read calls each with the position and content of every file that it can read. It keeps to
 	// their order, except that added files may come later. It is called at most once.
-	Read func(files []Entry, each func(i int, data []byte))
+	Read func(files []TrackedFile, each func(i int, data []byte))
 	// Before, if set, lists all the files before the change, sorted. What a removed file
 	// shares with the ones near it is boilerplate.
-	Before func() []Entry
+	Before func() []TrackedFile
 }
 
 // Match maps old paths to new. A file moved if it is unchanged, or if half of its own text
@@ -34,7 +34,7 @@ func (m RenameMatcher) Match() map[string]string {
 	removed, added := p.unpaired(m.Removed, m.Added)
 	p.followFolders(proven, removed, withUniqueNames(added)) // which spares reading most of a moved tree
 	removed, added = p.unpaired(removed, added)
-	var neighbours []Entry
+	var neighbours []TrackedFile
 	if len(removed) == 0 || len(added) == 0 {
 		removed, added = nil, nil
 	} else if m.Before != nil {
@@ -71,16 +71,16 @@ type pairing struct{ to, from map[string]string }
 
 func (p pairing) pair(from, to string) { p.to[from], p.from[to] = to, from }
 
-func (p pairing) unpaired(removed, added []Entry) (_, _ []Entry) {
-	return slices.DeleteFunc(slices.Clone(removed), func(e Entry) bool { return p.to[e.Path] != "" }),
-		slices.DeleteFunc(slices.Clone(added), func(e Entry) bool { return p.from[e.Path] != "" })
+func (p pairing) unpaired(removed, added []TrackedFile) (_, _ []TrackedFile) {
+	return slices.DeleteFunc(slices.Clone(removed), func(e TrackedFile) bool { return p.to[e.Path] != "" }),
+		slices.DeleteFunc(slices.Clone(added), func(e TrackedFile) bool { return p.from[e.Path] != "" })
 }
 
 // pairIdentical tells copies of one content apart by ever longer ends of their paths.
-func (p pairing) pairIdentical(removed, added []Entry) {
+func (p pairing) pairIdentical(removed, added []TrackedFile) {
 	type key struct{ blob, tail string }
 	for depth, ambiguous := 0, true; ambiguous; depth++ {
-		group := func(files []Entry) map[key][]string {
+		group := func(files []TrackedFile) map[key][]string {
 			groups := map[key][]string{}
 			for _, file := range files {
 				if parts := strings.Split(file.Path, "/"); depth <= len(parts) {
@@ -105,8 +105,8 @@ func (p pairing) pairIdentical(removed, added []Entry) {
 
 // provenMoves sorts the files that were paired for being identical. Where different contents made
 // the same move, a folder moved and nothing need be read. Any other could be mere boilerplate.
-func (p pairing) provenMoves(removed []Entry) (proven []move, unproven []Entry) {
-	byMove := map[move][]Entry{}
+func (p pairing) provenMoves(removed []TrackedFile) (proven []move, unproven []TrackedFile) {
+	byMove := map[move][]TrackedFile{}
 	for _, file := range removed {
 		if to := p.to[file.Path]; to != "" {
 			m := moveOf(file.Path, to)
@@ -114,7 +114,7 @@ func (p pairing) provenMoves(removed []Entry) (proven []move, unproven []Entry) 
 		}
 	}
 	for m, files := range byMove {
-		if slices.ContainsFunc(files, func(e Entry) bool { return e.Blob != files[0].Blob }) {
+		if slices.ContainsFunc(files, func(e TrackedFile) bool { return e.Blob != files[0].Blob }) {
 			proven = append(proven, slices.Repeat([]move{m}, len(files))...)
 		} else {
 			unproven = append(unproven, files...)
@@ -134,17 +134,17 @@ func moveOf(from, to string) move {
 	return move{from, to}
 }
 
-func withUniqueNames(files []Entry) []Entry {
+func withUniqueNames(files []TrackedFile) []TrackedFile {
 	count := map[string]int{}
 	for _, file := range files {
 		count[path.Base(file.Path)]++
 	}
-	return slices.DeleteFunc(slices.Clone(files), func(e Entry) bool { return count[path.Base(e.Path)] > 1 })
+	return slices.DeleteFunc(slices.Clone(files), func(e TrackedFile) bool { return count[path.Base(e.Path)] > 1 })
 }
 
 // followFolders pairs the files that kept their names and went where most of the
 // moves from their folder did.
-func (p pairing) followFolders(moves []move, removed, added []Entry) {
+func (p pairing) followFolders(moves []move, removed, added []TrackedFile) {
 	slices.SortFunc(moves, func(a, b move) int { return cmp.Compare(a.to, b.to) }) // to settle ties
 	votes, destination := map[move]int{}, map[string]move{}
 	for _, m := range moves {
@@ -190,9 +190,9 @@ func (p pairing) pairSimilar(candidates []candidate) {
 }
 
 // neighboursOf returns the files that stay and are nearest to the given ones, among those of their extension.
-func neighboursOf(files, removed, before []Entry) (neighbours []Entry) {
+func neighboursOf(files, removed, before []TrackedFile) (neighbours []TrackedFile) {
 	const eachSide = 3
-	skip, byExtension := map[string]bool{}, map[string][]Entry{}
+	skip, byExtension := map[string]bool{}, map[string][]TrackedFile{}
 	for _, file := range removed {
 		skip[file.Path], skip[file.Blob] = true, true
 	}
@@ -203,7 +203,7 @@ func neighboursOf(files, removed, before []Entry) (neighbours []Entry) {
 	}
 	for _, file := range files {
 		alike := byExtension[path.Ext(file.Path)]
-		i, _ := slices.BinarySearchFunc(alike, file.Path, func(e Entry, path string) int { return strings.Compare(e.Path, path) })
+		i, _ := slices.BinarySearchFunc(alike, file.Path, func(e TrackedFile, path string) int { return strings.Compare(e.Path, path) })
 		for _, near := range alike[max(i-eachSide, 0):min(i+eachSide, len(alike))] {
 			if !skip[near.Blob] {
 				neighbours, skip[near.Blob] = append(neighbours, near), true
@@ -264,7 +264,7 @@ func (x *lineIndex) addNew(file int, text iter.Seq[[]byte]) {
 	}
 }
 
-func (x *lineIndex) candidates(removed, added []Entry) (found []candidate) {
+func (x *lineIndex) candidates(removed, added []TrackedFile) (found []candidate) {
 	shared := map[[2]int]int{}
 	for _, h := range x.lines {
 		if len(h.old) > maxHolders || len(h.new) > maxHolders {

@@ -12,19 +12,19 @@ type files = map[string]string
 
 // match runs the matcher on files whose contents are their own blob names.
 func match(removed, added, kept files) map[string]string {
-	list := func(sets ...files) (entries []Entry) {
+	list := func(sets ...files) (entries []TrackedFile) {
 		for _, set := range sets {
 			for path, text := range set {
-				entries = append(entries, Entry{path, text, Regular})
+				entries = append(entries, TrackedFile{path, text, Regular})
 			}
 		}
-		slices.SortFunc(entries, func(a, b Entry) int { return strings.Compare(a.Path, b.Path) })
+		slices.SortFunc(entries, func(a, b TrackedFile) int { return strings.Compare(a.Path, b.Path) })
 		return entries
 	}
 	return RenameMatcher{
 		Removed: list(removed), Added: list(added),
-		Before: func() []Entry { return list(removed, kept) },
-		Read: func(files []Entry, each func(int, []byte)) {
+		Before: func() []TrackedFile { return list(removed, kept) },
+		Read: func(files []TrackedFile, each func(int, []byte)) {
 			for i, file := range files {
 				each(i, []byte(file.Blob))
 			}

@@ -130,10 +130,10 @@ func (g *Guard) Check(ctx context.Context, text, override string) (Verdict, erro
 	return g.decide(ctx, Conclude(text, reasons), override)
 }
 
-func (g *Guard) repeatedIdeas(ctx context.Context, on grounds, proposal *Proposal, text string) (reasons []Reason) {
+func (g *Guard) repeatedIdeas(ctx context.Context, on grounds, proposal *Proposal, text string) (reasons []Objection) {
 	for _, entry := range on.rejections {
 		idea := IdeaOf(entry.Description)
-		reason := Reason{Module: Rejection, Risk: proposal.Repeats(idea), Lesson: entry.Path()}
+		reason := Objection{Module: Rejection, Risk: proposal.Repeats(idea), Lesson: entry.Path()}
 		if reason.Decision = g.grade(reason.Risk); reason.Decision != Allow {
 			reason.Message = fmt.Sprintf("%q was rejected", idea)
 			if lesson, err := g.Store.Lesson(entry.File); err == nil {
@@ -160,7 +160,7 @@ func (g *Guard) staleAssumptions(ctx context.Context, on grounds) (stale []*memo
 	return stale, dates
 }
 
-func (g *Guard) leanedOn(ctx context.Context, on grounds, proposal *Proposal) (reasons []Reason) {
+func (g *Guard) leanedOn(ctx context.Context, on grounds, proposal *Proposal) (reasons []Objection) {
 	stale, dates := g.staleAssumptions(ctx, on)
 	for i, entry := range stale {
 		if !proposal.Touches(entry.Description) {
@@ -171,7 +171,7 @@ func (g *Guard) leanedOn(ctx context.Context, on grounds, proposal *Proposal) (r
 			confidence = lesson.Field("confidence").Value
 		}
 		risk := staleRisk(confidence)
-		reasons = append(reasons, Reason{
+		reasons = append(reasons, Objection{
 			Module: Assumption, Decision: g.grade(risk), Risk: risk, Lesson: entry.Path(),
 			Message: fmt.Sprintf("this leans on %q (confidence %s), which is stale: last confirmed on %s", entry.Description, cmp.Or(confidence, "not given"), dates[i]),
 			Details: []string{"if it still holds: memo confirm " + entry.File.Ref()},
@@ -181,7 +181,7 @@ func (g *Guard) leanedOn(ctx context.Context, on grounds, proposal *Proposal) (r
 }
 
 // redoneWork only warns by default: a step may have to be done again.
-func (g *Guard) redoneWork(t *task.Task, proposal *Proposal) (reasons []Reason) {
+func (g *Guard) redoneWork(t *task.Task, proposal *Proposal) (reasons []Objection) {
 	const risk = 0.6
 	for _, step := range t.Done {
 		if proposal.Redoes(step.Text) {
@@ -189,7 +189,7 @@ func (g *Guard) redoneWork(t *task.Task, proposal *Proposal) (reasons []Reason) 
 			if len(step.Commits) > 0 {
 				message += ", in " + task.Short(step.Commits[0])
 			}
-			reasons = append(reasons, Reason{Module: Done, Decision: g.grade(risk), Risk: risk, Message: message})
+			reasons = append(reasons, Objection{Module: Done, Decision: g.grade(risk), Risk: risk, Message: message})
 		}
 	}
 	return reasons

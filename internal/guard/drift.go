@@ -13,28 +13,28 @@ import (
 
 // Drift judges an activity against the open task, or with none, all that has changed since
 // the task started.
-func (g *Guard) Drift(ctx context.Context, activity string) (drift.Result, error) {
+func (g *Guard) Drift(ctx context.Context, activity string) (drift.Assessment, error) {
 	t, err := g.Tasks.Open()
 	if err != nil {
-		return drift.Result{}, err
+		return drift.Assessment{}, err
 	}
 	if strings.TrimSpace(activity) != "" {
 		return drift.New(g.words(), t.Spec).Activity(activity), nil
 	}
 	if git.Of(g.Store) == nil {
-		return drift.Result{}, errors.New("without git there is no diff to judge; describe the activity instead")
+		return drift.Assessment{}, errors.New("without git there is no diff to judge; describe the activity instead")
 	}
 	changes, err := g.Tasks.Changes(ctx, t)
 	if err != nil {
-		return drift.Result{}, fmt.Errorf("compare with the start of the task: %w", err)
+		return drift.Assessment{}, fmt.Errorf("compare with the start of the task: %w", err)
 	}
-	var files []drift.Change
+	var files []drift.ChangedFile
 	for _, change := range slices.DeleteFunc(changes, t.Predates) {
 		var added strings.Builder
 		for _, line := range change.Added {
 			added.WriteString(line.Text + "\n")
 		}
-		files = append(files, drift.Change{Path: change.Path, Added: added.String()})
+		files = append(files, drift.ChangedFile{Path: change.Path, Added: added.String()})
 	}
 	t.Scope = t.ScopeIn(g.Store.Top)
 	return drift.New(g.words(), t.Spec).Diff(files), nil
@@ -42,7 +42,7 @@ func (g *Guard) Drift(ctx context.Context, activity string) (drift.Result, error
 
 // DriftDecision says what a level of drift leads to: a warning, unless the settings let
 // high drift block.
-func (g *Guard) DriftDecision(result drift.Result) Decision {
+func (g *Guard) DriftDecision(result drift.Assessment) Decision {
 	switch {
 	case result.Level == drift.High && g.Store.Settings.Guard.DriftBlocks:
 		return Block
@@ -52,8 +52,8 @@ func (g *Guard) DriftDecision(result drift.Result) Decision {
 	return Allow
 }
 
-func (g *Guard) driftReason(result drift.Result) Reason {
-	reason := Reason{Module: Drift, Risk: result.Score, Message: strings.Join(result.Evidence, "; ")}
+func (g *Guard) driftReason(result drift.Assessment) Objection {
+	reason := Objection{Module: Drift, Risk: result.Score, Message: strings.Join(result.Evidence, "; ")}
 	if reason.Decision = g.grade(result.Score); reason.Decision != Allow {
 		reason.Decision = Warn
 	}

@@ -43,12 +43,12 @@ func (g *Guard) readEnforcers(on grounds) (all []enforcer) {
 }
 
 // blockedBy gives a lesson as the reason, without the markers of any merge conflict in it.
-func blockedBy(doc *memory.Document, module Module, lead string, details ...string) Reason {
+func blockedBy(doc *memory.Document, module Module, lead string, details ...string) Objection {
 	lesson := memory.NewLesson(doc.Sides()[0])
 	if why := WhyOf(lesson); why != "" && why != lesson.Description {
 		details = slices.Insert(details, 0, why)
 	}
-	return Reason{Module: module, Decision: Block, Risk: 1, Message: lead + lesson.Description, Details: details, Lesson: doc.Path}
+	return Objection{Module: module, Decision: Block, Risk: 1, Message: lead + lesson.Description, Details: details, Lesson: doc.Path}
 }
 
 // CheckCommand blocks a command line, given with its calls, that a lesson denies. It writes only
@@ -62,7 +62,7 @@ func (g *Guard) Record(ctx context.Context, verdict Verdict) {
 	_, _ = g.decide(ctx, verdict, "") // only an override can fail
 }
 
-func (g *Guard) denials(ctx context.Context, listing *memory.Listing, line string, calls []shell.Call) (reasons []Reason) {
+func (g *Guard) denials(ctx context.Context, listing *memory.Listing, line string, calls []shell.Call) (reasons []Objection) {
 	// The top has a second name if the user came by a symbolic link.
 	tops := []string{g.Store.Top, strings.TrimSuffix(filepath.ToSlash(g.Store.Dir), "/"+g.Store.Path("."))}
 	for _, lesson := range g.denyingLessons(listing) {
@@ -142,7 +142,7 @@ func (g *Guard) CheckStaged(ctx context.Context, override string) (Verdict, erro
 	if err != nil {
 		return Verdict{}, err
 	}
-	var reasons []Reason
+	var reasons []Objection
 	flagged := sha256.New()
 	for _, e := range enforcers {
 		if lines := e.Flag(changes, e.file.Folder.Root.Project); len(lines) > 0 {

@@ -17,7 +17,7 @@ func (g *Guard) RecordAttempt(attempt task.Attempt) (Verdict, error) {
 	if err != nil {
 		return Verdict{}, err
 	}
-	return Conclude(cmp.Or(attempt.Fix, attempt.Command), []Reason{g.loopReason(t.LatestLoop())}), nil
+	return Conclude(cmp.Or(attempt.Fix, attempt.Command), []Objection{g.loopReason(t.LatestLoop())}), nil
 }
 
 // CommandFailed is RecordAttempt for a hook. It records nothing with no task open, for a
@@ -53,16 +53,16 @@ func (g *Guard) Loops() (Verdict, error) {
 	if err != nil {
 		return Verdict{}, err
 	}
-	var reasons []Reason
+	var reasons []Objection
 	for _, loop := range t.Loops() {
 		reasons = append(reasons, g.loopReason(loop))
 	}
 	return Conclude("", reasons), nil
 }
 
-func (g *Guard) loopReason(loop []task.Attempt) Reason {
+func (g *Guard) loopReason(loop []task.Attempt) Objection {
 	set, n := g.Store.Settings.Guard.WithDefaults(), float64(len(loop))
-	reason := Reason{Module: Loop, Decision: decisionAt(n, float64(set.LoopWarnAt), float64(set.LoopBlockAt))}
+	reason := Objection{Module: Loop, Decision: decisionAt(n, float64(set.LoopWarnAt), float64(set.LoopBlockAt))}
 	if reason.Decision == Allow {
 		return reason
 	}
@@ -76,7 +76,7 @@ func (g *Guard) loopReason(loop []task.Attempt) Reason {
 
 // loopsIn gives a loop its full weight against a proposal that tries the same again. A
 // new approach is what a loop calls for, so that is at most warned, and only of a long one.
-func (g *Guard) loopsIn(t *task.Task, proposal *Proposal) (reasons []Reason) {
+func (g *Guard) loopsIn(t *task.Task, proposal *Proposal) (reasons []Objection) {
 	for _, loop := range t.Loops() {
 		reason := g.loopReason(loop)
 		again := proposal.Retries() || slices.ContainsFunc(loop, func(a task.Attempt) bool {

@@ -37,8 +37,8 @@ const (
 	Pattern    Module = "pattern"
 )
 
-// Reason is one ground for a verdict.
-type Reason struct {
+// Objection is one ground for a verdict.
+type Objection struct {
 	Module   Module   `json:"module"`
 	Decision Decision `json:"decision"`
 	Risk     float64  `json:"risk"` // from 0 to 1
@@ -49,11 +49,11 @@ type Reason struct {
 
 // Verdict is the answer to a proposal: the gravest of its reasons.
 type Verdict struct {
-	Decision Decision  `json:"decision"`
-	Risk     float64   `json:"risk"`
-	Proposal string    `json:"proposal"`
-	Reasons  []Reason  `json:"reasons"`
-	Override *Override `json:"override,omitempty"`
+	Decision Decision    `json:"decision"`
+	Risk     float64     `json:"risk"`
+	Proposal string      `json:"proposal"`
+	Reasons  []Objection `json:"reasons"`
+	Override *Override   `json:"override,omitempty"`
 }
 
 // Override says why a proposal was let through against the guard's decision.
@@ -79,8 +79,8 @@ func (d Decision) gravity() int {
 
 // Conclude weighs the reasons, gravest first, and leaves out those that allow. All text
 // in the verdict is safe to print.
-func Conclude(proposal string, reasons []Reason) Verdict {
-	verdict := Verdict{Decision: Allow, Proposal: plain.Text(proposal), Reasons: []Reason{}}
+func Conclude(proposal string, reasons []Objection) Verdict {
+	verdict := Verdict{Decision: Allow, Proposal: plain.Text(proposal), Reasons: []Objection{}}
 	for _, reason := range reasons {
 		reason.Risk = math.Round(reason.Risk*100) / 100
 		verdict.Risk = max(verdict.Risk, reason.Risk)
@@ -93,7 +93,7 @@ func Conclude(proposal string, reasons []Reason) Verdict {
 		}
 		verdict.Reasons = append(verdict.Reasons, reason)
 	}
-	slices.SortStableFunc(verdict.Reasons, func(a, b Reason) int {
+	slices.SortStableFunc(verdict.Reasons, func(a, b Objection) int {
 		return cmp.Or(b.Decision.gravity()-a.Decision.gravity(), cmp.Compare(b.Risk, a.Risk))
 	})
 	if len(verdict.Reasons) > 0 {

@@ -21,7 +21,7 @@ func excludeMarkers(store *memory.Store) markers {
 
 // excludeCreated has git ignore the files that the plan creates. Hiding one that was
 // there before could keep somebody's work out of their commit.
-func (plan *Plan) excludeCreated(ctx context.Context) error {
+func (plan *Changeset) excludeCreated(ctx context.Context) error {
 	if git.Of(plan.store) == nil {
 		return nil
 	}
@@ -46,7 +46,7 @@ func (plan *Plan) excludeCreated(ctx context.Context) error {
 }
 
 // editExclusions adds paths to memo's lines in info/exclude, and drops others.
-func (plan *Plan) editExclusions(add, drop []string) error {
+func (plan *Changeset) editExclusions(add, drop []string) error {
 	if git.Of(plan.store) == nil {
 		return nil
 	}
@@ -76,7 +76,7 @@ func (plan *Plan) editExclusions(add, drop []string) error {
 	if len(patterns) > 0 {
 		text, err = marks.put(doc.Text, strings.Join(slices.Compact(patterns), ""))
 	}
-	change := Change{Change: memory.Change{Path: path, Before: before}, Parts: []string{"ignore rules"}}
+	change := FileUpdate{Change: memory.Change{Path: path, Before: before}, Parts: []string{"ignore rules"}}
 	if text != "" {
 		change.After = doc.Encode(text)
 	}

@@ -28,7 +28,7 @@ const (
 var gateMarkers = markers{"# >>> memo: `memo uninstall git` removes this block", "# <<< memo", true}
 
 // installGate plans adding the gate. With local, it changes no file that is shared through git.
-func (plan *Plan) installGate(ctx context.Context, local bool) error {
+func (plan *Changeset) installGate(ctx context.Context, local bool) error {
 	g, err := plan.gate(ctx)
 	if err != nil {
 		return err
@@ -49,7 +49,7 @@ func (plan *Plan) installGate(ctx context.Context, local bool) error {
 
 // uninstallGate plans removing the gate from every place where it may have been put,
 // also if the repository has changed its hook manager since.
-func (plan *Plan) uninstallGate(ctx context.Context) error {
+func (plan *Changeset) uninstallGate(ctx context.Context) error {
 	g, err := plan.gate(ctx)
 	if err != nil {
 		return err
@@ -82,7 +82,7 @@ func (plan *Plan) uninstallGate(ctx context.Context) error {
 
 func (g *gate) write(path string, before, after []byte, perm fs.FileMode) {
 	change := memory.Change{Path: g.store.Rel(path), Before: before, After: after}
-	g.Changes = append(g.Changes, Change{Change: change, Parts: []string{gatePart}, perm: perm})
+	g.Changes = append(g.Changes, FileUpdate{Change: change, Parts: []string{gatePart}, perm: perm})
 }
 
 func (g *gate) move(from, to string) {
@@ -221,7 +221,7 @@ const hookName = "pre-commit"
 
 // A gate is how a repository runs its hooks, and the plan that changes them.
 type gate struct {
-	*Plan
+	*Changeset
 	hook    string // the file that git runs before a commit
 	manager manager
 	// dormant says that the repository is set up for the manager, which has not
@@ -230,7 +230,7 @@ type gate struct {
 }
 
 // gate finds out which manager the repository uses.
-func (plan *Plan) gate(ctx context.Context) (*gate, error) {
+func (plan *Changeset) gate(ctx context.Context) (*gate, error) {
 	if plan.repo == nil {
 		return nil, errors.New("the commit gate needs a git repository; run git init first")
 	}
@@ -238,7 +238,7 @@ func (plan *Plan) gate(ctx context.Context) (*gate, error) {
 	if err != nil {
 		return nil, err
 	}
-	g := &gate{Plan: plan, hook: filepath.Join(folder, hookName)}
+	g := &gate{Changeset: plan, hook: filepath.Join(folder, hookName)}
 	script, _ := os.ReadFile(g.hook) // a hook that cannot be read belongs to no manager
 	unclaimed := !exists(g.hook) && folder == filepath.Dir(g.defaultHook())
 	switch {

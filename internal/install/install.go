@@ -2,7 +2,7 @@
 // MCP servers, their instruction file and a skill; and to git, through the commit gate.
 //
 // The package knows no agent by name: each is described by an [Agent].
-// [Agents.Install] and [Agents.Uninstall] only read. They return a [Plan] to show or
+// [Agents.Install] and [Agents.Uninstall] only read. They return a [Changeset] to show or
 // to apply, and refuse as a whole if one file cannot be understood. Every edit is a
 // splice, and uninstalling gives back the bytes that were there.
 package install
@@ -77,7 +77,7 @@ func (all Agents) everywhere(p *Project) (placed []*Part) {
 
 // Install plans connecting the named agents, and Git if it is among them. With local,
 // it changes no file that git tracks, and has git ignore those that it creates.
-func (all Agents) Install(ctx context.Context, store *memory.Store, names []string, local bool) (*Plan, error) {
+func (all Agents) Install(ctx context.Context, store *memory.Store, names []string, local bool) (*Changeset, error) {
 	p := newProject(ctx, store)
 	chosen, err := all.named(p, names)
 	if err != nil {
@@ -108,7 +108,7 @@ func (all Agents) Install(ctx context.Context, store *memory.Store, names []stri
 	if err == nil && slices.Contains(names, Git) {
 		err = p.installGate(ctx, local)
 	}
-	return p.Plan, err
+	return p.Changeset, err
 }
 
 // add puts a part into its file and returns the real path, or "" if the part is left out.
@@ -144,7 +144,7 @@ func (p *Project) add(ctx context.Context, part Part, local bool) (string, error
 
 // Uninstall plans taking memo out of the named agents, wherever Install may have
 // put it. What another installed agent shares with them stays.
-func (all Agents) Uninstall(ctx context.Context, store *memory.Store, names []string) (*Plan, error) {
+func (all Agents) Uninstall(ctx context.Context, store *memory.Store, names []string) (*Changeset, error) {
 	p := newProject(ctx, store)
 	chosen, err := all.named(p, names)
 	if err != nil {
@@ -168,7 +168,7 @@ func (all Agents) Uninstall(ctx context.Context, store *memory.Store, names []st
 	if err == nil && slices.Contains(names, Git) && p.repo != nil {
 		err = p.uninstallGate(ctx)
 	}
-	return p.Plan, err
+	return p.Changeset, err
 }
 
 // stillNeeded lists the parts in use by installed agents other than those named.

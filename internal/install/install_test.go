@@ -76,7 +76,7 @@ func TestUninstallRestoresEveryByte(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		apply := func(plan *install.Plan, err error) int {
+		apply := func(plan *install.Changeset, err error) int {
 			if err != nil {
 				t.Fatal(err)
 			}

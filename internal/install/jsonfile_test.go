@@ -98,4 +98,4 @@ func FuzzSettingsStayValid(f *testing.F) {
 }
 
 // Receipt is for the test that carries out plans by itself.
-func (plan *Plan) Receipt() memory.Change { return plan.receipt }
+func (plan *Changeset) Receipt() memory.Change { return plan.receipt }

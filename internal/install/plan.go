@@ -18,9 +18,9 @@ import (
 	"memo/memory"
 )
 
-// A Plan is the changes to make, in order. It has none if all is as it should be.
-type Plan struct {
-	Changes []Change
+// A Changeset is the changes to make, in order. It has none if all is as it should be.
+type Changeset struct {
+	Changes []FileUpdate
 	// Notes say what was left out or left alone, and why.
 	Notes []string
 	// Approvals say what the user must do in each agent before memo runs there.
@@ -31,9 +31,9 @@ type Plan struct {
 	receipt memory.Change
 }
 
-// A Change writes, removes or renames one file. Unlike the changes that a store
+// A FileUpdate writes, removes or renames one file. Unlike the changes that a store
 // commits, it may be in the git directory or a folder of hooks anywhere.
-type Change struct {
+type FileUpdate struct {
 	memory.Change
 	Parts []string // the names of those that it adds or removes
 	// MovedFrom, if set, is a file to rename to Path, replacing what is there.
@@ -43,7 +43,7 @@ type Change struct {
 	perm fs.FileMode // of a new file; 0 for the usual
 }
 
-func (plan *Plan) note(format string, args ...any) {
+func (plan *Changeset) note(format string, args ...any) {
 	if note := fmt.Sprintf(format, args...); !slices.Contains(plan.Notes, note) {
 		plan.Notes = append(plan.Notes, note)
 	}
@@ -51,8 +51,8 @@ func (plan *Plan) note(format string, args ...any) {
 
 // Apply makes the changes. It stops at a file that has changed since the plan
 // was made; planning again then carries on from there.
-func (plan *Plan) Apply() error {
-	receipt := Change{Change: plan.receipt, perm: 0o600} // settings can hold keys
+func (plan *Changeset) Apply() error {
+	receipt := FileUpdate{Change: plan.receipt, perm: 0o600} // settings can hold keys
 	for _, change := range append(slices.Clip(plan.Changes), receipt) {
 		if err := plan.apply(change); errors.Is(err, memory.ErrChanged) {
 			return fmt.Errorf("%s was %w; try again", change.Path, err)
@@ -63,7 +63,7 @@ func (plan *Plan) Apply() error {
 	return nil
 }
 
-func (plan *Plan) apply(change Change) error {
+func (plan *Changeset) apply(change FileUpdate) error {
 	abs := plan.store.Abs(change.Path)
 	switch {
 	case change.MovedFrom != "":
@@ -87,7 +87,7 @@ func (plan *Plan) apply(change Change) error {
 
 // removeEmptyFolders works up from dir, in the work tree only. It does not use
 // os.Remove, which would also take a link to a folder that is not empty.
-func (plan *Plan) removeEmptyFolders(dir string) {
+func (plan *Changeset) removeEmptyFolders(dir string) {
 	for dir != "." && filepath.IsLocal(dir) && !strings.HasPrefix(dir+"/", ".git/") && syscall.Rmdir(plan.store.Abs(dir)) == nil {
 		dir = path.Dir(dir)
 	}
@@ -105,7 +105,7 @@ func readIfThere(path string) ([]byte, error) {
 // A Project is the work tree as it will be after the edits so far. It knows a file
 // by its real path, since CLAUDE.md is often a link to AGENTS.md.
 type Project struct {
-	*Plan
+	*Changeset
 	draft      *memory.Draft
 	plainLinks func(file string) (map[string]string, error)
 	real       map[string]string // by path as given; "" while that is being resolved
@@ -116,7 +116,7 @@ type Project struct {
 type edit struct{ path, part string }
 
 func newProject(ctx context.Context, store *memory.Store) *Project {
-	p := &Project{Plan: &Plan{store: store, repo: git.Of(store)}, draft: store.Draft(), real: map[string]string{}}
+	p := &Project{Changeset: &Changeset{store: store, repo: git.Of(store)}, draft: store.Draft(), real: map[string]string{}}
 	p.plainLinks = func(file string) (map[string]string, error) {
 		if p.repo == nil {
 			return nil, nil
@@ -216,9 +216,9 @@ func (p *Project) write(doc *memory.Document, part, text string) error {
 }
 
 // changes returns the files in the order of their first edit. Those left empty are removed.
-func (p *Project) changes() (changes []Change) {
+func (p *Project) changes() (changes []FileUpdate) {
 	for _, drafted := range p.draft.Changes() {
-		change := Change{Change: drafted}
+		change := FileUpdate{Change: drafted}
 		for _, e := range p.edits {
 			if e.path == change.Path && !slices.Contains(change.Parts, e.part) {
 				change.Parts = append(change.Parts, e.part)
@@ -229,8 +229,8 @@ func (p *Project) changes() (changes []Change) {
 		}
 		changes = append(changes, change)
 	}
-	firstEdit := func(c Change) int { return slices.Index(p.edits, edit{c.Path, c.Parts[0]}) }
-	slices.SortFunc(changes, func(a, b Change) int { return firstEdit(a) - firstEdit(b) })
+	firstEdit := func(c FileUpdate) int { return slices.Index(p.edits, edit{c.Path, c.Parts[0]}) }
+	slices.SortFunc(changes, func(a, b FileUpdate) int { return firstEdit(a) - firstEdit(b) })
 	return changes
 }
 

@@ -38,7 +38,7 @@ func (p *Project) bare(all Agents, path, text string) string {
 
 // keepOriginals notes the files that uninstalling would not otherwise restore.
 func (p *Project) keepOriginals(all Agents) error {
-	return p.editReceipt(func(originals receipt, change *Change, before *memory.Document, after string) {
+	return p.editReceipt(func(originals receipt, change *FileUpdate, before *memory.Document, after string) {
 		rest := p.bare(all, change.Path, after)
 		if change.Before == nil || rest == after || p.bare(all, change.Path, before.Text) != before.Text {
 			return // the file does not get its first part
@@ -52,7 +52,7 @@ func (p *Project) keepOriginals(all Agents) error {
 
 // restoreOriginals puts back those that nobody else has changed since.
 func (p *Project) restoreOriginals(all Agents) error {
-	return p.editReceipt(func(originals receipt, change *Change, before *memory.Document, after string) {
+	return p.editReceipt(func(originals receipt, change *FileUpdate, before *memory.Document, after string) {
 		if kept, ok := originals[change.Path]; ok && kept.Bare == fingerprint(after) {
 			after = string(kept.Text)
 			change.After = before.Encode(after)
@@ -64,7 +64,7 @@ func (p *Project) restoreOriginals(all Agents) error {
 }
 
 // editReceipt calls edit for each change in the plan, with its two sides as text.
-func (plan *Plan) editReceipt(edit func(originals receipt, change *Change, before *memory.Document, after string)) (err error) {
+func (plan *Changeset) editReceipt(edit func(originals receipt, change *FileUpdate, before *memory.Document, after string)) (err error) {
 	file := &plan.receipt
 	if plan.repo != nil {
 		file.Path = filepath.Join(plan.repo.GitDir, "memo")

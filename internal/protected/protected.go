@@ -16,19 +16,19 @@ import (
 	"memo/internal/atomicfile"
 )
 
-// A Folder is a protected folder, which need not exist. Its user keeps other writers out
+// A Place is a protected folder, which need not exist. Its user keeps other writers out
 // while calling Make or Remove.
-type Folder struct{ state, name string }
+type Place struct{ state, name string }
 
 // In returns the protected folder of the given name in a work tree's state folder.
-func In(stateDir, name string) Folder { return Folder{stateDir, name} }
+func In(stateDir, name string) Place { return Place{stateDir, name} }
 
 // Path returns where the folder is. Trust what is there only after Exists or Make.
-func (f Folder) Path() string { return filepath.Join(f.state, ".git", f.name) }
+func (f Place) Path() string { return filepath.Join(f.state, ".git", f.name) }
 
 // Exists reports whether the folder is there. One behind a symbolic link does not count,
 // since a pull can replace the state folder with a link.
-func (f Folder) Exists() bool { return isFolder(f.state) && isFolder(f.Path()) }
+func (f Place) Exists() bool { return isFolder(f.state) && isFolder(f.Path()) }
 
 func isFolder(path string) bool {
 	info, err := os.Lstat(path)
@@ -37,7 +37,7 @@ func isFolder(path string) bool {
 
 // Make creates the folder if need be. It puts an empty repository inside, because git clean
 // spares a nested repository unless it is forced twice. No other git command looks there.
-func (f Folder) Make() error {
+func (f Place) Make() error {
 	if err := os.Mkdir(f.state, 0o777); err != nil && !errors.Is(err, fs.ErrExist) {
 		return err
 	}
@@ -58,7 +58,7 @@ func (f Folder) Make() error {
 }
 
 // Remove deletes the folder in one step, so that a crash cannot leave part of it.
-func (f Folder) Remove() error {
+func (f Place) Remove() error {
 	if !f.Exists() {
 		return nil
 	}

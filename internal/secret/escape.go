@@ -59,7 +59,7 @@ func controlEnd(text string, at int) int {
 // findPastEscapes adds to the matches those that control sequences hide. A sequence may
 // part two words or lie within one, so the text is read once with spaces in their
 // place and once without them.
-func findPastEscapes(text string, matches []Match) []Match {
+func findPastEscapes(text string, matches []Credential) []Credential {
 	spaced, joined := []byte(text), make([]byte, 0, len(text))
 	for at := 0; at < len(text); {
 		end := at + escapeLength(text[at:])
@@ -87,8 +87,8 @@ func findPastEscapes(text string, matches []Match) []Match {
 	return mergeOverlaps(slices.Concat(matches, parted, whole))
 }
 
-func mergeOverlaps(matches []Match) (merged []Match) {
-	slices.SortStableFunc(matches, func(a, b Match) int { return a.Start - b.Start })
+func mergeOverlaps(matches []Credential) (merged []Credential) {
+	slices.SortStableFunc(matches, func(a, b Credential) int { return a.Start - b.Start })
 	for _, match := range matches {
 		if last := len(merged) - 1; last >= 0 && match.Start < merged[last].End {
 			merged[last].End = max(merged[last].End, match.End)

@@ -77,7 +77,7 @@ var issuers = [...]issuer{
 const webToken = "JSON Web Token"
 
 // issuedToken looks for a token of a known format that starts within the word text[start:end].
-func issuedToken(text string, start, end int) (Match, bool) {
+func issuedToken(text string, start, end int) (Credential, bool) {
 	// What may be glued before a token (emphasis, a flag, a variable's name) is short.
 	for at := start; at < min(end, start+64); at++ {
 		if !beginsPart(text, start, at) {
@@ -90,11 +90,11 @@ func issuedToken(text string, start, end int) (Match, bool) {
 			}
 			body := at + len(from.prefix)
 			if from.couldHaveIssued(text[at:], sample(text, body, from.body)) {
-				return Match{at, valueEnd(text, body, from.body), from.kind}, true
+				return Credential{at, valueEnd(text, body, from.body), from.kind}, true
 			}
 		}
 	}
-	return Match{}, false
+	return Credential{}, false
 }
 
 // beginsPart reports whether at is the start of the word, or follows a
@@ -134,19 +134,19 @@ func isSignedWebToken(text string) bool {
 
 // privateKey matches the key material of a PEM block, given the offset after
 // the word PRIVATE. A header that is only mentioned has none.
-func privateKey(text string, at int) (Match, bool) {
+func privateKey(text string, at int) (Credential, bool) {
 	const (
 		shortestLine = 40  // PEM wraps at 64 and OpenSSH at 70
 		longestGap   = 200 // room for the headers of an encrypted key
 	)
 	rest, ok := strings.CutPrefix(text[at:], " KEY")
 	if !ok || !strings.Contains(text[max(0, at-40):at], "BEGIN ") {
-		return Match{}, false
+		return Credential{}, false
 	}
 	if rest, ok = strings.CutPrefix(strings.TrimPrefix(rest, " BLOCK"), "-----"); !ok {
-		return Match{}, false
+		return Credential{}, false
 	}
-	match := Match{Kind: "private key"}
+	match := Credential{Kind: "private key"}
 	last := len(text) - len(rest)
 	for at = last; at < len(text) && at-last < longestGap; at++ {
 		if strings.HasPrefix(text[at:], "-----END") {

@@ -22,10 +22,10 @@ var labels = [...]label{
 
 // namedValue matches a credential that follows the name text[start:end], as in
 // API_KEY=…, "password": "…", --token … or Bearer ….
-func namedValue(text string, start, end int) (Match, bool) {
+func namedValue(text string, start, end int) (Credential, bool) {
 	kind := announcedKind(text, start, end)
 	if kind == "" {
-		return Match{}, false
+		return Credential{}, false
 	}
 	at := skip(text, end, isPadding)
 	assigned := at < len(text) && (text[at] == '=' || text[at] == ':')
@@ -35,7 +35,7 @@ func namedValue(text string, start, end int) (Match, bool) {
 		at, assigned = skip(text, at+len("is "), isPadding), true
 	}
 	if at == end {
-		return Match{}, false
+		return Credential{}, false
 	}
 	class := isTokenByte
 	if kind == password {
@@ -46,7 +46,7 @@ func namedValue(text string, start, end int) (Match, bool) {
 		return issued, true
 	}
 	if isReference(value) || isPlaceholder(value) || isPublic(value) {
-		return Match{}, false
+		return Credential{}, false
 	}
 	// In running prose ("the token 3f2a… broke") a hash is a commit; after a flag or Bearer it is not.
 	explicit := assigned || text[start] == '-' || strings.EqualFold(text[start:end], "bearer")
@@ -54,9 +54,9 @@ func namedValue(text string, start, end int) (Match, bool) {
 	case kind == password && explicit && isChosenPassword(value):
 	case isRandom(value) && (explicit || !isHash(value)):
 	default:
-		return Match{}, false
+		return Credential{}, false
 	}
-	return Match{at, valueEnd(text, at, class), kind}, true
+	return Credential{at, valueEnd(text, at, class), kind}, true
 }
 
 // announcedKind returns the kind of credential that the name text[start:end] stands for, if any.
@@ -101,25 +101,25 @@ func endsInLetters(text, suffix string) bool {
 }
 
 // urlCredential matches the password or webhook key of a URL, given the offset after its "://".
-func urlCredential(text string, at int) (Match, bool) {
+func urlCredential(text string, at int) (Credential, bool) {
 	url := text[at:skip(text[:min(len(text), at+512)], at, func(c byte) bool { return c > ' ' && c != '`' && c != '"' })]
 	if hasAnyPrefix(url, "hooks.slack.com/", "discord.com/api/webhooks/", "discordapp.com/api/webhooks/") {
 		path := url[:skip(url, 0, func(c byte) bool { return isDotted(c) || c == '/' })]
 		path = strings.TrimRight(path, "./")
 		key := path[strings.LastIndexByte(path, '/')+1:]
-		return Match{at + len(path) - len(key), at + len(path), "webhook key"}, isRandom(key) && !isPlaceholder(key)
+		return Credential{at + len(path) - len(key), at + len(path), "webhook key"}, isRandom(key) && !isPlaceholder(key)
 	}
 	authority, _, _ := strings.Cut(url, "/")
 	hostAt := strings.LastIndexByte(authority, '@')
 	user, value, ok := strings.Cut(authority[:max(hostAt, 0)], ":")
 	if !ok || value == user || isReference(value) || isPlaceholder(value) {
-		return Match{}, false
+		return Credential{}, false
 	}
 	// A host without a domain is this machine or a container beside it, where
 	// a memorable password is part of the recipe and guards nothing.
 	host := authority[hostAt+1:]
 	local := !strings.Contains(strings.TrimRight(host, "."), ".") || strings.HasPrefix(host, "127.") || strings.Contains(host, "example.")
-	return Match{at + len(user) + 1, at + hostAt, password}, isRandom(value) || !local && isChosenPassword(value)
+	return Credential{at + len(user) + 1, at + hostAt, password}, isRandom(value) || !local && isChosenPassword(value)
 }
 
 // isPadding matches the spaces, quotes and emphasis around a name or value.

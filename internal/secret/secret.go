@@ -15,14 +15,14 @@ import "strings"
 // Masked stands in the place of a secret in the result of Mask.
 const Masked = "[secret]"
 
-// A Match is one credential, at text[Start:End].
-type Match struct {
+// A Credential is one credential, at text[Start:End].
+type Credential struct {
 	Start, End int
 	Kind       string // a noun phrase for messages, such as "GitHub token"
 }
 
 // Find returns the credentials in text, in order and without overlap.
-func Find(text string) []Match {
+func Find(text string) []Credential {
 	matches, escaped := scan(text)
 	if escaped {
 		return findPastEscapes(text, matches)
@@ -31,7 +31,7 @@ func Find(text string) []Match {
 }
 
 // scan is Find on the text as it stands. It also reports whether that has a control sequence.
-func scan(text string) (matches []Match, escaped bool) {
+func scan(text string) (matches []Credential, escaped bool) {
 	covered := 0
 	for at := 0; at < len(text); {
 		if !isWordByte(text[at]) {
@@ -72,7 +72,7 @@ func Mask(text string) string {
 
 // MaskPart returns text[start:end] with every part of a secret masked. The secrets
 // are those of the whole text, since a piece of one is not recognisable.
-func MaskPart(text string, start, end int, secrets []Match) string {
+func MaskPart(text string, start, end int, secrets []Credential) string {
 	var out strings.Builder
 	for _, found := range secrets {
 		if found.End > start && found.Start < end {
@@ -84,7 +84,7 @@ func MaskPart(text string, start, end int, secrets []Match) string {
 }
 
 // matchWord reports the credential that the word text[start:end] is or introduces.
-func matchWord(text string, start, end int) (Match, bool) {
+func matchWord(text string, start, end int) (Credential, bool) {
 	word, rest := text[start:end], text[end:]
 	if len(word) >= shortestToken || strings.HasPrefix(rest, ".") {
 		if match, ok := issuedToken(text, start, end); ok {

@@ -59,7 +59,7 @@ func TestFindsCredentials(t *testing.T) {
 		{"The password is `", "Blue7" + "Heron!", "`.", password},
 	} {
 		text := c.before + c.value + c.after
-		want := Match{len(c.before), len(c.before) + len(c.value), c.kind}
+		want := Credential{len(c.before), len(c.before) + len(c.value), c.kind}
 		if got := Find(text); len(got) != 1 || got[0] != want {
 			t.Errorf("Find(%q) = %v, want %v", text, got, want)
 		}

@@ -38,7 +38,7 @@ const (
 type logFolder struct {
 	store   *memory.Store
 	backups string // in the git directory; "" without git
-	spool   protected.Folder
+	spool   protected.Place
 }
 
 func folderOf(store *memory.Store) logFolder {
@@ -274,7 +274,7 @@ func (f logFolder) given() (commands []string, err error) {
 }
 
 func (f logFolder) saveGiven(commands []string) error {
-	return f.writeBackup(givenName, appendLog(nil, f.store.Now(), LogEntry{Kind: "given"}.withExact("command", commands...)))
+	return f.writeBackup(givenName, appendLog(nil, f.store.Now(), Event{Kind: "given"}.withExact("command", commands...)))
 }
 
 // finish files the open log away with its final content, and returns its new path.

@@ -32,7 +32,7 @@ type Handoff struct {
 // loggedFiles keeps a sweeping change from swamping the log.
 const loggedFiles = 50
 
-func (t *Task) addHandoff(e LogEntry) {
+func (t *Task) addHandoff(e Event) {
 	before := t.LastHandoff()
 	h := Handoff{WorkState: WorkState{e.position(), e.get("tree"), e.all("file")}, Item: t.Next, Note: e.Text, steps: len(t.Done)}
 	h.Progress = h.steps > before.steps || h.Commit != before.Commit
@@ -60,7 +60,7 @@ func (tr Tracker) HandOff(ctx context.Context, note, next string) (out HandedOff
 		return out, err
 	}
 	now := status.Now
-	entries := []LogEntry{newEntry("handoff", note).at(now.Position).withExact("tree", now.Tree).
+	entries := []Event{newEntry("handoff", note).at(now.Position).withExact("tree", now.Tree).
 		withExact("file", now.InFlight[:min(len(now.InFlight), loggedFiles)]...)}
 	if next != "" {
 		entries = slices.Insert(entries, 0, Next(next))

@@ -10,9 +10,9 @@ import (
 	"memo/memory"
 )
 
-// LogEntry is one event in a log. It is written as a Markdown list item, "- TIME KIND: TEXT",
+// Event is one event in a log. It is written as a Markdown list item, "- TIME KIND: TEXT",
 // with an indented "- KEY: VALUE" below it for each field.
-type LogEntry struct {
+type Event struct {
 	At     time.Time
 	Kind   string
 	Text   string
@@ -25,12 +25,12 @@ type LogField struct {
 }
 
 // newEntry starts an entry. Secrets in the text are masked before they reach the disk.
-func newEntry(kind, text string) LogEntry {
-	return LogEntry{Kind: kind, Text: strings.TrimSpace(plain.Text(text))}
+func newEntry(kind, text string) Event {
+	return Event{Kind: kind, Text: strings.TrimSpace(plain.Text(text))}
 }
 
 // with adds a masked field for each value that is not blank.
-func (e LogEntry) with(key string, values ...string) LogEntry {
+func (e Event) with(key string, values ...string) Event {
 	for _, value := range values {
 		e = e.withExact(key, plain.Text(value))
 	}
@@ -38,7 +38,7 @@ func (e LogEntry) with(key string, values ...string) LogEntry {
 }
 
 // withExact is for what must be read back as typed, such as a command to run.
-func (e LogEntry) withExact(key string, values ...string) LogEntry {
+func (e Event) withExact(key string, values ...string) Event {
 	for _, value := range values {
 		if value = strings.TrimSpace(value); value != "" {
 			e.Fields = append(e.Fields, LogField{key, value})
@@ -47,7 +47,7 @@ func (e LogEntry) withExact(key string, values ...string) LogEntry {
 	return e
 }
 
-func (e LogEntry) all(key string) []string {
+func (e Event) all(key string) []string {
 	values := []string{}
 	for _, field := range e.Fields {
 		if field.Key == key {
@@ -57,14 +57,14 @@ func (e LogEntry) all(key string) []string {
 	return values
 }
 
-func (e LogEntry) get(key string) string {
+func (e Event) get(key string) string {
 	if values := e.all(key); len(values) > 0 {
 		return values[0]
 	}
 	return ""
 }
 
-func (e LogEntry) String() string {
+func (e Event) String() string {
 	var text strings.Builder
 	fmt.Fprintln(&text, strings.TrimSpace(fmt.Sprintf("- %s %s: %s", e.At.UTC().Format(time.RFC3339), e.Kind, quote(e.Text))))
 	for _, field := range e.Fields {
@@ -90,8 +90,8 @@ func unquote(value string) string {
 }
 
 // parseLog reads the entries of a log. Any other line is somebody's note.
-func parseLog(text string) []LogEntry {
-	var entries []LogEntry
+func parseLog(text string) []Event {
+	var entries []Event
 	inEntry := false
 	for line := range strings.Lines(strings.TrimPrefix(text, "\uFEFF")) {
 		item := strings.TrimSpace(line)
@@ -110,14 +110,14 @@ func parseLog(text string) []LogEntry {
 		}
 		if inEntry = false; listed && len(parts) == 3 {
 			if at, err := time.Parse(time.RFC3339, parts[1]); err == nil {
-				entries, inEntry = append(entries, LogEntry{At: at, Kind: strings.ToLower(parts[2]), Text: unquote(value)}), true
+				entries, inEntry = append(entries, Event{At: at, Kind: strings.ToLower(parts[2]), Text: unquote(value)}), true
 			}
 		}
 	}
 	return entries
 }
 
-func render(now time.Time, entries []LogEntry) string {
+func render(now time.Time, entries []Event) string {
 	var text strings.Builder
 	for _, entry := range entries {
 		entry.At = now
@@ -127,7 +127,7 @@ func render(now time.Time, entries []LogEntry) string {
 }
 
 // readLog is parseLog for the bytes of a file.
-func readLog(content []byte) []LogEntry {
+func readLog(content []byte) []Event {
 	text, err := memory.DecodeText(content)
 	if err != nil {
 		text = string(content) // a stray byte spoils one line at most
@@ -136,7 +136,7 @@ func readLog(content []byte) []LogEntry {
 }
 
 // appendLog returns a log with entries added, in the encoding that an editor has left it in.
-func appendLog(content []byte, now time.Time, entries ...LogEntry) []byte {
+func appendLog(content []byte, now time.Time, entries ...Event) []byte {
 	added := func(log string) string {
 		if log != "" && !strings.HasSuffix(log, "\n") {
 			log += "\n"

@@ -23,7 +23,7 @@ type Attempt struct {
 }
 
 // Entry records the attempt, with the telling lines of its failure.
-func (a Attempt) Entry() LogEntry {
+func (a Attempt) Entry() Event {
 	return newEntry("attempt", a.Fix).with("command", loggedCommand(a.Command)).with("failure", cmp.Or(Excerpt(a.Failure), a.Failure))
 }
 
@@ -34,7 +34,7 @@ func loggedCommand(command string) string {
 }
 
 // Passed records that a command passed, or with none, that the trouble is over.
-func Passed(command string) LogEntry { return newEntry("pass", command) }
+func Passed(command string) Event { return newEntry("pass", command) }
 
 // An excerpt must tell failures apart and still fit in a hook's reply.
 const (
@@ -93,7 +93,7 @@ func (a *Attempt) isLike(b *Attempt) bool {
 const recentAttempts = 50
 
 // withoutOldAttempts leaves out the attempts before the recent ones.
-func withoutOldAttempts(entries []LogEntry) (kept []LogEntry) {
+func withoutOldAttempts(entries []Event) (kept []Event) {
 	later := 0
 	for _, entry := range slices.Backward(entries) {
 		if entry.Kind == "attempt" {

@@ -69,7 +69,7 @@ type Task struct {
 }
 
 // start returns the first entry of a task. It notes the uncommitted changes made earlier.
-func (p Spec) start(at Position, earlier []git.FileDiff) LogEntry {
+func (p Spec) start(at Position, earlier []git.FileDiff) Event {
 	var digests []string
 	for _, change := range earlier {
 		digests = append(digests, digest(change))
@@ -96,7 +96,7 @@ func (t *Task) Commits() []string {
 }
 
 // fill adds the spec's items to a start or an amendment.
-func (p Spec) fill(e LogEntry) LogEntry {
+func (p Spec) fill(e Event) Event {
 	e = e.with("criterion", p.Criteria...).withExact("scope", p.Scope...).withExact("path", p.Paths...)
 	e = e.withExact("build", p.Builds...).withExact("test", p.Tests...).with("evidence", p.Evidence...)
 	if len(p.Scope)+len(p.Paths) > 0 {
@@ -125,7 +125,7 @@ func (p *Spec) holds(item string) bool {
 	return false
 }
 
-func (p *Spec) amend(e LogEntry) {
+func (p *Spec) amend(e Event) {
 	p.Goal = cmp.Or(e.Text, p.Goal)
 	for key, list := range p.lists() {
 		*list = append([]string{}, without(*list, e.all("drop")...)...)
@@ -162,29 +162,29 @@ func (t *Task) ScopeIn(top string) []string {
 	return globs
 }
 
-func (e LogEntry) at(p Position) LogEntry {
+func (e Event) at(p Position) Event {
 	return e.withExact("branch", p.Branch).withExact("commit", p.Commit)
 }
 
-func (e LogEntry) position() Position {
+func (e Event) position() Position {
 	return Position{Branch: e.get("branch"), Commit: e.get("commit")}
 }
 
 // Entry records the step.
-func (s DoneStep) Entry() LogEntry { return newEntry("done", s.Text).withExact("commit", s.Commits...) }
+func (s DoneStep) Entry() Event { return newEntry("done", s.Text).withExact("commit", s.Commits...) }
 
 // Entry records the ruling.
-func (r Ruling) Entry() LogEntry { return newEntry("rule", r.Text).with("cost", r.Cost) }
+func (r Ruling) Entry() Event { return newEntry("rule", r.Text).with("cost", r.Cost) }
 
 // Next records the next action.
-func Next(action string) LogEntry { return newEntry("next", action) }
+func Next(action string) Event { return newEntry("next", action) }
 
 // Blocked records a blocker.
-func Blocked(blocker string) LogEntry { return newEntry("block", blocker) }
+func Blocked(blocker string) Event { return newEntry("block", blocker) }
 
 // replay adds up a log. It returns nil if no task was started.
-func replay(entries []LogEntry) *Task {
-	start := slices.IndexFunc(entries, func(e LogEntry) bool { return e.Kind == "start" })
+func replay(entries []Event) *Task {
+	start := slices.IndexFunc(entries, func(e Event) bool { return e.Kind == "start" })
 	if start < 0 {
 		return nil
 	}
@@ -198,7 +198,7 @@ func replay(entries []LogEntry) *Task {
 	return t
 }
 
-func (t *Task) apply(e LogEntry) {
+func (t *Task) apply(e Event) {
 	switch e.Kind {
 	case "start", "amend":
 		t.amend(e)

@@ -18,16 +18,16 @@ import (
 
 var noon = time.Date(2027, 1, 4, 12, 0, 0, 0, time.UTC)
 
-func taskOf(entries ...LogEntry) *Task {
-	return replay(parseLog(render(noon, append([]LogEntry{Spec{Goal: "A goal"}.start(Position{}, nil)}, entries...))))
+func taskOf(entries ...Event) *Task {
+	return replay(parseLog(render(noon, append([]Event{Spec{Goal: "A goal"}.start(Position{}, nil)}, entries...))))
 }
 
 func FuzzLog(f *testing.F) {
 	f.Add("x\n- 2027-01-04T12:00:00Z amend: y\n  - test: z", `"quoted"`)
 	f.Add(" padded: ", "\xff\r")
 	f.Fuzz(func(t *testing.T, text, value string) {
-		entry := LogEntry{At: noon, Kind: "done", Text: text, Fields: []LogField{{"commit", value}}}
-		if got := parseLog(entry.String()); !reflect.DeepEqual(got, []LogEntry{entry}) {
+		entry := Event{At: noon, Kind: "done", Text: text, Fields: []LogField{{"commit", value}}}
+		if got := parseLog(entry.String()); !reflect.DeepEqual(got, []Event{entry}) {
 			t.Fatalf("%q came back as %q", entry, got)
 		}
 		replay(parseLog(text))
@@ -165,7 +165,7 @@ func TestFindPlaceholders(t *testing.T) {
 }
 
 func BenchmarkReplayLongLog(b *testing.B) {
-	entries := []LogEntry{Spec{Goal: "A goal"}.start(Position{}, nil)}
+	entries := []Event{Spec{Goal: "A goal"}.start(Position{}, nil)}
 	for i := range 1000 {
 		command := fmt.Sprint("go test ./pkg", i)
 		entries = append(entries, Attempt{Command: command, Failure: strings.Repeat(fmt.Sprintf("a_test.go:12: case%d: got 3, expected 4\n", i), 4)}.Entry())
@@ -185,7 +185,7 @@ func TestLongCommandIsCutAndStillSettles(t *testing.T) {
 	if size := len(failed.String()); size > 3000 {
 		t.Errorf("the entry takes %d bytes", size)
 	}
-	if task := replay([]LogEntry{newEntry("start", "Count rows"), failed}); !task.Settles(script) {
+	if task := replay([]Event{newEntry("start", "Count rows"), failed}); !task.Settles(script) {
 		t.Error("a pass of the same command does not end its failure")
 	}
 }

@@ -64,7 +64,7 @@ func (tr Tracker) update(change func(f logFolder, log savedLog) error) error {
 }
 
 // Note adds entries to the open task's log, and returns the task as it then is.
-func (tr Tracker) Note(entries ...LogEntry) (t *Task, err error) {
+func (tr Tracker) Note(entries ...Event) (t *Task, err error) {
 	if log, err := folderOf(tr.Store).read(logName); err == nil && len(log.content) == 0 {
 		return taskIn(nil) // without making the state folder
 	}
@@ -80,7 +80,7 @@ func (tr Tracker) Note(entries ...LogEntry) (t *Task, err error) {
 
 // saveSpec adds a start or an amendment to a log that holds before. This alone lets a command
 // be run: it is noted as given where git cannot write, for as long as the spec holds it.
-func (tr Tracker) saveSpec(f logFolder, log savedLog, before []byte, given []string, change LogEntry) (*Task, error) {
+func (tr Tracker) saveSpec(f logFolder, log savedLog, before []byte, given []string, change Event) (*Task, error) {
 	content := appendLog(before, tr.Store.Now(), change)
 	t, err := taskIn(content)
 	if err != nil {

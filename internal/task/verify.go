@@ -53,7 +53,7 @@ func (tr Tracker) Verify(ctx context.Context) (Checklist, error) {
 		}
 		result := CheckResult{Check: last.Check, Name: last.Name, Tree: digest}
 		result.Status, result.Detail = tr.makeCheck(ctx, t, result, before, given)
-		entries := []LogEntry{result.Entry()}
+		entries := []Event{result.Entry()}
 		switch isCommand := result.Check == TestCheck || result.Check == BuildCheck; {
 		case isCommand && result.Status == Pass && t.Settles(result.Name):
 			entries = append(entries, Passed(result.Name))
@@ -239,12 +239,12 @@ type CheckResult struct {
 }
 
 // Entry records the result.
-func (r CheckResult) Entry() LogEntry {
-	return LogEntry{Kind: "check", Text: r.Name}.
+func (r CheckResult) Entry() Event {
+	return Event{Kind: "check", Text: r.Name}.
 		with("kind", string(r.Check)).with("result", string(r.Status)).with("detail", r.Detail).withExact("tree", r.Tree)
 }
 
-func readResult(e LogEntry) CheckResult {
+func readResult(e Event) CheckResult {
 	return CheckResult{Check: CheckKind(e.get("kind")), Name: e.Text, Status: CheckStatus(e.get("result")), Detail: e.get("detail"), Tree: e.get("tree")}
 }
 

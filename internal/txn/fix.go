@@ -31,11 +31,11 @@ func (tx *Tx) ApplyFixes(findings []lint.Finding) (mended []lint.Finding) {
 	}
 	for _, path := range slices.Sorted(maps.Keys(byIndex)) {
 		var folder *memory.Folder
-		var lines []Line
+		var lines []IndexLine
 		for _, f := range byIndex[path] {
 			file, listed := tx.Listing.File(f.Path)
 			if doc, err := tx.Files.Read(f.Path); listed && err == nil {
-				lines = append(lines, Line{Lesson: f.Path, Header: memory.NewLesson(doc).Header})
+				lines = append(lines, IndexLine{Lesson: f.Path, Header: memory.NewLesson(doc).Header})
 				folder, mended = file.Folder, append(mended, f)
 			}
 		}

@@ -47,15 +47,15 @@ func (tx *Tx) edit(x *index.Index, edits []memory.Edit) {
 	}
 }
 
-// A Line is what an index is to say of a lesson.
-type Line struct {
+// An IndexLine is what an index is to say of a lesson.
+type IndexLine struct {
 	Lesson string // its path
 	Header memory.Header
 	Hook   string // one that someone wrote; "" for the description
 }
 
 // List adds lines to a folder's index. A line that is already there for a lesson's path stays.
-func (tx *Tx) List(folder *memory.Folder, lines ...Line) {
+func (tx *Tx) List(folder *memory.Folder, lines ...IndexLine) {
 	x := tx.Index(folder)
 	listed := x.Targets(x.Entries)
 	var additions []index.Addition

@@ -56,7 +56,7 @@ func (tx *Tx) relink() {
 }
 
 func isEntry(doc *memory.Document, link memory.Link) bool {
-	return memory.IsIndex(doc.Path) && slices.ContainsFunc(index.Parse(doc).AllEntries(), func(e index.Entry) bool { return e.Link == link })
+	return memory.IsIndex(doc.Path) && slices.ContainsFunc(index.Parse(doc).AllEntries(), func(e index.ListEntry) bool { return e.Link == link })
 }
 
 // renameMentions returns the edits for the moved lessons that an index names without a link.

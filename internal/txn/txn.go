@@ -165,7 +165,7 @@ func (tx *Tx) Create(folder *memory.Folder, lesson *memory.Lesson) error {
 		return memory.Refuse("%s already exists", lesson.Path)
 	}
 	tx.Put(lesson.Document)
-	tx.List(folder, Line{Lesson: lesson.Path, Header: lesson.Header})
+	tx.List(folder, IndexLine{Lesson: lesson.Path, Header: lesson.Header})
 	tx.written = append(tx.written, lesson)
 	return nil
 }
@@ -243,7 +243,7 @@ func (tx *Tx) Move(lesson *memory.Entry, folder *memory.Folder, fileName string)
 		x := tx.Index(folder)
 		tx.edit(x, x.Retitle(from, tx.Catalog(), lesson.Name, header.Name))
 	} else if tx.Unlist(lesson); !folder.Archived {
-		tx.List(folder, Line{to, header, tx.unlisted[from]})
+		tx.List(folder, IndexLine{to, header, tx.unlisted[from]})
 	}
 	return tx.err
 }

@@ -18,21 +18,21 @@ var (
 	concernsText string
 )
 
-// Kind is the part that an area plays in a project.
-type Kind string
+// AreaKind is the part that an area plays in a project.
+type AreaKind string
 
 // The kinds of area.
 const (
-	Layer   Kind = "layer"   // a part of a system, such as the database
-	Feature Kind = "feature" // something a product offers, such as payments
-	Quality Kind = "quality" // a property that work can improve, such as performance
-	Routine Kind = "routine" // part of any task, such as testing
+	Layer   AreaKind = "layer"   // a part of a system, such as the database
+	Feature AreaKind = "feature" // something a product offers, such as payments
+	Quality AreaKind = "quality" // a property that work can improve, such as performance
+	Routine AreaKind = "routine" // part of any task, such as testing
 )
 
 // An Area is a field of engineering work. Areas of one [Vocabulary] compare by pointer.
 type Area struct {
 	Name string
-	Kind Kind
+	Kind AreaKind
 	// Needs lists the areas that work in this one ordinarily involves.
 	Needs []*Area
 	// Parent is the larger area that this one is part of, or nil.
@@ -94,7 +94,7 @@ func parseAreas(extra map[string][]string) *areaTable {
 		if heading, ok := strings.CutPrefix(line, "["); ok {
 			name, kind, _ := strings.Cut(heading, "] ")
 			area = a.area(name)
-			area.Kind = Kind(kind)
+			area.Kind = AreaKind(kind)
 			continue
 		}
 		switch key, list, _ := strings.Cut(line, ": "); key {

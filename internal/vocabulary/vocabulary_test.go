@@ -87,7 +87,7 @@ func TestAreasOfChange(t *testing.T) {
 
 func TestBuiltInAreasAreWellFormed(t *testing.T) {
 	for _, area := range parseAreas(nil).areas {
-		if !slices.Contains([]Kind{Layer, Feature, Quality, Routine}, area.Kind) {
+		if !slices.Contains([]AreaKind{Layer, Feature, Quality, Routine}, area.Kind) {
 			t.Errorf("area %q is referred to but has kind %q", area.Name, area.Kind)
 		}
 	}

@@ -13,7 +13,7 @@ const maxWord = 96
 
 // Scan calls visit for each of the [Tokens] of text without allocating for them.
 // The bytes of word are valid only during the call.
-func Scan(text string, visit func(word []byte, start, end int, kind Kind)) {
+func Scan(text string, visit func(word []byte, start, end int, kind TokenKind)) {
 	s := scanner{text: text, visit: visit, folded: make([]byte, 0, maxWord)}
 	for i := 0; i < len(text); {
 		// Two words in three are small letters and then a space, and need no closer look.
@@ -39,11 +39,11 @@ func Scan(text string, visit func(word []byte, start, end int, kind Kind)) {
 
 type scanner struct {
 	text   string
-	visit  func(word []byte, start, end int, kind Kind)
+	visit  func(word []byte, start, end int, kind TokenKind)
 	folded []byte
 }
 
-func (s *scanner) emit(word []byte, start, end int, kind Kind) {
+func (s *scanner) emit(word []byte, start, end int, kind TokenKind) {
 	if len(word) > 0 && len(word) <= maxWord {
 		s.visit(word, start, end, kind)
 	}

@@ -16,12 +16,12 @@ import (
 	"github.com/blevesearch/snowballstem/english"
 )
 
-// Kind tells how a token relates to the text it came from.
-type Kind uint8
+// TokenKind tells how a token relates to the text it came from.
+type TokenKind uint8
 
 const (
 	// Word is a whole word, number or version, or a pair of CJK characters.
-	Word Kind = iota
+	Word TokenKind = iota
 	// Part is one piece of an identifier: "retry" in retryDelay or retry-delay.
 	Part
 	// Joined is a whole identifier without its separators: "retrydelay". It
@@ -34,13 +34,13 @@ const (
 type Token struct {
 	Text       string
 	Start, End int
-	Kind       Kind
+	Kind       TokenKind
 }
 
 // Tokens returns every token of text in order, stop words included.
 func Tokens(text string) []Token {
 	var tokens []Token
-	Scan(text, func(word []byte, start, end int, kind Kind) {
+	Scan(text, func(word []byte, start, end int, kind TokenKind) {
 		tokens = append(tokens, Token{string(word), start, end, kind})
 	})
 	return tokens

@@ -74,7 +74,7 @@ func FuzzScan(f *testing.F) {
 		}
 		var table words.StemTable
 		var stems []string
-		words.Scan(text, func(word []byte, _, _ int, _ words.Kind) {
+		words.Scan(text, func(word []byte, _, _ int, _ words.TokenKind) {
 			if number := table.Number(word); number != words.Stop {
 				stems = append(stems, table.Stems[number])
 			}
@@ -90,6 +90,6 @@ func BenchmarkVocabulary(b *testing.B) {
 	var table words.StemTable
 	b.SetBytes(int64(len(text)))
 	for b.Loop() {
-		words.Scan(text, func(word []byte, _, _ int, _ words.Kind) { table.Number(word) })
+		words.Scan(text, func(word []byte, _, _ int, _ words.TokenKind) { table.Number(word) })
 	}
 }

@@ -102,8 +102,8 @@ func (s *Snapshot) DocsOf(kinds Kind) []*Doc {
 	return slices.DeleteFunc(slices.Clone(s.Docs), func(doc *Doc) bool { return doc.Fault != "" || doc.Kind&kinds == 0 })
 }
 
-// A Judgement is what a rule's Judge said, and what it went by.
-type Judgement struct {
+// A RuleResult is what a rule's Judge said, and what it went by.
+type RuleResult struct {
 	Findings  []Finding
 	Unchecked []Unchecked
 	// TextOnly says that it went by nothing but its own documents and the files in Read.
@@ -113,9 +113,9 @@ type Judgement struct {
 }
 
 // Judge runs a rule's Judge. What was found before an error is returned with it.
-func (s *Snapshot) Judge(ctx context.Context, rule *Rule) (Judgement, error) {
+func (s *Snapshot) Judge(ctx context.Context, rule *Rule) (RuleResult, error) {
 	pass := &Pass{Context: ctx, Docs: s.DocsOf(rule.On), rule: rule, snapshot: s}
-	pass.judgement = Judgement{TextOnly: true, Read: map[string]stamp.Stamp{}}
+	pass.judgement = RuleResult{TextOnly: true, Read: map[string]stamp.Stamp{}}
 	err := rule.Judge(pass)
 	return pass.judgement, err
 }

@@ -52,7 +52,7 @@ type Shared[T any] struct {
 // Of returns the result, which callers must not change.
 func (s *Shared[T]) Of(pass *Pass) T {
 	if s.LessonsOnly { // what it asks for is not held against the rule
-		pass = &Pass{Context: pass.Context, rule: pass.rule, snapshot: pass.snapshot, judgement: Judgement{Read: map[string]stamp.Stamp{}}}
+		pass = &Pass{Context: pass.Context, rule: pass.rule, snapshot: pass.snapshot, judgement: RuleResult{Read: map[string]stamp.Stamp{}}}
 	}
 	once, _ := pass.whole().shared.LoadOrStore(s, sync.OnceValue(func() T { return s.Compute(pass) }))
 	return once.(func() T)()

@@ -24,7 +24,7 @@ type Pass struct {
 	snapshot *Snapshot
 
 	mu        sync.Mutex
-	judgement Judgement
+	judgement RuleResult
 }
 
 // A Doc is what is known of a document without reading it.
@@ -60,17 +60,17 @@ type Tree struct {
 // Report records a finding in the document at path.
 func (p *Pass) Report(path string, f Finding) {
 	f.Rule, f.Path = p.rule.Name, path
-	p.note(func(j *Judgement) { j.Findings = append(j.Findings, f) })
+	p.note(func(j *RuleResult) { j.Findings = append(j.Findings, f) })
 }
 
 // NotChecked records that the rule could not do all of its work, for a reason
 // that lasts until something that it depends on changes. For any other, such as
 // git failing to run, Judge returns an error.
 func (p *Pass) NotChecked(reason string) {
-	p.note(func(j *Judgement) { j.Unchecked = append(j.Unchecked, Unchecked{p.rule.Name, reason}) })
+	p.note(func(j *RuleResult) { j.Unchecked = append(j.Unchecked, Unchecked{p.rule.Name, reason}) })
 }
 
-func (p *Pass) note(change func(*Judgement)) {
+func (p *Pass) note(change func(*RuleResult)) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	change(&p.judgement)
@@ -81,14 +81,14 @@ func (p *Pass) note(change func(*Judgement)) {
 func (p *Pass) Read(path string) (*memory.Document, error) {
 	doc, err := p.snapshot.Read(path)
 	if listed := p.snapshot.Doc(path); listed == nil || listed.Kind&p.rule.On == 0 {
-		p.note(func(j *Judgement) { j.Read[path] = Digest(doc) })
+		p.note(func(j *RuleResult) { j.Read[path] = Digest(doc) })
 	}
 	return doc, err
 }
 
 // whole is the way to everything but the rule's own documents and the files that it reads.
 func (p *Pass) whole() *Snapshot {
-	p.note(func(j *Judgement) { j.TextOnly = false })
+	p.note(func(j *RuleResult) { j.TextOnly = false })
 	return p.snapshot
 }
 

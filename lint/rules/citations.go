@@ -13,7 +13,7 @@ import (
 )
 
 // judgeCitations holds the citations that a fact collected against the pass's tree.
-func judgeCitations(pass *analysis.Pass, fact *analysis.Fact[[]cite.Citation], judge func(context.Context, cite.Request) (cite.Report, error)) ([]cite.Verdict, error) {
+func judgeCitations(pass *analysis.Pass, fact *analysis.Fact[[]cite.Citation], judge func(context.Context, cite.Request) (cite.Report, error)) ([]cite.CheckedCitation, error) {
 	request := cite.Request{Staged: pass.Tree().Staged, Commit: pass.Tree().Commit}
 	if pass.Watching() {
 		request.Watch, request.WatchExists = pass.Watch, pass.WatchExists
@@ -38,7 +38,7 @@ func judgeCitations(pass *analysis.Pass, fact *analysis.Fact[[]cite.Citation], j
 
 // citationFinding starts the finding for a verdict, and returns a phrase that
 // says when its subject was removed.
-func citationFinding(pass *analysis.Pass, v cite.Verdict) (f analysis.Finding, when string) {
+func citationFinding(pass *analysis.Pass, v cite.CheckedCitation) (f analysis.Finding, when string) {
 	f = analysis.Finding{Start: v.Start, End: v.End, Target: v.Text, Suggestion: v.Suggestion}
 	switch {
 	case v.Removal != nil:
@@ -53,7 +53,7 @@ func citationFinding(pass *analysis.Pass, v cite.Verdict) (f analysis.Finding, w
 }
 
 // editCommand tells how to reword the document that a verdict is about.
-func editCommand(pass *analysis.Pass, v cite.Verdict) string {
+func editCommand(pass *analysis.Pass, v cite.CheckedCitation) string {
 	if doc := pass.Doc(v.Source); doc != nil && doc.Kind == analysis.Lessons {
 		return " with `memo edit " + shell.Quote(doc.File.Ref()) + "`"
 	}

@@ -64,7 +64,7 @@ func judgeDeadPaths(pass *analysis.Pass) error {
 
 // repointing returns the edit that writes a verdict's new path, unless that would be read
 // as something else where it stands: by YAML, as a glob, or as two words of a sentence.
-func repointing(pass *analysis.Pass, v cite.Verdict) (edit memory.Edit, ok bool) {
+func repointing(pass *analysis.Pass, v cite.CheckedCitation) (edit memory.Edit, ok bool) {
 	edit = memory.Edit{Start: v.Start, End: v.End, New: v.Suggestion}
 	awkward := strings.ContainsFunc(edit.New, func(c rune) bool {
 		return !unicode.In(c, unicode.L, unicode.N, unicode.M) && !strings.ContainsRune("/._-"+v.Text, c)
@@ -91,7 +91,7 @@ func repointing(pass *analysis.Pass, v cite.Verdict) (edit memory.Edit, ok bool)
 
 // tellsOfRename reports whether the new name stands beside the old one, as in
 // "a.go becomes b.go", which is as true as ever and which a fix would turn into nonsense.
-func tellsOfRename(pass *analysis.Pass, v cite.Verdict) bool {
+func tellsOfRename(pass *analysis.Pass, v cite.CheckedCitation) bool {
 	const reach = 60 // a few words
 	for _, c := range citedPaths.Of(pass.Doc(v.Source)) {
 		isNew := strings.HasSuffix("/"+v.MovedTo, "/"+c.Name) && !strings.HasSuffix("/"+v.Places[0], "/"+c.Name)

@@ -28,7 +28,7 @@ func judgeDuplicateEntries(pass *analysis.Pass) error {
 		if x.conflicted {
 			continue
 		}
-		line := func(entry index.Entry) string { return strings.TrimSpace(entry.Lines.In(x.Text)) }
+		line := func(entry index.ListEntry) string { return strings.TrimSpace(entry.Lines.In(x.Text)) }
 		for _, group := range x.Repeated(pass.Catalog()) {
 			for i, entry := range group[1:] {
 				link := entry.Link.Target
@@ -38,7 +38,7 @@ func judgeDuplicateEntries(pass *analysis.Pass) error {
 					Related: []analysis.Related{{Path: x.Path, Start: group[0].Link.Start, Note: "its first entry"}},
 					Help:    "keep the better line and delete the other",
 				}
-				if entry.Alone && slices.ContainsFunc(group[:i+1], func(earlier index.Entry) bool { return line(earlier) == line(entry) }) {
+				if entry.Alone && slices.ContainsFunc(group[:i+1], func(earlier index.ListEntry) bool { return line(earlier) == line(entry) }) {
 					f.Help, f.Edits = "run `memo lint --fix`", []memory.Edit{x.Drop(entry)}
 				}
 				pass.Report(x.Path, f)

@@ -13,7 +13,7 @@ import (
 type checkedIndex struct {
 	*index.Index
 	missing          []*memory.Entry
-	dangling, strays []index.Entry
+	dangling, strays []index.ListEntry
 	// renamed has, by the path that a dangling entry names, the lesson that it became.
 	renamed map[string]*memory.Entry
 	// conflicted is set while it has merge conflicts, which only memo index settles.

@@ -62,7 +62,7 @@ func judgeRestatements(pass *analysis.Pass) error {
 
 // restated returns a statement of the lesson and its original in the source, if
 // the source says what the description does, or half of the body.
-func restated(source *compare.Source, lesson []compare.Statement) (copied, original *compare.Statement) {
+func restated(source *compare.Original, lesson []compare.Statement) (copied, original *compare.Statement) {
 	headline := 0
 	for headline < len(lesson) && lesson[headline].Headline {
 		headline++

@@ -68,7 +68,7 @@ func (c *Checker) Dates(ctx context.Context) (*Dates, error) {
 	if current {
 		return &dates, nil
 	}
-	_, err := c.judge(ctx, Request{Commit: c.head(), Watch: saved.watch}, func(s *survey) []Verdict {
+	_, err := c.judge(ctx, Request{Commit: c.head(), Watch: saved.watch}, func(s *survey) []CheckedCitation {
 		seconds := map[stamp.Stamp]int64{}
 		for file, at := range s.written() {
 			seconds[stamp.Empty.WithText(file)] = s.past.Commit(at).Authored.Unix()
@@ -96,7 +96,7 @@ func (d *Dates) Changed(lesson string) (time.Time, bool) {
 
 // A firstVersion is the first commit that held a blob, and the file that held it there.
 type firstVersion struct {
-	file timeline.File
+	file timeline.PathHistory
 	timeline.Version
 }
 

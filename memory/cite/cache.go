@@ -76,9 +76,9 @@ func (c *blobCache[T]) lacks(blob string) bool {
 
 // readFromDisk reads the blobs that the cache lacks from the work tree, where the file is
 // still that blob. Hashing a file to make sure costs a fraction of having git unpack it.
-func (c *blobCache[T]) readFromDisk(files []git.Entry) {
+func (c *blobCache[T]) readFromDisk(files []git.TrackedFile) {
 	const filesPerTask = 64
-	tasks := slices.Collect(slices.Chunk(filter(files, func(f git.Entry) bool { return c.lacks(f.Blob) }), filesPerTask))
+	tasks := slices.Collect(slices.Chunk(filter(files, func(f git.TrackedFile) bool { return c.lacks(f.Blob) }), filesPerTask))
 	parallel.Each(len(tasks), func(n int) {
 		var data []byte
 		for _, file := range tasks[n] {

@@ -78,7 +78,7 @@ type Source struct {
 type Report struct {
 	// Verdicts follow the order of the request. A citation that never named
 	// anything in this repository has none.
-	Verdicts []Verdict
+	Verdicts []CheckedCitation
 	// Unchecked gives the reasons why rot may have gone unseen.
 	Unchecked []string
 }
@@ -98,8 +98,8 @@ const (
 	unrelated // no claim about this repository after all
 )
 
-// A Verdict is what became of one citation.
-type Verdict struct {
+// A CheckedCitation is what became of one citation.
+type CheckedCitation struct {
 	Source string
 	Citation
 	State State
@@ -152,7 +152,7 @@ func (c *Checker) JudgeSymbols(ctx context.Context, request Request) (Report, er
 	return c.judge(ctx, request, (*survey).judgeSymbols)
 }
 
-func (c *Checker) judge(ctx context.Context, request Request, judge func(*survey) []Verdict) (Report, error) {
+func (c *Checker) judge(ctx context.Context, request Request, judge func(*survey) []CheckedCitation) (Report, error) {
 	s, err := c.survey(ctx, request)
 	if err != nil {
 		return Report{}, err

@@ -19,13 +19,13 @@ import (
 	"memo/memory"
 )
 
-// A Kind is what sort of thing is cited.
-type Kind uint8
+// A CitationKind is what sort of thing is cited.
+type CitationKind uint8
 
 // The kinds of citation.
 const (
-	Path   Kind = iota // a file or a folder
-	Symbol             // an identifier
+	Path   CitationKind = iota // a file or a folder
+	Symbol                     // an identifier
 )
 
 // A Form is how a path is written, which decides where it is looked for.
@@ -46,7 +46,7 @@ type Citation struct {
 	Start, End int
 	// Name is the identifier, or the path in clean form without any line number.
 	Name string
-	Kind Kind
+	Kind CitationKind
 	Form Form
 	// Link says that it is the destination of a Markdown link.
 	Link bool

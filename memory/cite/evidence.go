@@ -39,7 +39,7 @@ const (
 // found by their paths. Without git there is none.
 func (c *Checker) FolderEvidence(ctx context.Context, folders []*memory.Folder) (map[string]Evidence, error) {
 	evidence := map[string]Evidence{}
-	_, err := c.judge(ctx, Request{Sources: c.citations(folders), WithAlive: true}, func(s *survey) []Verdict {
+	_, err := c.judge(ctx, Request{Sources: c.citations(folders), WithAlive: true}, func(s *survey) []CheckedCitation {
 		paths := s.judgePaths()
 		type mention struct{ source, name string }
 		counted := map[mention]bool{}
@@ -62,7 +62,7 @@ func (c *Checker) FolderEvidence(ctx context.Context, folders []*memory.Folder) 
 	return evidence, err
 }
 
-func (s *survey) addChurn(evidence map[string]Evidence, verdicts []Verdict) {
+func (s *survey) addChurn(evidence map[string]Evidence, verdicts []CheckedCitation) {
 	type change struct{ path, then string }
 	citers := map[change][]string{}
 	var changes []change

@@ -16,7 +16,7 @@ import (
 
 // renames maps old paths to new for changes on top of a commit.
 func (s *survey) renames(base timeline.Point, changes []git.Delta) map[string]string {
-	renames, err := s.repo.Renames(s.ctx, changes, func() []git.Entry { return s.past.Tree(base) })
+	renames, err := s.repo.Renames(s.ctx, changes, func() []git.TrackedFile { return s.past.Tree(base) })
 	s.fail(err)
 	return renames
 }
@@ -95,8 +95,8 @@ func (s *survey) findMoves(at timeline.Point) (m moves) {
 
 // walkRenames yields the files at the given paths, then every other that renames lead to in one
 // direction, nearest first. For each file, changes names where to look, as for findMoves.
-func (s *survey) walkRenames(paths []string, way direction, changes func(timeline.File) []timeline.Point) iter.Seq[timeline.File] {
-	return func(yield func(timeline.File) bool) {
+func (s *survey) walkRenames(paths []string, way direction, changes func(timeline.PathHistory) []timeline.Point) iter.Seq[timeline.PathHistory] {
+	return func(yield func(timeline.PathHistory) bool) {
 		seen := map[string]bool{"": true}
 		for queue := slices.Clone(paths); len(queue) > 0; queue = queue[1:] {
 			if seen[queue[0]] {
@@ -114,8 +114,8 @@ func (s *survey) walkRenames(paths []string, way direction, changes func(timelin
 }
 
 // follow returns the present path of a file that was renamed, or "".
-func (s *survey) follow(file timeline.File) string {
-	removal := func(f timeline.File) []timeline.Point {
+func (s *survey) follow(file timeline.PathHistory) string {
+	removal := func(f timeline.PathHistory) []timeline.Point {
 		if s.heldAt(f, s.tip) {
 			return []timeline.Point{timeline.Nowhere}
 		} else if at := s.deletion(f); at != timeline.Nowhere {
@@ -141,7 +141,7 @@ func (s *survey) findMovedTo(p *place) string {
 	if removal := s.removal(p); removal != timeline.Nowhere {
 		end = s.past.Parent(removal)
 	}
-	held := func(f timeline.File) bool { return s.heldAt(f, end) }
+	held := func(f timeline.PathHistory) bool { return s.heldAt(f, end) }
 	last, arrivals := filter(p.files, held), map[string]int{}
 	for _, f := range last {
 		if dir, kept := strings.CutSuffix(s.follow(f), strings.TrimPrefix(f.Path, p.path)); kept && p.path != "." {
@@ -159,7 +159,7 @@ func (s *survey) findMovedTo(p *place) string {
 
 // respell returns the text of a citation with the new path in place of the old,
 // written in the same manner and with the same line number.
-func respell(v *Verdict, old *place) string {
+func respell(v *CheckedCitation, old *place) string {
 	file, location := cutLocation(v.Text)
 	moved := v.MovedTo
 	switch v.Form {

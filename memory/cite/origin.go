@@ -22,7 +22,7 @@ type origin struct {
 }
 
 // origins dates the citations of the doubtful verdicts, by their positions.
-func (s *survey) origins(verdicts []Verdict) map[int]origin {
+func (s *survey) origins(verdicts []CheckedCitation) map[int]origin {
 	origins, undated := map[int]origin{}, map[string][]int{} // the latter by source
 	for i, v := range verdicts {
 		if v.State == doubtful {
@@ -60,7 +60,7 @@ func (s *survey) origins(verdicts []Verdict) map[int]origin {
 
 // uncommittedOrigin takes the earlier of the file's time and the first snapshot
 // that has the citation, since an edit by hand may be snapshotted much later.
-func (s *survey) uncommittedOrigin(v *Verdict, snapshots []history.Saved) timeline.Point {
+func (s *survey) uncommittedOrigin(v *CheckedCitation, snapshots []history.Saved) timeline.Point {
 	since := s.lastWritten(v.Source)
 	first := slices.IndexFunc(snapshots, func(snapshot history.Saved) bool {
 		text, _ := memory.DecodeText(snapshot.Content) // a version that was not text cited nothing
@@ -114,7 +114,7 @@ const maxMergeSources = 50
 
 // lineage returns the committed versions of a document under all its names, oldest first.
 func (s *survey) lineage(source string) (versions []timeline.Version) {
-	committed := func(f timeline.File) []timeline.Version {
+	committed := func(f timeline.PathHistory) []timeline.Version {
 		return filter(f.Versions, func(v timeline.Version) bool { return v.Blob != "" && s.history.Has(v.At) })
 	}
 	names := []string{source}
@@ -125,7 +125,7 @@ func (s *survey) lineage(source string) (versions []timeline.Version) {
 			names = append(names, deleted[:min(len(deleted), maxMergeSources-len(names))]...)
 		}
 	}
-	additions := func(f timeline.File) (changes []timeline.Point) {
+	additions := func(f timeline.PathHistory) (changes []timeline.Point) {
 		if f.Path == source && !s.heldAt(f, s.tip) && s.deletesMarkdown() {
 			changes = append(changes, timeline.Nowhere)
 		}

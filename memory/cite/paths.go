@@ -13,9 +13,9 @@ import (
 	"memo/internal/pathglob"
 )
 
-func (s *survey) judgePaths() []Verdict {
+func (s *survey) judgePaths() []CheckedCitation {
 	places := s.indexPlaces()
-	var verdicts []Verdict
+	var verdicts []CheckedCitation
 	var candidates [][]*place // for each verdict: what it may mean
 	for _, source := range s.Sources {
 		var last Citation // of several readings of one text, the longest that means something holds
@@ -28,7 +28,7 @@ func (s *survey) judgePaths() []Verdict {
 				continue
 			}
 			last = c
-			v := Verdict{Source: source.Path, Citation: c, State: doubtful}
+			v := CheckedCitation{Source: source.Path, Citation: c, State: doubtful}
 			if likeliest := anchored(&v, meanings, func(*place) bool { return true }); slices.ContainsFunc(likeliest, s.present) {
 				if !s.WithAlive {
 					continue
@@ -51,12 +51,12 @@ func (s *survey) judgePaths() []Verdict {
 			s.explain(&verdicts[i], places)
 		}
 	}
-	return slices.DeleteFunc(verdicts, func(v Verdict) bool { return v.State == unrelated || v.State == Alive && !s.WithAlive })
+	return slices.DeleteFunc(verdicts, func(v CheckedCitation) bool { return v.State == unrelated || v.State == Alive && !s.WithAlive })
 }
 
 // judgePath sets the state of a citation whose likeliest meaning is not there,
 // and returns the places that it has lost.
-func (s *survey) judgePath(v *Verdict, meanings []*place, cited origin) []*place {
+func (s *survey) judgePath(v *CheckedCitation, meanings []*place, cited origin) []*place {
 	since := func(p *place) bool { return s.heldSince(p, cited.at) }
 	meant := anchored(v, meanings, since)
 	v.State = Alive
@@ -88,7 +88,7 @@ func (s *survey) judgePath(v *Verdict, meanings []*place, cited origin) []*place
 
 // isNamesake reports whether a bare name matches a fixture. That is usually a
 // sample of the real thing, which the lesson is about and which lives elsewhere.
-func isNamesake(v *Verdict, p *place) bool {
+func isNamesake(v *CheckedCitation, p *place) bool {
 	return v.Form == Loose && !strings.Contains(v.Name, "/") && slices.ContainsFunc(
 		[]string{"/testdata/", "/fixtures/", "/__fixtures__/", "/test/data/", "/tests/data/", "/test/resources/"},
 		func(folder string) bool { return strings.Contains("/"+p.path, folder) })
@@ -101,7 +101,7 @@ func filter[T any](list []T, keep func(T) bool) []T {
 // anchored narrows the meanings of a path with a slash in it to the one that it
 // spells out in full, from the document's folder or the nearest one above. So
 // a fixture or a sibling project with the same layout does not keep it alive.
-func anchored(v *Verdict, meanings []*place, eligible func(*place) bool) []*place {
+func anchored(v *CheckedCitation, meanings []*place, eligible func(*place) bool) []*place {
 	nearest := -1
 	for i, p := range meanings {
 		if isAnchored(v, p) && eligible(p) && (nearest < 0 || len(p.path) > len(meanings[nearest].path)) {
@@ -114,7 +114,7 @@ func anchored(v *Verdict, meanings []*place, eligible func(*place) bool) []*plac
 	return meanings[nearest : nearest+1]
 }
 
-func isAnchored(v *Verdict, p *place) bool {
+func isAnchored(v *CheckedCitation, p *place) bool {
 	base, spelled := strings.CutSuffix(p.name, v.Name)
 	return v.Form == Loose && spelled && strings.Contains(v.Name, "/") && strings.HasPrefix(v.Source, base)
 }
@@ -153,7 +153,7 @@ func (s *survey) ignored(places []*place) map[string]bool {
 }
 
 // explain says what a citation has lost, to which commit, and where it went.
-func (s *survey) explain(v *Verdict, lost []*place) {
+func (s *survey) explain(v *CheckedCitation, lost []*place) {
 	// The last to go comes first: that is what killed the citation.
 	slices.SortStableFunc(lost, func(a, b *place) int { return s.compareRemovals(s.removal(b), s.removal(a)) })
 	for _, p := range lost {
@@ -180,7 +180,7 @@ func (s *survey) compareRemovals(a, b timeline.Point) int {
 type place struct {
 	path  string // of a pattern: the folder that it starts from
 	name  string // path in the normal form of Unicode, as citations have it
-	files []timeline.File
+	files []timeline.PathHistory
 	kind  placeKind
 }
 
@@ -225,7 +225,7 @@ func (s *survey) indexPlaces() *placeIndex {
 			}
 		}
 	}
-	add := func(at string, kind placeKind, files func() []timeline.File) {
+	add := func(at string, kind placeKind, files func() []timeline.PathHistory) {
 		if !bases[norm.NFC.String(path.Base(at))] {
 			return
 		}
@@ -239,10 +239,10 @@ func (s *survey) indexPlaces() *placeIndex {
 	}
 	previous := ""
 	for i, f := range s.past.Files {
-		add(f.Path, aFile, func() []timeline.File { return s.past.Files[i : i+1] })
+		add(f.Path, aFile, func() []timeline.PathHistory { return s.past.Files[i : i+1] })
 		// The files are sorted, so a folder is new if the previous file is not in it.
 		for end := strings.LastIndexByte(f.Path, '/'); end > 0 && !strings.HasPrefix(previous, f.Path[:end+1]); end = strings.LastIndexByte(f.Path[:end], '/') {
-			add(f.Path[:end], aFolder, func() []timeline.File { return s.past.Under(f.Path[:end]) })
+			add(f.Path[:end], aFolder, func() []timeline.PathHistory { return s.past.Under(f.Path[:end]) })
 		}
 		previous = f.Path
 	}
@@ -273,7 +273,7 @@ func (x *placeIndex) meanings(source string, c Citation) []*place {
 // findMatching returns one place for all the files that a pattern ever matched.
 func (x *placeIndex) findMatching(pattern string) []*place {
 	base, glob := pathglob.Base(pattern), pathglob.Compile(pattern)
-	files := filter(x.past.Under(base), func(f timeline.File) bool { return glob.Match(f.Path) })
+	files := filter(x.past.Under(base), func(f timeline.PathHistory) bool { return glob.Match(f.Path) })
 	if len(files) == 0 {
 		return nil
 	}
@@ -290,7 +290,7 @@ func (s *survey) isPresent(p *place) bool {
 
 // holds reports whether a commit holds the place.
 func (s *survey) holds(p *place, at timeline.Point) bool {
-	return slices.ContainsFunc(p.files, func(f timeline.File) bool { return s.heldAt(f, at) })
+	return slices.ContainsFunc(p.files, func(f timeline.PathHistory) bool { return s.heldAt(f, at) })
 }
 
 // heldSince reports whether the place was there at a commit or at any later
@@ -300,7 +300,7 @@ func (s *survey) heldSince(p *place, at timeline.Point) bool {
 		return true
 	}
 	later := s.descendants(at)
-	return slices.ContainsFunc(p.files, func(f timeline.File) bool {
+	return slices.ContainsFunc(p.files, func(f timeline.PathHistory) bool {
 		return slices.ContainsFunc(f.Versions, func(v timeline.Version) bool {
 			return v.Blob != "" && later.Has(v.At) && s.history.Has(v.At)
 		})
@@ -322,6 +322,6 @@ func (s *survey) findRemoval(p *place) timeline.Point {
 	return last
 }
 
-func (s *survey) deletion(f timeline.File) timeline.Point {
+func (s *survey) deletion(f timeline.PathHistory) timeline.Point {
 	return s.past.Last(f, s.history, func(_, after timeline.Version) bool { return after.Blob == "" })
 }

@@ -248,7 +248,7 @@ func isRemoval(previous, word []byte) bool {
 func findWords(text string, start, end int, test func(previous, word []byte) bool) (found []memory.Span) {
 	var previous []byte
 	from := max(start, 0)
-	words.Scan(text[from:min(end, len(text))], func(word []byte, start, end int, kind words.Kind) {
+	words.Scan(text[from:min(end, len(text))], func(word []byte, start, end int, kind words.TokenKind) {
 		if span := (memory.Span{Start: from + start, End: from + end}); test(previous, word) && !isInName(text, span, kind) {
 			found = append(found, span)
 		}
@@ -259,7 +259,7 @@ func findWords(text string, start, end int, test func(previous, word []byte) boo
 
 // isInName reports whether a word is a part of a path or an identifier. Scripts without
 // spaces run right up to those, so their words never are.
-func isInName(text string, word memory.Span, kind words.Kind) bool {
+func isInName(text string, word memory.Span, kind words.TokenKind) bool {
 	joins := func(b byte) bool { return b == '`' || b == '/' || kind == words.Part && isIdentifierByte(b) }
 	before, rest := text[:word.Start], text[word.End:]
 	return text[word.Start] < utf8.RuneSelf && (before != "" && (joins(before[len(before)-1]) || strings.HasSuffix(before, ".")) ||

@@ -144,10 +144,12 @@ func (s *survey) pendingAt(file string) (git.Delta, bool) {
 	return git.Delta{}, false
 }
 
-func (s *survey) heldAt(f timeline.File, p timeline.Point) bool { return s.past.At(f, p).Blob != "" }
+func (s *survey) heldAt(f timeline.PathHistory, p timeline.Point) bool {
+	return s.past.At(f, p).Blob != ""
+}
 
 // mode returns what is at a path now, as git sees it.
-func (s *survey) mode(f timeline.File) git.Mode {
+func (s *survey) mode(f timeline.PathHistory) git.Mode {
 	if change, ok := s.pendingAt(f.Path); ok {
 		return change.Mode
 	}
@@ -156,7 +158,7 @@ func (s *survey) mode(f timeline.File) git.Mode {
 
 // hasFile reports whether the file is there now. In the work tree, git is asked
 // only about one that is committed and not on disk: a sparse checkout may have left it out.
-func (s *survey) hasFile(f timeline.File) bool {
+func (s *survey) hasFile(f timeline.PathHistory) bool {
 	if s.inWorkTree() {
 		if s.onDisk(f.Path) {
 			return true

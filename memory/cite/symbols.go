@@ -13,12 +13,12 @@ import (
 type symbolSearch struct {
 	*survey
 	names   *blobCache[nameList]
-	missing nameSet                      // cited, and not found in the code so far
-	holders map[nameHash][]timeline.File // of missing names: where they once were
+	missing nameSet                             // cited, and not found in the code so far
+	holders map[nameHash][]timeline.PathHistory // of missing names: where they once were
 }
 
-func (s *survey) judgeSymbols() []Verdict {
-	search := &symbolSearch{survey: s, missing: nameSet{members: map[nameHash]bool{}}, holders: map[nameHash][]timeline.File{}}
+func (s *survey) judgeSymbols() []CheckedCitation {
+	search := &symbolSearch{survey: s, missing: nameSet{members: map[nameHash]bool{}}, holders: map[nameHash][]timeline.PathHistory{}}
 	s.eachSymbol(func(_ string, _ Citation, hash nameHash) { search.missing.add(hash) })
 	if len(search.missing.members) == 0 {
 		return nil
@@ -32,18 +32,18 @@ func (s *survey) judgeSymbols() []Verdict {
 		search.lookInPendingCode()
 	}
 
-	var verdicts []Verdict
+	var verdicts []CheckedCitation
 	s.eachSymbol(func(source string, c Citation, hash nameHash) {
 		if missing := search.missing.members[hash]; !missing && s.WithAlive {
-			verdicts = append(verdicts, Verdict{Source: source, Citation: c})
+			verdicts = append(verdicts, CheckedCitation{Source: source, Citation: c})
 		} else if missing && search.holders[hash] != nil {
-			verdicts = append(verdicts, Verdict{Source: source, Citation: c, State: doubtful})
+			verdicts = append(verdicts, CheckedCitation{Source: source, Citation: c, State: doubtful})
 		}
 	})
 	search.confirm(verdicts)
-	verdicts = slices.DeleteFunc(verdicts, func(v Verdict) bool { return v.State == unrelated })
+	verdicts = slices.DeleteFunc(verdicts, func(v CheckedCitation) bool { return v.State == unrelated })
 	// One finding is enough for Queue.flushAll, whichever of its parts are gone.
-	return slices.CompactFunc(verdicts, func(a, b Verdict) bool {
+	return slices.CompactFunc(verdicts, func(a, b CheckedCitation) bool {
 		return a.Source == b.Source && a.Start == b.Start && a.State == b.State
 	})
 }
@@ -75,7 +75,7 @@ const maxUnreadPercent = 5
 // lookInCommittedCode searches the files that have no pending change, and
 // reports whether it could.
 func (s *symbolSearch) lookInCommittedCode() bool {
-	files := slices.DeleteFunc(s.past.Tree(s.tip), func(f git.Entry) bool { return f.Mode != git.Regular || !isCode(f.Path) })
+	files := slices.DeleteFunc(s.past.Tree(s.tip), func(f git.TrackedFile) bool { return f.Mode != git.Regular || !isCode(f.Path) })
 	parallel.Both(func() { s.names.readFromDisk(files) }, func() { s.pending() })
 	var blobs []string
 	for _, file := range files {
@@ -104,9 +104,9 @@ func (s *symbolSearch) lookInThePast() {
 	if len(sources) == 0 {
 		return
 	}
-	var files []timeline.File
+	var files []timeline.PathHistory
 	var blobs []string
-	s.past.HeldBy(s.timesOfWriting(sources), func(f timeline.File, v timeline.Version) {
+	s.past.HeldBy(s.timesOfWriting(sources), func(f timeline.PathHistory, v timeline.Version) {
 		_, changed := s.pendingAt(f.Path)
 		if v.Mode == git.Regular && isCode(f.Path) && !isPage(f.Path) && (changed || v.Blob != s.past.At(f, s.tip).Blob) {
 			files, blobs = append(files, f), append(blobs, v.Blob)
@@ -184,7 +184,7 @@ func (s *symbolSearch) lookInPendingCode() {
 
 // confirm settles the doubtful verdicts. A name is dead if it was in the code when
 // the citation was written, or is in the tip.
-func (s *symbolSearch) confirm(verdicts []Verdict) {
+func (s *symbolSearch) confirm(verdicts []CheckedCitation) {
 	var blobs []string
 	listed := map[string]bool{}
 	for hash := range s.missing.members {
@@ -205,7 +205,7 @@ func (s *symbolSearch) confirm(verdicts []Verdict) {
 			s.explain(v, hash)
 		}
 	}
-	if slices.ContainsFunc(verdicts, func(v Verdict) bool { return v.State == Dead }) {
+	if slices.ContainsFunc(verdicts, func(v CheckedCitation) bool { return v.State == Dead }) {
 		s.watchAllCode()
 	}
 }
@@ -221,7 +221,7 @@ func (s *symbolSearch) holderAt(hash nameHash, at timeline.Point) string {
 }
 
 // explain marks a verdict as dead, and says which file last held the name and which commit removed it.
-func (s *symbolSearch) explain(v *Verdict, hash nameHash) {
+func (s *symbolSearch) explain(v *CheckedCitation, hash nameHash) {
 	holder, last := s.holderAt(hash, s.tip), timeline.Nowhere
 	if holder == "" {
 		for _, f := range s.holders[hash] {

@@ -13,26 +13,26 @@ import (
 	"github.com/go-git/go-git/v5/plumbing/object"
 )
 
-// Kind says what an entry records.
-type Kind string
+// EntryKind says what an entry records.
+type EntryKind string
 
 // The kinds of entry.
 const (
-	KindOperation Kind = "operation" // memo changed files; this can be undone
-	KindSnapshot  Kind = "snapshot"  // files were found changed by something else
-	KindAudit     Kind = "audit"     // a decision or an attempt that changed no file
-	KindCommit    Kind = "commit"    // a commit of the project, whose name is the ID
+	KindOperation EntryKind = "operation" // memo changed files; this can be undone
+	KindSnapshot  EntryKind = "snapshot"  // files were found changed by something else
+	KindAudit     EntryKind = "audit"     // a decision or an attempt that changed no file
+	KindCommit    EntryKind = "commit"    // a commit of the project, whose name is the ID
 )
 
 // idLength gives ids that are short to type and, at one chance in 4 billion a
 // pair, do not collide among the entries anyone would name.
 const idLength = 8
 
-// An Entry is one step of history.
-type Entry struct {
+// A LogEntry is one step of history.
+type LogEntry struct {
 	// ID stays the same when [History.Forget] rewrites the commit that holds it.
 	ID      string    `json:"id"`
-	Kind    Kind      `json:"kind"`
+	Kind    EntryKind `json:"kind"`
 	Time    time.Time `json:"time"`
 	Summary string    `json:"summary"`
 	// Branch and Head say what the project had checked out.
@@ -51,7 +51,7 @@ type Entry struct {
 }
 
 // HasID reports whether typed is the entry's ID, or enough of its start.
-func (e Entry) HasID(typed string) bool { return len(typed) >= 4 && strings.HasPrefix(e.ID, typed) }
+func (e LogEntry) HasID(typed string) bool { return len(typed) >= 4 && strings.HasPrefix(e.ID, typed) }
 
 // An Audit is a decision on a proposal, or a person's override of one.
 type Audit struct {
@@ -69,7 +69,7 @@ type Audit struct {
 type Change struct {
 	Path          string
 	Before, After string
-	// From is the file's earlier path, if [Step.Renamed] found that it moved.
+	// From is the file's earlier path, if [Revision.Renamed] found that it moved.
 	From string
 
 	shared bool // all work trees share the file
@@ -79,27 +79,27 @@ type Change struct {
 func (c Change) last() string { return cmp.Or(c.After, c.Before) }
 
 // Entries yields this work tree's entries, newest first. An error ends it.
-func (h *History) Entries() iter.Seq2[Entry, error] { return h.entries(h.headRef()) }
+func (h *History) Entries() iter.Seq2[LogEntry, error] { return h.entries(h.headRef()) }
 
 // entries yields the entry that a ref names and all before it.
-func (h *History) entries(ref string) iter.Seq2[Entry, error] {
-	return func(yield func(Entry, error) bool) {
+func (h *History) entries(ref string) iter.Seq2[LogEntry, error] {
+	return func(yield func(LogEntry, error) bool) {
 		next, err := h.resolve(ref)
 		for err == nil && !next.IsZero() {
-			var entry Entry
+			var entry LogEntry
 			if entry, err = h.readEntry(next); err == nil && !yield(entry, nil) {
 				return
 			}
 			next = entry.parent
 		}
 		if err != nil {
-			yield(Entry{}, err)
+			yield(LogEntry{}, err)
 		}
 	}
 }
 
 // Changes lists the files that an entry changed.
-func (h *History) Changes(entry Entry) ([]Change, error) {
+func (h *History) Changes(entry LogEntry) ([]Change, error) {
 	parent, err := h.readEntry(entry.parent)
 	if err != nil {
 		return nil, err
@@ -115,7 +115,7 @@ func (h *History) Content(version string) ([]byte, error) {
 
 // encode returns the entry's commit. Its subject is the summary, for those who read the
 // repository with git; its last line is the entry as JSON, which is what memo reads.
-func (e Entry) encode() (plumbing.EncodedObject, error) {
+func (e LogEntry) encode() (plumbing.EncodedObject, error) {
 	body, err := json.Marshal(e)
 	subject := strings.Join(strings.FieldsFunc(e.Summary, unicode.IsControl), " ")
 	signature := object.Signature{Name: "memo", Email: "memo@localhost", When: e.Time}
@@ -129,16 +129,16 @@ func (e Entry) encode() (plumbing.EncodedObject, error) {
 
 // readEntry returns the entry in a commit. For the zero id that is the zero entry, which
 // stands for the state before the first.
-func (h *History) readEntry(id plumbing.Hash) (Entry, error) {
+func (h *History) readEntry(id plumbing.Hash) (LogEntry, error) {
 	encoded, err := h.read(id)
 	if encoded == nil {
-		return Entry{}, err
+		return LogEntry{}, err
 	}
 	var commit object.Commit
 	err = commit.Decode(encoded)
-	entry, message := Entry{commit: id, tree: commit.TreeHash}, strings.TrimSuffix(commit.Message, "\n")
+	entry, message := LogEntry{commit: id, tree: commit.TreeHash}, strings.TrimSuffix(commit.Message, "\n")
 	if err != nil || json.Unmarshal([]byte(message[strings.LastIndexByte(message, '\n')+1:]), &entry) != nil {
-		return Entry{}, &damage{h.newest(), fmt.Errorf("%s is not one of memo's commits", id)}
+		return LogEntry{}, &damage{h.newest(), fmt.Errorf("%s is not one of memo's commits", id)}
 	}
 	if len(commit.ParentHashes) > 0 {
 		entry.parent = commit.ParentHashes[0]

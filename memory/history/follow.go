@@ -15,15 +15,15 @@ import (
 
 // Follow yields the steps that changed the lesson at path, newest first, each
 // with its changes to that lesson. It follows renames back.
-func (h *History) Follow(path string) iter.Seq2[*Step, []Change] {
+func (h *History) Follow(path string) iter.Seq2[*Revision, []Change] {
 	return follow(h.Steps(0), map[string][]string{path: {path}})
 }
 
 // follow yields the steps that changed any path in lessons, which has for each path the lessons
 // that came of it. It adds each earlier path as it comes to the rename. It takes none out,
 // because history and the project may both tell of one rename.
-func follow(steps iter.Seq[*Step], lessons map[string][]string) iter.Seq2[*Step, []Change] {
-	return func(yield func(*Step, []Change) bool) {
+func follow(steps iter.Seq[*Revision], lessons map[string][]string) iter.Seq2[*Revision, []Change] {
+	return func(yield func(*Revision, []Change) bool) {
 		for step := range steps {
 			changes := step.Changes()
 			if slices.ContainsFunc(changes, func(c Change) bool { return lessons[c.Path] != nil && (c.Before == "" || c.After == "") }) {
@@ -120,7 +120,7 @@ func (h *History) findGone(listing *memory.Listing, ref string) (*memory.Entry, 
 	var entries []memory.Entry
 	var versions []string              // the last of each entry
 	sources := map[*History][]string{} // the same, by where to read them
-	seen := map[string]*Step{}         // the latest to change each path
+	seen := map[string]*Revision{}     // the latest to change each path
 	for step := range h.everywhere() {
 		for _, change := range step.Changes() {
 			file, isLesson := h.store.ClassifyFormer(change.Path)

@@ -103,7 +103,7 @@ func (h *History) finishForgetting() error {
 
 // replay adds a ref's entries again, without what is purged.
 func (b *batch) replay(ref string, purge Purge) {
-	var entries []Entry
+	var entries []LogEntry
 	for entry, err := range b.h.entries(ref) {
 		b.check(err)
 		entries = append(entries, entry)

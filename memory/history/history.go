@@ -61,15 +61,15 @@ type History struct {
 	trees   map[plumbing.Hash]tree // read from packs
 
 	// For writing.
-	target  string // the repository that writes go to; empty for a reader
-	head    Entry  // this work tree's latest entry
+	target  string   // the repository that writes go to; empty for a reader
+	head    LogEntry // this work tree's latest entry
 	known   statCache
 	suspect bool                   // damage was seen too late to mend; the next writer must check
 	built   map[plumbing.Hash]tree // in the pack being written
 
 	// For reading steps.
-	aside                 []*History // nil until opened
-	allCommits            []*Step    // nil until asked for
+	aside                 []*History  // nil until opened
+	allCommits            []*Revision // nil until asked for
 	quiet, warnedOfDamage bool
 }
 

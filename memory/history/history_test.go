@@ -288,7 +288,7 @@ func TestGitAcceptsAnyPath(t *testing.T) {
 			for _, path := range paths {
 				edits[treePath(path)] = b.pack.addRevision(nil, newBlob([]byte(path)))
 			}
-			b.commit(Entry{Summary: "odd\x00\nsummary"}, edits)
+			b.commit(LogEntry{Summary: "odd\x00\nsummary"}, edits)
 		})
 		f.must(err)
 	})

@@ -124,7 +124,7 @@ const alternatesFile = "objects/info/alternates"
 const drainedSuffix = ".drained"
 
 // spoolFolder holds the spool. It lies in the work tree, but where no pull can write.
-func (h *History) spoolFolder() protected.Folder { return protected.In(h.store.StateDir, "history") }
+func (h *History) spoolFolder() protected.Place { return protected.In(h.store.StateDir, "history") }
 
 // oldSpool is where earlier releases kept the spool, within reach of a pull.
 func (h *History) oldSpool() string { return filepath.Join(h.store.StateDir, repositoryName) }

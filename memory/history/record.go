@@ -33,7 +33,7 @@ var ErrNotSaved = errors.New("nothing was changed, because history cannot be sav
 func (h *History) Record(listing *memory.Listing, operation Operation, apply func() error) (id string, err error) {
 	done, err := h.writing(func(b *batch) {
 		b.snapshot(listing, operation.Changes)
-		entry := Entry{Kind: KindOperation, Summary: operation.Summary, Undoes: operation.Undoes, Links: map[string]string{}}
+		entry := LogEntry{Kind: KindOperation, Summary: operation.Summary, Undoes: operation.Undoes, Links: map[string]string{}}
 		edits := treeEdits{}
 		for _, change := range operation.Changes {
 			edits[treePath(change.Path)] = b.pack.addRevision(newBlob(change.Before), newBlob(change.After))
@@ -70,12 +70,12 @@ func (h *History) Snapshot(listing *memory.Listing) error {
 
 // Audit records a decision and returns the entry's ID.
 func (h *History) Audit(summary string, audit Audit) (id string, err error) {
-	return h.append(func(b *batch) { b.commit(Entry{Kind: KindAudit, Summary: summary, Audit: &audit}, nil) })
+	return h.append(func(b *batch) { b.commit(LogEntry{Kind: KindAudit, Summary: summary, Audit: &audit}, nil) })
 }
 
 // PassOver records that undoing an operation would change nothing. The operation still stands.
-func (h *History) PassOver(operation Entry) error {
-	note := Entry{Kind: KindAudit, Summary: "nothing to undo for " + operation.ID, Passes: operation.ID}
+func (h *History) PassOver(operation LogEntry) error {
+	note := LogEntry{Kind: KindAudit, Summary: "nothing to undo for " + operation.ID, Passes: operation.ID}
 	_, err := h.append(func(b *batch) { b.commit(note, nil) })
 	return err
 }
@@ -90,7 +90,7 @@ func (h *History) append(build func(*batch)) (id string, err error) {
 }
 
 // writing is write, begun again in a new repository if this one is damaged.
-func (h *History) writing(build func(*batch)) (last Entry, err error) {
+func (h *History) writing(build func(*batch)) (last LogEntry, err error) {
 	if h.target == "" {
 		return last, errors.New("history is open for reading only")
 	}
@@ -109,7 +109,7 @@ func (h *History) writing(build func(*batch)) (last Entry, err error) {
 type batch struct {
 	h     *History
 	pack  *packWriter
-	head  Entry
+	head  LogEntry
 	known statCache // what will be known once the batch is written
 	err   error
 }
@@ -117,21 +117,21 @@ type batch struct {
 func (b *batch) check(err error) { b.err = cmp.Or(b.err, err) }
 
 // write stores the entries that build makes, points the pending ref at the last, and returns it.
-func (h *History) write(build func(*batch)) (Entry, error) {
+func (h *History) write(build func(*batch)) (LogEntry, error) {
 	w, err := newPackWriter(h.target)
 	if err != nil {
-		return Entry{}, err
+		return LogEntry{}, err
 	}
 	defer w.discard()
 	defer clear(h.built)
 	b := &batch{h: h, pack: w, head: h.head, known: h.known}
 	if build(b); b.err != nil {
-		return Entry{}, b.err
+		return LogEntry{}, b.err
 	}
 	if b.head.commit != h.head.commit {
 		written, err := w.finish(h.pendingRef(), b.head.commit)
 		if err != nil {
-			return Entry{}, err
+			return LogEntry{}, err
 		}
 		h.packs = append([]*pack{written}, h.packs...)
 	}
@@ -140,7 +140,7 @@ func (h *History) write(build func(*batch)) (Entry, error) {
 }
 
 // commit adds an entry that makes edits, filling in what the entry leaves out.
-func (b *batch) commit(entry Entry, edits treeEdits) {
+func (b *batch) commit(entry LogEntry, edits treeEdits) {
 	entry.tree, entry.parent = b.editTree(b.head.tree, edits, true), b.head.commit
 	if entry.ID == "" {
 		if entry.Time = b.h.now; b.h.repo != nil {
@@ -162,7 +162,7 @@ func (b *batch) commit(entry Entry, edits treeEdits) {
 
 // advance makes the pending commit this work tree's latest. The rename needs no
 // sync: should a power cut lose it, the next writer settles the pending ref.
-func (h *History) advance(pending Entry) error {
+func (h *History) advance(pending LogEntry) error {
 	if err := os.Rename(filepath.Join(h.target, h.pendingRef()), filepath.Join(h.target, h.headRef())); err != nil {
 		return err
 	}
@@ -183,7 +183,7 @@ func (h *History) settle() error {
 		return nil
 	}
 	id, err := readRef(h.target, h.pendingRef())
-	var pending Entry
+	var pending LogEntry
 	if err == nil {
 		pending, err = h.readEntry(id)
 	}
@@ -221,7 +221,7 @@ func (h *History) settle() error {
 }
 
 // keepPart replaces a pending operation with the edits of it that were made.
-func (h *History) keepPart(parent, entry Entry, made treeEdits) error {
+func (h *History) keepPart(parent, entry LogEntry, made treeEdits) error {
 	if !parent.commit.IsZero() {
 		if err := writeRef(h.target, h.headRef(), parent.commit); err != nil {
 			return err

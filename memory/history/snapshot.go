@@ -69,7 +69,7 @@ func (b *batch) snapshot(listing *memory.Listing, changes []memory.Change) {
 		found[treePath(change.Path)] = blobID(change.Before)
 	}
 	maps.DeleteFunc(found, func(file string, blob plumbing.Hash) bool { return b.lookup(file) == blob })
-	entry := Entry{Kind: KindSnapshot, Summary: "changed outside memo"}
+	entry := LogEntry{Kind: KindSnapshot, Summary: "changed outside memo"}
 	if len(found) == 0 {
 		return
 	} else if len(b.tree(b.head.tree).Entries) == 0 {

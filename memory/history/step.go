@@ -16,10 +16,10 @@ import (
 	"memo/memory"
 )
 
-// A Step is an entry of history, or a commit of the project. It can be used until
+// A Revision is an entry of history, or a commit of the project. It can be used until
 // the history that it came from is closed.
-type Step struct {
-	Entry
+type Revision struct {
+	LogEntry
 	Author string // of a commit
 
 	reader  *History
@@ -39,11 +39,11 @@ func (h *History) note(source *History, err error) {
 
 // Changes lists the files that the step changed, with a move as a removal and an addition.
 // Their paths are those of this work tree, whichever one made the step.
-func (s *Step) Changes() []Change {
+func (s *Revision) Changes() []Change {
 	if s.changes != nil {
 		return s.changes
 	}
-	recorded, err := s.source.Changes(s.Entry)
+	recorded, err := s.source.Changes(s.LogEntry)
 	s.reader.note(s.source, err)
 	// When the main checkout has moved, one file is removed and added under two spellings.
 	byPath := map[string]Change{}
@@ -61,8 +61,8 @@ func (s *Step) Changes() []Change {
 }
 
 // Renamed is Changes with each move as one change. Indexes do not move, as all look alike.
-func (s *Step) Renamed() []Change {
-	matcher := git.RenameMatcher{Read: func(files []git.Entry, each func(int, []byte)) {
+func (s *Revision) Renamed() []Change {
+	matcher := git.RenameMatcher{Read: func(files []git.TrackedFile, each func(int, []byte)) {
 		versions := make([]string, len(files))
 		for i, file := range files {
 			versions[i] = file.Blob
@@ -73,7 +73,7 @@ func (s *Step) Renamed() []Change {
 		}
 	}}
 	for _, change := range s.Changes() {
-		switch file := (git.Entry{Path: change.Path, Blob: change.last(), Mode: git.Regular}); {
+		switch file := (git.TrackedFile{Path: change.Path, Blob: change.last(), Mode: git.Regular}); {
 		case memory.IsIndex(change.Path):
 		case change.Before == "":
 			matcher.Added = append(matcher.Added, file)
@@ -81,7 +81,7 @@ func (s *Step) Renamed() []Change {
 			matcher.Removed = append(matcher.Removed, file)
 		}
 	}
-	moves, origins := matcher.Match(), map[string]git.Entry{}
+	moves, origins := matcher.Match(), map[string]git.TrackedFile{}
 	for _, file := range matcher.Removed {
 		origins[moves[file.Path]] = file
 	}
@@ -96,7 +96,7 @@ func (s *Step) Renamed() []Change {
 
 // Contents reads both sides of changes, by version. The empty version is there, as nil.
 // One that cannot be read, as in a partial clone, is left out.
-func (s *Step) Contents(changes []Change) map[string][]byte {
+func (s *Revision) Contents(changes []Change) map[string][]byte {
 	var versions []string
 	for _, change := range changes {
 		versions = append(versions, change.Before, change.After)
@@ -105,7 +105,9 @@ func (s *Step) Contents(changes []Change) map[string][]byte {
 }
 
 // content reads one version, or returns nil.
-func (s *Step) content(version string) []byte { return s.reader.contents(s.source, version)[version] }
+func (s *Revision) content(version string) []byte {
+	return s.reader.contents(s.source, version)[version]
+}
 
 // contents reads from a history, or for nil, from the project's repository.
 func (h *History) contents(source *History, versions ...string) map[string][]byte {
@@ -127,7 +129,7 @@ func (h *History) contents(source *History, versions ...string) map[string][]byt
 // A line is one work tree's entries in one repository, newest first.
 type line struct {
 	workTree string
-	steps    iter.Seq[*Step]
+	steps    iter.Seq[*Revision]
 }
 
 // lines returns this work tree's line, then those from before any damage; or for
@@ -139,10 +141,10 @@ func (h *History) lines(own bool) (lines []line) {
 			refs = slices.DeleteFunc(source.refs(headRefs), func(ref string) bool { return ref == h.headRef() })
 		}
 		for _, ref := range refs {
-			lines = append(lines, line{strings.TrimPrefix(ref, headRefs), func(yield func(*Step) bool) {
+			lines = append(lines, line{strings.TrimPrefix(ref, headRefs), func(yield func(*Revision) bool) {
 				for entry, err := range source.entries(ref) {
 					entry.Links = h.localLinks(entry.Links)
-					if h.note(source, err); err != nil || !yield(&Step{Entry: entry, reader: h, source: source}) {
+					if h.note(source, err); err != nil || !yield(&Revision{LogEntry: entry, reader: h, source: source}) {
 						return
 					}
 				}
@@ -152,8 +154,8 @@ func (h *History) lines(own bool) (lines []line) {
 	return lines
 }
 
-func stepsOf(lines ...line) iter.Seq[*Step] {
-	return func(yield func(*Step) bool) {
+func stepsOf(lines ...line) iter.Seq[*Revision] {
+	return func(yield func(*Revision) bool) {
 		for _, line := range lines {
 			for step := range line.steps {
 				if !yield(step) {
@@ -165,22 +167,22 @@ func stepsOf(lines ...line) iter.Seq[*Step] {
 }
 
 // Own yields this work tree's entries, newest first, then those from before any damage.
-func (h *History) Own() iter.Seq[*Step] { return stepsOf(h.lines(true)...) }
+func (h *History) Own() iter.Seq[*Revision] { return stepsOf(h.lines(true)...) }
 
 // recorded yields the entries of all work trees, this one's first.
-func (h *History) recorded() iter.Seq[*Step] {
+func (h *History) recorded() iter.Seq[*Revision] {
 	return stepsOf(append(h.lines(true), h.lines(false)...)...)
 }
 
 // everywhere yields every step there is: this work tree's first, the others' last.
-func (h *History) everywhere() iter.Seq[*Step] {
-	commits := line{steps: func(yield func(*Step) bool) { slices.Values(h.commits(0))(yield) }}
+func (h *History) everywhere() iter.Seq[*Revision] {
+	commits := line{steps: func(yield func(*Revision) bool) { slices.Values(h.commits(0))(yield) }}
 	return stepsOf(slices.Concat(h.lines(true), []line{commits}, h.lines(false))...)
 }
 
 // commits returns the project's commits to memory, newest first: at least the
 // first limit of them, or all for 0.
-func (h *History) commits(limit int) (steps []*Step) {
+func (h *History) commits(limit int) (steps []*Revision) {
 	if h.repo == nil || h.allCommits != nil {
 		return h.allCommits
 	}
@@ -188,7 +190,7 @@ func (h *History) commits(limit int) (steps []*Step) {
 	touches, err := h.repo.Touching(h.ctx, limit, roots)
 	h.note(nil, err)
 	for _, touch := range touches {
-		step := &Step{Entry: Entry{ID: touch.Name, Kind: KindCommit, Time: touch.Committed, Summary: touch.Subject}, Author: touch.Author, reader: h}
+		step := &Revision{LogEntry: LogEntry{ID: touch.Name, Kind: KindCommit, Time: touch.Committed, Summary: touch.Subject}, Author: touch.Author, reader: h}
 		for _, change := range touch.Changes {
 			if memory.IsMarkdown(change.Path) && change.Mode != git.Symlink {
 				step.changes = append(step.changes, Change{Path: change.Path, Before: change.Before, After: change.After})
@@ -205,7 +207,7 @@ func (h *History) commits(limit int) (steps []*Step) {
 }
 
 // sharedOperations returns what other work trees did to this one's files, newest first.
-func (h *History) sharedOperations() (steps []*Step) {
+func (h *History) sharedOperations() (steps []*Revision) {
 	others := h.lines(false)
 	if len(others) == 0 || !slices.ContainsFunc(h.store.Roots, func(root *memory.Root) bool { return h.store.Private(h.ctx, root) }) {
 		return nil
@@ -215,27 +217,27 @@ func (h *History) sharedOperations() (steps []*Step) {
 			steps = append(steps, step)
 		}
 	}
-	slices.SortStableFunc(steps, func(a, b *Step) int { return b.Time.Compare(a.Time) })
+	slices.SortStableFunc(steps, func(a, b *Revision) int { return b.Time.Compare(a.Time) })
 	return steps
 }
 
 // Steps yields this work tree's entries, other work trees' operations on its files and the
 // project's commits in one order, newest first. A caller that wants only the first few says
 // how many, to spare git the rest; 0 means all.
-func (h *History) Steps(wanted int) iter.Seq[*Step] {
-	entries := interleave(h.Own(), h.sharedOperations(), func(shared, own *Step) bool { return shared.Time.After(own.Time) })
+func (h *History) Steps(wanted int) iter.Seq[*Revision] {
+	entries := interleave(h.Own(), h.sharedOperations(), func(shared, own *Revision) bool { return shared.Time.After(own.Time) })
 	newer := map[string]bool{}
 	// Git's times are whole seconds. Within one, an entry comes after the commit that was
 	// checked out when it was made.
-	return interleave(entries, h.commits(wanted), func(commit, entry *Step) bool {
+	return interleave(entries, h.commits(wanted), func(commit, entry *Revision) bool {
 		newer[commit.ID] = commit.ID != entry.Head && !newer[entry.Head] && !commit.Time.Before(entry.Time.Truncate(time.Second))
 		return newer[commit.ID]
 	})
 }
 
 // interleave yields steps, each after those of the others that come first.
-func interleave(steps iter.Seq[*Step], others []*Step, comesFirst func(other, step *Step) bool) iter.Seq[*Step] {
-	return func(yield func(*Step) bool) {
+func interleave(steps iter.Seq[*Revision], others []*Revision, comesFirst func(other, step *Revision) bool) iter.Seq[*Revision] {
+	return func(yield func(*Revision) bool) {
 		rest := others
 		for step := range steps {
 			for ; len(rest) > 0 && comesFirst(rest[0], step); rest = rest[1:] {
@@ -252,7 +254,7 @@ func interleave(steps iter.Seq[*Step], others []*Step, comesFirst func(other, st
 }
 
 // Step returns the entry of any work tree whose ID starts as given, or nil.
-func (h *History) Step(id string) *Step {
+func (h *History) Step(id string) *Revision {
 	for step := range h.recorded() {
 		if step.HasID(id) {
 			return step
@@ -262,7 +264,7 @@ func (h *History) Step(id string) *Step {
 }
 
 // file returns a file as the step left it or found it, or nil.
-func (s *Step) file(path string, before bool) []byte {
+func (s *Revision) file(path string, before bool) []byte {
 	if s.source == nil {
 		if before {
 			return s.content(s.ID + "^:" + path)

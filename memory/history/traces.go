@@ -111,7 +111,7 @@ func (h *History) Relatives(paths []string) map[string]bool {
 
 // eachSuccession pairs each lesson that the step deleted with each that it wrote, where either is
 // among those given. Carried says that the second gained a line of the first, as in a merge or a move.
-func (s *Step) eachSuccession(among map[string]bool, visit func(gone string, heir Change, carried bool)) {
+func (s *Revision) eachSuccession(among map[string]bool, visit func(gone string, heir Change, carried bool)) {
 	if !slices.ContainsFunc(s.Changes(), func(c Change) bool { return among[c.Path] }) {
 		return
 	}
@@ -140,7 +140,7 @@ func gainsLine(before, after, lesson []byte) bool {
 }
 
 // secretsByPath has every lesson that the steps changed, with the secrets in its versions.
-func secretsByPath(steps []*Step) map[string][]string {
+func secretsByPath(steps []*Revision) map[string][]string {
 	secrets := map[string][]string{}
 	for _, step := range steps {
 		for _, change := range step.Changes() {

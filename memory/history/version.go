@@ -26,9 +26,9 @@ type Version struct {
 	// From is the ID of the step at which it was so, or [Staged].
 	From string
 
-	step   *Step // the last at which it was so
-	before bool  // it is from just before the step, which deleted it
-	shared bool  // all work trees share the file
+	step   *Revision // the last at which it was so
+	before bool      // it is from just before the step, which deleted it
+	shared bool      // all work trees share the file
 }
 
 // Links has, by path, the targets of the symbolic links that were removed with the file.
@@ -68,8 +68,8 @@ func (h *History) At(path, revision string) (*Version, error) {
 	return nil, fmt.Errorf("%w of %s is at %s; memo log lists those there are%s", ErrNoVersion, path, revision, h.cloneHint())
 }
 
-func (h *History) commitStep(revision string) *Step {
-	return &Step{Entry: Entry{ID: revision, Kind: KindCommit}, reader: h}
+func (h *History) commitStep(revision string) *Revision {
+	return &Revision{LogEntry: LogEntry{ID: revision, Kind: KindCommit}, reader: h}
 }
 
 // cloneHint says why a version that the project has may not be here.
@@ -150,7 +150,7 @@ type lastSearch struct {
 // versions yields what the file held along a line, newest first.
 func (s *lastSearch) versions(line line) iter.Seq[*Version] {
 	return func(yield func(*Version) bool) {
-		var seen *Step // the newest to find the file as the next change back left it
+		var seen *Revision // the newest to find the file as the next change back left it
 		for step := range line.steps {
 			if step.Kind != KindAudit { // which looks at no file
 				seen = cmp.Or(seen, step)

@@ -59,23 +59,23 @@ type Info struct {
 	ModTime int64 // nanoseconds since 1970
 }
 
-// A Dir is an open directory. It is safe for concurrent calls of Lstat.
-type Dir struct {
+// A DirHandle is an open directory. It is safe for concurrent calls of Lstat.
+type DirHandle struct {
 	file   *os.File
 	opened time.Time
 }
 
 // OpenDir opens the directory at path. The caller closes it.
-func OpenDir(path string) (Dir, error) {
+func OpenDir(path string) (DirHandle, error) {
 	file, err := os.OpenFile(path, dirFlags, 0)
-	return Dir{file, time.Now()}, err
+	return DirHandle{file, time.Now()}, err
 }
 
 // Close releases the directory.
-func (d Dir) Close() { _ = d.file.Close() }
+func (d DirHandle) Close() { _ = d.file.Close() }
 
 // Names lists the directory in no particular order. It can be called once.
-func (d Dir) Names() ([]string, error) { return d.file.Readdirnames(-1) }
+func (d DirHandle) Names() ([]string, error) { return d.file.Readdirnames(-1) }
 
 // Of stamps the file at path, following symbolic links.
 func Of(path string) Stamp {

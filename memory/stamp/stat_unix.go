@@ -20,7 +20,7 @@ func Stat(path string) (Info, error) {
 
 // Lstat describes the named entry itself, not what it may link to. A stat relative to the
 // directory skips the walk down its path, which is most of the cost.
-func (d Dir) Lstat(name string) (Info, error) {
+func (d DirHandle) Lstat(name string) (Info, error) {
 	return statAt(int(d.file.Fd()), name, unix.AT_SYMLINK_NOFOLLOW, d.opened)
 }
 

@@ -190,7 +190,7 @@ func unloaded(tx *txn.Tx, folder *memory.Folder) []string {
 
 // checkNovelty refuses a lesson that repeats or contradicts one that the folder's agent can
 // read. In the advice, --replace follows retry, which says how to add this lesson once more.
-func checkNovelty(tx *txn.Tx, folder *memory.Folder, lesson *memory.Lesson, retry string) (compare.Verdict, error) {
+func checkNovelty(tx *txn.Tx, folder *memory.Folder, lesson *memory.Lesson, retry string) (compare.Relation, error) {
 	folders := slices.DeleteFunc(tx.Listing.Active(), func(f *memory.Folder) bool {
 		return f.Root.Project != folder.Root.Project || f.Agent != folder.Agent && f.Agent != memory.Shared
 	})

@@ -103,7 +103,7 @@ type importRun struct {
 type importTarget struct {
 	folder  *memory.Folder
 	holders map[string]*memory.Entry
-	lines   []txn.Line
+	lines   []txn.IndexLine
 }
 
 func (r *importRun) copyAll() error {
@@ -237,13 +237,13 @@ func (r *importRun) copyLesson(file memory.File, lesson *memory.Lesson, target *
 	}
 	copied := &memory.Entry{File: memory.File{Folder: target.folder, Name: file.Name}}
 	target.holders[memory.Slug(stem)] = copied
-	target.lines = append(target.lines, txn.Line{Lesson: path, Header: lesson.Header, Hook: hook})
+	target.lines = append(target.lines, txn.IndexLine{Lesson: path, Header: lesson.Header, Hook: hook})
 	r.result.Lessons = append(r.result.Lessons, ImportedLesson{r.sourceName(source), path, copied.File.Ref(), lesson.Description})
 	return r.Files.SetBytes(path, content)
 }
 
 // checkNovelty gives the command by which one lesson of the source can replace its opposite.
-func (r *importRun) checkNovelty(target *importTarget, lesson *memory.Lesson, source string) (compare.Verdict, error) {
+func (r *importRun) checkNovelty(target *importTarget, lesson *memory.Lesson, source string) (compare.Relation, error) {
 	retry := "run memo add "
 	if lesson.Field("description").Value == "" {
 		retry += shell.Quote(lesson.Description) + " "
@@ -268,7 +268,9 @@ func sectionsOf(x *index.Index) []indexSection {
 	sections := []indexSection{{Span: memory.Span{End: len(x.Text)}}}
 	for _, block := range x.Outline().Blocks {
 		last := &sections[len(sections)-1]
-		isEntry := func(entry index.Entry) bool { return entry.Lines.Start <= block.Start && block.Start < entry.Lines.End }
+		isEntry := func(entry index.ListEntry) bool {
+			return entry.Lines.Start <= block.Start && block.Start < entry.Lines.End
+		}
 		switch {
 		case slices.ContainsFunc(x.Entries, isEntry):
 			last.listing = true

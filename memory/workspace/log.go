@@ -23,13 +23,13 @@ type LogRequest struct {
 
 // A Log is memo's entries and the project's commits, newest first.
 type Log struct {
-	Entries []LogEntry `json:"entries"`
-	More    bool       `json:"more"` // there are older ones beyond the limit
+	Entries []LogItem `json:"entries"`
+	More    bool      `json:"more"` // there are older ones beyond the limit
 }
 
-// A LogEntry is an operation, a snapshot, a decision or a commit.
-type LogEntry struct {
-	history.Entry
+// A LogItem is an operation, a snapshot, a decision or a commit.
+type LogItem struct {
+	history.LogEntry
 	Author string    `json:"author,omitempty"`
 	Undone bool      `json:"undone"`
 	Files  []LogFile `json:"files"`
@@ -45,7 +45,7 @@ type LogFile struct {
 
 // Log tells the store's past, or one lesson's, following its renames.
 func (w *Workspace) Log(ctx context.Context, request LogRequest) (Log, error) {
-	log := Log{Entries: []LogEntry{}}
+	log := Log{Entries: []LogItem{}}
 	h, err := history.Read(ctx, history.Options{Store: w.Store})
 	if err != nil {
 		return log, err
@@ -63,14 +63,14 @@ func (w *Workspace) Log(ctx context.Context, request LogRequest) (Log, error) {
 		if log.More = request.Limit > 0 && len(log.Entries) == request.Limit; log.More {
 			break
 		}
-		entry := LogEntry{Entry: step.Entry, Author: step.Author, Undone: undone.pass(step.Entry), Files: logFiles(step, changes, request.Patch)}
+		entry := LogItem{LogEntry: step.LogEntry, Author: step.Author, Undone: undone.pass(step.LogEntry), Files: logFiles(step, changes, request.Patch)}
 		entry.Time = step.Time.In(w.Store.Now().Location()).Truncate(time.Second)
 		log.Entries = append(log.Entries, entry)
 	}
 	return log, nil
 }
 
-func (w *Workspace) logSteps(h *history.History, request LogRequest) (iter.Seq2[*history.Step, []history.Change], error) {
+func (w *Workspace) logSteps(h *history.History, request LogRequest) (iter.Seq2[*history.Revision, []history.Change], error) {
 	if request.Lesson != "" {
 		file, err := h.Find(w.Store.Scan(), request.Lesson)
 		if err != nil {
@@ -82,7 +82,7 @@ func (w *Workspace) logSteps(h *history.History, request LogRequest) (iter.Seq2[
 	if !request.Audit {
 		steps = h.Steps(request.Limit)
 	}
-	return func(yield func(*history.Step, []history.Change) bool) {
+	return func(yield func(*history.Revision, []history.Change) bool) {
 		for step := range steps {
 			if (!request.Audit || step.Audit != nil) && !yield(step, step.Renamed()) {
 				return
@@ -91,7 +91,7 @@ func (w *Workspace) logSteps(h *history.History, request LogRequest) (iter.Seq2[
 	}, nil
 }
 
-func logFiles(step *history.Step, changes []history.Change, withPatch bool) []LogFile {
+func logFiles(step *history.Revision, changes []history.Change, withPatch bool) []LogFile {
 	var contents map[string][]byte
 	if withPatch {
 		contents = step.Contents(changes)

@@ -18,7 +18,7 @@ import (
 // Undone reports the reversal of an operation.
 type Undone struct {
 	memory.Outcome
-	Undid history.Entry `json:"undid"`
+	Undid history.LogEntry `json:"undid"`
 }
 
 // Undo reverses the operation with this ID, or for "" the latest that still
@@ -37,7 +37,7 @@ func (w *Workspace) Undo(ctx context.Context, id string) (undone Undone, err err
 		if err != nil {
 			return err
 		}
-		undone.Undid = step.Entry
+		undone.Undid = step.LogEntry
 		tx.Summary, tx.Undoes, tx.Restores = "undo "+step.ID+": "+step.Summary, step.ID, true
 		if removed, err = reverse(tx, step); err == nil && len(tx.Files.Changes()) > 0 {
 			why = "it would only put the words of a private lesson back in a shared index"
@@ -56,7 +56,7 @@ func (w *Workspace) Undo(ctx context.Context, id string) (undone Undone, err err
 
 // passOver refuses an undo that has no effect. Unless that was asked for by its ID, it records
 // the attempt, so that a repeated undo does not stop there again.
-func (w *Workspace) passOver(ctx context.Context, entry history.Entry, byID bool, why string) error {
+func (w *Workspace) passOver(ctx context.Context, entry history.LogEntry, byID bool, why string) error {
 	next := "give an earlier id from memo log"
 	if !byID {
 		h, err := history.Open(ctx, history.Options{Store: w.Store})
@@ -76,17 +76,17 @@ func (w *Workspace) passOver(ctx context.Context, entry history.Entry, byID bool
 type undoneSet map[string]bool
 
 // pass takes in the next entry, going back in time, and reports whether it was undone.
-func (u undoneSet) pass(entry history.Entry) bool {
+func (u undoneSet) pass(entry history.LogEntry) bool {
 	if entry.Undoes != "" && !u[entry.ID] {
 		u[entry.Undoes] = true
 	}
 	return u[entry.ID]
 }
 
-func (w *Workspace) operationToUndo(ctx context.Context, h *history.History, id string) (*history.Step, error) {
+func (w *Workspace) operationToUndo(ctx context.Context, h *history.History, id string) (*history.Revision, error) {
 	undone, passed := undoneSet{}, map[string]bool{}
 	for step := range h.Own() {
-		wasUndone := undone.pass(step.Entry)
+		wasUndone := undone.pass(step.LogEntry)
 		passed[step.Passes] = true
 		standing := step.Kind == history.KindOperation && step.Undoes == "" && !wasUndone && !passed[step.ID]
 		switch {
@@ -111,7 +111,7 @@ func (w *Workspace) operationToUndo(ctx context.Context, h *history.History, id 
 // checkBranch refuses an operation that was made on another branch, under whatever name that has
 // now. If the branch is gone, it is enough that the operation was asked for by its ID, or was made
 // on a commit that this branch has.
-func (w *Workspace) checkBranch(ctx context.Context, step *history.Step, byID bool) error {
+func (w *Workspace) checkBranch(ctx context.Context, step *history.Revision, byID bool) error {
 	r := git.Of(w.Store)
 	if r == nil || w.Store.Detached {
 		return nil
@@ -128,7 +128,7 @@ func (w *Workspace) checkBranch(ctx context.Context, step *history.Step, byID bo
 }
 
 // reverse drafts the opposite of a step, and returns the files that this removes.
-func reverse(tx *txn.Tx, step *history.Step) (removed []string, err error) {
+func reverse(tx *txn.Tx, step *history.Revision) (removed []string, err error) {
 	changes := step.Changes()
 	contents := step.Contents(changes)
 	for _, change := range changes {
@@ -238,7 +238,7 @@ func restoreLesson(tx *txn.Tx, h *history.History, file memory.File, at string) 
 		if exists && tx.Catalog().At(file.Path()) != nil {
 			tx.Update(tx.Catalog().At(file.Path()), doc)
 		} else if !folder.Archived {
-			relist(tx, folder, txn.Line{Lesson: file.Path(), Header: header}, version)
+			relist(tx, folder, txn.IndexLine{Lesson: file.Path(), Header: header}, version)
 		}
 	}
 	if tx.PutBytes(file.Path(), version.Content); at == "" {
@@ -257,16 +257,16 @@ func unarchive(tx *txn.Tx, h *history.History, entry *memory.Entry) (Restored, e
 		return Restored{}, memory.Refuse("%s is in use again; bring the archived one back under another name with memo mv %s %s/NAME", path, entry.Path(), folder.Agent)
 	}
 	if version, err := h.Last(path); err == nil {
-		relist(tx, folder, txn.Line{Lesson: path, Header: entry.Header}, version)
+		relist(tx, folder, txn.IndexLine{Lesson: path, Header: entry.Header}, version)
 	}
 	return Restored{Written{Path: path, Agent: folder.Agent, Name: entry.Name}, memory.ArchiveName}, tx.Move(entry, folder, entry.File.Name)
 }
 
 // relist gives a returning lesson the index line that it had, in the place where
 // it had it, as far as the index still allows.
-func relist(tx *txn.Tx, folder *memory.Folder, line txn.Line, version *history.Version) {
+func relist(tx *txn.Tx, folder *memory.Folder, line txn.IndexLine, version *history.Version) {
 	entryIn := func(x *index.Index) int {
-		return slices.IndexFunc(x.Entries, func(entry index.Entry) bool { return entry.Alone && x.Target(entry) == line.Lesson })
+		return slices.IndexFunc(x.Entries, func(entry index.ListEntry) bool { return entry.Alone && x.Target(entry) == line.Lesson })
 	}
 	text, _ := memory.DecodeText(version.Beside(folder.IndexPath())) // what is not text lists nothing
 	then, now := index.Parse(memory.NewDocument(folder.IndexPath(), text)), tx.Index(folder)

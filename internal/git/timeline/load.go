@@ -124,15 +124,15 @@ func (t *Timeline) add(commits []git.Commit, changes [][]git.Delta) {
 			added[change.Path] = append(added[change.Path], Version{Blob: change.After, At: p, Mode: change.Mode})
 		}
 	}
-	var fresh []File
+	var fresh []PathHistory
 	for path, versions := range added {
 		if i, found := t.search(path); found {
 			t.Files[i].Versions = slices.Concat(t.Files[i].Versions, versions)
 		} else {
-			fresh = append(fresh, File{path, versions})
+			fresh = append(fresh, PathHistory{path, versions})
 		}
 	}
 	t.Files = append(t.Files, fresh...)
-	slices.SortFunc(t.Files, func(a, b File) int { return strings.Compare(a.Path, b.Path) })
+	slices.SortFunc(t.Files, func(a, b PathHistory) int { return strings.Compare(a.Path, b.Path) })
 	t.number()
 }

@@ -40,7 +40,7 @@ type Timeline struct {
 // history is the part of a Timeline that is cached.
 type history struct {
 	// Files holds every path that any commit has, sorted.
-	Files   []File
+	Files   []PathHistory
 	commits []commit
 }
 
@@ -55,8 +55,8 @@ type commit struct {
 	enter, leave int32 `cache:"-"`
 }
 
-// A File is everything that happened at one path.
-type File struct {
+// A PathHistory is everything that happened at one path.
+type PathHistory struct {
 	Path     string
 	Versions []Version // ordered by At
 }
@@ -108,15 +108,15 @@ func (t *Timeline) Compare(p, q Point) int {
 }
 
 // File returns the file at path. It has no versions if no commit holds it.
-func (t *Timeline) File(path string) File {
+func (t *Timeline) File(path string) PathHistory {
 	if i, found := t.search(path); found {
 		return t.Files[i]
 	}
-	return File{Path: path}
+	return PathHistory{Path: path}
 }
 
 // Under returns the files in a folder and its subfolders; "." is the top.
-func (t *Timeline) Under(dir string) []File {
+func (t *Timeline) Under(dir string) []PathHistory {
 	if dir == "." {
 		return t.Files
 	}
@@ -126,11 +126,11 @@ func (t *Timeline) Under(dir string) []File {
 }
 
 func (t *Timeline) search(path string) (int, bool) {
-	return slices.BinarySearchFunc(t.Files, path, func(f File, path string) int { return strings.Compare(f.Path, path) })
+	return slices.BinarySearchFunc(t.Files, path, func(f PathHistory, path string) int { return strings.Compare(f.Path, path) })
 }
 
 // At returns the version of f that the commit at p holds. Its Blob is "" if there is none.
-func (t *Timeline) At(f File, p Point) Version {
+func (t *Timeline) At(f PathHistory, p Point) Version {
 	if i := t.versionAt(f, p); i >= 0 {
 		return f.Versions[i]
 	}
@@ -138,7 +138,7 @@ func (t *Timeline) At(f File, p Point) Version {
 }
 
 // search returns how many versions of f come before p, and whether the next is at p.
-func (f File) search(p Point) (int, bool) {
+func (f PathHistory) search(p Point) (int, bool) {
 	return slices.BinarySearchFunc(f.Versions, p, func(v Version, p Point) int { return cmp.Compare(v.At, p) })
 }
 
@@ -146,7 +146,7 @@ func (f File) search(p Point) (int, bool) {
 const maxScan = 16
 
 // versionAt returns the position of the last version along the first parents of p, or -1.
-func (t *Timeline) versionAt(f File, p Point) int {
+func (t *Timeline) versionAt(f PathHistory, p Point) int {
 	end, _ := f.search(p + 1)
 	for i := end - 1; i >= max(end-maxScan, 0); i-- {
 		if c := &t.commits[f.Versions[i].At]; c.enter <= t.commits[p].enter && t.commits[p].enter < c.leave {
@@ -170,7 +170,7 @@ type span struct {
 	version int
 }
 
-func (t *Timeline) spansOf(f File) []span {
+func (t *Timeline) spansOf(f PathHistory) []span {
 	commit := func(version int) *commit { return &t.commits[f.Versions[version].At] }
 	order := make([]int, len(f.Versions))
 	for i := range order {
@@ -192,10 +192,10 @@ func (t *Timeline) spansOf(f File) []span {
 }
 
 // Tree lists the files that the commit at p holds, sorted.
-func (t *Timeline) Tree(p Point) (files []git.Entry) {
+func (t *Timeline) Tree(p Point) (files []git.TrackedFile) {
 	for _, f := range t.Files {
 		if v := t.At(f, p); v.Blob != "" {
-			files = append(files, git.Entry{Path: f.Path, Blob: v.Blob, Mode: v.Mode})
+			files = append(files, git.TrackedFile{Path: f.Path, Blob: v.Blob, Mode: v.Mode})
 		}
 	}
 	return files
@@ -243,7 +243,7 @@ func (t *Timeline) Descendants(p Point) Set {
 }
 
 // HeldBy calls each for every version of a file that at least one of the commits holds.
-func (t *Timeline) HeldBy(commits []Point, each func(File, Version)) {
+func (t *Timeline) HeldBy(commits []Point, each func(PathHistory, Version)) {
 	// A version is held by the commits that lead back to it, less those that
 	// meet a later version on the way. Running totals count both at once.
 	before := make([]int32, len(t.commits)+1)
@@ -276,7 +276,7 @@ func (t *Timeline) HeldBy(commits []Point, each func(File, Version)) {
 
 // Last returns the latest commit within a set whose change to f is one that
 // counts, or Nowhere. A merge is named only if no ordinary commit did it.
-func (t *Timeline) Last(f File, within Set, counts func(before, after Version) bool) Point {
+func (t *Timeline) Last(f PathHistory, within Set, counts func(before, after Version) bool) Point {
 	last := Nowhere
 	for _, v := range f.Versions {
 		if !within.Has(v.At) || !counts(t.At(f, t.Parent(v.At)), v) {

@@ -100,7 +100,7 @@ func TestAgreesWithGit(t *testing.T) {
 		}
 
 		held := map[string]bool{}
-		past.HeldBy(chosen, func(f timeline.File, v timeline.Version) { held[f.Path+v.Blob] = true })
+		past.HeldBy(chosen, func(f timeline.PathHistory, v timeline.Version) { held[f.Path+v.Blob] = true })
 		if !maps.Equal(held, wantHeld) {
 			t.Errorf("seed %d: HeldBy gave %q, want %q", seed, slices.Sorted(maps.Keys(held)), slices.Sorted(maps.Keys(wantHeld)))
 		}
