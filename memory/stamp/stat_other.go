@@ -15,7 +15,7 @@ const dirFlags = os.O_RDONLY
 func Stat(path string) (Info, error) { return describe(os.Stat, path, time.Now()) }
 
 // Lstat describes the named entry itself, not what it may link to.
-func (d Dir) Lstat(name string) (Info, error) {
+func (d DirHandle) Lstat(name string) (Info, error) {
 	return describe(os.Lstat, filepath.Join(d.file.Name(), name), d.opened)
 }
 
