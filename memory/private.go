@@ -3,11 +3,9 @@ package memory
 import (
 	"cmp"
 	"context"
-	"errors"
 	"io/fs"
 	"maps"
 	"os"
-	"os/exec"
 	"path"
 	"path/filepath"
 	"slices"
@@ -28,8 +26,8 @@ func IsLocal(file string) bool { return strings.Contains("/"+file, "/"+LocalRoot
 // ignores it or finds it in the [LocalRoot], or if it is outside every repository while the
 // store is in one. A symbolic link is as private as the file behind it.
 //
-// It runs git. After an error, nothing is known to be safe to share.
-func (s *Store) PrivateFiles(ctx context.Context, files ...string) (map[string]bool, error) {
+// It runs git, and if that fails, reads the ignore files itself.
+func (s *Store) PrivateFiles(ctx context.Context, files ...string) map[string]bool {
 	private := map[string]bool{}
 	holders := map[git.Repo]map[string][]string{} // the files asked about, by their real paths in each work tree
 	for dir, names := range s.realFolders(files) {
@@ -49,17 +47,13 @@ func (s *Store) PrivateFiles(ctx context.Context, files ...string) (map[string]b
 		}
 	}
 	for r, byPath := range holders {
-		hidden, err := privateIn(ctx, &r, slices.Collect(maps.Keys(byPath)))
-		if err != nil && !errors.Is(err, exec.ErrNotFound) { // without git, nothing is committed
-			return nil, err
-		}
-		for inside := range hidden {
+		for inside := range privateIn(ctx, &r, slices.Collect(maps.Keys(byPath))) {
 			for _, file := range byPath[inside] {
 				private[file] = true
 			}
 		}
 	}
-	return private, nil
+	return private
 }
 
 // realFolders groups files by the folder and the name that they have once links are resolved.
@@ -115,26 +109,28 @@ func (s *Store) repoHolding(dir string) *git.Repo {
 	return r
 }
 
-func privateIn(ctx context.Context, r *git.Repo, files []string) (map[string]bool, error) {
+func privateIn(ctx context.Context, r *git.Repo, files []string) map[string]bool {
 	private, err := r.Excluded(ctx, files)
-	unhidden := slices.DeleteFunc(files, func(file string) bool { return private[file] || !IsLocal(file) })
-	if err != nil || len(unhidden) == 0 {
-		return private, err
+	if err != nil {
+		private = r.ExcludedByFiles(ctx, files)
 	}
-	tracked, err := r.Matching(ctx, "*"+LocalRoot+"/*")
+	unhidden := slices.DeleteFunc(files, func(file string) bool { return private[file] || !IsLocal(file) })
+	if len(unhidden) == 0 {
+		return private
+	}
+	tracked, _ := r.Matching(ctx, "*"+LocalRoot+"/*") // without them, all are private
 	for _, file := range unhidden {
 		if _, found := slices.BinarySearch(tracked, file); !found {
 			private[file] = true
 		}
 	}
-	return private, err
+	return private
 }
 
 // Private reports whether a new lesson in a root would be among the [Store.PrivateFiles].
 func (s *Store) Private(ctx context.Context, root *Root) bool {
 	probe := path.Join(root.Path, Shared, "lesson.md")
-	private, _ := s.PrivateFiles(ctx, probe)
-	return private[probe]
+	return s.PrivateFiles(ctx, probe)[probe]
 }
 
 // HideLocalRoots has this clone ignore every [LocalRoot], present or to come, which
@@ -145,17 +141,22 @@ func (s *Store) HideLocalRoots() {
 	}
 }
 
-// Committed returns the text that a file has in HEAD; "" if it has none.
-func (s *Store) Committed(ctx context.Context, file string) (text string, err error) {
+// Committed returns the text that a file has in HEAD; "" if it has none. If git cannot tell, it is the
+// text on disk, so that nothing is taken for new.
+func (s *Store) Committed(ctx context.Context, file string) (text string) {
 	abs := s.Abs(file)
 	r := s.repoHolding(filepath.Dir(abs))
 	if r == nil || r.Head().Commit == "" {
-		return "", nil
+		return ""
 	}
 	inside, _ := filepath.Rel(r.Top, abs)
 	entries, err := r.TreeFiles(ctx, "HEAD", filepath.ToSlash(inside))
 	if err == nil && len(entries) == 1 {
 		err = r.Blobs(ctx, []string{entries[0].Blob}, func(_ int, data []byte) { text, _ = DecodeText(data) })
 	}
-	return text, err
+	if err != nil {
+		raw, _ := s.ReadBytes(file)
+		text, _ = DecodeText(raw)
+	}
+	return text
 }

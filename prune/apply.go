@@ -271,13 +271,13 @@ func (p *applier) checkStillShared(steps []Step) error {
 			}
 		}
 	}
-	private, err := p.Store.PrivateFiles(p.Ctx, slices.Concat(replaced, successors)...)
+	private := p.Store.PrivateFiles(p.Ctx, slices.Concat(replaced, successors)...)
 	for i, file := range replaced {
 		if !private[file] && private[successors[i]] {
 			return memory.Refuse("%s is shared through git and %s is private, so the team would lose the lesson; keep the shared one", file, successors[i])
 		}
 	}
-	return err
+	return nil
 }
 
 func (p *applier) saved() Cost {

@@ -297,7 +297,7 @@ func gather(tx *txn.Tx, checker *cite.Checker) (Facts, error) {
 			alike = append(alike, finding.Path, finding.Related[0].Path)
 		}
 	}
-	facts.Private, _ = tx.Store.PrivateFiles(tx.Ctx, alike...) // if git cannot tell, Apply refuses to join them
+	facts.Private = tx.Store.PrivateFiles(tx.Ctx, alike...)
 	links := tx.Store.Links(tx.Listing.Active())
 	for _, entry := range facts.Catalog.Entries {
 		from := entry.Path()

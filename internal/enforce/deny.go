@@ -162,8 +162,14 @@ func switchTarget(ctx context.Context, repo *git.Repo, call shell.Call) (branch 
 	if !isGit(call, "checkout", "switch") {
 		return "", false
 	}
+	// A checkout that must fail changes nothing, unless its failure stops the line.
+	exists := func(revision string) bool {
+		_, err := repo.ResolveCommit(ctx, revision)
+		return err == nil
+	}
 	if created := slices.IndexFunc(call.Operands, func(o shell.Operand) bool { return o.Value }); created >= 0 {
-		return call.Operands[created].Text, true
+		branch = call.Operands[created].Text
+		return branch, call.Required || call.Has("-B", "-C", "--force-create") || !exists("refs/heads/"+branch)
 	}
 	named := revisions(call)
 	if call.Has("--detach", "-d") {
@@ -178,8 +184,10 @@ func switchTarget(ctx context.Context, repo *git.Repo, call shell.Call) (branch 
 		return "", false
 	}
 	// Where no revision has the name, `git checkout src` restores files.
-	if _, err := repo.ResolveCommit(ctx, branch); err == nil || isGit(call, "switch") {
+	if exists(branch) || exists("origin/"+branch) {
 		return branch, true
+	} else if !call.Required || isGit(call, "switch") {
+		return branch, call.Required || branch == "-" || call.Has("-t", "--track")
 	}
 	_, missing := os.Lstat(call.Path(branch))
 	tracked, _ := repo.IndexFiles(ctx, call.Path(branch))

@@ -1,6 +1,7 @@
 package git
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -12,6 +13,7 @@ import (
 	"strings"
 
 	"memo/internal/atomicfile"
+	"memo/internal/pathglob"
 )
 
 // IgnoreFiles lists the files of this clone that decide whether git ignores the paths.
@@ -143,4 +145,40 @@ func (r *Repo) Exclude(line string) error {
 		patterns = append(patterns, '\n')
 	}
 	return atomicfile.Write(r.ExcludeFile(), append(patterns, line...), 0o666)
+}
+
+// ExcludedByFiles is [Repo.Excluded] for when git is missing or refuses to run. It reads the
+// usual ignore files itself, and takes a file for tracked if the index spells out its path.
+func (r *Repo) ExcludedByFiles(ctx context.Context, files []string) map[string]bool {
+	user := r.UserIgnoreFiles(ctx)
+	sources := append(r.IgnoreFiles(files), user[len(user)-1])
+	depth := func(source string) int { // the nearer to a file, the later it decides
+		if filepath.IsAbs(source) {
+			return 0
+		}
+		return len(source)
+	}
+	slices.Reverse(sources)
+	slices.SortStableFunc(sources, func(a, b string) int { return depth(a) - depth(b) })
+	var patterns []string
+	for _, source := range sources {
+		folder := "."
+		if depth(source) > 0 {
+			folder = path.Dir(source)
+		}
+		text, _ := os.ReadFile(resolve(r.Top, source))
+		for line := range strings.Lines(string(text)) {
+			if line = strings.TrimSpace(line); line != "" && line[0] != '#' {
+				patterns = append(patterns, pathglob.Under(folder, line))
+			}
+		}
+	}
+	index, _ := os.ReadFile(r.IndexFile())
+	ignored, excluded := pathglob.Compile(patterns...), map[string]bool{}
+	for _, file := range files {
+		if ignored.Match(file) && !bytes.Contains(index, []byte(file+"\x00")) {
+			excluded[file] = true
+		}
+	}
+	return excluded
 }

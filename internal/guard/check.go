@@ -205,6 +205,9 @@ func (g *Guard) decide(ctx context.Context, verdict Verdict, override string) (V
 	audit := history.Audit{Decision: string(verdict.Decision), Risk: verdict.Risk, Proposal: plain.Cut(verdict.Proposal, recordedLength)}
 	for _, reason := range verdict.Reasons {
 		audit.Reasons = append(audit.Reasons, fmt.Sprintf("%s: %s", reason.Module, plain.Cut(reason.Message, recordedLength)))
+		if reason.Lesson != "" {
+			audit.Lessons = append(audit.Lessons, reason.Lesson)
+		}
 	}
 	summary := "check " + audit.Decision
 	if verdict.Override != nil {

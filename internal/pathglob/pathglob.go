@@ -243,3 +243,36 @@ func respellClasses(glob string) string {
 		"[:punct:]", ":-@!-.[-`{-~", "[:graph:]", `\!-~`, "[:print:]", " -~", "[:cntrl:]", "\x00-\x1f\x7f",
 	).Replace(glob)
 }
+
+// Under respells from the top a line of the .gitignore in a folder.
+func Under(folder, line string) string {
+	glob, excludes := strings.CutPrefix(line, "!")
+	if folder == "." {
+		return line
+	} else if !isAnchored(glob) {
+		glob = "**/" + glob
+	}
+	if glob = "/" + folder + "/" + strings.TrimPrefix(glob, "/"); excludes {
+		return "!" + glob
+	}
+	return glob
+}
+
+// Disjoint reports whether two lists plainly name no file in common: neither is empty, and their
+// globs lie in different folders or end in different extensions.
+func Disjoint(these, those []string) bool {
+	mayMeet := func(a, b string) bool {
+		x, y := path.Ext(a), path.Ext(b)
+		if strings.Contains(a, "*"+x) && strings.Contains(b, "*"+y) && x != y && x != "" && y != "" && !strings.ContainsAny(x+y, "*?[{}") {
+			return false
+		}
+		x, y = Base(a)+"/", Base(b)+"/"
+		return x == "./" || y == "./" || strings.HasPrefix(x, y) || strings.HasPrefix(y, x)
+	}
+	for _, a := range these {
+		if slices.ContainsFunc(those, func(b string) bool { return !Excludes(a) && !Excludes(b) && mayMeet(a, b) }) {
+			return false
+		}
+	}
+	return len(these) > 0 && len(those) > 0
+}

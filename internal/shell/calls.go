@@ -44,6 +44,8 @@ type Call struct {
 	Operands []Operand
 	// Dir is the folder that it works in, with forward slashes.
 	Dir string
+	// Required is set if it stands before an &&, so that what follows runs only if it succeeds.
+	Required bool
 
 	command string // the program with its first operands, which may be subcommands
 	dialect Dialect

@@ -47,6 +47,13 @@ func (r *reader) statement(statement *syntax.Stmt, in input) string {
 	case nil:
 		return ""
 	case *syntax.BinaryCmd:
+		if command.Op == syntax.AndStmt {
+			printed := r.statement(command.X, in)
+			for i := first; i < len(r.calls); i++ {
+				r.calls[i].Required = true
+			}
+			return printed + r.statement(command.Y, in)
+		}
 		if command.Op == syntax.Pipe || command.Op == syntax.PipeAll {
 			printed := r.statement(command.X, in)
 			return r.statement(command.Y, input{printed, r.calls[first:]})

@@ -23,6 +23,9 @@ func (r *reader) windows(text *string, nested bool, in input) string {
 			given, *text = input{output, r.calls[pipeline:]}, strings.TrimLeft(*text, " \n")
 			continue
 		}
+		if separator == '&' && strings.HasPrefix(*text, "&") && len(r.calls) > first {
+			r.calls[first].Required = true
+		}
 		printed.WriteString(output)
 		given, pipeline = in, len(r.calls)
 	}

@@ -10,6 +10,7 @@ import (
 	"memo/index"
 	"memo/internal/atomicfile"
 	"memo/internal/git"
+	"memo/internal/shell"
 	"memo/memory"
 )
 
@@ -78,10 +79,7 @@ func (tx *Tx) newlyListed(x *index.Index) *memory.Catalog {
 // withhold returns an index without its leaks.
 func (tx *Tx) withhold(x *index.Index, catalog *memory.Catalog, private map[string]bool) *index.Index {
 	var edits []memory.Edit
-	for _, leak := range x.Leaks(catalog, private, func() string {
-		text, _ := tx.Store.Committed(tx.Ctx, x.Path) // without it, no line counts as shared
-		return text
-	}) {
+	for _, leak := range x.Leaks(catalog, private, func() string { return tx.Store.Committed(tx.Ctx, x.Path) }) {
 		edits = append(edits, leak.Mend)
 		tx.Warnf("%s is private, so its words stay out of %s, and recall still finds it; to share it, git add -f it and run memo index", leak.Lesson, x.Path)
 	}
@@ -91,19 +89,24 @@ func (tx *Tx) withhold(x *index.Index, catalog *memory.Catalog, private map[stri
 	return index.Parse(x.With(edits...))
 }
 
-// private returns the set of those files that are private. If git cannot tell, every lesson
-// counts as private and every index as shared.
+// private returns the set of those files that are private once the transaction is made. A lesson
+// that was added to git by force stays shared when it moves within its root, though git will
+// ignore it under its new name until it is added again.
 func (tx *Tx) private(files []string) map[string]bool {
-	if len(files) == 0 {
-		return nil
-	}
-	private, err := tx.Store.PrivateFiles(tx.Ctx, files...)
-	if err != nil {
-		tx.Warnf("git cannot tell which lessons are private, so all count as such: %v", err)
-		private = map[string]bool{}
-		for _, file := range files {
-			private[file] = !memory.IsIndex(file)
+	private := tx.Store.PrivateFiles(tx.Ctx, slices.AppendSeq(slices.Clip(files), maps.Keys(tx.moved))...)
+	var shared []string
+	for from, to := range tx.moved {
+		if source, _ := tx.Store.Classify(from); private[to] && !private[from] && filepath.IsLocal(from) && strings.HasPrefix(to, source.Folder.Root.Path+"/") {
+			shared = append(shared, from)
 		}
+	}
+	if len(shared) == 0 {
+		return private
+	}
+	forced, _ := git.Of(tx.Store).Ignored(tx.Ctx, shared) // if git cannot tell, the new name decides
+	for from := range forced {
+		delete(private, tx.moved[from])
+		tx.Warnf("git ignores %s, so add it as its old name was: git add -f %s", tx.moved[from], shell.Quote(tx.moved[from]))
 	}
 	return private
 }

@@ -185,7 +185,7 @@ func vet(ctx context.Context, store *memory.Store, lesson *memory.Lesson) {
 	if lesson.Type != memory.User || git.Of(store) == nil {
 		return
 	}
-	if private, _ := store.PrivateFiles(ctx, lesson.Path); !private[lesson.Path] {
+	if !store.PrivateFiles(ctx, lesson.Path)[lesson.Path] {
 		store.Warnf("%s is about a person, and whoever pulls this repository can read it once it is committed", lesson.Path)
 	}
 }

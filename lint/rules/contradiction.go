@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"memo/internal/compare"
+	"memo/internal/pathglob"
 	"memo/internal/plain"
 	"memo/internal/secret"
 	"memo/lint/analysis"
@@ -22,7 +23,7 @@ var contradiction = analysis.Rule{
 Reported when a sentence has the words of one in another lesson, an index, ` + "`CLAUDE.md`" + `,
 ` + "`AGENTS.md`" + ` or another linted file of the same project, and denies what the other affirms,
 swaps two things ("A instead of B"), gives another figure, or chooses another tool or language.
-Accounts of one occasion, changelogs, tables and code are left out. The rule goes by words, so
+Accounts of one occasion, changelogs, tables, code and lessons about different files are left out. The rule goes by words, so
 it misses a contradiction that is freely reworded.
 
 Find out which is true, and keep it in one place. If both hold, make each say when.`,
@@ -42,12 +43,15 @@ var statementsFact = &analysis.Fact[compare.Packed]{Collect: func(page *analysis
 }}
 
 func judgeContradictions(pass *analysis.Pass) error {
-	reported := map[[2]string]bool{}
+	reported, applyTo := map[[2]string]bool{}, map[string][]string{}
+	for _, doc := range pass.Docs {
+		applyTo[doc.Path] = doc.Paths
+	}
 	report := func(kind compare.Clash, here, there side) {
 		if !here.wanted {
 			here, there = there, here
 		}
-		if reported[[2]string{here.path, there.path}] = true; here.wanted {
+		if reported[[2]string{here.path, there.path}] = true; here.wanted && !pathglob.Disjoint(applyTo[here.path], applyTo[there.path]) {
 			pass.Report(here.path, analysis.Finding{
 				Start: here.Start, End: here.End,
 				Message: fmt.Sprintf("%s %s: “%s”", path.Base(there.path), kind.Phrase(), sentenceAt(pass, there.path, there.Span)),

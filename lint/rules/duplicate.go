@@ -60,7 +60,7 @@ func judgeDuplicates(pass *analysis.Pass) error {
 		}
 		// A shared lesson is kept, since the team has no other. Then a pinned one, and then the
 		// shorter name, since a copy is usually named by adding to the original's.
-		private := privateFiles.Of(pass).set
+		private := privateFiles.Of(pass)
 		rank := func(doc *analysis.Doc) (n int) {
 			if private[doc.Path] {
 				n = 2

@@ -79,7 +79,7 @@ func checkIndex(pass *analysis.Pass, folder *memory.Folder, own []*memory.Entry)
 	lessons := index.Lessons{
 		Own: own, Catalog: pass.Catalog(),
 		Exists:  pass.Exists,
-		Private: func() map[string]bool { return privateFiles.Of(pass).set },
+		Private: func() map[string]bool { return privateFiles.Of(pass) },
 		Links:   func(lesson *memory.Entry) []memory.Link { return listedIn(pass, lesson.Path()) },
 	}
 	if top := pass.Listing().Folder(folder.Root.Path); top != nil && top != folder && top.Index != nil {

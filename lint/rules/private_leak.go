@@ -20,16 +20,11 @@ var privateLeak = analysis.Rule{
 	Judge: judgePrivateLeaks,
 }
 
-type privacy struct {
-	set map[string]bool
-	err error
-}
-
 // privateFiles is which of the lessons and indexes are private.
-var privateFiles = &analysis.Shared[privacy]{Compute: func(pass *analysis.Pass) (p privacy) {
+var privateFiles = &analysis.Shared[map[string]bool]{Compute: func(pass *analysis.Pass) map[string]bool {
 	repo := watchedRepo(pass)
 	if repo == nil {
-		return p
+		return nil
 	}
 	var indexes, files []string
 	for _, folder := range pass.Listing().Active() {
@@ -44,8 +39,7 @@ var privateFiles = &analysis.Shared[privacy]{Compute: func(pass *analysis.Pass) 
 			pass.Watch(file)
 		}
 	}
-	p.set, p.err = pass.Store().PrivateFiles(pass.Context, files...)
-	return p
+	return pass.Store().PrivateFiles(pass.Context, files...)
 }}
 
 func judgePrivateLeaks(pass *analysis.Pass) error {
@@ -53,28 +47,22 @@ func judgePrivateLeaks(pass *analysis.Pass) error {
 		return nil
 	}
 	private := privateFiles.Of(pass)
-	if private.err != nil {
-		return private.err
-	}
 	for _, doc := range pass.Docs {
-		if !doc.Wanted || private.set[doc.Path] {
+		if !doc.Wanted || private[doc.Path] {
 			continue
 		}
-		committed := func() string {
-			text, _ := pass.Store().Committed(pass.Context, doc.Path) // without it, nothing counts as shared
-			return text
-		}
+		committed := func() string { return pass.Store().Committed(pass.Context, doc.Path) }
 		if memory.IsLocal(doc.Path) && git.Of(pass.Store()) != nil && committed() == "" {
 			pass.Report(doc.Path, analysis.Finding{
 				Message: "this folder is for private memory, and git is about to commit the file",
 				Help:    "run `git rm --cached " + shell.Quote(doc.Path) + "`; memo mv --publish shares a lesson",
 			})
 		}
-		if doc.Kind != analysis.Indexes || len(private.set) == 0 {
+		if doc.Kind != analysis.Indexes || len(private) == 0 {
 			continue
 		}
 		if x := parseIndex(pass, doc.File.Folder); x != nil {
-			for _, leak := range x.Leaks(pass.Catalog(), private.set, committed) {
+			for _, leak := range x.Leaks(pass.Catalog(), private, committed) {
 				link := leak.Link.Target
 				pass.Report(x.Path, analysis.Finding{
 					Start: link.Start, End: link.End, Target: link.In(x.Text), Edits: []memory.Edit{leak.Mend},

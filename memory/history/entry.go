@@ -59,6 +59,8 @@ type Audit struct {
 	Risk     float64  `json:"risk"`
 	Proposal string   `json:"proposal"`
 	Reasons  []string `json:"reasons"`
+	// Lessons has the paths of the lessons that the reasons quote, by which Forget finds them.
+	Lessons  []string `json:"lessons,omitempty"`
 	Override bool     `json:"override"`
 	// Reason is why the decision was overridden.
 	Reason string `json:"reason,omitempty"`

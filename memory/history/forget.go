@@ -121,6 +121,9 @@ func (b *batch) replay(ref string, purge Purge) {
 			verb, _, _ := strings.Cut(entry.Summary, " ")
 			entry.Summary = verb + " (a lesson since forgotten)"
 		}
+		if entry.Audit != nil && slices.ContainsFunc(entry.Audit.Lessons, isPurged) {
+			entry.Audit.Reasons, entry.Audit.Lessons = []string{"(a lesson since forgotten)"}, nil
+		}
 		edits := treeEdits{}
 		for _, change := range kept {
 			before, after := b.scrubbed(change.Path, change.Before, purge), b.scrubbed(change.Path, change.After, purge)

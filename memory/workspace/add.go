@@ -12,6 +12,7 @@ import (
 	"memo/index"
 	"memo/internal/compare"
 	"memo/internal/english"
+	"memo/internal/pathglob"
 	"memo/internal/plain"
 	"memo/internal/secret"
 	"memo/internal/shell"
@@ -147,7 +148,7 @@ func (w *Workspace) addLesson(tx *txn.Tx, request AddRequest) (Added, error) {
 }
 
 // supersede deletes a lesson for a new one that is to be saved in file. It returns the
-// new one's path and text, which keep what made the old one private, and where it applied.
+// new one's path and text, which keep the old one private or shared, and where it applied.
 func supersede(tx *txn.Tx, old *memory.Entry, file string, doc *memory.Document) (string, *memory.Document, error) {
 	before, err := tx.Files.Read(old.Path())
 	if err != nil {
@@ -161,11 +162,8 @@ func supersede(tx *txn.Tx, old *memory.Entry, file string, doc *memory.Document)
 	if dropped := droppedKeys(before, doc); len(dropped) > 0 {
 		tx.Warnf("the %s of %s went with it; memo undo takes that back", strings.Join(dropped, " and "), old.File.Ref())
 	}
-	private, err := tx.Store.PrivateFiles(tx.Ctx, old.Path(), file)
-	if err != nil {
-		return "", nil, err
-	}
-	if private[old.Path()] && !private[file] { // git ignores it by its name
+	private := tx.Store.PrivateFiles(tx.Ctx, old.Path(), file)
+	if private[old.Path()] != private[file] { // git ignores one by its name, or tracks the old one by force
 		file = old.Path()
 	}
 	if file == old.Path() {
@@ -208,7 +206,8 @@ func checkNovelty(tx *txn.Tx, folder *memory.Folder, lesson *memory.Lesson, retr
 			if err != nil {
 				return compare.Different, err
 			}
-			if found := compare.Judge(ours, compare.Read(other)); found.Verdict != compare.Different {
+			if found := compare.Judge(ours, compare.Read(other)); found.Verdict != compare.Different &&
+				(found.Verdict != compare.Opposite || !pathglob.Disjoint(lesson.Paths, other.Paths)) {
 				nearest, ref, judgement, best = other, folders[i].Files[j].Ref(), found, score
 			}
 		}

@@ -137,7 +137,7 @@ func (r *importRun) copyAll() error {
 	for _, lesson := range r.result.Lessons {
 		copies = append(copies, lesson.Path)
 	}
-	private, _ := r.Store.PrivateFiles(r.Ctx, copies...) // if git cannot tell, they may be seen
+	private := r.Store.PrivateFiles(r.Ctx, copies...)
 	r.result.Tracked = git.Of(r.Store) != nil && slices.ContainsFunc(copies, func(file string) bool { return !private[file] })
 	return nil
 }

@@ -171,6 +171,6 @@ func (w *Workspace) isPrivate(ctx context.Context, listing *memory.Listing, root
 			files = append(files, file.Path(), file.Folder.IndexPath())
 		}
 	}
-	private, _ := w.Store.PrivateFiles(ctx, files...)
+	private := w.Store.PrivateFiles(ctx, files...)
 	return w.Store.Private(ctx, root) && !slices.ContainsFunc(files, func(file string) bool { return !private[file] })
 }

@@ -13,6 +13,7 @@ import (
 	"memo/internal/txn"
 	"memo/memory"
 	"memo/memory/history"
+	"memo/memory/stamp"
 )
 
 // Undone reports the reversal of an operation.
@@ -206,6 +207,9 @@ func (w *Workspace) Restore(ctx context.Context, ref, at string) (restored Resto
 		if err != nil {
 			return err
 		}
+		if file.Folder.Archived && at == "" && !memory.IsMarkdown(ref) {
+			file = laterNamesake(w.Store, h, file)
+		}
 		if restored, err = restoreLesson(tx, h, file, at); errors.Is(err, history.ErrNoVersion) {
 			return memory.Refusal{Err: err}
 		}
@@ -213,6 +217,23 @@ func (w *Workspace) Restore(ctx context.Context, ref, at string) (restored Resto
 		return err
 	})
 	return restored, err
+}
+
+// laterNamesake returns the lesson that took an archived one's name and has since been deleted,
+// or if there is none, the archived one.
+func laterNamesake(store *memory.Store, h *history.History, archived memory.File) memory.File {
+	namesake, _ := store.Classify(path.Dir(archived.Folder.Path) + "/" + archived.Name)
+	for step := range h.Own() {
+		touches := func(file memory.File) bool {
+			return slices.ContainsFunc(step.Changes(), func(c history.Change) bool { return c.Path == file.Path() })
+		}
+		if namesake.Folder == nil || touches(archived) {
+			break
+		} else if touches(namesake) && stamp.Of(store.Abs(namesake.Path())) == stamp.Missing {
+			return namesake
+		}
+	}
+	return archived
 }
 
 func restoreLesson(tx *txn.Tx, h *history.History, file memory.File, at string) (restored Restored, err error) {
