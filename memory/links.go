@@ -14,6 +14,13 @@ func (d *Document) Links() (links []Link) {
 			continue
 		}
 		offset := field.Start
+		for _, item := range field.List() { // as in "related: [kiln.md]", which names a lesson as a wikilink does
+			if at := strings.Index(d.Text[offset:field.End], item); at >= 0 && IsMarkdown(item) && formOf(field.Key) != FormProse && !strings.ContainsAny(item, "[/ ") {
+				offset += at + len(item)
+				links = append(links, Link{offset - len(item), Span{offset - len(item), offset}, item, true})
+			}
+		}
+		offset = field.Start
 		for line := range strings.Lines(field.In(d.Text)) {
 			if offset += len(line); strings.Contains(line, "[[") || strings.Contains(line, "](") {
 				// Indented, the line would read as a code block.

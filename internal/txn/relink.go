@@ -160,6 +160,8 @@ func (tx *Tx) Respell(link memory.Link, origin, place string, after *memory.Cata
 		return strings.TrimSuffix(link.Dest, lesson.Path()) + memory.LinkTarget("", want), true
 	case !link.Wiki:
 		return memory.LinkTarget(place, want), true
+	case memory.IsMarkdown(link.Dest) && leadsThere(path.Base(want)):
+		return path.Base(want), true
 	case leadsThere(stem):
 		return stem, true
 	default:

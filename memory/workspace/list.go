@@ -101,7 +101,7 @@ func (w *Workspace) Show(ctx context.Context, ref string) (Shown, error) {
 	for _, link := range lesson.Links() {
 		if target := catalog.Follow(lesson.Path, link); target != nil && !slices.Contains(shown.Links, target.Path()) {
 			shown.Links = append(shown.Links, target.Path())
-		} else if target == nil && link.Wiki && !slices.Contains(shown.Unwritten, link.Dest) {
+		} else if target == nil && link.Wiki && link.Start < link.Target.Start && !slices.Contains(shown.Unwritten, link.Dest) {
 			shown.Unwritten = append(shown.Unwritten, link.Dest)
 		}
 	}
