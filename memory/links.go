@@ -13,9 +13,9 @@ func (d *Document) Links() (links []Link) {
 		if form := formOf(field.Key); form == FormCode || form == FormGlobs || field.Key == "metadata" {
 			continue
 		}
-		offset := field.Start
+		offset, known := field.Start, slices.ContainsFunc(keys, func(key Key) bool { return key.Name == field.Key })
 		for _, item := range field.List() { // as in "related: [kiln.md]", which names a lesson as a wikilink does
-			if at := strings.Index(d.Text[offset:field.End], item); at >= 0 && IsMarkdown(item) && formOf(field.Key) != FormProse && !strings.ContainsAny(item, "[/ ") {
+			if at := strings.Index(d.Text[offset:field.End], item); at >= 0 && IsMarkdown(item) && !known && !strings.ContainsAny(item, "[/ ") {
 				offset += at + len(item)
 				links = append(links, Link{offset - len(item), Span{offset - len(item), offset}, item, true})
 			}
