@@ -122,9 +122,7 @@ func jobs() []job {
 			f.run("", f.memo, "add", name, "--name", name, "--force")
 			return `{"lesson":"` + name + `"}`
 		}),
-		{"add", func(f *fixture) time.Duration {
-			return f.run("", f.memo, "add", fmt.Sprintf("Flush %d is slow", f.next()), "--agent", "agent-0")
-		}},
+		undone("add", "add", "Flushing the spool is slow", "--agent", "agent-0"),
 		undone("edit", "edit", lesson, "--pin"),
 		undone("mv", "mv", lesson, "renamed"),
 		undone("rm", "rm", lesson),
