@@ -148,7 +148,7 @@ func BenchmarkJobs(b *testing.B) {
 					f.check(os.RemoveAll(filepath.Join(f.home, ".cache")))
 					settle()
 					cold := j.run(f)
-					for range 12 { // a hook stops after a second, and the next one carries on
+					for range 60 { // a hook that runs out of time leaves the cache to be built in the background
 						if settle(); !strings.HasPrefix(j.name, "hook") || j.run(f) < 400*time.Millisecond {
 							break
 						}
