@@ -60,13 +60,14 @@ func (tx *Tx) List(folder *memory.Folder, lines ...IndexLine) {
 	listed := x.Targets(x.Entries)
 	var additions []index.Addition
 	for _, line := range lines {
+		if slices.Contains(listed, line.Lesson) {
+			continue
+		}
 		addition := x.AdditionFor(line.Lesson, line.Header)
 		if line.Hook != "" {
 			addition.Line = index.Line(x.Path, line.Lesson, memory.Header{Name: line.Header.Name}) + " — " + line.Hook
 		}
-		if !slices.Contains(listed, line.Lesson) {
-			additions = append(additions, addition)
-		}
+		additions = append(additions, addition)
 	}
 	tx.edit(x, x.Insert(additions...))
 }

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"memo/index"
 	"memo/internal/atomicfile"
@@ -28,9 +29,9 @@ func (tx *Tx) keepPrivate() error {
 		}
 	}
 	files := slices.AppendSeq(slices.Collect(maps.Keys(tx.carried)), maps.Values(tx.carried))
-	catalogs := make([]*memory.Catalog, len(indexes))
+	catalogs, after := make([]*memory.Catalog, len(indexes)), sync.OnceValue(tx.catalogAfter)
 	for i, x := range indexes {
-		catalogs[i] = tx.newlyListed(x)
+		catalogs[i] = tx.newlyListed(x, after)
 		files = append(append(files, x.Path), x.Linked(catalogs[i])...)
 	}
 	private := tx.private(files)
@@ -47,7 +48,10 @@ func (tx *Tx) keepPrivate() error {
 	for i, x := range indexes {
 		doc := tx.withhold(x, catalogs[i], private).Document
 		tx.Put(doc)
-		if before, _ := tx.Store.ReadBytes(x.Path); before == nil && strings.TrimSpace(doc.Text) == "" {
+		if strings.TrimSpace(doc.Text) != "" {
+			continue
+		}
+		if before, _ := tx.Store.ReadBytes(x.Path); before == nil {
 			tx.PutBytes(x.Path, nil)
 		}
 	}
@@ -55,7 +59,7 @@ func (tx *Tx) keepPrivate() error {
 }
 
 // newlyListed returns the lessons whose entries in an index the transaction has written.
-func (tx *Tx) newlyListed(x *index.Index) *memory.Catalog {
+func (tx *Tx) newlyListed(x *index.Index, after func() *memory.Catalog) *memory.Catalog {
 	before := map[string]bool{}
 	if doc, err := tx.Store.Read(x.Path); err == nil {
 		for line := range strings.Lines(doc.Text) {
@@ -69,7 +73,7 @@ func (tx *Tx) newlyListed(x *index.Index) *memory.Catalog {
 		}
 		if file, known := tx.Store.Classify(x.Target(entry)); known && tx.Files.Exists(file.Path()) {
 			lessons = append(lessons, memory.Entry{File: file})
-		} else if lesson := tx.catalogAfter().Follow(x.Path, entry.Link); lesson != nil {
+		} else if lesson := after().Follow(x.Path, entry.Link); lesson != nil {
 			lessons = append(lessons, *lesson)
 		}
 	}

@@ -29,6 +29,10 @@ func (tx *Tx) relink() {
 		if err != nil {
 			continue // it is gone, or was never readable and so links to nothing
 		}
+		asIndex := sync.OnceValue(func() *index.Index { return index.Parse(doc) })
+		isEntry := func(link memory.Link) bool {
+			return memory.IsIndex(doc.Path) && slices.ContainsFunc(asIndex().AllEntries(), func(e index.ListEntry) bool { return e.Link == link })
+		}
 		var edits []memory.Edit
 		for _, link := range doc.Links() {
 			target, changed := tx.Respell(link, origin, doc.Path, after)
@@ -36,14 +40,14 @@ func (tx *Tx) relink() {
 				continue
 			}
 			// The new name of a private lesson is its own word. An index loses the whole line later.
-			if to := tx.Catalog().Follow(origin, link); to != nil && private()[tx.Successor(to.Path())] && !private()[doc.Path] && !isEntry(doc, link) {
+			if to := tx.Catalog().Follow(origin, link); to != nil && private()[tx.Successor(to.Path())] && !private()[doc.Path] && !isEntry(link) {
 				tx.Warnf("%s is shared, so its link to %s does not follow that lesson to a private name", doc.Path, link.Dest)
 				continue
 			}
 			edits = append(edits, memory.Edit{Start: link.Target.Start, End: link.Target.End, New: target})
 		}
 		if memory.IsIndex(origin) {
-			edits = append(edits, tx.renameMentions(index.Parse(doc), origin, private)...)
+			edits = append(edits, tx.renameMentions(asIndex(), origin, private)...)
 		}
 		switch lesson := !memory.IsIndex(origin); {
 		case len(edits) == 0:
@@ -53,10 +57,6 @@ func (tx *Tx) relink() {
 			tx.Put(doc.With(edits...))
 		}
 	}
-}
-
-func isEntry(doc *memory.Document, link memory.Link) bool {
-	return memory.IsIndex(doc.Path) && slices.ContainsFunc(index.Parse(doc).AllEntries(), func(e index.ListEntry) bool { return e.Link == link })
 }
 
 // renameMentions returns the edits for the moved lessons that an index names without a link.
