@@ -3,7 +3,6 @@ package workspace
 import (
 	"cmp"
 	"context"
-	"errors"
 	"os"
 	"path"
 	"slices"
@@ -13,7 +12,6 @@ import (
 	"memo/internal/txn"
 	"memo/memory"
 	"memo/memory/history"
-	"memo/memory/stamp"
 )
 
 // Undone reports the reversal of an operation.
@@ -184,122 +182,4 @@ func (w *Workspace) removeEmptyFolders(files []string) {
 			}
 		}
 	}
-}
-
-// Restored reports a lesson brought back.
-type Restored struct {
-	Written
-	// From is the ID of the entry or commit that it came from, "archive", or "staged"
-	// for git's index.
-	From string `json:"from"`
-}
-
-// Restore brings back a lesson that is deleted or archived, with its index line.
-// If at is not empty, it brings back the version at that entry or git revision.
-func (w *Workspace) Restore(ctx context.Context, ref, at string) (restored Restored, err error) {
-	restored.Outcome, err = txn.Write(ctx, w.Store, "restore", func(tx *txn.Tx) error {
-		h, err := history.Open(ctx, history.Options{Store: w.Store})
-		if err != nil {
-			return err
-		}
-		defer h.Close()
-		file, err := h.Find(tx.Listing, ref)
-		if err != nil {
-			return err
-		}
-		if file.Folder.Archived && at == "" && !memory.IsMarkdown(ref) {
-			file = laterNamesake(w.Store, h, file)
-		}
-		if restored, err = restoreLesson(tx, h, file, at); errors.Is(err, history.ErrNoVersion) {
-			return memory.Refusal{Err: err}
-		}
-		tx.Summary, tx.Restores = "restore "+restored.Ref(), true
-		return err
-	})
-	return restored, err
-}
-
-// laterNamesake returns the lesson that took an archived one's name and has since been deleted,
-// or if there is none, the archived one.
-func laterNamesake(store *memory.Store, h *history.History, archived memory.File) memory.File {
-	namesake, _ := store.Classify(path.Dir(archived.Folder.Path) + "/" + archived.Name)
-	for step := range h.Own() {
-		touches := func(file memory.File) bool {
-			return slices.ContainsFunc(step.Changes(), func(c history.Change) bool { return c.Path == file.Path() })
-		}
-		if namesake.Folder == nil || touches(archived) {
-			break
-		} else if touches(namesake) && stamp.Of(store.Abs(namesake.Path())) == stamp.Missing {
-			return namesake
-		}
-	}
-	return archived
-}
-
-func restoreLesson(tx *txn.Tx, h *history.History, file memory.File, at string) (restored Restored, err error) {
-	folder, exists := tx.Listed(file.Folder), tx.Files.Exists(file.Path())
-	var version *history.Version
-	switch {
-	case at != "":
-		version, err = h.At(file.Path(), at)
-	case !exists:
-		version, err = h.Last(file.Path())
-	case folder.Archived && tx.Catalog().At(file.Path()) != nil:
-		return unarchive(tx, h, tx.Catalog().At(file.Path()))
-	default:
-		err = memory.Refuse("%s is not deleted; for an older version, pass --at with an id from memo log %[1]s", file.Ref())
-	}
-	if err != nil {
-		return restored, err
-	}
-	restored = Restored{Written{Path: file.Path(), Agent: folder.Agent, Name: memory.Stem(file.Name)}, version.From}
-	if doc, err := memory.Decode(file.Path(), version.Content); err == nil && !memory.IsIndex(file.Name) {
-		header := memory.NewLesson(doc).Header
-		restored.Name = header.Name
-		if exists && tx.Catalog().At(file.Path()) != nil {
-			tx.Update(tx.Catalog().At(file.Path()), doc)
-		} else if !folder.Archived {
-			relist(tx, folder, txn.IndexLine{Lesson: file.Path(), Header: header}, version)
-		}
-	}
-	if tx.PutBytes(file.Path(), version.Content); at == "" {
-		tx.ReturnLinks(version.Links())
-	}
-	return restored, nil
-}
-
-func unarchive(tx *txn.Tx, h *history.History, entry *memory.Entry) (Restored, error) {
-	folder := entry.File.Folder
-	for folder.Archived {
-		folder = folder.Parent
-	}
-	path := folder.Path + "/" + entry.File.Name
-	if tx.Files.Exists(path) {
-		return Restored{}, memory.Refuse("%s is in use again; bring the archived one back under another name with memo mv %s %s/NAME", path, entry.Path(), folder.Agent)
-	}
-	if version, err := h.Last(path); err == nil {
-		relist(tx, folder, txn.IndexLine{Lesson: path, Header: entry.Header}, version)
-	}
-	return Restored{Written{Path: path, Agent: folder.Agent, Name: entry.Name}, memory.ArchiveName}, tx.Move(entry, folder, entry.File.Name)
-}
-
-// relist gives a returning lesson the index line that it had, in the place where
-// it had it, as far as the index still allows.
-func relist(tx *txn.Tx, folder *memory.Folder, line txn.IndexLine, version *history.Version) {
-	entryIn := func(x *index.Index) int {
-		return slices.IndexFunc(x.Entries, func(entry index.ListEntry) bool { return entry.Alone && x.Target(entry) == line.Lesson })
-	}
-	text, _ := memory.DecodeText(version.Beside(folder.IndexPath())) // what is not text lists nothing
-	then, now := index.Parse(memory.NewDocument(folder.IndexPath(), text)), tx.Index(folder)
-	if i := entryIn(then); i >= 0 && entryIn(now) < 0 {
-		without := memory.Apply(then.Text, then.Drop(then.Entries[i]))
-		if merged, ok := history.Revert([]byte(then.Text), append([]byte{}, without...), append([]byte{}, now.Text...)); ok && now.Text != "" {
-			if x := index.Parse(now.With(memory.Edit{End: len(now.Text), New: string(merged)})); len(x.Entries) == len(now.Entries)+1 && entryIn(x) >= 0 {
-				tx.Put(x.Document)
-				return
-			}
-		}
-		line.Hook = then.Entries[i].Hook.In(then.Text)
-	}
-	tx.List(folder, line)
 }
