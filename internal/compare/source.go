@@ -20,8 +20,8 @@ type passage struct {
 	size       int // its distinct terms
 }
 
-// NewSource indexes the prose of a document.
-func NewSource(doc *memory.Document) *Original {
+// NewOriginal indexes the prose of a document.
+func NewOriginal(doc *memory.Document) *Original {
 	// A term in more passages than this does not help to pick one, and would cost the most.
 	const mostUsers = 64
 	source := &Original{users: map[word][]int{}}

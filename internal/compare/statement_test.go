@@ -101,7 +101,7 @@ func TestAFormThatEachDocumentFillsInIsNoContradiction(t *testing.T) {
 }
 
 func TestSays(t *testing.T) {
-	source := NewSource(memory.NewDocument("a.md", "- Run the database migrations before starting the server.\n- Keep 3 replicas of the queue broker."))
+	source := NewOriginal(memory.NewDocument("a.md", "- Run the database migrations before starting the server.\n- Keep 3 replicas of the queue broker."))
 	for text, want := range map[string]bool{
 		"Always run migrations before the server starts.":                 true,
 		"Never run database migrations before starting the server.":       false,

@@ -36,7 +36,7 @@ func judgeRestatements(pass *analysis.Pass) error {
 		}
 		reported := map[*analysis.Doc]bool{}
 		for _, file := range files {
-			source := compare.NewSource(file)
+			source := compare.NewOriginal(file)
 			for _, doc := range docs {
 				if !doc.Wanted || reported[doc] {
 					continue
