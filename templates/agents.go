@@ -1,6 +1,11 @@
 package templates
 
-import _ "embed" // for the texts below
+import (
+	"embed"
+	"io/fs"
+	"path"
+	"strings"
+)
 
 // Protocol is the short set of rules for using memory that goes into an
 // agent's instruction file.
@@ -8,16 +13,26 @@ import _ "embed" // for the texts below
 //go:embed protocol.md
 var Protocol string
 
-// Skill is the longer guide that an agent loads on demand. It is the body of a
-// SKILL.md, and follows [SkillFrontmatter].
-//
-//go:embed skill.md
-var Skill string
+//go:embed skills/*.md
+var guides embed.FS
 
-// SkillFrontmatter names the skill and tells an agent when to load it. It uses
-// only the keys that every host understands.
-const SkillFrontmatter = `---
-name: memo
-description: Search, save, update and delete this repository's recorded lessons with memo. Use when asked to remember or forget something, after learning what the code does not show, when a lesson turns out to be wrong, or when memo reports a finding.
----
-`
+// A Guide is a text that an agent loads whole, such as a skill.
+type Guide struct {
+	Name        string
+	Frontmatter string // with both of its fences
+	Body        string
+}
+
+// Skills returns the guides that an agent loads on demand, by name. Each is the text of a
+// SKILL.md, and its frontmatter has only the keys that every host understands.
+func Skills() []Guide { return guidesIn("skills") }
+
+func guidesIn(folder string) (all []Guide) {
+	files, _ := fs.Glob(guides, folder+"/*.md") // the pattern is sound, and the files are built in
+	for _, file := range files {
+		text, _ := guides.ReadFile(file)
+		head, body, _ := strings.Cut(string(text), "\n---\n\n")
+		all = append(all, Guide{strings.TrimSuffix(path.Base(file), ".md"), head + "\n---\n", body})
+	}
+	return all
+}

@@ -45,7 +45,7 @@ func claudeParts(project *install.Project) []install.Part {
 	}
 	protocol := project.Instructions(files[0], files...)
 	protocol.Local = install.LocalInstructions("CLAUDE.local.md", "", imports)
-	return []install.Part{hooks, server, protocol, install.Skill(".claude")}
+	return append([]install.Part{hooks, server, protocol}, install.Skills(".claude")...)
 }
 
 func refineClaude(p payload, e *event) {

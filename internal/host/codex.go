@@ -37,7 +37,7 @@ func codexParts(project *install.Project) []install.Part {
 	server := install.TOMLServer(".codex/config.toml")
 	server.Otherwise = "run `codex mcp add memo -- memo mcp`"
 	protocol := project.Instructions(install.AgentsFile, "AGENTS.override.md", install.AgentsFile)
-	return []install.Part{hooks, server, protocol, install.Skill(".agents")}
+	return append([]install.Part{hooks, server, protocol}, install.Skills(".agents")...)
 }
 
 // refineCodex finds out how a command ended, which Codex does not say. The exit code

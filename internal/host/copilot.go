@@ -44,7 +44,7 @@ func copilotParts(project *install.Project) []install.Part {
 	editor := install.Server(".vscode/mcp.json", "servers", install.StdioServer)
 	protocol := project.Instructions(copilotInstructions, copilotInstructions, install.AgentsFile)
 	protocol.Local = install.LocalInstructions(".github/instructions/memo.instructions.md", "---\napplyTo: \"**\"\n---\n", "")
-	return []install.Part{hooks, cli, editor, protocol, install.Skill(".agents")}
+	return append([]install.Part{hooks, cli, editor, protocol}, install.Skills(".agents")...)
 }
 
 func refineCopilot(p payload, e *event) {

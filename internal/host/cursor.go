@@ -39,7 +39,7 @@ func cursorParts(project *install.Project) []install.Part {
 	server := install.Server(".cursor/mcp.json", "mcpServers", install.StdioServer)
 	protocol := project.Instructions(install.AgentsFile)
 	protocol.Local = install.LocalInstructions(".cursor/rules/memo.mdc", "---\nalwaysApply: true\n---\n", "")
-	return []install.Part{hooks, server, protocol, install.Skill(".agents")}
+	return append([]install.Part{hooks, server, protocol}, install.Skills(".agents")...)
 }
 
 func refineCursor(p payload, e *event) {

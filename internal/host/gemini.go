@@ -56,7 +56,7 @@ func geminiParts(project *install.Project) []install.Part {
 	}
 	protocol := project.Instructions(files[0], files...)
 	protocol.Elsewhere = append(protocol.Elsewhere, "GEMINI.md")
-	return []install.Part{hooks, server, protocol, install.Skill(".agents")}
+	return append([]install.Part{hooks, server, protocol}, install.Skills(".agents")...)
 }
 
 func refineGemini(p payload, e *event) {

@@ -24,5 +24,5 @@ func opencodeParts(project *install.Project) []install.Part {
 	server.Elsewhere = files
 	// Here it is AGENTS.md that hides CLAUDE.md.
 	protocol := project.Instructions(install.AgentsFile, install.AgentsFile, "CLAUDE.md")
-	return []install.Part{server, protocol, install.Skill(".agents")}
+	return append([]install.Part{server, protocol}, install.Skills(".agents")...)
 }

@@ -90,9 +90,13 @@ func LocalInstructions(path, header, preamble string) *Part {
 	return new(markdown(instructionsPart, path, header, preamble+templates.Protocol))
 }
 
-// Skill is the longer guide, among the skills in an agent's folder.
-func Skill(folder string) Part {
-	return markdown("skill", folder+"/skills/memo/SKILL.md", templates.SkillFrontmatter, templates.Skill)
+
+// Skills is each of memo's skills, among the skills in an agent's folder.
+func Skills(folder string) (parts []Part) {
+	for _, skill := range templates.Skills() {
+		parts = append(parts, markdown("skill", folder+"/skills/"+skill.Name+"/SKILL.md", skill.Frontmatter, skill.Body))
+	}
+	return parts
 }
 
 var markdownMarkers = markers{begin: "<!-- memo:begin (memo install rewrites this block) -->", end: "<!-- memo:end -->"}
