@@ -268,7 +268,7 @@ func (f Field) members() []Field {
 	var members []Field
 	for i := 0; f.node != nil && f.node.Kind == yaml.MappingNode && i+1 < len(f.node.Content); i += 2 {
 		key, value := f.node.Content[i], f.node.Content[i+1]
-		members = append(members, Field{Key: strings.ToLower(key.Value), Span: f.Span, Nested: true, Value: value.Value, node: value})
+		members = append(members, Field{Key: foldKey(key.Value), Span: f.Span, Nested: true, Value: value.Value, node: value})
 	}
 	return members
 }

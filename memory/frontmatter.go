@@ -3,6 +3,7 @@ package memory
 import (
 	"bytes"
 	"errors"
+	"path"
 	"strconv"
 	"strings"
 
@@ -43,7 +44,7 @@ func (f *Frontmatter) HasFrontmatter() bool { return f.BodyStart > 0 }
 func (f *Frontmatter) Field(key string) Field {
 	var best Field
 	for _, field := range f.Fields {
-		if field.Key == key && field.rank() > best.rank() {
+		if field.Is(key) && field.rank() > best.rank() {
 			best = field
 		}
 	}
@@ -111,7 +112,7 @@ func (f *Frontmatter) readFields(text string, span Span, nested bool) {
 		case content == "" || content[0] == '#' && !deeper:
 		case isKey && !deeper:
 			fields = append(fields, Field{
-				Key: strings.ReplaceAll(strings.ToLower(key), "_", "-"), Span: Span{start, offset},
+				Key: foldKey(key), Span: Span{start, offset},
 				Nested: nested, indent: indent, valueStart: offset - len(value),
 			})
 		case len(fields) > 0:
@@ -209,6 +210,19 @@ func (d *Document) Set(key, value string) Edit {
 		}
 	}
 	return Edit{d.Block.End, d.Block.End, d.Native(indent + key + ": " + value + "\n")}
+}
+
+// SetPaths returns the edit that makes a lesson apply to these globs. Under Cursor's or Copilot's
+// key they stay one text with commas, which is all that those hosts read.
+func (d *Document) SetPaths(globs []string) Edit {
+	field, joined := d.Field("paths"), strings.Join(globs, ",")
+	switch {
+	case len(globs) == 0 || field.Key == "" || field.Key == "paths" || field.Value == "" && len(field.List()) > 0:
+		return d.Set("paths", QuoteList(globs))
+	case field.Key == "globs" && path.Ext(d.Path) == ".mdc" && !strings.ContainsAny(joined, "\r\n"):
+		return d.Set("paths", joined)
+	}
+	return d.Set("paths", strconv.Quote(joined))
 }
 
 // SetBody returns the edit that replaces everything after the frontmatter.

@@ -10,7 +10,7 @@ import (
 // A Header is what a lesson says about itself.
 type Header struct {
 	Name        string    // its name key, else the file's stem
-	Description string    // its description key, else the first heading or line; one line
+	Description string    // its description, title or summary key, else the first heading or line; one line
 	Type        string    // in lower case; "" if it has none
 	Date        time.Time // the latest sound date in the frontmatter; zero if there is none
 	Paths       []string  // globs of the files that it applies to
@@ -57,7 +57,10 @@ func Keys() []Key { return slices.Clone(keys) }
 var keys = []Key{
 	{Name: "name", Form: FormProse, read: func(h *Header, f Field) { h.Name = unfold(f.Value) }},
 	{Name: "description", Form: FormProse, read: readDescription},
-	{Name: "title", Form: FormProse, read: readDescription},
+	{Name: "title", Form: FormProse, Keywords: true, read: readDescription},
+	{Name: "summary", Form: FormProse, Keywords: true, read: readDescription},
+	{Name: "symptoms", Form: FormCode, Keywords: true},
+	{Name: "applies_when", Keywords: true},
 	{Name: "reason", Form: FormProse},
 	{Name: "type", read: func(h *Header, f Field) { h.Type = strings.ToLower(f.Value) }},
 	{Name: "tags", Keywords: true},
@@ -75,6 +78,9 @@ var keys = []Key{
 	{Name: "examples", Form: FormCode},
 	{Name: "pinned", Binds: true, read: func(h *Header, f Field) { h.Pinned = f.Bool() }},
 	{Name: "paths", Form: FormGlobs, Binds: true, read: func(h *Header, f Field) { h.Paths = f.CommaList() }},
+	{Name: "globs", Form: FormGlobs},
+	{Name: "applyTo", Form: FormGlobs},
+	{Name: "alwaysApply", Binds: true, read: func(h *Header, f Field) { h.Pinned = h.Pinned || f.Bool() }},
 	{Name: "commands", Form: FormCode, Binds: true, read: func(h *Header, f Field) { h.Commands = f.List() }},
 	{Name: silencerKey},
 }
@@ -83,10 +89,21 @@ func readDescription(h *Header, f Field) { h.Description = cmp.Or(h.Description,
 
 func readRule(h *Header, _ Field) { h.Enforces = true }
 
-// formOf returns the form of a key by its name.
+// foldKey returns a key's name as [Field.Key] has it.
+func foldKey(name string) string { return strings.ReplaceAll(strings.ToLower(name), "_", "-") }
+
+// Is reports whether the field has this key, in any spelling. Cursor's globs and Copilot's
+// applyTo are spellings of paths.
+func (f Field) Is(key string) bool {
+	return sameKey(f.Key, key) || key == "paths" && (f.Key == "globs" || f.Key == "applyto")
+}
+
+func sameKey(folded, name string) bool { return len(folded) == len(name) && folded == foldKey(name) }
+
+// formOf returns the form of a key by its folded name.
 func formOf(name string) KeyForm {
 	for i := range keys {
-		if keys[i].Name == name {
+		if sameKey(name, keys[i].Name) {
 			return keys[i].Form
 		}
 	}

@@ -25,7 +25,7 @@ func Merged(into, from *memory.Lesson, edits []memory.Edit) (*memory.Document, e
 		return nil, err
 	}
 	if !slices.Equal(paths, into.Paths) {
-		doc = doc.With(doc.Set("paths", memory.QuoteList(paths)))
+		doc = doc.With(doc.SetPaths(paths))
 	}
 	if commands := union(into.Commands, from.Commands); len(commands) > len(into.Commands) {
 		doc = doc.With(doc.Set("commands", memory.QuoteList(commands)))
@@ -40,7 +40,7 @@ func Merged(into, from *memory.Lesson, edits []memory.Edit) (*memory.Document, e
 			} else { // it was cut short
 				keys = append(keys, strings.TrimSpace(field.In(from.Text)))
 			}
-		case "paths", "commands":
+		case "paths", "globs", "applyto", "commands":
 		default:
 			keys = append(keys, strings.TrimSpace(field.In(from.Text)))
 		}

@@ -189,7 +189,7 @@ func (a *app) edit(ctx context.Context, w *workspace.Workspace, request workspac
 // fieldFlags are the flags that add and edit share.
 type fieldFlags struct {
 	description, lessonType, body, bodyFile, source, confidence string
-	paths, commands, keys                                       []string
+	paths, commands, symptoms, appliesWhen, keys                []string
 	pinned, editor                                              bool
 }
 
@@ -201,6 +201,8 @@ func (f *fieldFlags) register(cmd *cobra.Command, descriptionUsage string) {
 	flags.StringVar(&f.bodyFile, "body-file", "", "read the text from this `file`, or - for standard input")
 	flags.StringArrayVar(&f.paths, "path", nil, "a `glob` of the files that it applies to (repeatable)")
 	flags.StringArrayVar(&f.commands, "command", nil, "a `prefix` of the commands that it applies to (repeatable)")
+	flags.StringArrayVar(&f.symptoms, "symptom", nil, "the error `text` or other sign by which it shows (repeatable)")
+	flags.StringArrayVar(&f.appliesWhen, "applies-when", nil, "a `task` that it applies to, in the words that the task would use (repeatable)")
 	flags.BoolVar(&f.pinned, "pin", false, "recall it first and never prune it")
 	flags.StringVar(&f.confidence, "confidence", "", "how far an assumption is trusted: low, medium, high, or a `level` from 0 to 1")
 	flags.StringVar(&f.source, "source", "", "the `address` that outside knowledge came from")
@@ -214,6 +216,7 @@ func (a *app) readFields(cmd *cobra.Command, f *fieldFlags) (workspace.Fields, e
 		Description: given(cmd, "description", f.description),
 		Type:        given(cmd, "type", f.lessonType), Body: given(cmd, "body", f.body), Source: given(cmd, "source", f.source),
 		Pinned: given(cmd, "pin", f.pinned), Paths: f.paths, Commands: f.commands, Confidence: given(cmd, "confidence", f.confidence),
+		Symptoms: f.symptoms, AppliesWhen: f.appliesWhen,
 	}
 	for _, pair := range f.keys {
 		key, value, _ := strings.Cut(pair, "=")
@@ -224,7 +227,7 @@ func (a *app) readFields(cmd *cobra.Command, f *fieldFlags) (workspace.Fields, e
 		if len(probe.Problems) > 0 || strings.Contains(value, " #") && !strings.ContainsAny(value[:1], `"'[{`) {
 			value = memory.Quote(value)
 		}
-		fields.Other = append(fields.Other, workspace.KeyValue{Name: probe.Fields[0].Key, Value: value})
+		fields.Other = append(fields.Other, workspace.KeyValue{Name: strings.TrimSpace(key), Value: value})
 	}
 	if f.bodyFile == "" {
 		return fields, nil

@@ -52,6 +52,7 @@ func (s Server) addTools(server *sdk.Server) {
 			`"body":{"type":"string"},` +
 			`"type":{"type":"string","description":"gotcha, decision, baseline, feedback, reference or assumption"},` +
 			`"paths":{"type":"array","items":{"type":"string"},"description":"Globs it applies to"},` +
+			`"symptoms":{"type":"string"},"applies_when":{"type":"string"},` +
 			`"agent":{"type":"string"},` +
 			`"replace":{"type":"string","description":"Lesson it corrects"},` +
 			`"force":{"type":"boolean","description":"Not a duplicate"}`,
@@ -172,6 +173,8 @@ type saveArguments struct {
 	Body        string   `json:"body"`
 	Type        string   `json:"type"`
 	Paths       []string `json:"paths"`
+	Symptoms    string   `json:"symptoms"`
+	AppliesWhen string   `json:"applies_when"`
 	Agent       string   `json:"agent"`
 	Replace     string   `json:"replace"`
 	Force       bool     `json:"force"`
@@ -187,9 +190,15 @@ func (a saveArguments) fields() (fields workspace.Fields, anyGiven bool) {
 		anyGiven = true
 		return &value
 	}
-	fields = workspace.Fields{Description: given(a.Description), Body: given(a.Body), Type: given(a.Type)}
-	if len(a.Paths) > 0 {
-		fields.Paths, anyGiven = a.Paths, true
+	listed := func(items ...string) []string {
+		if given(strings.Join(items, "")) == nil {
+			return nil
+		}
+		return items
+	}
+	fields = workspace.Fields{
+		Description: given(a.Description), Body: given(a.Body), Type: given(a.Type),
+		Paths: listed(a.Paths...), Symptoms: listed(a.Symptoms), AppliesWhen: listed(a.AppliesWhen),
 	}
 	return fields, anyGiven
 }

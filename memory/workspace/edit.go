@@ -156,6 +156,10 @@ type Fields struct {
 	Paths       []string
 	Commands    []string
 	Pinned      *bool
+	// Symptoms are what one sees when the lesson applies, such as an error's text.
+	Symptoms []string
+	// AppliesWhen names the tasks that it applies to, in the words that they would use.
+	AppliesWhen []string
 	// Confidence is how far an assumption is trusted; see guard.ParseConfidence.
 	Confidence *string
 	// Source is where outside knowledge came from. Setting it stamps retrieved.
@@ -188,10 +192,15 @@ func withFields(store *memory.Store, doc *memory.Document, f Fields) (*memory.Do
 		}
 	}
 	if f.Paths != nil {
-		keys = append(keys, KeyValue{"paths", quoteItems(globs)})
+		doc = doc.With(doc.SetPaths(withoutEmpty(globs)))
 	}
-	if f.Commands != nil {
-		keys = append(keys, KeyValue{"commands", quoteItems(f.Commands)})
+	for _, list := range []struct {
+		key   string
+		items []string
+	}{{"commands", f.Commands}, {"symptoms", f.Symptoms}, {"applies_when", f.AppliesWhen}} {
+		if list.items != nil {
+			keys = append(keys, KeyValue{list.key, quoteItems(list.items)})
+		}
 	}
 	if f.Pinned != nil && *f.Pinned {
 		keys = append(keys, KeyValue{"pinned", "true"})
@@ -225,6 +234,8 @@ func quoteUnlessEmpty(value string) string {
 	return memory.Quote(value)
 }
 
-func quoteItems(items []string) string {
-	return memory.QuoteList(slices.DeleteFunc(slices.Clone(items), func(item string) bool { return item == "" }))
+func quoteItems(items []string) string { return memory.QuoteList(withoutEmpty(items)) }
+
+func withoutEmpty(items []string) []string {
+	return slices.DeleteFunc(slices.Clone(items), func(item string) bool { return item == "" })
 }
