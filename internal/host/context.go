@@ -3,7 +3,6 @@ package host
 import (
 	"context"
 	"encoding/json"
-	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -40,14 +39,12 @@ func (h *hook) addLessons(ctx context.Context, out *frame, hits []serve.Hit) {
 		entries[i] = hit.Entry() + quoted(h.excerpt(hit, min(longestExcerpt, excerptsTogether/len(hits))))
 	}
 	h.conversation.exclusively(ctx, func() {
-		heading, shown := notesHeading, make([]string, 0, len(hits))
+		heading := notesHeading
 		for i, hit := range hits {
-			mark := shownMark + hit.Key()
-			if ctx.Err() == nil && !h.conversation.has(mark) && !slices.Contains(shown, mark) && out.add(heading+entries[i]) {
-				heading, shown = "", append(shown, mark)
+			if h.say(ctx, out, remark{text: heading + entries[i], once: shownMark + hit.Key(), urgent: h.outcome == failed}) {
+				heading = ""
 			}
 		}
-		h.conversation.mark(shown...)
 	})
 }
 
@@ -137,7 +134,11 @@ const (
 type frame struct {
 	text string
 	cut  bool // lines were left out
+	paid int  // the tokens that have been counted against the budget
 }
+
+// tokens returns what the reply costs, with its frame.
+func (f *frame) tokens() int { return plain.Tokens(frameOpen + f.text + frameClose) }
 
 // room returns the bytes that are still free.
 func (f *frame) room() int { return contextCap - frameReserve - len(f.text) }

@@ -22,8 +22,9 @@ const keepFor = 14 * 24 * time.Hour
 // of marks, one to a line, in the user's cache. Where that cannot be kept, every
 // event is taken for the first.
 type conversation struct {
-	path  string // "" if nothing is kept
-	marks string // the file's text, when it was last read
+	path   string // "" if nothing is kept
+	marks  string // the file's text, when it was last read
+	locked bool   // other hooks are being kept out
 }
 
 // The marks. Those that end in a colon are followed by what they are about.
@@ -33,6 +34,8 @@ const (
 	wroteMark     = "wrote:"     // the path of a file in memory
 	checkedMark   = "checked:"   // a version of such a file
 	compactedMark = "compacted:" // the compaction that the other marks come after
+	spentMark     = "spent:"     // the tokens of a reply, or of a part of one
+	saidMark      = "said:"      // a kind of remark
 	owedIndexMark = "owed index"
 	owedHitMark   = "owed hit:" // a hit in JSON, found when the model could not be told
 )
@@ -80,12 +83,20 @@ func (c *conversation) mark(keys ...string) {
 	c.append(lines.String())
 }
 
+// tally adds a mark even if the conversation has it already.
+func (c *conversation) tally(key string) {
+	c.marks += markLine(key)
+	c.append(markLine(key))
+}
+
 // exclusively runs do with the marks up to date and other hooks kept out. Agents
 // call tools in parallel, and each call would show the same lesson.
 func (c *conversation) exclusively(ctx context.Context, do func()) {
-	if c.path != "" && os.MkdirAll(filepath.Dir(c.path), 0o700) == nil {
+	if !c.locked && c.path != "" && os.MkdirAll(filepath.Dir(c.path), 0o700) == nil {
 		if unlock, err := filelock.Exclusive(ctx, filepath.Join(filepath.Dir(c.path), "lock")); err == nil {
 			defer unlock()
+			defer func() { c.locked = false }()
+			c.locked = true
 			c.read()
 		}
 	}

@@ -74,6 +74,7 @@ func (h *hook) inform(ctx context.Context) (answer, error) {
 	if h.moment == start || h.moment == resume || h.moment == compacted || h.owesIndex() {
 		err = errors.Join(err, h.addIndex(ctx, out))
 	}
+	h.pay(out)
 	return answer{context: out.String()}, err
 }
 

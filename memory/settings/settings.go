@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"maps"
+	"math"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -107,4 +108,15 @@ type Hooks struct {
 	// StopGate sends an agent back, once, when it ends its turn with a task open
 	// that memo task verify has not passed.
 	StopGate bool `yaml:"stop-gate"`
+	// Budget is the tokens that hooks may put into one conversation; nil for the default.
+	// Refusals, and lessons that match a failure, are sent even beyond it.
+	Budget *uint32 `yaml:"budget"`
+}
+
+// Tokens returns the budget of a conversation.
+func (h Hooks) Tokens() int {
+	if h.Budget == nil {
+		return 3000
+	}
+	return int(min(*h.Budget, math.MaxInt32))
 }
