@@ -83,6 +83,13 @@ func (l Lifetimes) Days(lessonType string) int {
 	return 365
 }
 
+// AgeMatters reports whether time alone wears out a lesson of this type: an assumption, a
+// baseline, or one that the settings give a lifetime. Old lessons of other types are as often
+// true as new ones.
+func (l Lifetimes) AgeMatters(lessonType string) bool {
+	return lessonType == Assumption || lessonType == Baseline || l[lessonType] > 0
+}
+
 // Stale reports whether a lesson of this type, last dated then, is stale now.
 func (l Lifetimes) Stale(lessonType string, then, now time.Time) bool {
 	days := l.Days(lessonType)

@@ -24,13 +24,21 @@ type Served struct {
 	Dated time.Time // the latest date in its frontmatter; zero if there is none
 }
 
-// maxLossFlags keeps the warnings on a thoroughly rotten lesson shorter than its hook.
-const maxLossFlags = 3
-
 // Flags returns, for each lesson, the reasons to doubt it: that it is stale, or cites
 // something gone. It starts no process, and does not call scan, unless HEAD or one of the
 // lessons has changed, and still sees a file that was deleted a moment ago.
 func (c *Checker) Flags(ctx context.Context, scan func() *memory.Listing, lessons []Served) [][]string {
+	const mostLosses = 3 // keeps the warnings on a thoroughly rotten lesson shorter than its hook
+	return c.flags(ctx, scan, lessons, mostLosses, func(string) bool { return true })
+}
+
+// BriefFlags is [Checker.Flags] for text that nobody asked for, such as a hook's. It names one
+// thing that is gone, and gives the age only where [memory.Lifetimes.AgeMatters].
+func (c *Checker) BriefFlags(ctx context.Context, scan func() *memory.Listing, lessons []Served) [][]string {
+	return c.flags(ctx, scan, lessons, 1, c.store.Lifetimes().AgeMatters)
+}
+
+func (c *Checker) flags(ctx context.Context, scan func() *memory.Listing, lessons []Served, mostLosses int, ageMatters func(lessonType string) bool) [][]string {
 	flags := make([][]string, len(lessons))
 	if len(lessons) == 0 {
 		return flags
@@ -48,10 +56,12 @@ func (c *Checker) Flags(ctx context.Context, scan func() *memory.Listing, lesson
 		if memory.IsIndex(lesson.Path) { // one note in it is served, not the whole
 			continue
 		}
-		if since := ages.Of(lesson.Path, lesson.Dated); c.store.Lifetimes().Stale(lesson.Type, since, now) {
-			flags[i] = append(flags[i], fmt.Sprintf("stale: %d days old", memory.Age(since, now)))
+		if ageMatters(lesson.Type) {
+			if since := ages.Of(lesson.Path, lesson.Dated); c.store.Lifetimes().Stale(lesson.Type, since, now) {
+				flags[i] = append(flags[i], fmt.Sprintf("stale: %d days old", memory.Age(since, now)))
+			}
 		}
-		flags[i] = append(flags[i], c.lossFlags(claims[lesson.Path])...)
+		flags[i] = append(flags[i], c.lossFlags(claims[lesson.Path], mostLosses)...)
 		if err != nil {
 			flags[i] = append(flags[i], "citations not fully checked")
 		}
@@ -60,7 +70,7 @@ func (c *Checker) Flags(ctx context.Context, scan func() *memory.Listing, lesson
 }
 
 // lossFlags names what the claims cite that is gone, each thing once. It starts no process.
-func (c *Checker) lossFlags(claims []claim) (flags []string) {
+func (c *Checker) lossFlags(claims []claim, most int) (flags []string) {
 	seen := map[string]bool{}
 	for _, claim := range claims {
 		if seen[claim.name] {
@@ -82,8 +92,8 @@ func (c *Checker) lossFlags(claims []claim) (flags []string) {
 		}
 		flags = append(flags, plain.Line(flag))
 	}
-	if more := len(flags) - maxLossFlags; more > 0 {
-		return append(flags[:maxLossFlags], fmt.Sprintf("cites %d more gone", more))
+	if more := len(flags) - most; more > 0 {
+		return append(flags[:most], fmt.Sprintf("cites %d more gone", more))
 	}
 	return flags
 }
