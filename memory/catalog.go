@@ -110,13 +110,23 @@ func (e *LookupError) Error() string {
 
 // Find returns the lesson that ref names exactly: by its path, as "agent/name",
 // or by a name that only it has. A name is the file's stem or the name key.
-// A lesson in use goes before an archived one. The error is a *LookupError.
+// A lesson in use goes before an archived one, and the project's before a global one, unless
+// ref begins with [GlobalPrefix]. The error is a *LookupError.
 func (c *Catalog) Find(ref string) (*Entry, error) {
 	var found []*Entry
 	best := 0
+	name, onlyGlobal := strings.CutPrefix(ref, GlobalPrefix)
 	for i := range c.Entries {
 		entry := &c.Entries[i]
-		switch fit := entry.fit(ref); {
+		fit := 2 * entry.fit(name)
+		switch root := entry.File.Folder.Root; {
+		case fit == 0 || root != nil && root.Global:
+		case onlyGlobal:
+			continue
+		default:
+			fit++
+		}
+		switch {
 		case fit > best:
 			found, best = []*Entry{entry}, fit
 		case fit == best && fit > 0:

@@ -56,7 +56,9 @@ type File struct {
 func (f File) Path() string { return f.Folder.Path + "/" + f.Name }
 
 // Ref returns "agent/name", the short way to name a lesson to a command.
-func (f File) Ref() string { return f.Folder.Agent + "/" + Stem(f.Name) }
+func (f File) Ref() string {
+	return Ref(f.Folder.Root != nil && f.Folder.Root.Global, f.Folder.Agent, f.Name)
+}
 
 // ModTime returns when the file was last written.
 func (f File) ModTime() time.Time { return time.Unix(0, f.modTime) }

@@ -34,19 +34,12 @@ func (s *Store) Rel(abs string) string {
 // resolved as far as it exists. It fails with ErrOutside unless that is inside
 // the top or a root, and outside any git directory and any folder of memo's state.
 func (s *Store) Resolve(path string) (string, error) {
-	abs, missing := filepath.Clean(s.Abs(path)), ""
-	resolved, err := filepath.EvalSymlinks(abs)
-	for errors.Is(err, fs.ErrNotExist) && abs != filepath.Dir(abs) {
-		if info, err := os.Lstat(abs); err == nil && info.Mode()&fs.ModeSymlink != 0 {
-			return "", fmt.Errorf("%s is a broken symbolic link", path)
-		}
-		abs, missing = filepath.Dir(abs), filepath.Join(filepath.Base(abs), missing)
-		resolved, err = filepath.EvalSymlinks(abs)
-	}
-	if err != nil {
+	resolved, err := resolveExisting(s.Abs(path))
+	if errors.Is(err, errBrokenLink) {
+		return "", fmt.Errorf("%s %w", path, errBrokenLink)
+	} else if err != nil {
 		return "", err
 	}
-	resolved = filepath.Join(resolved, missing)
 	bases := []string{s.Top}
 	for _, root := range s.Roots {
 		bases = append(bases, s.Abs(root.Path))
@@ -57,6 +50,22 @@ func (s *Store) Resolve(path string) (string, error) {
 		}
 	}
 	return "", fmt.Errorf("%s %w", path, ErrOutside)
+}
+
+var errBrokenLink = errors.New("is a broken symbolic link")
+
+// resolveExisting resolves the symbolic links of an absolute path, as far as that exists.
+func resolveExisting(abs string) (string, error) {
+	abs, missing := filepath.Clean(abs), ""
+	resolved, err := filepath.EvalSymlinks(abs)
+	for errors.Is(err, fs.ErrNotExist) && abs != filepath.Dir(abs) {
+		if info, err := os.Lstat(abs); err == nil && info.Mode()&fs.ModeSymlink != 0 {
+			return "", fmt.Errorf("%s %w", abs, errBrokenLink)
+		}
+		abs, missing = filepath.Dir(abs), filepath.Join(filepath.Base(abs), missing)
+		resolved, err = filepath.EvalSymlinks(abs)
+	}
+	return filepath.Join(resolved, missing), err
 }
 
 // isReserved reports whether a path under base belongs to git or to memo's state. Some file systems
@@ -176,7 +185,7 @@ func (s *Store) ReadBytes(path string) ([]byte, error) { return s.ReadUpTo(path,
 
 // ReadUpTo is ReadBytes with another size past which it fails with ErrTooLarge.
 func (s *Store) ReadUpTo(path string, limit int) ([]byte, error) {
-	abs, err := s.Resolve(path)
+	abs, err := s.holding(path).Resolve(path)
 	if err != nil {
 		return nil, err
 	}

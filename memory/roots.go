@@ -25,6 +25,8 @@ type Root struct {
 	Flat bool
 	// Added is set for a root that the settings name.
 	Added bool
+	// Global is set for the root of the person's lessons for all their repositories.
+	Global bool
 }
 
 // layouts lists where agents keep memory, in the order in which new lessons prefer them.
@@ -182,7 +184,7 @@ func (s *Store) Init() (root *Root, made bool, err error) {
 
 // refresh takes in top-level roots that have appeared since Open.
 func (s *Store) refresh() {
-	if s.Detached {
+	if s.Detached || s.AtHome() {
 		return
 	}
 	skipped := s.Skipped

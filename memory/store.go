@@ -49,6 +49,8 @@ type Store struct {
 	Roots []*Root
 	// Detached is set if the store is the one folder named by Options.Only.
 	Detached bool
+	// Origin is set in the store of global lessons: it is the Top of the project that was open.
+	Origin string
 	// StateDir is the absolute path of the folder for the lock and other local
 	// state. It is made by Lock.
 	StateDir string
@@ -62,6 +64,7 @@ type Store struct {
 	// Now is the clock.
 	Now func() time.Time
 
+	home  string // see Options.Home
 	warn  func(string)
 	repo  *git.Repo // nil without git
 	cache cache.Dir
@@ -80,6 +83,8 @@ type Fault struct {
 type Options struct {
 	// Only names one folder, anywhere, to use in place of all that would be found.
 	Only string
+	// Home is the user's home folder, which has their global lessons. Without it there are none.
+	Home string
 	// NoCache keeps the store from reading and writing the user's cache folder.
 	NoCache bool
 	// Now is the clock; nil for the system's.
@@ -135,7 +140,7 @@ func Open(ctx context.Context, dir string, options Options) (*Store, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &Store{Top: top, StateDir: filepath.Join(top, StateName), Dir: dir, Now: options.Now, repo: r, warn: options.Warn}
+	s := &Store{Top: top, StateDir: filepath.Join(top, StateName), Dir: dir, Now: options.Now, repo: r, home: options.Home, warn: options.Warn}
 	if s.Now == nil {
 		s.Now = time.Now
 	}
@@ -157,6 +162,7 @@ func Open(ctx context.Context, dir string, options Options) (*Store, error) {
 	}
 	if !s.Detached {
 		s.discover(ctx)
+		s.leavePersonalRoots(ctx)
 	}
 	return s, nil
 }

@@ -90,8 +90,9 @@ type app struct {
 
 // options returns what a workspace is opened with.
 func (a *app) options() memory.Options {
+	home, _ := os.UserHomeDir() // without one, there are no global lessons
 	return memory.Options{
-		Only: a.only, Now: a.Now, NoCache: os.Getenv("MEMO_NO_CACHE") != "",
+		Only: a.only, Home: home, Now: a.Now, NoCache: os.Getenv("MEMO_NO_CACHE") != "",
 		Warn: func(message string) { a.notef("memo: %s\n", message) },
 	}
 }
