@@ -68,10 +68,20 @@ const (
 // Checkpoint tells a reader with no memory of the task all that it needs to go on. A long
 // task's lists are shortened, and say by how much.
 func (t *Task) Checkpoint(now WorkState, rejected []string) string {
-	sections := t.sections(now, rejected)
+	return t.page(fmt.Sprintf("Started %s%s.", t.Started.Format("2006-01-02"), now.where()), t.sections(now, rejected))
+}
+
+// Brief is the checkpoint for a worker who has one item to do: what binds the work, without the
+// account of how it has gone.
+func (tr Tracker) Brief(status *Progress) string {
+	sections := status.sections(status.Now, tr.Rejected(status.Task))
+	return status.page("Do the one item below, and nothing else of this task.", slices.DeleteFunc(sections, func(s section) bool { return !s.binds }))
+}
+
+func (t *Task) page(lead string, sections []section) string {
 	for items, length := 40, 600; ; items, length = items*3/4, max(length*7/8, 60) {
 		var text strings.Builder
-		fmt.Fprintf(&text, "# Task: %s\n\nStarted %s%s.\n", plain.Cut(plain.Line(t.Goal), 2*length), t.Started.Format("2006-01-02"), now.where())
+		fmt.Fprintf(&text, "# Task: %s\n\n%s\n", plain.Cut(plain.Line(t.Goal), 2*length), lead)
 		for _, s := range sections {
 			if len(s.items) > 0 {
 				fmt.Fprintf(&text, "\n## %s\n\n- %s\n", s.title, strings.Join(firstOf(s.items, max(items, 1), length), "\n- "))
@@ -100,6 +110,7 @@ func Short(commit string) string { return commit[:min(len(commit), 8)] }
 type section struct {
 	title string
 	items []string // the most needed first
+	binds bool     // it holds for every item of the task
 }
 
 func (t *Task) sections(now WorkState, rejected []string) []section {
@@ -140,8 +151,9 @@ func (t *Task) sections(now WorkState, rejected []string) []section {
 		next = []string{"memo task finish"}
 	}
 	return []section{
-		{"Criteria", t.Criteria}, {"Scope", t.Scope}, {"Done, latest first", done}, {"Rulings", rulings}, {"Blockers", t.Blockers},
-		{"Rejected ideas", rejected}, {"Tried and failed", failures}, {"In flight", flight}, {"Next", next}, {"Verifier", verifier},
+		{"Criteria", t.Criteria, true}, {"Scope", t.Scope, true}, {"Done, latest first", done, false}, {"Rulings", rulings, true},
+		{"Blockers", t.Blockers, false}, {"Rejected ideas", rejected, true}, {"Tried and failed", failures, false},
+		{"In flight", flight, false}, {"Next", next, false}, {"Verifier", verifier, true},
 	}
 }
 

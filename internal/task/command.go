@@ -2,18 +2,14 @@ package task
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"io"
-	"os/exec"
 	"strings"
 	"time"
 
+	"memo/internal/process"
 	"memo/memory"
 )
-
-// strayPatience is how long a command's children may hold its output open after it ends.
-const strayPatience = time.Second
 
 // runCommand runs a shell command in a folder, with no input. When the time is up, or the command
 // ends, whatever it started is ended too.
@@ -21,21 +17,18 @@ func runCommand(ctx context.Context, dir, command string, limit time.Duration) (
 	timed, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
 	var output headAndTail
-	cmd := shellCommand(timed, command)
-	cmd.Dir, cmd.Stdout, cmd.Stderr, cmd.WaitDelay = dir, &output, &output, strayPatience
-	err := cmd.Run()
-	if cmd.Process != nil {
-		_ = cmd.Cancel() // there is usually nothing left to end
-	}
+	cmd := process.Shell(timed, command)
+	cmd.Dir, cmd.Stdout, cmd.Stderr = dir, &output, &output
+	err := process.Run(cmd)
 	switch {
-	case err == nil || errors.Is(err, exec.ErrWaitDelay):
+	case err == nil:
 		return Pass, ""
 	case ctx.Err() != nil:
 		return NotRun, "interrupted"
 	case timed.Err() != nil:
 		return Fail, strings.TrimSpace(fmt.Sprintf("%s\nstopped at the time limit of %s", Excerpt(output.String()), limit))
-	case cmd.Process == nil:
-		return NotRun, err.Error()
+	case process.NeverRan(err):
+		return NotRun, strings.TrimSpace(Excerpt(output.String()) + "\n" + err.Error())
 	}
 	return Fail, strings.TrimSpace(Excerpt(output.String()) + "\n" + err.Error())
 }

@@ -115,6 +115,9 @@ func (p *Spec) lists() map[string]*[]string {
 	}
 }
 
+// commands returns all that verifying the task runs.
+func (p *Spec) commands() []string { return slices.Concat(p.Builds, p.Tests) }
+
 // holds reports whether an item is a criterion, or part of the scope or contract.
 func (p *Spec) holds(item string) bool {
 	for _, list := range p.lists() {

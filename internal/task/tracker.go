@@ -90,7 +90,7 @@ func (tr Tracker) saveSpec(f logFolder, log savedLog, before []byte, given []str
 		return nil, memory.Refuse("a glob %w", err)
 	}
 	given = slices.Concat(given, change.all("build"), change.all("test"))
-	given = slices.DeleteFunc(slices.Concat(t.Builds, t.Tests), func(command string) bool { return !slices.Contains(given, command) })
+	given = slices.DeleteFunc(t.commands(), func(command string) bool { return !slices.Contains(given, command) })
 	if err := f.saveGiven(given); err != nil {
 		return nil, err
 	}
@@ -100,7 +100,7 @@ func (tr Tracker) saveSpec(f logFolder, log savedLog, before []byte, given []str
 // prepareSpec respells a spec's globs in place, from the top. Globs and commands are logged
 // as typed, where other text is masked, so it refuses a secret in them.
 func (tr Tracker) prepareSpec(spec Spec) error {
-	for _, command := range slices.Concat(spec.Builds, spec.Tests) {
+	for _, command := range spec.commands() {
 		if err := memory.RefuseSecret(command, "the command", "export it as a variable, and name that in single quotes: '… $TOKEN'"); err != nil {
 			return err
 		}
@@ -119,6 +119,8 @@ func (tr Tracker) prepareSpec(spec Spec) error {
 	return nil
 }
 
+const logTitle = "# Task\n\n"
+
 // Start opens a task in this work tree, which holds one at a time.
 func (tr Tracker) Start(ctx context.Context, spec Spec) (t *Task, err error) {
 	if strings.TrimSpace(spec.Goal) == "" {
@@ -135,7 +137,7 @@ func (tr Tracker) Start(ctx context.Context, spec Spec) (t *Task, err error) {
 		if open := replay(readLog(log.content)); open != nil {
 			return memory.Refuse("the task %q is open; go on with memo task resume, or end it with memo task finish", open.Goal)
 		}
-		t, err = tr.saveSpec(f, log, []byte("# Task\n\n"), nil, spec.start(tr.Position(), earlier))
+		t, err = tr.saveSpec(f, log, []byte(logTitle), nil, spec.start(tr.Position(), earlier))
 		return err
 	})
 	return t, err
