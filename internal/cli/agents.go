@@ -3,12 +3,12 @@ package cli
 import (
 	"os"
 	"os/exec"
-	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"memo/internal/host"
+	"memo/internal/install"
 	"memo/internal/mcp"
 )
 
@@ -34,7 +34,7 @@ up to eight seconds. memo status shows the last error.`,
 			patience, _ := time.ParseDuration(os.Getenv("MEMO_HOOK_TIMEOUT"))
 			options := host.Options{Workspace: a.options(), Agent: defaultAgent(""), Patience: max(patience, 0), Warm: startInBackground}
 			options.Workspace.Warn = nil
-			host.Run(cmd.Context(), strings.Join(args, " "), a.Stdin, a.Stdout, options)
+			host.Run(cmd.Context(), install.Invoked(args), a.Stdin, a.Stdout, options)
 			return nil
 		},
 	}

@@ -28,7 +28,7 @@ func claudeParts(project *install.Project) []install.Part {
 		{Event: "SessionStart"},
 		{Event: "SubagentStart"},
 		{Event: "UserPromptSubmit"},
-		{Event: "PreToolUse", Matcher: shells},
+		{Event: "PreToolUse", Matcher: shells + "|Monitor|ExitPlanMode|mcp__.*", Formerly: shells},
 		{Event: "PostToolUse", Matcher: "Read|Write|Edit|MultiEdit|NotebookEdit|" + shells},
 		{Event: "PostToolUseFailure", Matcher: shells},
 		{Event: "SubagentStop"},
@@ -49,12 +49,14 @@ func claudeParts(project *install.Project) []install.Part {
 }
 
 func refineClaude(p payload, e *event) {
-	type response struct {
-		Interrupted bool   `json:"interrupted"`
-		Task        string `json:"backgroundTaskId"`
-	}
-	if e.outcome == passed && field[response](p, "tool_response") != (response{}) {
+	response := field[struct {
+		Stdout, Stderr, BackgroundTaskID string
+		Interrupted                      bool
+	}](p, "tool_response")
+	if e.outcome == passed && (response.Interrupted || response.BackgroundTaskID != "") {
 		e.outcome = unknown
+	} else if e.outcome == passed {
+		e.printed = response.Stdout + "\n" + response.Stderr
 	}
 }
 

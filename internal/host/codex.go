@@ -1,9 +1,9 @@
 package host
 
 import (
-	"encoding/json"
 	"runtime"
 	"strconv"
+	"strings"
 
 	"memo/internal/install"
 	"memo/internal/shell"
@@ -29,7 +29,7 @@ func codexParts(project *install.Project) []install.Part {
 		{Event: "SessionStart"},
 		{Event: "SubagentStart"},
 		{Event: "UserPromptSubmit"},
-		{Event: "PreToolUse", Matcher: "Bash"},
+		{Event: "PreToolUse", Matcher: "Bash|mcp__.*", Formerly: "Bash"},
 		{Event: "PostToolUse", Matcher: "Bash|apply_patch"},
 		{Event: "SubagentStop"},
 		{Event: "Stop"},
@@ -46,13 +46,17 @@ func refineCodex(p payload, e *event) {
 	if runtime.GOOS == "windows" { // where the tool is still called Bash
 		e.dialect = shell.PowerShell
 	}
-	var output string
-	if e.outcome != passed || json.Unmarshal(p["tool_response"], &output) != nil {
+	// A plan is no tool call here, but a part of the turn's last message.
+	if _, rest, found := strings.Cut(e.lastMessage, "<proposed_plan>"); found {
+		e.plan, _, _ = strings.Cut(rest, "</proposed_plan>")
+	}
+	if e.outcome != passed {
 		return
 	}
-	_, code, known := splitExitCode(lastRecord(p.text("transcript_path"), `"id":`+strconv.Quote(p.text("tool_use_id"))), `"exit_code":`)
-	if known && code != 0 && (output != "" || doesMoreThanPrint(e.command)) || // grep exits 1 for no match
-		!known && shell.LooksFailed(output) && doesMoreThanPrint(e.command) {
-		e.outcome, e.output = failed, output
+	e.printed = p.text("tool_response")
+	_, code, known := splitExitCode(lastRecord(e.transcript, `"id":`+strconv.Quote(p.text("tool_use_id"))), `"exit_code":`)
+	e.noExitCode = !known
+	if code != 0 && (e.printed != "" || e.doesMoreThanPrint()) { // grep exits 1 for no match
+		e.outcome = failed
 	}
 }

@@ -1,10 +1,11 @@
 package host
 
 import (
-	"os"
+	"runtime"
 	"strings"
 
 	"memo/internal/install"
+	"memo/internal/shell"
 )
 
 const copilotInstructions = ".github/copilot-instructions.md"
@@ -19,13 +20,16 @@ func copilot() adapter {
 			Parts:    copilotParts,
 			Approval: "trust this folder in Copilot CLI; in VS Code, trust the memo MCP server when asked",
 		},
-		aliases: map[string]string{"read_file": "Read"},
-		refine:  refineCopilot,
-		intercepts: func(other string, p payload) bool {
-			return other == "claude" && p.text("timestamp") != "" && os.Getenv("COPILOT_CLI") != ""
+		aliases: map[string]string{ // the tools of VS Code
+			"run_in_terminal": "Bash", "send_to_terminal": "Bash", "read_file": "Read", "create_file": "Write",
+			"replace_string_in_file": "Edit", "multi_replace_string_in_file": "Edit", "insert_edit_into_file": "Edit",
+			"edit_notebook_file": "Edit", "editFiles": "Edit",
 		},
-		deaf:  func(e *event) bool { return e.name == "PreCompact" },
-		reply: replyToCopilot,
+		refine: refineCopilot,
+		// Claude Code's own payloads have no timestamp.
+		intercepts: func(other string, p payload) bool { return other == "claude" && p["timestamp"] != nil },
+		deaf:       func(e *event) bool { return e.name == "PreCompact" },
+		reply:      replyToCopilot,
 	}
 }
 
@@ -33,11 +37,14 @@ func copilotParts(project *install.Project) []install.Part {
 	// With these spellings of the events, Copilot sends the fields that Claude Code does.
 	hooks := install.Hooks{Agent: "copilot", Path: ".github/hooks/memo.json", On: []install.Trigger{
 		{Event: "SessionStart"},
+		{Event: "SubagentStart"},
 		{Event: "UserPromptSubmit"},
-		{Event: "PreToolUse", Matcher: "Bash"},
+		// The command calls a server's tool SERVER-TOOL, and the editor mcp_SERVER_TOOL.
+		{Event: "PreToolUse", Matcher: "Bash|exit_plan_mode|.+-.+|.+_terminal|create_and_run_task|mcp_.+", Formerly: "Bash"},
 		{Event: "PostToolUse"},
 		{Event: "PostToolUseFailure"},
 		{Event: "PreCompact"},
+		{Event: "SubagentStop"},
 		{Event: "Stop"},
 	}}.Part()
 	cli := install.Server(".mcp.json", "mcpServers", install.StdioServer)
@@ -52,20 +59,52 @@ func refineCopilot(p payload, e *event) {
 	if e.name == "PreCompact" {
 		e.moment = compacted
 	}
-	result := field[payload](p, "tool_result")
-	if output, code, _ := splitExitCode(result.text("text_result_for_llm"), " exit code "); code != 0 && e.outcome == passed {
-		e.outcome, e.output = failed, output[:strings.LastIndexByte(output, '\n')+1]
+	if runtime.GOOS == "windows" { // where the tool is still called Bash
+		e.dialect = shell.PowerShell
+	}
+	switch tool, input := p.text("tool_name"), field[payload](p, "tool_input"); {
+	case tool == "exit_plan_mode":
+		e.plan = input.text("summary")
+	case tool == "create_and_run_task":
+		task := field[payload](input, "task")
+		e.command = strings.Join(append([]string{task.text("command")}, field[[]string](task, "args")...), " ")
+	case strings.HasPrefix(tool, "mcp_") && e.mcpTool == nil:
+		e.mcpTool = mcpNames(strings.TrimPrefix(tool, "mcp_"), '_')
+	case e.mcpTool == nil:
+		e.mcpTool = mcpNames(tool, '-')
+	}
+	if e.outcome != passed {
+		return
+	}
+	// The command ends its result with the exit code. The editor does where the terminal tells it.
+	result, label := field[payload](p, "tool_result").text("text_result_for_llm"), " exit code "
+	if result == "" {
+		result, label = p.text("tool_response"), "Command exited with code "
+	}
+	output, code, known := splitExitCode(result, label)
+	e.printed, e.noExitCode = result, !known
+	if known {
+		e.printed = output[:strings.LastIndexByte(output, '\n')+1]
+	}
+	if code != 0 {
+		e.outcome = failed
 	}
 }
 
 // replyToCopilot says everything twice: Copilot CLI reads the top level, while VS
-// Code runs the same hooks and reads what Claude Code does.
+// Code runs the same hooks and reads hookSpecificOutput.
 func replyToCopilot(e *event, a answer) any {
-	nested := newClaudeReply(e, a)
-	top := nested.Specific
-	top.Event = ""
-	return struct {
-		claudeReply
+	type output struct {
 		claudeOutput
+		Decision string `json:"decision,omitempty"`
+		Reason   string `json:"reason,omitempty"`
+	}
+	reply := newClaudeReply(e, a)
+	top := output{reply.Specific, reply.Decision, reply.Reason}
+	nested := top
+	top.Event, nested.Event = "", e.name
+	return struct {
+		Specific output `json:"hookSpecificOutput"`
+		output
 	}{nested, top}
 }

@@ -2,6 +2,7 @@ package host
 
 import (
 	"encoding/json"
+	"path/filepath"
 	"runtime"
 	"strings"
 	"time"
@@ -41,7 +42,7 @@ func geminiParts(project *install.Project) []install.Part {
 	hooks := install.Hooks{Agent: "gemini", Path: settings, Grouped: true, Name: "memo", Unit: time.Millisecond, Prelude: prelude, On: []install.Trigger{
 		{Event: "SessionStart"},
 		{Event: "BeforeAgent"},
-		{Event: "BeforeTool", Matcher: "run_shell_command"},
+		{Event: "BeforeTool", Matcher: "run_shell_command|exit_plan_mode|mcp_.*", Formerly: "run_shell_command"},
 		{Event: "AfterTool", Matcher: "read_file|write_file|replace|run_shell_command"},
 		{Event: "PreCompress", Matcher: "manual"}, // "auto" fires before every request, compressed or not
 		{Event: "AfterAgent"},
@@ -68,12 +69,21 @@ func refineGemini(p payload, e *event) {
 	}
 	if e.moment == start || e.moment == prompted || e.moment == afterTool {
 		// A compression ends by listing the messages that it replaced.
-		e.compaction, _, _ = strings.Cut(lastRecord(p.text("transcript_path"), `{"$patch":{"removeIds":[`), ",")
+		e.compaction, _, _ = strings.Cut(lastRecord(e.transcript, `{"$patch":{"removeIds":[`), ",")
 	}
 	// The first prompt comes with what the start hook said in front of it.
 	for strings.HasPrefix(e.prompt, "<hook_context>") {
 		_, rest, _ := strings.Cut(e.prompt, "</hook_context>")
 		e.prompt = strings.TrimSpace(rest)
+	}
+	e.lastMessage = p.text("prompt_response")
+	if server := field[payload](p, "mcp_context"); server != nil {
+		e.mcpTool = []string{mcpName(server.text("server_name"), server.text("tool_name"))}
+	} else if joined, found := strings.CutPrefix(p.text("tool_name"), "mcp_"); found {
+		e.mcpTool = mcpNames(joined, '_')
+	}
+	if p.text("tool_name") == "exit_plan_mode" {
+		e.plan = geminiPlan(e, field[payload](p, "tool_input").text("plan_filename"))
 	}
 	var response struct {
 		Content string          `json:"llmContent"`
@@ -86,10 +96,21 @@ func refineGemini(p payload, e *event) {
 			e.outcome = unknown
 		}
 	}
-	if output, code, _ := splitExitCode(response.Content, "\nExit Code: "); code != 0 && e.command != "" {
-		output = strings.TrimPrefix(output, "<untrusted_context>\n")
-		e.outcome, e.output = failed, strings.TrimPrefix(output, "Output: ")
+	if e.command != "" && response.Content != "" {
+		output, code, _ := splitExitCode(response.Content, "\nExit Code: ")
+		e.printed = strings.TrimPrefix(strings.TrimPrefix(output, "<untrusted_context>\n"), "Output: ")
+		if code != 0 {
+			e.outcome = failed
+		}
 	}
+}
+
+// geminiPlan reads a plan from where Gemini keeps it by default, beside the folder of transcripts.
+func geminiPlan(e *event, name string) string {
+	if e.transcript == "" {
+		return ""
+	}
+	return fileEnd(filepath.Join(filepath.Dir(filepath.Dir(e.transcript)), e.session, "plans", filepath.Base(name)))
 }
 
 func replyToGemini(e *event, a answer) any {

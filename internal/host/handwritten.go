@@ -55,9 +55,9 @@ func (h *hook) watchMemory(ctx context.Context, out *frame, paths []string) (oth
 // just changed. Parsing it would miss scripts, and names that follow a cd.
 func (h *hook) writtenByCommand() (written []string) {
 	nearMemory := func(root *memory.Root) bool {
-		return strings.Contains(h.command+filepath.ToSlash(h.dir), path.Base(root.Path))
+		return strings.Contains(h.command+h.workdir+filepath.ToSlash(h.dir), path.Base(root.Path))
 	}
-	if !strings.Contains(strings.ToLower(h.command), ".md") || !slices.ContainsFunc(h.Store.Roots, nearMemory) || !mayWrite(h.command) {
+	if !strings.Contains(strings.ToLower(h.command), ".md") || !slices.ContainsFunc(h.Store.Roots, nearMemory) || !h.mayWrite() {
 		return nil
 	}
 	for _, folder := range h.Store.Scan().Active() {

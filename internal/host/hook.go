@@ -136,7 +136,7 @@ func (h *hook) checkCommand(ctx context.Context) (answer, error) {
 	// If git hangs, the lessons that can be found without it still hold.
 	ctx, cancel := context.WithTimeout(ctx, denyPatience/2)
 	defer cancel()
-	calls, dirs := h.calls(), []string{h.dir, h.project}
+	calls, dirs := h.calls(), append([]string{h.dir}, h.projects...)
 	for _, call := range calls {
 		dirs = append(dirs, filepath.FromSlash(call.Dir))
 	}

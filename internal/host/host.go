@@ -130,7 +130,7 @@ func readHook(name string, input io.Reader, options Options) (*hook, error) {
 		return nil, err
 	}
 	e := host.event(p)
-	if e.moment == other || e.moment == beforeTool && e.command == "" {
+	if e.moment == other || e.moment == beforeTool && !e.isGuarded() {
 		return nil, nil
 	}
 	e.agent = cmp.Or(e.agent, options.Agent)

@@ -36,7 +36,7 @@ func FuzzPayload(f *testing.F) {
 				continue
 			}
 			e := host.event(p)
-			mayWrite(e.command)
+			e.mayWrite()
 			if e.outcome != unknown && e.command == "" || e.output != "" && e.outcome != failed {
 				t.Errorf("%s: inconsistent event %+v", host.Name, e)
 			}
@@ -87,7 +87,7 @@ func TestLooksFailed(t *testing.T) {
 		{"cat ci.log | tail", "error: disk full", false},
 		{"bash -lc 'git diff'", "+panic: oops\npanic: oops", false},
 	} {
-		if got := shell.LooksFailed(c.output) && doesMoreThanPrint(c.command); got != c.want {
+		if got := shell.LooksFailed(c.output) && (&event{command: c.command}).doesMoreThanPrint(); got != c.want {
 			t.Errorf("looksFailed(%q, %q) = %v", c.command, c.output, got)
 		}
 	}

@@ -17,11 +17,17 @@ type Hooks struct {
 	Name    string        // of each handler, if the agent wants one
 	Unit    time.Duration // of the agent's timeouts; 0 for a second
 	Prelude string        // runs before memo
-	On      []Trigger
+	// Bare says that nothing follows memo on the line, for an agent that appends to it.
+	Bare bool
+	On   []Trigger
 }
 
 // A Trigger is an event on which an agent runs memo, and the tools that it is limited to.
-type Trigger struct{ Event, Matcher string }
+type Trigger struct {
+	Event, Matcher string
+	// Formerly is the matcher that earlier versions wrote, if that was another.
+	Formerly string
+}
 
 // Every hook gives up by itself. The agent's timeout only backs that up, with room for a slow start.
 const hookTimeout = 10 * time.Second
@@ -32,7 +38,26 @@ func (h Hooks) Part() Part { return jsonPart("hooks", h.Path, h.invocation(), h.
 // command ends in "exit 0" because some agents block the agent when a hook
 // fails, and a teammate may not have memo. Unlike "|| true", PowerShell reads
 // it too. Codex trusts a hook by its hash, so the text must stay the same.
-func (h Hooks) command() string { return h.Prelude + h.invocation() + "; exit 0" }
+// cmd.exe passes that ending to memo as arguments, which [Invoked] allows for.
+func (h Hooks) command() string {
+	if h.Bare {
+		return h.invocation()
+	}
+	return h.guardedCommand()
+}
+
+func (h Hooks) guardedCommand() string { return h.Prelude + h.invocation() + "; exit 0" }
+
+// wrote reports whether this version or an earlier one writes the command.
+func (h Hooks) wrote(command string) bool {
+	return command == h.command() || command == h.guardedCommand()
+}
+
+// Invoked returns the agent that the arguments of memo hook name.
+func Invoked(args []string) string {
+	name, _, _ := strings.Cut(strings.Join(args, " "), ";")
+	return strings.TrimSpace(name)
+}
 
 func (h Hooks) invocation() string { return "memo hook " + h.Agent }
 
@@ -51,6 +76,7 @@ func (h Hooks) add(f *jsonFile) {
 		f.add(nil, "version", "1")
 	}
 	for _, t := range h.On {
+		h.upgrade(f, t)
 		list := f.container("[]", "hooks", t.Event)
 		// A hook that somebody has adjusted, or wrote by hand, is theirs to keep.
 		if findHandler(f, list, func(command string) bool { return strings.Contains(command, h.invocation()) }) != nil {
@@ -69,13 +95,38 @@ func (h Hooks) add(f *jsonFile) {
 	}
 }
 
+// upgrade brings a handler that an earlier version wrote up to date. It stays in its place,
+// with whatever else somebody has set on it.
+func (h Hooks) upgrade(f *jsonFile, t Trigger) {
+	list, ok := f.find(nil, "hooks", t.Event)
+	if !ok {
+		return
+	}
+	found := findHandler(f, list, h.wrote)
+	if found == nil {
+		return
+	}
+	if at, ok := f.find(found, "command"); ok && !h.Grouped {
+		f.replace(at, h.command())
+	}
+	entry, matcher := found[:len(list)+1], ""
+	if !f.decode(entry, &matcher, "matcher") || t.Formerly == "" || matcher != t.Formerly {
+		return
+	}
+	if len(found) > len(entry) { // the group's matcher serves other handlers too, so memo's gets a new one
+		f.remove(found)
+	} else if at, ok := f.find(entry, "matcher"); ok {
+		f.replace(at, t.Matcher)
+	}
+}
+
 func (h Hooks) remove(f *jsonFile) {
 	text := f.text
 	for f.err == nil {
 		events, ok := f.find(nil, "hooks")
 		var at location
 		for i := 0; ok && at == nil && i < len(items(f.at(events))); i++ {
-			at = findHandler(f, events.child(i), func(command string) bool { return command == h.command() })
+			at = findHandler(f, events.child(i), h.wrote)
 		}
 		if at == nil {
 			break

@@ -174,6 +174,14 @@ func (f *jsonFile) add(l location, key, value string) {
 	f.set(f.text[:comma] + separator + f.text[comma:at] + added + f.text[at:])
 }
 
+// replace puts a string in place of the value at l.
+func (f *jsonFile) replace(l location, text string) {
+	value := f.at(l)
+	if literal, ok := value.Value.(hujson.Literal); !ok || literal.String() != text {
+		f.set(f.text[:value.StartOffset] + string(hujson.String(text)) + f.text[value.EndOffset:])
+	}
+}
+
 // layOut renders a new item for the container at l, with the whitespace that
 // goes before it.
 func (f *jsonFile) layOut(l location, key, value string) string {

@@ -81,7 +81,7 @@ func FuzzSettingsStayValid(f *testing.F) {
 	for _, seed := range []string{"", "{}", `{"hooks":{"Stop":[],},} // end` + "\n", "{ // why\n}", `{"hooks":null}`, `{"hooks":{},"hooks":{"Stop":[{"hooks":3}]}}`} {
 		f.Add(seed)
 	}
-	hooks := Hooks{Agent: "claude", Grouped: true, On: []Trigger{{"Stop", ""}, {"PreToolUse", "Bash"}}}.Part()
+	hooks := Hooks{Agent: "claude", Grouped: true, On: []Trigger{{Event: "Stop", Matcher: ""}, {Event: "PreToolUse", Matcher: "Bash"}}}.Part()
 	f.Fuzz(func(t *testing.T, before string) {
 		after, err := hooks.Add(before)
 		if err != nil {
