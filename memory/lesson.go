@@ -196,3 +196,15 @@ func atoi(digits string) int {
 	n, _ := strconv.Atoi(digits)
 	return min(n, 99999)
 }
+
+// Renamed returns the lesson as it is to be saved at another path. Its name key follows a new
+// stem, unless that key is a title.
+func (l *Lesson) Renamed(file string) *Document {
+	doc := l.Document
+	if stem := Stem(file); stem != Stem(l.Path) && l.Field("name").Key != "" && !strings.Contains(l.Name, " ") {
+		doc = doc.With(doc.Set("name", Quote(stem)))
+	}
+	moved := NewDocument(file, doc.Text)
+	moved.encoding = doc.encoding
+	return moved
+}

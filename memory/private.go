@@ -160,3 +160,30 @@ func (s *Store) Committed(ctx context.Context, file string) (text string) {
 	}
 	return text
 }
+
+// InitLocal makes the [LocalRoot] unless it exists, has git ignore it, and returns it. It lies in the
+// main checkout, where every linked worktree finds it and none takes it away when it is removed.
+func (s *Store) InitLocal(ctx context.Context) (*Root, error) {
+	find := func() int {
+		return slices.IndexFunc(s.Roots, func(root *Root) bool { return root.Project == "" && IsLocal(root.Path+"/") })
+	}
+	if s.HideLocalRoots(); find() < 0 {
+		main := s
+		if s.repo != nil && s.repo.Main() != nil {
+			main = &Store{Top: s.repo.Main().Top, repo: s.repo.Main()}
+		}
+		dir, err := main.Resolve(LocalRoot)
+		if err == nil {
+			err = os.MkdirAll(dir, 0o777)
+		}
+		if err != nil {
+			return nil, err
+		}
+		s.Roots, s.Skipped = nil, nil
+		s.discover(ctx)
+	}
+	if i := find(); i >= 0 && s.Private(ctx, s.Roots[i]) {
+		return s.Roots[i], nil
+	}
+	return nil, Refuse("%s leads to a folder that git shares; remove that link", LocalRoot)
+}

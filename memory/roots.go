@@ -55,6 +55,10 @@ func (s *Store) discover(ctx context.Context) {
 	for _, layout := range layouts() {
 		s.addRoot(newRoot("", layout))
 	}
+	if i := slices.IndexFunc(s.Roots, func(root *Root) bool { return IsLocal(root.Path + "/") }); i >= 0 {
+		local := s.Roots[i] // also when it is borrowed, new lessons prefer any other
+		s.Roots = append(slices.Delete(s.Roots, i, i+1), local)
+	}
 	for _, added := range s.Settings.Roots {
 		dir := string(added)
 		if !s.addRoot(Root{Path: path.Clean(filepath.ToSlash(dir)), Added: true}) {

@@ -229,12 +229,8 @@ func (tx *Tx) Move(lesson *memory.Entry, folder *memory.Folder, fileName string)
 	if err != nil {
 		return err
 	}
-	header := lesson.Header
-	if stem := memory.Stem(fileName); stem != memory.Stem(from) && !strings.Contains(lesson.Name, " ") { // a title stays
-		if header.Name = stem; doc.Field("name").Key != "" {
-			doc = doc.With(doc.Set("name", memory.Quote(stem)))
-		}
-	}
+	doc = memory.NewLesson(doc).Renamed(to)
+	header := memory.NewLesson(doc).Header
 	tx.PutBytes(to, doc.Encode(doc.Text))
 	tx.PutBytes(from, nil)
 	tx.moved[from] = to

@@ -186,7 +186,7 @@ func vet(ctx context.Context, store *memory.Store, lesson *memory.Lesson) {
 		return
 	}
 	if !store.PrivateFiles(ctx, lesson.Path)[lesson.Path] {
-		store.Warnf("%s is about a person, and whoever pulls this repository can read it once it is committed", lesson.Path)
+		store.Warnf("%s is about a person, and whoever pulls this repository can read it once it is committed; add --private and --global keep a lesson yours", lesson.Path)
 	}
 }
 

@@ -38,6 +38,8 @@ type LogEntry struct {
 	// Branch and Head say what the project had checked out.
 	Branch string `json:"branch,omitempty"`
 	Head   string `json:"head,omitempty"`
+	// Origin is, for an operation on global lessons, the top of the project that it was made from.
+	Origin string `json:"origin,omitempty"`
 	// Undoes is the ID of the operation that this one reverses.
 	Undoes string `json:"undoes,omitempty"`
 	// Passes is the ID of an operation that undo had nothing to do for, and now goes past.

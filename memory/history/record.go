@@ -33,7 +33,7 @@ var ErrNotSaved = errors.New("nothing was changed, because history cannot be sav
 func (h *History) Record(listing *memory.Listing, operation Operation, apply func() error) (id string, err error) {
 	done, err := h.writing(func(b *batch) {
 		b.snapshot(listing, operation.Changes)
-		entry := LogEntry{Kind: KindOperation, Summary: operation.Summary, Undoes: operation.Undoes, Links: map[string]string{}}
+		entry := LogEntry{Kind: KindOperation, Summary: operation.Summary, Origin: h.store.Origin, Undoes: operation.Undoes, Links: map[string]string{}}
 		edits := treeEdits{}
 		for _, change := range operation.Changes {
 			edits[treePath(change.Path)] = b.pack.addRevision(newBlob(change.Before), newBlob(change.After))

@@ -31,18 +31,26 @@ type AddRequest struct {
 	// Replace names a lesson whose place it takes: its folder, the links to it and, unless
 	// they are given, its paths, commands and pin.
 	Replace string
+	Private bool // save it beside the store, out of git
+	Global  bool // save it for all of the person's repositories
 }
 
 // Written reports an operation on one lesson.
 type Written struct {
 	memory.Outcome
-	Path  string `json:"path"`
-	Agent string `json:"agent"`
-	Name  string `json:"name"`
+	Path   string `json:"path"`
+	Agent  string `json:"agent"`
+	Name   string `json:"name"`
+	Global bool   `json:"global,omitempty"`
+}
+
+// writtenIn names the lesson at a path in a folder.
+func writtenIn(folder *memory.Folder, path, name string) Written {
+	return Written{Path: path, Agent: folder.Agent, Name: name, Global: folder.Root.Global}
 }
 
 // Ref returns the lesson's name as commands take it.
-func (w Written) Ref() string { return w.Agent + "/" + memory.Stem(w.Path) }
+func (w Written) Ref() string { return memory.Ref(w.Global, w.Agent, w.Path) }
 
 // Added reports a new lesson.
 type Added struct {
@@ -56,8 +64,12 @@ type Added struct {
 // Add saves a lesson and its index line in one step. It refuses a secret, a taken
 // name, and a lesson that repeats or contradicts one of the agent's own or the shared ones.
 func (w *Workspace) Add(ctx context.Context, request AddRequest) (added Added, err error) {
-	added.Outcome, err = txn.Write(ctx, w.Store, "add", func(tx *txn.Tx) error {
-		added, err = w.addLesson(tx, request)
+	place, root, err := w.placeFor(ctx, request)
+	if err != nil {
+		return added, err
+	}
+	added.Outcome, err = txn.Write(ctx, place.Store, "add", func(tx *txn.Tx) error {
+		added, err = place.addLesson(tx, root, request)
 		if tx.Summary = "add " + added.Ref(); added.Replaced != "" {
 			tx.Summary += ", replacing " + added.Replaced
 		}
@@ -95,7 +107,8 @@ func (w *Workspace) Compose(request AddRequest) (*memory.Document, error) {
 	return withFields(w.Store, doc, fields)
 }
 
-func (w *Workspace) addLesson(tx *txn.Tx, request AddRequest) (Added, error) {
+// addLesson saves in root, or for nil, wherever the agent has its folder.
+func (w *Workspace) addLesson(tx *txn.Tx, root *memory.Root, request AddRequest) (Added, error) {
 	doc, err := w.Compose(request)
 	if err != nil {
 		return Added{}, err
@@ -106,7 +119,7 @@ func (w *Workspace) addLesson(tx *txn.Tx, request AddRequest) (Added, error) {
 	if err := memory.CheckContent(doc, ""); err != nil {
 		return Added{}, err
 	}
-	folder, err := tx.FolderFor(cmp.Or(request.Agent, memory.Shared), nil)
+	folder, err := tx.FolderFor(cmp.Or(request.Agent, memory.Shared), root)
 	if err != nil {
 		return Added{}, err
 	}
@@ -117,6 +130,9 @@ func (w *Workspace) addLesson(tx *txn.Tx, request AddRequest) (Added, error) {
 		}
 		if folder = old.File.Folder; folder.Archived {
 			return Added{}, memory.Refuse("%s is archived, so nothing needs to replace it", old.File.Ref())
+		}
+		if request.Private && !tx.Store.PrivateFiles(tx.Ctx, old.Path())[old.Path()] && !folder.Root.Global {
+			return Added{}, memory.Refuse("%s is shared, so a private lesson cannot take its place; pass --force instead to keep both", old.File.Ref())
 		}
 	} else if !request.Force {
 		if _, err := checkNovelty(tx, folder, memory.NewLesson(doc), "add this one again with"); err != nil {
@@ -144,7 +160,7 @@ func (w *Workspace) addLesson(tx *txn.Tx, request AddRequest) (Added, error) {
 	if err := tx.Create(folder, lesson); err != nil {
 		return Added{}, err
 	}
-	return Added{Written{Path: lesson.Path, Agent: folder.Agent, Name: lesson.Name}, unloaded(tx, folder), replaced}, nil
+	return Added{writtenIn(folder, lesson.Path, lesson.Name), unloaded(tx, folder), replaced}, nil
 }
 
 // supersede deletes a lesson for a new one that is to be saved in file. It returns the

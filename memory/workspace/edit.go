@@ -29,7 +29,7 @@ type Rewrite struct{ From, To string }
 // Edit changes the given parts of a lesson and keeps every other byte. It refuses
 // a new secret, and a rewrite of a text that has changed meanwhile.
 func (w *Workspace) Edit(ctx context.Context, request EditRequest) (written Written, err error) {
-	written.Outcome, err = txn.Write(ctx, w.Store, "edit", func(tx *txn.Tx) error {
+	written.Outcome, err = txn.Write(ctx, w.Holder(request.Ref).Store, "edit", func(tx *txn.Tx) error {
 		written, err = editLesson(tx, request)
 		tx.Summary = "edit " + written.Ref()
 		return err
@@ -63,7 +63,7 @@ func editLesson(tx *txn.Tx, request EditRequest) (Written, error) {
 	if request.Rewrite == nil && lesson.Conflicted() && doc.Conflicted() { // a key's lines may hold a marker
 		return Written{}, tx.Store.RefuseConflicted(tx.Ctx, doc)
 	}
-	return Written{Path: entry.Path(), Agent: entry.Agent(), Name: entry.Name}, tx.Replace(entry, lesson.Document, doc)
+	return writtenIn(entry.File.Folder, entry.Path(), entry.Name), tx.Replace(entry, lesson.Document, doc)
 }
 
 // Batch reports one operation on several lessons.
@@ -73,8 +73,8 @@ type Batch struct {
 	Refs    []string `json:"-"`       // their names as commands take them
 }
 
-// batch makes one operation of a change to the named lessons, each of which change gets once.
-func (w *Workspace) batch(ctx context.Context, verb string, refs []string, change func(*txn.Tx, []*memory.Entry) error) (batch Batch, err error) {
+// batchHere makes one operation of a change to the named lessons, each of which change gets once.
+func (w *Workspace) batchHere(ctx context.Context, verb string, refs []string, change func(*txn.Tx, []*memory.Entry) error) (batch Batch, err error) {
 	batch.Outcome, err = txn.Write(ctx, w.Store, verb, func(tx *txn.Tx) error {
 		var lessons []*memory.Entry
 		for _, ref := range refs {
@@ -110,13 +110,15 @@ func (w *Workspace) Confirm(ctx context.Context, refs ...string) (Batch, error) 
 
 // Remove deletes lessons and their index lines, and warns of links left behind.
 func (w *Workspace) Remove(ctx context.Context, refs ...string) (Batch, error) {
-	return w.batch(ctx, "rm", refs, func(tx *txn.Tx, lessons []*memory.Entry) error {
-		tx.Remove(lessons...)
-		for gone, linkers := range tx.LooseLinks(tx.Store.Links(tx.Listing.Active())) {
-			tx.Warnf("%s is still linked from %s", gone.File.Ref(), plain.List(linkers, 5))
-		}
-		return nil
-	})
+	return w.batch(ctx, "rm", refs, removeLessons)
+}
+
+func removeLessons(tx *txn.Tx, lessons []*memory.Entry) error {
+	tx.Remove(lessons...)
+	for gone, linkers := range tx.LooseLinks(tx.Store.Links(tx.Listing.Active())) {
+		tx.Warnf("%s is still linked from %s", gone.File.Ref(), plain.List(linkers, 5))
+	}
+	return nil
 }
 
 // Archive moves lessons out of the index and into the archive beside them.

@@ -47,7 +47,7 @@ type Unreached struct {
 
 // PlanForget says what Forget would do. It records hand edits first, as one may be a rename.
 func (w *Workspace) PlanForget(ctx context.Context, ref string) (Forgotten, error) {
-	return w.forget(ctx, ref, func(*history.History, Forgotten) error { return nil })
+	return w.formerHolder(ctx, ref).forget(ctx, ref, func(*history.History, Forgotten) error { return nil })
 }
 
 func (w *Workspace) forget(ctx context.Context, ref string, purge func(*history.History, Forgotten) error) (Forgotten, error) {
@@ -98,6 +98,10 @@ func holdsSecret(content []byte) bool {
 // It empties the caches of all the user's stores. Those of a work tree that has been moved or
 // removed hold the text too, and nothing says which they are.
 func (w *Workspace) Forget(ctx context.Context, ref string) (Forgotten, error) {
+	if global := w.beside(); global != nil && w.remembers(ctx, ref) && global.remembers(ctx, ref) && !memory.IsMarkdown(ref) {
+		w.Store.Warnf("this repository and your global lessons have each had a %s, and only one is purged; forget the other by its path, which memo log gives", ref)
+	}
+	w = w.formerHolder(ctx, ref)
 	damaged := w.drainWorkTrees(ctx)
 	forgotten, err := w.forget(ctx, ref, func(h *history.History, plan Forgotten) error {
 		return h.Forget(history.Purge{Paths: plan.Paths, Mentions: plan.listedIn, Scrub: plan.unlist})

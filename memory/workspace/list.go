@@ -20,10 +20,11 @@ type Summary struct {
 	// Date is the day from which its age runs: the latest in its frontmatter, else from git.
 	Date   string `json:"date"`
 	Pinned bool   `json:"pinned"`
+	Global bool   `json:"global,omitempty"`
 }
 
 // Ref returns the lesson's name as commands take it.
-func (s Summary) Ref() string { return s.Agent + "/" + memory.Stem(s.Path) }
+func (s Summary) Ref() string { return memory.Ref(s.Global, s.Agent, s.Path) }
 
 // A ListRequest narrows a list. Its zero value asks for every lesson in use.
 type ListRequest struct {
@@ -33,7 +34,7 @@ type ListRequest struct {
 
 // List returns lessons by folder and file name, and warns of what it could not read.
 func (w *Workspace) List(ctx context.Context, request ListRequest) ([]Summary, error) {
-	listing := w.Store.Scan()
+	listing := w.Store.ScanWithGlobal()
 	agent, err := listing.KnownAgent(request.Agent)
 	if err != nil {
 		return nil, err
@@ -44,7 +45,7 @@ func (w *Workspace) List(ctx context.Context, request ListRequest) ([]Summary, e
 	folders := slices.DeleteFunc(slices.Clone(listing.Folders), func(f *memory.Folder) bool {
 		return f.Archived != request.Archived || agent != "" && f.Agent != agent
 	})
-	entries := w.Store.Catalog(folders).Entries
+	entries := w.Store.Catalog(globalLast(folders)).Entries
 	summarise := w.summariser(ctx)
 	summaries := make([]Summary, 0, len(entries))
 	for i := range entries {
@@ -61,7 +62,7 @@ func (w *Workspace) summariser(ctx context.Context) func(*memory.Entry) Summary 
 	ages := cite.NewChecker(w.Store).Ages(ctx)
 	return func(entry *memory.Entry) Summary {
 		date := ages.Of(entry.Path(), entry.Date)
-		return Summary{entry.Path(), entry.Agent(), entry.Name, entry.Description, entry.Type, date.Format(time.DateOnly), entry.Pinned}
+		return Summary{entry.Path(), entry.Agent(), entry.Name, entry.Description, entry.Type, date.Format(time.DateOnly), entry.Pinned, entry.File.Folder.Root.Global}
 	}
 }
 
@@ -78,7 +79,7 @@ type Shown struct {
 // Show reads the lesson that ref names. It may also name an index, by its path or as
 // AGENT/MEMORY, since search and recall return the notes written there.
 func (w *Workspace) Show(ctx context.Context, ref string) (Shown, error) {
-	listing := w.Store.Scan()
+	listing := w.Store.ScanWithGlobal()
 	catalog := w.Store.Catalog(listing.Folders)
 	entry, err := w.Store.Find(catalog, ref)
 	if file := w.indexNamed(listing, ref); err != nil && file != nil {

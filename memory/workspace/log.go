@@ -33,6 +33,8 @@ type LogItem struct {
 	Author string    `json:"author,omitempty"`
 	Undone bool      `json:"undone"`
 	Files  []LogFile `json:"files"`
+
+	exactly time.Time // its Time, which is cut to seconds
 }
 
 // A LogFile is what an entry did to one file.
@@ -43,8 +45,8 @@ type LogFile struct {
 	Patch  string `json:"patch,omitempty"` // a unified diff, with secrets masked
 }
 
-// Log tells the store's past, or one lesson's, following its renames.
-func (w *Workspace) Log(ctx context.Context, request LogRequest) (Log, error) {
+// logHere is Log within one store. Given an origin, it keeps to the operations made from there.
+func (w *Workspace) logHere(ctx context.Context, request LogRequest, origin string) (Log, error) {
 	log := Log{Entries: []LogItem{}}
 	h, err := history.Read(ctx, history.Options{Store: w.Store})
 	if err != nil {
@@ -55,15 +57,19 @@ func (w *Workspace) Log(ctx context.Context, request LogRequest) (Log, error) {
 	if err != nil {
 		return log, err
 	}
-	undone := undoneSet{}
+	past := newStandings()
 	for step, changes := range steps {
+		_, undone := past.pass(step.LogEntry)
+		if origin != "" && step.Origin != origin {
+			continue
+		}
 		if step.Kind == history.KindSnapshot && len(changes) == 0 {
 			continue // it only followed the move of the main checkout
 		}
 		if log.More = request.Limit > 0 && len(log.Entries) == request.Limit; log.More {
 			break
 		}
-		entry := LogItem{LogEntry: step.LogEntry, Author: step.Author, Undone: undone.pass(step.LogEntry), Files: logFiles(step, changes, request.Patch)}
+		entry := LogItem{LogEntry: step.LogEntry, Author: step.Author, Undone: undone, Files: logFiles(step, changes, request.Patch), exactly: step.Time}
 		entry.Time = step.Time.In(w.Store.Now().Location()).Truncate(time.Second)
 		log.Entries = append(log.Entries, entry)
 	}

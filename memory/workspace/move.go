@@ -16,14 +16,14 @@ import (
 type MoveRequest struct {
 	From string
 	// To is "agent/name", "agent/", a name, or the path of a root or of a file or folder in one.
+	// After [memory.GlobalPrefix] it is among the global lessons. If empty, agent and name stay.
 	To string
-	// Publish allows a move of a private lesson to where git will track it.
+	// Publish allows a move of a private or global lesson to where git will track it.
 	Publish bool
 }
 
-// Move moves a lesson with its index line, and rewrites the links to and from it.
-// Unless To is a path, the lesson stays in its root, or if published goes to the home root.
-func (w *Workspace) Move(ctx context.Context, request MoveRequest) (written Written, err error) {
+// moveHere is Move within one store.
+func (w *Workspace) moveHere(ctx context.Context, request MoveRequest) (written Written, err error) {
 	written.Outcome, err = txn.Write(ctx, w.Store, "mv", func(tx *txn.Tx) error {
 		entry, err := tx.Store.Find(tx.Catalog(), request.From)
 		if err != nil {
@@ -34,8 +34,10 @@ func (w *Workspace) Move(ctx context.Context, request MoveRequest) (written Writ
 			return err
 		}
 		tx.Publish = request.Publish
-		written = Written{Path: folder.Path + "/" + name, Agent: folder.Agent, Name: memory.Stem(name)}
-		if written.Path == entry.Path() {
+		written = writtenIn(folder, folder.Path+"/"+name, memory.Stem(name))
+		if written.Path == entry.Path() && written.Global {
+			return memory.Refuse("%s is already there; --publish moves it into this repository", entry.File.Ref())
+		} else if written.Path == entry.Path() {
 			return memory.Refuse("%s is already there", entry.File.Ref())
 		}
 		tx.Summary = "mv " + entry.File.Ref() + " " + written.Ref()
@@ -46,7 +48,7 @@ func (w *Workspace) Move(ctx context.Context, request MoveRequest) (written Writ
 
 // targetOf reads a request's target as a folder and a name, which is "" to keep the lesson's own.
 func targetOf(tx *txn.Tx, entry *memory.Entry, request MoveRequest) (folder *memory.Folder, name string, err error) {
-	to, root := request.To, entry.File.Folder.Root
+	to, root := cmp.Or(request.To, entry.Agent()+"/"), entry.File.Folder.Root
 	if request.Publish && tx.Store.Private(tx.Ctx, root) {
 		root = tx.Store.Home()
 	}

@@ -44,7 +44,7 @@ func (w *Workspace) Reject(ctx context.Context, idea, reason, agent string) (wri
 		// The name outlasts a reopening, so it is made from the idea alone, unless that is taken.
 		request.Agent = folder.Agent
 		request.Name, _ = stemFor(tx, folder, memory.NewDocument("", "---\ndescription: "+memory.Quote(idea)+"\n---\n"), nil)
-		added, err := w.addLesson(tx, request)
+		added, err := w.addLesson(tx, nil, request)
 		written = added.Written
 		return err
 	})
@@ -57,7 +57,7 @@ func (w *Workspace) Reopen(ctx context.Context, ref, reason string) (written Wri
 	if reason = strings.TrimSpace(reason); reason == "" {
 		return written, memory.Refuse("say what has changed since the idea was rejected")
 	}
-	written.Outcome, err = txn.Write(ctx, w.Store, "reopen", func(tx *txn.Tx) error {
+	written.Outcome, err = txn.Write(ctx, w.Holder(ref).Store, "reopen", func(tx *txn.Tx) error {
 		entry, err := tx.Store.Find(tx.Catalog(), ref)
 		// The idea itself outranks a name that only resembles it: "Use C#" and "Use C++" both give use-c.
 		rejects := func(e memory.Entry) bool {

@@ -24,6 +24,7 @@ type Restored struct {
 // Restore brings back a lesson that is deleted or archived, with its index line.
 // If at is not empty, it brings back the version at that entry or git revision.
 func (w *Workspace) Restore(ctx context.Context, ref, at string) (restored Restored, err error) {
+	w = w.formerHolder(ctx, ref)
 	restored.Outcome, err = txn.Write(ctx, w.Store, "restore", func(tx *txn.Tx) error {
 		h, err := history.Open(ctx, history.Options{Store: w.Store})
 		if err != nil {
@@ -79,7 +80,7 @@ func restoreLesson(tx *txn.Tx, h *history.History, file memory.File, at string) 
 	if err != nil {
 		return restored, err
 	}
-	restored = Restored{Written{Path: file.Path(), Agent: folder.Agent, Name: memory.Stem(file.Name)}, version.From}
+	restored = Restored{writtenIn(folder, file.Path(), memory.Stem(file.Name)), version.From}
 	if doc, err := memory.Decode(file.Path(), version.Content); err == nil && !memory.IsIndex(file.Name) {
 		header := memory.NewLesson(doc).Header
 		restored.Name = header.Name
@@ -107,7 +108,7 @@ func unarchive(tx *txn.Tx, h *history.History, entry *memory.Entry) (Restored, e
 	if version, err := h.Last(path); err == nil {
 		relist(tx, folder, txn.IndexLine{Lesson: path, Header: entry.Header}, version)
 	}
-	return Restored{Written{Path: path, Agent: folder.Agent, Name: entry.Name}, memory.ArchiveName}, tx.Move(entry, folder, entry.File.Name)
+	return Restored{writtenIn(folder, path, entry.Name), memory.ArchiveName}, tx.Move(entry, folder, entry.File.Name)
 }
 
 // relist gives a returning lesson the index line that it had, in the place where

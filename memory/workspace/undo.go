@@ -20,10 +20,8 @@ type Undone struct {
 	Undid history.LogEntry `json:"undid"`
 }
 
-// Undo reverses the operation with this ID, or for "" the latest that still
-// stands. Later edits are kept; if one overlaps the operation, Undo refuses. It
-// also refuses if no file would change; the next call with "" then goes further back.
-func (w *Workspace) Undo(ctx context.Context, id string) (undone Undone, err error) {
+// undoHere is Undo within one store. If byID is set, the user named the operation.
+func (w *Workspace) undoHere(ctx context.Context, id string, byID bool) (undone Undone, err error) {
 	var removed []string
 	why := "the files are already as they were before it"
 	undone.Outcome, err = txn.Write(ctx, w.Store, "undo", func(tx *txn.Tx) error {
@@ -32,7 +30,7 @@ func (w *Workspace) Undo(ctx context.Context, id string) (undone Undone, err err
 			return err
 		}
 		defer h.Close()
-		step, err := w.operationToUndo(ctx, h, id)
+		step, err := w.operationToUndo(ctx, h, id, byID)
 		if err != nil {
 			return err
 		}
@@ -47,7 +45,7 @@ func (w *Workspace) Undo(ctx context.Context, id string) (undone Undone, err err
 	if err != nil {
 		return undone, err
 	} else if undone.ID == "" {
-		return undone, w.passOver(ctx, undone.Undid, id != "", why)
+		return undone, w.passOver(ctx, undone.Undid, byID, why)
 	}
 	w.removeEmptyFolders(removed)
 	return undone, nil
@@ -71,31 +69,32 @@ func (w *Workspace) passOver(ctx context.Context, entry history.LogEntry, byID b
 	return memory.Refuse("undoing %s (%s) changes nothing, as %s; %s", entry.ID, entry.Summary, why, next)
 }
 
-// An undoneSet holds the IDs of operations that have been reversed.
-type undoneSet map[string]bool
+// standings holds the IDs of operations that have been reversed, and of those that undo goes past.
+type standings struct{ undone, passed map[string]bool }
 
-// pass takes in the next entry, going back in time, and reports whether it was undone.
-func (u undoneSet) pass(entry history.LogEntry) bool {
-	if entry.Undoes != "" && !u[entry.ID] {
-		u[entry.Undoes] = true
+func newStandings() standings { return standings{map[string]bool{}, map[string]bool{}} }
+
+// pass takes in the next entry, going back in time. It reports whether that is an operation
+// which a bare undo could take, and whether it was undone.
+func (s standings) pass(entry history.LogEntry) (standing, undone bool) {
+	if undone = s.undone[entry.ID]; entry.Undoes != "" && !undone {
+		s.undone[entry.Undoes] = true
 	}
-	return u[entry.ID]
+	s.passed[entry.Passes] = true
+	return entry.Kind == history.KindOperation && entry.Undoes == "" && !undone && !s.passed[entry.ID], undone
 }
 
-func (w *Workspace) operationToUndo(ctx context.Context, h *history.History, id string) (*history.Revision, error) {
-	undone, passed := undoneSet{}, map[string]bool{}
+func (w *Workspace) operationToUndo(ctx context.Context, h *history.History, id string, byID bool) (*history.Revision, error) {
+	past := newStandings()
 	for step := range h.Own() {
-		wasUndone := undone.pass(step.LogEntry)
-		passed[step.Passes] = true
-		standing := step.Kind == history.KindOperation && step.Undoes == "" && !wasUndone && !passed[step.ID]
-		switch {
+		switch standing, wasUndone := past.pass(step.LogEntry); {
 		case id == "" && !standing || id != "" && !step.HasID(id):
 		case step.Kind != history.KindOperation:
 			return nil, memory.Refuse("%s is no operation of memo's (%s); memo restore LESSON --at ID brings back an older version", step.ID, step.Summary)
 		case wasUndone:
 			return nil, memory.Refuse("%s (%s) has been undone already", step.ID, step.Summary)
 		default:
-			return step, w.checkBranch(ctx, step, id != "")
+			return step, w.checkBranch(ctx, step, byID)
 		}
 	}
 	if id == "" {
