@@ -16,7 +16,7 @@ import (
 var layers = [][]string{
 	{"memory/stamp", "templates", "internal/atomicfile", "internal/filelock", "internal/parallel", "internal/pathglob", "internal/process", "internal/secret"},
 	{"internal/seeded", "internal/shell", "internal/speed", "internal/words"},
-	{"internal/cache", "internal/english", "internal/git", "internal/plain", "internal/protected"},
+	{"internal/cache", "internal/english", "internal/git", "internal/plain", "internal/protected", "internal/transcript"},
 	{"internal/git/timeline", "memory/settings"},
 	{"memory", "internal/vocabulary"},
 	{"index", "memory/history", "internal/automemory", "internal/compare", "internal/enforce", "internal/install", "internal/task"},

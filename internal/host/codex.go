@@ -56,7 +56,7 @@ func refineCodex(p payload, e *event) {
 	e.printed = p.text("tool_response")
 	_, code, known := splitExitCode(lastRecord(e.transcript, `"id":`+strconv.Quote(p.text("tool_use_id"))), `"exit_code":`)
 	e.noExitCode = !known
-	if code != 0 && (e.printed != "" || e.doesMoreThanPrint()) { // grep exits 1 for no match
+	if code != 0 {
 		e.outcome = failed
 	}
 }

@@ -26,13 +26,11 @@ const (
 	turnDone
 )
 
-// An outcome is how a command ended.
-type outcome int
-
+// The ways in which a command ends. That of any other tool call is unknown.
 const (
-	unknown outcome = iota // interrupted, still running, or not a command
-	passed
-	failed
+	unknown = shell.Unknown
+	passed  = shell.Passed
+	failed  = shell.Failed
 )
 
 // An event is what a payload means, in no host's terms.
@@ -56,7 +54,7 @@ type event struct {
 	command string
 	dialect shell.Dialect // of the command
 	workdir string        // of the command, if the call names one: absolute, or relative to dir
-	outcome outcome
+	outcome shell.Outcome
 	printed string // by a command that has ended, however it did
 	output  string // the same, if it failed
 	// mcpTool names the MCP tool that is called, as mcp__SERVER__TOOL. Where the host does not
@@ -105,8 +103,11 @@ func (a adapter) event(p payload) event {
 
 // settleOutcome finds the failures that the host does not report.
 func (e *event) settleOutcome() {
-	if e.outcome == passed && e.noExitCode && shell.LooksFailed(e.printed) && e.doesMoreThanPrint() {
-		e.outcome = failed
+	switch {
+	case e.outcome == passed && e.noExitCode:
+		e.outcome = shell.Judge(e.command, e.printed, unknown)
+	case e.outcome != unknown:
+		e.outcome = shell.Judge(e.command, e.printed, e.outcome)
 	}
 	if e.outcome == failed {
 		e.output = e.printed

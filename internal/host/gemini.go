@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"memo/internal/install"
+	"memo/internal/shell"
+	"memo/internal/transcript"
 )
 
 // gemini is Gemini CLI.
@@ -97,9 +99,8 @@ func refineGemini(p payload, e *event) {
 		}
 	}
 	if e.command != "" && response.Content != "" {
-		output, code, _ := splitExitCode(response.Content, "\nExit Code: ")
-		e.printed = strings.TrimPrefix(strings.TrimPrefix(output, "<untrusted_context>\n"), "Output: ")
-		if code != 0 {
+		var status shell.Outcome
+		if e.printed, status = transcript.GeminiOutput(response.Content); status == failed {
 			e.outcome = failed
 		}
 	}

@@ -10,7 +10,6 @@ import (
 
 	"memo/internal/plain"
 	_ "memo/internal/seeded"
-	"memo/internal/shell"
 	"memo/memory/serve"
 )
 
@@ -70,25 +69,4 @@ func TestNoTextEscapesTheFrameOrItsCap(t *testing.T) {
 			t.Fatalf("want %d entries: %q", entries, got)
 		}
 	})
-}
-
-func TestLooksFailed(t *testing.T) {
-	for _, c := range []struct {
-		command, output string
-		want            bool
-	}{
-		{"go test ./...", "--- FAIL: TestSum (0.00s)\nFAIL\tshop\t0.1s\n", true},
-		{"go build", "# shop\n./a.go:3:2: undefined: x\n", true},
-		{"pytest", "=== 2 failed, 9 passed in 1.2s ===", true},
-		{"python a.py", "Traceback (most recent call last):\nKeyError: 'x'", true},
-		{"bash -lc 'cargo build'", "error[E0425]: cannot find value", true},
-		{"cargo test", "test result: ok. 9 passed; 0 failed", false},
-		{"go test ./...", "ok  \tshop/errors\t0.1s", false},
-		{"cat ci.log | tail", "error: disk full", false},
-		{"bash -lc 'git diff'", "+panic: oops\npanic: oops", false},
-	} {
-		if got := shell.LooksFailed(c.output) && (&event{command: c.command}).doesMoreThanPrint(); got != c.want {
-			t.Errorf("looksFailed(%q, %q) = %v", c.command, c.output, got)
-		}
-	}
 }

@@ -39,38 +39,6 @@ func MentionsError(line string) bool {
 	) || positionParts(line) > 0
 }
 
-// closingLines is how near the end of its output a tool reports failure, after
-// allowing for a summary and a hint or two.
-const closingLines = 12
-
-// LooksFailed guesses from its output whether a command failed. It leans towards
-// no: a miss costs one hint, while a false alarm counts towards a loop.
-func LooksFailed(output string) bool {
-	lines := slices.Collect(OutputLines(output))
-	return slices.ContainsFunc(lines[max(0, len(lines)-closingLines):], reportsFailure)
-}
-
-// reportsFailure reports whether a line has a form in which tools announce that they failed.
-func reportsFailure(line string) bool {
-	if containsAny("\n"+strings.ToLower(line),
-		"\nerror:", "\nerror[", "\nfatal:", "\nfatal error", "\npanic:", "\nnpm err", "\nfailed:", "\nexit status ",
-		": error", "command not found", ": no such file", ": permission denied", "make: ***", "build failed", "build failure",
-	) {
-		return true
-	}
-	words := strings.Fields(line)
-	for i, word := range words {
-		switch bare := strings.TrimRight(word, ".,:;"); {
-		case i < 2 && (bare == "FAIL" || bare == "FAILED"),
-			i == 0 && bare != word && (strings.HasSuffix(bare, "Error") || strings.HasSuffix(bare, "Exception")),
-			i == 0 && strings.Contains(word, ".go:") && positionParts(word) == 2, // the Go compiler's file:line:column:
-			i > 0 && (bare == "failed" || bare == "failing" || bare == "failures") && isNumber(words[i-1]) && words[i-1] != "0":
-			return true
-		}
-	}
-	return false
-}
-
 // positionParts counts the numbers in the "file.ext:line:column:" that a line starts with.
 func positionParts(line string) (count int) {
 	parts := strings.SplitN(line, ":", 4)

@@ -27,7 +27,7 @@ func TestErrorLines(t *testing.T) {
 		{"ok  \tshop/errors\t0.1s", true, false},
 		{"12:30:01 listening on localhost:8080", false, false},
 	} {
-		if mentions, fails := MentionsError(c.line), LooksFailed(c.line); mentions != c.mentions || fails != c.fails {
+		if mentions, fails := MentionsError(c.line), Judge("make", c.line, Unknown) == Failed; mentions != c.mentions || fails != c.fails {
 			t.Errorf("%q: mentions an error = %v, looks failed = %v", c.line, mentions, fails)
 		}
 	}

@@ -129,7 +129,7 @@ func (c Call) OnlyPrints() bool {
 	if _, isShell := DialectOf(c.Args[0]); isShell {
 		return c.Has("-c", "-command") // what it runs is a call of its own
 	}
-	return among(c.Args[0], "cat head tail sed awk nl less grep rg jq ls find echo printf sort uniq cut wc diff cd pwd memo") ||
+	return among(c.Args[0], "cat head tail sed awk nl less grep rg jq ls find echo printf sort uniq cut wc diff cd pwd memo true sleep get-content select-string select-object") ||
 		c.Args[0] == "git" && slices.ContainsFunc(c.Args, func(arg string) bool { return among(arg, "diff show log grep blame") })
 }
 

@@ -131,8 +131,8 @@ func (t *Task) unsettledBy(command string) []Attempt {
 		return left
 	}
 	var calls [][]string
-	// The exit code of `make | tail` or `make; echo` is not that of make.
-	if command = strings.TrimSpace(plain.Text(command)); !strings.ContainsAny(command, "|;\n") {
+	// The output of `make | grep x` or `make >log; echo` cannot show that make passed.
+	if command = strings.TrimSpace(plain.Text(command)); shell.ShowsOutcome(command) {
 		calls = work(command)
 	}
 	var ended []*Attempt
@@ -166,11 +166,11 @@ func (a *Attempt) isCoveredBy(call []string) bool {
 	return len(call) > 0 && len(call) <= len(a.work) && slices.Equal(call, a.work[:len(call)])
 }
 
-// work returns a command's calls without flags and changes of folder.
+// work returns a command's calls that do its work, without their flags.
 func work(command string) [][]string {
 	var calls [][]string
-	for _, call := range shell.Calls(command) {
-		if !call.Rehearses() && !call.Has("--version", "-h") && call.Args[0] != "cd" {
+	for _, call := range shell.Working(shell.Calls(command)) {
+		if !call.Rehearses() && !call.Has("--version", "-h") {
 			calls = append(calls, slices.DeleteFunc(call.Args, func(arg string) bool { return strings.HasPrefix(arg, "-") || arg == "./..." || arg == "." }))
 		}
 	}

@@ -1,0 +1,206 @@
+package shell
+
+import (
+	"iter"
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// A Cause is the sort of thing that went wrong.
+type Cause uint8
+
+// The causes.
+const (
+	Other Cause = iota
+	Code        // a compiler's error, a failed test, a conflict or a missing file: part of ordinary work
+	Lint        // a linter's rule was broken
+	Setup       // something is not installed, allowed or running
+	Usage       // a program or the shell was called wrongly
+)
+
+// A Failure is what the output of a failed command says went wrong. It is as private as the
+// output, so mask that first.
+type Failure struct {
+	// Line is the most telling line, or "" if the output has none.
+	Line string
+	// Signature is the same whenever this failure is met: the line with a star for each path,
+	// number and quotation, or the name of a linter's rule.
+	Signature string
+	Cause     Cause
+	// Linter tells one linter from another by the way in which it names its rules.
+	Linter string
+	// Prefix is the [Call.Prefix] of the call that most likely failed.
+	Prefix string
+}
+
+// ReadFailure reads the output of a command that [Judge] found to have failed.
+func ReadFailure(command, output string) (f Failure) {
+	calls, best := Calls(command), silent
+	working := Working(calls)
+	lines := 0
+	for line := range reportLines(output) {
+		weight := weigh(line)
+		switch lines++; {
+		case complains(calls, line) && (len(working) == 0 || weight > silent):
+			weight = max(weight, report)
+		case len(working) == 0:
+			continue // source code says "error" too
+		case weight == silent && MentionsError(line):
+			weight = mention
+		case weight == summary: // it says that something failed, and not what
+			weight = aside
+		}
+		if weight >= mention && weight < diagnosis && causeOf(line) >= Setup {
+			weight += diagnosis - report
+		}
+		if weight > best || lines == 1 && len(working) > 0 {
+			f.Line, best = line, weight
+		}
+	}
+	if best == silent && lines > shortOutput {
+		f.Line = ""
+	}
+	if f.Cause = causeOf(f.Line); f.Cause == Lint {
+		f.Signature, f.Linter = lintRule(f.Line)
+	} else {
+		f.Signature = blank(f.Line, f.Cause >= Setup)
+	}
+	f.Prefix = culprit(calls, f.Line, output)
+	return f
+}
+
+// shortOutput is the most lines that a failed command's output may have for its first to be taken
+// for the message, whatever it says.
+const shortOutput = 3
+
+// culprit returns the prefix of the call that the telling line names, or else of the last working
+// call that the output does, or else of the last.
+func culprit(calls []Call, line, output string) string {
+	working := Working(calls)
+	if len(working) == 0 {
+		working = calls
+	}
+	said := strings.FieldsFunc(line, func(r rune) bool { return r == ' ' || r == ':' })
+	for _, call := range slices.Backward(calls) {
+		if len(said) > 0 && (said[0] == call.Args[0] || strings.Contains(line, "not found") && slices.Contains(said[1:], call.Args[0])) && call.Args[0] != "bash" {
+			return call.Prefix()
+		}
+	}
+	for _, call := range slices.Backward(working) {
+		if prefix := call.Prefix(); len(working) == 1 || strings.Contains(output, prefix[strings.LastIndexByte(prefix, ' ')+1:]) {
+			return prefix
+		}
+	}
+	if len(working) == 0 {
+		return ""
+	}
+	return working[len(working)-1].Prefix()
+}
+
+// A tool says what went wrong at the start of its output or near the end, so the middle of a long
+// one is not read.
+const (
+	readAtEachEnd = 24 << 10 // bytes
+	longestLine   = 1000     // bytes
+)
+
+// reportLines yields the lines of an output without the label that a task runner puts before each.
+func reportLines(output string) iter.Seq[string] {
+	if len(output) > 2*readAtEachEnd {
+		_, tail, _ := strings.Cut(output[len(output)-readAtEachEnd:], "\n")
+		output = output[:readAtEachEnd] + "\n" + tail
+	}
+	return func(yield func(string) bool) {
+		for line := range OutputLines(output) {
+			if line = withoutLabel(line); len(line) > longestLine {
+				line = strings.ToValidUTF8(line[:longestLine], "")
+			}
+			if code, isStatus := strings.CutPrefix(line, "Exit code "); line != "" && !(isStatus && isNumber(code)) && !yield(line) {
+				return
+			}
+		}
+	}
+}
+
+// withoutLabel takes off "[lint] ", "web:test: " and "db-1  | ".
+func withoutLabel(line string) string {
+	label, rest, _ := strings.Cut(line, " ")
+	if rest = strings.TrimSpace(rest); rest == "" || MentionsError(label) {
+		return line
+	}
+	switch _, task, _ := strings.Cut(strings.TrimSuffix(label, ":"), ":"); {
+	case label[0] == '[' && strings.HasSuffix(label, "]"), strings.HasSuffix(label, ":") && task != "" && unicode.IsLetter(rune(task[0])):
+		return rest
+	case strings.HasPrefix(rest, "| ") && strings.HasSuffix(label, "-1"):
+		return strings.TrimSpace(rest[1:])
+	}
+	return line
+}
+
+// Wildcard stands in a signature for what differs from one time to the next.
+const Wildcard = "*"
+
+const longestSignature = 16 // words
+
+// blank puts the wildcard for a line's paths, numbers and quotations. With keepNames, a quoted
+// word stays, since it names what is missing or unknown.
+func blank(line string, keepNames bool) string {
+	line, _ = cutShellPrefix(line)
+	var kept []string
+	closing := ""
+	for word := range strings.FieldsSeq(line) {
+		bare := strings.Trim(word, "()[]{}<>,.:;!?")
+		opens := strings.IndexAny(bare, "\"'`‘“")
+		switch {
+		case closing != "":
+			if strings.ContainsAny(word, closing) {
+				closing = ""
+			}
+			continue
+		case opens == 0 || opens > 0 && !unicode.IsLetter(rune(bare[opens-1])):
+			inner := strings.Trim(bare, "\"'`‘’“”")
+			if !strings.ContainsAny(bare[opens+1:], "\"'`’”") {
+				closing = "\"'`’”"
+			}
+			if !keepNames || closing != "" || varies(inner) || len(kept) > 0 && kept[len(kept)-1] == "user" {
+				word = Wildcard
+			}
+		case varies(bare):
+			word = Wildcard
+		}
+		if word != Wildcard || len(kept) > 0 && kept[len(kept)-1] != Wildcard {
+			kept = append(kept, word)
+		}
+	}
+	return strings.TrimSuffix(strings.Join(kept[:min(len(kept), longestSignature)], " "), " "+Wildcard)
+}
+
+// varies reports whether a word is a path, an address or a number, and not a code such as TS2304.
+func varies(word string) bool {
+	if isCode(strings.TrimPrefix(word, "error[")) {
+		return false
+	}
+	return strings.ContainsAny(word, `/\.@~=*0123456789`) || word == "secret" // as masked
+}
+
+// Shows reports whether a line of a command's output has a symptom, in any case. A wildcard in the
+// symptom stands for any text.
+func Shows(output, symptom string) bool {
+	pieces := strings.Split(strings.ToLower(symptom), Wildcard)
+	for i, piece := range pieces {
+		pieces[i] = strings.Join(strings.Fields(piece), " ")
+	}
+	return len(strings.Join(pieces, "")) >= shortestSymptom && anyLine(output, func(line string) bool {
+		rest, found := strings.Join(strings.Fields(strings.ToLower(line)), " "), true
+		for _, piece := range pieces {
+			if _, rest, found = strings.Cut(rest, piece); !found {
+				break
+			}
+		}
+		return found
+	})
+}
+
+// shortestSymptom is the length of a rule's code such as E501.
+const shortestSymptom = 4

@@ -1,0 +1,290 @@
+// Package transcript reads the records that Claude Code, Codex and Gemini CLI keep of a
+// conversation, and finds those of one project.
+//
+// A transcript is private and untrusted, and its form is no contract. What cannot be read costs
+// only its own record. Nothing here masks: that is for whoever keeps or prints an [Event].
+package transcript
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"sync"
+	"time"
+
+	"github.com/segmentio/encoding/json"
+
+	"memo/internal/shell"
+)
+
+// A Kind is a sort of event.
+type Kind uint8
+
+// The kinds.
+const (
+	Prompt  Kind = iota // a person typed something
+	Command             // a shell command ended, or was turned down
+	Edit                // the agent changed a file
+)
+
+// An Event is one thing that happened in a conversation.
+type Event struct {
+	Kind Kind
+	Line int // of the record that holds the message or the output, from 1
+	// ID is the same in every copy of the record, such as that of a resumed conversation.
+	ID   string
+	Time time.Time
+	// Text is the words that were typed, the command line, or the text that an edit wrote.
+	Text string
+
+	// Queued marks a prompt typed while the agent worked. The host may record it again when it is sent.
+	Queued bool
+	// Objects marks a prompt that came with turning a tool call down, or just after an interruption.
+	Objects bool
+
+	Output string
+	Status shell.Outcome // as the host reports it; see [shell.Judge]
+	File   string        // that was edited
+}
+
+// Tokens is what a conversation has cost.
+type Tokens struct {
+	Input, Output int // over all requests; Input counts cached tokens too
+	Context       int // the size of the latest request with its reply
+	Window        int // the most that Context may be, or 0 if the transcript does not say
+}
+
+// A Reader is a place in one transcript, with what is known so far. It is plain data, so that it
+// can be saved, and go on when the file has grown. The zero value is at the start.
+type Reader struct {
+	Host     string // "claude", "codex" or "gemini"; "" until a record tells
+	Session  string // a subagent's transcript has that of its parent
+	Subagent bool
+	Dir      string // where the conversation started, if the transcript says
+	Tokens   Tokens
+
+	Offset int64 // where the next record starts
+	// Skipped counts the records that were broken, too long or of an unknown kind.
+	Skipped int
+	// Unfinished is set if the file ends within a record, which is read when it is whole.
+	Unfinished bool
+
+	lines       int
+	interrupted bool
+	calls       map[string]call // those that have no result yet
+	done        map[string]bool // those that the host will record again
+	request     string          // the latest to the model
+	before      Tokens          // as they were before that request
+}
+
+// A call is a use of a tool that has not ended.
+type call struct {
+	kind               Kind
+	text, file, output string
+}
+
+const (
+	// longestRecord is four times the longest real one, and bounds the memory that reading takes.
+	longestRecord = 8 << 20
+	// mostBrackets bounds the depth to which the decoder can be made to recurse.
+	mostBrackets = 100_000
+)
+
+var buffers = sync.Pool{New: func() any { return bufio.NewReaderSize(nil, longestRecord) }}
+
+// Read visits the events of input, which must start at r.Offset, in order. If ctx ends, it
+// returns that error, and can be called again.
+func (r *Reader) Read(ctx context.Context, input io.Reader, visit func(Event)) error {
+	lines := buffers.Get().(*bufio.Reader)
+	defer buffers.Put(lines)
+	lines.Reset(shortReads{input})
+	r.Unfinished = false
+	if start, _ := lines.Peek(2); r.Offset == 0 && (string(start) == "{\n" || string(start) == "{\r") {
+		whole, _ := lines.Peek(longestRecord)
+		r.geminiDocument(whole, visit)
+		return nil
+	}
+	for ctx.Err() == nil {
+		line, err := lines.ReadSlice('\n')
+		size := len(line)
+		for errors.Is(err, bufio.ErrBufferFull) {
+			line, err = lines.ReadSlice('\n')
+			size += len(line)
+		}
+		tooLong := size > len(line)
+		if line = bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\ufeff"))); errors.Is(err, io.EOF) {
+			if r.Unfinished = tooLong || len(line) > 0 && (tooDeep(line) || !json.Valid(line)); r.Unfinished || len(line) == 0 {
+				return nil
+			}
+		} else if err != nil {
+			return err
+		}
+		r.Offset += int64(size)
+		if tooLong || len(line) > 0 && (tooDeep(line) || !r.record(line, visit)) {
+			r.Skipped++
+		}
+		if err == nil { // or else the line feed is still to come
+			r.lines++
+		}
+	}
+	return ctx.Err()
+}
+
+// tokensTail holds the latest request's record, unless a command printed a great deal since.
+const tokensTail = 512 << 10
+
+// ReadFile returns a Reader that is at the end of the transcript at path. If recent is set, it reads
+// just the last records, which is quick and is enough for Tokens.Context and Tokens.Window.
+func ReadFile(ctx context.Context, path string, recent bool) (r Reader, err error) {
+	file, size, err := Open(path)
+	if err != nil {
+		return r, err
+	}
+	defer file.Close()
+	if recent {
+		r.Offset = max(0, size-tokensTail)
+	}
+	err = r.Read(ctx, io.NewSectionReader(file, r.Offset, size-r.Offset), func(Event) {})
+	return r, err
+}
+
+// Open opens a transcript. It refuses a pipe or a device, which could be read for ever.
+func Open(path string) (file *os.File, size int64, err error) {
+	info, err := os.Stat(path)
+	if err != nil {
+		return nil, 0, err
+	}
+	if !info.Mode().IsRegular() {
+		return nil, 0, fmt.Errorf("%s is not a regular file", path)
+	}
+	file, err = os.Open(path)
+	return file, info.Size(), err
+}
+
+// shortReads keeps what is read within the processor's cache until it is decoded, and most of the
+// buffer untouched.
+type shortReads struct{ io.Reader }
+
+func (s shortReads) Read(p []byte) (int, error) { return s.Reader.Read(p[:min(len(p), 128<<10)]) }
+
+func tooDeep(line []byte) bool {
+	return len(line) > mostBrackets && bytes.Count(line, []byte("["))+bytes.Count(line, []byte("{")) > mostBrackets
+}
+
+// record reads one line, and reports whether it was understood.
+func (r *Reader) record(line []byte, visit func(Event)) bool {
+	emit := func(e Event) {
+		if e.Kind == Prompt {
+			if e.Text = Typed(e.Text); e.Text == "" || r.Subagent {
+				return
+			}
+			e.Objects, r.interrupted = e.Objects || r.interrupted, false
+		}
+		e.Line = r.lines + 1
+		visit(e)
+	}
+	if r.Host == "" {
+		r.Host = hostOf(line)
+	}
+	switch r.Host {
+	case "claude":
+		return r.claude(line, emit)
+	case "codex":
+		return r.codex(line, emit)
+	case "gemini":
+		return r.gemini(line, emit)
+	}
+	return false
+}
+
+// hostOf tells the format from a record's keys, since other programs' logs have the same names.
+func hostOf(line []byte) string {
+	var keys struct {
+		Type, ProjectHash string
+		Payload           raw
+	}
+	switch {
+	case !decode(line, &keys):
+	case keys.Payload != nil && isCodexRecord(keys.Type):
+		return "codex"
+	case keys.ProjectHash != "" || keys.Type == "gemini":
+		return "gemini"
+	case isClaudeRecord(keys.Type):
+		return "claude"
+	}
+	return ""
+}
+
+// raw is JSON that is decoded only if it is needed. It points into the line.
+type raw = json.RawMessage
+
+func decode(data []byte, into any) bool {
+	rest, err := json.Parse(data, into, json.DontCopyRawMessage)
+	return err == nil && len(rest) == 0
+}
+
+// textOf returns content that is a string, or the texts of a list of parts.
+func textOf(content raw) (text string) {
+	var parts []struct{ Text string }
+	if len(content) > 0 && content[0] == '"' && decode(content, &text) || !decode(content, &parts) {
+		return text
+	}
+	for _, part := range parts {
+		if text != "" && part.Text != "" {
+			text += "\n"
+		}
+		text += part.Text
+	}
+	return text
+}
+
+func timeOf(stamp string) time.Time {
+	at, _ := time.Parse(time.RFC3339, stamp)
+	return at.UTC()
+}
+
+func (r *Reader) begin(id string, c call) {
+	if r.calls == nil {
+		r.calls = map[string]call{}
+	}
+	r.calls[id] = c
+}
+
+func (r *Reader) end(id string) (call, bool) {
+	c, found := r.calls[id]
+	delete(r.calls, id)
+	return c, found
+}
+
+// isNew reports whether a record is met for the first time.
+func (r *Reader) isNew(id string) bool {
+	if r.done == nil {
+		r.done = map[string]bool{}
+	}
+	seen := r.done[id]
+	r.done[id] = id != ""
+	return !seen
+}
+
+// count adds a request's tokens. A host repeats them with each part of the reply.
+func (r *Reader) count(request string, input, output int) {
+	if input+output == 0 {
+		return
+	}
+	if request != r.request || request == "" {
+		r.request, r.before = request, r.Tokens
+	}
+	r.Tokens = Tokens{Input: r.before.Input + input, Output: r.before.Output + output, Context: input + output}
+}
+
+// statusOf turns an exit code into an outcome.
+func statusOf(code int) shell.Outcome {
+	if code == 0 {
+		return shell.Passed
+	}
+	return shell.Failed
+}

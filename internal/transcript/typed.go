@@ -1,0 +1,59 @@
+package transcript
+
+import "strings"
+
+// Typed returns what a person typed of a message in the user's role, or "" if it is all the
+// host's own: a notification, a command's wrapper or output, a summary or an approved plan.
+func Typed(message string) string {
+	var typed strings.Builder
+	for {
+		before, name, inner, after := cutElement(message)
+		if typed.WriteString(before); name == "" {
+			break
+		}
+		if name == "command-args" {
+			typed.WriteString(inner)
+		}
+		message = after
+	}
+	text := strings.TrimSpace(typed.String())
+	for _, opening := range [...]string{
+		interruption, "Implement the following plan:", "Operation stopped by hook:", "Stop hook feedback:", "Base directory for this skill:",
+		"This session is being continued from a previous conversation", "Caveat: The messages below were generated", "# AGENTS.md instructions",
+	} {
+		if strings.HasPrefix(text, opening) {
+			return ""
+		}
+	}
+	return text
+}
+
+const interruption = "[Request interrupted by user"
+
+// cutElement cuts text around the first element that a host wrote. Such an element starts a line or
+// follows another, and its name has a dash or an underscore, which that of HTML has not. One that a
+// host is known to write counts anywhere.
+func cutElement(text string) (before, name, inner, after string) {
+	for from := 0; ; {
+		at := strings.IndexByte(text[from:], '<')
+		if at < 0 {
+			return text, "", "", ""
+		}
+		before, from = text[:from+at], from+at+1
+		rest := strings.TrimLeft(text[from:], "abcdefghijklmnopqrstuvwxyz-_")
+		name = text[from : len(text)-len(rest)]
+		if !strings.HasPrefix(rest, ">") && !strings.HasPrefix(rest, " ") {
+			continue
+		}
+		lead := strings.TrimRight(before, " \t")
+		startsLine := lead == "" || strings.HasSuffix(lead, "\n")
+		if name != "system-reminder" && !(startsLine && (strings.ContainsAny(name, "-_") || name == "skill")) {
+			continue
+		}
+		inner, after, closed := strings.Cut(rest[1:], "</"+name+">")
+		if !closed && lead != "" { // cut short, or no element at all
+			return text, "", "", ""
+		}
+		return before, name, inner, after
+	}
+}
