@@ -3,18 +3,14 @@
 // Case, accents and Unicode normal forms are folded away. Identifiers are split
 // at case changes, hyphens and underscores, and also kept whole; paths fall into
 // their segments; versions stay in one piece; and scripts written without spaces
-// become overlapping pairs of characters. Stems are English.
+// become overlapping pairs of characters. Stems are English, or of the language
+// that a word's script points to.
 //
 // [Tokens] splits a text, [IsStop] and [Stem] make terms of its words, and a
 // [StemTable] numbers the terms of many texts without allocating for each word.
 package words
 
-import (
-	"strings"
-
-	"github.com/blevesearch/snowballstem"
-	"github.com/blevesearch/snowballstem/english"
-)
+import "strings"
 
 // TokenKind tells how a token relates to the text it came from.
 type TokenKind uint8
@@ -44,22 +40,6 @@ func Tokens(text string) []Token {
 		tokens = append(tokens, Token{string(word), start, end, kind})
 	})
 	return tokens
-}
-
-// Stem returns the Snowball English stem of a folded word. Words with digits or
-// letters outside a to z are their own stems.
-func Stem(word string) string {
-	if len(word) < 3 {
-		return word
-	}
-	for i := range len(word) {
-		if word[i] < 'a' || word[i] > 'z' {
-			return word
-		}
-	}
-	env := snowballstem.NewEnv(word)
-	english.Stem(env)
-	return env.Current()
 }
 
 // IsStop reports whether a folded word is English grammar with no subject of its
