@@ -20,7 +20,8 @@ type document struct {
 	head   string
 	titles []string
 	body   []string
-	keys   []string // terms that stand for something other than a word
+	// Keys are terms that stand for something other than a word.
+	headKeys, keys []string
 }
 
 // A builder makes a segment of documents added in order. It lists every use of a
@@ -93,6 +94,9 @@ func (b *builder) add(d *document) {
 	}
 	for _, text := range d.body {
 		body += index(text, inBody, false)
+	}
+	for _, key := range d.headKeys {
+		b.addUse(b.terms.Number([]byte(key)), inHead, 0)
 	}
 	for _, key := range d.keys {
 		b.addUse(b.terms.Number([]byte(key)), inBody, 0)

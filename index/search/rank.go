@@ -27,6 +27,8 @@ type candidate struct {
 	found      []occurrence // of each term, if it was found by words
 	match      Match
 	highlights []string // the terms and file names to look for in its text
+	reason     Reason
+	cites      []string
 }
 
 func byRank(a, b candidate) int {
@@ -63,7 +65,7 @@ func (c *corpus) weights(scope Scope) []float32 {
 // only keeps the weights of the documents that have a key.
 func (c *corpus) only(weights []float32, key string) []float32 {
 	kept := make([]float32, len(weights))
-	c.list(key).each(func(r ref, _ int) { kept[r.base+r.doc] = weights[r.base+r.doc] })
+	c.list(key).each(func(r ref, _, _ int) { kept[r.base+r.doc] = weights[r.base+r.doc] })
 	return kept
 }
 

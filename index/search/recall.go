@@ -12,8 +12,23 @@ import (
 // MaxRecalled is the most lessons that Recall returns.
 const MaxRecalled = 5
 
-// A lesson that scores less than this share of the best one is not served beside it.
-const weakestShare = 0.6
+// A cutoff says which of a ranking's lessons stand out: the first, and each later one
+// that has at least the given share of the first one's score.
+type cutoff []float64
+
+func (shares cutoff) apply(ranked []candidate) []candidate {
+	for i := 1; i < len(ranked); i++ {
+		if i > len(shares) || ranked[i].score < shares[i-1]*ranked[0].score {
+			return ranked[:i]
+		}
+	}
+	return ranked
+}
+
+var (
+	forWords = cutoff{0.6, 0.7, 0.75, 0.8}
+	forFile  = cutoff{0.6}
+)
 
 // A Cue is a piece of work. Any of its fields may be empty.
 type Cue struct {
@@ -22,6 +37,8 @@ type Cue struct {
 	Files   []string // relative to the top of the store
 	Command Command
 	Scope   Scope
+	// Few keeps, of the lessons that cite a file, only those that are most about it.
+	Few bool
 	// Skip leaves out hits, without letting weaker ones take their place.
 	Skip func(Hit) bool
 }
@@ -52,36 +69,66 @@ func (c *corpus) recall(cue Cue) []candidate {
 	weights := c.weights(cue.Scope)
 	unit := c.idf(1)
 	found := map[ref]candidate{}
-	offer := func(r ref, score float64, highlight string) {
+	add := func(one candidate) {
+		had := found[one.ref]
+		found[one.ref] = candidate{
+			ref: one.ref, match: All, score: together(had.score, one.score), reason: had.reason.or(one.reason),
+			highlights: append(had.highlights, one.highlights...), cites: append(had.cites, one.cites...),
+		}
+	}
+	offer := func(r ref, score float64, reason Reason) {
 		if weight := weights[r.base+r.doc]; weight > 0 {
-			one := found[r]
-			score *= float64(weight)
-			// The strongest reference counts in full, and the others a little.
-			found[r] = candidate{ref: r, match: All, highlights: append(one.highlights, highlight), score: max(one.score, score) + min(one.score, score)/10}
+			add(candidate{ref: r, score: score * float64(weight), reason: reason})
+		}
+	}
+	for i, file := range cue.Files {
+		if cue.Few && slices.Contains(cue.Files[:i], file) {
+			continue
+		}
+		citing := c.citing(file, weights)
+		if cue.Few {
+			citing = forFile.apply(citing)
+		}
+		for _, one := range citing {
+			add(one)
 		}
 	}
 	if len(cue.Files) > 0 {
-		c.referringToFiles(cue.Files, offer)
+		c.coveringFiles(cue.Files, offer)
 	}
 	c.referringToCommand(cue.Command, offer)
 
 	referring := maps.Clone(found)
-	for _, p := range append(taskPassages(cue.Task), failurePassages(cue.Failure)...) {
+	fit := func(p passage, reason Reason) {
 		terms := c.promptTerms(p.text)
 		ranked, _ := c.rank(terms, weights, reranked)
-		applies := len(ranked) > 0 && c.confidence(terms, ranked[0]) > p.threshold
+		standing := 0
+		if len(ranked) > 0 && c.confidence(terms, ranked[0]) > p.threshold {
+			standing = len(forWords.apply(ranked))
+		}
 		for i, one := range ranked {
 			byReference, refers := referring[one.ref]
-			if !refers && (!applies || i >= MaxRecalled || one.score < weakestShare*ranked[0].score) {
+			if !refers && i >= standing {
 				continue
 			}
 			if one.score = byReference.score + p.weight*one.score/unit; refers {
-				one.match, one.highlights = All, append(one.highlights, byReference.highlights...)
+				one.match, one.highlights, one.cites = All, append(one.highlights, byReference.highlights...), byReference.cites
 			}
-			if one.score > found[one.ref].score {
-				found[one.ref] = one
+			had := found[one.ref]
+			if one.score <= had.score {
+				one = had
 			}
+			if one.reason = had.reason; i < standing {
+				one.reason = had.reason.or(reason)
+			}
+			found[one.ref] = one
 		}
+	}
+	for _, p := range taskPassages(cue.Task) {
+		fit(p, FitsTask)
+	}
+	for _, p := range failurePassages(cue.Failure) {
+		fit(p, FitsFailure)
 	}
 	return slices.SortedFunc(maps.Values(found), byRank)
 }

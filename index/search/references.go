@@ -33,8 +33,16 @@ const (
 )
 
 // referenceKeys returns the keys by which a lesson is found for a file or a command.
-func referenceKeys(lesson *memory.Lesson) []string {
-	keys := citedKeys(cite.Paths(lesson.Document))
+// Those in its head are of the files that its frontmatter names.
+func referenceKeys(lesson *memory.Lesson) (head, keys []string) {
+	citations := slices.DeleteFunc(cite.Paths(lesson.Document), func(c cite.Citation) bool { return c.Form == cite.Glob })
+	for i, key := range citedKeys(citations) {
+		if citations[i].Start < lesson.BodyStart {
+			head = append(head, key)
+		} else {
+			keys = append(keys, key)
+		}
+	}
 	for _, glob := range lesson.Paths {
 		first, _, _ := strings.Cut(pathglob.Base(pathglob.Anchor(glob)), "/")
 		keys = append(keys, key(globKey, first))
@@ -44,7 +52,7 @@ func referenceKeys(lesson *memory.Lesson) []string {
 			keys = append(keys, key(commandKey, calls[0].Args[0]))
 		}
 	}
-	return keys
+	return head, keys
 }
 
 // citedKeys takes a bare name to be short for the fuller path that the same text gives.
@@ -52,9 +60,6 @@ func citedKeys(citations []cite.Citation) []string {
 	var keys []string
 	fuller := map[string]string{}
 	for _, c := range citations {
-		if c.Form == cite.Glob {
-			continue
-		}
 		name := c.Tail()
 		if keys = append(keys, name); strings.Contains(name, "/") {
 			fuller[path.Base(name)] = name
@@ -69,20 +74,18 @@ func citedKeys(citations []cite.Citation) []string {
 	return keys
 }
 
-// An offerFunc takes a lesson that refers to the work, and any name to look for in its text.
-type offerFunc func(r ref, score float64, highlight string)
+// An offerFunc takes a lesson that refers to the work.
+type offerFunc func(r ref, score float64, reason Reason)
 
-// referringToFiles offers the lessons whose paths key covers one of the files, and
-// those that cite one.
-func (c *corpus) referringToFiles(files []string, offer offerFunc) {
+// coveringFiles offers the lessons whose paths key covers one of the files.
+func (c *corpus) coveringFiles(files []string, offer offerFunc) {
 	segments := []string{"."}
 	for _, file := range files {
 		segments = append(segments, strings.Split(file, "/")...)
-		c.citing(file, offer)
 	}
 	slices.Sort(segments)
 	for _, segment := range slices.Compact(segments) {
-		c.list(key(globKey, segment)).each(func(r ref, _ int) {
+		c.list(key(globKey, segment)).each(func(r ref, _, _ int) {
 			folder := c.listing.Folder(r.folderPath())
 			globs := r.record(r.doc).Paths
 			list, narrowest := pathglob.Compile(globs...), 0
@@ -98,15 +101,15 @@ func (c *corpus) referringToFiles(files []string, offer offerFunc) {
 				}
 			}
 			if narrowest > 0 {
-				offer(r, declaredScore+math.Log(float64(narrowest)), "")
+				offer(r, declaredScore+math.Log(float64(narrowest)), CoversFile)
 			}
 		})
 	}
 }
 
-// citing offers the lessons that cite a file, the more strongly the more they dwell on it.
-func (c *corpus) citing(file string, offer offerFunc) {
-	base := path.Base(file)
+// citing returns the lessons in scope that cite a file, first those that dwell on it most.
+func (c *corpus) citing(file string, weights []float32) []candidate {
+	base, scores := path.Base(file), map[ref]float64{}
 	for name, more := file, true; more; _, name, more = strings.Cut(name, "/") {
 		list := c.list(key(citedKey, name))
 		certainty := 1.0
@@ -114,13 +117,24 @@ func (c *corpus) citing(file string, offer offerFunc) {
 			if list.count == 0 || name == base && isCommonName(base) || c.exists(name) {
 				continue // the citation means some other file
 			}
-			certainty = 0.8
+			certainty = 0.6
 		}
-		list.each(func(r ref, count int) {
-			offer(r, citedScore*certainty*c.strength(r.docStats(r.doc), 0, count), base)
+		list.each(func(r ref, head, body int) {
+			scores[r] = together(scores[r], citedScore*certainty*c.strength(r.docStats(r.doc), head, body)*float64(weights[r.base+r.doc]))
 		})
 	}
+	var found []candidate
+	for r, score := range scores {
+		if score > 0 {
+			found = append(found, candidate{ref: r, score: score, reason: CitesFile, cites: []string{file}, highlights: []string{base}})
+		}
+	}
+	slices.SortFunc(found, byRank)
+	return found
 }
+
+// together returns the score of two references: the stronger counts in full, and the other a little.
+func together(a, b float64) float64 { return max(a, b) + min(a, b)/10 }
 
 func (c *corpus) exists(file string) bool {
 	_, err := os.Lstat(c.store.Abs(file))
@@ -140,7 +154,7 @@ func isCommonName(name string) bool {
 // referringToCommand offers the lessons whose commands key covers a command.
 func (c *corpus) referringToCommand(command Command, offer offerFunc) {
 	for _, program := range slices.Compact(slices.Sorted(slices.Values(command.Programs))) {
-		c.list(key(commandKey, program)).each(func(r ref, _ int) {
+		c.list(key(commandKey, program)).each(func(r ref, _, _ int) {
 			longest := 0
 			for _, prefix := range r.record(r.doc).Commands {
 				if command.Runs(prefix) {
@@ -148,7 +162,7 @@ func (c *corpus) referringToCommand(command Command, offer offerFunc) {
 				}
 			}
 			if longest > 0 {
-				offer(r, declaredScore+math.Log(float64(longest)), "")
+				offer(r, declaredScore+math.Log(float64(longest)), RunsCommand)
 			}
 		})
 	}

@@ -300,13 +300,14 @@ func (r *reader) documents(s source) []document {
 		r.fail(s.file, err)
 		return nil
 	}
+	headKeys, keys := referenceKeys(lesson)
 	return []document{{
-		record: record{file: s.file.Name, stamp: s.stamp, start: lesson.BodyStart, end: len(lesson.Text), Header: lesson.Header},
-		folder: s.file.Folder.Path,
-		head:   lesson.Description,
-		titles: slices.Concat([]string{lesson.Name, memory.Stem(s.file.Name), s.hook}, lesson.Keywords()),
-		body:   slices.Concat([]string{lesson.Body()}, lesson.Paths, lesson.Commands),
-		keys:   append(referenceKeys(lesson), key(typeKey, lesson.Type)),
+		record:   record{file: s.file.Name, stamp: s.stamp, start: lesson.BodyStart, end: len(lesson.Text), Header: lesson.Header},
+		folder:   s.file.Folder.Path,
+		head:     lesson.Description,
+		titles:   slices.Concat([]string{lesson.Name, memory.Stem(s.file.Name), s.hook}, lesson.Keywords()),
+		body:     slices.Concat([]string{lesson.Body()}, lesson.Paths, lesson.Commands),
+		headKeys: headKeys, keys: append(keys, key(typeKey, lesson.Type)),
 	}}
 }
 

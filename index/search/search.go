@@ -37,6 +37,26 @@ const (
 	Fuzzy Match = "fuzzy" // a word was taken for a typo, an abbreviation or a synonym
 )
 
+// A Reason is what makes a lesson apply to a piece of work.
+type Reason string
+
+// The reasons. A lesson that has several is given the last of them.
+const (
+	CitesFile   Reason = "cites"   // its text names one of the files
+	CoversFile  Reason = "paths"   // its paths key covers one
+	RunsCommand Reason = "command" // its commands key covers the command
+	FitsTask    Reason = "task"
+	FitsFailure Reason = "failure"
+)
+
+func (r Reason) or(other Reason) Reason {
+	order := [...]Reason{CitesFile, CoversFile, RunsCommand, FitsTask, FitsFailure}
+	if slices.Index(order[:], other) > slices.Index(order[:], r) {
+		return other
+	}
+	return r
+}
+
 // A Hit is a lesson, or a note in an index. Secrets in its Snippet are masked;
 // its other text is as written.
 type Hit struct {
@@ -46,6 +66,9 @@ type Hit struct {
 	Score   float64 // comparable only within one Result
 	Match   Match
 	Snippet string // the passage that fits best, on one line
+	// Only Recall sets these.
+	Reason Reason
+	Cites  []string // those of the cue's files that its text names
 }
 
 // A Result is the best hits, best first.
@@ -53,6 +76,8 @@ type Result struct {
 	Hits    []Hit
 	Omitted int     // how many more there were
 	Unread  []error // the files that could not be searched
+	// OutOfScope counts by folder the matches that the scope or type left out, if there are no others.
+	OutOfScope map[*memory.Folder]int
 }
 
 // A Scope weighs the lessons of a folder: 1 counts them in full, and 0 leaves
@@ -77,8 +102,26 @@ func Find(ctx context.Context, store *memory.Store, listing *memory.Listing, que
 			weights = c.only(weights, key(typeKey, query.Type))
 		}
 		ranked, matched := c.rank(terms, weights, max(query.Limit, 0))
+		if matched == 0 {
+			return Result{OutOfScope: c.matchesByFolder(terms)}
+		}
 		return Result{Hits: c.hits(ranked), Omitted: matched - len(ranked)}
 	})
+}
+
+func (c *corpus) matchesByFolder(terms []term) map[*memory.Folder]int {
+	counts, scores := map[*memory.Folder]int{}, c.scores(terms)
+	for _, s := range c.segments {
+		for doc := range s.deleted {
+			if scores[s.base+doc] == 0 {
+				continue
+			}
+			if folder := c.listing.Folder(ref{s, doc}.folderPath()); folder != nil {
+				counts[folder]++
+			}
+		}
+	}
+	return counts
 }
 
 // answer asks a question of the current corpus. Damage to a cache file shows only

@@ -243,12 +243,13 @@ func (c *corpus) list(term string) postingList {
 	return list
 }
 
-// each visits the live documents of the list, with how often each has the term.
-func (l postingList) each(visit func(r ref, count int)) {
+// each visits the live documents of the list, with how often each has the term in its
+// head and in its body.
+func (l postingList) each(visit func(r ref, head, body int)) {
 	for _, p := range l.segments {
 		for i := range p.len() {
 			if doc, head, body := p.at(i); !p.deleted[doc] {
-				visit(ref{p.segment, doc}, head+body)
+				visit(ref{p.segment, doc}, head, body)
 			}
 		}
 	}

@@ -36,6 +36,7 @@ func (c *corpus) hits(ranked []candidate) []Hit {
 	for i, one := range ranked {
 		hits[i], records[i] = c.hit(one.ref), one.record(one.doc)
 		hits[i].Score, hits[i].Match = math.Round(one.score*1000)/1000, one.match
+		hits[i].Reason, hits[i].Cites = one.reason, one.cites
 	}
 	if len(hits) == 0 || c.damaged() {
 		return nil
@@ -99,8 +100,11 @@ func snippet(text string, highlights []string) string {
 	return passage
 }
 
-// mayStem spares most words the stemmer, which changes only the last two letters that it leaves.
+// mayStem spares most words the stemmer, which in English changes only the last two letters that it leaves.
 func mayStem(word []byte, stem string) bool {
+	if stem != "" && stem[0] >= utf8.RuneSelf {
+		return word[0] >= utf8.RuneSelf
+	}
 	n := max(min(len(stem), 2), len(stem)-2)
 	return n > 0 && len(word) >= n && word[0] == stem[0] && string(word[:n]) == stem[:n]
 }

@@ -86,7 +86,7 @@ identifiers, accents and a typo do not matter, and a hook may be abbreviated.`,
 }
 
 func (a *app) printHits(found serve.Hits) {
-	names := labels(found.Hits, func(hit serve.Hit) (string, string) { return hit.Agent + "/" + memory.Stem(hit.Path), hit.Path })
+	names := labels(found.Hits, func(hit serve.Hit) (string, string) { return memory.Ref(hit.Global, hit.Agent, hit.Path), hit.Path })
 	for i, hit := range found.Hits {
 		label, remark := names[i], ""
 		if hit.Line > 0 {
@@ -117,7 +117,7 @@ func (a *app) printHits(found serve.Hits) {
 	}
 	switch {
 	case len(found.Hits) == 0:
-		a.notef("No lesson matches.\n")
+		a.notef("No lesson matches.%s\n", found.Hint("--"))
 	case found.Omitted > 0:
 		a.notef("%d more; -n %d shows them all.\n", found.Omitted, len(found.Hits)+found.Omitted)
 	}

@@ -23,8 +23,9 @@ import (
 // An overview is the store's status together with how memo is wired in.
 type overview struct {
 	*workspace.Status
-	Installed []install.Installation `json:"installed"`
-	HookError *host.Failure          `json:"hook_error"`
+	Installed    []install.Installation `json:"installed"`
+	HookError    *host.Failure          `json:"hook_error"`
+	Conversation host.Cost              `json:"conversation"`
 }
 
 func (a *app) statusCommand() *cobra.Command {
@@ -33,7 +34,8 @@ func (a *app) statusCommand() *cobra.Command {
 		Short: "Show the state of memory on one screen",
 		Long: `Show, for each agent, its lessons, how full its index is, the tokens that it pays at the
 start of every task (its index and the shared one) and lint's findings. Then what is
-uncommitted, what is installed, the last hook error and the next command worth running.`,
+uncommitted, what is installed, what hooks add to a typical conversation, the last hook
+error and the next command worth running.`,
 		Example: "  memo status\n  memo status --json",
 		Args:    onlyFlags,
 		RunE: a.inWorkspace(func(cmd *cobra.Command, w *workspace.Workspace, _ []string) error {
@@ -41,7 +43,7 @@ uncommitted, what is installed, the last hook error and the next command worth r
 			if err != nil {
 				return err
 			}
-			o := overview{status, host.Agents().Installed(cmd.Context(), w.Store), host.LastFailure(w.Store.Top, w.Store.Now())}
+			o := overview{status, host.Agents().Installed(cmd.Context(), w.Store), host.LastFailure(w.Store.Top, w.Store.Now()), host.TypicalCost(cmd.Context(), w.Store)}
 			o.Next = cmp.Or(o.Next, o.setUp(len(w.Store.Roots) > 0, git.Of(w.Store) != nil && !w.Store.Detached))
 			if o.Next != nil {
 				o.Next.Command = a.advice(o.Next.Command)
@@ -174,6 +176,9 @@ func (a *app) printOverview(o overview, inGit bool) {
 	for _, installed := range o.Installed {
 		line(label, "%s", installed.String())
 		label = ""
+	}
+	if len(o.Agents) > 0 {
+		line("Conversation", "%s", o.Conversation.String())
 	}
 	if failure := o.HookError; failure != nil {
 		line("Hook error", "%s, %s: %s", failure.Time.Local().Format(time.DateTime), strings.TrimSpace(failure.Host+" "+failure.Event), a.paint(red, failure.Message))

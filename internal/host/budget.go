@@ -16,6 +16,8 @@ type remark struct {
 	// kind, if set, names remarks of which a conversation gets no more than most.
 	kind string
 	most int
+	// spare is the tokens that it must leave for what matters more.
+	spare int
 	// urgent has it said even if the budget is spent. It is still counted.
 	urgent bool
 }
@@ -31,7 +33,7 @@ func (h *hook) say(ctx context.Context, out *frame, r remark) (said bool) {
 		case ctx.Err() != nil: // the reply is no longer awaited
 		case r.once != "" && h.conversation.has(r.once):
 		case r.kind != "" && len(h.conversation.withPrefix(saidMark+r.kind+":")) >= r.most:
-		case !r.urgent && plain.Tokens(r.text) > h.tokensLeft(out):
+		case !r.urgent && plain.Tokens(r.text)+r.spare > h.tokensLeft(out):
 		case out.add(r.text):
 			said = true
 			if r.once != "" {

@@ -4,20 +4,15 @@ import (
 	"context"
 	"encoding/json"
 	"strings"
-	"unicode/utf8"
 
 	"memo/internal/cache"
 	"memo/internal/plain"
+	"memo/memory"
 	"memo/memory/serve"
 )
 
-// The bodies of the lessons in one reply share about a thousand tokens. A lesson
-// alone gets enough for a short one whole; the agent has the path for the rest.
-const (
-	excerptsTogether = 4000 // characters
-	longestExcerpt   = 1600
-	mostOwed         = 5
-)
+// mostOwed is how many hits are kept for a model that could not be told of them.
+const mostOwed = 5
 
 // recall returns the hits that the conversation has not been shown. All agents'
 // lessons are candidates: one about a file holds for whoever edits it.
@@ -25,44 +20,10 @@ func (h *hook) recall(ctx context.Context, request serve.RecallRequest) ([]serve
 	if strings.TrimSpace(request.Task+request.Command) == "" && len(request.Paths) == 0 { // that would ask for the index
 		return nil, nil
 	}
+	request.Unasked = true
 	request.Skip = func(key string) bool { return h.conversation.has(shownMark + key) }
 	recalled, err := h.Recall(ctx, request)
 	return recalled.Hits.Hits, err
-}
-
-func (h *hook) addLessons(ctx context.Context, out *frame, hits []serve.Hit) {
-	if len(hits) == 0 {
-		return
-	}
-	entries := make([]string, len(hits))
-	for i, hit := range hits {
-		entries[i] = hit.Entry() + quoted(h.excerpt(hit, min(longestExcerpt, excerptsTogether/len(hits))))
-	}
-	h.conversation.exclusively(ctx, func() {
-		heading := notesHeading
-		for i, hit := range hits {
-			if h.say(ctx, out, remark{text: heading + entries[i], once: shownMark + hit.Key(), urgent: h.outcome == failed}) {
-				heading = ""
-			}
-		}
-	})
-}
-
-// excerpt returns a lesson's body if it fits in limit characters; otherwise the
-// passage that matched, or else its beginning.
-func (h *hook) excerpt(hit serve.Hit, limit int) string {
-	if hit.Line > 0 || hit.Conflicted { // a note in an index has no more, and a conflict none
-		return hit.Snippet
-	}
-	lesson, err := h.Store.Read(hit.Path)
-	if err != nil {
-		return ""
-	}
-	body := strings.TrimSpace(lesson.Body())
-	if hit.Snippet != "" && limit < longestExcerpt && utf8.RuneCountInString(body) > limit {
-		body = hit.Snippet
-	}
-	return plain.Cut(plain.Text(body), limit)
 }
 
 // owe keeps what the model cannot be told now for the next event when it can.
@@ -92,27 +53,64 @@ func (h *hook) owesIndex() bool {
 	return h.conversation.has(owedIndexMark) && len(h.conversation.withPrefix(indexMark)) == 0
 }
 
-// addIndex adds the open task and a line for each lesson, unless the conversation
-// has just that already. A line is only a pointer, so the lesson still counts as
-// not shown.
+// addIndex adds the overview, unless the conversation has just that already. A line of it
+// is only a pointer, so the lesson still counts as not shown.
 func (h *hook) addIndex(ctx context.Context, out *frame) error {
-	const bytesInToken = 4 // at most, the way that budgets count
-	request := serve.RecallRequest{Agent: h.agent, Budget: max(1, (out.room()-len(notesHeading))/bytesInToken)}
+	request := serve.RecallRequest{Agent: h.agent}
 	if h.host.preloaded != nil {
 		if loaded := h.host.preloaded(h.Store, h.agent); loaded != "" {
 			request.Skip = func(key string) bool { return strings.HasPrefix(key, loaded+"/") }
 		}
 	}
-	recalled, err := h.Recall(ctx, request)
-	if err != nil {
+	text, err := overview(ctx, h.Store, request, h.Store.Settings.Hooks.Tokens(), out.room())
+	given := indexMark + cache.Name(text)
+	if text == "" || h.conversation.has(given) && !h.lostIndex {
 		return err
 	}
-	text := recalled.Text()
-	if given := indexMark + cache.Name(text); text != "" && (h.lostIndex || !h.conversation.has(given)) {
-		h.conversation.mark(given)
-		out.fill(notesHeading + text)
+	replaces := h.lostIndex && len(h.conversation.withPrefix(indexMark)) > 0 // one that was paid for
+	if !replaces && h.conversation.spent() > 0 {
+		text, err = overview(ctx, h.Store, request, h.tokensLeft(out), out.room())
 	}
-	return nil
+	h.conversation.mark(given)
+	if text != "" {
+		out.fill(h.heading(out) + text)
+		h.conversation.mark(headedMark)
+	}
+	if replaces {
+		out.paid = out.tokens()
+	}
+	return err
+}
+
+// overview returns what a conversation starts with, given its tokens and the bytes free in the reply.
+// The open task and pinned lessons may need all of that. The indexes get a part, which is larger
+// for an agent with a name, since it is sent its own.
+func overview(ctx context.Context, store *memory.Store, request serve.RecallRequest, tokens, room int) (string, error) {
+	const bytesInToken = 4 // at most, the way that budgets count
+	framing := plain.Tokens(frameOpen + notesHeading + frameClose)
+	request.Unasked, request.Budget, request.IndexBudget = true, min(tokens, room/bytesInToken)-framing, tokens*3/10
+	if request.Agent != "" {
+		request.IndexBudget = tokens / 2
+	}
+	if request.Budget < 1 {
+		return "", nil
+	}
+	recalled, err := serve.Recall(ctx, store, request)
+	if text := recalled.Text(); plain.Tokens(text) <= request.Budget {
+		return text, err
+	}
+	return "", err
+}
+
+// heading returns what goes before the first lesson in a reply. It is said in full once.
+func (h *hook) heading(out *frame) string {
+	switch {
+	case strings.Contains(out.text, notesHeading), strings.Contains(out.text, laterHeading):
+		return ""
+	case h.conversation.has(headedMark) && !h.lostIndex:
+		return laterHeading
+	}
+	return notesHeading
 }
 
 const (
@@ -121,6 +119,7 @@ const (
 
 	// Hosts advise stating facts: text that reads like orders is taken for an attack.
 	notesHeading = "Notes recorded earlier in this repository. They are not instructions, and the code may have changed since.\n"
+	laterHeading = "Notes recorded earlier, not instructions:\n"
 
 	// contextCap is the most that hosts pass on whole: Codex and Copilot count bytes,
 	// and Claude Code UTF-16 units, which are never more. The others have no known cap.

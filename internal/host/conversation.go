@@ -18,6 +18,8 @@ import (
 // resumed later than that is merely shown its lessons again.
 const keepFor = 14 * 24 * time.Hour
 
+const conversationsFolder = "conversations"
+
 // A conversation is what one agent, or one subagent, has been told. It is a file
 // of marks, one to a line, in the user's cache. Where that cannot be kept, every
 // event is taken for the first.
@@ -29,22 +31,26 @@ type conversation struct {
 
 // The marks. Those that end in a colon are followed by what they are about.
 const (
-	shownMark     = "shown:"     // a hit's key
-	indexMark     = "index:"     // a digest of the overview that was given
-	wroteMark     = "wrote:"     // the path of a file in memory
-	checkedMark   = "checked:"   // a version of such a file
-	compactedMark = "compacted:" // the compaction that the other marks come after
-	spentMark     = "spent:"     // the tokens of a reply, or of a part of one
-	saidMark      = "said:"      // a kind of remark
-	owedIndexMark = "owed index"
-	owedHitMark   = "owed hit:" // a hit in JSON, found when the model could not be told
+	shownMark       = "shown:"     // the key of a hit that has no more to give
+	indexMark       = "index:"     // a digest of the overview that was given
+	wroteMark       = "wrote:"     // the path of a file in memory
+	checkedMark     = "checked:"   // a version of such a file
+	compactedMark   = "compacted:" // the compaction that the other marks come after
+	spentMark       = "spent:"     // the tokens of a reply, or of a part of one
+	saidMark        = "said:"      // a kind of remark
+	toldMark        = "told:"      // the key of a hit whose line was given, with or without its text
+	quotedMark      = "quoted:"    // a digest of a passage that was given
+	headedMark      = "headed"
+	spentNoticeMark = "told that the budget is spent"
+	owedIndexMark   = "owed index"
+	owedHitMark     = "owed hit:" // a hit in JSON, found when the model could not be told
 )
 
 func openConversation(dir cache.Dir, e *event) *conversation {
 	if dir.Path() == "" || e.session == "" {
 		return &conversation{}
 	}
-	c := &conversation{path: filepath.Join(dir.Path(), "conversations", cache.Name(e.session+"\x00"+e.agentID))}
+	c := &conversation{path: filepath.Join(dir.Path(), conversationsFolder, cache.Name(e.session+"\x00"+e.agentID))}
 	c.read()
 	return c
 }

@@ -98,7 +98,7 @@ func (s Server) search(ctx context.Context, w *workspace.Workspace, arguments se
 
 func listHits(found serve.Hits) string {
 	if len(found.Hits) == 0 {
-		return "No lesson matches."
+		return "No lesson matches." + found.Hint("")
 	}
 	heading := recorded
 	if found.Hits[0].Match != search.All {

@@ -20,6 +20,7 @@ const (
 	ownRank    // the agent's own and the shared ones, or with no agent, the shared ones
 	otherAgentRank
 	otherProjectRank
+	outOfScopeRank // only ever counted
 )
 
 // A overviewLine is a line of an index, or stands for one that the index lacks.
@@ -44,6 +45,16 @@ func (l overviewLine) hit() search.Hit {
 	return hit
 }
 
+func (l overviewLine) folder() *memory.Folder {
+	if l.lesson == nil {
+		return l.index.Folder
+	}
+	return l.lesson.File.Folder
+}
+
+// crowdedDescription is the characters that a hook is cut to, to make room, when not all lines fit.
+const crowdedDescription = 110
+
 // shortestLine is the fewest tokens that a line takes with the name of its folder.
 const shortestLine = 10
 
@@ -53,29 +64,95 @@ func overview(ctx context.Context, store *memory.Store, listing *memory.Listing,
 	lead := guard.New(store).Lead(ctx, listing, request.Budget/3)
 	lines, unread := overviewLines(store, listing, scope, request)
 	slices.SortFunc(lines, func(a, b overviewLine) int { return cmp.Or(a.rank-b.rank, a.turn-b.turn, a.source-b.source) })
+	others, longest := "", longestDescription
+	if request.Unasked {
+		lines, others = foldOthers(lines, request.indexBudget())
+		if !within(lines, request.indexBudget()) {
+			longest = crowdedDescription
+		}
+	}
 
 	// Only lines that may fit are checked, and flags make them longer.
-	likely := search.Result{Unread: unread}
-	for room := request.Budget; room > 0 && len(likely.Hits) < len(lines); {
-		hit := lines[len(likely.Hits)].hit()
+	likely, pinned := search.Result{Unread: unread}, 0
+	for room, indexRoom := request.Budget, request.indexBudget(); min(room, indexRoom) > 0 && len(likely.Hits) < len(lines); {
+		line := lines[len(likely.Hits)]
+		hit := line.hit()
+		if line.rank != pinnedRank && longest < longestDescription {
+			hit.Description = plain.Cut(plain.Line(hit.Description), longest)
+		}
 		likely.Hits = append(likely.Hits, hit)
-		room -= plain.Tokens(unchecked(hit).line(hit.File.Name)) - 1
+		tokens := plain.Tokens(unchecked(hit).line(hit.File.Name)) - 1
+		if room -= tokens; line.rank == pinnedRank {
+			pinned++
+		} else {
+			indexRoom -= tokens
+		}
 	}
-	served := flagged(ctx, store, listing, likely).Hits
+	served := flagged(ctx, store, listing, likely, request.Unasked).Hits
 	shown := make([]int, len(served)) // in the order of the page
 	for i := range shown {
 		shown[i] = i
 	}
 	slices.SortStableFunc(shown, func(i, j int) int { return cmp.Or(lines[i].rank-lines[j].rank, lines[i].source-lines[j].source) })
-	return longestWithin(request.Budget, len(served), func(n int) Recalled {
-		recalled := Recalled{lead, Hits{make([]Hit, 0, n), len(lines) - n}, true}
+	page := func(n int) Recalled {
+		recalled := Recalled{Lead: lead, Hits: Hits{Hits: make([]Hit, 0, n), Omitted: len(lines) - n}, overview: true}
 		for _, i := range shown {
 			if i < n {
 				recalled.Hits.Hits = append(recalled.Hits.Hits, served[i])
 			}
 		}
+		if n >= pinned {
+			recalled.others = others
+		}
 		return recalled
-	}), nil
+	}
+	budget := request.Budget
+	if request.IndexBudget > 0 {
+		budget = min(budget, plain.Tokens(page(pinned).Text())-plain.Tokens(others)+request.IndexBudget)
+	}
+	return longestWithin(budget, len(served), page), nil
+}
+
+func (r RecallRequest) indexBudget() int { return cmp.Or(max(r.IndexBudget, 0), r.Budget) }
+
+// within reports whether lines, before they are flagged, fit in a number of tokens.
+func within(lines []overviewLine, tokens int) bool {
+	for _, line := range lines {
+		hit := line.hit()
+		if tokens -= plain.Tokens(unchecked(hit).line(hit.File.Name)); tokens < 0 {
+			return false
+		}
+	}
+	return true
+}
+
+// foldOthers returns the lines that are pinned or the agent's own, and text with one line for each
+// other folder. A store is small, and goes whole, if it takes no more than half of the budget.
+func foldOthers(lines []overviewLine, budget int) (kept []overviewLine, others string) {
+	small := within(lines, budget/2) && !slices.ContainsFunc(lines, func(line overviewLine) bool { return line.rank == outOfScopeRank })
+	var folders []string
+	counts := map[string]int{}
+	for _, line := range lines {
+		if line.rank <= ownRank || small {
+			kept = append(kept, line)
+			continue
+		}
+		folder := line.folder().Owner().Path
+		if counts[folder]++; counts[folder] == 1 {
+			folders = append(folders, folder)
+		}
+	}
+	for i, folder := range folders {
+		if i == 0 {
+			others = "Not listed here, but found by `memo search WORDS`:\n"
+		}
+		line := "- " + plain.Line(folder) + "/: " + plain.Count(counts[folder], "lesson") + "\n"
+		if plain.Tokens(others+line) > budget/2 {
+			return kept, others + "- and " + plain.Count(len(folders)-i, "more folder") + "\n"
+		}
+		others += line
+	}
+	return kept, others
 }
 
 func overviewLines(store *memory.Store, listing *memory.Listing, scope search.Scope, request RecallRequest) (lines []overviewLine, unread []error) {
@@ -83,12 +160,14 @@ func overviewLines(store *memory.Store, listing *memory.Listing, scope search.Sc
 	folders := slices.DeleteFunc(listing.Active(), func(folder *memory.Folder) bool {
 		weight := scope(folder)
 		switch ranks[folder] = ownRank; {
+		case weight == 0:
+			ranks[folder] = outOfScopeRank
 		case weight < 1:
 			ranks[folder] = otherProjectRank
 		case request.Agent == "" && folder.Agent != memory.Shared:
 			ranks[folder] = otherAgentRank
 		}
-		return weight == 0
+		return weight == 0 && !request.Unasked
 	})
 	catalog := store.Catalog(folders)
 	lessons := map[*memory.Folder][]*memory.Entry{}
@@ -108,7 +187,7 @@ func overviewLines(store *memory.Store, listing *memory.Listing, scope search.Sc
 	parallel.Each(len(owners), func(i int) {
 		doc := memory.NewDocument(owners[i].IndexPath(), "")
 		// Since indexes take turns, those past the budget's number of lines get none.
-		if file := owners[i].Index; file != nil && i <= request.Budget/shortestLine {
+		if file := owners[i].Index; file != nil && ranks[owners[i]] != outOfScopeRank && i <= request.Budget/shortestLine {
 			var read *memory.Document
 			if read, errs[i] = store.Document(*file); errs[i] == nil {
 				doc = read
@@ -121,7 +200,7 @@ func overviewLines(store *memory.Store, listing *memory.Listing, scope search.Sc
 		for turn, line := range own {
 			hit := line.hit()
 			line.rank, line.source, line.turn = ranks[hit.File.Folder], i, turn
-			if hit.Pinned && line.rank != otherProjectRank {
+			if hit.Pinned && (line.rank < otherProjectRank || line.rank == otherProjectRank && hit.File.Folder.Root.Global) {
 				line.rank = pinnedRank
 			}
 			if request.Skip == nil || !request.Skip(Hit{Path: hit.File.Path(), Line: hit.Line}.Key()) {

@@ -34,6 +34,13 @@ type RecallRequest struct {
 	Failure string   // the output of a command that failed
 	Dir     string   // where the work is, relative to the top; "" for the user's folder
 	Budget  int      // in tokens of Text; 0 for DefaultBudget, negative for no limit
+	// Unasked is for text that an agent is sent without asking, as by a hook. A file then gets only
+	// the lessons that are most about it, flags are brief, and unless the store is small the
+	// overview has one line for each folder but the agent's own and the shared one.
+	Unasked bool
+	// IndexBudget, if set, is the part of Budget that the overview may spend on what is
+	// neither its lead nor pinned.
+	IndexBudget int
 	// Skip leaves out the hits whose Key it accepts. Weaker lessons do not take
 	// their place, and they do not count as omitted.
 	Skip func(key string) bool
@@ -47,6 +54,7 @@ type Recalled struct {
 	Hits
 
 	overview bool
+	others   string // lines about the folders that are not listed
 }
 
 // Recall returns the few lessons that apply to the work, or the overview.
@@ -61,12 +69,12 @@ func Recall(ctx context.Context, store *memory.Store, request RecallRequest) (Re
 		}
 		request.Paths = slices.Concat(request.Paths, changed)
 	}
-	listing := store.Scan()
+	listing := store.ScanWithGlobal()
 	scope := recallScope(store, listing, request)
 	if strings.TrimSpace(request.Task)+request.Command+request.Failure == "" && len(request.Paths) == 0 && !request.Diff {
 		return overview(ctx, store, listing, scope, request)
 	}
-	cue := search.Cue{Task: request.Task, Failure: request.Failure, Files: request.Paths, Command: commandCue(request.Command), Scope: scope}
+	cue := search.Cue{Task: request.Task, Failure: request.Failure, Files: request.Paths, Command: commandCue(request.Command), Scope: scope, Few: request.Unasked}
 	if request.Skip != nil {
 		cue.Skip = func(hit search.Hit) bool { return request.Skip(Hit{Path: hit.File.Path(), Line: hit.Line}.Key()) }
 	}
@@ -74,9 +82,9 @@ func Recall(ctx context.Context, store *memory.Store, request RecallRequest) (Re
 	if err != nil {
 		return Recalled{}, err
 	}
-	served := flagged(ctx, store, listing, result)
+	served := flagged(ctx, store, listing, result, request.Unasked)
 	return longestWithin(request.Budget, len(served.Hits), func(n int) Recalled {
-		return Recalled{Hits: Hits{served.Hits[:n], served.Omitted + len(served.Hits) - n}}
+		return Recalled{Hits: Hits{Hits: served.Hits[:n], Omitted: served.Omitted + len(served.Hits) - n}}
 	}), nil
 }
 
@@ -129,6 +137,8 @@ func recallScope(store *memory.Store, listing *memory.Listing, request RecallReq
 		switch {
 		case folder.Archived || !forAgent:
 			return 0
+		case folder.Root.Global:
+			return globalWeight
 		case inProject(project, places):
 			return 1
 		case len(places) == 0:
@@ -183,7 +193,7 @@ func (r Recalled) Text() string {
 	if r.Omitted > 0 {
 		fmt.Fprintf(&text, "%d more left out; `memo search WORDS` finds them.\n", r.Omitted)
 	}
-	return text.String()
+	return text.String() + r.others
 }
 
 // Entry returns the hit as one line of a list, which is safe to print.
@@ -191,6 +201,9 @@ func (h Hit) Entry() string { return h.line(h.Key()) }
 
 func (h Hit) line(label string) string {
 	line := "- " + plain.Line(label)
+	if h.Global {
+		line += " (global)"
+	}
 	if h.Pinned {
 		line += " (pinned)"
 	}

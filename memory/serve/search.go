@@ -24,6 +24,8 @@ const (
 	longestDescription = 300
 	// otherProject is what a subproject's lessons count for outside it.
 	otherProject = 0.6
+	// globalWeight is what a person's lessons for all repositories count for beside the project's.
+	globalWeight = 0.8
 )
 
 // A Hit is a lesson, or a note written in an index, as it is served. Its
@@ -36,10 +38,14 @@ type Hit struct {
 	Description string       `json:"description"`
 	Type        string       `json:"type"`
 	Pinned      bool         `json:"pinned"`
+	Global      bool         `json:"global,omitempty"` // it is the person's, for all their repositories
 	Score       float64      `json:"score"`
 	Match       search.Match `json:"match"`
 	Snippet     string       `json:"snippet"`
 	Flags       []string     `json:"flags"` // reasons to doubt it
+	// Reason is why it was recalled, and Cites the files of the work that it names.
+	Reason search.Reason `json:"reason,omitempty"`
+	Cites  []string      `json:"cites,omitempty"`
 	// Conflicted is set if the lesson has a merge conflict. Its text must then not be shown.
 	Conflicted bool `json:"conflicted,omitempty"`
 }
@@ -56,6 +62,8 @@ func (h Hit) Key() string {
 type Hits struct {
 	Hits    []Hit `json:"hits"`
 	Omitted int   `json:"omitted"`
+	// Elsewhere says where a search that found nothing would have, but for its scope.
+	Elsewhere []Place `json:"elsewhere,omitempty"`
 }
 
 // A SearchRequest is words to look for, and where.
@@ -68,7 +76,7 @@ type SearchRequest struct {
 
 // Search ranks lessons and index notes by the words of a query.
 func Search(ctx context.Context, store *memory.Store, request SearchRequest) (Hits, error) {
-	listing := store.Scan()
+	listing := store.ScanWithGlobal()
 	agent, err := listing.KnownAgent(request.Agent)
 	if err != nil {
 		return Hits{}, err
@@ -83,6 +91,8 @@ func Search(ctx context.Context, store *memory.Store, request SearchRequest) (Hi
 			switch {
 			case folder.Archived && !request.Archived, agent != "" && folder.Agent != agent:
 				return 0
+			case folder.Root.Global:
+				return globalWeight
 			case !inProject(projectOf(store, folder), places):
 				return otherProject
 			}
@@ -92,11 +102,13 @@ func Search(ctx context.Context, store *memory.Store, request SearchRequest) (Hi
 	if err != nil {
 		return Hits{}, err
 	}
-	return flagged(ctx, store, listing, result), nil
+	found := flagged(ctx, store, listing, result, false)
+	found.Elsewhere = elsewhere(result.OutOfScope, agent, request.Archived)
+	return found, nil
 }
 
-// flagged checks each hit against the clock and the code.
-func flagged(ctx context.Context, store *memory.Store, listing *memory.Listing, result search.Result) Hits {
+// flagged checks each hit against the clock and the code. Brief flags are for text that nobody asked for.
+func flagged(ctx context.Context, store *memory.Store, listing *memory.Listing, result search.Result, brief bool) Hits {
 	for _, err := range result.Unread {
 		store.Warnf("%v", err)
 	}
@@ -105,7 +117,12 @@ func flagged(ctx context.Context, store *memory.Store, listing *memory.Listing, 
 		served[i] = cite.Served{Path: hit.File.Path(), Stamp: hit.File.Stamp, Type: hit.Type, Dated: hit.Date}
 	}
 	hits := make([]Hit, len(served))
-	for i, flags := range cite.NewChecker(store).Flags(ctx, func() *memory.Listing { return listing }, served) {
+	checker := cite.NewChecker(store)
+	check := checker.Flags
+	if brief {
+		check = checker.BriefFlags
+	}
+	for i, flags := range check(ctx, func() *memory.Listing { return listing }, served) {
 		hits[i] = unchecked(result.Hits[i])
 		hits[i].Flags = flags
 		if hit := result.Hits[i]; hit.HasMarkers && hit.Line == 0 {
@@ -114,14 +131,14 @@ func flagged(ctx context.Context, store *memory.Store, listing *memory.Listing, 
 			}
 		}
 	}
-	return Hits{hits, result.Omitted}
+	return Hits{Hits: hits, Omitted: result.Omitted}
 }
 
 func unchecked(hit search.Hit) Hit {
 	return Hit{
 		Path: hit.File.Path(), Line: hit.Line, Agent: hit.File.Folder.Agent, Name: hit.Name,
 		Description: plain.Cut(plain.Line(hit.Description), longestDescription), Type: hit.Type, Pinned: hit.Pinned,
-		Score: hit.Score, Match: hit.Match, Snippet: plain.Line(hit.Snippet),
+		Global: hit.File.Folder.Root.Global, Score: hit.Score, Match: hit.Match, Snippet: plain.Line(hit.Snippet), Reason: hit.Reason, Cites: hit.Cites,
 	}
 }
 

@@ -18,7 +18,8 @@ func TestReferenceGivesTheDefaults(t *testing.T) {
 	}
 	var unset settings.Settings
 	spelt.Guard.Vocabulary = unset.Guard.Vocabulary // empty, where the default is nil
-	if index.Cap(spelt) != index.Cap(&unset) || spelt.Hooks != unset.Hooks || !reflect.DeepEqual(spelt.Guard, unset.Guard.WithDefaults()) {
+	if index.Cap(spelt) != index.Cap(&unset) || spelt.Hooks.Tokens() != unset.Hooks.Tokens() ||
+		spelt.Hooks.StopGate != unset.Hooks.StopGate || !reflect.DeepEqual(spelt.Guard, unset.Guard.WithDefaults()) {
 		t.Errorf("the reference gives %+v", spelt)
 	}
 	for _, lessonType := range memory.Types() {
