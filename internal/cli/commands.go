@@ -8,7 +8,6 @@ import (
 	"memo/internal/plain"
 	"memo/memory"
 	"memo/memory/settings"
-	"memo/memory/workspace"
 )
 
 // Commands returns the tree of commands, from which manuals and completions are made.
@@ -51,6 +50,7 @@ func (a *app) addCommands(root *cobra.Command, args []string) {
 	frequent := map[string]func() *cobra.Command{"hook": a.hookCommand, "recall": a.recallCommand, "search": a.searchCommand}
 	if len(args) > 0 && frequent[args[0]] != nil {
 		root.AddCommand(frequent[args[0]]())
+		a.placeFlags(root.Commands()...)
 		return
 	}
 	group := func(title string, commands ...*cobra.Command) {
@@ -59,6 +59,7 @@ func (a *app) addCommands(root *cobra.Command, args []string) {
 			cmd.GroupID = title
 		}
 		root.AddCommand(commands...)
+		a.placeFlags(commands...)
 	}
 	group("Set up", a.initCommand(), a.installCommand(), a.uninstallCommand(), a.importCommand(), a.statusCommand())
 	group("Write", a.addCommand(), a.editCommand(), a.confirmCommand(), a.mvCommand(), a.rmCommand(), a.indexCommand())
@@ -103,7 +104,7 @@ func completeNoFiles(parent *cobra.Command) {
 // completeFromStore completes with what offer finds in the store.
 func (a *app) completeFromStore(offer func(store *memory.Store, typed string) []cobra.Completion) cobra.CompletionFunc {
 	return func(cmd *cobra.Command, _ []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
-		w, err := workspace.Open(cmd.Context(), ".", a.options())
+		w, err := a.open(cmd.Context(), a.options())
 		if err != nil {
 			return nil, cobra.ShellCompDirectiveError
 		}
@@ -119,7 +120,7 @@ func (a *app) completeLessons() cobra.CompletionFunc {
 // completeAmong offers the lessons in some folders as agent/name, with their descriptions.
 func (a *app) completeAmong(folders func(*memory.Listing) []*memory.Folder) cobra.CompletionFunc {
 	return a.completeFromStore(func(store *memory.Store, typed string) (offers []cobra.Completion) {
-		for _, entry := range store.Catalog(folders(store.Scan())).Entries {
+		for _, entry := range store.Catalog(folders(store.ScanWithGlobal())).Entries {
 			for _, name := range []string{entry.File.Ref(), memory.Stem(entry.File.Name)} {
 				if strings.HasPrefix(name, typed) && name == plain.Line(name) {
 					offers = append(offers, cobra.CompletionWithDesc(name, plain.Cut(plain.Line(entry.Description), 70)))

@@ -74,6 +74,9 @@ func (a *app) printLogEntry(entry workspace.LogItem, withPatch bool) {
 	} else if entry.Branch != "" {
 		notes = append(notes, "on "+entry.Branch)
 	}
+	if entry.Origin != "" {
+		notes = append(notes, "global, from "+entry.Origin)
+	}
 	if entry.Undone {
 		notes = append(notes, "undone")
 	}

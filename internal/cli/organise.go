@@ -3,6 +3,7 @@ package cli
 import (
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -37,17 +38,21 @@ func (a *app) mvCommand() *cobra.Command {
 		Short: "Rename a lesson or give it to another agent",
 		Long: `Rename a lesson or move it to another agent. Its index line goes with it, and links to it
 and from it are rewritten. It stays in its root, unless the target is a path in another,
-or --publish takes it out of a private one.
+or --publish takes it out of a private one or your global lessons. The target global: makes
+it one of those.
 
 Given two roots, move all that is in the first into the second.`,
 		Example: `  memo mv reviewer/retries retry-needs-jitter
   memo mv reviewer/retry-needs-jitter shared/
+  memo mv global:short-commits --publish
   memo mv docs/.claude/agent-memory .claude/agent-memory`,
-		Args:              takes(2, 2, "a lesson and its new name or agent"),
+		Args:              takes(1, 2, "a lesson and its new name or agent"),
 		SuggestFor:        []string{"move", "rename"},
 		ValidArgsFunction: a.completeLessons(),
 		RunE: a.inWorkspace(func(cmd *cobra.Command, w *workspace.Workspace, args []string) error {
-			request.From, request.To = args[0], args[1]
+			if request.From, request.To = args[0], strings.Join(args[1:], ""); request.To == "" && !request.Publish {
+				return usagef("mv needs a lesson and its new name or agent")
+			}
 			if w.Store.RootAt(request.From) != nil {
 				return a.moveRoot(cmd, w, request)
 			}
@@ -61,7 +66,7 @@ Given two roots, move all that is in the first into the second.`,
 			})
 		}),
 	}
-	cmd.Flags().BoolVar(&request.Publish, "publish", false, "allow a move from a private root into one that git tracks")
+	cmd.Flags().BoolVar(&request.Publish, "publish", false, "allow a private or global lesson to move where git tracks it")
 	return cmd
 }
 

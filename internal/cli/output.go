@@ -12,6 +12,7 @@ import (
 
 	"memo/internal/plain"
 	"memo/internal/shell"
+	"memo/memory"
 	"memo/memory/workspace"
 )
 
@@ -53,7 +54,7 @@ func (a *app) fprintf(w io.Writer, format string, args []any) {
 			safe[i] = arg
 		}
 	}
-	fmt.Fprintf(w, withDir(format, strings.ReplaceAll(a.only, "%", "%%")), safe...)
+	fmt.Fprintf(w, withDir(a.withPlace(format), strings.ReplaceAll(a.only, "%", "%%")), safe...)
 }
 
 // flush writes out what is buffered and leaves the terminal clear for a prompt or
@@ -142,7 +143,7 @@ func labels[T any](lessons []T, names func(T) (ref, path string)) []string {
 // inRoot names a lesson's root unless it is the home root, so that nobody takes a
 // lesson in a private root for one that the team will get.
 func inRoot(w *workspace.Workspace, lesson string) string {
-	if file, known := w.Store.Classify(lesson); known && file.Folder.Root.Path != w.Store.Home().Path {
+	if file, known := w.Store.Classify(lesson); known && (file.Folder.Root.Path != w.Store.Home().Path || memory.IsLocal(lesson)) {
 		return " in " + file.Folder.Root.Path
 	}
 	return ""
@@ -150,7 +151,7 @@ func inRoot(w *workspace.Workspace, lesson string) string {
 
 // advice returns a text of memo's own with this run's --dir in each command that
 // it suggests. Pasted without it, `memo undo` would act on the repository's lessons.
-func (a *app) advice(text string) string { return withDir(text, a.only) }
+func (a *app) advice(text string) string { return withDir(a.withPlace(text), a.only) }
 
 func withDir(text, dir string) string {
 	if dir == "" {

@@ -165,7 +165,7 @@ func (a *app) review(ctx context.Context, w *workspace.Workspace, plan *prune.Pl
 			return result, err
 		},
 		Apply: func(steps []prune.Step) error {
-			fresh, err := workspace.Open(ctx, ".", options) // a review can take long
+			fresh, err := a.open(ctx, options) // a review can take long
 			if err != nil {
 				return err
 			}

@@ -83,6 +83,8 @@ type app struct {
 	only   string        // --dir
 	colour bool          // whether Stdout takes it
 
+	global, autoMemory bool // the flags of those names
+
 	started      bool   // the arguments were accepted
 	status       int    // see exitIf
 	stopProgress func() // nil unless progress is being shown, or is about to be
@@ -119,7 +121,7 @@ func (a *app) openFor(cmd *cobra.Command) (*workspace.Workspace, error) {
 	if isGate {
 		options.BadSettings = func(err error) { a.notef("memo: %s\nmemo: this commit is checked with the default settings\n", err) }
 	}
-	w, err := workspace.Open(cmd.Context(), ".", options)
+	w, err := a.open(cmd.Context(), options)
 	if err != nil || !isGate {
 		return w, err
 	}

@@ -39,7 +39,7 @@ and a lesson that repeats or contradicts another are refused; --replace corrects
   memo add "Migrations run in one transaction" --agent reviewer --path 'db/**' --body-file -
   memo add "Keep the queue in Postgres" --type decision
   memo add "Never stub the database in tests" --body "A stub hid a deadlock." --replace stub-database`,
-		Args:       cobra.MatchAll(takes(0, 1, "one description, in quotes; the text goes in --body"), eitherFlag("body", "body-file")),
+		Args:       cobra.MatchAll(takes(0, 1, "one description, in quotes; the text goes in --body"), eitherFlag("body", "body-file"), eitherFlag("private", "global")),
 		SuggestFor: []string{"new", "save", "remember", "create", "write"},
 		RunE: a.inWorkspace(func(cmd *cobra.Command, w *workspace.Workspace, args []string) (err error) {
 			if request.Fields, err = a.readFields(cmd, &flags); err != nil {
@@ -65,6 +65,7 @@ and a lesson that repeats or contradicts another are refused; --replace corrects
 	cmd.Flags().StringVar(&request.Name, "name", "", "its `name` (default: from the description)")
 	cmd.Flags().BoolVar(&request.Force, "force", false, "save it even if it seems to repeat or contradict another")
 	cmd.Flags().StringVar(&request.Replace, "replace", "", "delete this `lesson` and take its place, in one step")
+	cmd.Flags().BoolVar(&request.Private, "private", false, "save it for this repository, but out of git")
 	completeFlag(cmd, "replace", a.completeLessons())
 	return cmd
 }
@@ -84,7 +85,7 @@ func (a *app) addInEditor(ctx context.Context, w *workspace.Workspace, request w
 			return memory.Refuse("nothing was written in the editor, so nothing is saved")
 		}
 		text := withoutPrompts(edited, template)
-		return a.add(ctx, w, workspace.AddRequest{Fields: workspace.Fields{Body: &text}, Agent: request.Agent, Force: request.Force, Replace: request.Replace})
+		return a.add(ctx, w, workspace.AddRequest{Fields: workspace.Fields{Body: &text}, Agent: request.Agent, Force: request.Force, Replace: request.Replace, Private: request.Private})
 	})
 }
 

@@ -113,7 +113,7 @@ func (g *Guard) Check(ctx context.Context, text, override string) (Verdict, erro
 	if strings.TrimSpace(text) == "" {
 		return Verdict{}, errors.New("the proposal is empty; say what you mean to do")
 	}
-	listing := g.Store.Scan()
+	listing := g.Store.ScanWithGlobal()
 	denied := g.denials(ctx, listing, text, shell.Parse(text, shell.POSIX, g.Store.Dir))
 	on, err := g.grounds(listing)
 	if err != nil || on.empty() && len(denied) == 0 {
@@ -204,6 +204,9 @@ func (g *Guard) decide(ctx context.Context, verdict Verdict, override string) (V
 	const recordedLength, summaryLength = 2000, 100
 	audit := history.Audit{Decision: string(verdict.Decision), Risk: verdict.Risk, Proposal: plain.Cut(verdict.Proposal, recordedLength)}
 	for _, reason := range verdict.Reasons {
+		if g.Store.IsGlobal(reason.Lesson) { // its words stay out of the project's history
+			reason.Message, reason.Lesson = "a global lesson", ""
+		}
 		audit.Reasons = append(audit.Reasons, fmt.Sprintf("%s: %s", reason.Module, plain.Cut(reason.Message, recordedLength)))
 		if reason.Lesson != "" {
 			audit.Lessons = append(audit.Lessons, reason.Lesson)

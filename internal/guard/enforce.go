@@ -54,7 +54,7 @@ func blockedBy(doc *memory.Document, module Module, lead string, details ...stri
 // CheckCommand blocks a command line, given with its calls, that a lesson denies. It writes only
 // caches, so that nothing delays the answer; [Guard.Record] logs that afterwards.
 func (g *Guard) CheckCommand(ctx context.Context, line string, calls []shell.Call) Verdict {
-	return Conclude(line, g.denials(ctx, g.Store.Scan(), line, calls))
+	return Conclude(line, g.denials(ctx, g.Store.ScanWithGlobal(), line, calls))
 }
 
 // Record logs a verdict in history.
@@ -131,7 +131,7 @@ const recentDecisions = 100
 // asks git nothing.
 func (g *Guard) CheckStaged(ctx context.Context, override string) (Verdict, error) {
 	const proposal = "the staged changes"
-	enforcers := slices.DeleteFunc(g.readEnforcers(g.lessons(g.Store.Scan())), func(e enforcer) bool { return len(e.Patterns) == 0 })
+	enforcers := slices.DeleteFunc(g.readEnforcers(g.lessons(g.Store.ScanWithGlobal())), func(e enforcer) bool { return len(e.Patterns) == 0 })
 	if len(enforcers) == 0 {
 		return Conclude(proposal, nil), nil
 	}

@@ -164,14 +164,18 @@ func (h *hook) checkCommand(ctx context.Context) (answer, error) {
 		if git.Of(store) != nil || len(store.Roots) > 0 {
 			dirs = append(dirs, filepath.Dir(top))
 		}
-		if len(store.Roots) == 0 {
+		if len(store.Roots) == 0 && !store.HasGlobal() {
 			continue
 		}
 		g := guard.New(store)
 		if verdict := g.CheckCommand(ctx, h.command, calls); verdict.Decision == guard.Block {
 			h.afterReply = func(ctx context.Context) { g.Record(ctx, verdict) }
 			out := &frame{}
-			out.section("A lesson recorded in this repository forbids this command, so it was not run:", verdict.Explain())
+			whose := "A lesson recorded in this repository"
+			if store.IsGlobal(verdict.Reasons[0].Lesson) {
+				whose = "One of the user's global lessons"
+			}
+			out.section(whose+" forbids this command, so it was not run:", verdict.Explain())
 			return answer{deny: out.String()}, faults
 		}
 	}

@@ -10,7 +10,6 @@ import (
 	"strings"
 
 	"memo/index"
-	"memo/internal/automemory"
 	"memo/internal/compare"
 	"memo/internal/git"
 	"memo/internal/plain"
@@ -62,11 +61,7 @@ type LeftOut struct {
 func (w *Workspace) Import(ctx context.Context, request ImportRequest) (imported Imported, err error) {
 	from := request.From
 	if from == "" {
-		top := w.Store.Top
-		if r := git.Of(w.Store); r != nil && r.Main() != nil {
-			top = r.Main().Top
-		}
-		if from, err = automemory.Find(top); err != nil {
+		if from, err = w.AutoMemoryDir(); err != nil {
 			return imported, memory.Refuse("%w; name the folder to import", err)
 		}
 	}

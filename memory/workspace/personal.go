@@ -5,6 +5,9 @@ import (
 	"context"
 	"os"
 
+	"memo/index"
+	"memo/internal/automemory"
+	"memo/internal/git"
 	"memo/internal/txn"
 	"memo/memory"
 )
@@ -52,4 +55,57 @@ func (w *Workspace) placeFor(ctx context.Context, request AddRequest) (place *Wo
 		root, err = w.privateRoot(ctx, request.Agent)
 	}
 	return w, root, err
+}
+
+// AutoMemoryDir returns the folder of Claude Code's automatic memory for this project. Open it with
+// [memory.Options.Only] to work on it in place; it is never part of the store.
+func (w *Workspace) AutoMemoryDir() (string, error) {
+	top := cmp.Or(w.Store.Origin, w.Store.Top)
+	if r, err := git.Find(top); err == nil && r.Main() != nil {
+		top = r.Main().Top
+	}
+	return automemory.Find(top)
+}
+
+// Personal sums up the memory that a person has beside the project's. What they lack is nil.
+type Personal struct {
+	Global     *PersonalFolder `json:"global"`
+	AutoMemory *PersonalFolder `json:"auto_memory"`
+}
+
+// A PersonalFolder is a folder of lessons outside the repository.
+type PersonalFolder struct {
+	Path    string     `json:"path"`
+	Lessons int        `json:"lessons"`
+	Index   index.Size `json:"index"`
+}
+
+// Personal looks for the global lessons and Claude Code's automatic memory of this project.
+func (w *Workspace) Personal(ctx context.Context) (personal Personal) {
+	if global := w.beside(); global != nil {
+		personal.Global = sumUp(global.Store)
+	}
+	if dir, err := w.AutoMemoryDir(); err == nil && !w.Store.Detached {
+		if store, err := memory.Open(ctx, w.Store.Dir, memory.Options{Only: dir}); err == nil {
+			personal.AutoMemory = sumUp(store)
+		}
+	}
+	return personal
+}
+
+// sumUp describes a store of one root; nil if that is empty.
+func sumUp(store *memory.Store) *PersonalFolder {
+	listing, sum := store.Scan(), &PersonalFolder{Path: store.Roots[0].Path}
+	for _, folder := range listing.Active() {
+		sum.Lessons += len(folder.Files)
+	}
+	if file := listing.Folder(sum.Path).Index; file != nil {
+		if doc, err := store.Document(*file); err == nil { // lint reports one that cannot be read
+			sum.Index = index.Measure(doc.Text)
+		}
+	}
+	if sum.Lessons+sum.Index.Lines == 0 {
+		return nil
+	}
+	return sum
 }
