@@ -7,6 +7,7 @@ import (
 
 	"memo/internal/cache"
 	"memo/internal/plain"
+	"memo/internal/transcript"
 	"memo/memory"
 	"memo/memory/serve"
 )
@@ -17,6 +18,7 @@ const mostOwed = 5
 // recall returns the hits that the conversation has not been shown. All agents'
 // lessons are candidates: one about a file holds for whoever edits it.
 func (h *hook) recall(ctx context.Context, request serve.RecallRequest) ([]serve.Hit, error) {
+	request.Task = transcript.Typed(request.Task)
 	if strings.TrimSpace(request.Task+request.Command) == "" && len(request.Paths) == 0 { // that would ask for the index
 		return nil, nil
 	}

@@ -8,6 +8,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	_ "memo/internal/seeded"
 	"memo/internal/words"
 )
 
