@@ -9,15 +9,18 @@ import (
 	"memo/internal/shell"
 )
 
+const codexHooks = ".codex/hooks.json"
+
 // codex is OpenAI's Codex.
 func codex() adapter {
 	return adapter{
 		Agent: install.Agent{
-			Name:     "codex",
-			Programs: []string{"codex"},
-			Signs:    []string{".codex"},
-			Parts:    codexParts,
-			Approval: "trust this project in Codex, then approve memo's hooks with /hooks; until then Codex skips them silently",
+			Name:       "codex",
+			Programs:   []string{"codex"},
+			Signs:      []string{".codex"},
+			Parts:      codexParts,
+			Approval:   "trust this project in Codex, then approve memo's hooks with /hooks; until then Codex skips them silently",
+			Unapproved: unapprovedInCodex,
 		},
 		refine: refineCodex,
 		reply:  replyToClaude,
@@ -25,7 +28,7 @@ func codex() adapter {
 }
 
 func codexParts(project *install.Project) []install.Part {
-	hooks := install.Hooks{Agent: "codex", Path: ".codex/hooks.json", Grouped: true, On: []install.Trigger{
+	hooks := install.Hooks{Agent: "codex", Path: codexHooks, Grouped: true, On: []install.Trigger{
 		{Event: "SessionStart"},
 		{Event: "SubagentStart"},
 		{Event: "UserPromptSubmit"},

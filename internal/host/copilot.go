@@ -1,6 +1,7 @@
 package host
 
 import (
+	"cmp"
 	"runtime"
 	"strings"
 
@@ -56,8 +57,18 @@ func copilotParts(project *install.Project) []install.Part {
 
 func refineCopilot(p payload, e *event) {
 	e.lostIndex = e.moment == resume
-	if e.name == "PreCompact" {
+	// A subagent's own events have its id for the session's.
+	e.session = cmp.Or(p.text("parent_agent_id"), e.session, p.text("sessionId"))
+	e.transcript = cmp.Or(e.transcript, p.text("transcriptPath"))
+	switch {
+	case e.name == "PreCompact":
 		e.moment = compacted
+	case e.name == "Stop" && e.agentID != "": // SubagentStop follows
+		e.moment = other
+	case e.name == "" && p["agentName"] != nil && p["stopReason"] == nil: // the command does not name this event
+		e.name, e.moment, e.agent = "SubagentStart", resume, cmp.Or(e.agent, p.text("agentName"))
+		e.agentID = cmp.Or(e.agentID, e.agent)
+		e.lostIndex = p["agent_id"] == nil // then it cannot be told from an earlier one of its type
 	}
 	if runtime.GOOS == "windows" { // where the tool is still called Bash
 		e.dialect = shell.PowerShell

@@ -94,7 +94,7 @@ func (a adapter) event(p payload) event {
 	if a.refine != nil {
 		a.refine(p, &e)
 	}
-	if name == "subagentstart" { // one without a type is not the main agent, who may have every folder
+	if e.name == "SubagentStart" { // one without a type is not the main agent, who may have every folder
 		e.agent = cmp.Or(e.agent, memory.Shared)
 	}
 	e.settleOutcome()

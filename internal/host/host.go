@@ -130,6 +130,9 @@ func readHook(name string, input io.Reader, options Options) (*hook, error) {
 		return nil, err
 	}
 	e := host.event(p)
+	if e.name == "" {
+		return nil, errors.New("the input has no hook_event_name")
+	}
 	if e.moment == other || e.moment == beforeTool && !e.isGuarded() {
 		return nil, nil
 	}

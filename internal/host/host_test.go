@@ -31,9 +31,6 @@ func FuzzPayload(f *testing.F) {
 		}
 		delete(p, "transcript_path") // no reading of whatever file the input names
 		for _, host := range hosts() {
-			if host.reply == nil {
-				continue
-			}
 			e := host.event(p)
 			e.mayWrite()
 			if e.outcome != unknown && e.command == "" || e.output != "" && e.outcome != failed {

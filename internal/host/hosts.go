@@ -1,7 +1,6 @@
 package host
 
 import (
-	"errors"
 	"fmt"
 	"strings"
 
@@ -15,8 +14,7 @@ func hosts() []adapter {
 }
 
 // An adapter is all that sets one host apart: how memo is installed in it, what its
-// payloads mean and how it is answered. Only Agent is required of a host that runs
-// no hooks, and reply of one that does.
+// payloads mean and how it is answered. Only Agent and reply are required.
 type adapter struct {
 	install.Agent
 
@@ -71,14 +69,11 @@ func sender(name string, p payload) (adapter, error) {
 			return host, nil
 		}
 	}
-	switch host := named(name); {
-	case host.Name == "":
+	host := named(name)
+	if host.Name == "" {
 		return host, fmt.Errorf("unknown host; choose from %s", strings.Join(Agents().Names(), ", "))
-	case host.reply == nil:
-		return host, errors.New("this host runs no hooks")
-	default:
-		return host, nil
 	}
+	return host, nil
 }
 
 func (a adapter) hears(e *event) bool { return a.deaf == nil || !a.deaf(e) }

@@ -2,11 +2,15 @@ package host
 
 import (
 	"cmp"
+	_ "embed"
 
 	"memo/internal/install"
 )
 
-// opencode is OpenCode, which runs no commands as hooks.
+//go:embed opencode.js
+var opencodePlugin string
+
+// opencode is OpenCode. It runs no commands as hooks, so a plugin passes its events on.
 func opencode() adapter {
 	return adapter{
 		Agent: install.Agent{
@@ -14,6 +18,14 @@ func opencode() adapter {
 			Programs: []string{"opencode"},
 			Signs:    []string{".opencode", "opencode.json", "opencode.jsonc"},
 			Parts:    opencodeParts,
+		},
+		aliases: map[string]string{
+			"bash": "Bash", "shell": "Bash", "read": "Read", "write": "Write", "edit": "Edit", "patch": "apply_patch",
+		},
+		refine: refineOpenCode,
+		deaf:   func(e *event) bool { return e.name == "PreCompact" },
+		reply: func(_ *event, a answer) any {
+			return opencodeReply{Context: a.context, Deny: a.deny, SendBack: a.sendBack}
 		},
 	}
 }
@@ -24,5 +36,30 @@ func opencodeParts(project *install.Project) []install.Part {
 	server.Elsewhere = files
 	// Here it is AGENTS.md that hides CLAUDE.md.
 	protocol := project.Instructions(install.AgentsFile, install.AgentsFile, "CLAUDE.md")
-	return append([]install.Part{server, protocol}, install.Skills(".agents")...)
+	plugin := install.Plugin(".opencode/plugins/memo.js", opencodePlugin)
+	return append([]install.Part{server, plugin, protocol}, install.Skills(".agents")...)
+}
+
+func refineOpenCode(p payload, e *event) {
+	if e.name == "PreCompact" {
+		e.moment = compacted
+	}
+	if e.moment == beforeTool && e.command == "" && !e.wrote {
+		e.mcpTool = mcpNames(p.text("tool_name"), '_')
+	}
+	if e.outcome != passed {
+		return
+	}
+	e.printed = p.text("tool_response")
+	if code := field[*int](p, "exit_code"); code == nil { // it timed out, or still runs
+		e.outcome = unknown
+	} else if *code != 0 {
+		e.outcome = failed
+	}
+}
+
+type opencodeReply struct {
+	Context  string `json:"context,omitempty"`
+	Deny     string `json:"deny,omitempty"`
+	SendBack string `json:"sendBack,omitempty"`
 }

@@ -3,7 +3,6 @@ package host
 import (
 	"bufio"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -35,9 +34,6 @@ func readPayload(input io.Reader) (payload, error) {
 	var p payload
 	if err := json.NewDecoder(buffered).Decode(&p); err != nil {
 		return nil, fmt.Errorf("the input is not a JSON object: %w", err)
-	}
-	if p.text("hook_event_name") == "" {
-		return nil, errors.New("the input has no hook_event_name")
 	}
 	return p, nil
 }

@@ -31,7 +31,8 @@ type toolInput struct {
 	WorkingDirectory string `json:"working_directory"`
 	Workdir, Cwd     string
 
-	Background      bool `json:"run_in_background"`
+	Background      bool
+	RunInBackground bool `json:"run_in_background"`
 	IsBackground    bool `json:"is_background"`
 	CamelBackground bool `json:"isBackground"`
 }
@@ -66,7 +67,7 @@ func (e *event) readTool(own, tool string, input toolInput) {
 			e.dialect = shell.PowerShell
 		}
 		e.workdir = cmp.Or(input.DirPath, input.WorkingDirectory, input.Workdir, input.Cwd)
-		inBackground := tool == "Monitor" || input.Background || input.IsBackground || input.CamelBackground
+		inBackground := tool == "Monitor" || input.Background || input.RunInBackground || input.IsBackground || input.CamelBackground
 		if e.moment == afterTool && e.command != "" && !inBackground {
 			e.outcome = passed // until the host's refine finds otherwise
 		}

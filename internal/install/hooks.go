@@ -29,11 +29,13 @@ type Trigger struct {
 	Formerly string
 }
 
+const hooksPart = "hooks"
+
 // Every hook gives up by itself. The agent's timeout only backs that up, with room for a slow start.
 const hookTimeout = 10 * time.Second
 
 // Part returns the part that has the agent run memo hook on each trigger.
-func (h Hooks) Part() Part { return jsonPart("hooks", h.Path, h.invocation(), h.add, h.remove) }
+func (h Hooks) Part() Part { return jsonPart(hooksPart, h.Path, h.invocation(), h.add, h.remove) }
 
 // command ends in "exit 0" because some agents block the agent when a hook
 // fails, and a teammate may not have memo. Unlike "|| true", PowerShell reads

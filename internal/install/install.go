@@ -32,6 +32,9 @@ type Agent struct {
 	Parts func(*Project) []Part
 	// Approval is what the agent asks of its user before any of it takes effect.
 	Approval string
+	// Unapproved, for an agent that keeps its approvals where memo can read them, returns
+	// what its user still has to approve, or "".
+	Unapproved func(*Project) string
 }
 
 // Agents is all the agents that memo knows. They are needed together, since they share files.
@@ -85,6 +88,7 @@ func (all Agents) Install(ctx context.Context, store *memory.Store, names []stri
 	}
 	var used []string
 	for _, agent := range chosen {
+		upgraded := agent.outdated(p)
 		for _, part := range agent.Parts(p) {
 			path, err := p.add(ctx, part, local)
 			if err != nil {
@@ -92,8 +96,8 @@ func (all Agents) Install(ctx context.Context, store *memory.Store, names []stri
 			}
 			used = append(used, path)
 		}
-		if agent.Approval != "" {
-			p.Approvals = append(p.Approvals, agent.Approval)
+		if approval := agent.approval(p, upgraded); approval != "" {
+			p.Approvals = append(p.Approvals, approval)
 		}
 	}
 	p.Changes = p.changes()
@@ -226,6 +230,10 @@ func (all Agents) Detect(store *memory.Store) (names []string) {
 type Installation struct {
 	Host  string   `json:"host"`
 	Parts []string `json:"parts"` // of "hooks", "MCP server", "instructions", "skill" and "commit gate"
+	// Outdated says that installing again would change the hooks.
+	Outdated bool `json:"outdated"`
+	// Approval is what the user must do before the host runs them, as far as memo can tell.
+	Approval string `json:"approval,omitempty"`
 }
 
 func (i Installation) String() string {
@@ -240,7 +248,10 @@ func (all Agents) Installed(ctx context.Context, store *memory.Store) []Installa
 		if !p.has(parts[0]) {
 			continue
 		}
-		found := Installation{Host: agent.Name}
+		found := Installation{Host: agent.Name, Outdated: agent.outdated(p)}
+		if agent.Unapproved != nil {
+			found.Approval = agent.Unapproved(p)
+		}
 		for _, part := range parts {
 			if !slices.Contains(found.Parts, part.Name) && p.has(part) {
 				found.Parts = append(found.Parts, part.Name)
@@ -249,10 +260,29 @@ func (all Agents) Installed(ctx context.Context, store *memory.Store) []Installa
 		list = append(list, found)
 	}
 	if g, err := p.gate(ctx); err == nil && g.runs() {
-		list = append(list, Installation{Git, []string{gatePart}})
+		list = append(list, Installation{Host: Git, Parts: []string{gatePart}})
 	}
 	slices.SortFunc(list, func(a, b Installation) int { return strings.Compare(a.Host, b.Host) })
 	return list
+}
+
+// outdated reports whether the agent is installed, but with other hooks than Install would write.
+func (a Agent) outdated(p *Project) bool {
+	parts := a.Parts(p)
+	hooks := parts[slices.IndexFunc(parts, func(part Part) bool { return part.Name == hooksPart })]
+	return p.has(parts[0]) && !slices.ContainsFunc(hooks.everywhere(), func(placed *Part) bool {
+		text := p.Text(placed.Path)
+		current, err := placed.Add(text)
+		return current == text || err != nil
+	})
+}
+
+// approval is what the user must do now that the agent's parts are in place.
+func (a Agent) approval(p *Project, upgraded bool) string {
+	if upgraded && a.Unapproved != nil {
+		return a.Unapproved(p)
+	}
+	return a.Approval
 }
 
 // InstalledIn reports whether memo is in the agent's own settings.

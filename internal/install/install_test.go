@@ -103,7 +103,7 @@ func TestUninstallRestoresEveryByte(t *testing.T) {
 		for i, name := range rapid.Permutation(names).Draw(t, "order") {
 			installed := agents.Installed(ctx, store)
 			for _, found := range installed {
-				if len(found.Parts) < 3 || len(found.Parts) < 4 && found.Host != "opencode" {
+				if len(found.Parts) < 4 {
 					t.Fatalf("incomplete: %v", found)
 				}
 			}

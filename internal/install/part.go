@@ -90,7 +90,6 @@ func LocalInstructions(path, header, preamble string) *Part {
 	return new(markdown(instructionsPart, path, header, preamble+templates.Protocol))
 }
 
-
 // Skills is each of memo's skills, among the skills in an agent's folder.
 func Skills(folder string) (parts []Part) {
 	for _, skill := range templates.Skills() {
@@ -122,6 +121,29 @@ func markdown(name, path, header, content string) Part {
 		return markdownMarkers.put(cmp.Or(text, header), content)
 	}
 	return part
+}
+
+// pluginHeader marks a script as memo's, to be rewritten or removed as a whole.
+const pluginHeader = "// Written by \"memo install\", which rewrites this file unless this line is removed.\n"
+
+// Plugin is a script that does the work of hooks, in a file to itself.
+func Plugin(path, script string) Part {
+	ours := func(text string) bool { return strings.HasPrefix(text, withLineEnding(pluginHeader, text)) }
+	return Part{
+		Name: hooksPart, Path: path,
+		Add: func(text string) (string, error) {
+			if text != "" && !ours(text) {
+				return "", ErrNotOurs
+			}
+			return withLineEnding(pluginHeader+script, text), nil
+		},
+		Remove: func(text string) (string, error) {
+			if ours(text) {
+				return "", nil
+			}
+			return text, nil
+		},
+	}
 }
 
 const serverPart = "MCP server"

@@ -195,6 +195,9 @@ func (p *Project) Text(name string) string {
 	return ""
 }
 
+// Abs returns the absolute path of a file.
+func (p *Project) Abs(name string) string { return p.store.Abs(name) }
+
 // First returns the first of the files that exists, or "". One that cannot be read
 // counts, so that the cause is reported.
 func (p *Project) First(names ...string) string {

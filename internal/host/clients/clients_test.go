@@ -18,8 +18,8 @@ const (
 	add    = "memo add '" + hook + "' --name retry-jitter --body '" + body + ", because `export/retry.go` sleeps a flat 5 s.'"
 )
 
-func eachClient(t *testing.T, scenario func(*world), more ...client) {
-	for _, c := range append(clients(), more...) {
+func eachClient(t *testing.T, scenario func(*world)) {
+	for _, c := range clients() {
 		t.Run(c.name, func(t *testing.T) { scenario(newWorld(t, c)) })
 	}
 }
@@ -36,7 +36,7 @@ func TestTheProtocolAndTheSkillAreLoaded(t *testing.T) {
 		if !strings.Contains(s.requests[0], "recorded lessons with memo") && !strings.Contains(s.requests[0], "/memo/SKILL.md") {
 			w.Error("the skill is not listed")
 		}
-	}, opencode())
+	})
 }
 
 func TestAResumedConversationHasEverythingOnce(t *testing.T) {
@@ -83,13 +83,15 @@ func TestALessonReachesASubagent(t *testing.T) {
 		}
 		w.addLesson()
 		w.memo("add", "Migrations hide in the seed folder", "--agent", "reviewer", "--name", "seeds", "--body", "Look there too.")
+		w.write(w.repo+"/.github/agents/reviewer.agent.md", "---\nname: reviewer\ndescription: Reviews\n---\nReview.\n")
+		w.write(w.repo+"/.opencode/agents/reviewer.md", "---\ndescription: Reviews\nmode: subagent\n---\nReview.\n")
 		for _, memory := range []string{"", "memory: project\n"} { // with it, Claude Code loads the index itself
 			w.write(w.repo+"/.claude/agents/reviewer.md", "---\nname: reviewer\ndescription: Reviews\n"+memory+"---\nReview.\n")
 			child := w.script()
 			parent := w.script(w.subagent("Review " + child.marker)...)
 			w.play(w.ask(parent.marker), parent, child)
 			w.heard(child, 0, "- retry-jitter.md", 1)
-			if w.name == "claude" {
+			if w.name != "codex" { // whose subagent has no type
 				w.heard(child, 0, "Migrations hide in the seed folder", 1)
 			}
 		}
@@ -121,7 +123,7 @@ func TestMCPCallsWork(t *testing.T) {
 		if !strings.Contains(w.read(shared+"MEMORY.md"), "Exports need the reports bucket") {
 			w.Error("the lesson was not saved")
 		}
-	}, opencode())
+	})
 }
 
 func TestADeniedCommandDoesNotRun(t *testing.T) {

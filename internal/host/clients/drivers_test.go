@@ -12,6 +12,7 @@ import (
 // A client is an agent's program, and how its model spells each tool call.
 type client struct {
 	name, program string
+	host          string       // as memo install calls it, if not by name
 	setUp         func(*world) // points it at the stub, and gives the approvals that a user would
 	ask           func(prompt string) []string
 	resume        func(prompt string) []string // the last conversation
@@ -28,7 +29,9 @@ type client struct {
 	keeps int
 }
 
-func clients() []client { return []client{claude(), codex(), gemini(), copilot()} }
+func clients() []client {
+	return []client{claude(), codex(), gemini(), copilot(), opencode(), opencode2()}
+}
 
 func object(pairs ...string) string {
 	fields := map[string]string{}
@@ -222,10 +225,12 @@ func copilot() client {
 			return []call{{tool: "edit", input: object("path", path, "old_str", from, "new_str", to)}}
 		},
 		mcp: func(tool, arguments string) []call { return []call{{tool: "memo-" + tool, input: arguments}} },
+		subagent: func(prompt string) []call {
+			return []call{{tool: "task", input: object("agent_type", "reviewer", "name", "review", "description", "Review", "prompt", prompt)}}
+		},
 	}
 }
 
-// opencode has no hooks, so it is not among the clients that most scenarios run on.
 func opencode() client {
 	return client{
 		name: "opencode", program: modules + "/opencode-linux-x64/bin/opencode",
@@ -235,7 +240,44 @@ func opencode() client {
 			w.write(w.home+"/.config/opencode/opencode.json", `{"model":"stub/m","share":"disabled","provider":{"stub":{
 				"npm":"@ai-sdk/anthropic","models":{"m":{}},"options":{"apiKey":"made-up-key","baseURL":"`+w.url+`/v1"}}}}`)
 		},
-		ask: func(prompt string) []string { return []string{"run", prompt} },
+		ask:    func(prompt string) []string { return []string{"run", prompt} },
+		resume: func(prompt string) []string { return []string{"run", "--continue", prompt} },
+		shell: func(command string) call {
+			return call{tool: "bash", input: object("command", command, "description", "Run it")}
+		},
+		create: func(path, text string) call {
+			return call{tool: "write", input: object("filePath", path, "content", text)}
+		},
+		edit: func(path, from, to string) []call {
+			return []call{
+				{tool: "read", input: object("filePath", path)},
+				{tool: "edit", input: object("filePath", path, "oldString", from, "newString", to)},
+			}
+		},
 		mcp: func(tool, arguments string) []call { return []call{{tool: "memo_" + tool, input: arguments}} },
+		subagent: func(prompt string) []call {
+			return []call{{tool: "task", input: object("description", "Review", "subagent_type", "reviewer", "prompt", prompt)}}
+		},
 	}
+}
+
+// opencode2 is version 2 of OpenCode, which has other tools and another interface for plugins.
+func opencode2() client {
+	c := opencode()
+	c.name, c.host, c.program = "opencode2", "opencode", modules+"/@opencode/cli-linux-x64/bin/opencode"
+	c.ask = func(prompt string) []string { return []string{"run", "--standalone", prompt} }
+	c.resume = func(prompt string) []string { return []string{"run", "--standalone", "--continue", prompt} }
+	c.shell = func(command string) call { return call{tool: "shell", input: object("command", command)} }
+	c.create = func(path, text string) call { return call{tool: "write", input: object("path", path, "content", text)} }
+	c.edit = func(path, from, to string) []call {
+		return []call{{tool: "edit", input: object("path", path, "oldString", from, "newString", to)}}
+	}
+	c.mcp = func(tool, arguments string) []call {
+		// A server's tools are listed only from the second request on.
+		return []call{c.shell("sleep 1"), {tool: "execute", input: object("code", "return await tools.memo."+tool+"("+arguments+")")}}
+	}
+	c.subagent = func(prompt string) []call {
+		return []call{{tool: "subagent", input: object("description", "Review", "agent", "reviewer", "prompt", prompt)}}
+	}
+	return c
 }

@@ -3,6 +3,7 @@
 package clients
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"net/http/httptest"
@@ -43,7 +44,7 @@ func newWorld(t *testing.T, c client) *world {
 	w.write(w.repo+"/export/retry.go", "package export\n\nconst delay = 5\n")
 	w.run("git", "init", "-q")
 	w.memo("init")
-	w.memo("install", c.name)
+	w.memo("install", cmp.Or(c.host, c.name))
 	w.run("git", "add", "-A")
 	w.run("git", "commit", "-qm", "Start")
 	c.setUp(w)
