@@ -13,7 +13,7 @@ import (
 //go:embed protocol.md
 var Protocol string
 
-//go:embed skills/*.md
+//go:embed skills/*.md roles/*.md sizing/*.md
 var guides embed.FS
 
 // A Guide is a text that an agent loads whole, such as a skill.
@@ -26,6 +26,13 @@ type Guide struct {
 // Skills returns the guides that an agent loads on demand, by name. Each is the text of a
 // SKILL.md, and its frontmatter has only the keys that every host understands.
 func Skills() []Guide { return guidesIn("skills") }
+
+// Roles returns the definitions of the agents that work can be given to. Their frontmatter is in
+// no host's terms: a description, an effort, and whether the role edits files.
+func Roles() []Guide { return guidesIn("roles") }
+
+// Sizing returns the skill that says which roles a piece of work needs.
+func Sizing() Guide { return guidesIn("sizing")[0] }
 
 func guidesIn(folder string) (all []Guide) {
 	files, _ := fs.Glob(guides, folder+"/*.md") // the pattern is sound, and the files are built in

@@ -21,11 +21,12 @@ and a skill. Existing files are added to, and everything else in them stays as i
 
 HOST is one of: ` + hostNames() + `.
 With none, it is every agent that this project has files for or that is on PATH.
-The host git runs memo lint --staged before each commit.`,
+The host git runs memo lint --staged before each commit, and roles defines eight subagents.`,
 		Example: `  memo install
   memo install claude codex git
+  memo install roles
   memo install --local --dry-run cursor`,
-		ValidArgs: append(host.Agents().Names(), install.Git),
+		ValidArgs: append(host.Agents().Names(), install.Git, install.Roles),
 		RunE: a.inWorkspace(func(cmd *cobra.Command, w *workspace.Workspace, names []string) error {
 			if w.Store.Detached {
 				return usagef("agents are connected to the repository's own memory, so install takes no --dir")
@@ -63,7 +64,7 @@ func (a *app) uninstallCommand() *cobra.Command {
 Lessons stay, and so does whatever another installed host still uses.`,
 		Example: `  memo uninstall
   memo uninstall --dry-run cursor`,
-		ValidArgs: append(host.Agents().Names(), install.Git),
+		ValidArgs: append(host.Agents().Names(), install.Git, install.Roles),
 		RunE: a.inWorkspace(func(cmd *cobra.Command, w *workspace.Workspace, names []string) error {
 			if len(names) == 0 {
 				names = cmd.ValidArgs

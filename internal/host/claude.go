@@ -3,6 +3,7 @@ package host
 import (
 	"memo/internal/automemory"
 	"memo/internal/install"
+	"memo/internal/role"
 )
 
 // claude is Claude Code, whose payloads and replies the other hosts follow more or less.
@@ -13,8 +14,9 @@ func claude() adapter {
 			Programs: []string{"claude"},
 			Signs: []string{"CLAUDE.md", "CLAUDE.local.md", ".claude/CLAUDE.md", ".claude/settings.json",
 				".claude/settings.local.json", ".claude/agents", ".claude/commands", ".claude/skills"},
-			Parts:    claudeParts,
-			Approval: "start Claude Code in the top folder, trust the folder, and approve the memo MCP server when asked",
+			Parts:      claudeParts,
+			RoleFormat: install.RoleFormat{Folder: ".claude/agents", Suffix: ".md", Header: claudeRole, Skills: ".claude"},
+			Approval:   "start Claude Code in the top folder, trust the folder, and approve the memo MCP server when asked",
 		},
 		refine:    refineClaude,
 		preloaded: automemory.Loaded,
@@ -46,6 +48,15 @@ func claudeParts(project *install.Project) []install.Part {
 	protocol := project.Instructions(files[0], files...)
 	protocol.Local = install.LocalInstructions("CLAUDE.local.md", "", imports)
 	return append([]install.Part{hooks, server, protocol}, install.Skills(".claude")...)
+}
+
+// claudeRole forbids editing by name, since a memory folder would bring those tools with it.
+func claudeRole(r role.Role) string {
+	tools := "tools: Read, Grep, Glob, Bash\ndisallowedTools: Edit, Write\n"
+	if r.Edits {
+		tools = "tools: Read, Grep, Glob, Bash, Edit, Write\n"
+	}
+	return r.Frontmatter(tools + "effort: " + r.Effort + "\nmemory: project\n")
 }
 
 func refineClaude(p payload, e *event) {

@@ -1,11 +1,13 @@
 package host
 
 import (
+	"fmt"
 	"runtime"
 	"strconv"
 	"strings"
 
 	"memo/internal/install"
+	"memo/internal/role"
 	"memo/internal/shell"
 )
 
@@ -19,6 +21,7 @@ func codex() adapter {
 			Programs:   []string{"codex"},
 			Signs:      []string{".codex"},
 			Parts:      codexParts,
+			RoleFormat: install.RoleFormat{Folder: ".codex/agents", Suffix: ".toml", Header: codexRole, Footer: "\n'''\n", Skills: ".agents"},
 			Approval:   "trust this project in Codex, then approve memo's hooks with /hooks; until then Codex skips them silently",
 			Unapproved: unapprovedInCodex,
 		},
@@ -41,6 +44,11 @@ func codexParts(project *install.Project) []install.Part {
 	server.Otherwise = "run `codex mcp add memo -- memo mcp`"
 	protocol := project.Instructions(install.AgentsFile, "AGENTS.override.md", install.AgentsFile)
 	return append([]install.Part{hooks, server, protocol}, install.Skills(".agents")...)
+}
+
+// codexRole sets no sandbox: a read-only one would keep a reviewer from running tests and saving lessons.
+func codexRole(r role.Role) string {
+	return fmt.Sprintf("name = %q\ndescription = %q\nmodel_reasoning_effort = %q\ndeveloper_instructions = '''\n", r.Name, r.Description, r.Effort)
 }
 
 // refineCodex finds out how a command ended, which Codex does not say. The exit code

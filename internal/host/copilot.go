@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"memo/internal/install"
+	"memo/internal/role"
 	"memo/internal/shell"
 )
 
@@ -15,11 +16,12 @@ const copilotInstructions = ".github/copilot-instructions.md"
 func copilot() adapter {
 	return adapter{
 		Agent: install.Agent{
-			Name:     "copilot",
-			Programs: []string{"copilot"},
-			Signs:    []string{copilotInstructions, ".github/instructions", ".github/hooks"},
-			Parts:    copilotParts,
-			Approval: "trust this folder in Copilot CLI; in VS Code, trust the memo MCP server when asked",
+			Name:       "copilot",
+			Programs:   []string{"copilot"},
+			Signs:      []string{copilotInstructions, ".github/instructions", ".github/hooks"},
+			Parts:      copilotParts,
+			RoleFormat: install.RoleFormat{Folder: ".github/agents", Suffix: ".agent.md", Header: copilotRole, Skills: ".agents"},
+			Approval:   "trust this folder in Copilot CLI; in VS Code, trust the memo MCP server when asked",
 		},
 		aliases: map[string]string{ // the tools of VS Code
 			"run_in_terminal": "Bash", "send_to_terminal": "Bash", "read_file": "Read", "create_file": "Write",
@@ -53,6 +55,14 @@ func copilotParts(project *install.Project) []install.Part {
 	protocol := project.Instructions(copilotInstructions, copilotInstructions, install.AgentsFile)
 	protocol.Local = install.LocalInstructions(".github/instructions/memo.instructions.md", "---\napplyTo: \"**\"\n---\n", "")
 	return append([]install.Part{hooks, cli, editor, protocol}, install.Skills(".agents")...)
+}
+
+func copilotRole(r role.Role) string {
+	tools := "read, search, execute"
+	if r.Edits {
+		tools += ", edit"
+	}
+	return r.Frontmatter("tools: [" + tools + "]\n")
 }
 
 func refineCopilot(p payload, e *event) {

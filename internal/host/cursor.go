@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"memo/internal/install"
+	"memo/internal/role"
 	"memo/memory"
 )
 
@@ -17,11 +18,12 @@ import (
 func cursor() adapter {
 	return adapter{
 		Agent: install.Agent{
-			Name:     "cursor",
-			Programs: []string{"cursor", "cursor-agent"},
-			Signs:    []string{".cursor", ".cursorrules"},
-			Parts:    cursorParts,
-			Approval: "trust this workspace in Cursor, and switch on the memo server in its MCP settings",
+			Name:       "cursor",
+			Programs:   []string{"cursor", "cursor-agent"},
+			Signs:      []string{".cursor", ".cursorrules"},
+			Parts:      cursorParts,
+			RoleFormat: install.RoleFormat{Folder: ".cursor/agents", Suffix: ".md", Header: cursorRole, Skills: ".agents"},
+			Approval:   "trust this workspace in Cursor, and switch on the memo server in its MCP settings",
 		},
 		aliases:    map[string]string{"beforeSubmitPrompt": "UserPromptSubmit", "beforeMCPExecution": "PreToolUse", "Shell": "Bash", "Delete": "Write"},
 		refine:     refineCursor,
@@ -50,6 +52,9 @@ func cursorParts(project *install.Project) []install.Part {
 	protocol.Local = install.LocalInstructions(".cursor/rules/memo.mdc", "---\nalwaysApply: true\n---\n", "")
 	return append([]install.Part{hooks, server, protocol}, install.Skills(".agents")...)
 }
+
+// cursorRole is never read-only, which in Cursor also forbids commands that write, such as memo add.
+func cursorRole(r role.Role) string { return r.Frontmatter("") }
 
 func refineCursor(p payload, e *event) {
 	e.session = cmp.Or(p.text("conversation_id"), e.session)

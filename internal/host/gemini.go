@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"memo/internal/install"
+	"memo/internal/role"
 	"memo/internal/shell"
 	"memo/internal/transcript"
 )
@@ -16,11 +17,12 @@ import (
 func gemini() adapter {
 	host := adapter{
 		Agent: install.Agent{
-			Name:     "gemini",
-			Programs: []string{"gemini"},
-			Signs:    []string{".gemini", "GEMINI.md"},
-			Parts:    geminiParts,
-			Approval: "trust this folder in Gemini CLI, which warns once about the new hooks",
+			Name:       "gemini",
+			Programs:   []string{"gemini"},
+			Signs:      []string{".gemini", "GEMINI.md"},
+			Parts:      geminiParts,
+			RoleFormat: install.RoleFormat{Folder: ".gemini/agents", Suffix: ".md", Header: geminiRole, Skills: ".agents"},
+			Approval:   "trust this folder in Gemini CLI, which warns once about the new hooks",
 		},
 		aliases: map[string]string{
 			"BeforeAgent": "UserPromptSubmit", "BeforeTool": "PreToolUse", "AfterTool": "PostToolUse", "AfterAgent": "Stop",
@@ -60,6 +62,15 @@ func geminiParts(project *install.Project) []install.Part {
 	protocol := project.Instructions(files[0], files...)
 	protocol.Elsewhere = append(protocol.Elsewhere, "GEMINI.md")
 	return append([]install.Part{hooks, server, protocol}, install.Skills(".agents")...)
+}
+
+// geminiRole has no effort, since Gemini CLI refuses a key that it does not know.
+func geminiRole(r role.Role) string {
+	tools := "read_file, grep_search, glob, run_shell_command"
+	if r.Edits {
+		tools += ", replace, write_file"
+	}
+	return r.Frontmatter("tools: [" + tools + "]\n")
 }
 
 func refineGemini(p payload, e *event) {

@@ -120,7 +120,10 @@ func (h *hook) watchLoop(out *frame) error {
 
 func (h *hook) endTurn(ctx context.Context, out *frame) (answer, error) {
 	indexErr := h.indexNewLessons(ctx)
-	// A prolonged subagent's report can be lost, so only the main agent is sent back.
+	if out.section("Your report breaks its role's contract:", h.reportBreaches()); out.String() != "" {
+		return answer{sendBack: out.String()}, indexErr
+	}
+	// A prolonged subagent's report can be lost, so only the main agent is asked for evidence.
 	if !h.Store.Settings.Hooks.StopGate || !h.mayProlong || h.moment == subagentDone {
 		return answer{}, indexErr
 	}

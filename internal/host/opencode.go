@@ -5,6 +5,7 @@ import (
 	_ "embed"
 
 	"memo/internal/install"
+	"memo/internal/role"
 )
 
 //go:embed opencode.js
@@ -14,10 +15,11 @@ var opencodePlugin string
 func opencode() adapter {
 	return adapter{
 		Agent: install.Agent{
-			Name:     "opencode",
-			Programs: []string{"opencode"},
-			Signs:    []string{".opencode", "opencode.json", "opencode.jsonc"},
-			Parts:    opencodeParts,
+			Name:       "opencode",
+			Programs:   []string{"opencode"},
+			Signs:      []string{".opencode", "opencode.json", "opencode.jsonc"},
+			Parts:      opencodeParts,
+			RoleFormat: install.RoleFormat{Folder: ".opencode/agents", Suffix: ".md", Header: opencodeRole, Skills: ".agents"},
 		},
 		aliases: map[string]string{
 			"bash": "Bash", "shell": "Bash", "read": "Read", "write": "Write", "edit": "Edit", "patch": "apply_patch",
@@ -38,6 +40,14 @@ func opencodeParts(project *install.Project) []install.Part {
 	protocol := project.Instructions(install.AgentsFile, install.AgentsFile, "CLAUDE.md")
 	plugin := install.Plugin(".opencode/plugins/memo.js", opencodePlugin)
 	return append([]install.Part{server, plugin, protocol}, install.Skills(".agents")...)
+}
+
+func opencodeRole(r role.Role) string {
+	keys := "mode: subagent\npermission:\n  webfetch: deny\n"
+	if !r.Edits {
+		keys += "  edit: deny\n"
+	}
+	return r.Frontmatter(keys)
 }
 
 func refineOpenCode(p payload, e *event) {

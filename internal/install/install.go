@@ -35,6 +35,8 @@ type Agent struct {
 	// Unapproved, for an agent that keeps its approvals where memo can read them, returns
 	// what its user still has to approve, or "".
 	Unapproved func(*Project) string
+	// RoleFormat is set if the agent can have subagents defined.
+	RoleFormat RoleFormat
 }
 
 // Agents is all the agents that memo knows. They are needed together, since they share files.
@@ -51,8 +53,8 @@ func (all Agents) Names() (names []string) {
 // named puts those that create AgentsFile first, so that the others can share its block.
 func (all Agents) named(p *Project, names []string) (Agents, error) {
 	for _, name := range names {
-		if name != Git && !slices.Contains(all.Names(), name) {
-			return nil, fmt.Errorf("unknown host %q; choose from %s or git", name, strings.Join(all.Names(), ", "))
+		if name != Git && name != Roles && !slices.Contains(all.Names(), name) {
+			return nil, fmt.Errorf("unknown host %q; choose from %s, git or roles", name, strings.Join(all.Names(), ", "))
 		}
 	}
 	var first, rest Agents
@@ -71,7 +73,7 @@ func (all Agents) named(p *Project, names []string) (Agents, error) {
 // everywhere returns each part of the agents in each file that it may have been put in.
 func (all Agents) everywhere(p *Project) (placed []*Part) {
 	for _, agent := range all {
-		for _, part := range agent.Parts(p) {
+		for _, part := range agent.withRoles(p) {
 			placed = append(placed, part.everywhere()...)
 		}
 	}
@@ -89,16 +91,21 @@ func (all Agents) Install(ctx context.Context, store *memory.Store, names []stri
 	var used []string
 	for _, agent := range chosen {
 		upgraded := agent.outdated(p)
-		for _, part := range agent.Parts(p) {
-			path, err := p.add(ctx, part, local)
-			if err != nil {
-				return nil, err
-			}
-			used = append(used, path)
+		paths, err := p.addEach(ctx, append(agent.Parts(p), agent.installedRoles(p)...), local)
+		if err != nil {
+			return nil, err
 		}
+		used = append(used, paths...)
 		if approval := agent.approval(p, upgraded); approval != "" {
 			p.Approvals = append(p.Approvals, approval)
 		}
+	}
+	if slices.Contains(names, Roles) {
+		paths, err := all.addRoles(ctx, p, chosen, local)
+		if err != nil {
+			return nil, err
+		}
+		used = append(used, paths...)
 	}
 	p.Changes = p.changes()
 	if local {
@@ -113,6 +120,17 @@ func (all Agents) Install(ctx context.Context, store *memory.Store, names []stri
 		err = p.installGate(ctx, local)
 	}
 	return p.Changeset, err
+}
+
+func (p *Project) addEach(ctx context.Context, parts []Part, local bool) (paths []string, err error) {
+	for _, part := range parts {
+		path, err := p.add(ctx, part, local)
+		if err != nil {
+			return nil, err
+		}
+		paths = append(paths, path)
+	}
+	return paths, nil
 }
 
 // add puts a part into its file and returns the real path, or "" if the part is left out.
@@ -156,7 +174,11 @@ func (all Agents) Uninstall(ctx context.Context, store *memory.Store, names []st
 	}
 	needed := all.stillNeeded(p, names)
 	var gone []string
-	for _, placed := range chosen.everywhere(p) {
+	parts := chosen.everywhere(p)
+	if slices.Contains(names, Roles) && len(chosen) == 0 {
+		needed, parts = nil, slices.DeleteFunc(all.everywhere(p), func(part *Part) bool { return part.Name != rolePart })
+	}
+	for _, placed := range parts {
 		if err := p.remove(placed, needed); err != nil {
 			return nil, err
 		}
@@ -182,7 +204,7 @@ func (all Agents) stillNeeded(p *Project, names []string) (needed []edit) {
 		if slices.Contains(names, agent.Name) || !p.has(parts[0]) {
 			continue
 		}
-		for _, part := range parts {
+		for _, part := range agent.withRoles(p) {
 			part.Elsewhere = nil
 			for _, placed := range part.everywhere() {
 				path, _ := p.resolve(placed.Path)
@@ -229,7 +251,7 @@ func (all Agents) Detect(store *memory.Store) (names []string) {
 // An Installation is an agent, or git, that memo is connected to.
 type Installation struct {
 	Host  string   `json:"host"`
-	Parts []string `json:"parts"` // of "hooks", "MCP server", "instructions", "skill" and "commit gate"
+	Parts []string `json:"parts"` // of "hooks", "MCP server", "instructions", "skill", "role" and "commit gate"
 	// Outdated says that installing again would change the hooks.
 	Outdated bool `json:"outdated"`
 	// Approval is what the user must do before the host runs them, as far as memo can tell.
@@ -252,7 +274,7 @@ func (all Agents) Installed(ctx context.Context, store *memory.Store) []Installa
 		if agent.Unapproved != nil {
 			found.Approval = agent.Unapproved(p)
 		}
-		for _, part := range parts {
+		for _, part := range agent.withRoles(p) {
 			if !slices.Contains(found.Parts, part.Name) && p.has(part) {
 				found.Parts = append(found.Parts, part.Name)
 			}

@@ -92,10 +92,14 @@ func LocalInstructions(path, header, preamble string) *Part {
 
 // Skills is each of memo's skills, among the skills in an agent's folder.
 func Skills(folder string) (parts []Part) {
-	for _, skill := range templates.Skills() {
-		parts = append(parts, markdown("skill", folder+"/skills/"+skill.Name+"/SKILL.md", skill.Frontmatter, skill.Body))
+	for _, guide := range templates.Skills() {
+		parts = append(parts, skill("skill", folder, guide))
 	}
 	return parts
+}
+
+func skill(name, folder string, guide templates.Guide) Part {
+	return markdown(name, folder+"/skills/"+guide.Name+"/SKILL.md", guide.Frontmatter, guide.Body)
 }
 
 var markdownMarkers = markers{begin: "<!-- memo:begin (memo install rewrites this block) -->", end: "<!-- memo:end -->"}
@@ -106,10 +110,16 @@ var ErrNotOurs = errors.New("the file is there already, and was not written by m
 
 // markdown is a marked block. With a header, it has a file to itself.
 func markdown(name, path, header, content string) Part {
+	return enclosed(name, path, header, "", content)
+}
+
+// enclosed is markdown for a file that also needs a footer. A header ends with a line break, and
+// a footer starts with one.
+func enclosed(name, path, header, footer, content string) Part {
 	part := Part{Name: name, Path: path}
 	part.Remove = func(text string) (string, error) {
 		rest, err := markdownMarkers.cut(text)
-		if rest != text && rest == withLineEnding(header, text) {
+		if rest != text && rest == withLineEnding(header+footer, text) {
 			return "", err
 		}
 		return rest, err
@@ -118,7 +128,7 @@ func markdown(name, path, header, content string) Part {
 		if header != "" && text != "" && !part.in(text) {
 			return "", ErrNotOurs
 		}
-		return markdownMarkers.put(cmp.Or(text, header), content)
+		return markdownMarkers.put(cmp.Or(text, appendParagraph(header, markdownMarkers.around(""))+footer), content)
 	}
 	return part
 }

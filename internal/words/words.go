@@ -10,7 +10,10 @@
 // [StemTable] numbers the terms of many texts without allocating for each word.
 package words
 
-import "strings"
+import (
+	"strings"
+	"unicode"
+)
 
 // TokenKind tells how a token relates to the text it came from.
 type TokenKind uint8
@@ -72,4 +75,20 @@ func IsNot(word string) bool {
 		return contracted
 	}
 	return false
+}
+
+// Count counts words as a writer does, where [Tokens] has the parts of an identifier, and pairs of characters.
+func Count(text string) int {
+	words, inWord := 0, false
+	for _, c := range text {
+		switch {
+		case unicode.IsSpace(c):
+			inWord = false
+		case unicode.In(c, unicode.Han, unicode.Hiragana, unicode.Katakana):
+			words, inWord = words+1, false
+		case !inWord && (unicode.IsLetter(c) || unicode.IsDigit(c)):
+			words, inWord = words+1, true
+		}
+	}
+	return words
 }

@@ -2,8 +2,8 @@ package rules
 
 import (
 	"fmt"
-	"unicode"
 
+	"memo/internal/words"
 	"memo/lint/analysis"
 )
 
@@ -30,30 +30,14 @@ var wordCap = analysis.Rule{
 			if err != nil {
 				return err
 			}
-			if words := countWords(text.Body()); words > limit {
+			if count := words.Count(text.Body()); count > limit {
 				pass.Report(doc.Path, analysis.Finding{
-					Message: fmt.Sprintf("%d words, and the cap for %s is %d", words, glob, limit),
+					Message: fmt.Sprintf("%d words, and the cap for %s is %d", count, glob, limit),
 					Help:    "cut it, or move what is seldom needed into a file that it links to",
-					Extent:  words,
+					Extent:  count,
 				})
 			}
 		}
 		return nil
 	},
-}
-
-// countWords counts as a writer does. Package words would count the parts of an identifier, and pairs of characters.
-func countWords(text string) int {
-	words, inWord := 0, false
-	for _, c := range text {
-		switch {
-		case unicode.IsSpace(c):
-			inWord = false
-		case unicode.In(c, unicode.Han, unicode.Hiragana, unicode.Katakana):
-			words, inWord = words+1, false
-		case !inWord && (unicode.IsLetter(c) || unicode.IsDigit(c)):
-			words, inWord = words+1, true
-		}
-	}
-	return words
 }
