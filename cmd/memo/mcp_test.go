@@ -2,6 +2,7 @@ package main
 
 import (
 	"bufio"
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -10,7 +11,8 @@ import (
 	"strings"
 	"testing"
 
-	"memo/internal/plain"
+	"github.com/pkoukk/tiktoken-go"
+	vocabulary "github.com/pkoukk/tiktoken-go-loader"
 )
 
 // An mcpClient talks to "memo mcp" over its real pipes, in raw JSON-RPC, so that
@@ -25,18 +27,24 @@ type mcpClient struct {
 }
 
 func startMCP(t *testing.T) *mcpClient {
-	c := &mcpClient{victim: newVictim(t, t.TempDir())}
+	return startMCPIn(newVictim(t, t.TempDir()), "")
+}
+
+// startMCPIn starts the server in dir, or for "", in the repository.
+func startMCPIn(v victim, dir string) *mcpClient {
+	c := &mcpClient{victim: v}
 	c.server = c.command("memo", "mcp")
+	c.server.Dir = cmp.Or(dir, c.server.Dir)
 	out, err := c.server.StdoutPipe()
 	c.check(err)
 	c.in, err = c.server.StdinPipe()
 	c.check(err)
 	c.out = bufio.NewReader(out)
 	c.check(c.server.Start())
-	t.Cleanup(func() {
+	c.Cleanup(func() {
 		c.in.Close()
 		if err := c.server.Wait(); err != nil {
-			t.Errorf("the server ended with %v", err)
+			c.Errorf("the server ended with %v", err)
 		}
 	})
 	return c
@@ -60,6 +68,7 @@ type mcpResult struct {
 	Content           []struct{ Text string }
 	StructuredContent json.RawMessage
 	IsError           bool
+	InputRequests     map[string]struct{ Method string }
 }
 
 func (c *mcpClient) receive() mcpResult {
@@ -100,9 +109,13 @@ func TestMCPToolsAreFewSmallAndAnnotated(t *testing.T) {
 		Annotations struct{ ReadOnlyHint, DestructiveHint, OpenWorldHint *bool }
 	}
 	c.check(json.Unmarshal(listed, &tools))
-	// JSON takes more tokens than prose of its length, so the estimate keeps a margin.
-	if tokens := plain.Tokens(string(listed)); len(tools) > 5 || tokens > 700*4/5 {
-		t.Errorf("%d tools take about %d tokens", len(tools), tokens)
+	tiktoken.SetBpeLoader(vocabulary.NewOfflineLoader())
+	tokenizer, err := tiktoken.GetEncoding("o200k_base")
+	c.check(err)
+	tokens := len(tokenizer.EncodeOrdinary(string(listed)))
+	t.Logf("%d tools take %d tokens", len(tools), tokens)
+	if tokens > 700 {
+		t.Error("the schemas may take 700 tokens")
 	}
 	for _, tool := range tools {
 		hints, writes := tool.Annotations, tool.Name == "save" || tool.Name == "retire"
@@ -181,7 +194,7 @@ func TestMCPRefusesBadInputAndCarriesOn(t *testing.T) {
 	c.want("save", `{"description":"Escape","agent":"../.."}`, `^error: .*cannot be a name`)
 	c.want("save", `{"body":"No description"}`, `^error: .*no description`)
 	c.want("save", `{"lesson":"new","description":"New"}`, `^error: .*leave lesson out`)
-	c.want("save", `{"title":"Unknown"}`, `^error: .*title`)
+	c.want("save", `{"heading":"Unknown"}`, `^error: .*no argument "heading"; it takes agent, `)
 	c.want("read", `{"lesson":"../../etc/hosts"}`, `^error: no lesson`)
 	c.write(".memo.yaml", "nonsense: 1\n")
 	c.want("search", `{}`, `^error: .*nonsense`)

@@ -5,11 +5,9 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"os/exec"
 	"path"
 	"path/filepath"
 	"reflect"
-	"runtime"
 	"slices"
 	"strings"
 
@@ -220,15 +218,12 @@ func (a *app) readFields(cmd *cobra.Command, f *fieldFlags) (workspace.Fields, e
 		Symptoms: f.symptoms, AppliesWhen: f.appliesWhen,
 	}
 	for _, pair := range f.keys {
-		key, value, _ := strings.Cut(pair, "=")
-		probe := memory.NewDocument("", "---\n"+key+": "+value+"\n---\n")
-		if !strings.Contains(pair, "=") || len(probe.Fields) != 1 || strings.ContainsAny(pair, "\r\n") || strings.Contains(key, ":") {
+		name, value, found := strings.Cut(pair, "=")
+		key, ok := workspace.NewKeyValue(name, value)
+		if !found || !ok {
 			return fields, usagef("--set takes key=value on one line, not %q", pair)
 		}
-		if len(probe.Problems) > 0 || strings.Contains(value, " #") && !strings.ContainsAny(value[:1], `"'[{`) {
-			value = memory.Quote(value)
-		}
-		fields.Other = append(fields.Other, workspace.KeyValue{Name: strings.TrimSpace(key), Value: value})
+		fields.Other = append(fields.Other, key)
 	}
 	if f.bodyFile == "" {
 		return fields, nil
@@ -244,16 +239,6 @@ func given[T any](cmd *cobra.Command, flag string, value T) *T {
 		return nil
 	}
 	return &value
-}
-
-// editorCommand prepares the user's editor for a file. As in git, the setting is
-// a shell command, so it may carry arguments.
-func editorCommand(ctx context.Context, file string) *exec.Cmd {
-	editor := cmp.Or(os.Getenv("VISUAL"), os.Getenv("EDITOR"))
-	if runtime.GOOS == "windows" {
-		return exec.CommandContext(ctx, "cmd", "/c", cmp.Or(editor, "notepad"), file)
-	}
-	return exec.CommandContext(ctx, "sh", "-c", cmp.Or(editor, "vi")+` "$1"`, "sh", file)
 }
 
 // inEditor lets the user edit the text of the lesson at a path, or for "", of a new one,

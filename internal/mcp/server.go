@@ -8,6 +8,7 @@ package mcp
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"strings"
@@ -55,6 +56,8 @@ type tool struct {
 	properties        string // the members of the schema's "properties"
 	required          []string
 	writes            bool
+	// stray, if set, finds a place among the properties for an argument that is not one of them.
+	stray func(name string, value json.RawMessage) (object, bool)
 }
 
 func (t tool) definition() *sdk.Tool {
@@ -62,8 +65,7 @@ func (t tool) definition() *sdk.Tool {
 		Type       string          `json:"type"`
 		Properties json.RawMessage `json:"properties"`
 		Required   []string        `json:"required,omitempty"`
-		Additional bool            `json:"additionalProperties"`
-	}{"object", json.RawMessage("{" + t.properties + "}"), t.required, false})
+	}{"object", json.RawMessage("{" + t.properties + "}"), t.required})
 	annotations := &sdk.ToolAnnotations{ReadOnlyHint: !t.writes, OpenWorldHint: new(false)}
 	if t.writes {
 		annotations.DestructiveHint = new(false) // whatever is replaced stays in history
@@ -74,7 +76,7 @@ func (t tool) definition() *sdk.Tool {
 // addTool registers run, whose text and warnings reach the model made safe. A
 // refusal or a panic is the call's error and never the server's end.
 func addTool[Arguments any](s Server, server *sdk.Server, run func(context.Context, *workspace.Workspace, Arguments) (string, error), t tool) {
-	sdk.AddTool(server, t.definition(), func(ctx context.Context, _ *sdk.CallToolRequest, arguments Arguments) (result *sdk.CallToolResult, _ any, _ error) {
+	server.AddTool(t.definition(), func(ctx context.Context, request *sdk.CallToolRequest) (result *sdk.CallToolResult, _ error) {
 		defer func() {
 			if cause := recover(); cause != nil {
 				result = reply(plain.Line(fmt.Sprint("internal error: ", cause)), true)
@@ -83,15 +85,31 @@ func addTool[Arguments any](s Server, server *sdk.Server, run func(context.Conte
 		var notes notes
 		options := s.Workspace
 		options.Warn = notes.add
-		w, err := workspace.Open(ctx, ".", options)
-		text := ""
-		if err == nil {
-			text, err = run(ctx, w, arguments)
+		call := func() (string, error) {
+			var arguments Arguments
+			if err := t.decode(request.Params.Arguments, &arguments); err != nil {
+				return "", err
+			}
+			p, err := openProject(ctx, request, options)
+			if err != nil {
+				return "", err
+			}
+			switch saved, _ := any(arguments).(saveArguments); {
+			case p.doubt == nil || saved.Global:
+			case t.writes:
+				return "", fmt.Errorf("nothing was changed: %w", p.doubt)
+			default:
+				notes.add(p.doubt.Error())
+			}
+			return run(ctx, p.Workspace, arguments)
 		}
-		if err != nil {
+		text, err := call()
+		if errors.Is(err, errAskRoots) {
+			return &sdk.CallToolResult{InputRequests: sdk.InputRequestMap{rootsRequest: &sdk.ListRootsParams{}}}, nil //nolint:staticcheck // see openProject
+		} else if err != nil {
 			text = plain.Cut(plain.Line(err.Error()), longestMessage)
 		}
-		return reply(notes.String()+text, err != nil), nil, nil
+		return reply(notes.String()+text, err != nil), nil
 	})
 }
 

@@ -1,9 +1,7 @@
 package mcp
 
 import (
-	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"strings"
 	"unicode/utf8"
@@ -43,21 +41,7 @@ func (s Server) addTools(server *sdk.Server) {
 		properties:  `"lesson":{"type":"string"},"page":{"type":"integer"}`,
 		required:    []string{"lesson"},
 	})
-	addTool(s, server, s.save, tool{
-		name: "save",
-		description: "Add a lesson that the code and git cannot tell. With lesson, update that one instead; " +
-			"with lesson alone, mark it still true.",
-		properties: `"lesson":{"type":"string"},` +
-			`"description":{"type":"string","description":"One specific line"},` +
-			`"body":{"type":"string"},` +
-			`"type":{"type":"string","description":"gotcha, decision, baseline, feedback, reference or assumption"},` +
-			`"paths":{"type":"array","items":{"type":"string"},"description":"Globs it applies to"},` +
-			`"symptoms":{"type":"string"},"applies_when":{"type":"string"},` +
-			`"agent":{"type":"string"},` +
-			`"replace":{"type":"string","description":"Lesson it corrects"},` +
-			`"force":{"type":"boolean","description":"Not a duplicate"}`,
-		writes: true,
-	})
+	addTool(s, server, s.save, saveTool())
 	addTool(s, server, retire, tool{
 		name:        "retire",
 		description: "Delete a wrong or obsolete lesson, or archive it. History keeps it.",
@@ -167,82 +151,6 @@ func check(ctx context.Context, w *workspace.Workspace, arguments checkArguments
 	return fmt.Sprintf("%s (risk %.2f)\n%s", verdict.Decision, verdict.Risk, verdict.Explain()), err
 }
 
-type saveArguments struct {
-	Lesson      string   `json:"lesson"`
-	Description string   `json:"description"`
-	Body        string   `json:"body"`
-	Type        string   `json:"type"`
-	Paths       []string `json:"paths"`
-	Symptoms    string   `json:"symptoms"`
-	AppliesWhen string   `json:"applies_when"`
-	Agent       string   `json:"agent"`
-	Replace     string   `json:"replace"`
-	Force       bool     `json:"force"`
-}
-
-// fields takes an empty argument for one not given, since models fill in every
-// argument, and an update must not wipe what they did not mean to touch.
-func (a saveArguments) fields() (fields workspace.Fields, anyGiven bool) {
-	given := func(value string) *string {
-		if strings.TrimSpace(value) == "" {
-			return nil
-		}
-		anyGiven = true
-		return &value
-	}
-	listed := func(items ...string) []string {
-		if given(strings.Join(items, "")) == nil {
-			return nil
-		}
-		return items
-	}
-	fields = workspace.Fields{
-		Description: given(a.Description), Body: given(a.Body), Type: given(a.Type),
-		Paths: listed(a.Paths...), Symptoms: listed(a.Symptoms), AppliesWhen: listed(a.AppliesWhen),
-	}
-	return fields, anyGiven
-}
-
-func (s Server) save(ctx context.Context, w *workspace.Workspace, arguments saveArguments) (string, error) {
-	fields, anyGiven := arguments.fields()
-	if arguments.Lesson == "" {
-		if err := keepRules(w, arguments.Replace); err != nil {
-			return "", err
-		}
-		added, err := w.Add(ctx, workspace.AddRequest{Fields: fields, Agent: cmp.Or(arguments.Agent, s.Agent), Force: arguments.Force, Replace: arguments.Replace})
-		text := "Added " + added.Ref() + "."
-		if added.Replaced != "" {
-			text += " It replaces " + added.Replaced + "."
-		}
-		if cut := len(added.Unloaded); cut > 0 {
-			text += fmt.Sprintf(" Its index is over the cap, so the last %d of its entries will not load at the start of a task; retire lessons that no longer hold.", cut)
-		}
-		return text, inToolTerms(err)
-	}
-	if arguments.Replace != "" {
-		return "", errors.New("give lesson to update one, or replace to put a new one in its place, but not both")
-	}
-	if !anyGiven {
-		confirmed, err := w.Confirm(ctx, arguments.Lesson)
-		return "Marked " + strings.Join(confirmed.Refs, "") + " as true today.", err
-	}
-	edited, err := w.Edit(ctx, workspace.EditRequest{Ref: arguments.Lesson, Fields: fields, KeepKeys: true})
-	if _, unknown := errors.AsType[*memory.LookupError](err); unknown {
-		return "", fmt.Errorf("%w (to add a new one, leave lesson out)", err)
-	} else if edited.ID == "" {
-		return edited.Ref() + " says that already.", err
-	}
-	return "Updated " + edited.Ref() + ".", err
-}
-
-// inToolTerms rewords the next step that a refusal gives for the command line.
-func inToolTerms(err error) error {
-	if err == nil {
-		return nil
-	}
-	return errors.New(strings.NewReplacer("memo edit ", "save, lesson ", "pass --force", "set force", "add this one again with --replace", "save this again with replace").Replace(err.Error()))
-}
-
 type retireArguments struct {
 	Lesson  string `json:"lesson"`
 	Archive bool   `json:"archive"`
@@ -266,7 +174,7 @@ func keepRules(w *workspace.Workspace, ref string) error {
 	if ref == "" {
 		return nil
 	}
-	if lesson, err := w.Store.Find(w.Store.Catalog(w.Store.Scan().Active()), ref); err == nil && lesson.Enforces {
+	if lesson, err := w.Find(ref); err == nil && lesson.Enforces {
 		return fmt.Errorf("%s has a deny or a pattern, which only the command line can lift; ask the user", lesson.File.Ref())
 	}
 	return nil

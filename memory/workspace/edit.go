@@ -173,6 +173,19 @@ type Fields struct {
 // A KeyValue is a frontmatter key and its value as YAML on one line; see memory.Quote.
 type KeyValue struct{ Name, Value string }
 
+// NewKeyValue takes a key and a value as someone typed them, and quotes a value that is not YAML.
+// It reports whether they make one key on one line.
+func NewKeyValue(name, value string) (KeyValue, bool) {
+	probe := memory.NewDocument("", "---\n"+name+": "+value+"\n---\n")
+	if len(probe.Fields) != 1 || strings.ContainsAny(name+value, "\r\n") || strings.Contains(name, ":") {
+		return KeyValue{}, false
+	}
+	if len(probe.Problems) > 0 || strings.Contains(value, " #") && !strings.ContainsAny(value[:1], `"'[{`) {
+		value = memory.Quote(value)
+	}
+	return KeyValue{strings.TrimSpace(name), value}, true
+}
+
 // withFields returns the document with the fields set.
 func withFields(store *memory.Store, doc *memory.Document, f Fields) (*memory.Document, error) {
 	var keys []KeyValue

@@ -167,6 +167,9 @@ func TestTheStopGateSendsTheAgentBackOnce(t *testing.T) {
 			w.Errorf("%d requests by default, want 1", len(s.requests))
 		}
 		w.write(w.repo+"/.memo.yaml", "hooks:\n  stop-gate: true\n")
+		if w.stayOpen != nil {
+			w.stayOpen(w)
+		}
 		s := w.converse(aside)
 		if len(s.requests) != 2 || !strings.Contains(s.requests[1], "asks for evidence") {
 			w.Errorf("%d requests with the gate, want a second that gives the reason", len(s.requests))

@@ -25,6 +25,8 @@ type client struct {
 	// compact has a conversation that is compacted, and then calls for the lesson
 	// that the prompt does. It is nil if that cannot be driven from outside.
 	compact func(w *world, prompt string) *script
+	// stayOpen, if set, has the client outlive its turn, as it does when a person uses it.
+	stayOpen func(*world)
 	// keeps is 1 if compaction spares the present turn, with what hooks said in it.
 	keeps int
 }
@@ -254,6 +256,12 @@ func opencode() client {
 				{tool: "edit", input: object("filePath", path, "oldString", from, "newString", to)},
 			}
 		},
+		stayOpen: func(w *world) {
+			w.write(w.home+"/stay", "#!/bin/bash\n"+w.program+" serve --port 4096 & trap 'kill $!' EXIT\n"+
+				"until (: </dev/tcp/127.0.0.1/4096) 2>/dev/null; do sleep 0.2; done\n"+
+				w.program+` "$@" --attach http://127.0.0.1:4096 && sleep 10`)
+			w.program = w.home + "/stay"
+		},
 		mcp: func(tool, arguments string) []call { return []call{{tool: "memo_" + tool, input: arguments}} },
 		subagent: func(prompt string) []call {
 			return []call{{tool: "task", input: object("description", "Review", "subagent_type", "reviewer", "prompt", prompt)}}
@@ -267,6 +275,7 @@ func opencode2() client {
 	c.name, c.host, c.program = "opencode2", "opencode", modules+"/@opencode/cli-linux-x64/bin/opencode"
 	c.ask = func(prompt string) []string { return []string{"run", "--standalone", prompt} }
 	c.resume = func(prompt string) []string { return []string{"run", "--standalone", "--continue", prompt} }
+	c.stayOpen = nil
 	c.shell = func(command string) call { return call{tool: "shell", input: object("command", command)} }
 	c.create = func(path, text string) call { return call{tool: "write", input: object("path", path, "content", text)} }
 	c.edit = func(path, from, to string) []call {
