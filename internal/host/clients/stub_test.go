@@ -3,6 +3,7 @@
 package clients
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -16,8 +17,11 @@ type call struct {
 	tool      string
 	namespace string
 	input     string // a JSON object, or free text for a tool that takes that
+	says      string // with no tool, the reply that ends the turn
 	fillsUp   bool   // the reply claims that the context window is full
 }
+
+func (c call) text() string { return quote(cmp.Or(c.says, "Done.")) }
 
 // tokens is the size of the conversation, as the reply reports it.
 func (c call) tokens() int {
@@ -98,7 +102,7 @@ func send(w io.Writer, event, fields string, args ...any) {
 }
 
 func anthropicReply(w io.Writer, c call, id string) {
-	block, delta, stop := `{"type":"text","text":""}`, `{"type":"text_delta","text":"Done."}`, "end_turn"
+	block, delta, stop := `{"type":"text","text":""}`, `{"type":"text_delta","text":`+c.text()+"}", "end_turn"
 	if c.tool != "" {
 		block = fmt.Sprintf(`{"type":"tool_use","id":%q,"name":%q,"input":{}}`, "toolu_"+id, c.tool)
 		delta, stop = `{"type":"input_json_delta","partial_json":`+quote(c.input)+"}", "tool_use"
@@ -112,7 +116,7 @@ func anthropicReply(w io.Writer, c call, id string) {
 }
 
 func openAIReply(w io.Writer, c call, id string) {
-	item := `"type":"message","role":"assistant","content":[{"type":"output_text","text":"Done."}]`
+	item := `"type":"message","role":"assistant","content":[{"type":"output_text","text":` + c.text() + "}]"
 	switch named := fmt.Sprintf(`"call_id":%q,"name":%q`, id, c.tool); {
 	case c.namespace != "":
 		item = fmt.Sprintf(`"type":"function_call",%s,"namespace":%q,"arguments":%s`, named, c.namespace, quote(c.input))
@@ -127,7 +131,7 @@ func openAIReply(w io.Writer, c call, id string) {
 }
 
 func geminiReply(w io.Writer, c call) {
-	part := `{"text":"Done."}`
+	part := `{"text":` + c.text() + "}"
 	if c.tool != "" {
 		part = fmt.Sprintf(`{"functionCall":{"name":%q,"args":%s}}`, c.tool, c.input)
 	}
