@@ -17,6 +17,7 @@ type Header struct {
 	Commands    []string  // prefixes of the commands that it applies to
 	Pinned      bool      // it is recalled first and never pruned
 	Enforces    bool      // it has a deny or a pattern key
+	Rechecked   bool      // it has the key that memo confirm writes
 	// HasMarkers is set if it has conflict markers, if only in a code block. Of a key that
 	// is in dispute, the rest of the header then has our side.
 	HasMarkers bool
@@ -51,6 +52,9 @@ type Key struct {
 	read func(*Header, Field)
 }
 
+// RecheckKey holds the answer of whoever last checked a lesson, and digests of what they checked.
+const RecheckKey = "recheck"
+
 // Keys returns the keys that memo knows.
 func Keys() []Key { return slices.Clone(keys) }
 
@@ -66,6 +70,7 @@ var keys = []Key{
 	{Name: "tags", Keywords: true},
 	{Name: "date", Form: FormDate},
 	{Name: "verified", Form: FormDate},
+	{Name: RecheckKey, read: func(h *Header, _ Field) { h.Rechecked = true }},
 	{Name: "created", Form: FormDate},
 	{Name: "modified", Form: FormDate},
 	{Name: "updated", Form: FormDate},

@@ -228,9 +228,28 @@ func wordingOf(content []byte) (w wording) {
 		return nil
 	}
 	doc := memory.NewDocument("", decoded)
+	words := withoutPointers(doc, pathShaped(doc), "name", "paths", "commands", memory.RecheckKey)
+	sum := stamp.Empty
+	for line := range strings.Lines(words) {
+		if strings.HasPrefix(line, MergedHeading) {
+			w = append(w, sum)
+		}
+		for word := range strings.FieldsFuncSeq(line, isSpaceOrQuoting) {
+			if word != "---" { // a merge gives frontmatter to a lesson that had none
+				sum = sum.WithText(word)
+			}
+		}
+	}
+	return append(w, sum)
+}
+
+func isSpaceOrQuoting(c rune) bool { return unicode.IsSpace(c) || strings.ContainsRune(`"'\`, c) }
+
+// withoutPointers returns a document's text with spaces for the paths, the targets of links and the keys.
+func withoutPointers(doc *memory.Document, paths []Citation, keys ...string) string {
 	words := []byte(doc.Text)
 	blank := func(start, end int) { copy(words[start:end], bytes.Repeat([]byte(" "), end-start)) }
-	for _, c := range pathShaped(doc) {
+	for _, c := range paths {
 		// Where prose has no spaces, a name may start anywhere in the run before it.
 		blank(len(bytes.TrimRightFunc(words[:c.Start], unicode.IsLetter)), c.End)
 	}
@@ -239,19 +258,8 @@ func wordingOf(content []byte) (w wording) {
 			blank(link.Target.Start, link.Target.End)
 		}
 	}
-	for _, key := range [...]string{"name", "paths", "commands"} {
+	for _, key := range keys {
 		blank(doc.Field(key).Start, doc.Field(key).End)
 	}
-	sum := stamp.Empty
-	for line := range strings.Lines(string(words)) {
-		if strings.HasPrefix(line, MergedHeading) {
-			w = append(w, sum)
-		}
-		for word := range strings.FieldsFuncSeq(line, func(c rune) bool { return unicode.IsSpace(c) || strings.ContainsRune(`"'\`, c) }) {
-			if word != "---" { // a merge gives frontmatter to a lesson that had none
-				sum = sum.WithText(word)
-			}
-		}
-	}
-	return append(w, sum)
+	return string(words)
 }

@@ -22,10 +22,12 @@ type Served struct {
 	Stamp stamp.Stamp // from the listing
 	Type  string
 	Dated time.Time // the latest date in its frontmatter; zero if there is none
+	// Rechecked is from its header.
+	Rechecked bool
 }
 
-// Flags returns, for each lesson, the reasons to doubt it: that it is stale, or cites
-// something gone. It starts no process, and does not call scan, unless HEAD or one of the
+// Flags returns, for each lesson, the reasons to doubt it: that it is stale, cites something
+// gone, or was confirmed against other code. It starts no process, and does not call scan, unless HEAD or one of the
 // lessons has changed, and still sees a file that was deleted a moment ago.
 func (c *Checker) Flags(ctx context.Context, scan func() *memory.Listing, lessons []Served) [][]string {
 	const mostLosses = 3 // keeps the warnings on a thoroughly rotten lesson shorter than its hook
@@ -51,6 +53,10 @@ func (c *Checker) flags(ctx context.Context, scan func() *memory.Listing, lesson
 	}
 	ages, now := c.Ages(ctx), c.store.Now()
 	claims, err := c.claims(ctx, scan, lessons)
+	standings := make([]Standing, len(lessons))
+	if err == nil {
+		standings, err = c.ServedStandings(ctx, lessons)
+	}
 	for i, lesson := range lessons {
 		flags[i] = []string{}
 		if memory.IsIndex(lesson.Path) { // one note in it is served, not the whole
@@ -61,7 +67,11 @@ func (c *Checker) flags(ctx context.Context, scan func() *memory.Listing, lesson
 				flags[i] = append(flags[i], fmt.Sprintf("stale: %d days old", memory.Age(since, now)))
 			}
 		}
-		flags[i] = append(flags[i], c.lossFlags(claims[lesson.Path], mostLosses)...)
+		evidence := c.lossFlags(claims[lesson.Path], mostLosses)
+		if len(evidence) == 0 && standings[i].Status == Changed {
+			evidence = []string{plain.Line(standings[i].Reason(mostLosses))}
+		}
+		flags[i] = append(flags[i], evidence...)
 		if err != nil {
 			flags[i] = append(flags[i], "citations not fully checked")
 		}

@@ -1,0 +1,158 @@
+package cite
+
+import (
+	"bytes"
+	"context"
+	"slices"
+
+	"memo/internal/git"
+	"memo/internal/git/timeline"
+)
+
+// A Trace is what has happened to a lesson's grounds since just before it was saved. Half of the
+// false lessons were false already then: a finding is often committed with its fix.
+type Trace struct {
+	Saved *Commit // the first to hold most of its lines; nil if none does
+	// Files counts the files that it rests on, and Edited those that have changed in any way.
+	Files, Edited int
+	// Changed lists the grounds that differ since it was saved, and ChangedWith those that only
+	// the commit which saved it changed.
+	Changed, ChangedWith []Ground
+}
+
+// Traces returns the trace of each lesson, up to the work tree.
+func (c *Checker) Traces(ctx context.Context, bases []Basis) ([]Trace, error) {
+	code, err := c.codebase(ctx, Request{})
+	if err != nil {
+		return nil, err
+	}
+	footings, _ := code.footings(bases)
+	origins := code.lessonOrigins(bases)
+	var versions []git.TrackedFile
+	for i := range bases {
+		footings[i] = filter(footings[i], func(f footing) bool { return f.file.Path != "" && f.lines.end == 0 })
+		for _, f := range footings[i] {
+			before, saved := code.versionsAround(f.file, origins[i])
+			versions = append(versions, before, saved)
+		}
+	}
+	code.load(versions)
+
+	traces := make([]Trace, len(bases))
+	for i := range traces {
+		t := &traces[i]
+		if origins[i].committed {
+			t.Saved = code.commit(origins[i].at)
+		}
+		for _, f := range footings[i] {
+			before, saved := code.versionsAround(f.file, origins[i])
+			if t.Files++; before != f.file || saved != f.file {
+				t.Edited++
+			}
+			for _, step := range [...]struct {
+				version git.TrackedFile
+				list    *[]Ground
+			}{{saved, &t.Changed}, {before, &t.ChangedWith}} {
+				if step.version == f.file {
+					continue
+				}
+				if then := f.in(code.sources[step.version], &bases[i]); then.digest != f.digest {
+					*step.list = append(*step.list, f.narrowed(then))
+					break
+				}
+			}
+		}
+	}
+	return traces, code.err
+}
+
+// versionsAround returns a file as it was just before a lesson was saved, and just after. One that
+// came with the lesson was not mended by that commit, so it has no earlier version.
+func (c *codebase) versionsAround(now git.TrackedFile, since origin) (before, saved git.TrackedFile) {
+	history := c.past.File(now.Path)
+	before, saved = now, now
+	if since.committed || since.at != c.tip { // or else its author saw what is pending too
+		saved.Blob = c.past.At(history, since.at).Blob
+	}
+	if before = saved; since.committed {
+		if earlier := c.past.At(history, c.past.Parent(since.at)).Blob; earlier != "" {
+			before.Blob = earlier
+		}
+	}
+	return before, saved
+}
+
+// lessonOrigins dates each lesson by the first version of its file that has half of its lines, so
+// that neither a stamp, a fix nor a neighbouring entry makes it look new.
+func (s *survey) lessonOrigins(bases []Basis) []origin {
+	lineage, lines := memoize(s.lineage), loadBlobCache(s, "lines", linesOf)
+	defer lines.save()
+	var blobs []string
+	for _, b := range bases {
+		for _, version := range lineage(b.Path) {
+			blobs = append(blobs, version.Blob)
+		}
+	}
+	lines.read(blobs)
+	origins := make([]origin, len(bases))
+	for i, b := range bases {
+		versions := lineage(b.Path)
+		first := slices.IndexFunc(versions, func(v timeline.Version) bool {
+			held := 0
+			for line := range slices.Chunk(b.lines, hashBytes) {
+				if bytes.Contains(lines.of[v.Blob], line) {
+					held += hashBytes
+				}
+			}
+			return 2*held >= len(b.lines)
+		})
+		if first >= 0 {
+			origins[i] = origin{at: versions[first].At, committed: true}
+		} else {
+			origins[i] = origin{at: s.lastWritten(b.Path)}
+		}
+	}
+	return origins
+}
+
+// linesOf returns the hashes of the lines of a text that are not blank.
+func linesOf(text []byte) (hashes nameList) {
+	for line := range bytes.Lines(text) {
+		if line = bytes.TrimSpace(line); len(line) > 0 {
+			hashes = hashes.with(hashName(line))
+		}
+	}
+	return hashes
+}
+
+// A Touch is a commit that changed files which a lesson rests on.
+type Touch struct {
+	Commit
+	Paths []string
+	// Saved says that it is the commit that saved the lesson, which is listed whatever it changed.
+	Saved bool
+}
+
+// touches lists the commits from a lesson's origin on that changed the files, oldest first.
+func (s *survey) touches(files []string, since origin) []Touch {
+	paths, later := map[timeline.Point][]string{}, s.descendants(since.at)
+	var points []timeline.Point
+	if since.committed {
+		points = append(points, since.at)
+	}
+	for _, file := range files {
+		for _, v := range s.past.File(file).Versions {
+			// A commit of another branch may be older than the lesson and still have come after it.
+			came := later.Has(v.At) || s.past.Compare(v.At, since.at) > 0
+			if came && s.history.Has(v.At) && (v.At == since.at && since.committed || v.At != since.at && !s.past.IsMerge(v.At)) {
+				points, paths[v.At] = append(points, v.At), append(paths[v.At], file)
+			}
+		}
+	}
+	slices.SortFunc(points, s.past.Compare)
+	var touches []Touch
+	for _, at := range slices.Compact(points) {
+		touches = append(touches, Touch{*s.commit(at), paths[at], at == since.at})
+	}
+	return touches
+}
