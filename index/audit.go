@@ -20,7 +20,7 @@ type Lessons struct {
 	Catalog *memory.Catalog
 	// Exists reports whether there is a file at a path that is not in the catalog.
 	Exists func(path string) bool
-	// Links returns a lesson's links. It is called only if some lesson is not
+	// Links returns what a lesson has [Listed]. It is called only if some lesson is not
 	// named in the index itself.
 	Links func(lesson *memory.Entry) []memory.Link
 	// Private holds those files, of the lessons and the index, that are kept out of git.
@@ -37,8 +37,8 @@ func (x *Index) withholds(lessons Lessons, lesson *memory.Entry) bool {
 }
 
 // Missing returns the lessons that are not indexed. A lesson is indexed if the
-// index links to it or names it in any other way, or if an indexed lesson has a
-// Markdown link to it. A private lesson is not missing from a shared index.
+// index links to it or names it in any other way, or if an indexed lesson
+// lists it. A private lesson is not missing from a shared index.
 func (x *Index) Missing(lessons Lessons) []*memory.Entry {
 	indexed := map[*memory.Entry]bool{}
 	for _, index := range []*Index{x, lessons.Above} {
@@ -68,9 +68,6 @@ func (x *Index) Missing(lessons Lessons) []*memory.Entry {
 	hubs := slices.DeleteFunc(slices.Clone(lessons.Own), func(lesson *memory.Entry) bool { return !indexed[lesson] })
 	for i := 0; i < len(hubs); i++ {
 		for _, link := range lessons.Links(hubs[i]) {
-			if link.Wiki {
-				continue
-			}
 			if listed := lessons.Catalog.Follow(hubs[i].Path(), link); listed != nil && !indexed[listed] && listed.File.Folder.Owner() == hubs[i].File.Folder.Owner() {
 				indexed[listed] = true
 				hubs = append(hubs, listed)
@@ -113,13 +110,13 @@ func (x *Index) leadingNowhere(entries []ListEntry, lessons Lessons) []ListEntry
 }
 
 // Repeated returns the entries of each lesson that has more than one. Entries for
-// different #sections of a lesson are not repeats.
+// different #sections of a lesson are not repeats, nor is one of several on a line, or in a table.
 func (x *Index) Repeated(catalog *memory.Catalog) [][]ListEntry {
 	var groups [][]ListEntry
 	position := map[*memory.Entry]int{}
 	for _, entry := range x.Entries {
 		lesson := catalog.Follow(x.Path, entry.Link)
-		if lesson == nil || x.Text[entry.Link.Target.End] == '#' {
+		if lesson == nil || x.Text[entry.Link.Target.End] == '#' || entry.sharesLine() || entry.inTable {
 			continue
 		}
 		if _, seen := position[lesson]; !seen {
@@ -216,18 +213,15 @@ func (x *Index) Leaks(catalog *memory.Catalog, private map[string]bool, committe
 		if private[x.Path] || !private[lesson] {
 			continue
 		}
-		line, lines := strings.TrimSpace(x.Native(entry.Lines.In(x.Text))), []string(nil)
-		for _, old := range shared().AllEntries() {
-			if shared().Lesson(old, catalog) == lesson {
-				lines = append(lines, x.Native(old.Lines.In(shared().Text)))
-			}
-		}
-		if slices.ContainsFunc(lines, func(old string) bool { return strings.TrimSpace(old) == line }) {
+		olds := slices.DeleteFunc(shared().AllEntries(), func(old ListEntry) bool { return shared().Lesson(old, catalog) != lesson })
+		if slices.ContainsFunc(olds, func(old ListEntry) bool { return x.saysTheSame(entry, shared(), old) }) {
 			continue
 		}
 		mend := memory.Edit{Start: entry.Lines.Start, End: entry.Lines.End}
-		if len(lines) > 0 {
-			mend.New = strings.TrimRight(lines[0], "\r\n") + x.Native("\n")
+		if entry.sharesLine() {
+			mend = x.Drop(entry)
+		} else if len(olds) > 0 && !olds[0].sharesLine() {
+			mend.New = strings.TrimRight(x.Native(olds[0].Lines.In(shared().Text)), "\r\n") + x.Native("\n")
 		}
 		leaks = append(leaks, Leak{entry, lesson, mend})
 	}
@@ -246,6 +240,15 @@ func (x *Index) Leaks(catalog *memory.Catalog, private map[string]bool, committe
 	}
 	slices.SortFunc(leaks, func(a, b Leak) int { return a.Lines.Start - b.Lines.Start })
 	return leaks
+}
+
+// saysTheSame compares an entry with one of another index: their lines, or if either shares
+// those, their own words.
+func (x *Index) saysTheSame(entry ListEntry, other *Index, theirs ListEntry) bool {
+	if entry.sharesLine() || theirs.sharesLine() {
+		return entry.Title == theirs.Title && entry.Hook.In(x.Text) == theirs.Hook.In(other.Text)
+	}
+	return strings.TrimSpace(x.Native(entry.Lines.In(x.Text))) == strings.TrimSpace(x.Native(theirs.Lines.In(other.Text)))
 }
 
 // privateNames returns, by private lesson, where the index links to it or names its file.

@@ -61,7 +61,7 @@ func (x *Index) order() (listed []Addition, key func(Addition) string, sorted bo
 	byFile := func(a Addition) string { return strings.ToLower(a.Lesson) }
 	byTitle := func(a Addition) string { return strings.ToLower(a.Title) }
 	for i, entry := range x.Entries {
-		if entry.Depth > 1 || entry.Link.Wiki || i > 0 && strings.Contains("\n"+x.Text[x.Entries[i-1].Lines.End:entry.Lines.Start], "\n#") {
+		if entry.Depth != 1 || entry.sharesLine() || entry.Link.Wiki || i > 0 && strings.Contains("\n"+x.Text[x.Entries[i-1].Lines.End:entry.Lines.Start], "\n#") {
 			return nil, byFile, false
 		}
 		listed = append(listed, Addition{Lesson: x.Target(entry), Title: entry.Title})
@@ -85,7 +85,7 @@ func (x *Index) end() (offset int, opening string) {
 	if x.Text[offset-1] != '\n' {
 		opening = "\n"
 	}
-	if n := len(x.Entries); n > 0 && x.Entries[n-1].Lines.End == offset {
+	if n := len(x.Entries); n > 0 && x.Entries[n-1].Lines.End == offset && x.Entries[n-1].Depth > 0 {
 		return offset, opening
 	}
 	opening += "\n"
@@ -94,7 +94,7 @@ func (x *Index) end() (offset int, opening string) {
 	if links := memory.ParseOutline(x.Text[:offset]+opening+probe, x.BodyStart).Links; len(links) > 0 && links[len(links)-1].Start > offset {
 		return offset, opening
 	}
-	if n := len(x.Entries); n > 0 {
+	if n := len(x.Entries); n > 0 && x.Entries[n-1].Depth > 0 {
 		return x.Entries[n-1].Lines.Start, ""
 	}
 	return x.BodyStart, ""
@@ -115,19 +115,41 @@ func (x *Index) lineAt(offset int) string {
 	return line
 }
 
-// Drop returns the edit that takes an entry out. Of one that is not alone, only
-// the link goes, and its words stay for the sake of what shares its lines or
-// is nested under it.
+// Drop returns the edit that takes an entry out. Of one that is neither alone nor one of several
+// on its line, only the link goes, and its words stay for the sake of what shares its lines or
+// is nested under it. The edits for the last two entries of a line overlap; see [Index.Without].
 func (x *Index) Drop(entry ListEntry) memory.Edit {
 	if entry.Alone {
 		return memory.Edit{Start: entry.Lines.Start, End: entry.Lines.End}
 	}
-	closer, words := ")", entry.Title
-	if entry.Link.Wiki {
-		closer, words = "]]", entry.Link.Dest
+	if entry.sharesLine() {
+		return memory.Edit{Start: entry.part.Start, End: entry.part.End}
 	}
-	_, after, _ := strings.Cut(x.Text[entry.Link.Target.End:], closer)
-	return memory.Edit{Start: entry.Link.Start, End: len(x.Text) - len(after), New: words}
+	words := entry.Title
+	if entry.Link.Wiki {
+		words = entry.Link.Dest
+	}
+	return memory.Edit{Start: entry.Link.Start, End: x.linkEnd(entry.Link), New: words}
+}
+
+// OwnsHook reports whether dropping the entry takes its hook out of the index too.
+func (e ListEntry) OwnsHook() bool { return e.Alone || e.sharesLine() }
+
+func (e ListEntry) sharesLine() bool { return e.part.End > 0 }
+
+// Without returns the index without the entries that unwanted picks from it. It asks again until
+// none is left, since dropping one can bring another link to the front of its line.
+func (x *Index) Without(unwanted func(*Index) []ListEntry) *Index {
+	for entries := unwanted(x); len(entries) > 0; entries = unwanted(x) {
+		var edits []memory.Edit
+		for i, entry := range entries {
+			if i == 0 || !entry.sharesLine() || entry.Lines != entries[i-1].Lines { // one a line, so that its last takes the line along
+				edits = append(edits, x.Drop(entry))
+			}
+		}
+		x = x.with(edits)
+	}
+	return x
 }
 
 // Hosts advise lines of about 150 characters. These cut only the descriptions and
@@ -187,7 +209,7 @@ func Line(index, lesson string, header memory.Header) string {
 
 // SetHook returns the edit that gives an entry the hook for this description.
 func (x *Index) SetHook(entry ListEntry, description string) memory.Edit {
-	edit := memory.Edit{Start: entry.Hook.Start, End: entry.Hook.End, New: Hook(description)}
+	edit := memory.Edit{Start: entry.Hook.Start, End: entry.Hook.End, New: entry.hookFor(description)}
 	if before := x.Text[:edit.Start]; edit.New != "" && strings.ContainsAny(before[len(before)-1:], ")]*_") {
 		edit.New = " — " + edit.New
 	}
@@ -197,14 +219,22 @@ func (x *Index) SetHook(entry ListEntry, description string) memory.Edit {
 // Generated reports whether an entry's hook is just this description.
 func (x *Index) Generated(entry ListEntry, description string) bool {
 	hook := strings.TrimSpace(entry.Hook.In(x.Text))
-	return hook == description || hook == Hook(description)
+	return hook == description || hook == entry.hookFor(description)
+}
+
+// hookFor is [Hook] for the place of this entry.
+func (e ListEntry) hookFor(description string) string {
+	if e.inTable {
+		return strings.ReplaceAll(Hook(description), "|", `\|`)
+	}
+	return Hook(description)
 }
 
 // Retitle returns the edits that make generated titles follow a lesson's new name.
 func (x *Index) Retitle(lesson string, catalog *memory.Catalog, oldName, newName string) (edits []memory.Edit) {
 	for _, entry := range x.EntriesFor(lesson, catalog) {
 		start := entry.Link.Start + len("[")
-		if entry.Title == Title(oldName) || entry.Title == oldName || entry.Title == path.Base(lesson) {
+		if !entry.inTable && (entry.Title == Title(oldName) || entry.Title == oldName || entry.Title == path.Base(lesson)) {
 			edits = append(edits, memory.Edit{Start: start, End: start + len(entry.Title), New: Title(newName)})
 		}
 	}

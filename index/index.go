@@ -21,26 +21,32 @@ type Index struct {
 	*memory.Document
 	Entries []ListEntry // in the order of the text
 	// Others are the entries in other forms, which go with their lesson but whose words memo
-	// never writes: a table row with a link for a cell, an item that opens with a reference
-	// link, and the definition of a reference.
+	// never writes: an item or a row that opens with a reference link, and the definition of
+	// a reference.
 	Others []ListEntry
 
 	prose func() prose
 }
 
-// A ListEntry is a list item that opens with a link to a lesson:
+// A ListEntry is a link to a lesson with its hook. It opens a list item, a line or a table's
+// cell, or follows a short label or another entry there:
 //
 //   - [Title](file.md) — hook
 //   - [[name]] — hook
+//   - Builds: [Title](file.md) · [Other](other.md) — hook
 type ListEntry struct {
 	Lines memory.Span // its whole lines, without any items nested under it
 	Link  memory.Link
 	Title string // "" for a wikilink
 	Hook  memory.Span
-	Depth int // 1 at the outermost level
+	Depth int // 1 at the outermost level, and 0 outside any list
 	// Alone is set if its lines hold no other link and nothing is nested under
 	// it, so that removing them takes nothing else away.
 	Alone bool
+
+	// part is set if it shares its lines with other entries: it is its own text, with one separator.
+	part    memory.Span
+	inTable bool
 }
 
 // Parse finds the entries of an index. Examples in code and comments are not entries.
@@ -52,20 +58,14 @@ func Parse(doc *memory.Document) *Index {
 	if len(conflicts) > 0 {
 		outline = memory.ParseOutline(memory.WithoutMarkers(doc.Text), doc.BodyStart)
 	}
-	links := outline.Links
 	for _, block := range outline.Blocks {
-		for len(links) > 0 && links[0].Start < block.Start {
-			links = links[1:]
-		}
-		if block.Quoted || len(links) == 0 || !block.Contains(links[0].Start) || !namesLesson(links[0]) {
+		links := within(block.Span, outline.Links)
+		if block.Quoted || len(links) == 0 {
 			continue
 		}
-		link, sole := links[0], len(links) == 1 || !block.Contains(links[1].Start)
-		lead := x.Text[block.Start:link.Start]
-		switch opens := block.Kind == memory.ListItem && memory.Slug(lead) == ""; {
-		case opens && block.Contains(link.Target.End):
-			x.Entries = append(x.Entries, x.entry(block, links))
-		case opens && sole && block.Alone, block.Kind == memory.TableRow && sole && x.fillsCell(block, link):
+		x.Entries = append(x.Entries, x.entriesOf(block, links)...)
+		link, isLine := links[0], block.Kind == memory.TableRow || block.Kind == memory.ListItem && block.Alone
+		if isLine && len(links) == 1 && namesLesson(link) && !block.Contains(link.Target.End) && memory.Slug(x.Text[block.Start:link.Start]) == "" {
 			x.Others = append(x.Others, ListEntry{Lines: x.WholeLines(block.Span), Link: link, Alone: true})
 		}
 	}
@@ -77,56 +77,8 @@ func Parse(doc *memory.Document) *Index {
 	return x
 }
 
-// fillsCell reports whether a link is all that its cell says.
-func (x *Index) fillsCell(row memory.Block, link memory.Link) bool {
-	if !row.Contains(link.Target.End) { // a reference
-		return memory.Slug(x.Text[row.Start:link.Start]) == ""
-	}
-	before, after := x.Text[row.Start:link.Start], x.Text[link.Target.End:row.End]
-	after, _, _ = strings.Cut(after[max(0, strings.IndexAny(after, ")]")):], "|")
-	return memory.Slug(before[strings.LastIndexByte(before, '|')+1:]+after) == ""
-}
-
 // AllEntries returns the entries and the others.
 func (x *Index) AllEntries() []ListEntry { return slices.Concat(x.Entries, x.Others) }
-
-// entry reads a list item whose first link is links[0].
-func (x *Index) entry(block memory.Block, links []memory.Link) ListEntry {
-	link := links[0]
-	lead := x.Text[block.Start:link.Start]
-	// A line typed right below an item, unindented, continues it in Markdown but is a note to its author.
-	end := block.Start
-	for line := range strings.Lines(block.In(x.Text)) {
-		if end > link.Target.End && line[0] != ' ' && line[0] != '\t' {
-			break
-		}
-		end += len(line)
-	}
-	end = block.Start + len(strings.TrimRight(x.Text[block.Start:end], "\r\n"))
-
-	closer, title := "]]", ""
-	if !link.Wiki {
-		closer = ")"
-		title = strings.TrimSuffix(strings.TrimRight(x.Text[link.Start+1:link.Target.Start], "(< "), "]")
-	}
-	_, hook, _ := strings.Cut(x.Text[link.Target.End:end], closer)
-	if strings.ContainsAny(lead, "*_") {
-		hook = strings.TrimLeft(hook, "*_")
-	}
-	const spaces = " \t\u00a0"
-	hook = strings.TrimLeft(hook, spaces)
-	for _, dash := range [...]string{"—", "–", "-- ", "- ", "-\u00a0", ":"} {
-		if rest, found := strings.CutPrefix(hook, dash); found {
-			hook = strings.TrimLeft(rest, spaces)
-			break
-		}
-	}
-	return ListEntry{
-		Lines: x.WholeLines(memory.Span{Start: block.Start, End: end}),
-		Link:  link, Title: title, Hook: memory.Span{Start: end - len(hook), End: end}, Depth: block.Depth,
-		Alone: block.Alone && (len(links) == 1 || links[1].Start >= end),
-	}
-}
 
 // namesLesson reports whether a link is meant for a lesson, as opposed to a
 // document elsewhere in the project.
@@ -202,11 +154,12 @@ func (x *Index) Notes() []Note {
 		for ; len(comments) > 0 && comments[0].Start < block.Start; comments = comments[1:] {
 			open = open && comments[0].Start < notes[len(notes)-1].End
 		}
-		if len(entries) > 0 && entries[0].Lines.Contains(block.Start) {
-			block.Start, open = entries[0].Lines.End, false // a note may be typed right below
+		for ; len(entries) > 0 && entries[0].Lines.Start <= block.Start && block.Start < block.End; entries = entries[1:] {
+			block.Start, open = max(block.Start, entries[0].Lines.End), false // a note may be typed right below
 		}
 		switch {
 		case block.Start >= block.End:
+		case block.Kind == memory.TableRow && len(entries) > 0 && entries[0].inTable && strings.Count(x.Text[block.End:entries[0].Lines.Start], "\n") <= 2 && x.headsTable(block):
 		case block.Kind == memory.Heading:
 			heading, open = block.In(x.Text), false
 		case open && (block.Depth > 1 || block.End-notes[len(notes)-1].Start <= longestNote):
@@ -220,6 +173,11 @@ func (x *Index) Notes() []Note {
 		notes[i].Text = notes[i].In(x.Text)
 	}
 	return notes
+}
+
+// headsTable reports whether a row is a table's header or the rule below that.
+func (x *Index) headsTable(row memory.Block) bool {
+	return memory.Slug(row.In(x.Text)) == "" || memory.Slug(x.lineAt(x.WholeLines(row.Span).End)) == ""
 }
 
 // Summary returns a note's heading or, if it has none, its first line.

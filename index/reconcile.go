@@ -42,9 +42,15 @@ func (x *Index) Reconcile(lessons Lessons, options Options) (*Index, Result) {
 		var settled []memory.Edit
 		settled, result.Disputed = x.settle()
 		x, result.Settled = x.with(settled), len(settled)
-		for dangling := x.Dangling(lessons); len(dangling) > 0; dangling = x.Dangling(lessons) {
-			x = x.with(x.dropAll(dangling, &result)) // which can bring another link to the front of its line
-		}
+		x = x.Without(func(x *Index) []ListEntry {
+			dangling := x.Dangling(lessons)
+			for _, target := range x.Targets(dangling) {
+				if !slices.Contains(result.Dropped, target) {
+					result.Dropped = append(result.Dropped, target)
+				}
+			}
+			return dangling
+		})
 		x = x.with(x.refreshHooks(lessons, options, &result))
 		x = x.with(x.dropRepeats(lessons.Catalog, &result))
 	}
@@ -65,14 +71,6 @@ func (x *Index) with(edits []memory.Edit) *Index {
 	return Parse(x.With(edits...))
 }
 
-func (x *Index) dropAll(entries []ListEntry, result *Result) (edits []memory.Edit) {
-	for _, entry := range entries {
-		edits = append(edits, x.Drop(entry))
-		result.Dropped = append(result.Dropped, x.Target(entry))
-	}
-	return edits
-}
-
 func (x *Index) refreshHooks(lessons Lessons, options Options, result *Result) (edits []memory.Edit) {
 	for _, entry := range x.Entries {
 		lesson := lessons.Catalog.Follow(x.Path, entry.Link)
@@ -80,7 +78,7 @@ func (x *Index) refreshHooks(lessons Lessons, options Options, result *Result) (
 			continue
 		}
 		outdated := func(earlier string) bool { return x.Generated(entry, earlier) }
-		follows := options.Rebuild && entry.Alone || options.Earlier != nil && slices.ContainsFunc(options.Earlier(lesson.Path()), outdated)
+		follows := options.Rebuild && entry.Alone && !entry.inTable || options.Earlier != nil && slices.ContainsFunc(options.Earlier(lesson.Path()), outdated)
 		if follows && !x.withholds(lessons, lesson) {
 			edits = append(edits, x.SetHook(entry, lesson.Description))
 			result.Updated = append(result.Updated, lesson.Path())

@@ -240,11 +240,11 @@ func (p *applier) promote(entry *memory.Entry, others []string) error {
 // indexOrphans gives an index line to each lesson that was reached only by a link in one
 // that has gone, and warns of links to deleted lessons.
 func (p *applier) indexOrphans(steps []Step) {
-	links := p.Store.Links(p.Listing.Active())
+	links, lists := p.Store.Links(p.Listing.Active()), index.Lists(p.Store, p.Listing.Active())
 	for _, step := range steps {
-		for _, link := range links[step.Path] {
+		for _, link := range lists[step.Path] {
 			left := p.Catalog().Follow(step.Path, link)
-			if !step.Action.Removes() || link.Wiki || left == nil || left.File.Folder.Archived || !p.Files.Exists(left.Path()) {
+			if !step.Action.Removes() || left == nil || left.File.Folder.Archived || !p.Files.Exists(left.Path()) {
 				continue
 			}
 			x := p.Index(left.File.Folder)

@@ -23,6 +23,7 @@ import (
 // An overview is the store's status together with how memo is wired in.
 type overview struct {
 	*workspace.Status
+	workspace.Personal
 	Installed    []install.Installation `json:"installed"`
 	HookError    *host.Failure          `json:"hook_error"`
 	Conversation host.Cost              `json:"conversation"`
@@ -43,7 +44,7 @@ error and the next command worth running.`,
 			if err != nil {
 				return err
 			}
-			o := overview{status, host.Agents().Installed(cmd.Context(), w.Store), host.LastFailure(w.Store.Top, w.Store.Now()), host.TypicalCost(cmd.Context(), w.Store)}
+			o := overview{status, w.Personal(cmd.Context()), host.Agents().Installed(cmd.Context(), w.Store), host.LastFailure(w.Store.Top, w.Store.Now()), host.TypicalCost(cmd.Context(), w.Store)}
 			o.Next = cmp.Or(o.Next, o.setUp(len(w.Store.Roots) > 0, git.Of(w.Store) != nil && !w.Store.Detached))
 			if o.Next != nil {
 				o.Next.Command = a.advice(o.Next.Command)
@@ -169,6 +170,7 @@ func (a *app) printOverview(o overview, inGit bool) {
 	if len(o.Private) > 0 {
 		line("Private", "%s", strings.Join(o.Private, ", "))
 	}
+	a.printPersonal(line, o.Personal, o.Cap)
 	if len(o.Installed) == 0 {
 		line("Installed", "nothing")
 	}

@@ -93,18 +93,23 @@ func (tx *Tx) Unlist(lessons ...*memory.Entry) {
 
 // drop takes the lessons out of an index, and keeps their hooks.
 func (tx *Tx) drop(x *index.Index, lessons map[string]*memory.Entry) {
-	var edits []memory.Edit
-	for _, entry := range x.AllEntries() {
-		lesson := lessons[x.Lesson(entry, tx.Catalog())]
-		if lesson == nil {
-			continue
+	after := x.Without(func(x *index.Index) (leaving []index.ListEntry) {
+		for _, entry := range x.AllEntries() {
+			lesson := lessons[x.Lesson(entry, tx.Catalog())]
+			if lesson == nil {
+				continue
+			}
+			leaving = append(leaving, entry)
+			if entry.OwnsHook() && tx.unlisted[lesson.Path()] == "" && !x.Generated(entry, lesson.Description) {
+				tx.unlisted[lesson.Path()] = entry.Hook.In(x.Text)
+			}
 		}
-		edits = append(edits, x.Drop(entry))
-		if entry.Alone && tx.unlisted[lesson.Path()] == "" && !x.Generated(entry, lesson.Description) {
-			tx.unlisted[lesson.Path()] = entry.Hook.In(x.Text)
-		}
+		return leaving
+	})
+	if after != x {
+		tx.Put(after.Document)
+		tx.lastIndex = after
 	}
-	tx.edit(x, edits)
 }
 
 // AddMissing is Reconcile for adding only. A hook asks for it at the end of every
@@ -147,7 +152,7 @@ func (tx *Tx) Reconcile(folders []*memory.Folder, catalog *memory.Catalog, optio
 			own[entry.File.Folder.Owner()] = append(own[entry.File.Folder.Owner()], entry)
 		}
 	}
-	links := sync.OnceValue(func() map[string][]memory.Link { return tx.Store.Links(folders) })
+	links := sync.OnceValue(func() map[string][]memory.Link { return index.Lists(tx.Store, folders) })
 	lessons := index.Lessons{
 		Catalog: catalog,
 		Links:   func(lesson *memory.Entry) []memory.Link { return links()[lesson.Path()] },

@@ -90,7 +90,11 @@ func (tx *Tx) withhold(x *index.Index, catalog *memory.Catalog, private map[stri
 	if len(edits) == 0 {
 		return x
 	}
-	return index.Parse(x.With(edits...))
+	after := index.Parse(x.With(edits...))
+	if len(edits) > 1 && len(after.Text) < len(x.Text) { // the edits for neighbours on a line overlap
+		return tx.withhold(after, catalog, private)
+	}
+	return after
 }
 
 // private returns the set of those files that are private once the transaction is made. A lesson

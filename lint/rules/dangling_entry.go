@@ -17,7 +17,7 @@ var danglingEntry = analysis.Rule{
 	Explanation: "The hook is still loaded on every task, and leads nowhere. `--fix` drops the entry, or points it " +
 		"at the lesson's new name if it can tell that the file was renamed. `memo restore` brings back a lesson " +
 		"that was deleted by mistake.\n\nWhere git ignores the lesson but not the index, a teammate may have it: " +
-		"that is a warning, and the entry stays.\n\nA table row with a link for a cell and a reference link are entries too. A link within a " +
+		"that is a warning, and the entry stays.\n\nEach of several links on a line, a table row with a link for a cell and a reference link are entries too. A link within a " +
 		"sentence is a warning, and is left to you. Examples in code and comments are not entries.",
 	Needs: []analysis.AnyFact{listedLinks},
 	Judge: judgeDanglingEntries,

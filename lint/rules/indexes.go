@@ -20,11 +20,15 @@ type checkedIndex struct {
 	conflicted bool
 }
 
-// listedLinks is what a document lists: the links of an index, or the Markdown
-// links of a lesson, by which it may stand in for an index.
+// listedLinks is what a document lists: the links of an index, or those by which
+// a lesson stands in for one.
 var listedLinks = &analysis.Fact[[]memory.Link]{Collect: func(page *analysis.Page) (links []memory.Link) {
-	for _, link := range page.Doc.Links() {
-		if link.IsLocal() && (!link.Wiki || page.Kind == analysis.Indexes) {
+	listed := index.Listed
+	if page.Kind == analysis.Indexes {
+		listed = (*memory.Document).Links
+	}
+	for _, link := range listed(page.Doc) {
+		if link.IsLocal() {
 			links = append(links, memory.Link{Dest: link.Dest, Wiki: link.Wiki}) // enough to follow it
 		}
 	}

@@ -12,7 +12,7 @@ var unindexed = analysis.Rule{
 	Fixable:  true,
 	Summary:  "A lesson is not in its index",
 	Explanation: "An agent starts from `MEMORY.md` and never opens a lesson that is not there. A lesson counts as " +
-		"indexed if the index links to it or names it in any way, or if an indexed lesson has a Markdown link to it. " +
+		"indexed if the index links to it or names it in any way, or if an indexed lesson has a Markdown link to it or lists it as a `[[link]]`. " +
 		"`--fix` and `memo index` add an entry with the lesson's description as its hook.",
 	Needs: []analysis.AnyFact{listedLinks},
 	Judge: judgeUnindexed,
