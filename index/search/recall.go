@@ -12,23 +12,22 @@ import (
 // MaxRecalled is the most lessons that Recall returns.
 const MaxRecalled = 5
 
-// A cutoff says which of a ranking's lessons stand out: the first, and each later one
-// that has at least the given share of the first one's score.
-type cutoff []float64
-
-func (shares cutoff) apply(ranked []candidate) []candidate {
-	for i := 1; i < len(ranked); i++ {
-		if i > len(shares) || ranked[i].score < shares[i-1]*ranked[0].score {
-			return ranked[:i]
-		}
-	}
-	return ranked
-}
-
-var (
-	forWords = cutoff{0.6, 0.7, 0.75, 0.8}
-	forFile  = cutoff{0.6}
+// A lesson is served beside the best one only if it has this share of its score.
+const (
+	wordsShare = 0.75
+	fileShare  = 0.6
 )
+
+// mostForFile is how many of the lessons that cite a file are few.
+const mostForFile = 2
+
+// standingOut counts the first of a ranking, up to most, that have a share of the best score.
+func standingOut(ranked []candidate, share float64, most int) (n int) {
+	for n < min(len(ranked), most) && ranked[n].score >= share*ranked[0].score {
+		n++
+	}
+	return n
+}
 
 // A Cue is a piece of work. Any of its fields may be empty.
 type Cue struct {
@@ -55,7 +54,7 @@ type Command struct {
 // to that of a word found once in one lesson.
 func Recall(ctx context.Context, store *memory.Store, listing *memory.Listing, cue Cue) (Result, error) {
 	return answer(ctx, store, listing, func(c *corpus) Result {
-		ranked := c.recall(cue)
+		ranked := c.recall(ctx, cue)
 		omitted := max(0, len(ranked)-MaxRecalled)
 		ranked = ranked[:len(ranked)-omitted]
 		if cue.Skip != nil {
@@ -65,53 +64,24 @@ func Recall(ctx context.Context, store *memory.Store, listing *memory.Listing, c
 	})
 }
 
-func (c *corpus) recall(cue Cue) []candidate {
+func (c *corpus) recall(ctx context.Context, cue Cue) []candidate {
 	weights := c.weights(cue.Scope)
-	unit := c.idf(1)
-	found := map[ref]candidate{}
-	add := func(one candidate) {
-		had := found[one.ref]
-		found[one.ref] = candidate{
-			ref: one.ref, match: All, score: together(had.score, one.score), reason: had.reason.or(one.reason),
-			highlights: append(had.highlights, one.highlights...), cites: append(had.cites, one.cites...),
-		}
-	}
-	offer := func(r ref, score float64, reason Reason) {
-		if weight := weights[r.base+r.doc]; weight > 0 {
-			add(candidate{ref: r, score: score * float64(weight), reason: reason})
-		}
-	}
-	for i, file := range cue.Files {
-		if cue.Few && slices.Contains(cue.Files[:i], file) {
-			continue
-		}
-		citing := c.citing(file, weights)
-		if cue.Few {
-			citing = forFile.apply(citing)
-		}
-		for _, one := range citing {
-			add(one)
-		}
-	}
-	if len(cue.Files) > 0 {
-		c.coveringFiles(cue.Files, offer)
-	}
-	c.referringToCommand(cue.Command, offer)
-
-	referring := maps.Clone(found)
+	referring := c.referring(cue, weights)
+	found := maps.Clone(referring)
 	fit := func(p passage, reason Reason) {
 		terms := c.promptTerms(p.text)
 		ranked, _ := c.rank(terms, weights, reranked)
 		standing := 0
 		if len(ranked) > 0 && c.confidence(terms, ranked[0]) > p.threshold {
-			standing = len(forWords.apply(ranked))
+			c.weighSubjects(ctx, ranked, terms, weights)
+			standing = standingOut(ranked, wordsShare, MaxRecalled)
 		}
 		for i, one := range ranked {
 			byReference, refers := referring[one.ref]
 			if !refers && i >= standing {
 				continue
 			}
-			if one.score = byReference.score + p.weight*one.score/unit; refers {
+			if one.score = byReference.score + p.weight*one.score/c.idf(1); refers {
 				one.match, one.highlights, one.cites = All, append(one.highlights, byReference.highlights...), byReference.cites
 			}
 			had := found[one.ref]

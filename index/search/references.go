@@ -74,6 +74,38 @@ func citedKeys(citations []cite.Citation) []string {
 	return keys
 }
 
+// referring returns the lessons in scope that refer to the files or the command of a cue.
+func (c *corpus) referring(cue Cue, weights []float32) map[ref]candidate {
+	found := map[ref]candidate{}
+	add := func(one candidate) {
+		had := found[one.ref]
+		found[one.ref] = candidate{
+			ref: one.ref, match: All, score: together(had.score, one.score), reason: had.reason.or(one.reason),
+			highlights: append(had.highlights, one.highlights...), cites: append(had.cites, one.cites...),
+		}
+	}
+	offer := func(r ref, score float64, reason Reason) {
+		if weight := weights[r.base+r.doc]; weight > 0 {
+			add(candidate{ref: r, score: score * float64(weight), reason: reason})
+		}
+	}
+	files := slices.Compact(slices.Sorted(slices.Values(cue.Files)))
+	for _, file := range files {
+		citing := c.citing(file, weights)
+		if cue.Few {
+			citing = citing[:standingOut(citing, fileShare, mostForFile)]
+		}
+		for _, one := range citing {
+			add(one)
+		}
+	}
+	if len(files) > 0 {
+		c.coveringFiles(files, offer)
+	}
+	c.referringToCommand(cue.Command, offer)
+	return found
+}
+
 // An offerFunc takes a lesson that refers to the work.
 type offerFunc func(r ref, score float64, reason Reason)
 
