@@ -14,7 +14,7 @@ import (
 
 // layers lists every package, the lowest first. A package imports only those of earlier lines.
 var layers = [][]string{
-	{"memory/stamp", "templates", "internal/atomicfile", "internal/filelock", "internal/parallel", "internal/pathglob", "internal/process", "internal/secret"},
+	{"memory/stamp", "templates", "internal/atomicfile", "internal/filelock", "internal/manifest", "internal/parallel", "internal/pathglob", "internal/process", "internal/secret"},
 	{"internal/seeded", "internal/shell", "internal/speed", "internal/words"},
 	{"internal/cache", "internal/english", "internal/git", "internal/plain", "internal/protected", "internal/transcript"},
 	{"internal/git/timeline", "memory/settings"},

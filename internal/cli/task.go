@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"memo/internal/guard"
+	"memo/internal/shell"
 	"memo/internal/task"
 	"memo/memory/workspace"
 )
@@ -17,7 +18,7 @@ func (a *app) taskCommand() *cobra.Command {
 		Use:   "task",
 		Short: "Keep a task's state across resets, and show that it is done",
 		Long: `Keep the state of the work in hand in .memo/task.md, where it outlives an agent's context.
-Each work tree has at most one open task. Only memo task verify runs anything.`,
+Each work tree has at most one open task. Only verify runs its commands, and start a --lint for its baseline.`,
 		Example: `  memo task start "Rate-limit the API" --criterion "No schema changes" --test "go test ./..."
   memo task done "Added the token bucket"
   memo task handoff --next "Wire it into the router"
@@ -29,7 +30,7 @@ Each work tree has at most one open task. Only memo task verify runs anything.`,
 	cmd.AddCommand(
 		a.taskStartCommand(), a.taskAmendCommand(), a.taskShowCommand(), a.taskDoneCommand(), a.taskNextCommand(),
 		a.taskBlockCommand(), a.taskRuleCommand(), a.taskAttemptCommand(), a.taskLoopsCommand(), a.taskDriftCommand(),
-		a.taskVerifyCommand(), a.taskEvidenceCommand(), a.taskFinishCommand(), a.taskHandoffCommand(), a.taskResumeCommand(),
+		a.taskVerifyCommand(), a.taskEvidenceCommand(), a.taskFindingCommand(), a.taskFinishCommand(), a.taskHandoffCommand(), a.taskResumeCommand(),
 		a.taskLedgerCommand(),
 	)
 	return cmd
@@ -40,17 +41,30 @@ func (a *app) taskChange(label string, change func(cmd *cobra.Command, w *worksp
 	return a.inWorkspace(func(cmd *cobra.Command, w *workspace.Workspace, args []string) error {
 		text := asText(args)
 		t, err := change(cmd, w, text)
-		return a.finish(t, err, func() { a.printf("%s: %s\n", a.paint(bold, label), cmp.Or(text, t.Goal)) })
+		return a.finish(t, err, func() {
+			a.printf("%s: %s\n", a.paint(bold, label), cmp.Or(text, t.Goal))
+			for _, limit := range t.Understood {
+				a.printf("  understood %q as %s\n", limit.Stated, limit.Flags())
+			}
+			if len(t.Understood) > 0 {
+				a.notef("If that is wrong: memo task amend --drop %s\n", shell.Quote(t.Understood[0].Items()[0]))
+			}
+		})
 	})
 }
 
 func planFlags(cmd *cobra.Command, plan *task.Spec) {
 	flags := cmd.Flags()
-	flags.StringArrayVar(&plan.Criteria, "criterion", nil, "`what` must be true at the end, or a limit such as \"no schema changes\" (repeatable)")
+	flags.StringArrayVar(&plan.Criteria, "criterion", nil, "`what` must be true at the end; it needs a check or evidence (repeatable)")
 	flags.StringArrayVar(&plan.Scope, "scope", nil, "a `glob` of the files that may change (repeatable)")
+	flags.StringArrayVar(&plan.Forbid, "forbid", nil, "a `glob` of the files that must not change (repeatable)")
+	flags.BoolVar(&plan.NoNewDependencies, "no-new-dependencies", false, "no manifest may gain a dependency")
+	flags.BoolVar(&plan.AllowEmpty, "allow-empty", false, "the task can be complete with no file changed")
 	flags.StringArrayVar(&plan.Paths, "require", nil, "a `path` or glob that must exist at the end (repeatable)")
 	flags.StringArrayVar(&plan.Builds, "build", nil, "a build `command` that must pass (repeatable)")
 	flags.StringArrayVar(&plan.Tests, "test", nil, "a test `command` that must pass (repeatable)")
+	flags.StringArrayVar(&plan.Lints, "lint", nil, "a `command` that may print no line that it does not print now (repeatable)")
+	flags.StringArrayVar(&plan.Reviews, "review", nil, "a review `command` that must pass, run after the other checks (repeatable)")
 	flags.StringArrayVar(&plan.Evidence, "evidence", nil, "the `name` of a manual check or review that must be recorded (repeatable)")
 	flags.DurationVar(&plan.TimeLimit, "time-limit", 0, "how long each command may run, as `90s` or 20m (default 10m)")
 }
@@ -59,7 +73,7 @@ func (a *app) taskStartCommand() *cobra.Command {
 	var plan task.Spec
 	cmd := &cobra.Command{
 		Use:     "start GOAL",
-		Short:   "Open a task, with its criteria, scope and contract",
+		Short:   "Open a task, with its criteria, limits and contract",
 		Example: `  memo task start "Rate-limit the API" --criterion "Backend only" --scope 'api/**' --test "go test ./..."`,
 		Args:    someText("a goal"),
 		RunE: a.taskChange("Started", func(cmd *cobra.Command, w *workspace.Workspace, goal string) (*task.Task, error) {
@@ -78,17 +92,17 @@ func (a *app) taskAmendCommand() *cobra.Command {
 	)
 	cmd := &cobra.Command{
 		Use:     "amend [GOAL]",
-		Short:   "Change the goal, criteria, scope or contract",
+		Short:   "Change the goal, criteria, limits or contract",
 		Example: `  memo task amend --drop "make test" --test "make check" --evidence review`,
 		RunE: a.taskChange("Amended", func(cmd *cobra.Command, w *workspace.Workspace, goal string) (*task.Task, error) {
 			if plan.Goal = goal; goal == "" && cmd.Flags().NFlag() == 0 {
 				return nil, usagef("amend needs a new goal, or something to add or drop")
 			}
-			return tasks(w).Amend(plan, dropped)
+			return tasks(w).Amend(cmd.Context(), plan, dropped)
 		}),
 	}
 	planFlags(cmd, &plan)
-	cmd.Flags().StringArrayVar(&dropped, "drop", nil, "take this `item` out of the criteria, scope or contract (repeatable)")
+	cmd.Flags().StringArrayVar(&dropped, "drop", nil, "take this `item` out of the criteria, limits or contract (repeatable)")
 	return cmd
 }
 

@@ -131,16 +131,5 @@ func (a *app) printLedger(totals []task.RoleTotal) {
 		a.notef("No runs are recorded.\n")
 		return
 	}
-	width := len("role")
-	for _, total := range totals {
-		width = max(width, len(total.Role))
-	}
-	a.printf("%-*s  runs      tokens  changed  refuted  per 100k\n", width, "role")
-	for _, t := range totals {
-		a.printf("%-*s  %4d  %10d  %7d  %7d  %8.2f", width, t.Role, t.Runs, t.Tokens, t.Changed, t.Refuted, t.Yield)
-		if t.Marked {
-			a.printf("  %s", a.paint(yellow, "under 1.0 twice running"))
-		}
-		a.printf("\n")
-	}
+	a.printf("%s", lines(task.LedgerTable(totals)))
 }

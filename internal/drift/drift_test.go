@@ -13,7 +13,7 @@ import (
 var words = vocabulary.New(settings.Vocabulary{})
 
 func TestActivity(t *testing.T) {
-	judge := drift.New(words, task.Spec{Goal: "Build a REST API for parcel tracking", Scope: []string{"api"}})
+	judge := drift.New(words, task.Spec{Goal: "Build a REST API for parcel tracking", Limits: task.Limits{Scope: []string{"api"}}})
 	for activity, want := range map[string]drift.Level{
 		"":                           drift.OnTask,
 		"Carrying on":                drift.OnTask,
@@ -101,7 +101,7 @@ func TestGoalsThatDenyAreNotLimits(t *testing.T) {
 
 func TestDiff(t *testing.T) {
 	open := task.Spec{Goal: "Add a parcel tracking endpoint, no schema changes"}
-	scoped := task.Spec{Goal: "Add a parcel tracking endpoint", Scope: []string{"./api/", "*.proto"}}
+	scoped := task.Spec{Goal: "Add a parcel tracking endpoint", Limits: task.Limits{Scope: []string{"./api/", "*.proto"}}}
 	handler := drift.ChangedFile{Path: "api/parcels.go", Added: "func track() {}"}
 	for _, test := range []struct {
 		spec     task.Spec
@@ -130,7 +130,7 @@ func FuzzActivity(f *testing.F) {
 	f.Add("no changes to the API; UI only, keep x as is", "let me port it to Zig, and don't")
 	f.Add("out of scope: only", "数据库 only")
 	f.Fuzz(func(t *testing.T, goal, activity string) {
-		judge := drift.New(words, task.Spec{Goal: goal, Scope: []string{goal}})
+		judge := drift.New(words, task.Spec{Goal: goal, Limits: task.Limits{Scope: []string{goal}}})
 		for _, got := range []drift.Assessment{judge.Activity(activity), judge.Diff([]drift.ChangedFile{{Path: activity, Added: goal}})} {
 			if got.Score < 0 || got.Score > 1 || len(got.Evidence) == 0 {
 				t.Fatalf("%+v", got)

@@ -7,9 +7,9 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // Contents is what a work tree holds: a mode and a hash for each file that git does not
@@ -41,6 +41,10 @@ func (r *Repo) Contents(ctx context.Context) (Contents, error) {
 func (c Contents) refresh(ctx context.Context, r *Repo, paths []string) error {
 	var files []string
 	var list strings.Builder
+	trustsModes := sync.OnceValue(func() bool {
+		trusted, _ := r.line(ctx, "config", "--type=bool", "--default=true", "core.fileMode")
+		return trusted != "false"
+	})
 	for _, path := range paths {
 		path = strings.TrimSuffix(path, "/")
 		abs := filepath.Join(r.Top, path)
@@ -54,8 +58,12 @@ func (c Contents) refresh(ctx context.Context, r *Repo, paths []string) error {
 				return err
 			}
 		case info.Mode().IsRegular():
-			mode := plainMode
-			if info.Mode()&0o100 != 0 || runtime.GOOS == "windows" && strings.HasPrefix(c[path], executableMode) {
+			// Where git ignores the executable bit, a file keeps the mode that the index has.
+			mode, executable := plainMode, strings.HasPrefix(c[path], executableMode)
+			if executable != (info.Mode()&0o100 != 0) && trustsModes() {
+				executable = !executable
+			}
+			if executable {
 				mode = executableMode
 			}
 			c[path], files = mode, append(files, path)

@@ -11,6 +11,7 @@ import (
 // A FileDiff is what a diff does to one file.
 type FileDiff struct {
 	Path    string
+	From    string // the path that it was renamed from, if it was
 	Added   []Line
 	Removed []string
 
@@ -90,6 +91,7 @@ func (r *Repo) fillHidden(ctx context.Context, diffs []FileDiff, onDisk bool) er
 			keep(1, r.ReadFile(diff.Path, nil))
 		}
 		diffs[i], texts = compareLines(diff.Path, texts[0], texts[1]), texts[2:]
+		diffs[i].From = diff.From
 	}
 	return err
 }
@@ -135,6 +137,8 @@ func parsePatch(patch string) []FileDiff {
 		case number == 0:
 			if renamed, ok := strings.CutPrefix(line, "rename to "); ok {
 				change.Path = unquotePath(renamed)
+			} else if former, ok := strings.CutPrefix(line, "rename from "); ok {
+				change.From = unquotePath(former)
 			} else if words := strings.Fields(line); len(words) >= 2 && words[0] == "index" {
 				before, after, _ = strings.Cut(words[1], "..")
 			} else if strings.HasPrefix(line, "Binary files ") {

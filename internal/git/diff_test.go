@@ -27,7 +27,7 @@ func TestParsePatch(t *testing.T) {
 	want := []FileDiff{
 		{Path: "a b.txt", Added: []Line{{2, "++ looks like a header"}, {3, "diff --git x x"}}, Removed: []string{"old"}},
 		{Path: "tab\there", hidden: []string{"1a", "2b"}},
-		{Path: "far/after.go", Added: []Line{{7, "new"}}},
+		{Path: "far/after.go", From: "before.go", Added: []Line{{7, "new"}}},
 	}
 	if got := parsePatch(samplePatch); !reflect.DeepEqual(got, want) {
 		t.Errorf("got  %+v\nwant %+v", got, want)

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"memo/internal/drift"
@@ -29,7 +28,7 @@ func (g *Guard) Drift(ctx context.Context, activity string) (drift.Assessment, e
 		return drift.Assessment{}, fmt.Errorf("compare with the start of the task: %w", err)
 	}
 	var files []drift.ChangedFile
-	for _, change := range slices.DeleteFunc(changes, t.Predates) {
+	for _, change := range changes {
 		var added strings.Builder
 		for _, line := range change.Added {
 			added.WriteString(line.Text + "\n")

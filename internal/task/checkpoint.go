@@ -28,11 +28,11 @@ func (tr Tracker) Progress(ctx context.Context) (*Progress, error) {
 	}
 	now := WorkState{Position: tr.Position(), InFlight: []string{}}
 	if git.Of(tr.Store) != nil {
-		tree, err := tr.workTree(ctx)
+		tree, err := tr.workTree(ctx, t)
 		if err != nil {
 			return nil, err
 		}
-		changes, err := tr.changesSince(ctx, now.Commit)
+		changes, err := tr.changesSince(ctx, t, now.Commit)
 		if err != nil {
 			return nil, err
 		}
@@ -83,9 +83,7 @@ func (t *Task) page(lead string, sections []section) string {
 		var text strings.Builder
 		fmt.Fprintf(&text, "# Task: %s\n\n%s\n", plain.Cut(plain.Line(t.Goal), 2*length), lead)
 		for _, s := range sections {
-			if len(s.items) > 0 {
-				fmt.Fprintf(&text, "\n## %s\n\n- %s\n", s.title, strings.Join(firstOf(s.items, max(items, 1), length), "\n- "))
-			}
+			text.WriteString(s.text(max(items, 1), length))
 		}
 		if fits := strings.Count(text.String(), "\n") <= checkpointLines && plain.Tokens(text.String()) <= checkpointTokens; fits || items == 0 {
 			return text.String()
@@ -113,6 +111,14 @@ type section struct {
 	binds bool     // it holds for every item of the task
 }
 
+// text shows up to a number of items, each cut to a length; "" if there are none.
+func (s section) text(items, length int) string {
+	if len(s.items) == 0 {
+		return ""
+	}
+	return fmt.Sprintf("\n## %s\n\n- %s\n", s.title, strings.Join(firstOf(s.items, items, length), "\n- "))
+}
+
 func (t *Task) sections(now WorkState, rejected []string) []section {
 	var done, rulings, failures, flight, next []string
 	for _, step := range slices.Backward(t.Done) {
@@ -126,7 +132,7 @@ func (t *Task) sections(now WorkState, rejected []string) []section {
 		done = append(done, strings.Join(append(commits, step.Text), " "))
 	}
 	for _, ruling := range slices.Backward(t.Rulings) {
-		rulings = append(rulings, fmt.Sprintf("%s (if wrong: %s)", ruling.Text, ruling.Cost))
+		rulings = append(rulings, ruling.String())
 	}
 	for _, attempt := range slices.Backward(t.Attempts) {
 		if attempt.Fix != "" {
@@ -142,7 +148,9 @@ func (t *Task) sections(now WorkState, rejected []string) []section {
 	list := t.Checklist(now.Tree)
 	verifier := []string{"memo task verify (" + list.Summary() + ")"}
 	for _, check := range list.Checks {
-		verifier = append(verifier, check.Line())
+		if check.Status == Fail || check.Check != ChangeCheck && !slices.Contains(limitChecks[:], check.Check) { // those have a section
+			verifier = append(verifier, check.Line())
+		}
 	}
 	switch {
 	case t.Next != "":
@@ -151,8 +159,9 @@ func (t *Task) sections(now WorkState, rejected []string) []section {
 		next = []string{"memo task finish"}
 	}
 	return []section{
-		{"Criteria", t.Criteria, true}, {"Scope", t.Scope, true}, {"Done, latest first", done, false}, {"Rulings", rulings, true},
-		{"Blockers", t.Blockers, false}, {"Rejected ideas", rejected, true}, {"Tried and failed", failures, false},
+		{"Criteria", t.Criteria, true}, {"Scope", t.Scope, true}, {"Limits", t.prohibitions(), true},
+		{"Done, latest first", done, false}, {"Rulings", rulings, true},
+		{"Blockers", t.Blockers, false}, {"Deferred", t.deferred(), false}, {"Rejected ideas", rejected, true}, {"Tried and failed", failures, false},
 		{"In flight", flight, false}, {"Next", next, false}, {"Verifier", verifier, true},
 	}
 }

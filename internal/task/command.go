@@ -1,6 +1,7 @@
 package task
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -11,26 +12,42 @@ import (
 	"memo/memory"
 )
 
-// runCommand runs a shell command in a folder, with no input. When the time is up, or the command
-// ends, whatever it started is ended too.
-func runCommand(ctx context.Context, dir, command string, limit time.Duration) (CheckStatus, string) {
+// A run is how a command ended.
+type run struct {
+	status   CheckStatus
+	how      string // such as "exit status 1"; "" for a pass
+	finished bool   // it ran to its end, so its output is whole
+}
+
+// run runs a shell command at the top, with no input and with more variables in its environment.
+// When the time is up, or the command ends, whatever it started is ended too.
+func (tr Tracker) run(ctx context.Context, t *Task, command string, output io.Writer, variables ...string) run {
+	limit := cmp.Or(t.TimeLimit, time.Duration(tr.Store.Settings.Guard.WithDefaults().TimeLimit))
 	timed, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
-	var output headAndTail
 	cmd := process.Shell(timed, command)
-	cmd.Dir, cmd.Stdout, cmd.Stderr = dir, &output, &output
-	err := process.Run(cmd)
-	switch {
+	cmd.Dir, cmd.Stdout, cmd.Stderr = tr.Store.Top, output, output
+	cmd.Env = append(cmd.Environ(), variables...)
+	switch err := process.Run(cmd); {
 	case err == nil:
-		return Pass, ""
+		return run{Pass, "", true}
 	case ctx.Err() != nil:
-		return NotRun, "interrupted"
+		return run{NotRun, "interrupted", false}
 	case timed.Err() != nil:
-		return Fail, strings.TrimSpace(fmt.Sprintf("%s\nstopped at the time limit of %s", Excerpt(output.String()), limit))
+		return run{Fail, fmt.Sprintf("stopped at the time limit of %s", limit), false}
 	case process.NeverRan(err):
-		return NotRun, strings.TrimSpace(Excerpt(output.String()) + "\n" + err.Error())
+		return run{NotRun, err.Error(), false}
+	default:
+		return run{Fail, err.Error(), true}
 	}
-	return Fail, strings.TrimSpace(Excerpt(output.String()) + "\n" + err.Error())
+}
+
+// result returns the status of a command that has to exit 0, and what to show of its output.
+func (r run) result(output string) (CheckStatus, string) {
+	if r.status == Pass {
+		return Pass, ""
+	}
+	return r.status, strings.TrimSpace(Excerpt(output) + "\n" + r.how)
 }
 
 // ReadOutput reads what a command printed, whatever its size and bytes. Of a long output

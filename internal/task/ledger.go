@@ -2,11 +2,13 @@ package task
 
 import (
 	"context"
+	"fmt"
 	"maps"
 	"math"
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"memo/memory"
 )
@@ -17,6 +19,9 @@ type AgentRun struct {
 	Tokens  int    `json:"tokens"`
 	Changed int    `json:"changed"` // findings that changed code
 	Refuted int    `json:"refuted"` // findings that proved wrong
+	// Agent tells one subagent from another, if its host does. A later run of the same agent takes
+	// the place of the earlier, so its tokens are all that it has spent.
+	Agent string `json:"-"`
 }
 
 // A reviewer is worth its tokens from one finding that changes code in 100,000.
@@ -44,7 +49,11 @@ func (tr Tracker) RecordRun(ctx context.Context, run AgentRun) error {
 		return err
 	}
 	entry := newEntry("run", memory.Slug(run.Role)).with("tokens", strconv.Itoa(run.Tokens)).
-		with("changed", strconv.Itoa(run.Changed)).with("refuted", strconv.Itoa(run.Refuted))
+		with("changed", strconv.Itoa(run.Changed)).with("refuted", strconv.Itoa(run.Refuted)).with("agent", run.Agent)
+	return tr.addToLedger(ctx, entry)
+}
+
+func (tr Tracker) addToLedger(ctx context.Context, entry Event) error {
 	f := folderOf(tr.Store)
 	return f.locked(ctx, func() error {
 		ledger, err := f.read(ledgerName)
@@ -59,22 +68,75 @@ func (tr Tracker) RecordRun(ctx context.Context, run AgentRun) error {
 }
 
 // Ledger totals the recorded runs by role, in the order of their names.
-func (tr Tracker) Ledger() ([]RoleTotal, error) {
+func (tr Tracker) Ledger() ([]RoleTotal, error) { return tr.ledgerSince(time.Time{}) }
+
+func (tr Tracker) ledgerSince(start time.Time) ([]RoleTotal, error) {
 	ledger, err := folderOf(tr.Store).readForUser(ledgerName)
 	byRole := map[string][]AgentRun{}
-	for _, entry := range readLog(ledger.content) {
-		number := func(key string) int {
-			n, _ := strconv.Atoi(strings.NewReplacer(",", "", "_", "").Replace(entry.get(key)))
-			return n
-		}
-		role := memory.Slug(entry.Text)
-		byRole[role] = append(byRole[role], AgentRun{role, number("tokens"), number("changed"), number("refuted")})
+	for _, run := range runsIn(slices.DeleteFunc(readLog(ledger.content), func(e Event) bool { return e.At.Before(start) })) {
+		byRole[run.Role] = append(byRole[run.Role], run)
 	}
 	totals := []RoleTotal{}
 	for _, role := range slices.Sorted(maps.Keys(byRole)) {
 		totals = append(totals, total(byRole[role]))
 	}
 	return totals, err
+}
+
+// runsIn adds up a ledger. A finding goes to the last run so far of its role, or with no role, of any
+// reviewer; failing that, to the next.
+func runsIn(entries []Event) (runs []AgentRun) {
+	var early []AgentRun // findings of an agent that has not finished
+	byAgent := map[string]int{}
+	for _, entry := range entries {
+		number := func(key string) int {
+			n, _ := strconv.Atoi(strings.NewReplacer(",", "", "_", "").Replace(entry.get(key)))
+			return n
+		}
+		run := AgentRun{"", number("tokens"), number("changed"), number("refuted"), entry.get("agent")}
+		if entry.Text != "" {
+			run.Role = memory.Slug(entry.Text)
+		}
+		if at, resumed := byAgent[run.Agent]; entry.Kind == "finding" {
+			early = append(early, run)
+		} else if resumed && run.Agent != "" {
+			runs[at].Tokens = run.Tokens
+		} else {
+			byAgent[run.Agent], runs = len(runs), append(runs, run)
+		}
+		early = slices.DeleteFunc(early, func(finding AgentRun) bool {
+			for i, run := range slices.Backward(runs) {
+				if run.Role == finding.Role || finding.Role == "" && isReviewer(run.Role) {
+					runs[i].Changed, runs[i].Refuted = run.Changed+finding.Changed, run.Refuted+finding.Refuted
+					return true
+				}
+			}
+			return false
+		})
+	}
+	return runs
+}
+
+func isReviewer(role string) bool {
+	return strings.Contains(role, "review") || strings.Contains(role, "audit")
+}
+
+// LedgerTable shows the totals as lines, under a heading.
+func LedgerTable(totals []RoleTotal) string {
+	width := len("role")
+	for _, total := range totals {
+		width = max(width, len(total.Role))
+	}
+	var text strings.Builder
+	fmt.Fprintf(&text, "%-*s  runs      tokens  changed  refuted  per 100k\n", width, "role")
+	for _, t := range totals {
+		fmt.Fprintf(&text, "%-*s  %4d  %10d  %7d  %7d  %8.2f", width, t.Role, t.Runs, t.Tokens, t.Changed, t.Refuted, t.Yield)
+		if t.Marked {
+			text.WriteString("  under 1.0 twice running")
+		}
+		text.WriteByte('\n')
+	}
+	return text.String()
 }
 
 func total(runs []AgentRun) RoleTotal {
@@ -84,7 +146,7 @@ func total(runs []AgentRun) RoleTotal {
 	}
 	sum.Yield = math.Round(sum.yield()*100) / 100
 	// A role that writes code is not there to find things.
-	reviews := sum.Changed+sum.Refuted > 0 || strings.Contains(sum.Role, "review") || strings.Contains(sum.Role, "audit")
+	reviews := sum.Changed+sum.Refuted > 0 || isReviewer(sum.Role)
 	n := len(runs)
 	sum.Marked = reviews && n >= 2 && runs[n-1].yield() < fairYield && runs[n-2].yield() < fairYield
 	return sum

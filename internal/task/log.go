@@ -57,6 +57,19 @@ func (e Event) all(key string) []string {
 	return values
 }
 
+// after returns, for each field with the key, its value and the values of the fields named detail that follow it.
+func (e Event) after(key, detail string) map[string][]string {
+	groups, head := map[string][]string{}, ""
+	for _, field := range e.Fields {
+		if field.Key == key {
+			head, groups[field.Value] = field.Value, nil
+		} else if field.Key == detail && head != "" {
+			groups[head] = append(groups[head], field.Value)
+		}
+	}
+	return groups
+}
+
 func (e Event) get(key string) string {
 	if values := e.all(key); len(values) > 0 {
 		return values[0]

@@ -1,33 +1,35 @@
 // Package task keeps the state of the work in hand, so that it outlives an agent's context.
 //
 // A task is an append-only log in readable Markdown, one for each work tree. A [Tracker] adds
-// entries to it, and a [Task] is what they add up to. Only [Tracker.Verify] starts a command.
+// entries to it, and a [Task] is what they add up to. Only [Tracker.Verify] starts a command,
+// but for a lint command, whose baseline is taken when it is given.
 package task
 
 import (
 	"cmp"
-	"crypto/sha256"
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 
-	"memo/internal/git"
 	"memo/internal/pathglob"
 )
 
 // Spec is what a task is for, and the contract that shows it to be done.
 type Spec struct {
-	Goal      string        `json:"goal"`
-	Criteria  []string      `json:"criteria"`
-	Scope     []string      `json:"scope"`    // globs of the paths it may change
-	Paths     []string      `json:"paths"`    // globs that must match a file
-	Builds    []string      `json:"builds"`   // shell commands
-	Tests     []string      `json:"tests"`    // shell commands
-	Evidence  []string      `json:"evidence"` // names of manual checks and reviews
-	TimeLimit time.Duration `json:"-"`        // for each command; zero leaves it to the settings
+	Goal     string   `json:"goal"`
+	Criteria []string `json:"criteria"`
+	Limits
+	Paths      []string      `json:"paths"`       // globs that must match a file
+	Builds     []string      `json:"builds"`      // shell commands
+	Tests      []string      `json:"tests"`       // shell commands
+	Lints      []string      `json:"lints"`       // shell commands that may print nothing new
+	Reviews    []string      `json:"reviews"`     // shell commands, run once the other checks pass
+	Evidence   []string      `json:"evidence"`    // names of manual checks and reviews
+	AllowEmpty bool          `json:"allow_empty"` // it can be complete with no file changed
+	Backlog    string        `json:"backlog"`     // slash-separated, from the top; "" for defaultBacklog
+	TimeLimit  time.Duration `json:"-"`           // for each command; zero leaves it to the settings
 }
 
 // Position is where a work tree stands in git. Outside git, or before the first commit,
@@ -59,31 +61,24 @@ type Task struct {
 	Next     string     `json:"next"`
 	Blockers []string   `json:"blockers"`
 	Rulings  []Ruling   `json:"rulings"`
+	Findings []Finding  `json:"findings"`
 	Attempts []Attempt  `json:"attempts"` // failures that no pass has ended
 	Handoffs []Handoff  `json:"handoffs"`
 
-	oldGlobs []string      // those given before globs had the meaning of .gitignore
-	earlier  string        // digests of the changes that were there at the start
-	results  []CheckResult // the last of each check
-	sentBack bool          // by the stop hook, since the last verification
+	// Understood holds the limits that the last start or amendment read from its words.
+	Understood []StatedLimit `json:"understood"`
+
+	covers    map[string][]string // by criterion in lower case, the items of the contract that show it
+	baselines map[string]baseline // by lint command
+	oldGlobs  []string            // those given before globs had the meaning of .gitignore
+	earlier   string              // digests of the changes that were there at the start
+	results   []CheckResult       // the last of each check
+	sentBack  bool                // by the stop hook, since the last verification
 }
 
-// start returns the first entry of a task. It notes the uncommitted changes made earlier.
-func (p Spec) start(at Position, earlier []git.FileDiff) Event {
-	var digests []string
-	for _, change := range earlier {
-		digests = append(digests, digest(change))
-	}
-	return p.fill(newEntry("start", p.Goal)).at(at).withExact("earlier-changes", strings.Join(digests, " "))
-}
-
-func digest(change git.FileDiff) string {
-	return fmt.Sprintf("%.4x", sha256.Sum256(fmt.Append(nil, change)))
-}
-
-// Predates reports whether a file was already changed in just this way when the task started.
-func (t *Task) Predates(change git.FileDiff) bool {
-	return strings.Contains(t.earlier, digest(change))
+// start returns the first entry of a task, with the digests of what was changed earlier.
+func (p Spec) start(at Position, earlier []string) Event {
+	return p.fill(newEntry("start", p.Goal)).at(at).withExact("earlier-changes", strings.Join(earlier, " "))
 }
 
 // Commits lists the commits of the steps that are done.
@@ -97,8 +92,11 @@ func (t *Task) Commits() []string {
 
 // fill adds the spec's items to a start or an amendment.
 func (p Spec) fill(e Event) Event {
-	e = e.with("criterion", p.Criteria...).withExact("scope", p.Scope...).withExact("path", p.Paths...)
-	e = e.withExact("build", p.Builds...).withExact("test", p.Tests...).with("evidence", p.Evidence...)
+	e = e.with("criterion", p.Criteria...).withLimits(p.Limits).withExact("path", p.Paths...)
+	for _, kind := range commandChecks {
+		e = e.withExact(string(kind), *p.lists()[string(kind)]...)
+	}
+	e = e.with("evidence", p.Evidence...).withExact("backlog", p.Backlog).withSwitch(allowEmpty, p.AllowEmpty)
 	if len(p.Scope)+len(p.Paths) > 0 {
 		e = e.with("globs", "gitignore")
 	}
@@ -111,12 +109,30 @@ func (p Spec) fill(e Event) Event {
 // lists returns the spec's lists by their keys in the log.
 func (p *Spec) lists() map[string]*[]string {
 	return map[string]*[]string{
-		"criterion": &p.Criteria, "scope": &p.Scope, "path": &p.Paths, "build": &p.Builds, "test": &p.Tests, "evidence": &p.Evidence,
+		"criterion": &p.Criteria, "scope": &p.Scope, "forbid": &p.Forbid, "path": &p.Paths, "evidence": &p.Evidence,
+		"build": &p.Builds, "test": &p.Tests, "lint": &p.Lints, "review": &p.Reviews,
 	}
 }
 
+// The keys of the spec's switches in the log, by which they are also dropped.
+const (
+	noNewDependencies = "no-new-dependencies"
+	allowEmpty        = "allow-empty"
+)
+
+func (p *Spec) switches() map[string]*bool {
+	return map[string]*bool{noNewDependencies: &p.NoNewDependencies, allowEmpty: &p.AllowEmpty}
+}
+
+func (e Event) withSwitch(key string, on bool) Event {
+	if !on {
+		return e
+	}
+	return e.with(key, "yes")
+}
+
 // commands returns all that verifying the task runs.
-func (p *Spec) commands() []string { return slices.Concat(p.Builds, p.Tests) }
+func (p *Spec) commands() []string { return slices.Concat(p.Builds, p.Tests, p.Lints, p.Reviews) }
 
 // holds reports whether an item is a criterion, or part of the scope or contract.
 func (p *Spec) holds(item string) bool {
@@ -125,11 +141,15 @@ func (p *Spec) holds(item string) bool {
 			return true
 		}
 	}
-	return false
+	on := p.switches()[item]
+	return on != nil && *on
 }
 
 func (p *Spec) amend(e Event) {
-	p.Goal = cmp.Or(e.Text, p.Goal)
+	p.Goal, p.Backlog = cmp.Or(e.Text, p.Goal), cmp.Or(e.get("backlog"), p.Backlog)
+	for key, on := range p.switches() {
+		*on = e.get(key) == "yes" || *on && !slices.Contains(e.all("drop"), key)
+	}
 	for key, list := range p.lists() {
 		*list = append([]string{}, without(*list, e.all("drop")...)...)
 		for _, item := range e.all(key) {
@@ -176,6 +196,8 @@ func (e Event) position() Position {
 // Entry records the step.
 func (s DoneStep) Entry() Event { return newEntry("done", s.Text).withExact("commit", s.Commits...) }
 
+func (r Ruling) String() string { return r.Text + " (if wrong: " + r.Cost + ")" }
+
 // Entry records the ruling.
 func (r Ruling) Entry() Event { return newEntry("rule", r.Text).with("cost", r.Cost) }
 
@@ -194,6 +216,7 @@ func replay(entries []Event) *Task {
 	t := &Task{
 		Started: entries[start].At, Base: entries[start].position(), earlier: entries[start].get("earlier-changes"),
 		Done: []DoneStep{}, Blockers: []string{}, Rulings: []Ruling{}, Attempts: []Attempt{}, Handoffs: []Handoff{},
+		Findings: []Finding{}, Understood: []StatedLimit{}, covers: map[string][]string{}, baselines: map[string]baseline{},
 	}
 	for _, entry := range withoutOldAttempts(entries[start:]) {
 		t.apply(entry)
@@ -205,6 +228,8 @@ func (t *Task) apply(e Event) {
 	switch e.Kind {
 	case "start", "amend":
 		t.amend(e)
+		t.addCovers(e)
+		t.addBaselines(e)
 		globs := append(e.all("scope"), e.all("path")...)
 		if t.oldGlobs = without(t.oldGlobs, globs...); e.get("globs") == "" {
 			t.oldGlobs = append(t.oldGlobs, globs...)
@@ -228,6 +253,12 @@ func (t *Task) apply(e Event) {
 		t.Attempts = t.unsettledBy(e.Text)
 	case "check":
 		t.addResult(readResult(e))
+	case "cover":
+		t.addCovers(e)
+	case "finding":
+		t.addFinding(e)
+	case "resolve":
+		t.resolveFinding(e)
 	case "handoff":
 		t.addHandoff(e)
 	case "sent-back":

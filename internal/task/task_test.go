@@ -72,7 +72,7 @@ func TestCheckpointIsBounded(t *testing.T) {
 			}
 			return list
 		}
-		task := &Task{Spec: Spec{Goal: texts("goal")[0], Criteria: texts("criteria"), Scope: texts("scope"), Tests: texts("tests")}, Blockers: texts("blockers"), Next: "Go on"}
+		task := &Task{Spec: Spec{Goal: texts("goal")[0], Criteria: texts("criteria"), Limits: Limits{Scope: texts("scope")}, Tests: texts("tests")}, Blockers: texts("blockers"), Next: "Go on"}
 		for _, text := range texts("steps") {
 			task.Done, task.Rulings = append(task.Done, DoneStep{Text: text}), append(task.Rulings, Ruling{text, text})
 		}

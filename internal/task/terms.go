@@ -41,7 +41,7 @@ func (tr Tracker) Restore(terms Terms, spec Spec) error {
 			filed = f.finished(terms)
 			own = filed.content
 		}
-		notes := slices.DeleteFunc(readLog(own), func(e Event) bool { return isTerm(e) || e.Kind == "check" || e.Kind == "finish" })
+		notes := slices.DeleteFunc(readLog(own), func(e Event) bool { return isTerm(e) || e.Kind == "check" || e.Kind == "cover" || e.Kind == "finish" })
 		content := []byte(logTitle)
 		for _, entry := range slices.Concat(terms, notes) {
 			content = append(content, entry.String()...)

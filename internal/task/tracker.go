@@ -20,6 +20,8 @@ type Tracker struct {
 	Rejected func(*Task) []string
 	// Redoes reports whether the next action repeats work that is done.
 	Redoes func(next, done string) bool
+	// ReadLimits finds the limits that a goal and criteria put in words. It may be nil.
+	ReadLimits func(context.Context, Spec) []StatedLimit
 }
 
 // Position returns what the work tree has checked out.
@@ -86,10 +88,12 @@ func (tr Tracker) saveSpec(f logFolder, log savedLog, before []byte, given []str
 	if err != nil {
 		return nil, err
 	}
-	if err := cmp.Or(pathglob.CheckList(t.Scope), pathglob.CheckList(t.Paths)); err != nil {
+	if err := cmp.Or(pathglob.CheckList(t.Scope), pathglob.CheckList(t.Forbid), pathglob.CheckList(t.Paths)); err != nil {
 		return nil, memory.Refuse("a glob %w", err)
 	}
-	given = slices.Concat(given, change.all("build"), change.all("test"))
+	for _, kind := range commandChecks {
+		given = append(given, change.all(string(kind))...)
+	}
 	given = slices.DeleteFunc(t.commands(), func(command string) bool { return !slices.Contains(given, command) })
 	if err := f.saveGiven(given); err != nil {
 		return nil, err
@@ -105,7 +109,7 @@ func (tr Tracker) prepareSpec(spec Spec) error {
 			return err
 		}
 	}
-	for _, globs := range [][]string{spec.Scope, spec.Paths} {
+	for _, globs := range [][]string{spec.Scope, spec.Forbid, spec.Paths} {
 		for i, typed := range globs {
 			glob, err := tr.Store.GlobFromTop(typed)
 			if err != nil {
@@ -129,22 +133,38 @@ func (tr Tracker) Start(ctx context.Context, spec Spec) (t *Task, err error) {
 	if err := tr.prepareSpec(spec); err != nil {
 		return nil, err
 	}
-	var earlier []git.FileDiff
-	if git.Of(tr.Store) != nil {
-		earlier, _ = tr.changesSince(ctx, tr.Position().Commit) // without it, drift only sees more
+	isOpen := func(open *Task) error {
+		return memory.Refuse("the task %q is open; go on with memo task resume, or end it with memo task finish", open.Goal)
 	}
+	if open, _ := tr.Open(); open != nil { // before any command runs
+		return nil, isOpen(open)
+	}
+	understood := tr.understand(ctx, &spec, &Task{})
+	planned := &Task{Spec: spec}
+	baselines, err := tr.takeBaselines(ctx, planned, spec.Lints)
+	if err != nil {
+		return nil, err
+	}
+	earlier, err := tr.earlierChanges(ctx, planned)
+	if err != nil {
+		tr.Store.Warnf("changes that are there already will count as the task's: %v", err)
+	}
+	entry := spec.start(tr.Position(), earlier).withCovers(understood)
+	entry.Fields = append(entry.Fields, baselines...)
 	err = tr.update(func(f logFolder, log savedLog) error {
 		if open := replay(readLog(log.content)); open != nil {
-			return memory.Refuse("the task %q is open; go on with memo task resume, or end it with memo task finish", open.Goal)
+			return isOpen(open)
 		}
-		t, err = tr.saveSpec(f, log, []byte(logTitle), nil, spec.start(tr.Position(), earlier))
+		if t, err = tr.saveSpec(f, log, []byte(logTitle), nil, entry); err == nil {
+			t.Understood = understood
+		}
 		return err
 	})
 	return t, err
 }
 
 // Amend adds to the open task's spec, after dropping the items named.
-func (tr Tracker) Amend(spec Spec, dropped []string) (*Task, error) {
+func (tr Tracker) Amend(ctx context.Context, spec Spec, dropped []string) (*Task, error) {
 	t, err := tr.Open()
 	if err != nil {
 		return nil, err
@@ -157,10 +177,27 @@ func (tr Tracker) Amend(spec Spec, dropped []string) (*Task, error) {
 	if err := tr.prepareSpec(spec); err != nil {
 		return nil, err
 	}
+	t.amend(Event{}.withExact("drop", dropped...))
+	t.TimeLimit = cmp.Or(spec.TimeLimit, t.TimeLimit)
+	understood := tr.understand(ctx, &spec, t)
+	baselines, err := tr.takeBaselines(ctx, t, spec.Lints)
+	if err != nil {
+		return nil, err
+	}
+	if len(baselines) > 0 && git.Of(tr.Store) != nil {
+		if changes, _ := tr.Changes(ctx, t); len(changes) > 0 {
+			tr.Store.Warnf("the task has changed files already, so what the lint command says of them is part of its baseline")
+		}
+	}
+	entry := spec.fill(newEntry("amend", spec.Goal).withExact("drop", dropped...)).withCovers(understood)
+	entry.Fields = append(entry.Fields, baselines...)
 	err = tr.update(func(f logFolder, log savedLog) error {
 		given, err := f.given()
-		if err == nil {
-			t, err = tr.saveSpec(f, log, log.content, given, spec.fill(newEntry("amend", spec.Goal).withExact("drop", dropped...)))
+		if err != nil {
+			return err
+		}
+		if t, err = tr.saveSpec(f, log, log.content, given, entry); err == nil {
+			t.Understood = understood
 		}
 		return err
 	})
@@ -232,35 +269,4 @@ func (tr Tracker) Unblock(text string) (t *Task, blocker string, err error) {
 	}
 	t, err = tr.Note(newEntry("unblock", matches[0]))
 	return t, matches[0], err
-}
-
-// Ended reports a finished task.
-type Ended struct {
-	Finished bool   `json:"finished"` // false if its contract is not met
-	Log      string `json:"log"`      // where its log is now
-	Checklist
-}
-
-// Finish closes the open task if its contract is met on the tree as it is, or if a
-// reason to abandon it is given. It runs no check.
-func (tr Tracker) Finish(ctx context.Context, abandon string) (ended Ended, err error) {
-	status, err := tr.Progress(ctx)
-	if err != nil {
-		return ended, err
-	}
-	outcome := "verified"
-	if ended.Checklist = status.Verifier; abandon != "" {
-		outcome = "abandoned: " + abandon
-	} else if !ended.Complete {
-		return ended, nil
-	}
-	err = tr.update(func(f logFolder, log savedLog) error {
-		if _, err := taskIn(log.content); err != nil {
-			return err
-		}
-		ended.Log, err = f.finish(log, appendLog(log.content, tr.Store.Now(), newEntry("finish", outcome)))
-		return err
-	})
-	ended.Finished = err == nil
-	return ended, err
 }

@@ -8,11 +8,8 @@ import (
 	"io/fs"
 	"maps"
 	"os"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
-	"time"
 
 	"memo/internal/git"
 	"memo/internal/pathglob"
@@ -21,24 +18,24 @@ import (
 
 var errNoTree = errors.New("results are tied to a git work tree, and this is none; run git init")
 
-// workTree is the content that results are tied to. Saving a lesson does not change it.
-func (tr Tracker) workTree(ctx context.Context) (git.Contents, error) {
+// workTree is the content that results are tied to. Saving a lesson, or ticking an item, does not change it.
+func (tr Tracker) workTree(ctx context.Context, t *Task) (git.Contents, error) {
 	if git.Of(tr.Store) == nil {
 		return nil, errNoTree
 	}
 	tree, err := git.Of(tr.Store).Contents(ctx)
-	maps.DeleteFunc(tree, func(path, _ string) bool { return tr.Store.Owns(path) })
+	maps.DeleteFunc(tree, func(path, _ string) bool { return tr.isBookkeeping(t, path) })
 	return tree, err
 }
 
 // Verify makes every check in the open task's contract, and records each result with the
-// tree that it was taken on. It is the only operation that runs a command of the user's.
+// tree that it was taken on.
 func (tr Tracker) Verify(ctx context.Context) (Checklist, error) {
 	t, err := tr.Open()
 	if err != nil {
 		return Checklist{}, err
 	}
-	before, err := tr.workTree(ctx)
+	before, err := tr.workTree(ctx, t)
 	if err != nil {
 		return Checklist{}, err
 	}
@@ -46,13 +43,20 @@ func (tr Tracker) Verify(ctx context.Context) (Checklist, error) {
 	if err != nil {
 		return Checklist{}, err
 	}
-	digest := before.Digest()
+	digest, sound := before.Digest(), true
+	v := verifier{tr, t, before, given, nil, nil}
+	v.changes, v.noChanges = tr.Changes(ctx, t) // before a command can write anything
 	for _, last := range t.Checklist(digest).Checks {
-		if last.Check == EvidenceCheck {
+		if !last.Check.isMade() {
 			continue
 		}
 		result := CheckResult{Check: last.Check, Name: last.Name, Tree: digest}
-		result.Status, result.Detail = tr.makeCheck(ctx, t, result, before, given)
+		if result.Check == ReviewCheck && !sound {
+			result.Status, result.Detail = Waiting, "it runs once the checks above pass"
+		} else {
+			result.Status, result.Detail = v.check(ctx, result)
+		}
+		sound = sound && (result.Status == Pass || result.Check == ReviewCheck)
 		entries := []Event{result.Entry()}
 		switch isCommand := result.Check == TestCheck || result.Check == BuildCheck; {
 		case isCommand && result.Status == Pass && t.Settles(result.Name):
@@ -64,7 +68,7 @@ func (tr Tracker) Verify(ctx context.Context) (Checklist, error) {
 			return Checklist{}, err
 		}
 	}
-	after, err := tr.workTree(context.WithoutCancel(ctx))
+	after, err := tr.workTree(context.WithoutCancel(ctx), t)
 	if err != nil {
 		return Checklist{}, err
 	}
@@ -79,25 +83,63 @@ func (tr Tracker) Verify(ctx context.Context) (Checklist, error) {
 	return list, err
 }
 
-func (tr Tracker) makeCheck(ctx context.Context, t *Task, check CheckResult, tree git.Contents, given []string) (CheckStatus, string) {
-	if ctx.Err() != nil {
+// A verifier makes a task's checks on one tree.
+type verifier struct {
+	Tracker
+	task      *Task
+	tree      git.Contents
+	given     []string // the commands that may run
+	changes   []git.FileDiff
+	noChanges error // why the changes are not known
+}
+
+func (v verifier) check(ctx context.Context, check CheckResult) (CheckStatus, string) {
+	switch {
+	case ctx.Err() != nil:
 		return NotRun, "interrupted"
+	case check.Check == PathCheck:
+		return v.findPath(v.task.required(check.Name), v.tree)
+	case slices.Contains(commandChecks[:], check.Check):
+		return v.runCheck(ctx, check)
+	case v.noChanges != nil:
+		return NotRun, v.noChanges.Error()
+	case check.Check == PlaceholderCheck:
+		return findPlaceholders(v.changes)
+	case check.Check == ChangeCheck && len(v.changes) == 0:
+		return Fail, "no file has changed since the start; if none has to: memo task amend --allow-empty"
+	case check.Check == ChangeCheck:
+		return Pass, ""
 	}
-	switch check.Check {
-	case PathCheck:
-		return tr.findPath(t.required(check.Name), tree)
-	case PlaceholderCheck:
-		changes, err := tr.Changes(ctx, t)
-		if err != nil {
-			return NotRun, err.Error()
-		}
-		return findPlaceholders(changes)
+	crossings, err := v.crossings(ctx, v.task, check.Check, v.changes)
+	var found []string
+	for _, crossing := range crossings {
+		found = append(found, crossing.What)
 	}
-	if !slices.Contains(given, check.Name) {
+	if err != nil && found == nil {
+		return NotRun, err.Error()
+	}
+	return failFor(found)
+}
+
+// failFor fails a check if it found anything, and lists the first of that.
+func failFor(found []string) (CheckStatus, string) {
+	if len(found) == 0 {
+		return Pass, ""
+	}
+	return Fail, strings.Join(firstOf(found, excerptLines, excerptLineLength), "\n")
+}
+
+func (v verifier) runCheck(ctx context.Context, check CheckResult) (CheckStatus, string) {
+	if !slices.Contains(v.given, check.Name) {
 		return NotRun, fmt.Sprintf("memo has no record that you gave this command here; if you trust it, give it again:\n"+
 			"memo task amend --%s '%s'", check.Check, strings.ReplaceAll(check.Name, "'", `'\''`))
 	}
-	return runCommand(ctx, tr.Store.Top, check.Name, cmp.Or(t.TimeLimit, time.Duration(tr.Store.Settings.Guard.WithDefaults().TimeLimit)))
+	if check.Check == LintCheck {
+		return v.ratchet(ctx, v.task, check.Name)
+	}
+	var output headAndTail
+	ended := v.run(ctx, v.task, check.Name, &output, "MEMO_BASE="+v.taskBase(ctx, v.task))
+	return ended.result(output.String())
 }
 
 // findPath checks that a file fits a required glob and the exclusions after it. A folder will
@@ -128,12 +170,18 @@ func (tr Tracker) findPath(globs []string, tree git.Contents) (CheckStatus, stri
 	return Pass, ""
 }
 
-// RecordEvidence logs a manual check or a review of the tree as it is now.
+// RecordEvidence logs a manual check or a review of the tree as it is now. Evidence for a criterion
+// is named by its text or its number.
 func (tr Tracker) RecordEvidence(ctx context.Context, name, note string, passed bool) (CheckResult, error) {
-	tree, err := tr.workTree(ctx)
+	t, err := tr.Open()
 	if err != nil {
 		return CheckResult{}, err
 	}
+	tree, err := tr.workTree(ctx, t)
+	if err != nil {
+		return CheckResult{}, err
+	}
+	name = cmp.Or(t.criterion(name), name)
 	result := CheckResult{Check: EvidenceCheck, Name: plain.Line(strings.TrimSpace(name)), Status: Fail, Detail: note, Tree: tree.Digest()}
 	if passed {
 		result.Status = Pass
@@ -152,7 +200,7 @@ func (tr Tracker) StopReason(ctx context.Context) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	tree, err := tr.workTree(ctx)
+	tree, err := tr.workTree(ctx, t)
 	if err != nil {
 		return "", err
 	}
@@ -165,178 +213,4 @@ func (tr Tracker) StopReason(ctx context.Context) (string, error) {
 	}
 	open := strings.Join(firstOf(list.outstanding(), excerptLines, excerptLineLength), "\n")
 	return "The open task is not verified. Run `memo task verify` and mend what fails, or say what is left.\n" + open, nil
-}
-
-// placeholder matches a marker in a comment or message, but not context.TODO() or Status.TODO.
-var placeholder = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(strings.Join([]string{
-		`(^\s*[-*;%]*\s*|(//|#|/\*|<!--|--|\{#)\s*(.*\s)?|\b(panic|Error|Exception|fail)\(["'])@?(TODO|FIXME|XXX|TBD)($|[:(."']|\s+[^=])`,
-		`(//|#|/\*)\s*(?i:todo|fixme)\s*[:(]`,
-		`\b(todo|unimplemented)!\(|\b(raise|throw new) NotImplemented(Error|Exception)\b|= TODO\(`,
-		`(?i)\b(panic|throw|raise|errors?\.(new|errorf)|fatalerror)\b.*["'](not (yet )?implemented|unimplemented)\b`,
-		`(?i)(//|#|/\*)\s*(\.\.\.\s*)?(rest of (the )?(code|implementation)|your code here|implement (me|this|later)|placeholder\s*$)`,
-	}, "|"))
-})
-
-// shownPlaceholders keeps the checklist to a screen.
-const shownPlaceholders = 8
-
-// findPlaceholders checks the added lines for work put off. A line that only moved is not new.
-func findPlaceholders(changes []git.FileDiff) (CheckStatus, string) {
-	moved := map[string]int{}
-	for _, change := range changes {
-		for _, line := range change.Removed {
-			moved[strings.TrimSpace(line)]++
-		}
-	}
-	var found []string
-	for _, change := range changes {
-		found = append(found, change.Flag(func(line string) bool {
-			line = strings.TrimSpace(line)
-			if moved[line] > 0 {
-				moved[line]--
-				return false
-			}
-			return placeholder().MatchString(line)
-		})...)
-	}
-	if len(found) == 0 {
-		return Pass, ""
-	}
-	return Fail, strings.Join(firstOf(found, shownPlaceholders, excerptLineLength), "\n")
-}
-
-// CheckKind is a kind of item in the contract.
-type CheckKind string
-
-// The checks, in the order in which they are made.
-const (
-	PathCheck        CheckKind = "path"
-	BuildCheck       CheckKind = "build"
-	TestCheck        CheckKind = "test"
-	PlaceholderCheck CheckKind = "placeholders"
-	EvidenceCheck    CheckKind = "evidence"
-)
-
-// CheckStatus is how an item of the contract stands. Only Pass counts towards done.
-type CheckStatus string
-
-// The statuses.
-const (
-	Pass   CheckStatus = "pass"
-	Fail   CheckStatus = "fail"
-	Lapsed CheckStatus = "lapsed" // it was taken on another tree
-	NotRun CheckStatus = "not run"
-)
-
-// CheckResult is the outcome of one check on one tree.
-type CheckResult struct {
-	Check  CheckKind   `json:"check"`
-	Name   string      `json:"name"` // the glob, the command or the evidence's name
-	Status CheckStatus `json:"status"`
-	Detail string      `json:"detail"`
-	Tree   string      `json:"tree"`
-}
-
-// Entry records the result.
-func (r CheckResult) Entry() Event {
-	return Event{Kind: "check", Text: r.Name}.
-		with("kind", string(r.Check)).with("result", string(r.Status)).with("detail", r.Detail).withExact("tree", r.Tree)
-}
-
-func readResult(e Event) CheckResult {
-	return CheckResult{Check: CheckKind(e.get("kind")), Name: e.Text, Status: CheckStatus(e.get("result")), Detail: e.get("detail"), Tree: e.get("tree")}
-}
-
-func (r CheckResult) isFor(other CheckResult) bool {
-	return r.Check == other.Check && (r.Name == other.Name || r.Check == EvidenceCheck && strings.EqualFold(r.Name, other.Name))
-}
-
-// addResult keeps the last result of each check. Evidence, once given, is part of the contract.
-func (t *Task) addResult(r CheckResult) {
-	t.results = append(slices.DeleteFunc(t.results, r.isFor), r)
-	t.sentBack = false
-	if r.Check == EvidenceCheck && indexFold(t.Evidence, r.Name) < 0 {
-		t.Evidence = append(t.Evidence, r.Name)
-	}
-}
-
-// Checklist is the contract, item by item.
-type Checklist struct {
-	Complete bool          `json:"complete"`
-	Checks   []CheckResult `json:"checks"`
-}
-
-// contract returns every check that the task must pass, none of them run.
-func (t *Task) contract() []CheckResult {
-	var checks []CheckResult
-	add := func(check CheckKind, detail string, names ...string) {
-		for _, name := range names {
-			checks = append(checks, CheckResult{Check: check, Name: name, Status: NotRun, Detail: detail})
-		}
-	}
-	add(PathCheck, "", slices.DeleteFunc(slices.Clone(t.Paths), pathglob.Excludes)...)
-	add(BuildCheck, "", t.Builds...)
-	add(TestCheck, "", t.Tests...)
-	add(PlaceholderCheck, "", "none among the added lines")
-	add(EvidenceCheck, `record it with memo task evidence NAME --note "WHAT YOU SAW"`, t.Evidence...)
-	// The absence of placeholders alone shows nothing: an untouched tree has none.
-	if len(checks) == 1 {
-		add(EvidenceCheck, "the contract is empty; use memo task amend --test COMMAND, or memo task evidence", "any")
-	}
-	return checks
-}
-
-// Checklist holds the last results against the tree as it is now.
-func (t *Task) Checklist(tree string) Checklist {
-	list := Checklist{Complete: true, Checks: t.contract()}
-	for i := range list.Checks {
-		check := &list.Checks[i]
-		if at := slices.IndexFunc(t.results, check.isFor); at >= 0 {
-			if *check = t.results[at]; check.Tree != tree && check.Status != NotRun {
-				check.Status, check.Detail = Lapsed, fmt.Sprintf("was a %s before the files changed", check.Status)
-			}
-		}
-		list.Complete = list.Complete && check.Status == Pass
-	}
-	return list
-}
-
-// Summary says in a few words how far the contract is met.
-func (c Checklist) Summary() string {
-	passed := len(c.Checks) - len(c.outstanding())
-	if c.Complete {
-		return fmt.Sprintf("complete: all %d checks pass", passed)
-	}
-	return fmt.Sprintf("incomplete: %d of %d checks pass", passed, len(c.Checks))
-}
-
-// Line shows the result as a checklist item, without its detail.
-func (r CheckResult) Line() string {
-	if r.Status == Pass {
-		return plain.Line(fmt.Sprintf("[x] %s: %s", r.Check, r.Name))
-	}
-	return plain.Line(fmt.Sprintf("[ ] %s: %s (%s)", r.Check, r.Name, cmp.Or(r.Status, NotRun)))
-}
-
-// outstanding returns the lines of the checks that do not pass.
-func (c Checklist) outstanding() (lines []string) {
-	for _, check := range c.Checks {
-		if check.Status != Pass {
-			lines = append(lines, check.Line())
-		}
-	}
-	return lines
-}
-
-func (c Checklist) String() string {
-	var text strings.Builder
-	for _, check := range c.Checks {
-		fmt.Fprintln(&text, check.Line())
-		lines := strings.FieldsFunc(plain.Text(check.Detail), func(r rune) bool { return r == '\n' })
-		for _, line := range firstOf(lines, excerptLines+1, excerptLineLength) { // an excerpt and its exit status
-			fmt.Fprintln(&text, "     ", line)
-		}
-	}
-	return text.String() + c.Summary() + "\n"
 }
