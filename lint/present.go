@@ -30,6 +30,7 @@ func present(doc *memory.Document, findings []Finding) {
 		f.Start = min(max(f.Start, 0), len(doc.Text))
 		f.End = min(max(f.End, f.Start), len(doc.Text))
 		f.Line, f.Column = doc.Position(f.Start)
+		f.EndLine, f.EndColumn = doc.Position(f.End)
 		if f.Extent == 0 {
 			f.Identity = stamp.Empty.WithText(f.Target).WithText(strings.Join(strings.Fields(doc.Text[f.Start:f.End]), " "))
 		}

@@ -44,20 +44,26 @@ func CheckName(name string) error {
 		reason = errors.New(`it holds a control character or one of / \ < > : " | ? *`)
 	case strings.ContainsAny(name[:1]+name[len(name)-1:], ". "):
 		reason = errors.New("it starts or ends with a dot or a space")
-	case isReserved(slug):
+	case slug == "memory" || slug == "readme" || slug == ArchiveName:
 		reason = errors.New("it is reserved")
+	case isDevice(name) || isDevice(slug):
+		reason = errors.New("it is reserved on Windows")
 	default:
 		return nil
 	}
 	return fmt.Errorf("%q cannot be a name: %w", name, reason)
 }
 
-func isReserved(slug string) bool {
-	switch slug {
-	case "memory", "readme", ArchiveName, "con", "prn", "aux", "nul":
+// isDevice reports whether Windows takes a name for a device, as it does whatever the extension.
+func isDevice(name string) bool {
+	base, _, _ := strings.Cut(strings.ToLower(name), ".")
+	base = strings.TrimRight(base, " ")
+	switch base {
+	case "con", "prn", "aux", "nul", "conin$", "conout$":
 		return true
 	}
-	return len(slug) == 4 && (slug[:3] == "com" || slug[:3] == "lpt") && unicode.IsDigit(rune(slug[3]))
+	port := []rune(base)
+	return len(port) == 4 && (base[:3] == "com" || base[:3] == "lpt") && strings.ContainsRune("0123456789¹²³", port[3])
 }
 
 // Near returns up to three of the names that the user may have meant by typed:

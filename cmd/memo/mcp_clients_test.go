@@ -108,7 +108,7 @@ func TestMCPFindsItsProjectAmongTheClientsRoots(t *testing.T) {
 	}
 	c.send("tools/call", save()+`,"inputResponses":{"roots":`+roots(v.top)+`}`)
 	c.receive()
-	if saved := strings.Count(v.files()["shared/MEMORY.md"], "Exports time out"); saved != 3 {
+	if saved := strings.Count(v.files()["shared/MEMORY.md"], ".md)"); saved != 3 {
 		t.Errorf("%d lessons were saved, want 3", saved)
 	}
 	for _, dir := range []string{v.home, other.top} {

@@ -1,5 +1,6 @@
 // Package atomicfile writes files so that a crash leaves the old content or the
-// new, and so that what was reported as written is on disk.
+// new, and so that what was reported as written is on disk. The one exception is a
+// file that another program keeps open on Windows, which has to be written in place.
 package atomicfile
 
 import (
@@ -31,7 +32,7 @@ func Write(path string, data []byte, perm fs.FileMode) error {
 		return err
 	}
 	defer staged.Discard()
-	if err := os.Rename(staged.temp, path); err != nil {
+	if err := replace(staged.temp, path, nil); err != nil {
 		return err
 	}
 	return SyncDir(filepath.Dir(path))
@@ -96,7 +97,7 @@ func (s Staged) Replace(old []byte) error {
 		return s.create()
 	}
 	if swap(s.temp, s.path) != nil {
-		return os.Rename(s.temp, s.path)
+		return replace(s.temp, s.path, old)
 	}
 	if !isOpenForWriting(s.temp) && Holds(s.temp, old) {
 		return nil
@@ -122,7 +123,7 @@ func Remove(path string, old []byte) error {
 		return err
 	}
 	aside := beside(path)
-	if err := os.Rename(path, aside.temp); err != nil {
+	if err := Rename(path, aside.temp); err != nil {
 		return err
 	}
 	defer aside.Discard()

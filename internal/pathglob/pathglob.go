@@ -4,7 +4,7 @@
 // folder it names. In addition, {a,b} stands for a and for b, and brackets also stand for
 // themselves, as in the route app/[id]/**. In a list the last glob that names a path decides,
 // and one that begins with ! excludes it. Unlike in git, that holds inside a folder that an
-// earlier glob named.
+// earlier glob named. An accent matches whether it is composed or not, as macOS hands out both.
 package pathglob
 
 import (
@@ -14,6 +14,7 @@ import (
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
+	"golang.org/x/text/unicode/norm"
 )
 
 // A List is globs in the order given, ready for matching.
@@ -35,7 +36,7 @@ type pattern struct {
 func Compile(globs ...string) List {
 	list := make(List, len(globs))
 	for i, glob := range globs {
-		glob, list[i].excludes = strings.CutPrefix(glob, "!")
+		glob, list[i].excludes = strings.CutPrefix(norm.NFC.String(glob), "!")
 		if TooSlow(glob) {
 			continue
 		}
@@ -70,6 +71,12 @@ func spansFolders(part string) bool {
 // Match reports whether the list names a file, or a folder given with a closing slash. Paths
 // are slash-separated and start at the top. Several are other spellings of the same path.
 func (l List) Match(spellings ...string) bool {
+	if slices.ContainsFunc(spellings, func(file string) bool { return norm.NFC.QuickSpanString(file) < len(file) }) {
+		spellings = slices.Clone(spellings)
+		for i, file := range spellings {
+			spellings[i] = norm.NFC.String(file)
+		}
+	}
 	for _, glob := range slices.Backward(l) {
 		for _, p := range glob.patterns {
 			if slices.ContainsFunc(spellings, p.match) {
@@ -266,7 +273,7 @@ func Disjoint(these, those []string) bool {
 		if strings.Contains(a, "*"+x) && strings.Contains(b, "*"+y) && x != y && x != "" && y != "" && !strings.ContainsAny(x+y, "*?[{}") {
 			return false
 		}
-		x, y = Base(a)+"/", Base(b)+"/"
+		x, y = norm.NFC.String(Base(a))+"/", norm.NFC.String(Base(b))+"/"
 		return x == "./" || y == "./" || strings.HasPrefix(x, y) || strings.HasPrefix(y, x)
 	}
 	for _, a := range these {

@@ -22,6 +22,8 @@ type Finding struct {
 	// Line and Column count from 1, the column in characters.
 	Line   int `json:"line"`
 	Column int `json:"column"`
+	// EndLine and EndColumn are the position just after the fault.
+	EndLine, EndColumn int `json:"-"`
 	// Start and End are byte offsets into the document's text. Both are zero
 	// for a finding about the whole file.
 	Start int `json:"-"`

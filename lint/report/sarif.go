@@ -1,11 +1,19 @@
 package report
 
 import (
+	"cmp"
+	"crypto/sha256"
+	"fmt"
 	"io"
 	"net/url"
+	"strings"
 
+	"memo/internal/plain"
 	"memo/lint"
 )
+
+// longestDescription keeps a rule's description within the 1,024 characters that GitHub allows.
+const longestDescription = 1000
 
 // SARIF writes the report in SARIF 2.1.0, which code scanning services read.
 // version is memo's own.
@@ -16,13 +24,21 @@ func SARIF(w io.Writer, r *lint.Report, version string) error {
 		described := sarifRule{
 			ID:               rule.Name,
 			ShortDescription: sarifText{Text: rule.Summary},
+			FullDescription:  sarifText{Text: plain.Cut(rule.Explanation, longestDescription)},
 			Help:             sarifText{Text: rule.Explanation, Markdown: rule.Explanation},
 		}
 		described.DefaultConfiguration.Level = level(rule.Severity, "note")
 		run.Tool.Driver.Rules = append(run.Tool.Driver.Rules, described)
 	}
+	repeats := map[string]int{}
 	for i := range r.Findings {
-		run.Results = append(run.Results, newSarifResult(&r.Findings[i]))
+		f := &r.Findings[i]
+		// The fingerprint has no position in it, so that an alert outlasts edits around it.
+		digest := fmt.Sprintf("%.8x", sha256.Sum256([]byte(strings.Join([]string{f.Rule, f.Path, f.Target, f.Excerpt.Fault}, "\x00"))))
+		repeats[digest]++
+		result := newSarifResult(f)
+		result.Fingerprints.Line = fmt.Sprintf("%s:%d", digest, repeats[digest])
+		run.Results = append(run.Results, result)
 	}
 	invocation := sarifInvocation{ExecutionSuccessful: true}
 	for _, skipped := range r.Unchecked {
@@ -44,21 +60,25 @@ func newSarifResult(f *lint.Finding) sarifResult {
 		RuleID:    f.Rule,
 		Level:     level(f.Severity, "note"),
 		Message:   sarifText{Text: advice(f)},
-		Locations: []sarifLocation{newSarifLocation(f.Path, f.Line, f.Column)},
+		Locations: []sarifLocation{newSarifLocation(f.Path, sarifRegion{f.Line, f.Column, f.EndLine, f.EndColumn})},
 	}
 	for i, related := range f.Related {
-		location := newSarifLocation(related.Path, related.Line, 1)
-		location.ID, location.Message = i+1, &sarifText{Text: related.Note}
+		location := newSarifLocation(related.Path, sarifRegion{StartLine: related.Line})
+		location.ID, location.Message = i+1, &sarifText{Text: cmp.Or(related.Note, related.Path)}
 		result.RelatedLocations = append(result.RelatedLocations, location)
 	}
 	return result
 }
 
-func newSarifLocation(path string, line, column int) sarifLocation {
+// newSarifLocation gives a region at least one character, since GitHub requires all four of its bounds.
+func newSarifLocation(path string, r sarifRegion) sarifLocation {
+	r.StartLine, r.StartColumn = max(r.StartLine, 1), max(r.StartColumn, 1)
+	if r.EndLine <= r.StartLine {
+		r.EndLine, r.EndColumn = r.StartLine, max(r.EndColumn, r.StartColumn+1)
+	}
 	var location sarifLocation
 	location.Physical.Artifact.URI = (&url.URL{Path: path}).String()
-	location.Physical.Region.StartLine = line
-	location.Physical.Region.StartColumn = column
+	location.Physical.Region = r
 	return location
 }
 
@@ -86,6 +106,7 @@ type sarifDriver struct {
 type sarifRule struct {
 	ID                   string    `json:"id"`
 	ShortDescription     sarifText `json:"shortDescription"`
+	FullDescription      sarifText `json:"fullDescription"`
 	Help                 sarifText `json:"help"`
 	DefaultConfiguration struct {
 		Level string `json:"level"`
@@ -108,6 +129,9 @@ type sarifResult struct {
 	Message          sarifText       `json:"message"`
 	Locations        []sarifLocation `json:"locations"`
 	RelatedLocations []sarifLocation `json:"relatedLocations,omitempty"`
+	Fingerprints     struct {
+		Line string `json:"primaryLocationLineHash"`
+	} `json:"partialFingerprints"`
 }
 
 type sarifLocation struct {
@@ -116,12 +140,16 @@ type sarifLocation struct {
 		Artifact struct {
 			URI string `json:"uri"`
 		} `json:"artifactLocation"`
-		Region struct {
-			StartLine   int `json:"startLine"`
-			StartColumn int `json:"startColumn"`
-		} `json:"region"`
+		Region sarifRegion `json:"region"`
 	} `json:"physicalLocation"`
 	Message *sarifText `json:"message,omitempty"`
+}
+
+type sarifRegion struct {
+	StartLine   int `json:"startLine"`
+	StartColumn int `json:"startColumn"`
+	EndLine     int `json:"endLine"`
+	EndColumn   int `json:"endColumn"`
 }
 
 type sarifText struct {

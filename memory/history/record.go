@@ -10,6 +10,7 @@ import (
 
 	"github.com/go-git/go-git/v5/plumbing"
 
+	"memo/internal/atomicfile"
 	"memo/memory"
 )
 
@@ -163,7 +164,7 @@ func (b *batch) commit(entry LogEntry, edits treeEdits) {
 // advance makes the pending commit this work tree's latest. The rename needs no
 // sync: should a power cut lose it, the next writer settles the pending ref.
 func (h *History) advance(pending LogEntry) error {
-	if err := os.Rename(filepath.Join(h.target, h.pendingRef()), filepath.Join(h.target, h.headRef())); err != nil {
+	if err := atomicfile.Rename(filepath.Join(h.target, h.pendingRef()), filepath.Join(h.target, h.headRef())); err != nil {
 		return err
 	}
 	h.head = pending

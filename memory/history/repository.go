@@ -75,7 +75,7 @@ func writeRef(dir, name string, id plumbing.Hash) error {
 	if err := atomicfile.Write(temporary, []byte(id.String()+"\n"), 0o666); err != nil {
 		return err
 	}
-	if err := os.Rename(temporary, path); err != nil {
+	if err := atomicfile.Rename(temporary, path); err != nil {
 		return err
 	}
 	return atomicfile.SyncDir(filepath.Dir(path))
