@@ -13,9 +13,9 @@ import (
 
 const (
 	// spentNotice is said once, when a lesson first has to be left out.
-	spentNotice = "memo's budget for this conversation is spent, so lessons are left out; `memo recall TASK` shows them.\n"
+	spentNotice = "Lessons are left out, to keep to this conversation's budget. `memo recall` shows those for a task or a --path.\n"
 	// noticeTokens is kept back for it and its frame.
-	noticeTokens = 36
+	noticeTokens = len(frameOpen+spentNotice+frameClose)/4 + 1
 	// asideDescription is the characters that say what a lesson is, when only some of its lines apply.
 	asideDescription = 140
 )
@@ -39,7 +39,7 @@ func (h *hook) addLessons(ctx context.Context, out *frame, hits []serve.Hit) (se
 			}
 			if h.addEntry(ctx, out, entry) {
 				sent = append(sent, hit)
-			} else if hit.Reason != search.CitesFile {
+			} else {
 				leftOut = true
 			}
 		}

@@ -5,6 +5,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"golang.org/x/text/unicode/norm"
+
 	"memo/index/search"
 	"memo/internal/english"
 	"memo/internal/plain"
@@ -17,7 +19,11 @@ const (
 	leadingExcerpt = 800 // of the best lesson for the work
 	shortLesson    = 400 // goes whole
 	longestPassage = 280 // about a file
-	mostPassages   = 2
+)
+
+const (
+	mostPassages = 2 // of one lesson at a time
+	fewBlocks    = 3
 )
 
 // An Excerpt is the part of a lesson's body that is worth sending with its line.
@@ -40,20 +46,21 @@ func (h Hit) Excerpt(store *memory.Store, best bool) Excerpt {
 	doc = memory.NewDocument(doc.Path, plain.Text(doc.Text)) // first, since part of a secret is not recognised
 	body := strings.TrimSpace(doc.Body())
 	length := utf8.RuneCountInString(body)
+	limit := shortLesson
+	if best && h.Reason != search.CitesFile {
+		limit = leadingExcerpt
+	}
 	if h.Reason == search.CitesFile {
+		// A few short paragraphs are about one thing, and so is a lesson whose description names the file.
 		passages, inHead := passagesAbout(doc, h.Cites)
-		// One paragraph is about one thing, and so is a lesson whose description names the file.
-		if len(passages) > 0 && (length > shortLesson || !inHead && len(doc.Outline().Blocks) > mostPassages+1) {
+		if len(passages) > 0 && (length > limit || !inHead && len(doc.Outline().Blocks) > fewBlocks) {
 			return Excerpt{Passages: passages, AboutFiles: true}
 		}
-		return excerptOf(plain.Cut(body, shortLesson))
 	}
-	switch {
-	case length <= shortLesson, best && length <= leadingExcerpt:
-		return excerptOf(body)
-	case h.Reason == search.CoversFile || h.Reason == search.RunsCommand: // no words matched
-		return excerptOf(plain.Cut(body, shortLesson))
-	case !best && h.Snippet != "":
+	switch byWords := h.Reason == search.FitsTask || h.Reason == search.FitsFailure; {
+	case length <= limit || !byWords || h.Snippet == "":
+		return excerptOf(plain.Cut(body, limit))
+	case !best:
 		return excerptOf(h.Snippet)
 	}
 	opening := plain.Cut(body, leadingExcerpt)
@@ -74,7 +81,7 @@ func oneLine(text string) string { return strings.Join(strings.Fields(text), " "
 func passagesAbout(doc *memory.Document, files []string) (passages []string, inHead bool) {
 	blocks, end := doc.Outline().Blocks, 0
 	for _, citation := range cite.Paths(doc) {
-		if !slices.ContainsFunc(files, func(file string) bool { return strings.HasSuffix("/"+file, "/"+citation.Tail()) }) {
+		if !slices.ContainsFunc(files, func(file string) bool { return strings.HasSuffix("/"+norm.NFC.String(file), "/"+citation.Tail()) }) {
 			continue
 		}
 		at := slices.IndexFunc(blocks, func(b memory.Block) bool { return b.Start <= citation.Start && citation.Start < b.End })
@@ -86,19 +93,16 @@ func passagesAbout(doc *memory.Document, files []string) (passages []string, inH
 		if announces := blocks[at].Kind == memory.Heading || strings.HasSuffix(strings.TrimRight(span.In(doc.Text), "* \n"), ":"); announces && at+1 < len(blocks) {
 			span.End = blocks[at+1].End
 		}
-		passage := around(doc.Text, span, citation.Start)
-		passages, end = append(passages, passage.text), passage.end
+		var passage string
+		passage, end = around(doc.Text, span, citation.Start)
+		passages = append(passages, passage)
 	}
 	return passages, inHead
 }
 
-type passage struct {
-	text string
-	end  int // in the lesson
-}
-
-// around returns a block on one line, or if it is long, the part from the sentence at an offset on.
-func around(text string, block memory.Span, offset int) passage {
+// around returns a block on one line, or if it is long, the part from the sentence at an offset on,
+// and where that ends.
+func around(text string, block memory.Span, offset int) (passage string, end int) {
 	start, mark := block.Start, ""
 	if utf8.RuneCountInString(block.In(text)) > longestPassage {
 		for from := range english.Sentences(block.In(text)) {
@@ -111,5 +115,5 @@ func around(text string, block memory.Span, offset int) passage {
 		}
 	}
 	shown := plain.Cut(strings.ToValidUTF8(text[start:block.End], ""), longestPassage)
-	return passage{mark + oneLine(shown), start + len(shown)}
+	return mark + oneLine(shown), start + len(shown)
 }

@@ -95,18 +95,18 @@ func overview(ctx context.Context, store *memory.Store, listing *memory.Listing,
 	}
 	slices.SortStableFunc(shown, func(i, j int) int { return cmp.Or(lines[i].rank-lines[j].rank, lines[i].source-lines[j].source) })
 	page := func(n int) Recalled {
-		recalled := Recalled{Lead: lead, Hits: Hits{Hits: make([]Hit, 0, n), Omitted: len(lines) - n}, overview: true}
+		recalled := Recalled{Lead: lead, Hits: Hits{Hits: make([]Hit, 0, n), Omitted: len(lines) - n}, overview: true, others: others}
 		for _, i := range shown {
 			if i < n {
 				recalled.Hits.Hits = append(recalled.Hits.Hits, served[i])
 			}
 		}
-		if n >= pinned {
-			recalled.others = others
-		}
 		return recalled
 	}
 	budget := request.Budget
+	if others != "" && plain.Tokens(page(pinned).Text()) > budget {
+		others = "" // what is pinned matters more
+	}
 	if request.IndexBudget > 0 {
 		budget = min(budget, plain.Tokens(page(pinned).Text())-plain.Tokens(others)+request.IndexBudget)
 	}
