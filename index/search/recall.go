@@ -12,14 +12,15 @@ import (
 // MaxRecalled is the most lessons that Recall returns.
 const MaxRecalled = 5
 
-// A lesson is served beside the best one only if it has this share of its score.
+// A lesson is served beside the best one only if it has this share of its score. That for words
+// is the lowest that sends under three lessons a prompt on each set of queries in docs/search.md.
 const (
-	wordsShare = 0.75
+	wordsShare = 0.73
 	fileShare  = 0.6
 )
 
 // mostForFile is how many of the lessons that cite a file are few.
-const mostForFile = 2
+const mostForFile = 3
 
 // standingOut counts the first of a ranking, up to most, that have a share of the best score.
 func standingOut(ranked []candidate, share float64, most int) (n int) {

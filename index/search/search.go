@@ -76,8 +76,14 @@ type Result struct {
 	Hits    []Hit
 	Omitted int     // how many more there were
 	Unread  []error // the files that could not be searched
-	// OutOfScope counts by folder the matches that the scope or type left out, if there are no others.
-	OutOfScope map[*memory.Folder]int
+	// OutOfScope counts the matches that a query's scope or type left out, if there are no others.
+	OutOfScope map[Outside]int
+}
+
+// Outside is where a match is that a query left out.
+type Outside struct {
+	Folder    *memory.Folder
+	OtherType bool
 }
 
 // A Scope weighs the lessons of a folder: 1 counts them in full, and 0 leaves
@@ -103,7 +109,7 @@ func Find(ctx context.Context, store *memory.Store, listing *memory.Listing, que
 		}
 		ranked, matched := c.rank(terms, weights, max(query.Limit, subjectsWeighed))
 		if matched == 0 {
-			return Result{OutOfScope: c.matchesByFolder(terms)}
+			return Result{OutOfScope: c.outside(terms, query.Type)}
 		}
 		c.weighSubjects(ctx, ranked, terms, weights)
 		ranked = ranked[:min(len(ranked), max(query.Limit, 0))]
@@ -111,15 +117,19 @@ func Find(ctx context.Context, store *memory.Store, listing *memory.Listing, que
 	})
 }
 
-func (c *corpus) matchesByFolder(terms []term) map[*memory.Folder]int {
-	counts, scores := map[*memory.Folder]int{}, c.scores(terms)
+func (c *corpus) outside(terms []term, lessonType string) map[Outside]int {
+	counts, scores := map[Outside]int{}, c.scores(terms)
+	ofType := scores
+	if lessonType != "" {
+		ofType = c.only(scores, key(typeKey, lessonType))
+	}
 	for _, s := range c.segments {
 		for doc := range s.deleted {
 			if scores[s.base+doc] == 0 {
 				continue
 			}
 			if folder := c.listing.Folder(ref{s, doc}.folderPath()); folder != nil {
-				counts[folder]++
+				counts[Outside{folder, ofType[s.base+doc] == 0}]++
 			}
 		}
 	}

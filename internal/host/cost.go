@@ -26,7 +26,7 @@ const (
 	// fewestMeasured conversations say more than the estimate does.
 	fewestMeasured = 3
 	// The replayed conversations of docs/agents.md were sent about this many lessons, of this many tokens.
-	usualLessons, usualLessonTokens = 6, 150
+	usualLessons, usualLessonTokens = 6, 140
 )
 
 // TypicalCost returns what hooks have lately put into this work tree's conversations, or

@@ -17,7 +17,7 @@ const (
 	// noticeTokens is kept back for it and its frame.
 	noticeTokens = len(frameOpen+spentNotice+frameClose)/4 + 1
 	// asideDescription is the characters that say what a lesson is, when only some of its lines apply.
-	asideDescription = 140
+	asideDescription = 110
 )
 
 // addLessons adds each hit with its excerpt, or alone if the budget allows no more, and

@@ -7,25 +7,26 @@ import (
 	"strconv"
 	"strings"
 
+	"memo/index/search"
 	"memo/internal/plain"
-	"memo/memory"
 )
 
-// A Place is a part of the store that a search left out, and its number of hits. With
-// neither Agent nor Archived, it is the lessons of other types.
+// A Place is a part of the store that a search left out, told by how it differs from what was
+// asked for, and its number of hits.
 type Place struct {
-	Agent    string `json:"agent,omitempty"` // another than was asked for
-	Archived bool   `json:"archived,omitempty"`
-	Hits     int    `json:"hits"`
+	Agent     string `json:"agent,omitempty"`
+	Archived  bool   `json:"archived,omitempty"`
+	OtherType bool   `json:"other_type,omitempty"`
+	Hits      int    `json:"hits"`
 }
 
 // elsewhere returns the places of the matches that a scope left out, those with the most first.
-func elsewhere(matches map[*memory.Folder]int, agent string, archived bool) []Place {
+func elsewhere(matches map[search.Outside]int, agent string, archived bool) []Place {
 	counts := map[Place]int{}
-	for folder, n := range matches {
-		place := Place{Archived: folder.Archived && !archived}
-		if agent != "" && folder.Agent != agent {
-			place.Agent = folder.Agent
+	for at, n := range matches {
+		place := Place{Archived: at.Folder.Archived && !archived, OtherType: at.OtherType}
+		if agent != "" && at.Folder.Agent != agent {
+			place.Agent = at.Folder.Agent
 		}
 		counts[place] += n
 	}
@@ -38,15 +39,17 @@ func elsewhere(matches map[*memory.Folder]int, agent string, archived bool) []Pl
 }
 
 func (p Place) option(dashes string) string {
-	switch {
-	case p.Agent != "" && p.Archived:
-		return "with " + dashes + "agent " + plain.Line(p.Agent) + " and " + dashes + "archived"
-	case p.Agent != "":
-		return "with " + dashes + "agent " + plain.Line(p.Agent)
-	case p.Archived:
-		return "with " + dashes + "archived"
+	var changes []string
+	if p.Agent != "" {
+		changes = append(changes, "with "+dashes+"agent "+plain.Line(p.Agent))
 	}
-	return "without " + dashes + "type"
+	if p.Archived {
+		changes = append(changes, "with "+dashes+"archived")
+	}
+	if p.OtherType {
+		changes = append(changes, "without "+dashes+"type")
+	}
+	return strings.Join(changes, " and ")
 }
 
 // Hint returns a space and a sentence on how to reach the hits that are Elsewhere, or "" if there are

@@ -18,7 +18,7 @@ import (
 const (
 	leadingExcerpt = 800 // of the best lesson for the work
 	shortLesson    = 400 // goes whole
-	longestPassage = 280 // about a file
+	longestPassage = 240 // about a file
 )
 
 const (
@@ -54,6 +54,9 @@ func (h Hit) Excerpt(store *memory.Store, best bool) Excerpt {
 		// A few short paragraphs are about one thing, and so is a lesson whose description names the file.
 		passages, inHead := passagesAbout(doc, h.Cites)
 		if len(passages) > 0 && (length > limit || !inHead && len(doc.Outline().Blocks) > fewBlocks) {
+			if !best {
+				passages = passages[:1]
+			}
 			return Excerpt{Passages: passages, AboutFiles: true}
 		}
 	}
