@@ -177,12 +177,15 @@ func (a *app) showCommand() *cobra.Command {
 		SuggestFor:        []string{"read", "get", "cat", "view"},
 		ValidArgsFunction: a.completeLessons(),
 		RunE: a.inWorkspace(func(cmd *cobra.Command, w *workspace.Workspace, args []string) error {
-			shown, err := w.Show(cmd.Context(), args[0])
+			shown, err := w.Read(cmd.Context(), args[0])
 			return a.finish(shown, err, func() {
 				a.printf("%s\n%s\n", a.paint(bold, shown.Path), lines(strings.TrimSpace(shown.Text)))
 				a.printList("Links to", shown.Links)
 				a.printList("Links to lessons not yet written", shown.Unwritten)
 				a.printList("Linked from", shown.Backlinks)
+				if shown.Use.Served > 0 {
+					a.printf("\n%s\n", a.paint(dim, "On this machine: "+shown.Use.String()))
+				}
 			})
 		}),
 	}

@@ -23,7 +23,9 @@ func (h *hook) recall(ctx context.Context, request serve.RecallRequest) ([]serve
 		return nil, nil
 	}
 	request.Unasked = true
-	request.Skip = func(key string) bool { return h.conversation.has(shownMark + key) }
+	if request.Failure == "" { // a lesson that was shown is not sent again, but its failure is counted
+		request.Skip = func(key string) bool { return h.conversation.has(shownMark + key) }
+	}
 	recalled, err := h.Recall(ctx, request)
 	return recalled.Hits.Hits, err
 }

@@ -2,14 +2,13 @@ package host
 
 import (
 	"context"
-	"errors"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"strconv"
 	"strings"
 	"time"
 
+	"memo/internal/atomicfile"
 	"memo/internal/cache"
 	"memo/internal/filelock"
 )
@@ -85,14 +84,16 @@ func (c *conversation) mark(keys ...string) {
 			lines.WriteString(markLine(key))
 		}
 	}
-	c.marks += lines.String()
 	c.append(lines.String())
 }
 
 // tally adds a mark even if the conversation has it already.
-func (c *conversation) tally(key string) {
-	c.marks += markLine(key)
-	c.append(markLine(key))
+func (c *conversation) tally(key string) { c.append(markLine(key)) }
+
+func (c *conversation) append(lines string) {
+	if c.marks += lines; c.path != "" && lines != "" {
+		atomicfile.Append(c.path, lines)
+	}
 }
 
 // exclusively runs do with the marks up to date and other hooks kept out. Agents
@@ -107,21 +108,6 @@ func (c *conversation) exclusively(ctx context.Context, do func()) {
 		}
 	}
 	do()
-}
-
-func (c *conversation) append(text string) {
-	if c.path == "" || text == "" {
-		return
-	}
-	const flags = os.O_WRONLY | os.O_APPEND | os.O_CREATE
-	file, err := os.OpenFile(c.path, flags, 0o600)
-	if errors.Is(err, fs.ErrNotExist) && os.MkdirAll(filepath.Dir(c.path), 0o700) == nil {
-		file, err = os.OpenFile(c.path, flags, 0o600)
-	}
-	if err == nil {
-		_, _ = file.WriteString(text)
-		_ = file.Close()
-	}
 }
 
 // forget starts over, for a model that no longer has what it was told.

@@ -15,6 +15,7 @@ import (
 	"memo/internal/txn"
 	"memo/lint"
 	"memo/memory"
+	"memo/memory/usage"
 	"memo/memory/workspace"
 )
 
@@ -40,6 +41,9 @@ func (h *hook) watchMemory(ctx context.Context, out *frame, paths []string) (oth
 			written = append(written, file)
 		} else if h.command == "" { // the agent has read it whole
 			h.conversation.mark(shownMark + file)
+			h.countOnce(openedMark, usage.Tally{Opened: 1}, file)
+		} else if !h.mayWrite() {
+			h.countOnce(openedMark, usage.Tally{Opened: 1}, file)
 		}
 	}
 	if len(written) == 0 {

@@ -70,7 +70,8 @@ func (h *hook) inform(ctx context.Context) (answer, error) {
 		h.owe(hits)
 		return answer{}, err
 	}
-	h.addLessons(ctx, out, append(h.owedHits(), hits...))
+	sent := h.addLessons(ctx, out, append(h.owedHits(), hits...))
+	h.countUse(hits, sent)
 	if h.moment == start || h.moment == resume || h.moment == compacted || h.owesIndex() {
 		err = errors.Join(err, h.addIndex(ctx, out))
 	}

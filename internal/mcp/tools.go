@@ -99,7 +99,7 @@ type readArguments struct {
 // read puts the lesson's text last and unframed: there is then no frame for it
 // to close, and nothing of memo's after it to imitate.
 func read(ctx context.Context, w *workspace.Workspace, arguments readArguments) (string, error) {
-	shown, err := w.Show(ctx, arguments.Lesson)
+	shown, err := w.Read(ctx, arguments.Lesson)
 	if err != nil {
 		return "", err
 	}

@@ -18,6 +18,7 @@ import (
 	"memo/lint"
 	"memo/memory"
 	"memo/memory/history"
+	"memo/memory/usage"
 )
 
 // Write is the one way in which memory changes. Under the lock it lets plan make
@@ -55,6 +56,11 @@ func Write(ctx context.Context, store *memory.Store, summary string, plan func(*
 		return op, fmt.Errorf("%s: %w", op.Summary, err)
 	}
 	tx.makeSymlinks()
+	for _, went := range []map[string]string{tx.moved, tx.merged} {
+		for from, to := range went {
+			usage.Move(store, from, to)
+		}
+	}
 	for _, change := range changes {
 		op.Changed = append(op.Changed, change.Path)
 	}

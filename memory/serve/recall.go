@@ -17,6 +17,7 @@ import (
 	"memo/internal/plain"
 	"memo/internal/shell"
 	"memo/memory"
+	"memo/memory/usage"
 )
 
 // DefaultBudget is the tokens that a recall may take unless told otherwise: as
@@ -83,9 +84,17 @@ func Recall(ctx context.Context, store *memory.Store, request RecallRequest) (Re
 		return Recalled{}, err
 	}
 	served := flagged(ctx, store, listing, result, request.Unasked)
-	return longestWithin(request.Budget, len(served.Hits), func(n int) Recalled {
+	page := longestWithin(request.Budget, len(served.Hits), func(n int) Recalled {
 		return Recalled{Hits: Hits{Hits: served.Hits[:n], Omitted: served.Omitted + len(served.Hits) - n}}
-	}), nil
+	})
+	if !request.Unasked { // a hook counts what it goes on to send
+		var keys []string
+		for _, hit := range page.Hits.Hits {
+			keys = append(keys, hit.Key())
+		}
+		usage.Count(store, usage.Tally{Served: 1}, keys...)
+	}
+	return page, nil
 }
 
 // FilesAt returns paths as the user typed them as paths in the store, each folder

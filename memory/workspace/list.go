@@ -8,6 +8,7 @@ import (
 
 	"memo/memory"
 	"memo/memory/cite"
+	"memo/memory/usage"
 )
 
 // A Summary is a lesson in a list.
@@ -74,6 +75,8 @@ type Shown struct {
 	Links     []string `json:"links"`     // the paths of the lessons that it links to
 	Unwritten []string `json:"unwritten"` // its [[links]] to lessons that do not exist
 	Backlinks []string `json:"backlinks"` // the paths of the lessons that link to it
+	// Use is how it had been used on this machine.
+	Use usage.Tally `json:"use"`
 }
 
 // Show reads the lesson that ref names. It may also name an index, by its path or as
@@ -98,7 +101,7 @@ func (w *Workspace) Show(ctx context.Context, ref string) (Shown, error) {
 	} else if err := w.Store.RefuseConflicted(ctx, lesson.Document); err != nil {
 		return Shown{}, err
 	}
-	shown := Shown{w.summariser(ctx)(entry), lesson.Text, lesson.Body(), []string{}, []string{}, w.backlinks(listing, catalog, entry)}
+	shown := Shown{w.summariser(ctx)(entry), lesson.Text, lesson.Body(), []string{}, []string{}, w.backlinks(listing, catalog, entry), usage.Read(w.Store).Of(entry.Path())}
 	for _, link := range lesson.Links() {
 		if target := catalog.Follow(lesson.Path, link); target != nil && !slices.Contains(shown.Links, target.Path()) {
 			shown.Links = append(shown.Links, target.Path())
@@ -107,6 +110,15 @@ func (w *Workspace) Show(ctx context.Context, ref string) (Shown, error) {
 		}
 	}
 	return shown, nil
+}
+
+// Read is Show for a reader who means to use the lesson, and counts it as opened.
+func (w *Workspace) Read(ctx context.Context, ref string) (Shown, error) {
+	shown, err := w.Show(ctx, ref)
+	if err == nil {
+		usage.Count(w.Store, usage.Tally{Opened: 1}, shown.Path)
+	}
+	return shown, err
 }
 
 // indexNamed returns the one index that ref names, or nil. As in a search hit, a

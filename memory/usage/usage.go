@@ -1,0 +1,138 @@
+// Package usage counts how lessons are used on this machine.
+//
+// The counts are in the user's state folder, one log for all the work trees of a repository. A
+// line holds a digest of a lesson's path, a day and numbers, so no text is kept. Counting is a
+// side effect of reading: it takes no lock and reports no error, and a count may be lost.
+package usage
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"time"
+
+	"memo/internal/atomicfile"
+	"memo/internal/cache"
+	"memo/internal/plain"
+	"memo/memory"
+)
+
+// A Tally is the use of one lesson, or of several together.
+type Tally struct {
+	Served int `json:"served"` // given to an agent by a hook or a recall
+	Opened int `json:"opened"` // read whole
+	// Recurred counts the failures that it is about and that came after it had been served.
+	Recurred int    `json:"recurred"`
+	Last     string `json:"last"` // the latest day of any of these; "" if there is none
+}
+
+// Plus returns the two tallies together.
+func (t Tally) Plus(other Tally) Tally {
+	return Tally{t.Served + other.Served, t.Opened + other.Opened, t.Recurred + other.Recurred, max(t.Last, other.Last)}
+}
+
+func (t Tally) String() string {
+	var parts []string
+	for _, part := range []struct {
+		n    int
+		what string
+	}{{t.Served, "served"}, {t.Opened, "opened"}, {t.Recurred, "its failure came back"}} {
+		if part.n > 0 {
+			parts = append(parts, part.what+" "+plain.Count(part.n, "time"))
+		}
+	}
+	if parts == nil {
+		return "never served or opened"
+	}
+	return strings.Join(parts, ", ") + ", last on " + t.Last
+}
+
+// Counts is the use of all lessons. Its zero value has none.
+type Counts struct {
+	Since   string // the first day of counting; "" if there has been none
+	tallies map[string]Tally
+}
+
+// Of returns the tally of the lesson at a path.
+func (c Counts) Of(path string) Tally { return c.tallies[cache.Name(path)] }
+
+// Count adds to the tally of each lesson.
+func Count(store *memory.Store, use Tally, paths ...string) {
+	var lines strings.Builder
+	use.Last = store.Now().Format(time.DateOnly)
+	for _, path := range paths {
+		lines.WriteString(use.line(cache.Name(path)))
+	}
+	add(store, lines.String())
+}
+
+func (t Tally) line(key string) string {
+	return fmt.Sprintf("%s %s %d %d %d\n", key, t.Last, t.Served, t.Opened, t.Recurred)
+}
+
+// Move gives a lesson's tally to the path that it has moved to, or was merged into.
+func Move(store *memory.Store, from, to string) {
+	if _, err := os.Stat(logPath(store)); err == nil {
+		add(store, cache.Name(from)+" "+cache.Name(to)+"\n")
+	}
+}
+
+// Read adds up the log, and passes over any line that it cannot read.
+func Read(store *memory.Store) Counts {
+	counts := Counts{tallies: map[string]Tally{}}
+	log, _ := os.ReadFile(logPath(store))
+	number := func(field string) int {
+		n, _ := strconv.Atoi(field)
+		return n
+	}
+	for line := range strings.Lines(string(log)) {
+		switch fields := strings.Fields(line); len(fields) {
+		case 2:
+			moved := counts.tallies[fields[0]]
+			delete(counts.tallies, fields[0])
+			counts.tallies[fields[1]] = counts.tallies[fields[1]].Plus(moved)
+		case 5:
+			if _, err := time.Parse(time.DateOnly, fields[1]); err == nil {
+				counts.Since = cmp.Or(counts.Since, fields[1])
+				counts.tallies[fields[0]] = counts.tallies[fields[0]].Plus(Tally{number(fields[2]), number(fields[3]), number(fields[4]), fields[1]})
+			}
+		}
+	}
+	return counts
+}
+
+// logPath returns "" if the user has no state folder.
+func logPath(store *memory.Store) string {
+	_, _, commonDir := store.GitDirs()
+	dir, err := memory.UserStateDir(cmp.Or(commonDir, store.Top))
+	if err != nil {
+		return ""
+	}
+	return filepath.Join(dir, "usage.log")
+}
+
+// foldEvery is the growth after which the log is summed up, some 7,000 lines.
+const foldEvery = 256 << 10
+
+func add(store *memory.Store, lines string) {
+	path := logPath(store)
+	if lines == "" || path == "" {
+		return
+	}
+	size := atomicfile.Append(path, lines)
+	if size/foldEvery == (size-int64(len(lines)))/foldEvery {
+		return
+	}
+	counts := Read(store)
+	var folded strings.Builder
+	folded.WriteString(Tally{Last: counts.Since}.line("since"))
+	for key, tally := range counts.tallies {
+		if key != "since" && tally.Last != "" {
+			folded.WriteString(tally.line(key))
+		}
+	}
+	_ = atomicfile.Write(path, []byte(folded.String()), 0o600)
+}
