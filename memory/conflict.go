@@ -63,6 +63,19 @@ func (d *Document) Sides() []*Document {
 	return []*Document{NewDocument(d.Path, ours.String()+d.Text[end:]), NewDocument(d.Path, theirs.String()+d.Text[end:])}
 }
 
+// DisputesOnlyConfirmation reports whether the document has a merge conflict whose sides differ in
+// nothing but the keys that memo confirm writes.
+func (d *Document) DisputesOnlyConfirmation() bool {
+	var texts []string
+	for _, side := range d.Sides() {
+		if side.Conflicted() {
+			return false
+		}
+		texts = append(texts, Apply(side.Text, side.Set("verified", ""), side.Set(RecheckKey, "")))
+	}
+	return len(texts) == 2 && texts[0] == texts[1]
+}
+
 // Conflicted reports whether a merge conflict, or a marker of one, was left in the document.
 // Those within a code block are taken for an example.
 func (d *Document) Conflicted() bool { return len(d.ConflictMarkers()) > 0 }
@@ -166,6 +179,9 @@ func (s *Store) Conflicted(ctx context.Context, doc *Document) bool {
 func (s *Store) RefuseConflicted(ctx context.Context, doc *Document) error {
 	if !s.Conflicted(ctx, doc) {
 		return nil
+	}
+	if doc.DisputesOnlyConfirmation() {
+		return Refuse("%s has a merge conflict between two confirmations; memo index settles it", doc.Path)
 	}
 	return Refuse("%s has a merge conflict; open it, keep the side that is right and delete the markers", doc.Path)
 }

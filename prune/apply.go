@@ -137,7 +137,7 @@ func (p *applier) apply(step Step) error {
 	}
 	switch step.Action {
 	case Confirm:
-		return p.Confirm(entry)
+		return p.Answer(cite.Confirmed, entry)
 	case Edit:
 		return p.rewrite(entry, step.Text)
 	case Merge:

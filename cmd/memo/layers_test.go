@@ -25,7 +25,7 @@ var layers = [][]string{
 	{"index/search", "lint/analysis"},
 	{"lint/rules"},
 	{"lint"},
-	{"lint/report", "internal/txn"},
+	{"lint/report", "memory/recheck", "internal/txn"},
 	{"prune", "internal/guard"},
 	{"memory/serve", "internal/tui"},
 	{"memory/workspace", "internal/warden"},

@@ -12,25 +12,6 @@ import (
 	"memo/memory/workspace"
 )
 
-func (a *app) confirmCommand() *cobra.Command {
-	return &cobra.Command{
-		Use:               "confirm LESSON...",
-		Short:             "Mark lessons as checked and still true today",
-		Long:              "Stamp lessons with today's date as verified. Their age then runs from today.",
-		Example:           "  memo confirm reviewer/retry-needs-jitter",
-		Args:              takes(1, unlimited, "one or more lessons"),
-		ValidArgsFunction: a.completeLessons(),
-		RunE: a.inWorkspace(func(cmd *cobra.Command, w *workspace.Workspace, args []string) error {
-			batch, err := w.Confirm(cmd.Context(), args...)
-			return a.finish(batch, err, func() {
-				for _, ref := range batch.Refs {
-					a.printf("Confirmed %s\n", a.paint(bold, ref))
-				}
-			})
-		}),
-	}
-}
-
 func (a *app) mvCommand() *cobra.Command {
 	var request workspace.MoveRequest
 	cmd := &cobra.Command{
@@ -112,16 +93,20 @@ func (a *app) indexCommand() *cobra.Command {
 		Use:   "index",
 		Short: "Make each MEMORY.md list its lessons",
 		Long: `Add the missing entries to each MEMORY.md, drop those whose lesson is gone, and settle merge
-conflicts. Hooks, headings and notes that someone wrote there stay as they are.`,
+conflicts. Hooks, headings and notes that someone wrote there stay as they are. It also settles
+a lesson that two branches have both confirmed.`,
 		Example: `  memo index
   memo index --check
   memo index --rebuild --agent reviewer`,
 		Args: onlyFlags,
 		RunE: a.inWorkspace(func(cmd *cobra.Command, w *workspace.Workspace, _ []string) error {
 			indexed, err := w.Index(cmd.Context(), request)
-			changed := slices.ContainsFunc(indexed.Indexes, func(report index.Report) bool { return report.Changed })
+			changed := len(indexed.Settled) > 0 || slices.ContainsFunc(indexed.Indexes, func(report index.Report) bool { return report.Changed })
 			a.exitIf(changed && request.Check, exitFindings)
 			return a.finish(indexed, err, func() {
+				for _, file := range indexed.Settled {
+					a.printf("%s\n  settled two confirmations\n", a.paint(bold, file))
+				}
 				for _, report := range indexed.Indexes {
 					a.printIndexReport(report)
 				}

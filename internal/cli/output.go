@@ -159,7 +159,7 @@ func withDir(text, dir string) string {
 	}
 	for _, verb := range []string{
 		"add", "check", "confirm", "edit", "forget", "index", "lint", "list", "log",
-		"mv", "prune", "reopen", "restore", "rm", "search", "show", "undo",
+		"mv", "prune", "recheck", "reopen", "restore", "rm", "search", "show", "undo",
 	} {
 		text = strings.ReplaceAll(text, "memo "+verb, "memo --dir "+plain.Line(shell.Quote(dir))+" "+verb)
 	}

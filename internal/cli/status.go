@@ -33,7 +33,7 @@ func (a *app) statusCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "status",
 		Short: "Show the state of memory on one screen",
-		Long: `Show, for each agent, its lessons, how full its index is, the tokens that it pays at the
+		Long: `Show how many lessons are confirmed against today's code. Then, for each agent, its lessons, how full its index is, the tokens that it pays at the
 start of every task (its index and the shared one) and lint's findings. Then what is
 uncommitted, what is installed, what hooks add to a typical conversation, the last hook
 error and the next command worth running.`,
@@ -50,6 +50,7 @@ error and the next command worth running.`,
 				o.Next.Command = a.advice(o.Next.Command)
 			}
 			return a.report(o, func() {
+				a.printTally(status.Lessons)
 				a.printAgents(status)
 				a.printOverview(o, git.Of(w.Store) != nil)
 			})
@@ -69,6 +70,8 @@ func (o overview) setUp(hasStore, canInstall bool) *workspace.Advice {
 		return &workspace.Advice{Command: "memo add", Why: "there are no lessons yet"}
 	case canInstall && !gated:
 		return &workspace.Advice{Command: "memo install git", Why: "nothing stops a commit that makes a lesson false"}
+	case canInstall && o.Lessons.Unconfirmed > 0:
+		return &workspace.Advice{Command: "memo recheck", Why: "some lessons have never been checked against the code"}
 	}
 	return nil
 }

@@ -123,7 +123,11 @@ func (a *app) add(ctx context.Context, w *workspace.Workspace, request workspace
 }
 
 func (a *app) editCommand() *cobra.Command {
-	var flags fieldFlags
+	var (
+		flags      fieldFlags
+		olds, news []string
+		confirmToo bool
+	)
 	cmd := &cobra.Command{
 		Use:   "edit LESSON",
 		Short: "Change a lesson, by flags or in your editor",
@@ -134,7 +138,8 @@ its own replaces the whole lesson.
 A generated hook in the index follows the description; one that someone wrote stays.`,
 		Example: `  memo edit reviewer/retry-needs-jitter
   memo edit retry-needs-jitter --description "Retries without jitter stampede the export queue"
-  memo edit retry-needs-jitter --path 'internal/export/**' --pin=false`,
+  memo edit retry-needs-jitter --path 'internal/export/**' --pin=false
+  memo edit retry-needs-jitter --old 'five seconds' --new 'ten seconds' --confirm`,
 		Args:              cobra.MatchAll(takes(1, 1, "one lesson"), eitherFlag("body", "body-file")),
 		SuggestFor:        []string{"update", "pin"},
 		ValidArgsFunction: a.completeLessons(),
@@ -143,8 +148,14 @@ A generated hook in the index follows the description; one that someone wrote st
 			if err != nil {
 				return err
 			}
-			request := workspace.EditRequest{Ref: args[0], Fields: fields}
-			switch unasked := reflect.ValueOf(fields).IsZero(); {
+			if len(olds) != len(news) {
+				return usagef("give one --new for each --old")
+			}
+			request := workspace.EditRequest{Ref: args[0], Fields: fields, Confirm: confirmToo}
+			for i, old := range olds {
+				request.Passages = append(request.Passages, workspace.Passage{Old: old, New: news[i]})
+			}
+			switch unasked := reflect.ValueOf(fields).IsZero() && len(olds) == 0; {
 			case flags.editor || unasked && a.interactive():
 				return a.editInEditor(cmd.Context(), w, request)
 			case unasked:
@@ -154,6 +165,9 @@ A generated hook in the index follows the description; one that someone wrote st
 		}),
 	}
 	flags.register(cmd, "the new one-line `description`")
+	cmd.Flags().StringArrayVar(&olds, "old", nil, "a `passage` to replace, which the body has once (repeatable)")
+	cmd.Flags().StringArrayVar(&news, "new", nil, "the `text` to put in its place (repeatable)")
+	cmd.Flags().BoolVar(&confirmToo, "confirm", false, "also confirm the result against today's code")
 	return cmd
 }
 
@@ -176,11 +190,15 @@ func (a *app) editInEditor(ctx context.Context, w *workspace.Workspace, request 
 
 func (a *app) edit(ctx context.Context, w *workspace.Workspace, request workspace.EditRequest) error {
 	written, err := w.Edit(ctx, request)
+	verb := "Edited"
+	if request.Confirm {
+		verb += " and confirmed"
+	}
 	return a.finish(written, err, func() {
 		if len(written.Changed) == 0 {
 			a.printf("%s is unchanged\n", a.paint(bold, written.Ref()))
 		} else {
-			a.printf("Edited %s\n", a.paint(bold, written.Ref()))
+			a.printf("%s %s\n", verb, a.paint(bold, written.Ref()))
 		}
 	})
 }

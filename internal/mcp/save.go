@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"memo/memory"
+	"memo/memory/cite"
 	"memo/memory/workspace"
 )
 
@@ -30,6 +31,7 @@ func saveTool() tool {
 			`"name":{"type":"string"},"agent":{"type":"string"},"source":{"type":"string"},"confidence":{"type":"string"},` +
 			`"pin":{"type":"boolean"},"private":{"type":"boolean"},"global":{"type":"boolean"},` +
 			`"set":{"type":"object","description":"Other keys: deny, tags"},` +
+			`"recheck":{"type":"string","enum":["confirmed","uncheckable"]},` +
 			`"replace":{"type":"string","description":"Lesson it corrects"},` +
 			`"force":{"type":"boolean","description":"Not a duplicate"}`,
 		stray:  asFrontmatterKey,
@@ -44,7 +46,7 @@ func asFrontmatterKey(name string, value json.RawMessage) (object, bool) {
 }
 
 type saveArguments struct {
-	Lesson, Name, Agent, Replace                string
+	Lesson, Name, Agent, Replace, Recheck       string
 	Description, Body, Type, Source, Confidence string
 	Paths, Commands, Symptoms                   []string
 	AppliesWhen                                 []string `json:"applies_when"`
@@ -129,11 +131,18 @@ func (s Server) save(ctx context.Context, w *workspace.Workspace, arguments save
 	if err := keepBindings(w, arguments.Lesson, fields.Other); err != nil {
 		return "", err
 	}
-	if reflect.ValueOf(fields).IsZero() {
+	unchanged := reflect.ValueOf(fields).IsZero()
+	switch answer := cite.Status(arguments.Recheck); {
+	case answer != "" && !answer.Settled():
+		return "", errors.New("recheck takes confirmed or uncheckable")
+	case unchanged && answer == cite.Uncheckable:
+		marked, err := w.MarkUncheckable(ctx, arguments.Lesson)
+		return "Noted that " + strings.Join(marked.Refs, "") + " cannot be checked.", err
+	case unchanged:
 		confirmed, err := w.Confirm(ctx, arguments.Lesson)
 		return "Marked " + strings.Join(confirmed.Refs, "") + " as true today.", err
 	}
-	edited, err := w.Edit(ctx, workspace.EditRequest{Ref: arguments.Lesson, Fields: fields, KeepKeys: true})
+	edited, err := w.Edit(ctx, workspace.EditRequest{Ref: arguments.Lesson, Fields: fields, KeepKeys: true, Confirm: arguments.Recheck == string(cite.Confirmed)})
 	if _, unknown := errors.AsType[*memory.LookupError](err); unknown {
 		return "", fmt.Errorf("%w (to add a new one, leave lesson out)", err)
 	} else if edited.ID == "" {

@@ -12,7 +12,6 @@ import (
 	"strconv"
 	"strings"
 	"sync"
-	"time"
 
 	"memo/index"
 	"memo/memory"
@@ -284,13 +283,4 @@ func (tx *Tx) Listed(folder *memory.Folder) *memory.Folder {
 		folder.Parent = tx.Listed(folder.Parent)
 	}
 	return folder
-}
-
-// Confirm stamps a lesson as verified today.
-func (tx *Tx) Confirm(entry *memory.Entry) error {
-	doc, err := tx.Settled(entry.Path())
-	if err != nil {
-		return err
-	}
-	return tx.Files.Write(doc.With(doc.Set("verified", tx.Store.Now().Format(time.DateOnly))))
 }

@@ -28,7 +28,7 @@ const conflictLeft, settleByHand = "a merge conflict was left here", "keep the s
 func checkConflictMarkers(page *analysis.Page) {
 	for _, marker := range page.Doc.ConflictMarkers() {
 		help := settleByHand
-		if page.Kind == analysis.Indexes && len(memory.Conflicts(page.Doc.Text)) > 0 {
+		if page.Kind == analysis.Indexes && len(memory.Conflicts(page.Doc.Text)) > 0 || page.Doc.DisputesOnlyConfirmation() {
 			help = "run `memo index`"
 		}
 		page.Report(analysis.Finding{Start: marker.Start, End: marker.End, Message: conflictLeft, Help: help})

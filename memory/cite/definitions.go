@@ -91,6 +91,21 @@ func (f *sourceFile) mentions(bare string) (found []lineRange) {
 	return found
 }
 
+// newSince says of each line whether an earlier version lacks it. None is new if all would be.
+func (f *sourceFile) newSince(earlier *sourceFile) []bool {
+	isNew, old := make([]bool, len(f.bare)), map[string]bool{"": true}
+	if earlier == f || len(earlier.bare) == 0 {
+		return isNew
+	}
+	for _, line := range earlier.bare {
+		old[line] = true
+	}
+	for i, line := range f.bare {
+		isNew[i] = !old[line]
+	}
+	return isNew
+}
+
 // extent returns the definition that opens at a line, from its annotations to its closing bracket.
 func (f *sourceFile) extent(at int) lineRange {
 	r, indent := lineRange{at, at + 1}, indentOf(f.lines[at])

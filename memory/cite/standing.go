@@ -29,6 +29,12 @@ const (
 // Settled reports whether a lesson needs no checking.
 func (s Status) Settled() bool { return s == Confirmed || s == Uncheckable }
 
+// Compare orders statuses by how much they tell, the least first.
+func (s Status) Compare(other Status) int {
+	order := []Status{Unconfirmed, Changed, Uncheckable, Confirmed}
+	return slices.Index(order, s) - slices.Index(order, other)
+}
+
 // A Standing is a lesson's status, with the reason if it has lost a better one.
 type Standing struct {
 	Status Status

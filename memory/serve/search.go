@@ -114,7 +114,7 @@ func flagged(ctx context.Context, store *memory.Store, listing *memory.Listing, 
 	}
 	served := make([]cite.Served, len(result.Hits))
 	for i, hit := range result.Hits {
-		served[i] = cite.Served{Path: hit.File.Path(), Stamp: hit.File.Stamp, Type: hit.Type, Dated: hit.Date}
+		served[i] = cite.Served{Path: hit.File.Path(), Stamp: hit.File.Stamp, Type: hit.Type, Dated: hit.Date, Rechecked: hit.Rechecked}
 	}
 	hits := make([]Hit, len(served))
 	checker := cite.NewChecker(store)

@@ -10,6 +10,7 @@ import (
 	"memo/internal/plain"
 	"memo/internal/txn"
 	"memo/memory"
+	"memo/memory/cite"
 )
 
 // An EditRequest changes a lesson in place. A Body that has frontmatter of its own
@@ -21,6 +22,10 @@ type EditRequest struct {
 	Rewrite *Rewrite
 	// KeepKeys refuses a Body whose frontmatter drops a key that pins, enforces or places the lesson.
 	KeepKeys bool
+	// Passages are replaced before the fields are set.
+	Passages []Passage
+	// Confirm confirms the new text against today's code.
+	Confirm bool
 }
 
 // A Rewrite is a new text for a lesson, and the text that it was made from.
@@ -57,13 +62,21 @@ func editLesson(tx *txn.Tx, request EditRequest) (Written, error) {
 			tx.Warnf("the new frontmatter drops %s; memo undo takes that back", dropped)
 		}
 	}
+	for _, passage := range request.Passages {
+		if doc, err = passage.replaceIn(doc); err != nil {
+			return Written{}, err
+		}
+	}
 	if doc, err = withFields(tx.Store, doc, request.Fields); err != nil {
 		return Written{}, err
 	}
 	if request.Rewrite == nil && lesson.Conflicted() && doc.Conflicted() { // a key's lines may hold a marker
 		return Written{}, tx.Store.RefuseConflicted(tx.Ctx, doc)
 	}
-	return writtenIn(entry.File.Folder, entry.Path(), entry.Name), tx.Replace(entry, lesson.Document, doc)
+	if err = tx.Replace(entry, lesson.Document, doc); err == nil && request.Confirm {
+		err = tx.Answer(cite.Confirmed, entry)
+	}
+	return writtenIn(entry.File.Folder, entry.Path(), entry.Name), err
 }
 
 // Batch reports one operation on several lessons.
@@ -101,11 +114,6 @@ func each(lessons []*memory.Entry, do func(*memory.Entry) error) error {
 		}
 	}
 	return nil
-}
-
-// Confirm stamps lessons as verified today, from when their age then runs.
-func (w *Workspace) Confirm(ctx context.Context, refs ...string) (Batch, error) {
-	return w.batch(ctx, "confirm", refs, func(tx *txn.Tx, lessons []*memory.Entry) error { return each(lessons, tx.Confirm) })
 }
 
 // Remove deletes lessons and their index lines, and warns of links left behind.

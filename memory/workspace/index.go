@@ -21,6 +21,8 @@ type IndexRequest struct {
 type Indexed struct {
 	memory.Outcome
 	Indexes []index.Report `json:"indexes"`
+	// Settled lists the files in which two branches differed only in their confirmations.
+	Settled []string `json:"settled"`
 }
 
 // Index makes each MEMORY.md list its lessons. When they all do, it takes no lock
@@ -40,9 +42,10 @@ func (w *Workspace) Index(ctx context.Context, request IndexRequest) (indexed In
 			return earlier[lesson]
 		}}
 		folders := foldersIndexedWith(tx.Listing, agent)
-		if request.AddOnly {
+		if indexed.Settled = []string{}; request.AddOnly {
 			indexed.Indexes, unreadable = tx.AddMissing(folders)
 		} else {
+			indexed.Settled = tx.SettleAnswers(folders)
 			indexed.Indexes, unreadable = tx.Reconcile(folders, tx.Catalog(), options)
 		}
 		return nil

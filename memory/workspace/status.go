@@ -11,13 +11,15 @@ import (
 	"memo/internal/plain"
 	"memo/lint"
 	"memo/memory"
+	"memo/memory/recheck"
 	"memo/prune"
 )
 
 // A Status is the state of the whole store.
 type Status struct {
-	Agents []AgentStatus `json:"agents"`
-	Cap    index.Size    `json:"cap"`
+	Lessons recheck.Tally `json:"lessons"`
+	Agents  []AgentStatus `json:"agents"`
+	Cap     index.Size    `json:"cap"`
 	// Errors and Warnings count all of lint's findings, also those outside the agents' folders.
 	Errors    int              `json:"errors"`
 	Warnings  int              `json:"warnings"`
@@ -62,6 +64,9 @@ func (w *Workspace) Status(ctx context.Context) (*Status, error) {
 	}
 	status := &Status{Cap: facts.Cap, Unchecked: append([]lint.Unchecked{}, facts.Unchecked...), Uncommitted: []string{}, Private: []string{}}
 	status.tally(listing, facts)
+	if status.Lessons, err = recheck.Count(ctx, w.Store, listing); err != nil {
+		status.Unchecked = append(status.Unchecked, lint.Unchecked{Rule: "confirmations", Reason: err.Error()})
+	}
 	status.Next = status.advise(facts)
 	if git.Of(w.Store) == nil {
 		return status, nil
@@ -149,6 +154,8 @@ func (s *Status) advise(facts prune.Facts) *Advice {
 		return &Advice{"memo prune --fit", "the end of " + s.Agents[over].Agent + "'s index is never loaded"}
 	case found(func(f lint.Finding) bool { return f.Fixable }):
 		return &Advice{"memo lint --fix", "some findings can be mended unattended"}
+	case s.Lessons.Changed > 0:
+		return &Advice{"memo recheck", "the code under a confirmed lesson has changed"}
 	case len(prune.New(facts, prune.Options{}).Steps) > 0:
 		return &Advice{"memo prune --interactive", "some lessons look dead, doubled or out of date"}
 	case s.Errors > 0:

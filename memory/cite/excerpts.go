@@ -1,0 +1,284 @@
+package cite
+
+import (
+	"cmp"
+	"math"
+	"path"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"memo/internal/git"
+	"memo/internal/words"
+	"memo/memory"
+)
+
+// An Excerpt is whole consecutive lines of today's code.
+type Excerpt struct {
+	Path string `json:"path"`
+	Line int    `json:"line"`
+	Text string `json:"text"`
+	// New has the numbers of its lines that the file did not have before the lesson was saved.
+	// It is empty if the whole file is new.
+	New []int `json:"new"`
+}
+
+// A lead is a file that may bear on a lesson.
+type lead struct {
+	file    git.TrackedFile
+	weight  float64
+	source  *sourceFile
+	isNew   []bool      // of each line
+	pointed []lineRange // by a path:line
+
+	namedBy []bool    // of each statement
+	terms   [][]int32 // of each line: those that the lesson has too
+	shown   []bool
+}
+
+// A statement is one paragraph, list item or table row of a lesson. Often just one is false, so
+// the excerpts are spread over them.
+type statement struct {
+	text  string
+	terms []int32
+	// demand falls with each excerpt that answers it.
+	demand float64
+}
+
+// A window is some lines of a lead.
+type window struct {
+	*lead
+	lineRange
+	matches []match // by term
+	boost   float64
+}
+
+// A match is a term of the lesson in a window, with how much it counts where it stands.
+type match struct {
+	term   int32
+	weight float64
+}
+
+// longestLine leaves out minified code and data, of which one line would use up the budget.
+const longestLine = 400
+
+// A selection picks the windows that share the rarest terms with a lesson's statements.
+type selection struct {
+	stems      words.StemTable
+	statements []statement
+	// value has what each of the lesson's terms is worth. It falls once the term is shown.
+	value   []float64
+	holders [][]int // of each term: its statements
+	windows []window
+}
+
+// excerpts returns the best of the leads that fits the budget, best first.
+func excerpts(k Case, b *Basis, leads []*lead) []Excerpt {
+	s := &selection{}
+	s.readStatements(k.Lesson)
+	s.valueTerms(b, leads)
+	for _, l := range leads {
+		s.addWindows(l, l.anchors(b))
+	}
+	picked := []Excerpt{}
+	for room := k.Budget; len(s.windows) > 0 && len(s.statements) > 0; {
+		w, answered := s.best()
+		excerpt := w.excerpt()
+		if size := utf8.RuneCountInString(excerpt.Text); size <= room {
+			picked, room = append(picked, excerpt), room-size
+			s.show(w, answered)
+		} else if room < longestLine {
+			break
+		}
+		s.windows = slices.DeleteFunc(s.windows, func(other window) bool {
+			return other.lead == w.lead && (other.start == w.start || slices.Contains(w.shown[other.start:other.end], true))
+		})
+	}
+	return picked
+}
+
+func (s *selection) readStatements(doc *memory.Document) {
+	const most = 100 // of a long plan, the opening is what gets read
+	for _, outline := range outlines(doc) {
+		for _, block := range outline.Blocks[:min(len(outline.Blocks), most)] {
+			text := block.In(doc.Text)
+			terms := s.termsOf(text, math.MaxInt32)
+			s.statements = append(s.statements, statement{text, terms, math.Pow(float64(len(terms)+5), -0.25)})
+		}
+	}
+}
+
+// termsOf returns the different terms of a text whose numbers are below a limit.
+func (s *selection) termsOf(text string, limit int) (terms []int32) {
+	words.Scan(text, func(word []byte, _, _ int, _ words.TokenKind) {
+		if term := s.stems.Number(word); term != words.Stop && int(term) < limit {
+			terms = append(terms, term)
+		}
+	})
+	slices.Sort(terms)
+	return slices.Compact(terms)
+}
+
+// valueTerms finds the lesson's terms in the leads, and values each by how rare it is there.
+func (s *selection) valueTerms(b *Basis, leads []*lead) {
+	known, lines := len(s.stems.Stems), 200 // so that nothing is common in a short file
+	frequency := make([]float64, known)
+	for _, l := range leads {
+		l.terms, l.shown = make([][]int32, len(l.source.lines)), make([]bool, len(l.source.lines))
+		for i, line := range l.source.lines {
+			if lines++; len(line) <= longestLine {
+				l.terms[i] = s.termsOf(line, known)
+			}
+			for _, term := range l.terms[i] {
+				frequency[term]++
+			}
+		}
+	}
+	s.value, s.holders = make([]float64, known), make([][]int, known)
+	for term := range s.value {
+		s.value[term] = math.Log(1 + float64(lines)/(10.0*frequency[term]+1))
+	}
+	for _, term := range s.termsOf(strings.Join(slices.Concat(b.names, b.quotes), " "), known) {
+		s.value[term] *= 1.5
+	}
+	for j, statement := range s.statements {
+		for _, term := range statement.terms {
+			s.holders[term] = append(s.holders[term], j)
+		}
+	}
+}
+
+// addWindows adds each stretch of a lead that has a term of the lesson or a line that it names.
+func (s *selection) addWindows(l *lead, anchors map[int]float64) {
+	height, step := 10, 2
+	for _, statement := range s.statements {
+		l.namedBy = append(l.namedBy, strings.Contains(statement.text, path.Base(l.file.Path)))
+	}
+	if isTest(l.file.Path) && l.weight < 1 {
+		l.weight *= 0.6
+	}
+	if !isCode(l.file.Path) {
+		l.weight *= 0.5
+	}
+	for start := 0; start < len(l.terms); start += step {
+		w := window{lead: l, lineRange: lineRange{start, min(start+height, len(l.terms))}}
+		if slices.ContainsFunc(l.source.lines[w.start:w.end], func(line string) bool { return len(line) > longestLine }) {
+			continue
+		}
+		anchor, fresh := 0.0, 0.0
+		for i := w.start; i < w.end; i++ {
+			weight := w.weigh(i)
+			for _, term := range l.terms[i] {
+				w.matches = append(w.matches, match{term, weight})
+			}
+			if anchor = max(anchor, weight*anchors[i]); l.isNew[i] {
+				fresh = max(fresh, weight)
+			}
+		}
+		slices.SortFunc(w.matches, func(a, b match) int { return cmp.Or(cmp.Compare(a.term, b.term), cmp.Compare(b.weight, a.weight)) })
+		w.matches = slices.CompactFunc(w.matches, func(a, b match) bool { return a.term == b.term })
+		size := 0
+		for _, line := range l.source.lines[w.start:w.end] {
+			size += len(line)
+		}
+		w.boost = (1 + anchor) * (1 + 0.5*fresh) / math.Pow(float64(size+200), 0.3)
+		if len(w.matches) > 0 || anchor > 0 || l.weight >= 1 {
+			s.windows = append(s.windows, w)
+		}
+	}
+}
+
+// weigh says how much a line counts in a window. What follows a match mostly tells more than what
+// comes before it, and an import names things without saying anything of them.
+func (w window) weigh(line int) float64 {
+	weight := 1.0
+	if line >= w.end-3 && w.end < len(w.terms) || line == w.start && line > 0 {
+		weight = 0.6
+	}
+	first, _, _ := strings.Cut(strings.TrimLeft(w.source.lines[line], " \t}"), " ")
+	switch {
+	case first == "import" || first == "from" || first == "use" || first == "using" || first == "#include":
+		weight *= 0.3
+	case w.source.bare[line] == "":
+		weight *= 0.8
+	}
+	return weight
+}
+
+// best returns the window that answers a statement best, and that statement.
+func (s *selection) best() (best window, answered int) {
+	fits, top := make([]float64, len(s.statements)), -1.0
+	base, wholeShare, about := 2.0, 0.2, 1.5
+	for _, w := range s.windows {
+		whole := 0.0
+		clear(fits)
+		for _, m := range w.matches {
+			value := m.weight * s.value[m.term]
+			whole += value
+			for _, j := range s.holders[m.term] {
+				fits[j] += value
+			}
+		}
+		for j, fit := range fits {
+			score := (base + fit + wholeShare*whole) * s.statements[j].demand * w.boost * w.weight
+			if w.namedBy[j] {
+				score *= about
+			}
+			if score > top {
+				best, answered, top = w, j, score
+			}
+		}
+	}
+	return best, answered
+}
+
+// show makes what a window has covered count less from now on.
+func (s *selection) show(w window, answered int) {
+	s.statements[answered].demand *= 0.85
+	w.weight *= 0.95
+	for _, m := range w.matches {
+		s.value[m.term] *= 1 - 0.2*m.weight
+	}
+	for i := w.start; i < w.end; i++ {
+		w.shown[i] = true
+	}
+}
+
+func isTest(file string) bool {
+	file = strings.ToLower(file)
+	return strings.Contains(file, "test") || strings.Contains(file, "spec.")
+}
+
+// anchors weighs the lines that a lesson names outright: definitions, and those that it points to.
+func (l *lead) anchors(b *Basis) map[int]float64 {
+	anchors := map[int]float64{}
+	for _, name := range slices.Concat(b.names, b.words) {
+		for _, r := range l.source.definitions(name) {
+			for i := r.start; i < min(r.end, r.start+longDefinition); i++ {
+				anchors[i] = max(anchors[i], 0.2)
+			}
+			anchors[r.start] = 0.5
+		}
+	}
+	for _, r := range l.pointed {
+		anchors[r.start] = 1.0
+	}
+	return anchors
+}
+
+func (w window) excerpt() Excerpt {
+	start, end, lines := w.start, w.end, w.source.lines
+	for start < end-1 && strings.TrimSpace(lines[start]) == "" {
+		start++
+	}
+	for end > start+1 && strings.TrimSpace(lines[end-1]) == "" {
+		end--
+	}
+	e := Excerpt{Path: w.file.Path, Line: start + 1, Text: strings.Join(lines[start:end], "\n") + "\n", New: []int{}}
+	for i := start; i < end; i++ {
+		if w.isNew[i] {
+			e.New = append(e.New, i+1)
+		}
+	}
+	return e
+}

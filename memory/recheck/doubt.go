@@ -1,0 +1,202 @@
+package recheck
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"memo/internal/git"
+	"memo/internal/plain"
+	"memo/lint"
+	"memo/memory"
+	"memo/memory/cite"
+)
+
+// A Lesson is one that has been weighed.
+type Lesson struct {
+	Path string `json:"path"`
+	Line int    `json:"line,omitempty"` // where it starts, in a file that holds many
+	// Ref names it to a command.
+	Ref    string      `json:"ref"`
+	Status cite.Status `json:"state"`
+	// Doubt runs from 0 to 1. It orders lessons, and is only roughly the chance that one is false.
+	Doubt   float64  `json:"doubt"`
+	Reasons []string `json:"reasons"` // the weightiest first; never empty
+	*Brief
+
+	Entry *memory.Entry `json:"-"`
+	// Signs are what Doubt and Reasons are made from.
+	Signs []Sign `json:"-"`
+}
+
+// A Sign is one reason for doubt.
+type Sign struct {
+	// Rule is the lint rule that found it, or "" if it comes from history.
+	Rule   string
+	Reason string
+	Weight float64 // the doubt that it alone would give
+
+	lines   []int // of the lesson
+	grounds []cite.Ground
+}
+
+// Facts is what lessons are weighed by.
+type Facts struct {
+	Checker  *cite.Checker
+	Catalog  *memory.Catalog
+	Bases    []cite.Basis // of the lessons to weigh
+	Findings []lint.Finding
+}
+
+// Weigh returns the status of each lesson, in order, and the doubt of those that are not settled.
+func Weigh(ctx context.Context, store *memory.Store, facts Facts) ([]Lesson, error) {
+	standings, err := facts.Checker.Standings(ctx, facts.Bases)
+	if err != nil {
+		return nil, err
+	}
+	open := slices.Clone(facts.Bases)
+	for i, standing := range standings {
+		if standing.Status.Settled() {
+			open[i] = cite.Basis{}
+		}
+	}
+	traces := make([]cite.Trace, len(open))
+	if git.Of(store) != nil {
+		if traces, err = facts.Checker.Traces(ctx, open); err != nil {
+			return nil, err
+		}
+	}
+	findings, refs := map[string][]lint.Finding{}, map[string]int{}
+	for _, finding := range facts.Findings {
+		findings[finding.Path] = append(findings[finding.Path], finding)
+	}
+	for _, entry := range facts.Catalog.Entries {
+		refs[entry.File.Ref()]++
+	}
+
+	lessons := make([]Lesson, 0, len(open))
+	for i, b := range facts.Bases {
+		entry := facts.Catalog.At(b.Path)
+		if entry == nil { // it came or went between two readings
+			continue
+		}
+		l := Lesson{Path: b.Path, Ref: entry.File.Ref(), Status: standings[i].Status, Entry: entry}
+		if refs[l.Ref] > 1 {
+			l.Ref = b.Path
+		}
+		if !l.Status.Settled() {
+			l.Signs = slices.Concat(findingSigns(findings[b.Path]), historySigns(standings[i], traces[i]), ageSigns(store, entry, findings[b.Path]))
+		}
+		l.sum()
+		lessons = append(lessons, l)
+	}
+	return lessons, nil
+}
+
+// sum takes each sign for a separate chance that the lesson is false.
+func (l *Lesson) sum() {
+	const unconfirmed = 0.05
+	slices.SortStableFunc(l.Signs, func(a, b Sign) int { return cmp.Compare(b.Weight, a.Weight) })
+	sound := 1 - unconfirmed
+	for _, sign := range l.Signs {
+		sound *= 1 - sign.Weight
+		l.Reasons = append(l.Reasons, plain.Line(sign.Reason))
+	}
+	switch l.Doubt = math.Round((1-sound)*1000) / 1000; {
+	case l.Status == cite.Confirmed:
+		l.Doubt, l.Reasons = 0, []string{"confirmed against today's code"}
+	case l.Status == cite.Uncheckable:
+		l.Doubt, l.Reasons = 0, []string{"cannot be checked against the code"}
+	case len(l.Reasons) == 0:
+		l.Reasons = []string{"never confirmed"}
+	}
+}
+
+// findingWeight returns what a rule's first finding weighs, and whether the rule is about truth.
+func findingWeight(rule string) (float64, bool) {
+	switch rule {
+	case "conflict-marker":
+		return 0.9, true
+	case "dead-path", "dead-symbol", "changed-code":
+		return 0.5, true
+	case "contradiction":
+		return 0.3, true
+	case "status-note", "appended-correction":
+		return 0.1, true
+	}
+	return 0, false
+}
+
+// findingSigns makes one sign of each rule's findings.
+func findingSigns(findings []lint.Finding) (signs []Sign) {
+	const further, mostNamed = 0.1, 3 // one change often takes a dozen names with it
+	messages := map[string][]string{}
+	for _, f := range findings {
+		weight, counts := findingWeight(f.Rule)
+		if !counts {
+			continue
+		}
+		i := slices.IndexFunc(signs, func(s Sign) bool { return s.Rule == f.Rule })
+		if i < 0 {
+			i, signs = len(signs), append(signs, Sign{Rule: f.Rule, Weight: weight})
+		}
+		if f.End > 0 {
+			signs[i].lines = append(signs[i].lines, f.Line)
+		}
+		if !slices.Contains(messages[f.Rule], f.Message) {
+			messages[f.Rule] = append(messages[f.Rule], f.Message)
+		}
+	}
+	for i, sign := range signs {
+		said := messages[sign.Rule]
+		signs[i].Reason = strings.Join(plain.Few(said, mostNamed), "; ")
+		signs[i].Weight += (1 - sign.Weight) * further * float64(min(len(said)-1, mostNamed))
+	}
+	return signs
+}
+
+// historySigns weighs what has happened to the code that a lesson rests on.
+func historySigns(standing cite.Standing, t cite.Trace) (signs []Sign) {
+	const mostNamed = 2
+	if standing.Status == cite.Changed {
+		return []Sign{{Reason: standing.Reason(mostNamed), Weight: 0.6, grounds: standing.Changed}}
+	}
+	if standing.Reworded {
+		signs = append(signs, Sign{Reason: standing.Reason(mostNamed), Weight: 0.05})
+	}
+	changed := func(grounds []cite.Ground, when string) {
+		if len(grounds) == 0 {
+			return
+		}
+		slices.SortStableFunc(grounds, func(a, b cite.Ground) int { return len(b.Names) - len(a.Names) })
+		names := make([]string, len(grounds))
+		for i, ground := range grounds {
+			names[i] = ground.String()
+		}
+		weight := 0.15 + 0.25*float64(len(grounds))/float64(t.Files)
+		signs = append(signs, Sign{Reason: plain.List(names, mostNamed) + " changed " + when, Weight: weight, grounds: grounds})
+	}
+	changed(t.Changed, "since it was saved")
+	changed(t.ChangedWith, "in the commit that saved it")
+	if t.Edited > 0 {
+		reason := fmt.Sprintf("edits since to %d of the %s that it rests on", t.Edited, plain.Count(t.Files, "file"))
+		signs = append(signs, Sign{Reason: reason, Weight: 0.15 * float64(t.Edited) / float64(t.Files)})
+	}
+	return signs
+}
+
+// ageSigns lets age count little, unless it matters for the type: of old lessons, as many are true as of new ones.
+func ageSigns(store *memory.Store, entry *memory.Entry, findings []lint.Finding) []Sign {
+	i := slices.IndexFunc(findings, func(f lint.Finding) bool { return f.Rule == "stale-date" })
+	if i < 0 {
+		return nil
+	}
+	sign := Sign{Rule: findings[i].Rule, Reason: findings[i].Message, Weight: 0.01}
+	if store.Lifetimes().AgeMatters(entry.Type) {
+		sign.Weight = 0.15
+	}
+	return []Sign{sign}
+}
