@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -55,6 +56,16 @@ func cursorParts(project *install.Project) []install.Part {
 
 // cursorRole is never read-only, which in Cursor also forbids commands that write, such as memo add.
 func cursorRole(r role.Role) string { return r.Frontmatter("") }
+
+// lostInCursor is the fault, if any, when Cursor's CLI runs Claude Code's hook. That line has to end
+// in "exit 0", which then gets the payload in memo's place.
+func lostInCursor(ctx context.Context, options memory.Options) error {
+	store, err := memory.Open(ctx, cmp.Or(os.Getenv("CURSOR_PROJECT_DIR"), "."), options)
+	if err != nil || cursor().InstalledIn(ctx, store) {
+		return err
+	}
+	return errors.New("these hooks get no input in Cursor's CLI; run memo install cursor")
+}
 
 func refineCursor(p payload, e *event) {
 	e.session = cmp.Or(p.text("conversation_id"), e.session)

@@ -55,8 +55,8 @@ type Options struct {
 // work still under way, so the process should then end.
 func Run(ctx context.Context, name string, input io.Reader, output io.Writer, options Options) {
 	started, patience := time.Now(), cmp.Or(options.Patience, defaultPatience)
-	h, err := within(ctx, started.Add(max(patience, payloadPatience)), func(context.Context) (*hook, error) {
-		return readHook(name, input, options)
+	h, err := within(ctx, started.Add(max(patience, payloadPatience)), func(ctx context.Context) (*hook, error) {
+		return readHook(ctx, name, input, options)
 	})
 	var a answer
 	deadline := started.Add(patience)
@@ -120,9 +120,11 @@ func within[T any](ctx context.Context, deadline time.Time, work func(context.Co
 }
 
 // readHook returns nil for an event that memo has no part in.
-func readHook(name string, input io.Reader, options Options) (*hook, error) {
+func readHook(ctx context.Context, name string, input io.Reader, options Options) (*hook, error) {
 	p, err := readPayload(input)
-	if err != nil {
+	if errors.Is(err, io.EOF) && name == "claude" && os.Getenv("CURSOR_VERSION") != "" {
+		return nil, lostInCursor(ctx, options.Workspace)
+	} else if err != nil {
 		return nil, err
 	}
 	host, err := sender(name, p)

@@ -36,12 +36,14 @@ func TestMain(m *testing.M) {
 type project struct{ *testing.T }
 
 func newProject(t *testing.T) project {
-	home := t.TempDir()
+	// These are not removed, since os.RemoveAll fails under Wine 8. They go with the prefix.
+	home, err := os.MkdirTemp("", "memo")
+	p, top := project{t}, filepath.Join(home, "my project")
+	p.check(err)
 	for _, name := range []string{"USERPROFILE", "LocalAppData", "AppData"} {
 		t.Setenv(name, home)
 	}
 	t.Setenv("MEMO_HOOK_TIMEOUT", "1m")
-	p, top := project{t}, filepath.Join(t.TempDir(), "my project")
 	p.check(os.MkdirAll(filepath.Join(top, "export"), 0o777))
 	t.Chdir(top)
 	p.check(os.WriteFile("export/retry.go", []byte("package export\r\n"), 0o666))
@@ -150,7 +152,7 @@ func TestAQuotedEditor(t *testing.T) {
 	p := newProject(t)
 	self, err := os.Executable()
 	p.check(err)
-	editor := filepath.Join(t.TempDir(), "Program Files (x86)", "my editor.exe")
+	editor := filepath.Join(os.Getenv("USERPROFILE"), "Program Files (x86)", "my editor.exe")
 	p.check(os.Mkdir(filepath.Dir(editor), 0o777))
 	p.check(os.WriteFile(editor, []byte(p.read(self)), 0o777))
 	for i, setting := range []string{`"` + editor + `" --wait`, `'` + filepath.ToSlash(editor) + `' "--wait"`} {
