@@ -45,13 +45,17 @@ func (d *Document) openingLine() string {
 	for _, block := range d.Outline().Blocks {
 		if block.Kind != CodeBlock && block.End > block.Start {
 			line, _, _ := strings.Cut(block.In(d.Text), "\n")
-			if len(line) > maxOpening { // between words, since half a secret would not be masked
-				line = line[:max(0, strings.LastIndexAny(line[:maxOpening], " \t。，"))] + "…"
-			}
-			return strings.TrimSpace(line)
+			return cutOpening(line)
 		}
 	}
 	return ""
+}
+
+func cutOpening(line string) string {
+	if len(line) > maxOpening { // between words, since half a secret would not be masked
+		line = line[:max(0, strings.LastIndexAny(line[:maxOpening], " \t。，"))] + "…"
+	}
+	return strings.TrimSpace(line)
 }
 
 // Stem returns a file's name without its folder and extension.
