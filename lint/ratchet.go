@@ -46,6 +46,12 @@ func (l *linter) ratchet(ctx context.Context, work *view) (*Report, error) {
 	if err != nil {
 		return nil, err
 	}
+	for i := range report.Findings {
+		// Each side's lines fitted, and settling the index keeps them all. Making room is for the next commit.
+		if f := &report.Findings[i]; f.Rule == "index-size" && len(bases) > 1 {
+			f.Severity = min(f.Severity, Warning)
+		}
+	}
 	report.Unchecked = append(report.Unchecked, past.doubts...)
 	return report, nil
 }
@@ -198,8 +204,18 @@ func (p *past) subtract(ctx context.Context, report *Report, base string) error 
 			old.Findings[i].Path = moved
 		}
 	}
-	report.Findings, _ = unmatched(report.Findings, old.Findings)
+	report.Findings, old.Findings = unmatched(report.Findings, old.Findings)
+	report.Findings = slices.DeleteFunc(report.Findings, func(f Finding) bool {
+		return slices.ContainsFunc(old.Findings, func(gone Finding) bool { return isMoved(&gone, &f) })
+	})
 	return err
+}
+
+// isMoved reports whether a finding is an old one whose line went to another file, as when lessons
+// are merged or the notes of an index become lessons. All conflict markers look alike.
+func isMoved(gone, f *Finding) bool {
+	return f.Rule == gone.Rule && f.Identity == gone.Identity && f.Severity <= gone.Severity && f.Path != gone.Path &&
+		f.End > 0 && f.Extent == 0 && f.Excerpt == gone.Excerpt && f.Rule != "conflict-marker"
 }
 
 // A findingKey is the same for a fault however the lines around it move.

@@ -77,6 +77,7 @@ are left out and named. The folder is not changed, and one memo undo takes the c
 	}
 	a.agentFlag(cmd, &request.Agent, "give all the lessons to this `agent`")
 	cmd.Flags().BoolVar(&request.Force, "force", false, "copy lessons that seem to repeat or contradict one in the store too")
+	cmd.Flags().BoolVar(&request.Publish, "publish", false, "allow your global lessons into this repository")
 	cmd.Flags().BoolVarP(&yes, "yes", "y", false, "copy without asking")
 	return cmd
 }

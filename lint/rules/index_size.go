@@ -14,14 +14,14 @@ import (
 var indexSize = analysis.Rule{
 	Name:     "index-size",
 	Severity: analysis.Error,
-	On:       analysis.Indexes,
+	On:       analysis.Lessons | analysis.Indexes,
 	Summary:  "Part of an index is past what the agent loads",
 	Explanation: "The host loads the first 200 lines or 25,000 characters of `MEMORY.md` and drops the rest unseen, " +
 		"which is usually the newest lessons. The finding stands on the first line that is lost and names the " +
 		"entries that will not load. From 80% of either limit it is a warning. `index` in `.memo.yaml` sets the limits.\n\n" +
 		"`memo prune --fit` plans just enough to get under the cap. The commit gate stops a commit that takes an " +
 		"index over the cap, or loses more lines of one that is over already.",
-	Needs: []analysis.AnyFact{measure},
+	Needs: []analysis.AnyFact{measure, listedLinks},
 	Judge: judgeIndexSizes,
 }
 
@@ -32,20 +32,33 @@ const (
 	mostNamed = 12
 )
 
-var measure = &analysis.Fact[index.Size]{Collect: func(page *analysis.Page) index.Size { return index.Measure(page.Doc.Text) }}
+var measure = &analysis.Fact[index.Size]{Collect: func(page *analysis.Page) (size index.Size) {
+	if page.Kind == analysis.Indexes {
+		size = index.Measure(page.Doc.Text)
+	}
+	return size
+}}
 
 func judgeIndexSizes(pass *analysis.Pass) error {
 	limit := index.Cap(pass.Settings())
+	completed := completedOverflows(pass, limit)
+	if pass.Tree().Commit != "" { // the commit that a change is compared with
+		for path, f := range completed {
+			pass.Report(path, f)
+		}
+	}
 	for _, doc := range pass.Docs {
 		size := measure.Of(doc)
 		switch share := size.Share(limit); {
-		case !doc.Wanted:
+		case !doc.Wanted || pass.Tree().Commit != "" && completed[doc.Path].Extent > 0:
 		case share > 1:
 			text, err := pass.Read(doc.Path)
 			if err != nil {
 				return err
 			}
-			pass.Report(doc.Path, overflow(index.Parse(text), size, limit))
+			f := overflow(index.Parse(text), size, limit)
+			f.Extent = max(f.Extent, completed[doc.Path].Extent)
+			pass.Report(doc.Path, f)
 		case share >= nearlyFull:
 			pass.Report(doc.Path, analysis.Finding{
 				Severity: analysis.Warning,
@@ -56,6 +69,24 @@ func judgeIndexSizes(pass *analysis.Pass) error {
 		}
 	}
 	return nil
+}
+
+// completedOverflows returns the findings that indexes would have if they listed all their lessons.
+// An agent sees an unlisted lesson no more than a line past the cap, so the gate counts both alike,
+// and the change that only lists such lessons brings nothing.
+func completedOverflows(pass *analysis.Pass, limit index.Size) map[string]analysis.Finding {
+	findings := map[string]analysis.Finding{}
+	for _, x := range checkedIndexes.Of(pass) {
+		var additions []index.Addition
+		for _, lesson := range x.missing {
+			additions = append(additions, x.AdditionFor(lesson.Path(), lesson.Header))
+		}
+		doc := x.With(x.Insert(additions...)...)
+		if size := index.Measure(doc.Text); len(additions) > 0 && size.Share(limit) > 1 {
+			findings[x.Path] = overflow(index.Parse(doc), size, limit)
+		}
+	}
+	return findings
 }
 
 func overflow(x *index.Index, size, limit index.Size) analysis.Finding {

@@ -52,9 +52,11 @@ func (c *Checker) flags(ctx context.Context, scan func() *memory.Listing, lesson
 		defer cancel()
 	}
 	ages, now := c.Ages(ctx), c.store.Now()
-	claims, err := c.claims(ctx, scan, lessons)
+	// A global lesson is about no one repository, so only its age can tell against it.
+	own := slices.DeleteFunc(slices.Clone(lessons), func(lesson Served) bool { return c.store.IsGlobal(lesson.Path) })
+	claims, err := c.claims(ctx, scan, own)
 	standings := make([]Standing, len(lessons))
-	if err == nil {
+	if err == nil && c.repo != nil {
 		standings, err = c.ServedStandings(ctx, lessons)
 	}
 	for i, lesson := range lessons {
@@ -66,6 +68,9 @@ func (c *Checker) flags(ctx context.Context, scan func() *memory.Listing, lesson
 			if since := ages.Of(lesson.Path, lesson.Dated); c.store.Lifetimes().Stale(lesson.Type, since, now) {
 				flags[i] = append(flags[i], fmt.Sprintf("stale: %d days old", memory.Age(since, now)))
 			}
+		}
+		if c.store.IsGlobal(lesson.Path) {
+			continue
 		}
 		evidence := c.lossFlags(claims[lesson.Path], mostLosses)
 		if len(evidence) == 0 && standings[i].Status == Changed {
@@ -159,7 +164,7 @@ func (c *Checker) claims(ctx context.Context, scan func() *memory.Listing, lesso
 	for _, folder := range scan().Folders {
 		if outdated[folder.Path] {
 			folders = append(folders, folder)
-		} else if !folder.Archived && len(folder.Files) > 0 && len(folder.Files) <= room {
+		} else if !folder.Archived && !folder.Root.Global && len(folder.Files) > 0 && len(folder.Files) <= room {
 			if _, current := cached.load(claimsName(folder.Path)); !current {
 				folders, room = append(folders, folder), room-len(folder.Files)
 			}

@@ -4,10 +4,12 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 
+	"memo/internal/git"
 	"memo/internal/txn"
 	"memo/memory"
 	"memo/memory/history"
@@ -279,4 +281,15 @@ func globalLast(folders []*memory.Folder) []*memory.Folder {
 		}
 	}
 	return append(own, global...)
+}
+
+// holdsGlobal reports whether a file or folder is, or has in it, any global lesson.
+func (w *Workspace) holdsGlobal(abs string) bool {
+	global := w.beside()
+	abs, err := filepath.EvalSymlinks(abs)
+	if global == nil || err != nil {
+		return false
+	}
+	dir := global.Store.Abs(global.Store.Roots[0].Path)
+	return git.Within(dir, abs) || git.Within(abs, dir)
 }

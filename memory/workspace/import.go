@@ -26,6 +26,7 @@ type ImportRequest struct {
 	// its name, and the rest to shared.
 	Agent   string
 	Force   bool // copy those that repeat or contradict one in the store too
+	Publish bool // allow global lessons into the repository
 	Preview bool // only say what would happen
 }
 
@@ -64,6 +65,9 @@ func (w *Workspace) Import(ctx context.Context, request ImportRequest) (imported
 		if from, err = w.AutoMemoryDir(); err != nil {
 			return imported, memory.Refuse("%w; name the folder to import", err)
 		}
+	}
+	if at := w.Store.Abs(w.Store.Path(from)); !request.Publish && w.holdsGlobal(at) {
+		return imported, memory.Refuse("%s has your global lessons; pass --publish to copy them into this repository", from)
 	}
 	source, err := memory.Open(ctx, w.Store.Dir, memory.Options{Only: from, NoCache: true})
 	if err != nil {
