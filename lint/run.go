@@ -118,7 +118,7 @@ func (l *linter) concludeFile(v *view, doc *examined, findings []Finding, unchec
 		f.Fixable = len(f.Edits) > 0 || f.ListIn != ""
 		for j := range f.Related {
 			related := &f.Related[j]
-			if related.Line = 1; related.Start > 0 {
+			if related.Line = max(related.Line, 1); related.Start > 0 {
 				other := read(related.Path)
 				related.Line, _ = other.Position(min(related.Start, len(other.Text)))
 			}
@@ -190,6 +190,8 @@ func (l *linter) unusedSilencers(idle []memory.Silencer, unchecked []Unchecked) 
 			continue
 		case s.Rule != "" && unknown != nil:
 			f.Message, f.Help = unknown.Error(), "correct the name, or remove it"
+		case l.Staged && slices.Contains([]string{"", rules.ChangedCode.Name, rules.MovedLine.Name}, s.Rule): // they pass over what is not staged
+			continue
 		case skipped, s.Rule == rules.StaleDate.Name, s.Rule == rules.UnusedSilencer.Name:
 			continue
 		case s.Rule == "" && len(l.Rules) == 0:

@@ -12,8 +12,13 @@ import (
 	"memo/memory/cite"
 )
 
-// judgeCitations holds the citations that a fact collected against the pass's tree.
-func judgeCitations(pass *analysis.Pass, fact *analysis.Fact[[]cite.Citation], judge func(context.Context, cite.Request) (cite.Report, error)) ([]cite.CheckedCitation, error) {
+// judgeCitations holds the citations that some facts collected against the pass's tree.
+func judgeCitations(pass *analysis.Pass, judge func(context.Context, cite.Request) (cite.Report, error), facts ...*analysis.Fact[[]cite.Citation]) ([]cite.CheckedCitation, error) {
+	report, err := judge(pass.Context, citationRequest(pass, facts...))
+	return verdictsOf(pass, report, err)
+}
+
+func citationRequest(pass *analysis.Pass, facts ...*analysis.Fact[[]cite.Citation]) cite.Request {
 	request := cite.Request{Staged: pass.Tree().Staged, Commit: pass.Tree().Commit}
 	if pass.Watching() {
 		request.Watch, request.WatchExists = pass.Watch, pass.WatchExists
@@ -22,11 +27,20 @@ func judgeCitations(pass *analysis.Pass, fact *analysis.Fact[[]cite.Citation], j
 		if !doc.Wanted {
 			continue
 		}
-		if citations := fact.Of(doc); len(citations) > 0 {
-			request.Sources = append(request.Sources, cite.Source{Path: doc.Path, Citations: citations})
+		citations := facts[0].Of(doc)
+		if len(citations) == 0 { // the other facts only help to judge these
+			continue
 		}
+		for _, fact := range facts[1:] {
+			citations = append(citations, fact.Of(doc)...)
+		}
+		request.Sources = append(request.Sources, cite.Source{Path: doc.Path, Citations: citations})
 	}
-	report, err := judge(pass.Context, request)
+	return request
+}
+
+// verdictsOf passes on what a report left unchecked.
+func verdictsOf(pass *analysis.Pass, report cite.Report, err error) ([]cite.CheckedCitation, error) {
 	if errors.Is(err, cite.ErrNoRepository) {
 		report.Unchecked, err = []string{"this is no git repository, so there is no history to judge citations by"}, nil
 	}

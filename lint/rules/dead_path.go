@@ -32,7 +32,7 @@ var DeadPath = analysis.Rule{
 var citedPaths = &analysis.Fact[[]cite.Citation]{Collect: func(page *analysis.Page) []cite.Citation { return cite.Paths(page.Doc) }}
 
 func judgeDeadPaths(pass *analysis.Pass) error {
-	verdicts, err := judgeCitations(pass, citedPaths, pass.Cite().JudgePaths)
+	verdicts, err := judgeCitations(pass, pass.Cite().JudgePaths, citedPaths)
 	for _, v := range verdicts {
 		if v.MovedTo != "" && tellsOfRename(pass, v) {
 			continue

@@ -23,7 +23,7 @@ var DeadSymbol = analysis.Rule{
 var citedSymbols = &analysis.Fact[[]cite.Citation]{Collect: func(page *analysis.Page) []cite.Citation { return cite.Symbols(page.Doc) }}
 
 func judgeDeadSymbols(pass *analysis.Pass) error {
-	verdicts, err := judgeCitations(pass, citedSymbols, pass.Cite().JudgeSymbols)
+	verdicts, err := judgeCitations(pass, pass.Cite().JudgeSymbols, citedSymbols)
 	for _, v := range verdicts {
 		f, when := citationFinding(pass, v)
 		f.Message = v.Name + " is no longer in the code: it left " + v.Places[0] + " " + when

@@ -16,6 +16,7 @@ func All() []*analysis.Rule {
 	return []*analysis.Rule{
 		&appendedCorrection,
 		&badDate,
+		&ChangedCode,
 		&ConflictMarker,
 		&contradiction,
 		&danglingEntry,
@@ -29,6 +30,7 @@ func All() []*analysis.Rule {
 		&longLesson,
 		&misplacedStore,
 		&missingProvenance,
+		&MovedLine,
 		&privateLeak,
 		&relativeDate,
 		&restatesInstructions,

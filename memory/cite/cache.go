@@ -52,12 +52,12 @@ func (c *growingCache[T]) save() {
 // is read once, whichever commit, branch or index it turns up in.
 type blobCache[T any] struct {
 	*survey
-	growingCache[T]
+	*growingCache[T]
 	derive func(content []byte) T // called concurrently
 }
 
 func loadBlobCache[T any](s *survey, name string, derive func([]byte) T) *blobCache[T] {
-	c := &blobCache[T]{s, growingCache[T]{store: s.checker.store, name: name, key: stamp.Empty}, derive}
+	c := &blobCache[T]{s, &growingCache[T]{store: s.checker.store, name: name, key: stamp.Empty}, derive}
 	c.load()
 	return c
 }

@@ -25,6 +25,10 @@ type Checker struct {
 
 	renames *growingCache[map[string]string] // by parent and commit
 
+	// names holds the identifiers of each blob. Whoever holds namesInUse may add to it.
+	names      *growingCache[nameList]
+	namesInUse sync.Mutex
+
 	mu       sync.Mutex
 	timeline *timeline.Timeline
 
@@ -37,7 +41,11 @@ type Checker struct {
 func NewChecker(store *memory.Store) *Checker {
 	repo := git.Of(store)
 	head := sync.OnceValue(func() string { return repo.Head().Commit })
-	return &Checker{store: store, repo: repo, head: head, renames: &growingCache[map[string]string]{store: store, name: "renames", key: stamp.Empty}}
+	return &Checker{
+		store: store, repo: repo, head: head,
+		renames: &growingCache[map[string]string]{store: store, name: "renames", key: stamp.Empty},
+		names:   &growingCache[nameList]{store: store, name: "identifiers", key: stamp.Empty},
+	}
 }
 
 // shared holds an answer from git that several requests need.
@@ -61,6 +69,9 @@ type Request struct {
 	Commit  string // hold them against this commit, named in full
 	// WithAlive asks for the verdicts on citations that hold, too.
 	WithAlive bool
+	// Brought lets the verdicts on quotes and lines be left out where they would be the
+	// same without the uncommitted changes.
+	Brought bool
 
 	// Watch and WatchExists, if set, are told what the answer depends on besides
 	// the sources and HEAD: the state of a file or folder, or its mere existence.
@@ -93,6 +104,8 @@ const (
 	Dead
 	// AlreadyGone is a citation, as if it were there, of a path that had gone before it was written.
 	AlreadyGone
+	// Shifted is a pointer to lines that have only moved within their file.
+	Shifted
 
 	doubtful  // not there now, and yet to be dated
 	unrelated // no claim about this repository after all
@@ -115,6 +128,10 @@ type CheckedCitation struct {
 	// Ambiguous says that the Places went different ways. MovedTo then speaks for
 	// the first alone, and there is no Suggestion.
 	Ambiguous bool
+	// Now is the line at which a quote or a pointer stands today. For a dead one it is the line
+	// that took the place of Was, or only the file if none is like it.
+	Now CodeLine
+	Was string
 }
 
 // A Commit is a commit of the project.
@@ -150,6 +167,17 @@ func (c *Checker) JudgePaths(ctx context.Context, request Request) (Report, erro
 // JudgeSymbols says which of the cited identifiers are still in the code.
 func (c *Checker) JudgeSymbols(ctx context.Context, request Request) (Report, error) {
 	return c.judge(ctx, request, (*survey).judgeSymbols)
+}
+
+// JudgeQuotes says which quotes are still in the code. The sources' paths tell it where to look first.
+func (c *Checker) JudgeQuotes(ctx context.Context, request Request) (Report, error) {
+	return c.judge(ctx, request, (*survey).judgeQuotes)
+}
+
+// JudgeLines says which pointers to lines still point at the same text. For one that is
+// Shifted, Suggestion has the new numbers.
+func (c *Checker) JudgeLines(ctx context.Context, request Request) (Report, error) {
+	return c.judge(ctx, request, (*survey).judgeLines)
 }
 
 func (c *Checker) judge(ctx context.Context, request Request, judge func(*survey) []CheckedCitation) (Report, error) {

@@ -26,7 +26,30 @@ type CitationKind uint8
 const (
 	Path   CitationKind = iota // a file or a folder
 	Symbol                     // an identifier
+	Line                       // lines of a file, as in "a.go:12-40"
+
+	// The rest are quotes. Their Name is their tokens, with a space between each two.
+
+	Snippet   // a stretch of code
+	Value     // a name, and the number or truth value that it has
+	Signature // a function's name with its parameters
+	Version   // a dependency's name, and its version
+	Script    // a runner such as npm or make, and the script or target that it is given
 )
+
+// IsQuote reports whether a citation of this kind quotes the code.
+func (k CitationKind) IsQuote() bool { return k >= Snippet }
+
+// Rule returns the name of the lint rule that judges citations of this kind.
+func (k CitationKind) Rule() string {
+	switch k {
+	case Path:
+		return "dead-path"
+	case Symbol:
+		return "dead-symbol"
+	}
+	return "changed-code"
+}
 
 // A Form is how a path is written, which decides where it is looked for.
 type Form uint8
@@ -52,6 +75,12 @@ type Citation struct {
 	Link bool
 	// CalledGone says that the words around it speak of removal or of the past.
 	CalledGone bool
+	// Block is where the code block starts that a quote is a line of, or 0.
+	Block int
+	// Mark tells a Line from others with the same Text, in this or an earlier version of its document.
+	Mark string
+	// Context is the words around a Line.
+	Context string
 }
 
 // Names reports whether the citation could mean the file at a full path, or a
@@ -75,8 +104,10 @@ func (c Citation) Tail() string {
 	return name
 }
 
-// Extract returns the paths, then the symbols, that a document may be citing.
-func Extract(doc *memory.Document) []Citation { return append(Paths(doc), Symbols(doc)...) }
+// Extract returns the paths, symbols, lines and quotes, in that order, that a document may be citing.
+func Extract(doc *memory.Document) []Citation {
+	return slices.Concat(Paths(doc), Symbols(doc), Lines(doc), Quotes(doc))
+}
 
 // Paths returns, in text order, whatever is shaped like a path in the body, the
 // description and the paths key. Code blocks are left out: they quote output
@@ -237,13 +268,9 @@ func (c *Checker) citations(folders []*memory.Folder) (sources []Source) {
 func heeded(doc *memory.Document) []Citation {
 	silencers := doc.Silencers()
 	return slices.DeleteFunc(Extract(doc), func(c Citation) bool {
-		rule := "dead-path"
-		if c.Kind == Symbol {
-			rule = "dead-symbol"
-		}
 		return slices.ContainsFunc(silencers, func(s memory.Silencer) bool {
 			line, _ := doc.Position(c.Start)
-			return s.Silences(rule, line)
+			return s.Silences(c.Kind.Rule(), line)
 		})
 	})
 }

@@ -31,11 +31,14 @@ func isPage(file string) bool {
 	return strings.HasSuffix(file, ".html") || strings.HasSuffix(file, ".htm")
 }
 
-// A nameHash is the hash of an identifier. With 40 bits, a name is mistaken for
-// one of a million others once in a million times.
+// A nameHash is the hash of an identifier. With 39 bits, a name is mistaken for
+// one of a million others twice in a million times.
 type nameHash uint64
 
 const hashBytes = 5
+
+// inString is set in the hash of a name that stands in a string.
+const inString nameHash = 1 << (8*hashBytes - 1)
 
 func hashName[T string | []byte](name T) nameHash {
 	const fnvOffset, fnvPrime = 14695981039346656037, 1099511628211
@@ -43,7 +46,7 @@ func hashName[T string | []byte](name T) nameHash {
 	for i := range len(name) {
 		sum = (sum ^ uint64(name[i])) * fnvPrime
 	}
-	return nameHash((sum ^ sum>>32) * fnvPrime >> (64 - 8*hashBytes))
+	return nameHash((sum ^ sum>>32) * fnvPrime >> (65 - 8*hashBytes))
 }
 
 // A nameList is the packed hashes of the names in one file, in no order.

@@ -169,9 +169,14 @@ func (s *survey) findDeletedMarkdown() map[deletionSite][]string {
 
 // appearsIn reports whether text has the cited name as a whole word, whatever
 // line number or arguments go with it.
-func (c Citation) appearsIn(text string) bool {
+func (c *CheckedCitation) appearsIn(text string) bool {
 	name := c.Name
-	if c.Kind == Path {
+	switch {
+	case c.Kind == Line:
+		return c.pointsIn(text)
+	case c.Kind.IsQuote():
+		return hasWords(text, strings.Fields(c.Text))
+	case c.Kind == Path:
 		name, _ = cutLocation(c.Text)
 		name = strings.TrimRight(strings.TrimPrefix(name, "./"), "/")
 	}
@@ -187,6 +192,21 @@ func (c Citation) appearsIn(text string) bool {
 			break
 		}
 		if from += at; !continues(from-1) && !continues(from+len(name)) {
+			return true
+		}
+	}
+	return false
+}
+
+// hasWords reports whether text has the words in a row, however it is wrapped. A number must be whole.
+func hasWords(text string, words []string) bool {
+	for found := true; found; {
+		_, text, found = strings.Cut(text, words[0])
+		rest, matches := text, found
+		for i := 1; matches && i < len(words); i++ {
+			rest, matches = strings.CutPrefix(strings.TrimLeft(rest, " \t\r\n"), words[i])
+		}
+		if matches && (rest == "" || !isDigit(rest[0])) {
 			return true
 		}
 	}

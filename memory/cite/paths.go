@@ -220,7 +220,7 @@ func (s *survey) indexPlaces() *placeIndex {
 	bases := map[string]bool{}
 	for _, source := range s.Sources {
 		for _, c := range source.Citations {
-			if c.Kind == Path {
+			if c.Kind == Path || c.Kind == Line {
 				bases[path.Base(c.Name)], x.byTail[c.Name] = true, nil
 			}
 		}

@@ -23,8 +23,9 @@ func (s *survey) judgeSymbols() []CheckedCitation {
 	if len(search.missing.members) == 0 {
 		return nil
 	}
-	search.names = loadBlobCache(s, "identifiers", namesIn)
-	defer search.names.save()
+	var release func()
+	search.names, release = s.identifiers()
+	defer release()
 	if !search.lookInCommittedCode() {
 		return nil
 	}
@@ -72,16 +73,33 @@ func (s *symbolSearch) markFound(file string, names nameList) {
 // before absence proves nothing. It lets a filter on large blobs pass.
 const maxUnreadPercent = 5
 
-// lookInCommittedCode searches the files that have no pending change, and
-// reports whether it could.
-func (s *symbolSearch) lookInCommittedCode() bool {
-	files := slices.DeleteFunc(s.past.Tree(s.tip), func(f git.TrackedFile) bool { return f.Mode != git.Regular || !isCode(f.Path) })
-	parallel.Both(func() { s.names.readFromDisk(files) }, func() { s.pending() })
+// identifiers lends the cache of the names in each blob, which one search uses at a time.
+func (s *survey) identifiers() (names *blobCache[nameList], release func()) {
+	s.checker.namesInUse.Lock()
+	names = &blobCache[nameList]{s, s.checker.names, namesIn}
+	names.load()
+	return names, func() {
+		names.save()
+		s.checker.namesInUse.Unlock()
+	}
+}
+
+// indexCommittedCode reads the names in the code of the tip, and reports whether it could.
+func (s *survey) indexCommittedCode(names *blobCache[nameList]) (files []git.TrackedFile, readable bool) {
+	files = slices.DeleteFunc(s.past.Tree(s.tip), func(f git.TrackedFile) bool { return f.Mode != git.Regular || !isCode(f.Path) })
+	parallel.Both(func() { names.readFromDisk(files) }, func() { s.pending() })
 	var blobs []string
 	for _, file := range files {
 		blobs = append(blobs, file.Blob)
 	}
-	if 100*s.names.read(blobs) > maxUnreadPercent*len(blobs) {
+	return files, 100*names.read(blobs) <= maxUnreadPercent*len(blobs)
+}
+
+// lookInCommittedCode searches the files that have no pending change, and
+// reports whether it could.
+func (s *symbolSearch) lookInCommittedCode() bool {
+	files, readable := s.indexCommittedCode(s.names)
+	if !readable {
 		return false
 	}
 	for _, file := range files {
@@ -165,6 +183,14 @@ func (s *survey) codeAt(since origin) []timeline.Point {
 
 // lookInPendingCode searches the files that are new or changed.
 func (s *symbolSearch) lookInPendingCode() {
+	names := s.pendingNames(s.names)
+	for _, change := range s.pending() {
+		s.markFound(change.Path, names[change.Path])
+	}
+}
+
+// pendingNames returns the names in the files of code that are new or changed, by path.
+func (s *survey) pendingNames(cached *blobCache[nameList]) map[string]nameList {
 	changes := filter(s.pending(), func(c git.Delta) bool { return c.Mode == git.Regular && isCode(c.Path) })
 	var blobs []string
 	for _, change := range changes {
@@ -172,14 +198,14 @@ func (s *symbolSearch) lookInPendingCode() {
 			blobs = append(blobs, change.After)
 		}
 	}
-	s.names.read(blobs)
+	cached.read(blobs)
+	names := make(map[string]nameList, len(changes))
 	for _, change := range changes {
-		names := s.names.of[change.After]
-		if change.After == git.Unhashed {
-			names = namesIn(s.repo.ReadFile(change.Path, nil))
+		if names[change.Path] = cached.of[change.After]; change.After == git.Unhashed {
+			names[change.Path] = namesIn(s.repo.ReadFile(change.Path, nil))
 		}
-		s.markFound(change.Path, names)
 	}
+	return names
 }
 
 // confirm settles the doubtful verdicts. A name is dead if it was in the code when
@@ -238,7 +264,7 @@ func (s *symbolSearch) explain(v *CheckedCitation, hash nameHash) {
 }
 
 // watchAllCode makes the answer depend on every source file, since any edit could bring a name back.
-func (s *symbolSearch) watchAllCode() {
+func (s *survey) watchAllCode() {
 	if !s.inWorkTree() || s.Watch == nil {
 		return
 	}
