@@ -72,6 +72,7 @@ func (h *hook) inform(ctx context.Context) (answer, error) {
 	}
 	sent := h.addLessons(ctx, out, append(h.owedHits(), hits...))
 	h.countUse(hits, sent)
+	h.askToRecheck(ctx, out, sent)
 	if h.moment == start || h.moment == resume || h.moment == compacted || h.owesIndex() {
 		err = errors.Join(err, h.addIndex(ctx, out))
 	}

@@ -49,6 +49,7 @@ func (s Server) addTools(server *sdk.Server) {
 		required:    []string{"lesson"},
 		writes:      true,
 	})
+	addTool(s, server, recheckLessons, recheckTool())
 	addTool(s, server, check, tool{
 		name:        "check",
 		description: "Test a plan against rejected ideas and the open task: ALLOW, WARN or BLOCK. With no proposal, show the task's state.",
@@ -107,8 +108,9 @@ func read(ctx context.Context, w *workspace.Workspace, arguments readArguments) 
 	if page > len(pages) {
 		return "", fmt.Errorf("%s ends with page %d", shown.Ref(), len(pages))
 	}
-	dated := memory.NewLesson(memory.NewDocument(shown.Path, shown.Text)).Date
-	flags := cite.NewChecker(w.Store).Flags(ctx, w.Store.Scan, []cite.Served{{Path: shown.Path, Stamp: stamp.Of(w.Store.Abs(shown.Path)), Type: shown.Type, Dated: dated}})[0]
+	header := memory.NewLesson(memory.NewDocument(shown.Path, shown.Text)).Header
+	served := cite.Served{Path: shown.Path, Stamp: stamp.Of(w.Store.Abs(shown.Path)), Type: shown.Type, Dated: header.Date, Rechecked: header.Rechecked}
+	flags := cite.NewChecker(w.Store).Flags(ctx, w.Store.Scan, []cite.Served{served})[0]
 	var text strings.Builder
 	fmt.Fprintf(&text, "%s, dated %s\n", plain.Line(shown.Path), shown.Date)
 	for _, flag := range flags {
