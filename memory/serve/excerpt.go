@@ -91,32 +91,49 @@ func passagesAbout(doc *memory.Document, files []string) (passages []string, inH
 		if inHead = inHead || citation.Start < doc.BodyStart; at < 0 || citation.Start < end || len(passages) == mostPassages {
 			continue
 		}
-		span := blocks[at].Span
-		// A heading, or a line that ends in a colon, only announces what is said of the file.
-		if announces := blocks[at].Kind == memory.Heading || strings.HasSuffix(strings.TrimRight(span.In(doc.Text), "* \n"), ":"); announces && at+1 < len(blocks) {
-			span.End = blocks[at+1].End
-		}
 		var passage string
-		passage, end = around(doc.Text, span, citation.Start)
+		passage, end = around(doc.Text, withDependents(doc.Text, blocks[at:]), citation.Start)
 		passages = append(passages, passage)
 	}
 	return passages, inHead
 }
 
-// around returns a block on one line, or if it is long, the part from the sentence at an offset on,
-// and where that ends.
-func around(text string, block memory.Span, offset int) (passage string, end int) {
-	start, mark := block.Start, ""
-	if utf8.RuneCountInString(block.In(text)) > longestPassage {
-		for from := range english.Sentences(block.In(text)) {
-			if block.Start+from <= offset {
-				start = len(strings.TrimRight(text[:block.Start+from], `*"`))
+// withDependents returns the first block, with the items nested in it, or with the next block if it
+// only announces that, as a heading does.
+func withDependents(text string, blocks []memory.Block) memory.Span {
+	first, span := blocks[0], blocks[0].Span
+	announces := first.Kind == memory.Heading || strings.HasSuffix(strings.TrimRight(first.In(text), "* \n"), ":")
+	for i, next := range blocks[1:] {
+		if nested := first.Kind == memory.ListItem && next.Depth > first.Depth; !nested && (i > 0 || !announces) {
+			break
+		}
+		span.End = next.End
+	}
+	return span
+}
+
+// around returns a span on one line, and where that ends. Of a long span it returns the sentence
+// at an offset and, since that is often explained there, the next on its line.
+func around(text string, span memory.Span, offset int) (passage string, end int) {
+	mark := ""
+	if whole := span.In(text); utf8.RuneCountInString(whole) > longestPassage {
+		base, later := span.Start, 0
+		for from, to := range english.Sentences(whole) {
+			if base+from <= offset {
+				span.Start = max(base, len(strings.TrimRight(text[:base+from], `*"`)))
+				continue
+			}
+			said := strings.TrimRight(text[span.Start:base+from], " ")
+			// A few words, as of a heading, need what follows even if that has to be cut.
+			if later++; later > 1 || strings.HasSuffix(said, ".\n") || base+to-span.Start > longestPassage && len(said) > longestPassage/4 {
+				span.End = base + from
+				break
 			}
 		}
-		if from := offset - longestPassage/2; from > start { // the sentence itself is long
-			start, mark = from+strings.IndexAny(text[from:offset], " \n")+1, "…"
+		if from := offset - longestPassage/2; from > span.Start { // the sentence itself is long
+			span.Start, mark = from+strings.IndexAny(text[from:offset], " \n")+1, "…"
 		}
 	}
-	shown := plain.Cut(strings.ToValidUTF8(text[start:block.End], ""), longestPassage)
-	return mark + oneLine(shown), start + len(shown)
+	shown := plain.Cut(strings.ToValidUTF8(span.In(text), ""), longestPassage)
+	return mark + oneLine(shown), span.Start + len(shown)
 }
