@@ -67,6 +67,7 @@ func overview(ctx context.Context, store *memory.Store, listing *memory.Listing,
 	others, longest := "", longestDescription
 	if request.Unasked {
 		lines, others = foldOthers(lines, request.indexBudget())
+		unread = nil // lint reports them
 		if !within(lines, request.indexBudget()) {
 			longest = crowdedDescription
 		}
