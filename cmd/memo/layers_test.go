@@ -19,7 +19,7 @@ var layers = [][]string{
 	{"internal/cache", "internal/english", "internal/git", "internal/plain", "internal/protected", "internal/transcript"},
 	{"internal/git/timeline", "memory/settings"},
 	{"memory", "internal/vocabulary"},
-	{"internal/role"},
+	{"internal/role", "memory/usage"},
 	{"index", "memory/history", "internal/automemory", "internal/compare", "internal/enforce", "internal/install", "internal/task"},
 	{"memory/cite", "internal/drift"},
 	{"index/search", "lint/analysis"},

@@ -28,7 +28,7 @@ Each work tree has at most one open task. Only verify runs its commands, and sta
 		RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 	}
 	cmd.AddCommand(
-		a.taskStartCommand(), a.taskAmendCommand(), a.taskShowCommand(), a.taskDoneCommand(), a.taskNextCommand(),
+		a.taskStartCommand(), a.taskAmendCommand(), a.taskShowCommand(), a.taskBriefCommand(), a.taskDoneCommand(), a.taskNextCommand(),
 		a.taskBlockCommand(), a.taskRuleCommand(), a.taskAttemptCommand(), a.taskLoopsCommand(), a.taskDriftCommand(),
 		a.taskVerifyCommand(), a.taskEvidenceCommand(), a.taskFindingCommand(), a.taskFinishCommand(), a.taskHandoffCommand(), a.taskResumeCommand(),
 		a.taskLedgerCommand(),
@@ -53,18 +53,24 @@ func (a *app) taskChange(label string, change func(cmd *cobra.Command, w *worksp
 	})
 }
 
-func planFlags(cmd *cobra.Command, plan *task.Spec) {
+// bindingFlags adds the limits and checks that can hold for many tasks alike.
+func bindingFlags(cmd *cobra.Command, plan *task.Spec) {
 	flags := cmd.Flags()
-	flags.StringArrayVar(&plan.Criteria, "criterion", nil, "`what` must be true at the end; it needs a check or evidence (repeatable)")
 	flags.StringArrayVar(&plan.Scope, "scope", nil, "a `glob` of the files that may change (repeatable)")
 	flags.StringArrayVar(&plan.Forbid, "forbid", nil, "a `glob` of the files that must not change (repeatable)")
 	flags.BoolVar(&plan.NoNewDependencies, "no-new-dependencies", false, "no manifest may gain a dependency")
-	flags.BoolVar(&plan.AllowEmpty, "allow-empty", false, "the task can be complete with no file changed")
-	flags.StringArrayVar(&plan.Paths, "require", nil, "a `path` or glob that must exist at the end (repeatable)")
 	flags.StringArrayVar(&plan.Builds, "build", nil, "a build `command` that must pass (repeatable)")
 	flags.StringArrayVar(&plan.Tests, "test", nil, "a test `command` that must pass (repeatable)")
 	flags.StringArrayVar(&plan.Lints, "lint", nil, "a `command` that may print no line that it does not print now (repeatable)")
 	flags.StringArrayVar(&plan.Reviews, "review", nil, "a review `command` that must pass, run after the other checks (repeatable)")
+}
+
+func planFlags(cmd *cobra.Command, plan *task.Spec) {
+	bindingFlags(cmd, plan)
+	flags := cmd.Flags()
+	flags.StringArrayVar(&plan.Criteria, "criterion", nil, "`what` must be true at the end; it needs a check or evidence (repeatable)")
+	flags.BoolVar(&plan.AllowEmpty, "allow-empty", false, "the task can be complete with no file changed")
+	flags.StringArrayVar(&plan.Paths, "require", nil, "a `path` or glob that must exist at the end (repeatable)")
 	flags.StringArrayVar(&plan.Evidence, "evidence", nil, "the `name` of a manual check or review that must be recorded (repeatable)")
 	flags.DurationVar(&plan.TimeLimit, "time-limit", 0, "how long each command may run, as `90s` or 20m (default 10m)")
 }

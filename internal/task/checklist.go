@@ -166,14 +166,31 @@ func (c Checklist) outstanding() (lines []string) {
 	return lines
 }
 
-func (c Checklist) String() string {
+func (c Checklist) String() string { return details(c.Checks) + c.Summary() + "\n" }
+
+func details(checks []CheckResult) string {
 	var text strings.Builder
-	for _, check := range c.Checks {
+	for _, check := range checks {
 		fmt.Fprintln(&text, check.Line())
 		lines := strings.FieldsFunc(plain.Text(check.Detail), func(r rune) bool { return r == '\n' })
 		for _, line := range firstOf(lines, excerptLines+1, excerptLineLength) { // an excerpt and its exit status
 			fmt.Fprintln(&text, "     ", line)
 		}
 	}
-	return text.String() + c.Summary() + "\n"
+	return text.String()
+}
+
+// Unrunnable returns a command that could not be started, if there is one.
+func (c Checklist) Unrunnable() (CheckResult, bool) {
+	for _, check := range c.Checks {
+		if check.Status == NotRun && slices.Contains(commandChecks[:], check.Check) {
+			return check, true
+		}
+	}
+	return CheckResult{}, false
+}
+
+// Failures is String for the checks that do not pass.
+func (c Checklist) Failures() string {
+	return details(slices.DeleteFunc(slices.Clone(c.Checks), func(check CheckResult) bool { return check.Status == Pass }))
 }

@@ -13,14 +13,11 @@ type Ended struct {
 	Finished bool   `json:"finished"` // false if its contract is not met
 	Log      string `json:"log"`      // where its log is now
 	Checklist
-	Goal     string      `json:"goal"`
-	Outcome  string      `json:"outcome"` // "verified", "abandoned: REASON", or while it stays open, "open"
-	Done     []DoneStep  `json:"done"`
-	Rulings  []Ruling    `json:"rulings"`
-	Findings []Finding   `json:"findings"`
-	Deferred []string    `json:"deferred"` // the findings left for later
-	Blockers []string    `json:"blockers"` // that were never cleared
-	Ledger   []RoleTotal `json:"ledger"`   // of the runs since the task started
+	Goal     string     `json:"goal"`
+	Outcome  string     `json:"outcome"` // "verified", "abandoned: REASON", or while it stays open, "open"
+	Done     []DoneStep `json:"done"`
+	Findings []Finding  `json:"findings"`
+	Account
 }
 
 // Report returns the report of the open task as it stands, and leaves it open.
@@ -29,13 +26,13 @@ func (tr Tracker) Report(ctx context.Context) (Ended, error) {
 	if err != nil {
 		return Ended{}, err
 	}
-	ledger, err := tr.ledgerSince(status.Started)
+	ledger, err := tr.LedgerSince(status.Started)
 	if err != nil {
 		tr.Store.Warnf("the report lacks the ledger: %v", err)
 	}
 	return Ended{
-		Checklist: status.Verifier, Goal: status.Goal, Outcome: "open", Done: status.Done, Rulings: status.Rulings,
-		Findings: status.FindingsOn(status.Now.Tree), Deferred: status.deferred(), Blockers: status.Blockers, Ledger: ledger,
+		Checklist: status.Verifier, Goal: status.Goal, Outcome: "open", Done: status.Done,
+		Findings: status.FindingsOn(status.Now.Tree), Account: Account{status.Rulings, status.deferred(), status.Blockers, ledger},
 	}, nil
 }
 
@@ -77,18 +74,32 @@ func (e Ended) String() string {
 	default:
 		fmt.Fprintf(&text, "Abandoned; the log is in %s\n", e.Log)
 	}
-	var outcome, rulings []string
 	if e.Finished {
-		outcome = append([]string{e.Goal, e.Outcome, e.Summary()}, e.outstanding()...)
+		outcome := section{title: "Outcome", items: append([]string{e.Goal, e.Outcome, e.Summary()}, e.outstanding()...)}
+		text.WriteString(outcome.text(reportedItems, 2*excerptLineLength))
 	}
-	for _, ruling := range e.Rulings {
+	return text.String() + e.Account.String()
+}
+
+// An Account is what a person should know of work that was done without them.
+type Account struct {
+	Rulings  []Ruling    `json:"rulings"`
+	Deferred []string    `json:"deferred"` // the findings left for later
+	Blockers []string    `json:"blockers"` // that were never cleared
+	Ledger   []RoleTotal `json:"ledger"`   // of the runs since the work started
+}
+
+func (a Account) String() string {
+	var text strings.Builder
+	var rulings []string
+	for _, ruling := range a.Rulings {
 		rulings = append(rulings, ruling.String())
 	}
-	for _, s := range []section{{title: "Outcome", items: outcome}, {title: "Rulings", items: rulings}, {title: "Deferred", items: e.Deferred}, {title: "Blockers", items: e.Blockers}} {
+	for _, s := range []section{{title: "Rulings", items: rulings}, {title: "Deferred", items: a.Deferred}, {title: "Blockers", items: a.Blockers}} {
 		text.WriteString(s.text(reportedItems, 2*excerptLineLength))
 	}
-	if len(e.Ledger) > 0 {
-		text.WriteString("\n## Ledger\n\n" + plain.Text(LedgerTable(e.Ledger)))
+	if len(a.Ledger) > 0 {
+		text.WriteString("\n## Ledger\n\n" + plain.Text(LedgerTable(a.Ledger)))
 	}
 	return text.String()
 }

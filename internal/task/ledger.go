@@ -68,9 +68,10 @@ func (tr Tracker) addToLedger(ctx context.Context, entry Event) error {
 }
 
 // Ledger totals the recorded runs by role, in the order of their names.
-func (tr Tracker) Ledger() ([]RoleTotal, error) { return tr.ledgerSince(time.Time{}) }
+func (tr Tracker) Ledger() ([]RoleTotal, error) { return tr.LedgerSince(time.Time{}) }
 
-func (tr Tracker) ledgerSince(start time.Time) ([]RoleTotal, error) {
+// LedgerSince is Ledger for the runs from a time on.
+func (tr Tracker) LedgerSince(start time.Time) ([]RoleTotal, error) {
 	ledger, err := folderOf(tr.Store).readForUser(ledgerName)
 	byRole := map[string][]AgentRun{}
 	for _, run := range runsIn(slices.DeleteFunc(readLog(ledger.content), func(e Event) bool { return e.At.Before(start) })) {

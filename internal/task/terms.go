@@ -1,6 +1,11 @@
 package task
 
-import "slices"
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+)
 
 // Terms are the entries of a log that say what a task is for and how it is judged. Whoever
 // holds a copy can have the task judged by it, whatever became of the log meanwhile.
@@ -54,6 +59,24 @@ func (tr Tracker) Restore(terms Terms, spec Spec) error {
 		}
 		return f.write(filed, nil)
 	})
+}
+
+// Respecify amends the open task, which was given one spec, to be as if it had been given another.
+func (tr Tracker) Respecify(ctx context.Context, was, now Spec) (Terms, error) {
+	t, err := tr.Open()
+	wanted := now
+	if err = cmp.Or(err, tr.prepareSpec(&was), tr.prepareSpec(&wanted)); err != nil {
+		return nil, err
+	}
+	items := slices.Collect(maps.Keys(was.switches()))
+	for _, list := range was.lists() {
+		items = append(items, *list...)
+	}
+	dropped := slices.DeleteFunc(items, func(item string) bool { return !was.holds(item) || wanted.holds(item) || !t.holds(item) })
+	if _, err := tr.Amend(ctx, now, dropped); err != nil {
+		return nil, err
+	}
+	return tr.Terms()
 }
 
 // finished returns the log of the task of these terms, if it was filed away.

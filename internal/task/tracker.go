@@ -101,14 +101,15 @@ func (tr Tracker) saveSpec(f logFolder, log savedLog, before []byte, given []str
 	return t, f.write(log, content)
 }
 
-// prepareSpec respells a spec's globs in place, from the top. Globs and commands are logged
+// prepareSpec respells a spec's globs from the top. Globs and commands are logged
 // as typed, where other text is masked, so it refuses a secret in them.
-func (tr Tracker) prepareSpec(spec Spec) error {
+func (tr Tracker) prepareSpec(spec *Spec) error {
 	for _, command := range spec.commands() {
 		if err := memory.RefuseSecret(command, "the command", "export it as a variable, and name that in single quotes: '… $TOKEN'"); err != nil {
 			return err
 		}
 	}
+	spec.Scope, spec.Forbid, spec.Paths = slices.Clone(spec.Scope), slices.Clone(spec.Forbid), slices.Clone(spec.Paths)
 	for _, globs := range [][]string{spec.Scope, spec.Forbid, spec.Paths} {
 		for i, typed := range globs {
 			glob, err := tr.Store.GlobFromTop(typed)
@@ -130,7 +131,7 @@ func (tr Tracker) Start(ctx context.Context, spec Spec) (t *Task, err error) {
 	if strings.TrimSpace(spec.Goal) == "" {
 		return nil, memory.Refuse("the goal is empty; say in a sentence what the task is for")
 	}
-	if err := tr.prepareSpec(spec); err != nil {
+	if err := tr.prepareSpec(&spec); err != nil {
 		return nil, err
 	}
 	isOpen := func(open *Task) error {
@@ -174,7 +175,7 @@ func (tr Tracker) Amend(ctx context.Context, spec Spec, dropped []string) (*Task
 			return nil, memory.Refuse("%q is not in the plan; give it as memo task show does", item)
 		}
 	}
-	if err := tr.prepareSpec(spec); err != nil {
+	if err := tr.prepareSpec(&spec); err != nil {
 		return nil, err
 	}
 	t.amend(Event{}.withExact("drop", dropped...))
