@@ -182,13 +182,8 @@ func (a *app) printOverview(o overview, inGit bool) {
 		line(label, "%s", installed.String())
 		label = ""
 	}
-	for _, installed := range o.Installed {
-		if installed.Outdated {
-			line("To do", "%s", a.paint(red, "run memo install "+installed.Host+", whose hooks are out of date"))
-		}
-		if installed.Approval != "" {
-			line("To do", "%s", a.paint(red, installed.Approval))
-		}
+	for _, step := range install.ToDo(o.Installed) {
+		line("To do", "%s", a.paint(red, step))
 	}
 	if len(o.Agents) > 0 {
 		line("Conversation", "%s", o.Conversation.String())

@@ -262,6 +262,23 @@ func (i Installation) String() string {
 	return fmt.Sprintf("%s (%s)", i.Host, strings.Join(i.Parts, ", "))
 }
 
+// ToDo returns what the user must do before all of these hooks run as they should.
+func ToDo(list []Installation) (steps []string) {
+	var outdated []string
+	for _, installed := range list {
+		if installed.Outdated {
+			outdated = append(outdated, installed.Host)
+		}
+		if installed.Approval != "" {
+			steps = append(steps, installed.Approval)
+		}
+	}
+	if len(outdated) == 0 {
+		return steps
+	}
+	return slices.Insert(steps, 0, "run memo install "+strings.Join(outdated, " ")+" again, with the same flags, for this version's hooks")
+}
+
 // Installed lists what memo is connected to, by name.
 func (all Agents) Installed(ctx context.Context, store *memory.Store) []Installation {
 	p, list := newProject(ctx, store), []Installation{}
