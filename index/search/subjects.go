@@ -123,11 +123,11 @@ func subjectsOf(touches []git.Touch) (s subjects) {
 }
 
 func spacedStems(text string) string {
-	stems := " "
+	var stems []string
 	for _, token := range words.Tokens(clip(text)) {
 		if !words.IsStop(token.Text) {
-			stems += words.Stem(token.Text) + " "
+			stems = append(stems, words.Stem(token.Text))
 		}
 	}
-	return stems
+	return " " + strings.Join(stems, " ") + " "
 }

@@ -88,7 +88,7 @@ func (h *hook) addIndex(ctx context.Context, out *frame) error {
 
 // overview returns what a conversation starts with, given its tokens and the bytes free in the reply.
 // The open task and pinned lessons may need all of that. The indexes get a part, which is larger
-// for an agent with a name, since it is sent its own.
+// for an agent with a name: it has an index of its own, and as a subagent, no prompts to spend on.
 func overview(ctx context.Context, store *memory.Store, request serve.RecallRequest, tokens, room int) (string, error) {
 	const bytesInToken = 4 // at most, the way that budgets count
 	framing := plain.Tokens(frameOpen + notesHeading + frameClose)

@@ -64,32 +64,14 @@ func overview(ctx context.Context, store *memory.Store, listing *memory.Listing,
 	lead := guard.New(store).Lead(ctx, listing, request.Budget/3)
 	lines, unread := overviewLines(store, listing, scope, request)
 	slices.SortFunc(lines, func(a, b overviewLine) int { return cmp.Or(a.rank-b.rank, a.turn-b.turn, a.source-b.source) })
-	others, longest := "", longestDescription
+	others := ""
 	if request.Unasked {
 		lines, others = foldOthers(lines, request.indexBudget())
 		unread = nil // lint reports them
-		if !within(lines, request.indexBudget()) {
-			longest = crowdedDescription
-		}
 	}
-
 	// Only lines that may fit are checked, and flags make them longer.
-	likely, pinned := search.Result{Unread: unread}, 0
-	for room, indexRoom := request.Budget, request.indexBudget(); min(room, indexRoom) > 0 && len(likely.Hits) < len(lines); {
-		line := lines[len(likely.Hits)]
-		hit := line.hit()
-		if line.rank != pinnedRank && longest < longestDescription {
-			hit.Description = plain.Cut(plain.Line(hit.Description), longest)
-		}
-		likely.Hits = append(likely.Hits, hit)
-		tokens := plain.Tokens(unchecked(hit).line(hit.File.Name)) - 1
-		if room -= tokens; line.rank == pinnedRank {
-			pinned++
-		} else {
-			indexRoom -= tokens
-		}
-	}
-	served := flagged(ctx, store, listing, likely, request.Unasked).Hits
+	likely, pinned := likelyToFit(lines, request)
+	served := flagged(ctx, store, listing, search.Result{Hits: likely, Unread: unread}, request.Unasked).Hits
 	shown := make([]int, len(served)) // in the order of the page
 	for i := range shown {
 		shown[i] = i
@@ -116,11 +98,35 @@ func overview(ctx context.Context, store *memory.Store, listing *memory.Listing,
 
 func (r RecallRequest) indexBudget() int { return cmp.Or(max(r.IndexBudget, 0), r.Budget) }
 
+// likelyToFit returns the first lines, up to one that is over a budget, and how many of them are pinned.
+func likelyToFit(lines []overviewLine, request RecallRequest) (hits []search.Hit, pinned int) {
+	room, indexRoom := request.Budget, request.indexBudget()
+	crowded := request.Unasked && !within(lines, indexRoom)
+	for _, line := range lines {
+		if min(room, indexRoom) <= 0 {
+			break
+		}
+		hit := line.hit()
+		if crowded && line.rank != pinnedRank {
+			hit.Description = plain.Cut(plain.Line(hit.Description), crowdedDescription)
+		}
+		hits = append(hits, hit)
+		tokens := lineTokens(hit) - 1
+		if room -= tokens; line.rank == pinnedRank {
+			pinned++
+		} else {
+			indexRoom -= tokens
+		}
+	}
+	return hits, pinned
+}
+
+func lineTokens(hit search.Hit) int { return plain.Tokens(unchecked(hit).line(hit.File.Name)) }
+
 // within reports whether lines, before they are flagged, fit in a number of tokens.
 func within(lines []overviewLine, tokens int) bool {
 	for _, line := range lines {
-		hit := line.hit()
-		if tokens -= plain.Tokens(unchecked(hit).line(hit.File.Name)); tokens < 0 {
+		if tokens -= lineTokens(line.hit()); tokens < 0 {
 			return false
 		}
 	}
