@@ -97,7 +97,7 @@ func (x *Index) cells(row memory.Span, links []memory.Link) (cells []memory.Span
 		if at < row.End && (x.Text[at] != '|' || at > 0 && x.Text[at-1] == '\\' || slices.ContainsFunc(links, inLink)) {
 			continue
 		}
-		if cell := x.trimmed(memory.Span{Start: start, End: at}, spaces); cell.Start < cell.End {
+		if cell := trimmed(x.Text, memory.Span{Start: start, End: at}, spaces); cell.Start < cell.End {
 			cells = append(cells, cell)
 		}
 		start = at + 1
@@ -208,8 +208,8 @@ func (x *Index) linkEnd(link memory.Link) int {
 	return len(x.Text) - len(after)
 }
 
-func (x *Index) trimmed(span memory.Span, cutset string) memory.Span {
-	text := strings.TrimLeft(span.In(x.Text), cutset)
+func trimmed(whole string, span memory.Span, cutset string) memory.Span {
+	text := strings.TrimLeft(span.In(whole), cutset)
 	start := span.End - len(text)
 	return memory.Span{Start: start, End: start + len(strings.TrimRight(text, cutset))}
 }

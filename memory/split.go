@@ -44,7 +44,7 @@ func Split(doc *Document) []Section {
 		own := NewDocument("", section.In(s.Text))
 		section.Title = own.title()
 		section.Line, _ = doc.Position(section.Start)
-		stem := nameOf(section.Title)
+		stem := NameFor(section.Title)
 		for section.Name = stem; taken[section.Name] > 0; section.Name = stem + "-" + strconv.Itoa(taken[stem]) {
 			taken[stem]++
 		}
@@ -94,7 +94,7 @@ func (s *splitter) tree() *node {
 	open := []*node{top}
 	for _, block := range s.Outline().Blocks {
 		lines, last := s.WholeLines(block.Span), open[len(open)-1]
-		level := s.level(block, lines)
+		level := s.HeadingLevel(block)
 		switch n := len(last.parts); {
 		case level > 0:
 			for ; open[len(open)-1].level >= level; open = open[:len(open)-1] {
@@ -116,16 +116,17 @@ func (s *splitter) tree() *node {
 	return top
 }
 
-// level returns the level of a heading, or 0 for any other block. In a file with "#" headings, a
+// HeadingLevel returns the level of a heading, or 0 for any other block. In a file with "#" headings, a
 // line over "---" is text that a rule follows too closely.
-func (s *splitter) level(block Block, lines Span) int {
+func (d *Document) HeadingLevel(block Block) int {
 	if block.Kind != Heading || block.Depth > 0 || block.Quoted {
 		return 0
 	}
-	switch marks := strings.Count(s.Text[lines.Start:block.Start], "#"); {
-	case marks > 0 || strings.HasPrefix(s.Body(), "#") || strings.Contains(s.Text, "\n#"):
+	lines := d.WholeLines(block.Span)
+	switch marks := strings.Count(d.Text[lines.Start:block.Start], "#"); {
+	case marks > 0 || strings.HasPrefix(d.Body(), "#") || strings.Contains(d.Text, "\n#"):
 		return marks
-	case strings.HasPrefix(s.Text[lines.End:], "="):
+	case strings.HasPrefix(d.Text[lines.End:], "="):
 		return 1
 	}
 	return 2
@@ -391,8 +392,8 @@ func labelOf(text string) string {
 	return strings.TrimRight(text[:end], "*_ ")
 }
 
-// nameOf returns a name for a section, from the first words of its title.
-func nameOf(title string) string {
+// NameFor returns a name for a section, from the first words of its title.
+func NameFor(title string) string {
 	const longest = 48
 	name := Slug(secret.Mask(title))
 	if len(name) > longest {

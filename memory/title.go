@@ -59,6 +59,9 @@ func (d *Document) title() string {
 	return cutOpening(strings.Trim(title, "| "))
 }
 
+// TitleOf returns the opening of some Markdown on one line, without a date or number before it.
+func TitleOf(text string) string { return NewDocument("", text).title() }
+
 // loggedOn returns the date in a section's heading, or in its field for one; zero if it has none.
 func (d *Document) loggedOn() time.Time {
 	for i, block := range d.Outline().Blocks {
