@@ -157,6 +157,12 @@ func (a *app) printOverview(o overview, inGit bool) {
 	for _, unchecked := range o.Unchecked {
 		line("Not checked", "%s: %s", unchecked.Rule, unchecked.Reason)
 	}
+	if use := o.Use; use.Used > 0 {
+		line("Used here", "%s since %s: %d served, %d opened", plain.Count(use.Used, "lesson"), use.Since, use.Served, use.Opened)
+	}
+	if failing := o.Use.Failing; len(failing) > 0 {
+		line("Not enough", "%s came back although served: %s", plain.Count(o.Use.Recurred, "failure"), plain.List(failing, 2))
+	}
 	if archived > 0 {
 		line("Archived", "%s", plain.Count(archived, "lesson"))
 	}

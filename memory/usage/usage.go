@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -135,4 +136,29 @@ func add(store *memory.Store, lines string) {
 		}
 	}
 	_ = atomicfile.Write(path, []byte(folded.String()), 0o600)
+}
+
+// A Summary is the use of a whole store.
+type Summary struct {
+	Since string `json:"since"` // the first day of counting; "" if there has been none
+	Used  int    `json:"used"`  // the lessons that were served or opened
+	Tally
+	// Failing lists the paths of the lessons whose failure came back, the most often first.
+	Failing []string `json:"failing"`
+}
+
+// Sum adds up the tallies of the lessons in some folders.
+func (c Counts) Sum(folders []*memory.Folder) Summary {
+	sum := Summary{Since: c.Since, Failing: []string{}}
+	for file := range memory.Lessons(folders) {
+		tally := c.Of(file.Path())
+		if sum.Tally = sum.Plus(tally); tally.Served+tally.Opened > 0 {
+			sum.Used++
+		}
+		if tally.Recurred > 0 {
+			sum.Failing = append(sum.Failing, file.Path())
+		}
+	}
+	slices.SortStableFunc(sum.Failing, func(a, b string) int { return c.Of(b).Recurred - c.Of(a).Recurred })
+	return sum
 }

@@ -12,6 +12,7 @@ import (
 	"memo/lint"
 	"memo/memory"
 	"memo/memory/recheck"
+	"memo/memory/usage"
 	"memo/prune"
 )
 
@@ -28,6 +29,8 @@ type Status struct {
 	Uncommitted []string `json:"uncommitted"`
 	// Private lists the roots that are kept out of git.
 	Private []string `json:"private"`
+	// Use is counted on this machine only.
+	Use usage.Summary `json:"use"`
 	// Next is the upkeep most worth doing, or nil.
 	Next *Advice `json:"next"`
 }
@@ -64,6 +67,7 @@ func (w *Workspace) Status(ctx context.Context) (*Status, error) {
 	}
 	status := &Status{Cap: facts.Cap, Unchecked: append([]lint.Unchecked{}, facts.Unchecked...), Uncommitted: []string{}, Private: []string{}}
 	status.tally(listing, facts)
+	status.Use = usage.Read(w.Store).Sum(listing.Active())
 	if status.Lessons, err = recheck.Count(ctx, w.Store, listing); err != nil {
 		status.Unchecked = append(status.Unchecked, lint.Unchecked{Rule: "confirmations", Reason: err.Error()})
 	}
