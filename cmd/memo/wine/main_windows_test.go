@@ -89,7 +89,7 @@ func TestTheLifeOfALesson(t *testing.T) {
 	p.memo("jitter.md", "recall", "--path", `export\retry.go`)
 	p.memo("", "lint")
 	p.memo("", "edit", "jitter", "--description", "Flat retries stampede the broker")
-	p.memo("", "mv", "jitter", "reviewer")
+	p.memo("", "mv", "jitter", "reviewer/jitter")
 	p.memo("", "rm", "reviewer/jitter")
 	p.memo("", "undo")
 	p.memo("the broker.*wake together", "show", "reviewer/jitter")
