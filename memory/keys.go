@@ -15,6 +15,7 @@ type Header struct {
 	Date        time.Time // the latest sound date in the frontmatter; zero if there is none
 	Paths       []string  // globs of the files that it applies to
 	Commands    []string  // prefixes of the commands that it applies to
+	Symptoms    []string  // what a failure shows when it applies
 	Pinned      bool      // it is recalled first and never pruned
 	Enforces    bool      // it has a deny or a pattern key
 	Rechecked   bool      // it has the key that memo confirm writes
@@ -63,7 +64,7 @@ var keys = []Key{
 	{Name: "description", Form: FormProse, read: readDescription},
 	{Name: "title", Form: FormProse, Keywords: true, read: readDescription},
 	{Name: "summary", Form: FormProse, Keywords: true, read: readDescription},
-	{Name: "symptoms", Form: FormCode, Keywords: true},
+	{Name: "symptoms", Form: FormCode, Keywords: true, read: func(h *Header, f Field) { h.Symptoms = f.List() }},
 	{Name: "applies_when", Keywords: true},
 	{Name: "reason", Form: FormProse},
 	{Name: "type", read: func(h *Header, f Field) { h.Type = strings.ToLower(f.Value) }},

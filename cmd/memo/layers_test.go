@@ -21,7 +21,7 @@ var layers = [][]string{
 	{"memory", "internal/vocabulary"},
 	{"internal/role", "memory/usage"},
 	{"index", "memory/history", "internal/automemory", "internal/compare", "internal/enforce", "internal/install", "internal/task"},
-	{"memory/cite", "internal/drift"},
+	{"memory/cite", "internal/learn", "internal/drift"},
 	{"index/search", "lint/analysis"},
 	{"lint/rules"},
 	{"lint"},

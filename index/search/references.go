@@ -20,6 +20,7 @@ const (
 	citedKey   = "\x02" // of a path as the lesson cites it, whole or in part
 	globKey    = "\x03" // of the first segment of a glob; "." if that has a wildcard
 	commandKey = "\x04" // of a program's name
+	symptomKey = "\x06" // alone: the lesson has symptoms
 )
 
 // key returns a short term that no text can hold, since it starts with a control character.
@@ -52,6 +53,9 @@ func referenceKeys(lesson *memory.Lesson) (head, keys []string) {
 			keys = append(keys, key(commandKey, calls[0].Args[0]))
 		}
 	}
+	if len(lesson.Symptoms) > 0 {
+		keys = append(keys, symptomKey)
+	}
 	return head, keys
 }
 
@@ -74,7 +78,7 @@ func citedKeys(citations []cite.Citation) []string {
 	return keys
 }
 
-// referring returns the lessons in scope that refer to the files or the command of a cue.
+// referring returns the lessons in scope that refer to the files, the command or the failure of a cue.
 func (c *corpus) referring(cue Cue, weights []float32) map[ref]candidate {
 	found := map[ref]candidate{}
 	add := func(one candidate) {
@@ -103,6 +107,7 @@ func (c *corpus) referring(cue Cue, weights []float32) map[ref]candidate {
 		c.coveringFiles(files, offer)
 	}
 	c.referringToCommand(cue.Command, offer)
+	c.showingSymptoms(cue.Failure, offer)
 	return found
 }
 
@@ -198,4 +203,18 @@ func (c *corpus) referringToCommand(command Command, offer offerFunc) {
 			}
 		})
 	}
+}
+
+// showingSymptoms offers the lessons with a symptom that the output of a failure has.
+func (c *corpus) showingSymptoms(output string, offer offerFunc) {
+	list := c.list(symptomKey)
+	if output == "" || list.count == 0 {
+		return
+	}
+	shows := shell.Showing(output)
+	list.each(func(r ref, _, _ int) {
+		if slices.ContainsFunc(r.record(r.doc).Symptoms, shows) {
+			offer(r, 2*declaredScore, FitsFailure)
+		}
+	})
 }

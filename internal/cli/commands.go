@@ -62,7 +62,7 @@ func (a *app) addCommands(root *cobra.Command, args []string) {
 		a.placeFlags(commands...)
 	}
 	group("Set up", a.initCommand(), a.installCommand(), a.uninstallCommand(), a.importCommand(), a.statusCommand())
-	group("Write", a.addCommand(), a.editCommand(), a.confirmCommand(), a.mvCommand(), a.rmCommand(), a.indexCommand())
+	group("Write", a.learnCommand(), a.addCommand(), a.editCommand(), a.confirmCommand(), a.mvCommand(), a.rmCommand(), a.indexCommand())
 	group("Read", a.recallCommand(), a.searchCommand(), a.listCommand(), a.showCommand())
 	group("Keep it true", a.recheckCommand(), a.lintCommand(), a.pruneCommand())
 	group("History", a.logCommand(), a.restoreCommand(), a.undoCommand(), a.forgetCommand())

@@ -8,6 +8,7 @@ import (
 
 	"memo/internal/host"
 	"memo/internal/install"
+	"memo/internal/learn"
 	"memo/memory/workspace"
 )
 
@@ -46,6 +47,9 @@ The host git runs memo lint --staged before each commit, and roles defines eight
 			}
 			if _, err := exec.LookPath("memo"); err != nil {
 				plan.Approvals = append(plan.Approvals, "put memo on PATH; until then the hooks do nothing")
+			}
+			if learn.Exist(cmd.Context(), w.Store) {
+				plan.Notes = append(plan.Notes, learnAdvice)
 			}
 			return a.carryOut(names, plan, dryRun)
 		}),

@@ -15,6 +15,7 @@ import (
 	"memo/internal/git"
 	"memo/internal/host"
 	"memo/internal/install"
+	"memo/internal/learn"
 	"memo/internal/plain"
 	"memo/memory/workspace"
 	"memo/prune"
@@ -27,6 +28,7 @@ type overview struct {
 	Installed    []install.Installation `json:"installed"`
 	HookError    *host.Failure          `json:"hook_error"`
 	Conversation host.Cost              `json:"conversation"`
+	Transcripts  bool                   `json:"transcripts"` // the hosts keep some of this project
 }
 
 func (a *app) statusCommand() *cobra.Command {
@@ -44,7 +46,7 @@ error and the next command worth running.`,
 			if err != nil {
 				return err
 			}
-			o := overview{status, w.Personal(cmd.Context()), host.Agents().Installed(cmd.Context(), w.Store), host.LastFailure(w.Store.Top, w.Store.Now()), host.TypicalCost(cmd.Context(), w.Store)}
+			o := overview{status, w.Personal(cmd.Context()), host.Agents().Installed(cmd.Context(), w.Store), host.LastFailure(w.Store.Top, w.Store.Now()), host.TypicalCost(cmd.Context(), w.Store), learn.Exist(cmd.Context(), w.Store)}
 			o.Next = cmp.Or(o.Next, o.setUp(len(w.Store.Roots) > 0, git.Of(w.Store) != nil && !w.Store.Detached))
 			if o.Next != nil {
 				o.Next.Command = a.advice(o.Next.Command)
@@ -66,6 +68,8 @@ func (o overview) setUp(hasStore, canInstall bool) *workspace.Advice {
 		return &workspace.Advice{Command: "memo init", Why: "there is no memory here yet"}
 	case canInstall && (len(o.Installed) == 0 || len(o.Installed) == 1 && gated):
 		return &workspace.Advice{Command: "memo install", Why: "no agent is set up to recall lessons"}
+	case len(o.Agents) == 0 && o.Transcripts:
+		return &workspace.Advice{Command: "memo learn", Why: "there are no lessons yet"}
 	case len(o.Agents) == 0:
 		return &workspace.Advice{Command: "memo add", Why: "there are no lessons yet"}
 	case canInstall && !gated:
@@ -196,6 +200,9 @@ func (a *app) printOverview(o overview, inGit bool) {
 	}
 	if failure := o.HookError; failure != nil {
 		line("Hook error", "%s, %s: %s", failure.Time.Local().Format(time.DateTime), strings.TrimSpace(failure.Host+" "+failure.Event), a.paint(red, failure.Message))
+	}
+	if o.Transcripts {
+		line("Transcripts", learnAdvice)
 	}
 	if o.Next != nil {
 		line("Next", "%s  (%s)", a.paint(bold, o.Next.Command), o.Next.Why)

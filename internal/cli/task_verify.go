@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"memo/internal/learn"
 	"memo/internal/task"
 	"memo/memory/workspace"
 )
@@ -156,6 +157,8 @@ Exit status: 2 if it has not.`,
 			return a.finish(ended, err, func() {
 				if a.printf("%s", lines(ended.String())); !ended.Finished {
 					a.notef("The task stays open. Run memo task verify, or give it up with --abandon --reason TEXT.\n")
+				} else if w.Store.Settings.Hooks.Suggests() {
+					a.notef(learn.FinishAdvice + "\n")
 				}
 			})
 		}),

@@ -13,6 +13,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"memo/internal/learn"
 	"memo/internal/plain"
 	"memo/memory"
 	"memo/memory/workspace"
@@ -21,7 +22,8 @@ import (
 
 func (a *app) addCommand() *cobra.Command {
 	var (
-		request workspace.AddRequest
+		request addition
+		from    string
 		flags   fieldFlags
 	)
 	cmd := &cobra.Command{
@@ -49,6 +51,13 @@ and a lesson that repeats or contradicts another are refused; --replace corrects
 			} else if len(args) > 0 {
 				request.Description = &args[0]
 			}
+			if cmd.Flags().Changed("from") {
+				found, err := learn.Lookup(cmd.Context(), w.Store, "", from)
+				if err != nil {
+					return err
+				}
+				request.fillFrom(found[0])
+			}
 			switch {
 			case flags.editor || request.Body == nil && a.interactive():
 				return a.addInEditor(cmd.Context(), w, request)
@@ -60,6 +69,7 @@ and a lesson that repeats or contradicts another are refused; --replace corrects
 	}
 	flags.register(cmd, "the one-line `description`, if it is not the argument")
 	a.agentFlag(cmd, &request.Agent, "the `agent` whose lesson it is (default $MEMO_AGENT, else shared)")
+	cmd.Flags().StringVar(&from, "from", "", "take the commands and symptoms of the candidate with this `id` in memo learn")
 	cmd.Flags().StringVar(&request.Name, "name", "", "its `name` (default: from the description)")
 	cmd.Flags().BoolVar(&request.Force, "force", false, "save it even if it seems to repeat or contradict another")
 	cmd.Flags().StringVar(&request.Replace, "replace", "", "delete this `lesson` and take its place, in one step")
@@ -68,13 +78,13 @@ and a lesson that repeats or contradicts another are refused; --replace corrects
 	return cmd
 }
 
-func (a *app) addInEditor(ctx context.Context, w *workspace.Workspace, request workspace.AddRequest) error {
+func (a *app) addInEditor(ctx context.Context, w *workspace.Workspace, request addition) error {
 	lessonType := strings.ToLower(*cmp.Or(request.Type, new(string)))
 	template, hasBody := templates.Lesson(lessonType), request.Body != nil
 	if !hasBody {
 		request.Body = &template
 	}
-	start, err := w.Compose(request)
+	start, err := w.Compose(request.AddRequest)
 	if err != nil {
 		return err
 	}
@@ -83,7 +93,8 @@ func (a *app) addInEditor(ctx context.Context, w *workspace.Workspace, request w
 			return memory.Refuse("nothing was written in the editor, so nothing is saved")
 		}
 		text := withoutPrompts(edited, template)
-		return a.add(ctx, w, workspace.AddRequest{Fields: workspace.Fields{Body: &text}, Agent: request.Agent, Force: request.Force, Replace: request.Replace, Private: request.Private})
+		request.Fields, request.Name = workspace.Fields{Body: &text}, ""
+		return a.add(ctx, w, request)
 	})
 }
 
@@ -101,15 +112,28 @@ func withoutPrompts(text, template string) string {
 	return text
 }
 
-func (a *app) add(ctx context.Context, w *workspace.Workspace, request workspace.AddRequest) error {
-	added, err := w.Add(ctx, request)
+func (a *app) add(ctx context.Context, w *workspace.Workspace, request addition) error {
+	added, err := w.Add(ctx, request.AddRequest)
 	if err != nil {
 		return err
 	}
-	err = a.report(added, func() {
+	result := struct {
+		workspace.Added
+		Copied *copiedKeys `json:"copied,omitempty"`
+	}{Added: added}
+	if request.from != nil {
+		result.Copied = &request.copied
+		if err := learn.NoteSaved(w.Store, *request.from, added.Path); err != nil {
+			w.Store.Warnf("memo learn may list the candidate again: %v", err)
+		}
+	}
+	err = a.report(result, func() {
 		a.printf("Added %s%s\n", a.paint(bold, added.Ref()), inRoot(w, added.Path))
 		if added.Replaced != "" {
 			a.printf("It replaces %s; memo undo takes that back\n", added.Replaced)
+		}
+		if result.Copied != nil {
+			a.printCopied(*result.Copied)
 		}
 	})
 	if cut := added.Unloaded; len(cut) > 0 {

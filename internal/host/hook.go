@@ -23,6 +23,7 @@ type hook struct {
 
 	*workspace.Workspace
 	conversation *conversation
+	turn         turn                  // after a tool call
 	afterReply   func(context.Context) // logs a refusal
 }
 
@@ -76,6 +77,7 @@ func (h *hook) inform(ctx context.Context) (answer, error) {
 	if h.moment == start || h.moment == resume || h.moment == compacted || h.owesIndex() {
 		err = errors.Join(err, h.addIndex(ctx, out))
 	}
+	h.suggestLesson(ctx, out)
 	h.pay(out)
 	return answer{context: out.String()}, err
 }
@@ -107,12 +109,12 @@ func (h *hook) afterTool(ctx context.Context, out *frame) ([]serve.Hit, error) {
 }
 
 func (h *hook) watchLoop(out *frame) error {
-	switch h.outcome {
-	case passed:
+	switch h.turn = h.followTrail(); {
+	case h.outcome == passed:
 		return guard.New(h.Store).CommandPassed(h.command)
-	case failed:
+	case h.outcome == failed && h.turn.failure.Line != "" && !h.turn.looksAgain(h.command):
 		verdict, err := guard.New(h.Store).CommandFailed(h.command, h.output)
-		if err == nil && verdict.Decision != guard.Allow {
+		if err == nil && verdict.Decision != guard.Allow && h.turn.isLoop() {
 			out.section("This failure has been seen before in the open task:", verdict.Explain())
 		}
 		return err

@@ -47,7 +47,7 @@ func FuzzPayload(f *testing.F) {
 
 func TestNoTextEscapesTheFrameOrItsCap(t *testing.T) {
 	text := rapid.Map(rapid.SliceOf(rapid.SampledFrom([]string{
-		"<", "/", "memo-notes>", frameClose, frameOpen, "\n", "\r", "\u2028", "\u0085", "- ", "word ", "😀", "\x1b", "\xff", strings.Repeat("語", 300),
+		"<", "/", "memo-notes>", plain.FrameClose, plain.FrameOpen, "\n", "\r", "\u2028", "\u0085", "- ", "word ", "😀", "\x1b", "\xff", strings.Repeat("語", 300),
 	})), func(pieces []string) string { return strings.Join(pieces, "") })
 	rapid.Check(t, func(t *rapid.T) {
 		out, entries := frame{}, 0
@@ -59,7 +59,7 @@ func TestNoTextEscapesTheFrameOrItsCap(t *testing.T) {
 			}
 		}
 		got := out.String()
-		if len(got) > contextCap || strings.Count(got, frameOpen) != 1 || strings.Count(got, frameClose) != 1 {
+		if len(got) > contextCap || strings.Count(got, plain.FrameOpen) != 1 || strings.Count(got, plain.FrameClose) != 1 {
 			t.Fatalf("%d bytes: %q", len(got), got)
 		}
 		if strings.Count(got, "\n- ") != entries || strings.ContainsAny(got, "\r\u2028\u0085\x1b") {

@@ -15,7 +15,7 @@ const (
 	// spentNotice is said once, when a lesson first has to be left out.
 	spentNotice = "Lessons are left out, to keep to this conversation's budget. `memo recall` shows those for a task or a --path.\n"
 	// noticeTokens is kept back for it and its frame.
-	noticeTokens = len(frameOpen+spentNotice+frameClose)/4 + 1
+	noticeTokens = len(plain.FrameOpen+spentNotice+plain.FrameClose)/4 + 1
 	// asideDescription is the characters that say what a lesson is, when only some of its lines apply.
 	asideDescription = 110
 )

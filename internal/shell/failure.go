@@ -36,38 +36,51 @@ type Failure struct {
 
 // ReadFailure reads the output of a command that [Judge] found to have failed.
 func ReadFailure(command, output string) (f Failure) {
-	calls, best := Calls(command), silent
-	working := Working(calls)
-	lines := 0
+	calls, best, lines := Calls(command), silent, 0
+	works := slices.ContainsFunc(calls, Call.works)
 	for line := range reportLines(output) {
-		weight := weigh(line)
-		switch lines++; {
-		case complains(calls, line) && (len(working) == 0 || weight > silent):
-			weight = max(weight, report)
-		case len(working) == 0:
-			continue // source code says "error" too
-		case weight == silent && MentionsError(line):
-			weight = mention
-		case weight == summary: // it says that something failed, and not what
-			weight = aside
+		lines++
+		own := complains(calls, line)
+		if !works && !own { // source code says "error" too
+			continue
 		}
-		if weight >= mention && weight < diagnosis && causeOf(line) >= Setup {
-			weight += diagnosis - report
-		}
-		if weight > best || lines == 1 && len(working) > 0 {
+		if weight := tellingWeight(line, own && !works, lines == 1); weight > best || f.Line == "" {
 			f.Line, best = line, weight
 		}
 	}
-	if best == silent && lines > shortOutput {
-		f.Line = ""
-	}
-	if f.Cause = causeOf(f.Line); f.Cause == Lint {
+	switch f.Cause = causeOf(f.Line); {
+	case best == silent && lines > shortOutput:
+		f = Failure{}
+	case best == aside:
+		f.Cause = Code
+	case f.Cause == Lint:
 		f.Signature, f.Linter = lintRule(f.Line)
-	} else {
-		f.Signature = blank(f.Line, f.Cause >= Setup)
+	default:
+		if signature := blank(f.Line, f.Cause >= Setup); strings.Contains(signature, " ") { // one word is only a label
+			f.Signature = signature
+		}
 	}
 	f.Prefix = culprit(calls, f.Line, output)
 	return f
+}
+
+// tellingWeight weighs a line of a command that is known to have failed, where wording counts too.
+func tellingWeight(line string, complaint, first bool) weight {
+	weight := weigh(line)
+	switch {
+	case weight == summary:
+		return aside
+	case weight == diagnosis:
+		return weight
+	case complaint:
+		weight = report
+	case weight == silent && MentionsError(line):
+		weight = mention
+	}
+	if (weight > silent || first) && causeOf(line) >= Setup {
+		return max(weight, mention) + 1
+	}
+	return weight
 }
 
 // shortOutput is the most lines that a failed command's output may have for its first to be taken
@@ -75,27 +88,31 @@ func ReadFailure(command, output string) (f Failure) {
 const shortOutput = 3
 
 // culprit returns the prefix of the call that the telling line names, or else of the last working
-// call that the output does, or else of the last.
+// call that the output does, or else of the last. Where none works, it is the first.
 func culprit(calls []Call, line, output string) string {
-	working := Working(calls)
-	if len(working) == 0 {
-		working = calls
-	}
-	said := strings.FieldsFunc(line, func(r rune) bool { return r == ' ' || r == ':' })
+	complaint, isShell := cutShellPrefix(line)
+	said := strings.FieldsFunc(complaint, func(r rune) bool { return r == ' ' || r == ':' })
 	for _, call := range slices.Backward(calls) {
-		if len(said) > 0 && (said[0] == call.Args[0] || strings.Contains(line, "not found") && slices.Contains(said[1:], call.Args[0])) && call.Args[0] != "bash" {
+		if isShell && strings.Contains(complaint, "not found") && slices.Contains(said, call.Args[0]) {
+			return call.Args[0]
+		}
+		if len(said) > 0 && said[0] == call.Args[0] || isShell && slices.ContainsFunc(call.Args, func(arg string) bool { return slices.Contains(said[max(0, len(said)-1):], arg) }) {
 			return call.Prefix()
 		}
 	}
+	working := Working(calls)
 	for _, call := range slices.Backward(working) {
-		if prefix := call.Prefix(); len(working) == 1 || strings.Contains(output, prefix[strings.LastIndexByte(prefix, ' ')+1:]) {
+		if prefix := call.Prefix(); strings.Contains(output, prefix[strings.LastIndexByte(prefix, ' ')+1:]) {
 			return prefix
 		}
 	}
-	if len(working) == 0 {
-		return ""
+	if len(working) > 0 {
+		return working[len(working)-1].Prefix()
 	}
-	return working[len(working)-1].Prefix()
+	if at := slices.IndexFunc(calls, func(c Call) bool { return c.Args[0] != "cd" }); at >= 0 {
+		return calls[at].Prefix()
+	}
+	return ""
 }
 
 // A tool says what went wrong at the start of its output or near the end, so the middle of a long
@@ -185,22 +202,34 @@ func varies(word string) bool {
 }
 
 // Shows reports whether a line of a command's output has a symptom, in any case. A wildcard in the
-// symptom stands for any text.
-func Shows(output, symptom string) bool {
-	pieces := strings.Split(strings.ToLower(symptom), Wildcard)
-	for i, piece := range pieces {
-		pieces[i] = strings.Join(strings.Fields(piece), " ")
+// symptom stands for any text. One ordinary word is no symptom, since any output may have it.
+func Shows(output, symptom string) bool { return Showing(output)(symptom) }
+
+// Showing is [Shows] for many symptoms.
+func Showing(output string) func(symptom string) bool {
+	fold := func(text string) string { return strings.Join(strings.Fields(strings.ToLower(text)), " ") }
+	var lines []string
+	for line := range reportLines(output) {
+		lines = append(lines, fold(line))
 	}
-	return len(strings.Join(pieces, "")) >= shortestSymptom && anyLine(output, func(line string) bool {
-		rest, found := strings.Join(strings.Fields(strings.ToLower(line)), " "), true
-		for _, piece := range pieces {
-			if _, rest, found = strings.Cut(rest, piece); !found {
-				break
+	whole := strings.Join(lines, "\n")
+	return func(symptom string) bool {
+		pieces := strings.Split(symptom, Wildcard)
+		if bare := strings.TrimSpace(strings.Join(pieces, "")); len(bare) < len("E501") || strings.Trim(bare[1:], "abcdefghijklmnopqrstuvwxyz:") == "" {
+			return false
+		}
+		for i, piece := range pieces {
+			if pieces[i] = fold(piece); !strings.Contains(whole, pieces[i]) {
+				return false
 			}
 		}
-		return found
-	})
+		return slices.ContainsFunc(lines, func(rest string) (found bool) {
+			for _, piece := range pieces {
+				if _, rest, found = strings.Cut(rest, piece); !found {
+					break
+				}
+			}
+			return found
+		})
+	}
 }
-
-// shortestSymptom is the length of a rule's code such as E501.
-const shortestSymptom = 4

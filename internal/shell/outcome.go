@@ -22,7 +22,7 @@ func Judge(command, output string, status Outcome) Outcome {
 	if status == Passed && !strings.ContainsAny(command, "|;\n") {
 		return Passed
 	}
-	if status != Failed && !anyLine(output, announcesFailure) {
+	if status != Failed && !anyLine(output, AnnouncesFailure) {
 		return Passed // without parsing the command
 	}
 	switch calls := Calls(command); {
@@ -54,8 +54,9 @@ func anyLine(output string, holds func(string) bool) bool {
 	return false
 }
 
-// announcesFailure leans towards no: a miss costs one hint, while a false alarm counts towards a loop.
-func announcesFailure(line string) bool { return weigh(line) >= summary }
+// AnnouncesFailure reports whether a line has a form in which tools say that they failed. It leans
+// towards no: a miss costs one hint, while a false alarm counts towards a loop.
+func AnnouncesFailure(line string) bool { return weigh(line) >= summary }
 
 // works reports whether what a call prints is its own doing, and not text that it was asked to show.
 func (c Call) works() bool {
@@ -94,12 +95,18 @@ func (c Call) Prefix() string {
 			continue
 		}
 		deeper := len(prefix) == 1 || len(prefix) == 2 && (among(last, "run compose") || among(c.Args[0], "gh glab aws gcloud az"))
-		if !deeper || operand.AfterFlag || word == "" || strings.Trim(word, "abcdefghijklmnopqrstuvwxyz:-_") != "" {
+		if !deeper || operand.AfterFlag || !isSubcommand(word) {
 			break
 		}
 		prefix = append(prefix, word)
 	}
 	return strings.Join(prefix, " ")
+}
+
+// isSubcommand takes "test:e2e", and no path or id.
+func isSubcommand(word string) bool {
+	rest := strings.Trim(word, "abcdefghijklmnopqrstuvwxyz:-_")
+	return word != "" && (rest == "" || len(rest) <= 2 && isNumber(rest) && rest != word)
 }
 
 // hasSubcommands is false for the common programs whose first operand is a file, a host or other data.

@@ -18,7 +18,8 @@ const (
 	_                // a mention of a cause outside the code
 	summary          // a runner's verdict, such as "2 failed"
 	report           // a form in which tools state an error
-	diagnosis        // a report that names its cause, or a linter's rule
+	_                // a report of a cause outside the code
+	diagnosis        // a linter's rule
 )
 
 // weigh returns a line's weight by its form alone.
@@ -57,6 +58,9 @@ func isSummary(line, lower string) bool {
 		"complete log of this run", "npm error code", "lifecycle script", "with --verbose") {
 		return hasAnyPrefix(lower, "error", "npm ") || strings.Contains(line, "ERROR")
 	}
+	if count, noun, _ := strings.Cut(strings.TrimPrefix(lower, "found "), " "); strings.HasPrefix(lower, "found ") && isNumber(count) && count != "0" && strings.HasPrefix(noun, "error") {
+		return true
+	}
 	if len(line) > 120 || !strings.Contains(lower, " fail") {
 		return false
 	}
@@ -75,7 +79,7 @@ func cutShellPrefix(line string) (complaint string, found bool) {
 		return line, false
 	}
 	rest = strings.TrimPrefix(strings.TrimPrefix(strings.TrimSpace(rest), "-c: "), "eval: ")
-	if number, after, cut := strings.Cut(strings.TrimPrefix(rest, "line "), ":"); cut && isNumber(number) {
+	if number, after, cut := strings.Cut(strings.TrimPrefix(strings.TrimPrefix(rest, "cd:"), "line "), ":"); cut && isNumber(number) {
 		rest = strings.TrimSpace(after)
 	}
 	return rest, rest != "" && !strings.HasPrefix(rest, "warning")
@@ -94,6 +98,12 @@ func lintRule(line string) (rule, linter string) {
 	if isCode(place) && hasAnyPrefix(rest, "[*] ") { // ruff's long form
 		return place, "code"
 	}
+	if strings.HasSuffix(line, "━") && strings.Contains(place, ".") && isRuleName(next) {
+		if !strings.Contains(next, "/") { // a word such as "format" is no symptom by itself
+			next += " ━"
+		}
+		return next, "biome"
+	}
 	row, column, _ := strings.Cut(strings.TrimSuffix(place, ":"), ":")
 	if isNumber(row) && isNumber(column) { // ESLint's rows, under the file's name
 		if among(next, "error ✖") && strings.HasSuffix(line, "  "+last) && isRuleName(last) {
@@ -105,11 +115,9 @@ func lintRule(line string) (rule, linter string) {
 		return "", ""
 	}
 	switch inner := strings.Trim(last, "()[]"); {
-	case strings.HasPrefix(next, "lint/"):
-		return next, "biome"
 	case isCode(next):
 		return next, "code"
-	case len(last) == len(inner)+2 && isRuleName(inner) && inner != "typecheck" && !strings.HasPrefix(rest, "error:") && !isTestLog(place):
+	case len(last) == len(inner)+2 && hasAnyPrefix(last, "(", "[") && isRuleName(inner) && inner != "typecheck" && !strings.HasPrefix(rest, "error:") && !isTestLog(place):
 		return last, last[:1]
 	}
 	return "", ""
@@ -143,8 +151,8 @@ func causeOf(line string) Cause {
 	_, isShell := cutShellPrefix(line)
 	first, _, _ := strings.Cut(line, " ")
 	switch {
-	case positionParts(first) > 0, hasAnyPrefix(lower, "--- fail", "(fail)", "fail ", "failed ", "not ok", "✗", "✘", "✕", "error[", "conflict", "assert"),
-		containsAny(lower, "no such file", "error ts", "assertionerror", "could not apply", "panic"):
+	case positionParts(first) > 0, among(first, "FAIL FAILED"), hasAnyPrefix(lower, "--- fail", "(fail)", "not ok", "✗", "✘", "✕", "error[", "conflict", "assert"),
+		!isShell && containsAny(lower, "no such file", "error ts", "assertionerror", "could not apply", "panic"):
 		return Code
 	case containsAny(lower, "command not found", "not installed", "not recognized as", "no module named", "cannot find module", "cannot find package",
 		"permission denied", "not permitted", "connection refused", "econnrefused", "already in use", "eaddrinuse", "/dev/tty", "not a tty",
@@ -179,4 +187,10 @@ func hasAnyPrefix(text string, prefixes ...string) bool {
 
 func hasAnySuffix(text string, suffixes ...string) bool {
 	return slices.ContainsFunc(suffixes, func(suffix string) bool { return strings.HasSuffix(text, suffix) })
+}
+
+// IsShellComplaint reports whether a line is the shell's own, and not that of a program.
+func IsShellComplaint(line string) bool {
+	_, found := cutShellPrefix(line)
+	return found
 }

@@ -74,6 +74,7 @@ type Reader struct {
 	Unfinished bool
 
 	lines       int
+	untilDir    bool // reading ends once Dir is known
 	interrupted bool
 	calls       map[string]call // those that have no result yet
 	done        map[string]bool // those that the host will record again
@@ -108,7 +109,7 @@ func (r *Reader) Read(ctx context.Context, input io.Reader, visit func(Event)) e
 		r.geminiDocument(whole, visit)
 		return nil
 	}
-	for ctx.Err() == nil {
+	for ctx.Err() == nil && (!r.untilDir || r.Dir == "") {
 		line, err := lines.ReadSlice('\n')
 		size := len(line)
 		for errors.Is(err, bufio.ErrBufferFull) {
@@ -132,6 +133,14 @@ func (r *Reader) Read(ctx context.Context, input io.Reader, visit func(Event)) e
 		}
 	}
 	return ctx.Err()
+}
+
+// Mask passes all that r holds of the conversation through mask, as is due before it is saved.
+func (r *Reader) Mask(mask func(string) string) {
+	r.Dir = mask(r.Dir)
+	for id, c := range r.calls {
+		r.calls[id] = call{c.kind, mask(c.text), mask(c.file), mask(c.output)}
+	}
 }
 
 // tokensTail holds the latest request's record, unless a command printed a great deal since.
@@ -169,7 +178,7 @@ func Open(path string) (file *os.File, size int64, err error) {
 // buffer untouched.
 type shortReads struct{ io.Reader }
 
-func (s shortReads) Read(p []byte) (int, error) { return s.Reader.Read(p[:min(len(p), 128<<10)]) }
+func (s shortReads) Read(p []byte) (int, error) { return s.Reader.Read(p[:min(len(p), 64<<10)]) }
 
 func tooDeep(line []byte) bool {
 	return len(line) > mostBrackets && bytes.Count(line, []byte("["))+bytes.Count(line, []byte("{")) > mostBrackets
@@ -287,4 +296,17 @@ func statusOf(code int) shell.Outcome {
 		return shell.Passed
 	}
 	return shell.Failed
+}
+
+// StartDir returns the folder in which a conversation started, or "". It reads no further than to
+// the record that tells.
+func StartDir(ctx context.Context, path string) string {
+	file, _, err := Open(path)
+	if err != nil {
+		return ""
+	}
+	defer file.Close()
+	r := Reader{untilDir: true}
+	_ = r.Read(ctx, file, func(Event) {}) // after an error, Dir is still empty
+	return r.Dir
 }

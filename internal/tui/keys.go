@@ -10,11 +10,11 @@ func (m *model) press(key tea.KeyPressMsg) tea.Cmd {
 	name := key.String()
 	switch {
 	case m.screen == applying:
-	case name == "ctrl+c", name == "q" && m.tooSmall():
+	case name == "ctrl+c", name == "q" && tooSmall(m.width, m.height):
 		return tea.Quit
 	case name == "ctrl+z":
 		return tea.Suspend
-	case m.tooSmall(): // nothing is decided about a lesson that cannot be shown
+	case tooSmall(m.width, m.height): // nothing is decided about a lesson that cannot be shown
 	case m.typedInto() != nil:
 		m.pressInList(key)
 	case m.scrollBy(name):
@@ -122,7 +122,7 @@ func (m *model) typedInto() *list {
 
 func (m *model) pressInList(key tea.KeyPressMsg) {
 	l := m.typedInto()
-	switch name := key.String(); name {
+	switch key.String() {
 	case "esc":
 		l.widen()
 		m.show(reviewing)
@@ -134,6 +134,14 @@ func (m *model) pressInList(key tea.KeyPressMsg) {
 			step.Into = m.partners[partner]
 			m.decide(step.As(prune.Merge))
 		}
+	default:
+		l.press(key)
+	}
+}
+
+// press takes a key that is typed into the list's filter.
+func (l *list) press(key tea.KeyPressMsg) {
+	switch name := key.String(); name {
 	case "up", "down":
 		l.move(distance(name, 0))
 	case "backspace":

@@ -1,5 +1,5 @@
-// Package tui is the full-screen review of a prune plan: one lesson at a time, with
-// its evidence, and one key for each decision.
+// Package tui is the full-screen review of a prune plan, or of candidates for a lesson: one at
+// a time, with its evidence, and one key for each decision.
 //
 // It collects decisions and writes nothing itself. All text from the store passes
 // through package plain on its way to the screen.
@@ -32,7 +32,11 @@ type Review struct {
 
 // Run shows the review on a terminal until the person applies it or leaves.
 func Run(ctx context.Context, in io.Reader, out io.Writer, review Review) error {
-	_, err := tea.NewProgram(newModel(review), tea.WithContext(ctx), tea.WithInput(in), tea.WithOutput(out)).Run()
+	return show(ctx, in, out, newModel(review))
+}
+
+func show(ctx context.Context, in io.Reader, out io.Writer, screen tea.Model) error {
+	_, err := tea.NewProgram(screen, tea.WithContext(ctx), tea.WithInput(in), tea.WithOutput(out)).Run()
 	if errors.Is(err, tea.ErrInterrupted) {
 		return nil
 	}

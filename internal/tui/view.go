@@ -22,17 +22,25 @@ const (
 	frameHeight = 3
 )
 
-func (m *model) View() tea.View {
-	view := tea.NewView(strings.Join(m.lines(), "\n"))
+const nothingMatches = "  Nothing matches; esc shows the whole queue"
+
+func (m *model) View() tea.View { return fullScreen(m.lines()) }
+
+func fullScreen(lines []string) tea.View {
+	view := tea.NewView(strings.Join(lines, "\n"))
 	view.AltScreen = true
 	return view
 }
 
-func (m *model) tooSmall() bool { return m.width < leastWidth || m.height < leastHeight }
+func tooSmall(width, height int) bool { return width < leastWidth || height < leastHeight }
+
+func needsRoom(command string, width int) []string {
+	return wrap(fmt.Sprintf("%s needs %d columns and %d rows", command, leastWidth, leastHeight), width)
+}
 
 func (m *model) lines() []string {
-	if m.tooSmall() {
-		return wrap(fmt.Sprintf("memo prune needs %d columns and %d rows", leastWidth, leastHeight), m.width)
+	if tooSmall(m.width, m.height) {
+		return needsRoom("memo prune", m.width)
 	}
 	height := m.height - frameHeight
 	var body []string
@@ -87,7 +95,7 @@ func (m *model) queueLines(width, height int) []string {
 	lines := make([]string, height)
 	_, current, ok := m.current()
 	if !ok {
-		lines[0] = "  Nothing matches; esc shows the whole queue"
+		lines[0] = nothingMatches
 	}
 	for i, at := range m.queue.window(height) {
 		step, name := m.Plan.Steps[at], plain.Line(m.Plan.Steps[at].Ref)
@@ -208,8 +216,7 @@ func (m *model) footer() []string {
 	var first, second string
 	switch step, _, _ := m.current(); m.screen {
 	case filtering, picking:
-		first = "/" + plain.Line(m.typedInto().filter) + "█" + faint().Render(fmt.Sprintf("  %d of %d", len(m.typedInto().shown), len(m.typedInto().labels)))
-		second = hints(m.width, "enter", "choose", "esc", "cancel", "↑↓", "move")
+		first, second = m.typedInto().filterLines(m.width)
 	case helping, explaining:
 		second = hints(m.width, "esc", "return")
 	case summarising:
@@ -223,11 +230,22 @@ func (m *model) footer() []string {
 			second = hints(m.width, "?", "help", "q", "finish", "esc", fmt.Sprintf("drop the filter /%s (%d)", plain.Line(m.queue.filter), len(m.queue.shown)))
 		}
 	}
-	if m.notice != "" {
-		notice := wrap(danger().Render(plain.Line(m.notice)), m.width)
-		if first = notice[0]; len(notice) > 1 {
-			second = strings.Join(notice[1:], " ")
+	return footer(first, second, m.notice, m.width)
+}
+
+// filterLines returns the footer while the list's filter is typed.
+func (l *list) filterLines(width int) (first, second string) {
+	return "/" + plain.Line(l.filter) + "█" + faint().Render(fmt.Sprintf("  %d of %d", len(l.shown), len(l.labels))),
+		hints(width, "enter", "choose", "esc", "cancel", "↑↓", "move")
+}
+
+// footer returns two lines of hints, or a notice in their place.
+func footer(first, second, notice string, width int) []string {
+	if notice != "" {
+		lines := wrap(danger().Render(plain.Line(notice)), width)
+		if first = lines[0]; len(lines) > 1 {
+			second = strings.Join(lines[1:], " ")
 		}
 	}
-	return []string{fit(first, m.width), fit(second, m.width)}
+	return []string{fit(first, width), fit(second, width)}
 }

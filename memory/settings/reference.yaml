@@ -19,6 +19,7 @@ also: []                  # other Markdown to lint: a glob, or {path: GLOB, max-
 hooks:
   stop-gate: false        # send the agent back once if its task is not verified
   budget: 3000            # tokens for one conversation; refusals and failures may exceed it
+  suggest: true           # point out what is worth a lesson, at most twice a conversation
 
 guard:
   warn-at: 0.4            # the risk from which check warns

@@ -111,7 +111,12 @@ type Hooks struct {
 	// Budget is the tokens that hooks may put into one conversation; nil for the default.
 	// Refusals, and lessons that match a failure, are sent even beyond it.
 	Budget *uint32 `yaml:"budget"`
+	// Suggest has a hook point out, now and then, that something is worth a lesson; nil for yes.
+	Suggest *bool `yaml:"suggest"`
 }
+
+// Suggests reports whether lessons may be suggested.
+func (h Hooks) Suggests() bool { return h.Suggest == nil || *h.Suggest }
 
 // Tokens returns the budget of a conversation.
 func (h Hooks) Tokens() int {

@@ -1,0 +1,72 @@
+package host
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"time"
+
+	"memo/internal/cache"
+	"memo/internal/learn"
+	"memo/internal/plain"
+	"memo/internal/shell"
+)
+
+const (
+	mostSuggestions = 2
+	// suggestPatience keeps a first look at transcripts or a large store from costing the rest of the reply.
+	suggestPatience = 250 * time.Millisecond
+
+	ruleAdvice = `If the user has just stated a lasting rule, save it: memo add "THE RULE" --type feedback --body "WHY, AND WHEN IT APPLIES"`
+)
+
+// suggestLesson adds one line with a ready command, at a moment that very likely holds a lesson.
+func (h *hook) suggestLesson(ctx context.Context, out *frame) {
+	if !h.Store.Settings.Hooks.Suggests() || h.Store.Detached || h.conversation.path == "" {
+		return
+	}
+	var advise func(context.Context) (string, error)
+	switch {
+	case h.moment == prompted && learn.StatesRule(h.prompt):
+		advise = h.adviseOnRule
+	case len(h.turn.gotPast) > 0:
+		advise = h.adviseOnTrap
+	case h.outcome == passed && strings.Contains(h.command, "finish") && shell.Runs(h.calls(), "memo task finish") &&
+		!slices.ContainsFunc(h.calls(), shell.Call.Rehearses):
+		advise = func(context.Context) (string, error) { return learn.FinishAdvice, nil }
+	default:
+		return
+	}
+	// The count is the whole conversation's: it takes in subagents, and outlasts a compaction.
+	const suggested = "suggested"
+	whole := openConversation(cache.Of(h.Store), &event{session: h.session, agentID: "\x00" + suggested})
+	if len(whole.withPrefix(suggested)) >= mostSuggestions {
+		return
+	}
+	line, _ := within(ctx, time.Now().Add(suggestPatience), advise)
+	h.conversation.exclusively(ctx, func() {
+		whole.read()
+		// The command that finishes a task says this itself, unless its output was cut.
+		if line != "" && len(whole.withPrefix(suggested)) < mostSuggestions && (strings.Contains(h.printed, line) || h.say(ctx, out, remark{text: line + "\n"})) {
+			whole.tally(suggested)
+		}
+	})
+}
+
+func (h *hook) adviseOnRule(ctx context.Context) (string, error) {
+	if learn.IsNewRule(ctx, h.Store, h.prompt) {
+		return ruleAdvice, nil
+	}
+	return "", nil
+}
+
+func (h *hook) adviseOnTrap(ctx context.Context) (string, error) {
+	for _, s := range h.turn.gotPast {
+		// An edit is how ordinary work gets past a compiler or a test.
+		if s.Signature != "" && (s.Cause != shell.Code || !s.edited) && learn.IsOldTrap(ctx, h.Store, h.session, s.Failure) {
+			return `An earlier conversation met the failure that you have just got past. Spare the next: memo add "WHAT FAILS AND WHY" --body "WHAT GETS PAST IT" --command ` +
+				shell.Quote(plain.Line(s.Prefix)) + " --symptom " + shell.Quote(plain.Line(s.Signature)), nil
+		}
+	}
+	return "", nil
+}
