@@ -143,9 +143,8 @@ func draftRule(all *corpus, since time.Time, source *source, group []statement) 
 }
 
 // deniedIn returns the stretches of a sentence that it denies or displaces, with their backticks.
-func deniedIn(text string) []string { return deniedAmong(text, english.Read(text)) }
-
-func deniedAmong(text string, read english.Words) (phrases []string) {
+func deniedIn(text string) (phrases []string) {
+	read := english.Read(text)
 	for i := 0; i < len(read); i++ {
 		from := i
 		for i < len(read) && read[i].Polarity != english.Affirmed && (i == from || !read[i].StartsClause) {
@@ -172,11 +171,12 @@ func commandsIn(phrase string) (commands []string) {
 		}
 		return commands
 	}
+	isGrammar := func(field string) bool { return field[0] != '-' && len(termsOf(field)) == 0 }
 	fields := strings.Fields(phrase)
-	if len(fields) > 1 && slices.Contains([]string{"run", "use", "call", "using", "running"}, strings.ToLower(fields[0])) {
+	for len(fields) > 0 && (isGrammar(fields[0]) || slices.Contains([]string{"run", "running", "call"}, strings.ToLower(fields[0]))) {
 		fields = fields[1:]
 	}
-	if end := slices.IndexFunc(fields, func(field string) bool { return field[0] != '-' && len(termsOf(field)) == 0 }); end >= 0 {
+	if end := slices.IndexFunc(fields, isGrammar); end >= 0 {
 		fields = fields[:end]
 	}
 	return []string{strings.Join(fields, " ")}
@@ -201,12 +201,12 @@ func codeIn(text string) (names []string) {
 
 // bannedOutright returns the command in a sentence such as "Never run `git stash`", which has no
 // condition that would take understanding.
-func bannedOutright(text string, read english.Words) string {
+func bannedOutright(text string) string {
 	pieces := strings.Split(strings.TrimRight(text, "*_. "), "`")
-	if len(pieces) < 3 || len(read) < 2 || !strings.Contains(pieces[1], " ") {
+	if len(pieces) < 3 || !strings.Contains(pieces[1], " ") {
 		return ""
 	}
-	lead := strings.Fields(strings.ToLower(strings.NewReplacer("*", "", "’", "'").Replace(pieces[0])))
+	lead := strings.Fields(strings.ToLower(strings.NewReplacer("*", "", "- ", "", "’", "'").Replace(pieces[0])))
 	forbids := slices.Contains([]string{"never run", "never use", "never", "do not run", "do not use", "don't run", "don't use"}, strings.Join(lead, " "))
 	if rest := strings.TrimLeft(pieces[2], "* "); forbids && (rest == "" || strings.IndexAny(rest, ";:—") == 0 || strings.HasPrefix(rest, "because") || strings.HasPrefix(rest, ", use")) {
 		return pieces[1]

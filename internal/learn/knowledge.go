@@ -55,8 +55,7 @@ func sentencesOf(text string, firstLine int) (sentences []sentence) {
 	line, counted := firstLine, 0
 	for start, end := range english.Sentences(text) {
 		line, counted = line+strings.Count(text[counted:start], "\n"), start
-		read := english.Read(text[start:end])
-		sentences = append(sentences, sentence{text[start:end], line, termsIn(read), bannedOutright(text[start:end], read)})
+		sentences = append(sentences, sentence{text[start:end], line, termsOf(text[start:end]), bannedOutright(text[start:end])})
 	}
 	return sentences
 }

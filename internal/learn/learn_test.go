@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"memo/internal/cache"
-	"memo/internal/english"
 	"memo/internal/git"
 	"memo/internal/shell"
 	"memo/internal/transcript"
@@ -60,7 +59,7 @@ func TestBannedOutright(t *testing.T) {
 		"Never run `git push` on main":              "",
 		"Always run `make lint`":                    "",
 	} {
-		if got := bannedOutright(text, english.Read(text)); got != want {
+		if got := bannedOutright(text); got != want {
 			t.Errorf("%q: got %q", text, got)
 		}
 	}
