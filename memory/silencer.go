@@ -3,6 +3,7 @@ package memory
 import (
 	"cmp"
 	"math"
+	"slices"
 	"strings"
 )
 
@@ -100,4 +101,24 @@ const maxSilencers = 500
 // Silences reports whether the silencer turns a rule off on a line.
 func (s Silencer) Silences(rule string, line int) bool {
 	return (s.Rule == "" || s.Rule == rule) && s.FirstLine <= line && line <= s.LastLine
+}
+
+// Silenced returns the document with a rule turned off for the line at an offset. For offset 0,
+// or where that line can hold no comment, it is turned off for the whole document.
+func (d *Document) Silenced(rule string, offset int) *Document {
+	line, _ := d.Position(offset)
+	silenced := func(d *Document) bool {
+		return slices.ContainsFunc(d.Silencers(), func(s Silencer) bool { return s.Silences(rule, line) })
+	}
+	if silenced(d) {
+		return d
+	}
+	if offset > 0 && offset >= d.BodyStart {
+		end := offset + strings.IndexAny(d.Text[offset:]+"\n", "\r\n")
+		if edited := d.With(Edit{end, end, " <!-- " + silencerKey + " " + rule + " -->"}); silenced(edited) {
+			return edited
+		}
+	}
+	end := len(strings.TrimRight(d.Text, " \t\r\n"))
+	return d.With(Edit{end, end, d.Native("\n\n<!-- " + silencerKey + "-file " + rule + " -->")})
 }

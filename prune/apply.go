@@ -113,23 +113,36 @@ func (p *applier) checkUnchanged(steps []Step, digests map[string]string) error 
 	return nil
 }
 
-// fix mends the files of the steps that ask for it, by lint's findings on them as they are now.
+// fix mends or silences findings for the steps that ask for it, by lint's word on the files as they are now.
 func (p *applier) fix(steps []Step) error {
 	paths := distinct(filter(steps, Step.Fixes), func(step Step) string { return step.Path })
-	if len(paths) == 0 {
+	dismissals := filter(steps, func(step Step) bool { return step.Action == Dismiss })
+	if len(paths)+len(dismissals) == 0 {
 		return nil
 	}
-	report, err := lint.Run(p.Ctx, p.Store, lint.Options{Now: p.Store.Now(), Cite: cite.NewChecker(p.Store)})
+	report, err := lint.Run(p.Ctx, p.Store, lint.Options{Now: p.Store.Now(), All: true})
 	if err != nil {
 		return err
 	}
 	p.ApplyFixes(filter(report.Findings, func(f lint.Finding) bool { return Repairs(f) && slices.Contains(paths, f.Path) }))
+	for _, step := range dismissals {
+		doc, err := p.Settled(step.Path)
+		if err != nil {
+			return err
+		}
+		for _, f := range slices.Backward(report.Findings) { // so that the offsets of the others hold
+			if f.Path == step.Path && f.Rule == step.Dismisses() {
+				doc = doc.Silenced(f.Rule, f.Start)
+			}
+		}
+		p.Put(doc)
+	}
 	return nil
 }
 
 func (p *applier) apply(step Step) error {
 	entry := p.Catalog().At(step.Path)
-	if step.Action == Fix {
+	if step.Action == Fix || step.Action == Dismiss {
 		return nil
 	}
 	if entry.Pinned && step.Action.Removes() {

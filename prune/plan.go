@@ -185,7 +185,7 @@ func (r Reason) mildest() Action {
 		return Merge
 	case LearnedTwice:
 		return Promote
-	case Stale, CodeDeleted:
+	case Stale, CodeDeleted, Disturbed:
 		return Confirm
 	}
 	return Edit

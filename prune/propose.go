@@ -13,6 +13,7 @@ import (
 	"memo/lint"
 	"memo/memory"
 	"memo/memory/cite"
+	"memo/memory/recheck"
 )
 
 // Facts is what a plan is made from. Maps are by a lesson's path and may be nil.
@@ -27,6 +28,8 @@ type Facts struct {
 	Findings  []lint.Finding
 	Unchecked []lint.Unchecked
 	Citations map[string]cite.Evidence
+	Statuses  map[string]cite.Status
+	Doubts    map[string]recheck.Lesson
 	// Private has the lessons that git does not share. It need only cover those that resemble another.
 	Private map[string]bool
 	// Backlinks lists the lessons that link to each.
@@ -50,6 +53,8 @@ type Options struct {
 	Fit bool
 	// Also lists lessons, by path, to give a step even with nothing against them.
 	Also []string
+	// Old proposes lessons for their age, whatever their type.
+	Old bool
 }
 
 // Repairs reports whether a finding is one that [Fix] mends.
@@ -59,6 +64,7 @@ func Repairs(finding lint.Finding) bool {
 
 type planner struct {
 	Facts
+	old      bool
 	findings map[string][]lint.Finding
 	lessons  map[string]*memory.Lesson // nil for one that cannot be read
 	promoted map[string][]string       // see pairAgents
@@ -66,7 +72,7 @@ type planner struct {
 
 // New makes a plan. Pinned lessons get no step.
 func New(facts Facts, options Options) *Plan {
-	p := &planner{Facts: facts, findings: map[string][]lint.Finding{}, lessons: map[string]*memory.Lesson{}, promoted: map[string][]string{}}
+	p := &planner{Facts: facts, old: options.Old, findings: map[string][]lint.Finding{}, lessons: map[string]*memory.Lesson{}, promoted: map[string][]string{}}
 	for _, finding := range facts.Findings {
 		p.findings[finding.Path] = append(p.findings[finding.Path], finding)
 	}
@@ -84,7 +90,7 @@ func New(facts Facts, options Options) *Plan {
 			steps = append(steps, step)
 		}
 	}
-	slices.SortStableFunc(steps, func(a, b Step) int { return cmp.Compare(b.Score, a.Score) })
+	slices.SortStableFunc(steps, func(a, b Step) int { return cmp.Or(cmp.Compare(b.Score, a.Score), cmp.Compare(b.Doubt, a.Doubt)) })
 	steps = p.resolveConflicts(steps)
 
 	plan := &Plan{Unchecked: append([]lint.Unchecked{}, facts.Unchecked...), Digests: map[string]string{}, cap: facts.Cap, catalog: facts.Catalog, read: p.lesson}
@@ -140,7 +146,7 @@ func (p *planner) indexStep(listed Index) (Step, bool) {
 // lessonStep weighs the signals against a lesson. The weightiest picks the action.
 func (p *planner) lessonStep(entry *memory.Entry, wanted bool) (Step, bool) {
 	file := entry.Path()
-	if entry.Pinned || !wanted && len(p.findings[file])+len(p.promoted[file])+len(p.Citations[file].Churn) == 0 || p.lesson(file) == nil {
+	if entry.Pinned || !wanted && len(p.findings[file])+len(p.promoted[file])+len(p.movedOn(file)) == 0 || p.lesson(file) == nil {
 		return Step{}, false
 	}
 	signals := p.signals(p.lesson(file))
@@ -150,12 +156,20 @@ func (p *planner) lessonStep(entry *memory.Entry, wanted bool) (Step, bool) {
 	slices.SortStableFunc(signals, func(a, b signal) int { return cmp.Compare(b.weight, a.weight) })
 
 	step := Step{Action: Skip, Path: file, Ref: entry.File.Ref(), Description: entry.Description, Reasons: []Reason{}, With: p.promoted[file]}
-	harmless := 1.0 // the chance that no signal is acted on
+	step.Doubt = p.Doubts[file].Doubt
+	harmless := 1 - step.Doubt // the chance that no signal is acted on
 	for _, s := range signals {
-		harmless *= 1 - s.weight
+		if !s.inDoubt || step.Doubt == 0 {
+			harmless *= 1 - s.weight
+		}
 		step.Reasons = append(step.Reasons, s.reasons...)
 		step.Evidence, step.Dead = append(step.Evidence, s.evidence...), append(step.Dead, s.dead...)
 		step.Into, step.Moved = cmp.Or(step.Into, s.into), append(step.Moved, s.moved...)
+	}
+	for _, sign := range p.Doubts[file].Signs {
+		if sign.Rule == "" || sign.Rule == recheck.Rewritten { // the findings are among the signals
+			step.Evidence = append(step.Evidence, sign.Reasons...)
+		}
 	}
 	if len(signals) > 0 {
 		step.Action, step.Safe = signals[0].action, signals[0].safe
@@ -178,7 +192,7 @@ func (p *planner) adjustForDependents(step *Step, entry *memory.Entry, signals [
 	case linked == 0 && len(filter(signals, func(s signal) bool { return s.action == Archive })) > 1:
 		// A status note about code that is gone. Either alone may still hold a lesson worth finding.
 		step.Action = Delete
-	case step.Action == Archive:
+	case step.Action == Archive && !signals[0].inDoubt:
 		// Each link suggests that someone found the lesson useful.
 		step.Score *= 1 - 0.04*float64(min(linked, 5))
 	}
@@ -231,6 +245,14 @@ func Propose(ctx context.Context, store *memory.Store, request Request) (*Plan, 
 	if facts.Citations, err = checker.FolderEvidence(ctx, tx.Listing.Active()); err != nil {
 		return nil, err
 	}
+	doubts, err := recheck.Weigh(ctx, store, recheck.Facts{Checker: checker, Catalog: facts.Catalog, Bases: checker.Bases(tx.Listing.Active()), Findings: facts.Findings})
+	if err != nil {
+		return nil, err
+	}
+	facts.Doubts = map[string]recheck.Lesson{}
+	for _, doubt := range doubts {
+		facts.Doubts[doubt.Entry.Path()] = doubt
+	}
 	choice := Choice{Reasons: request.Reasons, As: request.As}
 	if choice.Agent, err = tx.Listing.KnownAgent(request.Agent); err != nil {
 		return nil, err
@@ -245,7 +267,7 @@ func Propose(ctx context.Context, store *memory.Store, request Request) (*Plan, 
 		}
 		choice.Paths = append(choice.Paths, entry.Path())
 	}
-	options := Options{Fit: request.Fit}
+	options := Options{Fit: request.Fit, Old: len(request.Refs) > 0 || slices.Contains(request.Reasons, Stale)}
 	if request.As != "" {
 		options.Also = choice.Paths
 	}
@@ -262,13 +284,13 @@ func refusePinned(entry *memory.Entry) error {
 	return memory.Refuse("%s is pinned, so it is never pruned; memo edit --pin=false frees it", entry.File.Ref())
 }
 
-// Gather collects the facts about a store, but for the evidence on citations.
+// Gather collects the facts about a store, but for the evidence on citations and the doubts.
 func Gather(ctx context.Context, store *memory.Store, listing *memory.Listing) (Facts, error) {
 	return gather(txn.On(ctx, store, listing), cite.NewChecker(store))
 }
 
 // gather collects what a plan is made from, with the indexes as they are in the draft.
-// It leaves out the evidence on citations, which is the slow part.
+// It leaves out the evidence on citations and the doubts, which are the slow part.
 func gather(tx *txn.Tx, checker *cite.Checker) (Facts, error) {
 	report, err := lint.Run(tx.Ctx, tx.Store, lint.Options{Now: tx.Store.Now(), All: true, Listing: tx.Listing, Draft: tx.Files.Changes(), Cite: checker})
 	if err != nil {
@@ -290,6 +312,9 @@ func gather(tx *txn.Tx, checker *cite.Checker) (Facts, error) {
 		if doc, err := tx.Files.Read(folder.IndexPath()); err == nil { // lint reports what cannot be read
 			facts.Indexes = append(facts.Indexes, Index{Agent: folder.Agent, Index: index.Parse(doc)})
 		}
+	}
+	if facts.Statuses, err = recheck.Statuses(tx.Ctx, checker, facts.Catalog); err != nil {
+		facts.Unchecked = append(facts.Unchecked, lint.Unchecked{Rule: "confirmations", Reason: err.Error()})
 	}
 	var alike []string
 	for _, finding := range facts.Findings {

@@ -1,7 +1,6 @@
 package prune
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -11,6 +10,8 @@ import (
 	"memo/lint"
 	"memo/lint/rules"
 	"memo/memory"
+	"memo/memory/cite"
+	"memo/memory/recheck"
 )
 
 // A signal is one thing that speaks against a lesson, and what it alone would call for.
@@ -20,6 +21,7 @@ type signal struct {
 	weight      float64
 	action      Action
 	safe        bool
+	inDoubt     bool
 	into        string
 	evidence    []string
 	dead, moved []string
@@ -27,22 +29,34 @@ type signal struct {
 
 const certain = 1.0
 
-// signals returns what speaks against a lesson. One that a person has verified within
-// its lifetime is not brought up again, unless for a plain fact.
+// signals returns what speaks against a lesson. One that is confirmed, and within its lifetime,
+// is not brought up again, unless for a plain fact.
 func (p *planner) signals(lesson *memory.Lesson) []signal {
 	file := lesson.Path
-	signals := slices.Concat(p.duplicated(lesson), p.renamed(file), p.deadCitations(file), p.reported(file, Contradiction, 0.55, Edit))
-	day, err := memory.ParseDate(lesson.Field("verified").Value)
-	if err == nil && !p.Lifetimes.Stale(lesson.Type, day, p.Now) {
+	signals := slices.Concat(p.duplicated(lesson), p.renamed(file), doubtful(p.deadCitations(file), p.reported(file, Contradiction, 0.55, Edit)))
+	if p.Statuses[file] == cite.Confirmed && !(p.Lifetimes.AgeMatters(lesson.Type) && p.Lifetimes.Stale(lesson.Type, lesson.Date, p.Now)) {
 		return signals
 	}
-	return slices.Concat(signals,
+	signals = slices.Concat(signals,
 		p.statusNote(lesson),
 		p.reported(file, Restates, 0.45, Edit),
 		p.similar(file),
 		p.learnedTwice(file),
-		p.codeDeleted(file),
-		p.reported(file, Stale, 0.1, Confirm))
+		doubtful(p.reported(file, ChangedCode, 0.4, Edit), p.movedOn(file)))
+	// In a store left alone for a season, nearly every lesson is old.
+	if p.old || p.Lifetimes.AgeMatters(lesson.Type) {
+		signals = append(signals, doubtful(p.reported(file, Stale, 0.1, Confirm))...)
+	}
+	return signals
+}
+
+// doubtful marks signals that a lesson's doubt has counted already.
+func doubtful(lists ...[]signal) []signal {
+	signals := slices.Concat(lists...)
+	for i := range signals {
+		signals[i].inDoubt = true
+	}
+	return signals
 }
 
 // reported makes a signal of a lint finding as it stands.
@@ -51,7 +65,7 @@ func (p *planner) reported(file string, rule Reason, weight float64, action Acti
 	if len(found) == 0 {
 		return nil
 	}
-	return []signal{{reasons: []Reason{rule}, weight: weight, action: action, evidence: []string{found[0].Message}}}
+	return []signal{{reasons: []Reason{rule}, weight: weight, action: action, evidence: recheck.Summarise(found)}}
 }
 
 // statusNote weighs a note by how sure the rule is. In real stores the false alarms
@@ -70,7 +84,7 @@ func (p *planner) renamed(file string) []signal {
 	if len(moved) == 0 {
 		return nil
 	}
-	return []signal{{reasons: []Reason{RenamedPath}, weight: 0.3, action: Fix, safe: true, evidence: byCommit(moved), moved: distinct(moved, targetOf)}}
+	return []signal{{reasons: []Reason{RenamedPath}, weight: 0.3, action: Fix, safe: true, inDoubt: true, evidence: recheck.Summarise(moved), moved: distinct(moved, targetOf)}}
 }
 
 // deadCitations weighs the citations that are gone for good by their share of all. A lesson
@@ -90,7 +104,7 @@ func (p *planner) deadCitations(file string) []signal {
 	if dead > 1 && share >= 0.5 {
 		s.action = Archive
 	}
-	s.evidence = append([]string{fmt.Sprintf("dead citations: %d of %d", dead, cited)}, byCommit(gone)...)
+	s.evidence = append([]string{fmt.Sprintf("dead citations: %d of %d", dead, cited)}, recheck.Summarise(gone)...)
 	return []signal{s}
 }
 
@@ -116,34 +130,16 @@ func filter[T any](items []T, keep func(T) bool) []T {
 // mostNamed keeps a line of evidence short.
 const mostNamed = 3
 
-// byCommit gives one line for each commit behind the findings, since one change
-// often takes a dozen names with it.
-func byCommit(findings []lint.Finding) (lines []string) {
-	cause := func(f lint.Finding) string { return cmp.Or(f.Commit, f.Message) }
-	for _, commit := range distinct(findings, cause) {
-		same, seen := filter(findings, func(f lint.Finding) bool { return cause(f) == commit }), map[string]bool{}
-		same = slices.DeleteFunc(same, func(f lint.Finding) (repeat bool) {
-			repeat, seen[f.Message] = seen[f.Message], true
-			return repeat
-		})
-		if lines = append(lines, same[0].Message); len(same) > 1 {
-			lines[len(lines)-1] += "; likewise " + plain.List(distinct(same[1:], targetOf), mostNamed)
-		}
+// movedOn finds what history alone holds against a lesson, where that is enough to bring it up.
+// The evidence comes with its doubt.
+func (p *planner) movedOn(file string) []signal {
+	switch {
+	case p.Statuses[file] == cite.Changed:
+		return []signal{{reasons: []Reason{Disturbed}, weight: 0.35, action: Confirm}}
+	case slices.ContainsFunc(p.Doubts[file].Signs, func(s recheck.Sign) bool { return s.Rule == recheck.Rewritten }):
+		return []signal{{reasons: []Reason{CodeDeleted}, weight: 0.25, action: Confirm}}
 	}
-	return lines
-}
-
-// codeDeleted finds cited files that have lost much of their text since the lesson
-// was written. In real stores three in ten such lessons were out of date.
-func (p *planner) codeDeleted(file string) []signal {
-	s := signal{reasons: []Reason{CodeDeleted}, weight: 0.25, action: Confirm}
-	for _, churn := range p.Citations[file].Churn {
-		s.evidence = append(s.evidence, fmt.Sprintf("%s has since lost %d of its %d lines", churn.Path, min(churn.Deleted, churn.Lines), churn.Lines))
-	}
-	if len(s.evidence) == 0 {
-		return nil
-	}
-	return []signal{s}
+	return nil
 }
 
 // ageAndLinks says how old a lesson is and who links to it.

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"memo/memory"
+	"memo/memory/recheck"
 )
 
 // An Action is what a step does to its file.
@@ -26,8 +27,10 @@ const (
 	Fix Action = "fix"
 	// Edit takes a person: it gives the lesson Step.Text.
 	Edit Action = "edit"
-	// Confirm stamps the lesson as verified today, if Step.Reviewed is set.
+	// Confirm records that the lesson is true of today's code, if Step.Reviewed is set.
 	Confirm Action = "confirm"
+	// Dismiss silences, in the lesson, the findings behind the first of Step.Reasons.
+	Dismiss Action = "dismiss"
 	// Promote moves the lesson to the shared folder and merges Step.With into it.
 	Promote Action = "promote"
 	// Skip does nothing.
@@ -35,7 +38,9 @@ const (
 )
 
 // Actions lists every action.
-func Actions() []Action { return []Action{Delete, Merge, Archive, Promote, Fix, Edit, Confirm, Skip} }
+func Actions() []Action {
+	return []Action{Delete, Merge, Archive, Promote, Fix, Edit, Confirm, Dismiss, Skip}
+}
 
 // Removes reports whether the action takes the lesson out of its index.
 func (a Action) Removes() bool { return a == Delete || a == Merge || a == Archive || a == Promote }
@@ -50,19 +55,21 @@ const (
 	RenamedPath   Reason = "renamed-path"
 	DeadPath      Reason = "dead-path"
 	DeadSymbol    Reason = "dead-symbol"
+	ChangedCode   Reason = "changed-code"
 	StatusNote    Reason = "status-note"
 	Contradiction Reason = "contradiction"
 	Similar       Reason = "similar"
 	LearnedTwice  Reason = "learned-twice"
 	Restates      Reason = "restates-instructions"
 	Stale         Reason = "stale-date"
-	CodeDeleted   Reason = "code-deleted"
+	CodeDeleted   Reason = recheck.Rewritten
+	Disturbed     Reason = "changed-since-confirmed"
 	IndexSize     Reason = "index-size"
 )
 
 // Reasons lists every reason.
 func Reasons() []Reason {
-	return []Reason{Duplicate, DanglingEntry, RenamedPath, DeadPath, DeadSymbol, StatusNote, Contradiction, Similar, LearnedTwice, Restates, Stale, CodeDeleted, IndexSize}
+	return []Reason{Duplicate, DanglingEntry, RenamedPath, DeadPath, DeadSymbol, ChangedCode, Disturbed, StatusNote, Contradiction, Similar, LearnedTwice, Restates, Stale, CodeDeleted, IndexSize}
 }
 
 // A Step is one action on one lesson, or on an index, with the case for it.
@@ -91,6 +98,8 @@ type Step struct {
 	Reviewed bool `json:"-"`
 	// Score ranks the step, from 0 to 1.
 	Score float64 `json:"score"`
+	// Doubt is the part of that which is about the lesson being false, as memo recheck has it.
+	Doubt float64 `json:"doubt"`
 }
 
 // Agent returns the agent whose lesson or index the step is about.
@@ -111,6 +120,8 @@ func (s Step) Object() string {
 		return " into " + shortName(s.Into)
 	case s.Action == Promote:
 		return " to " + memory.Shared
+	case s.Action == Dismiss:
+		return " (" + s.Dismisses() + ")"
 	}
 	return ""
 }
@@ -118,6 +129,22 @@ func (s Step) Object() string {
 // Repairable reports whether Fix would change the step's file.
 func (s Step) Repairable() bool {
 	return slices.Contains(s.Reasons, RenamedPath) || slices.Contains(s.Reasons, DanglingEntry)
+}
+
+// Dismisses returns the lint rule that Dismiss would silence; "" if the step's first reason is no
+// finding in its lesson.
+func (s Step) Dismisses() string {
+	if len(s.Reasons) == 0 || memory.IsIndex(s.Path) {
+		return ""
+	}
+	switch s.Reasons[0] {
+	case RenamedPath:
+		return string(DeadPath)
+	case LearnedTwice, CodeDeleted, Disturbed, IndexSize:
+		return ""
+	default:
+		return string(s.Reasons[0])
+	}
 }
 
 // Waits reports whether the step can do nothing until someone has read its lesson.
@@ -194,7 +221,7 @@ func Order(steps []Step) ([]Step, error) {
 			}
 		}
 	}
-	phases := []Action{Fix, Edit, Confirm, Delete, Merge, Promote, Archive}
+	phases := []Action{Fix, Dismiss, Edit, Confirm, Delete, Merge, Promote, Archive}
 	slices.SortStableFunc(steps, func(a, b Step) int {
 		return cmp.Or(cmp.Compare(slices.Index(phases, a.Action), slices.Index(phases, b.Action)), cmp.Compare(depth[b.Path], depth[a.Path]))
 	})
@@ -209,6 +236,8 @@ func (s Step) check() error {
 		return fmt.Errorf("has the action %q; choose from %v", s.Action, Actions())
 	case memory.IsIndex(s.Path) && s.Action != Fix:
 		return fmt.Errorf("is an index, which can only be fixed, not given %q", s.Action)
+	case s.Action == Dismiss && s.Dismisses() == "":
+		return errors.New("has no finding to dismiss; confirm it instead")
 	case s.Action == Merge && s.Into == "":
 		return errors.New(`has no lesson to be merged into; set "into" in a --json plan, or use --interactive`)
 	case slices.Contains(s.Files()[1:], s.Path):

@@ -245,7 +245,8 @@ func wordingOf(content []byte) (w wording) {
 
 func isSpaceOrQuoting(c rune) bool { return unicode.IsSpace(c) || strings.ContainsRune(`"'\`, c) }
 
-// withoutPointers returns a document's text with spaces for the paths, the targets of links and the keys.
+// withoutPointers returns a document's text with spaces for the paths, the targets of links,
+// the comments that silence lint, and the keys.
 func withoutPointers(doc *memory.Document, paths []Citation, keys ...string) string {
 	words := []byte(doc.Text)
 	blank := func(start, end int) { copy(words[start:end], bytes.Repeat([]byte(" "), end-start)) }
@@ -256,6 +257,13 @@ func withoutPointers(doc *memory.Document, paths []Citation, keys ...string) str
 	for _, link := range doc.Outline().Links {
 		if link.Wiki || link.IsLocal() {
 			blank(link.Target.Start, link.Target.End)
+		}
+	}
+	for _, silencer := range doc.Silencers() {
+		for _, comment := range doc.Outline().HTML {
+			if comment.Contains(silencer.Start) {
+				blank(comment.Start, comment.End)
+			}
 		}
 	}
 	for _, key := range keys {

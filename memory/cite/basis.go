@@ -147,13 +147,6 @@ func citedLines(c Citation) (ranges []lineRange) {
 func claimOf(doc *memory.Document, paths []Citation) string {
 	text, description := withoutPointers(doc, filter(paths, isFileName)), doc.Field("description")
 	_, said, _ := strings.Cut(description.In(text), ":")
-	for _, silencer := range doc.Silencers() {
-		for _, comment := range doc.Outline().HTML {
-			if comment.Contains(silencer.Start) {
-				text = text[:comment.Start] + strings.Repeat(" ", comment.End-comment.Start) + text[comment.End:]
-			}
-		}
-	}
 	return digest(claimLength, strings.FieldsFunc(said+" "+text[doc.BodyStart:], isSpaceOrQuoting)...)
 }
 

@@ -1,6 +1,7 @@
 package cite
 
 import (
+	"bytes"
 	"slices"
 	"strings"
 
@@ -104,6 +105,17 @@ func (f *sourceFile) newSince(earlier *sourceFile) []bool {
 		isNew[i] = !old[line]
 	}
 	return isNew
+}
+
+// distinctLines returns the lines that are not blank, without their indentation.
+func distinctLines(data []byte) map[string]bool {
+	lines := map[string]bool{}
+	for line := range bytes.Lines(data) {
+		if line = bytes.TrimSpace(line); len(line) > 0 {
+			lines[string(line)] = true
+		}
+	}
+	return lines
 }
 
 // extent returns the definition that opens at a line, from its annotations to its closing bracket.

@@ -24,6 +24,14 @@ type Dossier struct {
 type Case struct {
 	Lesson *memory.Document
 	Budget int // the most characters of code
+	// Places are known to bear on it, as where lint found a quote changed.
+	Places []Place
+}
+
+// A Place is a line of a file, counted from 1.
+type Place struct {
+	Path string
+	Line int
 }
 
 // Dossiers finds, for each lesson, the lines of the work tree that bear most on it.
@@ -63,8 +71,15 @@ func (c *Checker) Dossiers(ctx context.Context, cases []Case) ([]Dossier, error)
 			}
 			leads.addShared(filter(files, isCode), 0.6)
 		}
+		places := slices.Clone(k.Places)
+		for _, f := range filter(footings[i], func(f footing) bool { return f.lines.end > 0 }) {
+			places = append(places, Place{f.Path, f.lines.start + 1})
+		}
+		for _, place := range places {
+			leads.add(place.Path, 1)
+		}
 		d.Touches = code.touches(restsOn, origins[i])
-		d.Excerpts = excerpts(k, b, leads.open(b, footings[i], origins[i]))
+		d.Excerpts = excerpts(k, b, leads.open(places, origins[i]))
 	}
 	return dossiers, code.err
 }
@@ -140,7 +155,7 @@ func pathsOf(files []git.TrackedFile) (paths []string) {
 const mostLeads = 60
 
 // open reads the likeliest files, and each as it was before the lesson was saved.
-func (l leads) open(b *Basis, footings []footing, since origin) []*lead {
+func (l leads) open(places []Place, since origin) []*lead {
 	var opened []*lead
 	for file, weight := range l.weights {
 		opened = append(opened, &lead{file: file, weight: weight})
@@ -158,9 +173,9 @@ func (l leads) open(b *Basis, footings []footing, since origin) []*lead {
 	for i, lead := range opened {
 		lead.source = l.sources[versions[2*i]]
 		lead.isNew = lead.source.newSince(l.sources[versions[2*i+1]])
-		for _, f := range footings {
-			if f.file == lead.file && f.lines.end > 0 {
-				lead.pointed = append(lead.pointed, f.lines)
+		for _, place := range places {
+			if place.Path == lead.file.Path {
+				lead.pointed = append(lead.pointed, lineRange{place.Line - 1, place.Line})
 			}
 		}
 	}

@@ -26,21 +26,28 @@ type Served struct {
 	Rechecked bool
 }
 
-// Flags returns, for each lesson, the reasons to doubt it: that it is stale, cites something
-// gone, or was confirmed against other code. It starts no process, and does not call scan, unless HEAD or one of the
-// lessons has changed, and still sees a file that was deleted a moment ago.
+// NotFullyChecked is the one flag that is no reason for doubt: git failed, or took too long.
+const NotFullyChecked = "citations not fully checked"
+
+// Flags returns, for each lesson, the reasons to doubt it: that it is stale, cites something gone
+// or changed, or was confirmed against other code. With warm caches it starts no process and does
+// not call scan, and still sees a file that was deleted a moment ago.
 func (c *Checker) Flags(ctx context.Context, scan func() *memory.Listing, lessons []Served) [][]string {
-	const mostLosses = 3 // keeps the warnings on a thoroughly rotten lesson shorter than its hook
-	return c.flags(ctx, scan, lessons, mostLosses, func(string) bool { return true })
+	return c.flags(ctx, scan, lessons, false)
 }
 
 // BriefFlags is [Checker.Flags] for text that nobody asked for, such as a hook's. It names one
-// thing that is gone, and gives the age only where [memory.Lifetimes.AgeMatters].
+// thing that is gone, and none that whoever confirmed the lesson has seen. It gives the age only
+// where [memory.Lifetimes.AgeMatters].
 func (c *Checker) BriefFlags(ctx context.Context, scan func() *memory.Listing, lessons []Served) [][]string {
-	return c.flags(ctx, scan, lessons, 1, c.store.Lifetimes().AgeMatters)
+	return c.flags(ctx, scan, lessons, true)
 }
 
-func (c *Checker) flags(ctx context.Context, scan func() *memory.Listing, lessons []Served, mostLosses int, ageMatters func(lessonType string) bool) [][]string {
+func (c *Checker) flags(ctx context.Context, scan func() *memory.Listing, lessons []Served, brief bool) [][]string {
+	mostLosses := 3 // keeps the warnings on a thoroughly rotten lesson shorter than its hook
+	if brief {
+		mostLosses = 1
+	}
 	flags := make([][]string, len(lessons))
 	if len(lessons) == 0 {
 		return flags
@@ -64,7 +71,7 @@ func (c *Checker) flags(ctx context.Context, scan func() *memory.Listing, lesson
 		if memory.IsIndex(lesson.Path) { // one note in it is served, not the whole
 			continue
 		}
-		if ageMatters(lesson.Type) {
+		if !brief || c.store.Lifetimes().AgeMatters(lesson.Type) {
 			if since := ages.Of(lesson.Path, lesson.Dated); c.store.Lifetimes().Stale(lesson.Type, since, now) {
 				flags[i] = append(flags[i], fmt.Sprintf("stale: %d days old", memory.Age(since, now)))
 			}
@@ -73,12 +80,14 @@ func (c *Checker) flags(ctx context.Context, scan func() *memory.Listing, lesson
 			continue
 		}
 		evidence := c.lossFlags(claims[lesson.Path], mostLosses)
-		if len(evidence) == 0 && standings[i].Status == Changed {
+		if brief && standings[i].Status == Confirmed {
+			evidence = nil
+		} else if len(evidence) == 0 && standings[i].Status == Changed {
 			evidence = []string{plain.Line(standings[i].Reason(mostLosses))}
 		}
 		flags[i] = append(flags[i], evidence...)
 		if err != nil {
-			flags[i] = append(flags[i], "citations not fully checked")
+			flags[i] = append(flags[i], NotFullyChecked)
 		}
 	}
 	return flags
@@ -102,7 +111,9 @@ func (c *Checker) lossFlags(claims []claim, most int) (flags []string) {
 			claim.name = claim.places[0] // a partial name may have moved; this much is certain
 		}
 		flag := "cites " + claim.name + ", which is gone"
-		if claim.movedTo != "" {
+		if claim.quoted {
+			flag = "quotes " + plain.Cut(plain.Line(claim.name), 40) + ", which has changed"
+		} else if claim.movedTo != "" {
 			flag += " (now " + claim.movedTo + ")"
 		}
 		flags = append(flags, plain.Line(flag))
@@ -117,6 +128,7 @@ func (c *Checker) lossFlags(claims []claim, most int) (flags []string) {
 // against the work tree with a few system calls.
 type claim struct {
 	alive   bool
+	quoted  bool // it is code or a line, and no longer reads so
 	name    string
 	movedTo string   // its path now, if a commit renamed it
 	places  []string // none for a symbol
@@ -199,6 +211,13 @@ func (c *Checker) judgeClaims(ctx context.Context, sources []Source, watch func(
 	}
 	// Only a search of all the code could tell that a live symbol has just gone.
 	symbols, err := c.JudgeSymbols(ctx, Request{Sources: sources, Commit: c.head(), Watch: watch})
+	var quotes, lines Report
+	if err == nil {
+		quotes, err = c.JudgeQuotes(ctx, Request{Sources: sources, Commit: c.head(), Watch: watch})
+	}
+	if err == nil {
+		lines, err = c.JudgeLines(ctx, Request{Sources: sources, Commit: c.head(), Watch: watch})
+	}
 	claims := map[string][]claim{}
 	for _, v := range append(paths.Verdicts, symbols.Verdicts...) {
 		if len(v.Places) == 0 || v.State == Alive && slices.ContainsFunc(v.Places, func(p string) bool { return covers(p, leftOut) }) {
@@ -210,7 +229,12 @@ func (c *Checker) judgeClaims(ctx context.Context, sources []Source, watch func(
 		if v.Kind == Symbol {
 			v.Places = nil
 		}
-		claims[v.Source] = append(claims[v.Source], claim{v.State == Alive, v.Name, v.MovedTo, v.Places})
+		claims[v.Source] = append(claims[v.Source], claim{alive: v.State == Alive, name: v.Name, movedTo: v.MovedTo, places: v.Places})
+	}
+	for _, v := range append(quotes.Verdicts, lines.Verdicts...) {
+		if v.State == Dead {
+			claims[v.Source] = append(claims[v.Source], claim{quoted: true, name: v.Text})
+		}
 	}
 	return claims, err
 }

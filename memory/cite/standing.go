@@ -210,6 +210,3 @@ func (c *Checker) ServedStandings(ctx context.Context, lessons []Served) ([]Stan
 	}
 	return standings, nil
 }
-
-// NotFullyChecked is the one flag that is no reason for doubt: git failed, or took too long.
-const NotFullyChecked = "citations not fully checked"

@@ -18,6 +18,30 @@ type Trace struct {
 	// Changed lists the grounds that differ since it was saved, and ChangedWith those that only
 	// the commit which saved it changed.
 	Changed, ChangedWith []Ground
+	Churn                []Churn
+}
+
+// Churn is a cited file that is still there but has lost much of what it held when the lesson
+// was saved. Only some three in ten such lessons are wrong.
+type Churn struct {
+	Path           string
+	Lines, Deleted int // different lines of code then, and how many of them are gone
+}
+
+// churnOf counts a file as rewritten once it has lost half its lines, unless it was so short
+// that one edit would do that.
+func churnOf(path string, then, now *sourceFile) (churn Churn, rewritten bool) {
+	const minLines = 20
+	churn.Path = path
+	seen := map[string]bool{"": true}
+	for i, gone := range then.newSince(now) {
+		if line := then.bare[i]; !seen[line] {
+			if seen[line], churn.Lines = true, churn.Lines+1; gone {
+				churn.Deleted++
+			}
+		}
+	}
+	return churn, churn.Lines >= minLines && 2*churn.Deleted >= churn.Lines
 }
 
 // Traces returns the trace of each lesson, up to the work tree.
@@ -45,25 +69,29 @@ func (c *Checker) Traces(ctx context.Context, bases []Basis) ([]Trace, error) {
 			t.Saved = code.commit(origins[i].at)
 		}
 		for _, f := range footings[i] {
-			before, saved := code.versionsAround(f.file, origins[i])
-			if t.Files++; before != f.file || saved != f.file {
-				t.Edited++
-			}
-			for _, step := range [...]struct {
-				version git.TrackedFile
-				list    *[]Ground
-			}{{saved, &t.Changed}, {before, &t.ChangedWith}} {
-				if step.version == f.file {
-					continue
-				}
-				if then := f.in(code.sources[step.version], &bases[i]); then.digest != f.digest {
-					*step.list = append(*step.list, f.narrowed(then))
-					break
-				}
-			}
+			code.trace(t, &bases[i], f, origins[i])
 		}
 	}
 	return traces, code.err
+}
+
+// trace adds what has happened to one ground.
+func (c *codebase) trace(t *Trace, b *Basis, f footing, since origin) {
+	before, saved := c.versionsAround(f.file, since)
+	if t.Files++; before == f.file && saved == f.file {
+		return
+	}
+	t.Edited++
+	if then := f.in(c.sources[saved], b); then.digest != f.digest {
+		t.Changed = append(t.Changed, f.narrowed(then))
+	} else if then := f.in(c.sources[before], b); then.digest != f.digest {
+		t.ChangedWith = append(t.ChangedWith, f.narrowed(then))
+	}
+	if f.cited && saved != f.file && isCode(f.Path) {
+		if churn, rewritten := churnOf(f.Path, c.sources[saved], c.sources[f.file]); rewritten {
+			t.Churn = append(t.Churn, churn)
+		}
+	}
 }
 
 // versionsAround returns a file as it was just before a lesson was saved, and just after. One that

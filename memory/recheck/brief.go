@@ -46,6 +46,9 @@ func addBriefs(ctx context.Context, store *memory.Store, checker *cite.Checker, 
 			return err
 		}
 		cases[i].Budget = budget
+		for _, sign := range lesson.Signs {
+			cases[i].Places = append(cases[i].Places, sign.places...)
+		}
 	}
 	if git.Of(store) != nil && len(cases) > 0 {
 		if dossiers, err = checker.Dossiers(ctx, cases); err != nil {
@@ -122,7 +125,7 @@ func (q *Queue) Briefs() string {
 		}
 		fmt.Fprintf(&out, "## %s (doubt %.2f)\n", plain.Line(l.Ref), l.Doubt)
 		l.writeLesson(&out)
-		const mostReasons = 3
+		const mostReasons = 4
 		for _, reason := range l.Reasons[:min(len(l.Reasons), mostReasons)] {
 			out.WriteString("- " + reason + "\n")
 		}

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strings"
 
 	"memo/internal/git"
 	"memo/internal/plain"
@@ -34,14 +33,18 @@ type Lesson struct {
 
 // A Sign is one reason for doubt.
 type Sign struct {
-	// Rule is the lint rule that found it, or "" if it comes from history.
-	Rule   string
-	Reason string
-	Weight float64 // the doubt that it alone would give
+	// Rule is the lint rule that found it, [Rewritten], or "" for anything else in history.
+	Rule    string
+	Reasons []string
+	Weight  float64 // the doubt that it alone would give
 
 	lines   []int // of the lesson
 	grounds []cite.Ground
+	places  []cite.Place // in today's code
 }
+
+// Rewritten stands for the rule of a sign that a cited file has lost half its lines.
+const Rewritten = "code-deleted"
 
 // Facts is what lessons are weighed by.
 type Facts struct {
@@ -103,7 +106,7 @@ func (l *Lesson) sum() {
 	sound := 1 - unconfirmed
 	for _, sign := range l.Signs {
 		sound *= 1 - sign.Weight
-		l.Reasons = append(l.Reasons, plain.Line(sign.Reason))
+		l.Reasons = append(l.Reasons, sign.Reasons...)
 	}
 	switch l.Doubt = math.Round((1-sound)*1000) / 1000; {
 	case l.Status == cite.Confirmed:
@@ -132,58 +135,80 @@ func findingWeight(rule string) (float64, bool) {
 
 // findingSigns makes one sign of each rule's findings.
 func findingSigns(findings []lint.Finding) (signs []Sign) {
-	const further, mostNamed = 0.1, 3 // one change often takes a dozen names with it
-	messages := map[string][]string{}
-	for _, f := range findings {
-		weight, counts := findingWeight(f.Rule)
-		if !counts {
+	const further, mostFurther = 0.1, 3 // one change often takes a dozen names with it
+	for i, first := range findings {
+		weight, counts := findingWeight(first.Rule)
+		if !counts || slices.ContainsFunc(signs, func(s Sign) bool { return s.Rule == first.Rule }) {
 			continue
 		}
-		i := slices.IndexFunc(signs, func(s Sign) bool { return s.Rule == f.Rule })
-		if i < 0 {
-			i, signs = len(signs), append(signs, Sign{Rule: f.Rule, Weight: weight})
+		same := slices.DeleteFunc(slices.Clone(findings[i:]), func(f lint.Finding) bool { return f.Rule != first.Rule })
+		sign := Sign{Rule: first.Rule, Reasons: Summarise(same), Weight: weight + (1-weight)*further*float64(min(len(same)-1, mostFurther))}
+		for _, f := range same {
+			if f.End > 0 {
+				sign.lines = append(sign.lines, f.Line)
+			}
+			for _, related := range f.Related {
+				sign.places = append(sign.places, cite.Place{Path: related.Path, Line: related.Line})
+			}
 		}
-		if f.End > 0 {
-			signs[i].lines = append(signs[i].lines, f.Line)
-		}
-		if !slices.Contains(messages[f.Rule], f.Message) {
-			messages[f.Rule] = append(messages[f.Rule], f.Message)
-		}
-	}
-	for i, sign := range signs {
-		said := messages[sign.Rule]
-		signs[i].Reason = strings.Join(plain.Few(said, mostNamed), "; ")
-		signs[i].Weight += (1 - sign.Weight) * further * float64(min(len(said)-1, mostNamed))
+		signs = append(signs, sign)
 	}
 	return signs
+}
+
+// Summarise gives one line for each commit behind the findings, since one change often takes a
+// dozen names with it.
+func Summarise(findings []lint.Finding) (lines []string) {
+	var causes []string
+	others, seen := map[string][]string{}, map[string]bool{}
+	for _, f := range findings {
+		switch cause := cmp.Or(f.Commit, f.Message); {
+		case seen[f.Message]:
+		case !slices.Contains(causes, cause):
+			causes, lines = append(causes, cause), append(lines, f.Message)
+		case !slices.Contains(others[cause], f.Target):
+			others[cause] = append(others[cause], f.Target)
+		}
+		seen[f.Message] = true
+	}
+	for i, cause := range causes {
+		if len(others[cause]) > 0 {
+			lines[i] += "; likewise " + plain.List(others[cause], 3)
+		}
+	}
+	return lines
 }
 
 // historySigns weighs what has happened to the code that a lesson rests on.
 func historySigns(standing cite.Standing, t cite.Trace) (signs []Sign) {
 	const mostNamed = 2
+	add := func(rule string, weight float64, reason string, grounds []cite.Ground) {
+		signs = append(signs, Sign{Rule: rule, Reasons: []string{plain.Line(reason)}, Weight: weight, grounds: grounds})
+	}
 	if standing.Status == cite.Changed {
-		return []Sign{{Reason: standing.Reason(mostNamed), Weight: 0.6, grounds: standing.Changed}}
+		add("", 0.6, standing.Reason(mostNamed), standing.Changed)
+		return signs
 	}
 	if standing.Reworded {
-		signs = append(signs, Sign{Reason: standing.Reason(mostNamed), Weight: 0.05})
+		add("", 0.05, standing.Reason(mostNamed), nil)
 	}
-	changed := func(grounds []cite.Ground, when string) {
-		if len(grounds) == 0 {
-			return
-		}
+	changed := func(grounds []cite.Ground, most float64, when string) {
 		slices.SortStableFunc(grounds, func(a, b cite.Ground) int { return len(b.Names) - len(a.Names) })
 		names := make([]string, len(grounds))
 		for i, ground := range grounds {
 			names[i] = ground.String()
 		}
-		weight := 0.15 + 0.25*float64(len(grounds))/float64(t.Files)
-		signs = append(signs, Sign{Reason: plain.List(names, mostNamed) + " changed " + when, Weight: weight, grounds: grounds})
+		if len(grounds) > 0 {
+			add("", most*(1+2*float64(len(grounds))/float64(t.Files))/3, plain.List(names, mostNamed)+" changed "+when, grounds)
+		}
 	}
-	changed(t.Changed, "since it was saved")
-	changed(t.ChangedWith, "in the commit that saved it")
+	changed(t.Changed, 0.45, "since it was saved")
+	changed(t.ChangedWith, 0.15, "in the commit that saved it") // as does the code that a true lesson tells of
+	for _, churn := range t.Churn[:min(len(t.Churn), mostNamed)] {
+		add(Rewritten, 0.1, fmt.Sprintf("%s has since lost %d of its %d lines", churn.Path, churn.Deleted, churn.Lines), nil)
+	}
 	if t.Edited > 0 {
-		reason := fmt.Sprintf("edits since to %d of the %s that it rests on", t.Edited, plain.Count(t.Files, "file"))
-		signs = append(signs, Sign{Reason: reason, Weight: 0.15 * float64(t.Edited) / float64(t.Files)})
+		add("", 0.1*float64(t.Edited)/float64(t.Files), fmt.Sprintf("%d of the %s that it rests on changed in some way", t.Edited, plain.Count(t.Files, "file")), nil)
 	}
 	return signs
 }
@@ -194,7 +219,7 @@ func ageSigns(store *memory.Store, entry *memory.Entry, findings []lint.Finding)
 	if i < 0 {
 		return nil
 	}
-	sign := Sign{Rule: findings[i].Rule, Reason: findings[i].Message, Weight: 0.01}
+	sign := Sign{Rule: findings[i].Rule, Reasons: []string{findings[i].Message}, Weight: 0.01}
 	if store.Lifetimes().AgeMatters(entry.Type) {
 		sign.Weight = 0.15
 	}

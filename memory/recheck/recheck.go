@@ -61,7 +61,7 @@ func Run(ctx context.Context, store *memory.Store, request Request) (*Queue, err
 	if err != nil {
 		return nil, err
 	}
-	lessons, err := Weigh(ctx, store, Facts{checker, catalog, bases, report.Findings})
+	lessons, err := Weigh(ctx, store, Facts{Checker: checker, Catalog: catalog, Bases: bases, Findings: report.Findings})
 	if err != nil {
 		return nil, err
 	}
@@ -163,22 +163,30 @@ type Tally struct {
 	Uncheckable int `json:"uncheckable"`
 }
 
-// Count tallies the lessons in use. It reads code only for those that were confirmed.
-func Count(ctx context.Context, store *memory.Store, listing *memory.Listing) (t Tally, err error) {
+// Count tallies the statuses of a catalog's lessons.
+func Count(catalog *memory.Catalog, statuses map[string]cite.Status) Tally {
+	counts := map[cite.Status]int{}
+	for _, status := range statuses {
+		counts[status]++
+	}
+	t := Tally{Total: len(catalog.Entries), Confirmed: counts[cite.Confirmed], Changed: counts[cite.Changed], Uncheckable: counts[cite.Uncheckable]}
+	t.Unconfirmed = t.Total - t.Confirmed - t.Changed - t.Uncheckable
+	return t
+}
+
+// Statuses returns, by path, the status of at least those lessons that were ever answered. It
+// reads no history.
+func Statuses(ctx context.Context, checker *cite.Checker, catalog *memory.Catalog) (map[string]cite.Status, error) {
 	var answered []*memory.Folder
-	entries := store.Catalog(listing.Active()).Entries
-	for _, entry := range entries {
+	for _, entry := range catalog.Entries {
 		if folder := entry.File.Folder; entry.Rechecked && (answered == nil || answered[len(answered)-1] != folder) {
 			answered = append(answered, folder)
 		}
 	}
-	checker := cite.NewChecker(store)
-	standings, err := checker.Standings(ctx, checker.Bases(answered))
-	counts := map[cite.Status]int{}
-	for _, standing := range standings {
-		counts[standing.Status]++
+	bases, statuses := checker.Bases(answered), map[string]cite.Status{}
+	standings, err := checker.Standings(ctx, bases)
+	for i, standing := range standings {
+		statuses[bases[i].Path] = standing.Status
 	}
-	t = Tally{Total: len(entries), Confirmed: counts[cite.Confirmed], Changed: counts[cite.Changed], Uncheckable: counts[cite.Uncheckable]}
-	t.Unconfirmed = t.Total - t.Confirmed - t.Changed - t.Uncheckable
-	return t, err
+	return statuses, err
 }

@@ -68,9 +68,7 @@ func (w *Workspace) Status(ctx context.Context) (*Status, error) {
 	status := &Status{Cap: facts.Cap, Unchecked: append([]lint.Unchecked{}, facts.Unchecked...), Uncommitted: []string{}, Private: []string{}}
 	status.tally(listing, facts)
 	status.Use = usage.Read(w.Store).Sum(listing.Active())
-	if status.Lessons, err = recheck.Count(ctx, w.Store, listing); err != nil {
-		status.Unchecked = append(status.Unchecked, lint.Unchecked{Rule: "confirmations", Reason: err.Error()})
-	}
+	status.Lessons = recheck.Count(facts.Catalog, facts.Statuses)
 	status.Next = status.advise(facts)
 	if git.Of(w.Store) == nil {
 		return status, nil
