@@ -64,7 +64,7 @@ func (m *model) pressInReview(name string) tea.Cmd {
 func actionOf(key string) prune.Action {
 	return map[string]prune.Action{
 		"k": prune.Confirm, "d": prune.Delete, "a": prune.Archive, "m": prune.Merge,
-		"p": prune.Promote, "f": prune.Fix, "e": prune.Edit, "s": prune.Skip,
+		"p": prune.Promote, "f": prune.Fix, "e": prune.Edit, "s": prune.Skip, "x": prune.Dismiss,
 	}[key]
 }
 

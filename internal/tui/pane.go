@@ -113,7 +113,8 @@ func helpLines(width int) []string {
 	var lines []string
 	for _, key := range [...][2]string{
 		{"enter", "do what is proposed"},
-		{"k", "keep: stamp the lesson as verified today"},
+		{"k", "keep: confirm that it is true of today's code"},
+		{"x", "dismiss its first finding as wrong, for lint too"},
 		{"d", "delete it; it stays in history"},
 		{"a", "archive it: out of the index, found by search --archived"},
 		{"m", "merge it into the lesson beside it, keeping both texts"},

@@ -202,6 +202,8 @@ func (m *model) act(action prune.Action) tea.Cmd {
 		m.notice = "This is an index: f fixes it and s skips it"
 	case action == prune.Fix && !step.Repairable():
 		m.notice = "Nothing here can be fixed unattended; e edits the lesson"
+	case action == prune.Dismiss && step.Dismisses() == "":
+		m.notice = "This is no finding of lint's; k confirms the lesson"
 	case action == prune.Edit:
 		return m.startEdit()
 	case action == prune.Merge && step.Into == "":

@@ -56,7 +56,7 @@ func newSession() *session {
 			{Rule: "similar", Path: "m/builder/retry-again.md", Related: []lint.Related{{Path: "m/builder/retry.md"}}},
 			{Rule: "stale-date", Path: "m/builder/数据库.md", Message: "it is old"},
 		},
-	}, prune.Options{})
+	}, prune.Options{Old: true})
 	s := &session{}
 	s.model = newModel(Review{
 		Plan: plan,
@@ -117,6 +117,7 @@ func TestOnlyALessonOnTheScreenIsConfirmed(t *testing.T) {
 func TestDecisions(t *testing.T) {
 	for keys, want := range map[string][]string{
 		"enter d enter k y":       {"archive builder/pr-status", "delete builder/old-loader", "merge builder/retry-again into retry", "confirm builder/数据库"},
+		"s x q y":                 {"dismiss builder/old-loader (dead-path)"},
 		"d b a q y":               {"archive builder/pr-status"},
 		"s down a q esc q y":      {"archive builder/retry-again"},
 		"/ 数 enter d q y":         {"delete builder/数据库"},
@@ -141,7 +142,7 @@ func TestScreens(t *testing.T) {
 		"d q":       {"Nothing has been written yet", "delete  builder/pr-status", "Saves 1 index line"},
 		"/ z z":     {"Nothing matches", "0 of 4"},
 		"down tab":  {"• src/load.go was deleted"},
-		"?":         {"stamp the lesson as verified"},
+		"?":         {"confirm that it is true"},
 		"down left": {"Filler."},
 	} {
 		shown := newSession().keys(keys).shown()

@@ -225,7 +225,7 @@ func (m *model) footer() []string {
 		second = "Applying…"
 	default:
 		first = hints(m.width, "enter", cmp.Or(verb(step.Action), "accept"), "k", "keep", "d", "delete", "a", "archive", "m", "merge", "e", "edit", "s", "skip", "b", "back")
-		second = hints(m.width, "?", "help", "q", "finish", "/", "filter", "↑↓", "move", "←→", "scroll", "tab", "evidence", "f", "fix", "p", "promote")
+		second = hints(m.width, "?", "help", "q", "finish", "/", "filter", "↑↓", "move", "←→", "scroll", "tab", "evidence", "x", "dismiss", "f", "fix", "p", "promote")
 		if m.queue.filter != "" {
 			second = hints(m.width, "?", "help", "q", "finish", "esc", fmt.Sprintf("drop the filter /%s (%d)", plain.Line(m.queue.filter), len(m.queue.shown)))
 		}
