@@ -3,17 +3,16 @@ package enforce
 import (
 	"cmp"
 	"context"
-	"os"
-	"path/filepath"
+	"path"
 	"slices"
 	"strings"
 
-	"memo/internal/git"
 	"memo/internal/pathglob"
 	"memo/internal/shell"
 )
 
-// Denial is one entry of a lesson's `deny:` list. Its command is matched by [shell.Includes].
+// Denial is one entry of a lesson's `deny:` list. Its command is matched by [shell.Includes], unless it
+// names an MCP tool.
 type Denial struct {
 	Command  string
 	Branches []string // globs; with none, every branch
@@ -25,11 +24,13 @@ const everyBranch = "*"
 // Stops reports whether the calls of a line do what is denied. Its paths start at one of the tops,
 // of which the first is the lesson's work tree. Only for a line that matches but for its branches is git asked.
 func (d Denial) Stops(ctx context.Context, calls []shell.Call, tops ...string) bool {
-	return d.stops(calls, func(shell.Call) string { return everyBranch }, tops) && d.stops(calls, followCheckouts(ctx, tops[0]), tops)
+	return d.stops(calls, onAnyBranch, tops) && d.stops(calls, followCheckouts(ctx, tops[0]), tops)
 }
 
-// stops gives each call in turn to checkedOut, which returns the branch that the call starts on.
-func (d Denial) stops(calls []shell.Call, checkedOut func(shell.Call) string, tops []string) bool {
+func onAnyBranch(shell.Call) []string { return []string{everyBranch} }
+
+// stops gives each call in turn to checkedOut, which returns the branches that the call may start on.
+func (d Denial) stops(calls []shell.Call, checkedOut func(shell.Call) []string, tops []string) bool {
 	wanted := shell.Calls(d.Command)
 	for i, want := range wanted {
 		// `git push origin main` is `git push origin` to main, however that is spelled.
@@ -42,22 +43,46 @@ func (d Denial) stops(calls []shell.Call, checkedOut func(shell.Call) string, to
 		globs[i] = pathglob.Anchor(glob) // main is not feature/main
 	}
 	branches, rehearsals := pathglob.Compile(globs...), slices.ContainsFunc(wanted, shell.Call.Rehearses)
+	if len(globs) == 0 {
+		checkedOut = onAnyBranch
+	}
 	var counted []shell.Call
 	for _, call := range calls {
 		if call.Rehearses() && !rehearsals {
 			continue
 		}
-		current := everyBranch
-		if len(globs) > 0 {
-			current = checkedOut(call)
-		}
-		for _, act := range actsOf(call, current) {
-			if len(globs) == 0 || act.branch == everyBranch || act.branch != "" && branches.Match(act.branch) {
-				counted = append(counted, act.Call)
+		for _, current := range checkedOut(call) {
+			for _, act := range actsOf(call, current) {
+				if len(globs) == 0 || act.branch == everyBranch || act.branch != "" && branches.Match(act.branch) {
+					counted = append(counted, act.Call)
+				}
 			}
 		}
 	}
+	if strings.HasPrefix(d.Command, toolPrefix) {
+		return slices.ContainsFunc(counted, func(call shell.Call) bool { return namesTool(d.Command, call.Args[0]) })
+	}
 	return shell.Includes(counted, wanted, tops...)
+}
+
+// toolPrefix begins the name of an MCP tool, mcp__SERVER__TOOL. Such a tool is given as a call of that name.
+const toolPrefix = "mcp__"
+
+// namesTool reports whether an entry names a tool. An entry may have stars, and without a tool names all
+// of its server's. A server that is not known, "*", is that of any entry which names the very tool.
+func namesTool(entry, name string) bool {
+	parts := func(name string) (server, tool string) {
+		server, tool, _ = strings.Cut(strings.TrimPrefix(strings.ToLower(strings.TrimSpace(name)), toolPrefix), "__")
+		return strings.ReplaceAll(server, "-", "_"), strings.ReplaceAll(tool, "-", "_") // hosts differ in this
+	}
+	fits := func(pattern, text string) bool {
+		matched, _ := path.Match(pattern, text)
+		return matched
+	}
+	wantedServer, wantedTool := parts(entry)
+	server, tool := parts(name)
+	return strings.HasPrefix(name, toolPrefix) && fits(cmp.Or(wantedTool, "*"), tool) &&
+		(fits(wantedServer, server) || server == "*" && strings.Trim(wantedTool, "*") != "")
 }
 
 // An act is what a call does to one branch; "" for none.
@@ -123,73 +148,4 @@ func actsOf(call shell.Call, current string) (acts []act) {
 		acts = append(acts, act{push, target})
 	}
 	return acts
-}
-
-// followCheckouts returns a function that takes the calls of a line in turn, and tells which branch
-// each starts on. A call in a folder that is not known to be a work tree counts for the last one.
-func followCheckouts(ctx context.Context, top string) func(shell.Call) string {
-	visited := map[string][]string{} // the branches of each work tree so far, the current one last
-	repo, _ := git.Find(top)
-	return func(call shell.Call) string {
-		if found, err := git.Find(filepath.FromSlash(call.Dir)); err == nil {
-			repo = found
-		} else if repo == nil {
-			return ""
-		}
-		if visited[repo.Top] == nil {
-			visited[repo.Top] = []string{repo.Head().Branch}
-		}
-		branches := visited[repo.Top]
-		switch target, switches := switchTarget(ctx, repo, call); {
-		case isGit(call, "push") && len(revisions(call)) < 2 && branches[len(branches)-1] != "":
-			return repo.PushTarget(ctx, branches[len(branches)-1])
-		case switches && target != "-" && target != "@{-1}":
-			visited[repo.Top] = append(branches, target)
-		case switches && len(branches) > 1:
-			visited[repo.Top] = append(branches, branches[len(branches)-2])
-		case switches:
-			visited[repo.Top] = append(branches, repo.PreviousBranch(ctx))
-		}
-		return branches[len(branches)-1]
-	}
-}
-
-// switchTarget returns the branch that a call checks out or renames the current one to, if it does so; "" for none.
-func switchTarget(ctx context.Context, repo *git.Repo, call shell.Call) (branch string, switches bool) {
-	if isGit(call, "branch") && call.Has("-m", "-M", "--move") && len(revisions(call)) == 1 {
-		return revisions(call)[0].Text, true
-	}
-	if !isGit(call, "checkout", "switch") {
-		return "", false
-	}
-	// A checkout that must fail changes nothing, unless its failure stops the line.
-	exists := func(revision string) bool {
-		_, err := repo.ResolveCommit(ctx, revision)
-		return err == nil
-	}
-	if created := slices.IndexFunc(call.Operands, func(o shell.Operand) bool { return o.Value }); created >= 0 {
-		branch = call.Operands[created].Text
-		return branch, call.Required || call.Has("-B", "-C", "--force-create") || !exists("refs/heads/"+branch)
-	}
-	named := revisions(call)
-	if call.Has("--detach", "-d") {
-		return "", true
-	} else if len(named) != 1 || call.Has("--", "-p", "--patch") {
-		return "", false
-	}
-	if branch = named[0].Text; call.Has("-t", "--track") {
-		_, branch, _ = strings.Cut(branch, "/") // after the remote's name
-	}
-	if branch == "HEAD" || strings.ContainsAny(branch, "$*?:") {
-		return "", false
-	}
-	// Where no revision has the name, `git checkout src` restores files.
-	if exists(branch) || exists("origin/"+branch) {
-		return branch, true
-	} else if !call.Required || isGit(call, "switch") {
-		return branch, call.Required || branch == "-" || call.Has("-t", "--track")
-	}
-	_, missing := os.Lstat(call.Path(branch))
-	tracked, _ := repo.IndexFiles(ctx, call.Path(branch))
-	return branch, missing != nil && len(tracked) == 0
 }

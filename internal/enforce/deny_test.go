@@ -18,7 +18,7 @@ func trySpellings(t *testing.T, dialect shell.Dialect, tests []spellings) {
 	t.Helper()
 	for _, test := range tests {
 		stops := func(line string) bool {
-			onTopic := func(shell.Call) string { return "topic" }
+			onTopic := func(shell.Call) []string { return []string{"topic"} }
 			return Denial{Command: test.denied}.stops(shell.Parse(line, dialect, top), onTopic, []string{top})
 		}
 		for _, line := range test.stops {
@@ -472,7 +472,7 @@ func FuzzStops(f *testing.F) {
 	f.Fuzz(func(t *testing.T, line string) {
 		for _, dialect := range []shell.Dialect{shell.POSIX, shell.PowerShell, shell.Cmd} {
 			calls := shell.Parse(line, dialect, top)
-			Denial{Command: line}.stops(calls, func(shell.Call) string { return "main" }, nil)
+			Denial{Command: line}.stops(calls, func(shell.Call) []string { return []string{"main"} }, nil)
 			if len(calls) > 0 && !shell.Includes(calls, calls) {
 				t.Fatalf("%q does not do what it does", line)
 			}

@@ -208,7 +208,7 @@ func (e Enforcement) matchers() []matcher {
 	for _, denial := range e.Denials {
 		denial.Branches = nil
 		rules = append(rules, matcher{denial.Command, func(example string) bool {
-			return denial.stops(shell.Calls(example), func(shell.Call) string { return "" }, []string{"."})
+			return denial.stops(shell.Calls(example), onAnyBranch, []string{"."})
 		}})
 	}
 	for _, pattern := range e.Patterns {

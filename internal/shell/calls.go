@@ -46,6 +46,8 @@ type Call struct {
 	Dir string
 	// Required is set if it stands before an &&, so that what follows runs only if it succeeds.
 	Required bool
+	// Tried is set if it stands before an ||, and Fallback if after one, where it runs only on a failure.
+	Tried, Fallback bool
 
 	command string // the program with its first operands, which may be subcommands
 	dialect Dialect

@@ -54,6 +54,16 @@ func (r *reader) statement(statement *syntax.Stmt, in input) string {
 			}
 			return printed + r.statement(command.Y, in)
 		}
+		if command.Op == syntax.OrStmt {
+			printed := r.statement(command.X, in)
+			second := len(r.calls)
+			printed += r.statement(command.Y, in)
+			for i := first; i < len(r.calls); i++ {
+				call := &r.calls[i]
+				call.Tried, call.Fallback = call.Tried || i < second, call.Fallback || i >= second
+			}
+			return printed
+		}
 		if command.Op == syntax.Pipe || command.Op == syntax.PipeAll {
 			printed := r.statement(command.X, in)
 			return r.statement(command.Y, input{printed, r.calls[first:]})

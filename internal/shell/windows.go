@@ -13,11 +13,18 @@ import (
 func (r *reader) windows(text *string, nested bool, in input) string {
 	var printed strings.Builder
 	given, pipeline, separator := in, len(r.calls), byte(0)
+	fallback := false // an || came before this command
 	for *text != "" && (!nested || separator != ')' && separator != '}') {
 		first := len(r.calls)
 		output := r.run(r.windowsWords(text, separator == '&'), given, first)
 		if *text != "" {
 			separator, *text = (*text)[0], (*text)[1:]
+		}
+		for i := first; i < len(r.calls); i++ {
+			r.calls[i].Tried, r.calls[i].Fallback = separator == '|' && strings.HasPrefix(*text, "|"), fallback
+		}
+		if len(r.calls) > first {
+			fallback = r.calls[first].Tried
 		}
 		if separator == '|' && !strings.HasPrefix(*text, "|") && len(r.calls) > first {
 			given, *text = input{output, r.calls[pipeline:]}, strings.TrimLeft(*text, " \n")
