@@ -18,8 +18,9 @@ func (a *app) checkCommand() *cobra.Command {
 		Use:   "check PROPOSAL | --staged",
 		Short: "Ask whether a plan repeats a mistake",
 		Long: `Hold a proposal against rejected ideas, stale assumptions, denied commands and the open task:
-work already done, drift and loops. A proposal of - is read from standard input. With --staged,
-hold the lines that the next commit adds against the patterns of lessons.
+work already done, drift and loops. The nearest rejections are shown with any verdict.
+A proposal of - is read from standard input. With --staged, hold the lines that the next commit adds
+against the patterns of lessons.
 
 Decisions and overrides are recorded; memo log shows them.
 
@@ -73,6 +74,7 @@ func (a *app) printVerdict(verdict guard.Verdict) {
 	if len(verdict.Reasons) > 0 {
 		a.printf("%s\n", lines(a.advice(verdict.Listing())))
 	}
+	a.printf("%s", lines(a.advice(verdict.ForJudging())))
 }
 
 // reportDecision is finish for a command whose exit status is a decision.

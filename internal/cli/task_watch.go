@@ -79,8 +79,8 @@ func (a *app) taskDriftCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "drift [ACTIVITY]",
 		Short: "Judge whether work still serves the task",
-		Long: `Judge an activity against the goal, criteria and scope. With none, judge all that has changed
-since the task started.
+		Long: `Judge an activity against the goal, criteria and limits. With none, judge all that has changed
+since the task started. Where memo cannot tell, it says so and prints those for you to judge by.
 
 Exit status: 0 ON_TASK, 1 POSSIBLE_DRIFT or HIGH_DRIFT; 2 for HIGH_DRIFT if guard.drift-blocks is set.`,
 		Example: `  memo task drift "Restyle the login page"
@@ -89,7 +89,12 @@ Exit status: 0 ON_TASK, 1 POSSIBLE_DRIFT or HIGH_DRIFT; 2 for HIGH_DRIFT if guar
 			result, err := guard.New(w.Store).Drift(cmd.Context(), asText(args))
 			decision := guard.New(w.Store).DriftDecision(result)
 			return a.reportDecision(decision, result, err, func() {
-				a.printf("%s (score %.2f)\n", a.paintDecision(decision, string(result.Level)), result.Score)
+				if result.Unknown {
+					a.printf("%s, for want of evidence\n", result.Level)
+					result.Evidence = append(result.Evidence, result.Terms...)
+				} else {
+					a.printf("%s (score %.2f)\n", a.paintDecision(decision, string(result.Level)), result.Score)
+				}
 				for _, evidence := range result.Evidence {
 					a.printf("  %s\n", evidence)
 				}

@@ -7,12 +7,14 @@ import (
 	"strings"
 
 	"memo/internal/english"
+	"memo/internal/pathglob"
 	"memo/internal/vocabulary"
 )
 
 // The weights of the signs. Those under PossibleAt count only beside another.
 const (
 	brokenLimit  = 0.9
+	nearLimit    = 0.5
 	outOfScope   = 0.5
 	campaign     = 0.5
 	otherSubject = 0.55
@@ -25,57 +27,51 @@ const (
 func (j *Judge) Activity(text string) Assessment {
 	whole := j.read(text)
 	ties := j.tiesTo(whole)
-	var signs []sign
+	return j.weigh(signsIn(whole, func(c clause) []sign {
+		return slices.Concat(j.breaches(c), j.strayPaths(c), j.otherAreas(c, ties), j.growth(c, whole, ties))
+	}), "")
+}
+
+// Plan judges a text of many steps by the task's limits alone. Weaker signs would add up with its length.
+func (j *Judge) Plan(text string) Assessment {
+	return j.weigh(signsIn(j.read(text), func(c clause) []sign { return append(j.breaches(c), j.strayPaths(c)...) }), "")
+}
+
+// signsIn collects the signs of the clauses that tell of a change. "Don't touch the schema" is a
+// promise, and "so that the page loads" a reason.
+func signsIn(whole clause, find func(clause) []sign) (signs []sign) {
 	for _, c := range whole.clauses() {
-		// "Don't touch the schema" is a promise, and "so that the page loads" a reason: neither is a change.
 		verb, first := c.words.At(c.verbAt()), c.words[0]
 		if verb.Polarity == english.Affirmed && (first.StartsSentence || !first.Subordinate && !first.Is("so")) {
-			signs = slices.Concat(signs, j.breaches(c), j.strayPaths(c), j.otherAreas(c, ties), j.growth(c, whole, ties))
+			signs = append(signs, find(c)...)
 		}
 	}
-	return weigh(signs, ties.String())
+	return signs
 }
 
 // ties are what connects a text to the task.
 type ties struct {
-	shared  []string // words that the task has too
-	own     []string // areas, by their relation to the task
-	needed  []string
-	routine []string
+	direct   bool // a word or an area of the task's own
+	indirect bool // an area that it needs, or that any task does
 }
 
 func (j *Judge) tiesTo(c clause) ties {
-	var t ties
-	for _, w := range c.specific() {
-		if !j.isForeign(w) {
-			t.shared = appendNew(t.shared, w.Text)
-		}
-	}
+	t := ties{direct: len(j.shared(c)) > 0}
 	for _, mention := range c.mentions {
-		switch area, r := j.closest(mention.Areas); r {
-		case own:
-			t.own = appendNew(t.own, area.Name)
-		case needed:
-			t.needed = appendNew(t.needed, area.Name)
-		case routine:
-			t.routine = appendNew(t.routine, area.Name)
-		}
+		_, r := j.closest(mention.Areas)
+		t.direct, t.indirect = t.direct || r == own, t.indirect || r == needed || r == routine
 	}
 	return t
 }
 
-func (t ties) direct() bool { return len(t.shared)+len(t.own) > 0 }
-
-func (t ties) String() string {
-	switch {
-	case len(t.shared) > 0:
-		return "shares words with the task: " + strings.Join(t.shared, ", ")
-	case len(t.own) > 0:
-		return "is in the task's own area: " + strings.Join(t.own, ", ")
-	case len(t.needed)+len(t.routine) > 0:
-		return "is work that such a task needs: " + strings.Join(slices.Concat(t.needed, t.routine), ", ")
+// shared returns the words of a clause that the task has too.
+func (j *Judge) shared(c clause) (words []string) {
+	for _, w := range c.specific() {
+		if !j.isForeign(w) {
+			words = appendNew(words, w.Text)
+		}
 	}
-	return "names nothing outside the task"
+	return words
 }
 
 func appendNew(list []string, item string) []string {
@@ -88,16 +84,27 @@ func appendNew(list []string, item string) []string {
 // breaches finds changes to what the task says must stay.
 func (j *Judge) breaches(c clause) []sign {
 	verb := c.verb()
-	if inspecting.has(verb) || c.isChore() && !slices.ContainsFunc(j.limits, limit.coversChores) {
+	if inspecting.has(verb) || c.isBesideCode() && !slices.ContainsFunc(j.limits, limit.coversChores) {
 		return nil
 	}
 	var signs []sign
 	for _, l := range j.limits {
-		if what := j.breach(l, c); what != "" {
+		what := j.breach(l, c)
+		// Of a verb that is not known to change things, memo cannot say that it does.
+		if what != "" && !l.unsure && (l.adds || (changing + " " + repairing).has(verb)) {
 			signs = append(signs, sign{brokenLimit, fmt.Sprintf("%q breaks the limit %q", what, l.stated)})
+		} else if what != "" || j.comesNear(l, c) {
+			signs = append(signs, sign{nearLimit, fmt.Sprintf("%q may break the limit %q", c.String(), l.stated)})
 		}
 	}
 	return signs
+}
+
+// comesNear reports whether a clause acts on a word of a limit that the job itself has no use for.
+func (j *Judge) comesNear(l limit, c clause) bool {
+	return !l.adds && slices.ContainsFunc(c.slice(0, c.verbAt()+1+len(c.reach().words)).words, func(w english.Word) bool {
+		return w.Polarity == english.Affirmed && j.isForeign(w) && slices.Contains(l.stems, w.Stem)
+	})
 }
 
 func (l limit) coversChores() bool {
@@ -141,15 +148,27 @@ func (c clause) isChore() bool {
 	return len(mentions) > 0 && mentions[len(mentions)-1].Areas[0].Kind == vocabulary.Routine
 }
 
-// strayPaths finds files that the clause changes outside the scope.
+// isBesideCode reports whether a chore leaves the code that it is about as it is.
+func (c clause) isBesideCode() bool {
+	mentions := c.object().mentions
+	return len(mentions) > 0 && slices.Contains([]string{"testing", "documentation"}, mentions[len(mentions)-1].Areas[0].Name)
+}
+
+// strayPaths finds the paths that the clause changes, and the task's limits rule out.
 func (j *Judge) strayPaths(c clause) []sign {
 	if inspecting.has(c.verb()) {
 		return nil
 	}
 	var signs []sign
-	for field := range strings.FieldsSeq(c.String()) {
-		file := strings.Trim(field, "`'\",:")
-		if strings.Contains(file, "/") && path.Ext(file) != "" && !strings.Contains(file, "://") && j.strays(ChangedFile{Path: file}) {
+	scope, forbidden := pathglob.Compile(j.spec.Scope...), pathglob.Compile(j.spec.Forbid...)
+	for _, w := range c.reach().words {
+		from, to := c.bounds(w)
+		file := strings.TrimRight(strings.Trim(c.text[from:to], "`'\",:()"), ".`")
+		switch {
+		case w.Polarity != english.Affirmed || !strings.ContainsAny(file, "/.") || strings.Contains(file, "://"):
+		case forbidden.Match(file):
+			signs = append(signs, sign{brokenLimit, fmt.Sprintf("%s must not change (forbid %s)", file, strings.Join(j.spec.Forbid, ", "))})
+		case len(scope) > 0 && strings.Contains(file, "/") && path.Ext(file) != "" && !scope.Match(file):
 			signs = append(signs, sign{outOfScope, j.outsideScope([]string{file})})
 		}
 	}
@@ -172,14 +191,16 @@ func (j *Judge) otherAreas(c clause, t ties) []sign {
 		area := senses[0]
 		weight := otherMention
 		switch {
+		case area.Name == "dependencies": // any task may need one, unless a limit says otherwise
+			continue
 		case slices.Contains(seen, area):
-		case !t.direct() && (area.Kind == vocabulary.Feature || len(t.needed)+len(t.routine) == 0):
+		case !t.direct && (area.Kind == vocabulary.Feature || !t.indirect):
 			weight = otherSubject
 		case c.object().has(mention) && area.Kind == vocabulary.Feature, j.repairs && creating.has(c.verb()) && c.reach().has(mention):
 			weight = PossibleAt
 		}
 		// Running a tool or reading about a layer is not yet work on it.
-		if (t.direct() || area.Kind != vocabulary.Feature) && (inspecting.has(c.verb()) || c.isChore()) {
+		if (t.direct || area.Kind != vocabulary.Feature) && (inspecting.has(c.verb()) || c.isChore()) {
 			weight /= 2
 		}
 		seen = append(seen, area)
@@ -210,7 +231,7 @@ func (j *Judge) growth(c, whole clause, t ties) []sign {
 		return []sign{{campaign, fmt.Sprintf("%q moves to a technology that the task does not name", c.String())}}
 	case remaking.has(verb) && !j.sweeps:
 		return []sign{{PossibleAt, fmt.Sprintf("%q remakes what the task only asks to work on", c.String())}}
-	case sweeping.has(verb) && !t.direct() && len(c.specific()) > 1:
+	case sweeping.has(verb) && !t.direct && len(c.specific()) > 1:
 		return []sign{{unconnected, fmt.Sprintf("%q reworks something that the task does not name", c.String())}}
 	case j.repairs && offersSomething(c):
 		return []sign{{newFeature, fmt.Sprintf("%q is a new feature, and the task is to mend what exists", c.String())}}
@@ -218,7 +239,7 @@ func (j *Judge) growth(c, whole clause, t ties) []sign {
 		return nil
 	case j.repairs && j.brings(object, novelty):
 		return []sign{{newFeature, fmt.Sprintf("%q is a new feature, and the task is to mend what exists", object.String())}}
-	case !t.direct() && len(t.needed)+len(t.routine) == 0 && len(whole.specific()) > 1:
+	case !t.direct && !t.indirect && len(whole.specific()) > 1:
 		return []sign{{unconnected, fmt.Sprintf("%q is new, and nothing ties it to the task", object.String())}}
 	}
 	return nil

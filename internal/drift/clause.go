@@ -82,7 +82,14 @@ func (c clause) verb() string { return c.word(c.verbAt()) }
 
 // reach returns what the verb acts on and where, without the why: "a column to the
 // orders table" of "add a column to the orders table for the report".
-func (c clause) reach() clause { return c.after(c.verbAt()).until(purpose) }
+func (c clause) reach() clause {
+	rest := c.after(c.verbAt())
+	// What a thing is removed from is changed.
+	if at := rest.index(purpose); at >= 0 && rest.word(at) == "from" && c.words.At(c.verbAt()).Role == english.Removes {
+		return rest.slice(0, at+1+len(rest.after(at).until(purpose).words))
+	}
+	return rest.until(purpose)
+}
 
 // object returns what the verb acts on: "a column".
 func (c clause) object() clause { return c.reach().until(place) }
@@ -132,7 +139,8 @@ const (
 	sweeping cue = `rewrite rewrote reimplement redesign overhaul revamp rebuild rework restructure rearchitect
 		reorganize reorganise migrate port convert switch swap replace upgrade modernize modernise refactor rebrand`
 	remaking cue = `redesign overhaul revamp rebrand rearchitect`
-	altering cue = `change make touch modify modification edit alter update rename remove drop delete move split merge extend
+	touching cue = `change touch modify modification edit alter`
+	altering     = touching + ` make update rename remove drop delete move split merge extend
 		break tweak adjust bump restyle patch expose use work raise lower increase disable skip show display put insert hide`
 	inspecting cue = `read check verify confirm ensure review inspect look investigate examine study research explore
 		search grep find list run rerun test measure profile benchmark compare trace reproduce debug analyze analyse
@@ -158,8 +166,13 @@ const (
 	place   cue = `to in on into onto of across at inside`
 	purpose cue = `for that without instead rather before after when while against using from by with via`
 
-	constancy cue = `unchanged untouched unmodified unaffected intact frozen alone same identical compatible stable`
-	linking   cue = `must stay remain keep kept leave left exactly backward fully entirely completely strictly`
+	// sameness allows no change at all, and the rest of constancy none that shows.
+	sameness  cue = `unchanged untouched unmodified intact frozen alone`
+	constancy     = sameness + ` unaffected same identical compatible stable`
+	confining cue = `only limited confined restricted`
+	// framing may stand around a path without narrowing it: "anything outside the db folder".
+	framing cue = `anything everything outside folder directory dir file code hand make please`
+	linking cue = `must stay remain keep kept leave left exactly backward fully entirely completely strictly`
 
 	// filler says nothing of a subject, so sharing it with the task proves nothing.
 	filler cue = `existing current code codebase file function method class module helper logic app application

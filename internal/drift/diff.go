@@ -6,8 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"memo/internal/pathglob"
+	"memo/internal/manifest"
 	"memo/internal/plain"
+	"memo/internal/task"
 	"memo/internal/vocabulary"
 )
 
@@ -23,10 +24,10 @@ type ChangedFile struct {
 // shows in its first pages, and generated files run to megabytes.
 const sampleSize = 16 << 10
 
-// Diff judges changed files. Tests, documentation and lock files go with any task,
-// unless it states a limit on them.
-func (j *Judge) Diff(changes []ChangedFile) Assessment {
-	var strays, others []string
+// Diff judges changed files, given what they do against the limits that are data. Tests, documentation
+// and lock files go with any task, unless it has a scope or states a limit on them.
+func (j *Judge) Diff(changes []ChangedFile, crossings []task.Crossing) Assessment {
+	var others []string
 	broken := make([][]string, len(j.limits))
 	for _, change := range changes {
 		change.Added = change.Added[:min(len(change.Added), sampleSize)]
@@ -35,14 +36,23 @@ func (j *Judge) Diff(changes []ChangedFile) Assessment {
 				broken[i] = append(broken[i], change.Path)
 			}
 		}
-		if j.strays(change) {
-			strays = append(strays, change.Path)
-		} else if area := j.foreignArea(change); area != nil {
+		if area := j.foreignArea(change); area != nil {
 			others = append(others, change.Path+" ("+area.Name+")")
 		}
 	}
 
 	var signs []sign
+	var strays, ruledOut []string
+	for _, crossing := range crossings {
+		if crossing.Check == task.ScopeCheck {
+			strays = append(strays, crossing.What)
+		} else {
+			ruledOut = append(ruledOut, crossing.String())
+		}
+	}
+	if len(ruledOut) > 0 {
+		signs = append(signs, sign{brokenLimit, someOf(ruledOut)})
+	}
 	for i, files := range broken {
 		if len(files) > 0 {
 			signs = append(signs, sign{brokenLimit, fmt.Sprintf("the limit %q is broken by %s", j.limits[i].stated, someOf(files))})
@@ -57,14 +67,17 @@ func (j *Judge) Diff(changes []ChangedFile) Assessment {
 		signs = append(signs, sign{min(byShare(others), otherSubject), "in areas that the task does not call for: " + someOf(others)})
 	}
 	if len(changes) == 0 {
-		return weigh(nil, "nothing has changed")
+		return j.weigh(nil, "nothing has changed")
 	}
-	return weigh(signs, "every changed file is within the task")
+	if len(j.spec.Scope) > 0 {
+		return j.weigh(signs, "every changed file is within the scope")
+	}
+	return j.weigh(signs, "")
 }
 
 func (j *Judge) breaks(l limit, change ChangedFile) bool {
 	areas := j.words.AreasOfChange(change.Path, change.Added)
-	if l.adds && change.Added == "" || j.goesWithAnyTask(change) && !l.coversChores() {
+	if l.unsure || l.adds && (change.Added == "" || j.spec.NoNewDependencies && manifest.Is(change.Path)) || j.goesWithAnyTask(change) && !l.coversChores() {
 		return false
 	}
 	if l.only {
@@ -87,24 +100,19 @@ func (j *Judge) goesWithAnyTask(change ChangedFile) bool {
 		slices.ContainsFunc(j.words.AreasOfChange(change.Path, ""), func(a *vocabulary.Area) bool { return a.Kind == vocabulary.Routine })
 }
 
-// strays reports whether a change falls outside a scope that the task gives.
-func (j *Judge) strays(change ChangedFile) bool {
-	return len(j.scope) > 0 && !j.goesWithAnyTask(change) && !pathglob.Compile(j.scope...).Match(change.Path)
-}
-
 func (j *Judge) outsideScope(files []string) string {
-	return fmt.Sprintf("outside the scope %s: %s", strings.Join(j.scope, ", "), someOf(files))
+	return fmt.Sprintf("outside the scope %s: %s", strings.Join(j.spec.Scope, ", "), someOf(files))
 }
 
 // foreignArea returns the area of a change that has nothing to do with the task, or
 // nil. A task with a scope has said which files are its own.
 func (j *Judge) foreignArea(change ChangedFile) *vocabulary.Area {
-	if len(j.scope) > 0 || j.goesWithAnyTask(change) {
+	if len(j.spec.Scope) > 0 || j.goesWithAnyTask(change) {
 		return nil
 	}
 	name, added := j.read(change.Path), j.read(change.Added)
 	// Code uses so many words that one in common with the task is chance.
-	if len(j.tiesTo(name).shared) > 0 || len(j.tiesTo(added).shared) > 1 {
+	if len(j.shared(name)) > 0 || len(j.shared(added)) > 1 {
 		return nil
 	}
 	for _, mention := range name.mentions {

@@ -4,7 +4,7 @@
 // and a new theme for the login page shares two with a login bug. So a [Judge] places
 // the task and the work in the areas of a [vocabulary.Vocabulary], lets the task's
 // areas and those they need pass, and reports the rest, along with any limit that the
-// task states and the work breaks. Work that it cannot place is on task.
+// task states and the work breaks. Of other work it says that it cannot tell.
 package drift
 
 import (
@@ -39,12 +39,16 @@ type Assessment struct {
 	Score float64 `json:"score"`
 	// Evidence is never nil. It quotes the task and the work as they were given.
 	Evidence []string `json:"evidence"`
+	// Unknown is set if the level is OnTask only for want of evidence. The reader must then judge, by Terms.
+	Unknown bool `json:"unknown"`
+	// Terms are the task's goal, criteria and limits, a labelled line each.
+	Terms []string `json:"terms"`
 }
 
 // A Judge holds one task, read once.
 type Judge struct {
 	words  *vocabulary.Vocabulary
-	scope  []string
+	spec   task.Spec
 	limits []limit
 
 	stems   map[string]bool // of every word that the task asks for
@@ -57,14 +61,21 @@ type Judge struct {
 // New returns a judge of work on a task. Limits such as "no schema changes" are read from its
 // goal and criteria. An empty scope lets every file change.
 func New(words *vocabulary.Vocabulary, spec task.Spec) *Judge {
-	j := &Judge{words: words, scope: spec.Scope, stems: map[string]bool{}}
-	for i, statement := range slices.Concat([]string{spec.Goal}, spec.Criteria) {
+	j := &Judge{words: words, spec: spec, stems: map[string]bool{}}
+	statements := slices.Concat([]string{spec.Goal}, spec.Criteria)
+	if spec.NoNewDependencies {
+		statements = append(statements, "No new dependencies")
+	}
+	for i, statement := range statements {
 		clauses := j.read(statement).clauses()
 		for n, c := range clauses {
 			// A whole goal such as "Can't add a parcel" tells of a fault, and is no limit.
 			if l, ok := findLimit(c); ok && (i > 0 || len(clauses) > 1 || l.from > 0 || l.only) {
 				j.limits = append(j.limits, l)
 				c = c.slice(0, l.from)
+			} else if l, ok := findRemark(c); ok && (i == 0 && n > 0 || i > 0 && c.isOrder()) {
+				j.limits = append(j.limits, l)
+				continue
 			}
 			j.learn(c)
 			if i == 0 && n == 0 {
@@ -140,9 +151,22 @@ type sign struct {
 	evidence string
 }
 
-// weigh combines signs as independent chances, so that the score stays under 1.
-func weigh(signs []sign, reassurance string) Assessment {
-	result, calm := Assessment{Level: OnTask, Evidence: []string{}}, 1.0
+// terms returns what a reader needs in order to judge for themselves.
+func (j *Judge) terms() []string {
+	terms := []string{"goal: " + j.spec.Goal}
+	for _, criterion := range j.spec.Criteria {
+		terms = append(terms, "criterion: "+criterion)
+	}
+	if flags := j.spec.Flags(); flags != "" {
+		terms = append(terms, "limits: "+flags)
+	}
+	return terms
+}
+
+// weigh combines signs as independent chances, so that the score stays under 1. With too few of
+// them, work is on task for the reason given, or with none, for all that is known.
+func (j *Judge) weigh(signs []sign, reason string) Assessment {
+	result, calm := Assessment{Level: OnTask, Evidence: []string{}, Terms: j.terms()}, 1.0
 	for _, s := range signs {
 		if !slices.Contains(result.Evidence, s.evidence) {
 			calm *= 1 - s.weight
@@ -154,8 +178,10 @@ func weigh(signs []sign, reassurance string) Assessment {
 		result.Level = High
 	case result.Score >= PossibleAt:
 		result.Level = Possible
-	case reassurance != "":
-		result.Evidence = append(result.Evidence, reassurance)
+	case reason != "":
+		result.Evidence = append(result.Evidence, reason)
+	default:
+		result.Unknown, result.Evidence = true, append(result.Evidence, "memo cannot tell whether this serves the task")
 	}
 	return result
 }

@@ -1,6 +1,7 @@
 package drift_test
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -65,6 +66,77 @@ func TestLimits(t *testing.T) {
 	}
 }
 
+func TestLimitsInOtherWords(t *testing.T) {
+	for _, limit := range []string{
+		"Don't go near the depot importer", "Steer clear of the depot importer", "Hands off the depot importer",
+		"Treat the depot importer as read-only", "The depot importer is not ours", "We are not reopening the depot importer",
+		"The depot importer stays", "The depot importer should not be disturbed",
+	} {
+		judge := drift.New(words, task.Spec{Goal: "Show late parcels first. " + limit + "."})
+		if got := judge.Activity("Add a retry to the importer"); got.Level == drift.OnTask || !strings.Contains(got.Evidence[0], limit) {
+			t.Errorf("under %q: %+v", limit, got)
+		}
+		for _, activity := range []string{"Read the depot importer", "Sort the parcels without the importer"} {
+			if got := judge.Activity(activity); !got.Unknown || !strings.Contains(got.Terms[0], limit) {
+				t.Errorf("%q under %q: %+v", activity, limit, got)
+			}
+		}
+	}
+}
+
+func TestAKindOfWorkCanBeRuledOut(t *testing.T) {
+	for _, spec := range []task.Spec{{Goal: "Sort the parcels; no refactoring"}, {Goal: "Sort the parcels", Criteria: []string{"Don't refactor"}}} {
+		if got := drift.New(words, spec).Activity("Refactor the parcels into classes"); got.Level == drift.OnTask {
+			t.Errorf("%+v: %+v", spec, got)
+		}
+	}
+}
+
+func locate(name string, _ bool) string {
+	if name = strings.TrimSuffix(name, "/"); slices.Contains([]string{"api", "db", "db/seeds", "web/src", "docs", "go.mod", ".github", "*.sql"}, name) {
+		return name
+	}
+	return ""
+}
+
+func TestCheckable(t *testing.T) {
+	for limit, want := range map[string]string{
+		"Do not touch db": "--forbid db", "don't modify anything in `db/`": "--forbid db", "No changes to db or docs": "--forbid db --forbid docs",
+		"Leave go.mod alone": "--forbid go.mod", "db is off limits": "--forbid db", "Stay out of the db folder": "--forbid db",
+		"Docs must not be changed": "--forbid docs", "Keep .github as it is": "--forbid .github", "db is read-only": "--forbid db",
+		"Hands off db": "--forbid db", "Avoid editing *.sql files": "--forbid '*.sql'", "Out of scope: db": "--forbid db",
+		"Never edit db/seeds, web/src and go.mod": "--forbid db/seeds --forbid web/src --forbid go.mod",
+		"Do not touch db except db/seeds":         "--forbid db --forbid !db/seeds",
+		"Don't touch the login page or db/":       "--forbid db", "No db changes": "--forbid db",
+		"Only touch api and docs": "--scope api --scope docs", "Stay within api/": "--scope api", "Change nothing outside api": "--scope api",
+		"Don't touch anything but api": "--scope api", "No new dependencies": "--no-new-dependencies", "Don't add any dependencies": "--no-new-dependencies",
+
+		"Do not touch billing": "", "Don't call db": "", "Don't break api": "", "The API must not change": "", "Keep api compatible": "",
+		"Don't change the error codes in api/ or db/": "", "Don't change the api responses": "", "Don't touch db unless you must": "",
+		"No new files in db": "", "Don't delete anything in db": "", "Only admins may read docs": "", "Then change db": "",
+		"Run it without db": "", "No new runtime dependencies": "", "Move it out of db": "", "Use db as well": "", "Only db is slow": "",
+		"Don't forget to change db": "", "Don't leave db unchanged": "", "db is read-only in api": "", "Stop changing db": "--forbid db",
+	} {
+		for _, spec := range []task.Spec{{Goal: "Sort the parcels. " + limit + "."}, {Goal: "Sort the parcels", Criteria: []string{limit}}} {
+			var flags []string
+			for _, l := range drift.Checkable(words, spec, locate) {
+				flags = append(flags, l.Flags())
+			}
+			if got := strings.Join(flags, " "); got != want {
+				t.Errorf("%q: got %q, want %q", limit, got, want)
+			}
+		}
+	}
+	for goal, want := range map[string]int{
+		"Sort in api without touching db": 1, "Sort them, but leave db alone": 1, "Sort them (no changes to db)": 1, "Do not touch db": 1,
+		"Sort them and don't touch db": 1, "go.mod is not changed": 0, "Stop changing go.mod": 0, "Make db read-only": 0, "Fix the crash when db is not changed": 0,
+	} {
+		if got := drift.Checkable(words, task.Spec{Goal: goal}, locate); len(got) != want {
+			t.Errorf("%q: %+v", goal, got)
+		}
+	}
+}
+
 func TestOutcomesAreNotLimits(t *testing.T) {
 	judge := drift.New(words, task.Spec{
 		Goal:     "Protect the parcel list",
@@ -109,17 +181,21 @@ func TestDiff(t *testing.T) {
 		want     drift.Level
 		evidence string
 	}{
-		{open, drift.ChangedFile{Path: "store/pool.go", Added: "db.Query(q)"}, drift.OnTask, "within the task"},
+		{open, drift.ChangedFile{Path: "store/pool.go", Added: "db.Query(q)"}, drift.OnTask, "cannot tell"},
 		{open, drift.ChangedFile{Path: "db/migrations/7.sql"}, drift.High, "db/migrations/7.sql"},
 		{open, drift.ChangedFile{Path: "store/up.go", Added: "ALTER TABLE parcels ADD eta"}, drift.High, "no schema changes"},
-		{open, drift.ChangedFile{Path: "store/up_test.go", Added: "CREATE TABLE parcels (id)"}, drift.OnTask, "within the task"},
+		{open, drift.ChangedFile{Path: "store/up_test.go", Added: "CREATE TABLE parcels (id)"}, drift.OnTask, "cannot tell"},
 		{open, drift.ChangedFile{Path: "site/leaderboard.go"}, drift.Possible, "gamification"},
 		{open, drift.ChangedFile{Path: "x.go", Added: "stripe.Refund(invoice)"}, drift.Possible, "payments"},
-		{scoped, drift.ChangedFile{Path: "wire/parcel.proto"}, drift.OnTask, "within the task"},
-		{scoped, drift.ChangedFile{Path: "README.md"}, drift.OnTask, "within the task"},
+		{scoped, drift.ChangedFile{Path: "wire/parcel.proto"}, drift.OnTask, "within the scope"},
+		{scoped, drift.ChangedFile{Path: "README.md"}, drift.Possible, "outside the scope"},
 		{scoped, drift.ChangedFile{Path: "apiary/bees.go"}, drift.Possible, "outside the scope"},
 	} {
-		got := drift.New(words, test.spec).Diff([]drift.ChangedFile{handler, test.change})
+		var crossings []task.Crossing
+		if test.evidence == "outside the scope" {
+			crossings = []task.Crossing{{Check: task.ScopeCheck, What: test.change.Path}}
+		}
+		got := drift.New(words, test.spec).Diff([]drift.ChangedFile{handler, test.change}, crossings)
 		if got.Level != test.want || !strings.Contains(got.Evidence[0], test.evidence) {
 			t.Errorf("%s: got %+v, want %s with %q", test.change.Path, got, test.want, test.evidence)
 		}
@@ -130,8 +206,9 @@ func FuzzActivity(f *testing.F) {
 	f.Add("no changes to the API; UI only, keep x as is", "let me port it to Zig, and don't")
 	f.Add("out of scope: only", "数据库 only")
 	f.Fuzz(func(t *testing.T, goal, activity string) {
+		drift.Checkable(words, task.Spec{Goal: goal, Criteria: []string{activity}}, locate)
 		judge := drift.New(words, task.Spec{Goal: goal, Limits: task.Limits{Scope: []string{goal}}})
-		for _, got := range []drift.Assessment{judge.Activity(activity), judge.Diff([]drift.ChangedFile{{Path: activity, Added: goal}})} {
+		for _, got := range []drift.Assessment{judge.Activity(activity), judge.Diff([]drift.ChangedFile{{Path: activity, Added: goal}}, nil)} {
 			if got.Score < 0 || got.Score > 1 || len(got.Evidence) == 0 {
 				t.Fatalf("%+v", got)
 			}

@@ -17,6 +17,8 @@ type limit struct {
 	only  bool     // areas are all that may change, not what may not
 	stems []string // of a subject that is more than the name of an area
 	adds  bool     // only additions are ruled out: "no new dependencies"
+	// unsure is set where the clause has the grammar of a limit, and none of the known wordings.
+	unsure bool
 }
 
 func findLimit(c clause) (limit, bool) {
@@ -32,11 +34,41 @@ func findLimit(c clause) (limit, bool) {
 	return limit{}, false
 }
 
+// findRemark reads a clause that follows the job in a goal. It may be a limit in any words if it
+// denies, confines or keeps: "do not go near billing", "treat the feed as read-only".
+func findRemark(c clause) (limit, bool) {
+	denial := slices.IndexFunc(c.words, func(w english.Word) bool {
+		return !w.Literal && (w.Role == english.Negation || w.Role == english.Prohibits && w.Leading || w.Role == english.Dismisses)
+	})
+	// "Users cannot sign in" tells of the fault.
+	denies := denial >= 0 && (len(c.slice(0, denial).specific()) == 0 || c.words[denial].Role == english.Dismisses ||
+		c.words[denial].Is("mustnt", "shouldnt", "without") || cue("must should may is are").has(c.word(denial-1)))
+	keeps := !changing.has(c.verb()) && (c.index(constancy+" keep leave stay remain off") >= 0 || slices.ContainsFunc(c.words, isReadOnly))
+	if !denies && !keeps {
+		return limit{}, false
+	}
+	l := limit{unsure: true, stated: strings.TrimPrefix(strings.TrimPrefix(c.String(), "and "), "but ")}
+	subject := c.specific()
+	if len(subject) == 0 && denies && sweeping.has(c.after(denial).verb()) { // "no refactoring"
+		subject = c.after(denial).words[c.after(denial).verbAt():][:1]
+	}
+	for _, w := range subject {
+		l.stems = appendNew(l.stems, w.Stem)
+	}
+	return l, len(l.stems) > 0
+}
+
+// isOrder reports whether a clause tells the reader what not to do. Most criteria are outcomes instead.
+func (c clause) isOrder() bool {
+	first := c.words[0]
+	return first.Is("do", "dont", "never", "keep", "leave", "stay") || first.Role == english.Prohibits && !first.Is("reject", "refuse", "deny", "stop")
+}
+
 // findOnly reads "backend only", "only touch the docs" and "changes limited to the UI",
 // but not "only admins may sign in".
 func findOnly(c clause) (limit, bool) {
-	at := c.index("only limited confined restricted")
-	if at < 0 {
+	at := c.index(confining)
+	if at < 0 || isReadOnly(c.words[at]) {
 		return limit{}, false
 	}
 	l := limit{only: true}
@@ -93,7 +125,7 @@ func findProhibition(c clause) (limit, bool) {
 		return limit{}, false
 	}
 	rest := c.after(at).until("when while except during")
-	adds := cue("extra additional add introduce").has(rest.verb()) || rest.slice(0, max(0, rest.verbAt())).index("new") >= 0
+	adds := cue("extra additional add introduce").has(rest.verb()) || rest.until(place+" "+purpose).index("new") >= 0
 	bare := c.word(at) == "no" && len(rest.named()) > 0 && len(rest.unnamed()) == 0 && rest.index(filler) < 0
 	ordered := len(c.slice(0, at).specific()) == 0 || c.word(at) == "without" || c.word(at) == "no"
 	ofChange := changing.has(rest.verb()) || adds || rest.index("change modification edit work") >= 0

@@ -143,6 +143,9 @@ func Append(all Words, text string) Words {
 		first := len(all)
 		all = appendWords(all, known, text[:end], start)
 		all = all[:first+len(joinPhrases(all[first:], text))]
+		if number := all.At(first); number.Start == start && first < len(all) && isListItem(text[start:]) {
+			number.Role, number.Stem = Filler, "" // the 2 of "2. Use X"
+		}
 		for sentence := range slices.Chunk(all[first:], longestSentence) {
 			readSentence(sentence, forbidden)
 		}

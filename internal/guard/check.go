@@ -32,9 +32,10 @@ type Guard struct {
 func New(store *memory.Store) *Guard {
 	g := &Guard{Store: store}
 	g.Tasks = task.Tracker{
-		Store:    store,
-		Rejected: func(t *task.Task) []string { return g.rejectionLines(t, g.lessons(store.Scan()).rejections, "") },
-		Redoes:   func(next, done string) bool { return ReadProposal(g.words(), next).Redoes(done) },
+		Store:      store,
+		Rejected:   func(t *task.Task) []string { return g.rejectionLines(t, g.lessons(store.Scan()).rejections, "") },
+		Redoes:     func(next, done string) bool { return ReadProposal(g.words(), next).Redoes(done) },
+		ReadLimits: g.readLimits,
 	}
 	return g
 }
@@ -120,14 +121,66 @@ func (g *Guard) Check(ctx context.Context, text, override string) (Verdict, erro
 		return Conclude(text, nil), err
 	}
 	g.readEnforcers(on) // for its warnings
+	return g.decide(ctx, g.weigh(ctx, on, text, (*drift.Judge).Activity, denied), override)
+}
+
+// CheckPlan is Check for a plan that an agent submits, which is prose and no command. It records
+// nothing; [Guard.Record] does.
+func (g *Guard) CheckPlan(ctx context.Context, text string) (Verdict, error) {
+	on, err := g.grounds(g.Store.ScanWithGlobal())
+	if on.empty() {
+		return Conclude(text, nil), err
+	}
+	return g.weigh(ctx, on, text, (*drift.Judge).Plan, nil), err
+}
+
+func (g *Guard) weigh(ctx context.Context, on grounds, text string, assess func(*drift.Judge, string) drift.Assessment, denied []Objection) Verdict {
 	words := g.words()
 	proposal := ReadProposal(words, text)
 	reasons := slices.Concat(g.repeatedIdeas(ctx, on, proposal, text), g.leanedOn(ctx, on, proposal), denied)
+	var work drift.Assessment
 	if on.task != nil {
-		reasons = slices.Concat(reasons, g.redoneWork(on.task, proposal), g.loopsIn(on.task, proposal))
-		reasons = append(reasons, g.driftReason(drift.New(words, on.task.Spec).Activity(text)))
+		work = assess(drift.New(words, on.task.Spec), text)
+		reasons = slices.Concat(reasons, g.redoneWork(on.task, proposal), g.loopsIn(on.task, proposal), []Objection{g.driftReason(work)})
 	}
-	return g.decide(ctx, Conclude(text, reasons), override)
+	verdict := Conclude(text, reasons)
+	verdict.Nearest, verdict.Further = g.nearest(on, proposal, verdict)
+	if work.Unknown {
+		verdict.Terms = work.Terms
+	}
+	return verdict
+}
+
+// Words miss an idea that is retold in others, so the reader is shown rejections to judge by:
+// all while they take a few lines, and otherwise the nearest.
+const (
+	fewRejections     = 8
+	nearestRejections = 5
+)
+
+// nearest returns the rejections that are no reason for a verdict, by how much of each the
+// proposal has, and the number left out.
+func (g *Guard) nearest(on grounds, proposal *Proposal, verdict Verdict) (shown []Rejected, further int) {
+	entries := slices.DeleteFunc(slices.Clone(on.rejections), func(entry *memory.Entry) bool {
+		return slices.ContainsFunc(verdict.Reasons, func(o Objection) bool { return o.Lesson == entry.Path() })
+	})
+	share := map[*memory.Entry]float64{}
+	for _, entry := range entries {
+		share[entry] = proposal.Has(IdeaOf(entry.Description))
+	}
+	slices.SortStableFunc(entries, func(a, b *memory.Entry) int { return cmp.Or(cmp.Compare(share[b], share[a]), b.Date.Compare(a.Date)) })
+	if len(entries) > fewRejections {
+		entries, further = entries[:nearestRejections], len(entries)-nearestRejections
+	}
+	shown = []Rejected{}
+	for _, entry := range entries {
+		near := Rejected{Idea: plain.Line(IdeaOf(entry.Description)), Lesson: entry.Path()}
+		if lesson, err := g.Store.Lesson(entry.File); err == nil {
+			near.Why = plain.Line(WhyOf(lesson))
+		}
+		shown = append(shown, near)
+	}
+	return shown, further
 }
 
 func (g *Guard) repeatedIdeas(ctx context.Context, on grounds, proposal *Proposal, text string) (reasons []Objection) {

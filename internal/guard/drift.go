@@ -4,10 +4,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
+	"sync"
 
 	"memo/internal/drift"
 	"memo/internal/git"
+	"memo/internal/pathglob"
+	"memo/internal/task"
 )
 
 // Drift judges an activity against the open task, or with none, all that has changed since
@@ -35,8 +39,50 @@ func (g *Guard) Drift(ctx context.Context, activity string) (drift.Assessment, e
 		}
 		files = append(files, drift.ChangedFile{Path: change.Path, Added: added.String()})
 	}
+	crossings, err := g.Tasks.Crossings(ctx, t, changes)
+	if err != nil {
+		g.Store.Warnf("%v", err)
+	}
 	t.Scope = t.ScopeIn(g.Store.Top)
-	return drift.New(g.words(), t.Spec).Diff(files), nil
+	return drift.New(g.words(), t.Spec).Diff(files, crossings), nil
+}
+
+// readLimits finds the limits that a spec puts in words, on the paths that the repository has.
+func (g *Guard) readLimits(ctx context.Context, spec task.Spec) []task.StatedLimit {
+	if git.Of(g.Store) == nil {
+		return nil
+	}
+	files := sync.OnceValue(func() []string {
+		paths, _ := git.Of(g.Store).Untracked(ctx) // a limit that is not understood is not printed as such
+		tracked, _ := git.Of(g.Store).IndexFiles(ctx)
+		for _, file := range tracked {
+			paths = append(paths, file.Path)
+		}
+		return paths
+	})
+	names := func(glob string) bool {
+		list := pathglob.Compile(glob)
+		return slices.ContainsFunc(files(), func(file string) bool { return list.Match(file) })
+	}
+	return drift.Checkable(g.words(), spec, func(name string, plainly bool) string {
+		glob, err := g.Store.GlobFromTop(name)
+		if glob = strings.TrimSuffix(glob, "/"); err != nil || strings.Trim(glob, "*./") == "" || pathglob.Excludes(glob) {
+			return ""
+		}
+		folder, fromTop := strings.TrimPrefix(glob, "/")+"/**", pathglob.Anchor(glob)
+		candidates := []string{folder, fromTop}
+		if strings.Contains(glob, "*") {
+			candidates = []string{glob}
+		} else if plainly {
+			candidates = append(candidates, "**/"+folder, "**/"+glob)
+		}
+		for _, candidate := range candidates {
+			if names(candidate) {
+				return candidate
+			}
+		}
+		return ""
+	})
 }
 
 // DriftDecision says what a level of drift leads to: a warning, unless the settings let

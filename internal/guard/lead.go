@@ -80,7 +80,7 @@ func (g *Guard) taskLines(t *task.Task) []string {
 	add("Done", done...)
 	add("Blocked by", t.Blockers...)
 	add("Rulings", rulings...)
-	add("Scope", t.Scope...)
+	add("Limits", t.Flags())
 	if loops := t.Loops(); len(loops) > 0 {
 		add("Loop", g.loopReason(loops[0]).Message)
 	}

@@ -70,6 +70,11 @@ func (p *Proposal) Touches(statement string) bool {
 	return shared > 0 && shared >= min(2, len(about.words)) && about.cover(p.words, anyStance) >= 0.3
 }
 
+// Has returns the share of a statement's subject that the proposal names, to whatever end.
+func (p *Proposal) Has(statement string) float64 {
+	return subject(joinIdentifiers(p.vocabulary.Read(statement))).cover(p.words, anyStance)
+}
+
 // Retries reports whether the proposal says no more than "try again".
 func (p *Proposal) Retries() bool {
 	again := func(w english.Word) bool { return w.Is("again", "retry", "rerun", "same", "more") }

@@ -19,11 +19,11 @@ func TestRepeats(t *testing.T) {
 	tests := map[string]map[Decision][]string{
 		"Use MongoDB": {
 			Block: {
-				"Use MongoDB for the database", "let's go with mongo", "Why not use MongoDB?", "Replace Postgres with MongoDB",
+				"Use MongoDB for the database", "let's go with mongo", "Why not use MongoDB?", "1. Profile it\n2. Use MongoDB", "Replace Postgres with MongoDB",
 				"Drop Postgres in favour of MongoDB", "Move off Postgres to MongoDB", "Avoid joins by using MongoDB",
 				"Writes are slow.\n- Profile them\n- Store the events in MongoDB", "Don't use MySQL; use MongoDB",
 			},
-			Warn: {"MongoDB might suit this", "Add an importer for MongoDB dumps", "Budget for running on MongoDB", "改用 MongoDB 存储订单"},
+			Warn: {"MongoDB might suit this", "Add an importer for MongoDB dumps", "Budget for running on MongoDB", "Add a MongoDB importer", "If we use MongoDB, joins get hard", "改用 MongoDB 存储订单"},
 			Allow: {
 				"Use PostgreSQL for the database", "Remove the MongoDB driver", "Migrate from MongoDB to Postgres", "Use Postgres, not MongoDB",
 				"Use Postgres instead of MongoDB", "I don’t think we should use MongoDB", "Uninstall Redis and MongoDB", "Turn MongoDB off",
@@ -57,6 +57,10 @@ func TestRepeats(t *testing.T) {
 			Warn:  {"Use Redis for queues and keep the session cache in Postgres"},
 			Allow: {"Use Redis for queues, not for the session cache", "Use Redis for anything except the session cache", "Use Redis to queue emails", "Use Redis in the mailer"},
 		},
+		"Merge billing into orders":          {Block: {"Let's merge billing into orders"}, Allow: {"Merge orders into billing"}},
+		"Let the client poll the server":     {Block: {"We could let the client poll the server"}, Warn: {"Let the server poll the client"}},
+		"Sort the queue by age":              {Warn: {"Sort the queue by size and break ties by age"}},
+		"Stub the clock in the export tests": {Allow: {"Stub the mail server in the export tests"}},
 		"Deploy without tests": {
 			Block: {"Let's deploy without tests", "Deploy with no tests"},
 			Allow: {"Never deploy without tests", "Deploy with tests"},

@@ -54,6 +54,19 @@ type Verdict struct {
 	Proposal string      `json:"proposal"`
 	Reasons  []Objection `json:"reasons"`
 	Override *Override   `json:"override,omitempty"`
+	// Nearest holds rejections that memo does not take the proposal to repeat, for the reader to
+	// judge, and Further counts those left out.
+	Nearest []Rejected `json:"nearest"`
+	Further int        `json:"further"`
+	// Terms are the open task's goal and limits, if memo cannot tell whether the proposal keeps to them.
+	Terms []string `json:"terms"`
+}
+
+// Rejected is an idea that was turned down.
+type Rejected struct {
+	Idea   string `json:"idea"`
+	Why    string `json:"why"`
+	Lesson string `json:"lesson"`
 }
 
 // Override says why a proposal was let through against the guard's decision.
@@ -80,7 +93,7 @@ func (d Decision) gravity() int {
 // Conclude weighs the reasons, gravest first, and leaves out those that allow. All text
 // in the verdict is safe to print.
 func Conclude(proposal string, reasons []Objection) Verdict {
-	verdict := Verdict{Decision: Allow, Proposal: plain.Text(proposal), Reasons: []Objection{}}
+	verdict := Verdict{Decision: Allow, Proposal: plain.Text(proposal), Reasons: []Objection{}, Nearest: []Rejected{}, Terms: []string{}}
 	for _, reason := range reasons {
 		reason.Risk = math.Round(reason.Risk*100) / 100
 		verdict.Risk = max(verdict.Risk, reason.Risk)
@@ -121,6 +134,29 @@ func (v Verdict) Explain() string { return v.list(explainedReasons, explainedDet
 
 // Listing is Explain with room for all that a person can act on at once.
 func (v Verdict) Listing() string { return v.list(4*explainedReasons, 4*explainedDetails) }
+
+// ForJudging shows what memo could not settle, in whole lines: the nearest rejections and the task's terms.
+func (v Verdict) ForJudging() string {
+	var rejections []string
+	for _, near := range v.Nearest {
+		rejections = append(rejections, strings.TrimSuffix(near.Idea+" — "+near.Why, " — "))
+	}
+	if v.Further > 0 {
+		rejections = append(rejections, fmt.Sprintf("and %d more: memo list --type rejected", v.Further))
+	}
+	var text strings.Builder
+	section := func(heading string, lines []string) {
+		if len(lines) > 0 {
+			text.WriteString(heading + "\n")
+		}
+		for _, line := range plain.Few(lines, 2*explainedDetails) {
+			text.WriteString("  " + plain.Cut(plain.Line(line), explainedLength) + "\n")
+		}
+	}
+	section("memo compares words; see for yourself that this is none of these rejected ideas:", rejections)
+	section("memo cannot tell whether this serves the task:", v.Terms)
+	return text.String()
+}
 
 func (v Verdict) list(reasons, details int) string {
 	var lines []string

@@ -31,7 +31,10 @@ const (
 )
 
 func (r AgentRun) yield() float64 {
-	return float64(r.Changed) * yieldTokens / float64(max(r.Tokens, 1))
+	if r.Tokens == 0 { // the host did not say
+		return 0
+	}
+	return float64(r.Changed) * yieldTokens / float64(r.Tokens)
 }
 
 // RoleTotal is the sum of a role's runs.
@@ -149,6 +152,6 @@ func total(runs []AgentRun) RoleTotal {
 	// A role that writes code is not there to find things.
 	reviews := sum.Changed+sum.Refuted > 0 || isReviewer(sum.Role)
 	n := len(runs)
-	sum.Marked = reviews && n >= 2 && runs[n-1].yield() < fairYield && runs[n-2].yield() < fairYield
+	sum.Marked = reviews && n >= 2 && !slices.ContainsFunc(runs[n-2:], func(r AgentRun) bool { return r.Tokens == 0 || r.yield() >= fairYield })
 	return sum
 }

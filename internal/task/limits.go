@@ -119,12 +119,8 @@ func (c Crossing) String() string {
 	return c.What + " is a new dependency, and the task allows none"
 }
 
-// Crossings returns what the task's own changes do against its limits. With no limits it asks git nothing.
-func (tr Tracker) Crossings(ctx context.Context, t *Task) (all []Crossing, err error) {
-	if len(t.Items()) == 0 || git.Of(tr.Store) == nil {
-		return nil, nil
-	}
-	changes, err := tr.Changes(ctx, t)
+// Crossings returns what a task's [Tracker.Changes] do against its limits.
+func (tr Tracker) Crossings(ctx context.Context, t *Task, changes []git.FileDiff) (all []Crossing, err error) {
 	for _, kind := range limitChecks {
 		found, kindErr := tr.crossings(ctx, t, kind, changes)
 		all, err = append(all, found...), errors.Join(err, kindErr)
