@@ -9,6 +9,7 @@ import (
 	"memo/internal/cache"
 	"memo/internal/git"
 	"memo/internal/guard"
+	"memo/internal/shell"
 	"memo/memory"
 	"memo/memory/serve"
 	"memo/memory/workspace"
@@ -41,7 +42,7 @@ func (h *hook) open(ctx context.Context, dir string) (store *memory.Store, badSe
 
 // answer may return an answer and an error, if only part of the work failed.
 func (h *hook) answer(ctx context.Context) (answer, error) {
-	if h.moment == beforeTool {
+	if h.moment == beforeTool && h.plan == "" {
 		return h.checkCommand(ctx)
 	}
 	store, openErr := h.open(ctx, h.dir)
@@ -59,6 +60,11 @@ func (h *hook) inform(ctx context.Context) (answer, error) {
 	h.noteFreshStart()
 	var hits []serve.Hit
 	var err error
+	if h.plan != "" {
+		if a, err := h.checkPlan(ctx); h.moment == beforeTool || a.sendBack != "" {
+			return a, err
+		}
+	}
 	switch h.moment {
 	case turnDone, subagentDone:
 		return h.endTurn(ctx, out)
@@ -78,6 +84,7 @@ func (h *hook) inform(ctx context.Context) (answer, error) {
 		err = errors.Join(err, h.addIndex(ctx, out))
 	}
 	h.suggestLesson(ctx, out)
+	err = errors.Join(err, h.watchTask(ctx, out))
 	h.pay(out)
 	return answer{context: out.String()}, err
 }
@@ -123,7 +130,7 @@ func (h *hook) watchLoop(out *frame) error {
 }
 
 func (h *hook) endTurn(ctx context.Context, out *frame) (answer, error) {
-	indexErr := h.indexNewLessons(ctx)
+	indexErr := errors.Join(h.enterInLedger(ctx), h.indexNewLessons(ctx))
 	if out.section("Your report breaks its role's contract:", h.reportBreaches()); out.String() != "" {
 		return answer{sendBack: out.String()}, indexErr
 	}
@@ -136,7 +143,7 @@ func (h *hook) endTurn(ctx context.Context, out *frame) (answer, error) {
 	return answer{sendBack: out.String()}, errors.Join(indexErr, err)
 }
 
-// checkCommand refuses a command that a lesson denies. A shell may stand in a submodule, in a
+// checkCommand refuses a command or an MCP tool that a lesson denies. A shell may stand in a submodule, in a
 // clone inside the project or outside it altogether, so the lessons are those of every store
 // around the shell, the host's project and each folder that the command goes to.
 func (h *hook) checkCommand(ctx context.Context) (answer, error) {
@@ -146,6 +153,10 @@ func (h *hook) checkCommand(ctx context.Context) (answer, error) {
 	calls, dirs := h.calls(), append([]string{h.dir}, h.projects...)
 	for _, call := range calls {
 		dirs = append(dirs, filepath.FromSlash(call.Dir))
+	}
+	asked, what := h.command, "command"
+	for _, tool := range h.mcpTool {
+		calls, asked, what = append(calls, shell.Call{Args: []string{tool}, Dir: filepath.ToSlash(h.dir)}), h.mcpTool[0], "tool"
 	}
 	home, _ := os.UserHomeDir()
 	var faults error
@@ -175,14 +186,14 @@ func (h *hook) checkCommand(ctx context.Context) (answer, error) {
 			continue
 		}
 		g := guard.New(store)
-		if verdict := g.CheckCommand(ctx, h.command, calls); verdict.Decision == guard.Block {
+		if verdict := g.CheckCommand(ctx, asked, calls); verdict.Decision == guard.Block {
 			h.afterReply = func(ctx context.Context) { g.Record(ctx, verdict) }
 			out := &frame{}
 			whose := "A lesson recorded in this repository"
 			if store.IsGlobal(verdict.Reasons[0].Lesson) {
 				whose = "One of the user's global lessons"
 			}
-			out.section(whose+" forbids this command, so it was not run:", verdict.Explain())
+			out.section(whose+" forbids this "+what+", so it was not run:", verdict.Explain())
 			return answer{deny: out.String()}, faults
 		}
 	}

@@ -76,7 +76,7 @@ func Run(ctx context.Context, name string, input io.Reader, output io.Writer, op
 	}
 	// A host that has to stop the hook drops its reply, so a slow disk is not waited for to the end.
 	_, _ = within(ctx, started.Add(max(patience, denyPatience)+lockPatience), func(ctx context.Context) (done struct{}, _ error) {
-		if a.deny != "" {
+		if (a.deny != "" || a.sendBack != "") && h.afterReply != nil {
 			ctx, cancel := context.WithTimeout(ctx, lockPatience)
 			defer cancel()
 			h.afterReply(ctx)
