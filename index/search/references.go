@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"memo/internal/cache"
 	"memo/internal/pathglob"
 	"memo/internal/shell"
@@ -24,7 +26,8 @@ const (
 )
 
 // key returns a short term that no text can hold, since it starts with a control character.
-func key(kind, value string) string { return kind + cache.Name(value) }
+// It is the same however an accent is encoded.
+func key(kind, value string) string { return kind + cache.Name(norm.NFC.String(value)) }
 
 // What a lesson's reference to a file or a command counts for, in the units of a rare word's
 // score. One that the author declared outranks any likeness of words.

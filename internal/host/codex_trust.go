@@ -34,7 +34,7 @@ type codexHandler struct {
 func unapprovedInCodex(project *install.Project) string {
 	var events map[string][]codexGroup
 	project.Setting(codexHooks, &events, "hooks")
-	approved := codexApprovals()
+	file, approved := project.InMainTree(codexHooks), codexApprovals() // linked work trees run the main one's hooks
 	for event, groups := range events {
 		for i, group := range groups {
 			for j, handler := range group.Hooks {
@@ -43,7 +43,7 @@ func unapprovedInCodex(project *install.Project) string {
 				}
 				alone := codexGroup{snakeCase(event), []codexHandler{handler}, group.Matcher}
 				identity, _ := json.Marshal(alone) // strings and numbers always encode
-				key := fmt.Sprintf("%s:%s:%d:%d", project.Abs(codexHooks), alone.Event, i, j)
+				key := fmt.Sprintf("%s:%s:%d:%d", file, alone.Event, i, j)
 				if approved[key].Hash != fmt.Sprintf("sha256:%x", sha256.Sum256(identity)) {
 					return "approve memo's hooks with /hooks in Codex; it silently skips one that is new, or altered and not approved again"
 				}

@@ -195,8 +195,13 @@ func (p *Project) Text(name string) string {
 	return ""
 }
 
-// Abs returns the absolute path of a file.
-func (p *Project) Abs(name string) string { return p.store.Abs(name) }
+// InMainTree returns the absolute path that a file has in the repository's main work tree.
+func (p *Project) InMainTree(name string) string {
+	if p.repo != nil && filepath.Base(p.repo.CommonDir) == ".git" {
+		return filepath.Join(filepath.Dir(p.repo.CommonDir), name)
+	}
+	return p.store.Abs(name)
+}
 
 // First returns the first of the files that exists, or "". One that cannot be read
 // counts, so that the cause is reported.
