@@ -70,6 +70,9 @@ type Options struct {
 	Staged bool
 	// Since reports only what has been brought since HEAD parted from this revision.
 	Since string
+	// Repoint maps missing files and folders to what took their place. Their citations
+	// then get the edits that a rename would give them.
+	Repoint map[string]string
 	// Draft holds changes to the work tree's documents, which are checked as if
 	// they had been made.
 	Draft []memory.Change
@@ -89,6 +92,10 @@ func (o *Options) Overview() bool {
 // as unchecked.
 func Run(ctx context.Context, store *memory.Store, options Options) (*Report, error) {
 	options.Cite = cmp.Or(options.Cite, cite.NewChecker(store))
+	if len(options.Repoint) > 0 {
+		options.Cite = cite.NewChecker(store) // the caller's is not told of them
+		options.Cite.Moves = options.Repoint
+	}
 	if options.Now.IsZero() {
 		options.Now = store.Now()
 	}
@@ -110,7 +117,7 @@ func Run(ctx context.Context, store *memory.Store, options Options) (*Report, er
 		return l.ratchet(ctx, now)
 	}
 	check := l.checkCached
-	if len(options.Paths)+len(options.Rules)+len(options.Draft) > 0 {
+	if len(options.Paths)+len(options.Rules)+len(options.Draft)+len(options.Repoint) > 0 {
 		check = l.check
 	}
 	report, err := check(ctx, now.drafted(options.Draft, l.isOther))

@@ -38,7 +38,7 @@ func present(doc *memory.Document, findings []Finding) {
 			f.Excerpt = excerpt(doc.Text, f.Start, f.End, secrets)
 		}
 		touchesSecret := slices.ContainsFunc(secrets, func(m secret.Credential) bool { return max(m.Start, f.Start) < min(m.End, f.End) })
-		texts := []*string{&f.Message, &f.Target, &f.Suggestion, &f.Help}
+		texts := []*string{&f.Message, &f.Target, &f.Suggestion, &f.Help, &f.Missing}
 		for j := range f.Related {
 			texts = append(texts, &f.Related[j].Note)
 		}

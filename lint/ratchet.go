@@ -73,12 +73,9 @@ func (p *past) doubt(format string, args ...any) {
 // partedAt returns the commit at which HEAD parted from a revision, or where a
 // shallow clone does not reach that far, the revision's own.
 func (p *past) partedAt(ctx context.Context, revision string) (string, error) {
-	base, err := p.repo.MergeBase(ctx, revision)
-	if err != nil && p.repo.Shallow() {
-		if tip, unknown := p.repo.ResolveCommit(ctx, revision); unknown == nil {
-			p.doubt("this shallow clone does not reach back to where HEAD parted from %s, so it was compared with that as it is now", revision)
-			return tip, nil
-		}
+	base, exact, err := p.repo.PartedAt(ctx, revision)
+	if !exact {
+		p.doubt("this shallow clone does not reach back to where HEAD parted from %s, so it was compared with that as it is now", revision)
 	}
 	return base, err
 }

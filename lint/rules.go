@@ -76,6 +76,9 @@ func (l *linter) chooseRules() (err error) {
 	if l.severities, err = severities(l.all, l.store.Settings); err != nil {
 		return err
 	}
+	if l.Since == "" {
+		delete(l.severities, rules.NewBinding.Name)
+	}
 	chosen := map[string]Severity{}
 	for _, name := range l.Rules {
 		rule, err := find(l.all, name)

@@ -162,7 +162,7 @@ func silence(findings []Finding, silencers []memory.Silencer) (kept []Finding, i
 	used := make([]bool, len(silencers))
 	kept = slices.DeleteFunc(findings, func(f Finding) (silenced bool) {
 		for i, s := range silencers {
-			if s.Silences(f.Rule, f.Line) {
+			if s.Silences(f.Rule, f.Line) && f.Rule != rules.NewBinding.Name {
 				used[i], silenced = true, true
 			}
 		}

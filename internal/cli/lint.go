@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"maps"
 	"slices"
 	"strings"
 
@@ -10,6 +11,7 @@ import (
 	"memo/internal/plain"
 	"memo/lint"
 	"memo/lint/report"
+	"memo/memory/cite"
 	"memo/memory/workspace"
 )
 
@@ -19,6 +21,7 @@ const shownPerRule = 20
 type lintFlags struct {
 	lint.Options
 	fix, diff, strict, listRules bool
+	repoint                      []string
 	format, explain              string
 }
 
@@ -29,6 +32,10 @@ func (a *app) lintCommand() *cobra.Command {
 	check := a.inWorkspace(func(cmd *cobra.Command, w *workspace.Workspace, args []string) error {
 		for _, arg := range args {
 			flags.Paths = append(flags.Paths, w.LintPath(arg))
+		}
+		var err error
+		if flags.Repoint, err = w.Repointing(flags.repoint); err != nil {
+			return usagef("--repoint: %v", err)
 		}
 		flags.All = flags.All || flags.strict
 		return a.lint(cmd.Context(), w, flags)
@@ -48,6 +55,7 @@ Exit status: 0 no errors, 1 errors (with --strict, warnings too), 3 could not ru
   memo lint --since origin/main --format github
   memo lint --diff
   memo lint --fix
+  memo lint --fix --repoint src/old.go=src/new.go
   memo lint CLAUDE.md docs/
   memo lint --explain dead-path`,
 		Args:              eitherFlag("staged", "since"),
@@ -58,6 +66,8 @@ Exit status: 0 no errors, 1 errors (with --strict, warnings too), 3 could not ru
 				return usagef("there is no format %q; use %s", flags.format, strings.Join(lintFormats(), ", "))
 			case a.json && cmd.Flags().Changed("format") && flags.format != "json":
 				return usagef("--json and --format %s do not go together", flags.format)
+			case len(flags.repoint) > 0 && !flags.fix && !flags.diff:
+				return usagef("--repoint goes with --fix, or with --diff to see what that would do")
 			case cmd.Flags().Changed("since") && flags.Since == "":
 				return usagef("--since needs a revision, such as origin/main")
 			}
@@ -72,6 +82,7 @@ Exit status: 0 no errors, 1 errors (with --strict, warnings too), 3 could not ru
 	set.BoolVar(&flags.Staged, "staged", false, "check what is about to be committed, and report only what it brings")
 	set.StringVar(&flags.Since, "since", "", "report only what has been brought since this `revision`")
 	set.BoolVar(&flags.fix, "fix", false, "mend what can be mended without changing its meaning")
+	set.StringArrayVar(&flags.repoint, "repoint", nil, "with --fix, make citations of a missing path name another: `OLD=NEW`")
 	set.BoolVar(&flags.diff, "diff", false, "show what --fix would do, and change nothing")
 	set.BoolVar(&flags.strict, "strict", false, "fail on warnings too")
 	set.BoolVar(&flags.All, "all", false, "show every finding, however many there are like it")
@@ -88,6 +99,9 @@ Exit status: 0 no errors, 1 errors (with --strict, warnings too), 3 could not ru
 func (a *app) lint(ctx context.Context, w *workspace.Workspace, flags lintFlags) error {
 	var fixed workspace.Fixed
 	var err error
+	if !flags.fix && !flags.diff {
+		flags.Cite = cite.NewChecker(w.Store)
+	}
 	switch {
 	case flags.diff:
 		return a.previewFixes(w.PreviewFix(ctx, flags.Options))
@@ -108,6 +122,13 @@ func (a *app) lint(ctx context.Context, w *workspace.Workspace, flags lintFlags)
 	}
 	if flags.fix {
 		a.noteFixes(fixed, flags.Staged, unstaged)
+		for _, old := range slices.Sorted(maps.Keys(flags.Repoint)) {
+			if !slices.ContainsFunc(fixed.Mended, func(f lint.Finding) bool { return strings.HasPrefix(f.Missing+"/", old+"/") }) {
+				a.notef("No citation of %s was mended; give it in full, as the finding does.\n", old)
+			}
+		}
+	} else if flags.Staged && len(flags.Paths)+len(flags.Rules) == 0 {
+		a.noteCommittedTogether(ctx, w, flags.Cite)
 	}
 	if len(unstaged) > 0 { // somebody has mended a finding and forgotten to stage the result
 		a.notef("These changes are not staged; git add them before you commit:\n")
@@ -134,13 +155,33 @@ func (a *app) printFindings(found *lint.Report, flags lintFlags) error {
 		}
 		return nil
 	}
-	options := report.TextOptions{Color: a.colour, FixCommand: a.advice("memo lint --fix")}
+	options := report.TextOptions{Color: a.colour, FixCommand: a.advice("memo lint --fix"), ByMissingPath: flags.Staged || flags.Since != ""}
 	if flags.Staged {
 		options.FixCommand = a.advice("memo lint --staged --fix")
 	} else if flags.Overview() {
 		options.PerRule = shownPerRule
 	}
 	return report.Text(a.out, found, options)
+}
+
+// noteCommittedTogether is the gate's line on lessons that go in with a change to the code that they
+// name. A finding is often committed with its fix, and is then false from the start.
+func (a *app) noteCommittedTogether(ctx context.Context, w *workspace.Workspace, checker *cite.Checker) {
+	const mostNamed = 3
+	together, _ := checker.CommittedTogether(ctx) // only a hint is lost
+	var lessons, grounds []string
+	for _, d := range together {
+		if file, known := w.Store.Classify(d.Lesson); known {
+			d.Lesson = file.Ref()
+		}
+		if lessons = append(lessons, d.Lesson); !slices.Contains(grounds, d.Grounds[0].String()) {
+			grounds = append(grounds, d.Grounds[0].String())
+		}
+	}
+	if len(together) > 0 {
+		a.notef("memo: this commit holds %s and changes code named there, %s; is it still true? See memo recheck --staged\n",
+			plain.List(lessons, mostNamed), plain.List(grounds, mostNamed))
+	}
 }
 
 func (a *app) noteFixes(fixed workspace.Fixed, staged bool, unstaged []string) {

@@ -127,6 +127,18 @@ func (r *Repo) MergeBase(ctx context.Context, revision string) (string, error) {
 	return "", fmt.Errorf("%q shares no history with HEAD", revision)
 }
 
+// PartedAt is [Repo.MergeBase], but where a shallow clone does not reach that far, it
+// returns the revision's own commit, which is not exact.
+func (r *Repo) PartedAt(ctx context.Context, revision string) (commit string, exact bool, err error) {
+	commit, err = r.MergeBase(ctx, revision)
+	if err != nil && r.Shallow() {
+		if tip, unknown := r.ResolveCommit(ctx, revision); unknown == nil {
+			return tip, false, nil
+		}
+	}
+	return commit, true, err
+}
+
 // ForkPoint returns the latest commit that HEAD shares with main or master, here or at origin.
 func (r *Repo) ForkPoint(ctx context.Context) (string, error) {
 	trunks, _ := r.line(ctx, "for-each-ref", "--format=%(objectname)",

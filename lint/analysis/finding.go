@@ -39,7 +39,9 @@ type Finding struct {
 	// Help says how to mend the fault, as a command where there is one.
 	Help string `json:"help"`
 	// Commit is the full name of the commit that caused the fault, if known.
-	Commit  string    `json:"commit,omitempty"`
+	Commit string `json:"commit,omitempty"`
+	// Missing is the full path that has gone, if the fault is that it is cited.
+	Missing string    `json:"missing,omitempty"`
 	Related []Related `json:"related"`
 
 	// Edits mend the fault in the finding's own document. They are applied

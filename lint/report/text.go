@@ -4,12 +4,14 @@ import (
 	"bufio"
 	"fmt"
 	"io"
+	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/charmbracelet/x/ansi"
 
 	"memo/internal/plain"
+	"memo/internal/shell"
 	"memo/lint"
 )
 
@@ -19,6 +21,8 @@ type TextOptions struct {
 	// PerRule is how many warnings and notes of one rule are shown before the
 	// rest are only counted; zero shows all. Errors are always shown.
 	PerRule int
+	// ByMissingPath shows the citations of one missing path as one finding.
+	ByMissingPath bool
 	// FixCommand is the command that applies the fixes.
 	FixCommand string
 }
@@ -29,8 +33,20 @@ func Text(w io.Writer, r *lint.Report, options TextOptions) error {
 	p := printer{Writer: bufio.NewWriterSize(w, 64<<10), TextOptions: options}
 	seen := map[string]int{}
 	var capped []string
+	citations := map[string][]*lint.Finding{} // by the missing path
+	for i := range r.Findings {
+		if f := &r.Findings[i]; options.ByMissingPath && f.Missing != "" && f.Severity == lint.Error {
+			citations[f.Missing] = append(citations[f.Missing], f)
+		}
+	}
 	for i := range r.Findings {
 		f := &r.Findings[i]
+		if group := citations[f.Missing]; len(group) > 0 && f.Severity == lint.Error {
+			if f == group[0] {
+				p.finding(p.gathered(group))
+			}
+			continue
+		}
 		if f.Severity != lint.Error && options.PerRule > 0 {
 			if seen[f.Rule]++; seen[f.Rule] == options.PerRule+1 {
 				capped = append(capped, f.Rule)
@@ -115,6 +131,21 @@ func (p printer) finding(f *lint.Finding) {
 		p.print(" ", f.Help, "\n")
 	}
 	p.print("\n")
+}
+
+// gathered makes one finding of the citations of a missing path.
+func (p printer) gathered(group []*lint.Finding) *lint.Finding {
+	first, fixable := *group[0], group[0].Fixable
+	for _, f := range group[1:] {
+		first.Related, fixable = append(slices.Clip(first.Related), lint.Related{Path: f.Path, Line: f.Line, Note: "cites it too"}), fixable && f.Fixable
+	}
+	if len(group) > 1 {
+		first.Message += fmt.Sprintf("; it is cited %d times", len(group))
+	}
+	if !fixable {
+		first.Help += fmt.Sprintf("; if something took its place, `%s --repoint %s` mends every citation", p.FixCommand, shell.Quote(first.Missing+"=NEW"))
+	}
+	return &first
 }
 
 func (p printer) totals(r *lint.Report) {

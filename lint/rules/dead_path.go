@@ -21,7 +21,9 @@ var DeadPath = analysis.Rule{
 	Summary:  "A cited file or folder has been deleted or renamed",
 	Explanation: "An agent that is sent to a missing file searches in vain, or writes it again. The finding names the " +
 		"commit that removed the path. If the file was renamed, `--fix` writes the new path and keeps the line number " +
-		"and the form of a link; otherwise check whether the rest still holds, and reword or remove it.\n\n" +
+		"and the form of a link. A file that became a folder, or moved with its folder, counts as renamed. If something " +
+		"else took its place, `--fix --repoint OLD=NEW` mends every citation; otherwise check whether the rest still " +
+		"holds, and reword or remove it.\n\n" +
 		"Full, partial and bare names count, in code spans, prose, links and `paths`, but only if they named something " +
 		"in this repository when they were written, or since. Code blocks, paths that git now ignores and those that " +
 		"the text itself calls gone are passed over. A full path that had gone before it was written is a warning.",
@@ -34,7 +36,7 @@ var citedPaths = &analysis.Fact[[]cite.Citation]{Collect: func(page *analysis.Pa
 func judgeDeadPaths(pass *analysis.Pass) error {
 	verdicts, err := judgeCitations(pass, pass.Cite().JudgePaths, citedPaths)
 	for _, v := range verdicts {
-		if v.MovedTo != "" && tellsOfRename(pass, v) {
+		if v.MovedTo != "" && !v.Repointed && tellsOfRename(pass, v) {
 			continue
 		}
 		f, when := citationFinding(pass, v)
@@ -52,7 +54,7 @@ func judgeDeadPaths(pass *analysis.Pass) error {
 		if v.State == cite.AlreadyGone {
 			f.Severity, f.Message = analysis.Warning, f.Message+"; it was gone before this was written"
 		}
-		f.Help = "check what still holds, and reword or remove it" + editCommand(pass, v)
+		f.Help, f.Missing = "check what still holds, and reword or remove it"+editCommand(pass, v), v.Places[0]
 		if edit, ok := repointing(pass, v); ok {
 			f.Edits = []memory.Edit{edit}
 			f.Help = "run `memo lint --fix` to write the new path"
@@ -94,7 +96,7 @@ func repointing(pass *analysis.Pass, v cite.CheckedCitation) (edit memory.Edit, 
 func tellsOfRename(pass *analysis.Pass, v cite.CheckedCitation) bool {
 	const reach = 60 // a few words
 	for _, c := range citedPaths.Of(pass.Doc(v.Source)) {
-		isNew := strings.HasSuffix("/"+v.MovedTo, "/"+c.Name) && !strings.HasSuffix("/"+v.Places[0], "/"+c.Name)
+		isNew := strings.HasSuffix(path.Clean("/"+v.MovedTo), "/"+c.Name) && !strings.HasSuffix("/"+v.Places[0], "/"+c.Name)
 		if isNew && (c.Start >= v.End || c.End <= v.Start) && c.Start < v.End+reach && v.Start < c.End+reach {
 			return true
 		}

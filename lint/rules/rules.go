@@ -31,6 +31,7 @@ func All() []*analysis.Rule {
 		&misplacedStore,
 		&missingProvenance,
 		&MovedLine,
+		&NewBinding,
 		&privateLeak,
 		&relativeDate,
 		&restatesInstructions,

@@ -3,6 +3,7 @@ package rules
 import (
 	"memo/internal/shell"
 	"memo/lint/analysis"
+	"memo/memory"
 )
 
 var unindexed = analysis.Rule{
@@ -22,7 +23,7 @@ func judgeUnindexed(pass *analysis.Pass) error {
 	for _, x := range checkedIndexes.Of(pass) {
 		for _, lesson := range x.missing {
 			f := analysis.Finding{Message: "no agent will find this lesson: " + x.Path + " does not list it", Help: "run `memo index`"}
-			if pass.Tree().Staged {
+			if pass.Tree().Staged && !memory.IsLocal(x.Path) {
 				f.Help += ", then `git add " + shell.Quote(x.Path) + "`"
 			}
 			if !x.conflicted {

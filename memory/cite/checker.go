@@ -19,6 +19,10 @@ var ErrNoRepository = errors.New("not in a git repository")
 // A Checker judges the citations in one store. It asks about HEAD, the index and the work
 // tree only once, so it serves one operation. It is safe for concurrent use.
 type Checker struct {
+	// Moves maps missing files and folders to where they went, for when git cannot tell.
+	// It must be set before the first request.
+	Moves map[string]string
+
 	store *memory.Store
 	repo  *git.Repo     // nil without git
 	head  func() string // the commit that is checked out; "" before the first
@@ -123,11 +127,13 @@ type CheckedCitation struct {
 	// Removal is the commit that removed it; nil if that is not committed yet.
 	Removal *Commit
 	// MovedTo is the full path that it has now, if it was renamed, and Suggestion
-	// is Text with that path in it.
+	// is Text with that path in it. A file that became a folder has a closing slash.
 	MovedTo, Suggestion string
 	// Ambiguous says that the Places went different ways. MovedTo then speaks for
 	// the first alone, and there is no Suggestion.
 	Ambiguous bool
+	// Repointed says that MovedTo is from the checker's Moves.
+	Repointed bool
 	// Now is the line at which a quote or a pointer stands today. For a dead one it is the line
 	// that took the place of Was, or only the file if none is like it.
 	Now CodeLine

@@ -115,6 +115,21 @@ func (s *survey) walkRenames(paths []string, way direction, changes func(timelin
 
 // follow returns the present path of a file that was renamed, or "".
 func (s *survey) follow(file timeline.PathHistory) string {
+	now, _ := s.lastRename(file)
+	return now
+}
+
+// trace is follow, and where the renames end, [survey.followByName].
+func (s *survey) trace(file timeline.PathHistory) string {
+	now, last := s.lastRename(file)
+	if now == "" {
+		return s.followByName(last)
+	}
+	return now
+}
+
+// lastRename returns the present path of a file, or else "" and the last file that it was.
+func (s *survey) lastRename(file timeline.PathHistory) (now string, last timeline.PathHistory) {
 	removal := func(f timeline.PathHistory) []timeline.Point {
 		if s.heldAt(f, s.tip) {
 			return []timeline.Point{timeline.Nowhere}
@@ -123,9 +138,25 @@ func (s *survey) follow(file timeline.PathHistory) string {
 		}
 		return nil
 	}
-	for f := range s.walkRenames([]string{file.Path}, forward, removal) {
-		if f.Path != file.Path && s.hasFile(f) {
-			return f.Path
+	for last = range s.walkRenames([]string{file.Path}, forward, removal) {
+		if last.Path != file.Path && s.hasFile(last) {
+			return last.Path, last
+		}
+	}
+	return "", last
+}
+
+// repointed returns where the caller has said that a path, or a folder above it, went. Or "".
+func (s *survey) repointed(file string) string {
+	for dir := file; dir != "." && len(s.checker.Moves) > 0; dir = path.Dir(dir) {
+		to, found := s.checker.Moves[dir]
+		if !found {
+			continue
+		}
+		if moved := path.Join(to, file[len(dir):]); s.hasFolder(moved) {
+			return moved + "/"
+		} else if s.hasFile(s.past.File(moved)) {
+			return moved
 		}
 	}
 	return ""
@@ -134,8 +165,10 @@ func (s *survey) follow(file timeline.PathHistory) string {
 // findMovedTo returns the present path of a place that is gone, or "". For a folder, that is
 // the one that took in most of the files that it held at the end, under the names that they had.
 func (s *survey) findMovedTo(p *place) string {
-	if p.kind == aFile {
-		return s.follow(p.files[0])
+	if moved := s.repointed(p.path); moved != "" {
+		return moved
+	} else if p.kind == aFile {
+		return s.trace(p.files[0])
 	}
 	end := s.tip
 	if removal := s.removal(p); removal != timeline.Nowhere {
@@ -144,7 +177,11 @@ func (s *survey) findMovedTo(p *place) string {
 	held := func(f timeline.PathHistory) bool { return s.heldAt(f, end) }
 	last, arrivals := filter(p.files, held), map[string]int{}
 	for _, f := range last {
-		if dir, kept := strings.CutSuffix(s.follow(f), strings.TrimPrefix(f.Path, p.path)); kept && p.path != "." {
+		moved, rest := s.trace(f), strings.TrimPrefix(f.Path, p.path)
+		if strings.HasSuffix(moved, "/") {
+			rest = withoutExtension(rest) + "/"
+		}
+		if dir, kept := strings.CutSuffix(moved, rest); kept && p.path != "." {
 			arrivals[dir]++
 		}
 	}
@@ -161,7 +198,10 @@ func (s *survey) findMovedTo(p *place) string {
 // written in the same manner and with the same line number.
 func respell(v *CheckedCitation, old *place) string {
 	file, location := cutLocation(v.Text)
-	moved := v.MovedTo
+	moved, isFolder := strings.CutSuffix(v.MovedTo, "/")
+	if isFolder && citedLines(v.Citation) != nil {
+		location = "" // a folder has no lines
+	}
 	switch v.Form {
 	case Glob:
 		return strings.Replace(v.Text, old.path, moved, 1)
@@ -185,7 +225,7 @@ func respell(v *CheckedCitation, old *place) string {
 			moved = short
 		}
 	}
-	if strings.HasSuffix(file, "/") {
+	if isFolder && old.kind == aFile || strings.HasSuffix(file, "/") {
 		moved += "/"
 	}
 	switch {

@@ -156,6 +156,9 @@ func (s *survey) ignored(places []*place) map[string]bool {
 func (s *survey) explain(v *CheckedCitation, lost []*place) {
 	// The last to go comes first: that is what killed the citation.
 	slices.SortStableFunc(lost, func(a, b *place) int { return s.compareRemovals(s.removal(b), s.removal(a)) })
+	if i := slices.IndexFunc(lost, func(p *place) bool { return s.repointed(p.path) != "" }); i >= 0 {
+		lost, v.Repointed = lost[i:i+1], true
+	}
 	for _, p := range lost {
 		v.Places = append(v.Places, p.path)
 	}

@@ -34,6 +34,7 @@ type survey struct {
 	removal         func(*place) timeline.Point
 	movedTo         func(*place) string
 	movesAt         func(timeline.Point) moves
+	reshapingAt     func(timeline.Point) reshaping
 	descendants     func(timeline.Point) timeline.Set
 	deletedMarkdown func() map[deletionSite][]string
 	deletesMarkdown func() bool // among the pending changes
@@ -50,6 +51,7 @@ func (c *Checker) survey(ctx context.Context, request Request) (*survey, error) 
 	s := &survey{Request: request, ctx: ctx, checker: c, repo: c.repo, tipName: request.Commit}
 	s.present, s.removal, s.movedTo = memoize(s.isPresent), memoize(s.findRemoval), memoize(s.findMovedTo)
 	s.movesAt, s.watchFolders = memoize(s.findMoves), sync.OnceFunc(s.watchEachFolder)
+	s.reshapingAt = memoize(s.findReshaping)
 	s.deletedMarkdown = sync.OnceValue(s.findDeletedMarkdown)
 	s.deletesMarkdown = sync.OnceValue(func() bool {
 		return slices.ContainsFunc(s.pending(), func(c git.Delta) bool { return c.After == "" && memory.IsMarkdown(c.Path) })

@@ -2,8 +2,12 @@ package workspace
 
 import (
 	"context"
+	"fmt"
+	"os"
+	"path"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"memo/internal/git"
 	"memo/internal/txn"
@@ -26,6 +30,30 @@ func (w *Workspace) LintPath(typed string) string {
 		}
 	}
 	return path
+}
+
+// Repointing turns arguments of the form OLD=NEW into lint.Options.Repoint. NEW must exist.
+func (w *Workspace) Repointing(typed []string) (map[string]string, error) {
+	moves := map[string]string{}
+	for _, pair := range typed {
+		from, to, _ := strings.Cut(pair, "=")
+		if from == "" || to == "" {
+			return nil, fmt.Errorf("%q is not OLD=NEW", pair)
+		}
+		exists := func(file string) bool {
+			_, err := os.Lstat(w.Store.Abs(file))
+			return err == nil && filepath.IsLocal(file)
+		}
+		// Findings give paths from the top, and a shell completes them from where it is.
+		if exists(w.Store.Path(to)) {
+			moves[w.Store.Path(from)] = w.Store.Path(to)
+		} else if to = path.Clean(filepath.ToSlash(to)); exists(to) {
+			moves[path.Clean(filepath.ToSlash(from))] = to
+		} else {
+			return nil, fmt.Errorf("there is no %s in this repository; name the file or folder that took the place of %s", to, from)
+		}
+	}
+	return moves, nil
 }
 
 // Fixed is the outcome of mending findings.
