@@ -64,7 +64,7 @@ func (a *app) addCommands(root *cobra.Command, args []string) {
 	group("Set up", a.initCommand(), a.installCommand(), a.uninstallCommand(), a.importCommand(), a.statusCommand())
 	group("Write", a.learnCommand(), a.addCommand(), a.editCommand(), a.confirmCommand(), a.mvCommand(), a.rmCommand(), a.indexCommand())
 	group("Read", a.recallCommand(), a.searchCommand(), a.listCommand(), a.showCommand())
-	group("Keep it true", a.recheckCommand(), a.lintCommand(), a.pruneCommand())
+	group("Keep it true", a.recheckCommand(), a.lintCommand(), a.diffCommand(), a.pruneCommand())
 	group("History", a.logCommand(), a.restoreCommand(), a.undoCommand(), a.forgetCommand())
 	group("Guard", a.rejectCommand(), a.reopenCommand(), a.checkCommand(), a.taskCommand(), a.runCommand())
 	group("For agents", a.hookCommand(), a.mcpCommand())
