@@ -91,7 +91,7 @@ func whatChanged(v cite.CheckedCitation) string {
 	name, rest, _ := strings.Cut(v.Name, " ")
 	switch v.Kind {
 	case cite.Line:
-		return v.Text + " no longer has: " + codeLine(v.Was)
+		return v.Text + " no longer has: " + strings.TrimSuffix(codeLine(v.Was), ";")
 	case cite.Value:
 		return name + " is no longer " + rest
 	case cite.Version:

@@ -15,7 +15,8 @@ var DeadSymbol = analysis.Rule{
 		"The finding names the file that last held the name and the commit that took it out: look there for what " +
 		"replaced it, and reword or remove the lesson.\n\n" +
 		"Only code spans that hold a name or a call count, and only names that cannot be ordinary words. Comments, " +
-		"prose files and lock files are not code. A name with a word such as \"removed\" or \"old\" close by is passed over.",
+		"prose files and lock files are not code. A name with a word such as \"removed\" or \"old\" close by is passed over, " +
+		"and so are a test that is named in an account of past work and a library's call that the lesson warns against.",
 	Needs: []analysis.AnyFact{citedSymbols},
 	Judge: judgeDeadSymbols,
 }

@@ -75,6 +75,8 @@ type Citation struct {
 	Link bool
 	// CalledGone says that the words around it speak of removal or of the past.
 	CalledGone bool
+	// Discouraged says that its sentence warns against it, and Recounted that its paragraph tells of past work.
+	Discouraged, Recounted bool
 	// Block is where the code block starts that a quote is a line of, or 0.
 	Block int
 	// Mark tells a Line from others with the same Text, in this or an earlier version of its document.

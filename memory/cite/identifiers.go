@@ -59,7 +59,8 @@ func (l nameList) with(hash nameHash) nameList {
 // has may also match across two entries, which is about as rare as two names with one hash.
 func (l nameList) has(hash nameHash) bool { return bytes.Contains(l, nameList(nil).with(hash)) }
 
-// namesIn returns the distinctive identifiers of source code, outside comments.
+// namesIn returns the distinctive identifiers of source code, outside comments. Those in
+// strings are marked [inString].
 func namesIn(code []byte) nameList {
 	if git.IsBinary(code) {
 		return nil
@@ -68,18 +69,55 @@ func namesIn(code []byte) nameList {
 	classes := byteClasses()
 	var recent [1 << 10]nameHash // catches most repeats; the rest do no harm
 	for line := range bytes.Lines(code) {
-		for rest := withoutComment(line); len(rest) >= minIdentifier; {
+		line = withoutComment(line)
+		quoted := stringScanner{line: line}
+		for rest := line; len(rest) >= minIdentifier; {
 			var name []byte
 			if name, rest = classes.cutName(rest); len(name) < minIdentifier {
 				continue
 			}
-			if hash := hashName(name); recent[hash%nameHash(len(recent))] != hash {
+			hash := hashName(name)
+			if quoted.covers(cap(line) - cap(name)) {
+				hash |= inString
+			}
+			if recent[hash%nameHash(len(recent))] != hash {
 				recent[hash%nameHash(len(recent))] = hash
 				names = names.with(hash)
 			}
 		}
 	}
 	return names
+}
+
+// A stringScanner tells which places in a line are in a string that closes on that line.
+type stringScanner struct {
+	line       []byte
+	start, end int // of the latest string
+}
+
+// covers must be asked in order. What is interpolated, as in "${name}" or "$name", is code.
+func (s *stringScanner) covers(at int) bool {
+	for s.end <= at {
+		n := bytes.IndexAny(s.line[s.end:], `"'`)
+		if n < 0 {
+			s.start, s.end = len(s.line), len(s.line)
+			return false
+		}
+		s.start = s.end + n
+		for s.end = s.start + 1; s.end < len(s.line) && s.line[s.end] != s.line[s.start]; s.end++ {
+			if s.line[s.end] == '\\' {
+				s.end++
+			}
+		}
+		if s.end++; s.end > len(s.line) { // an apostrophe or a lifetime
+			s.end = s.start + 1
+		}
+	}
+	if s.start >= at {
+		return false
+	}
+	before := s.line[max(s.start, at-longestQuote):at]
+	return s.line[at-1] != '$' && bytes.LastIndexByte(before, '{') <= bytes.LastIndexByte(before, '}') && !bytes.Contains(before, []byte("$("))
 }
 
 // What a byte is to an identifier. They are kept in a table because namesIn

@@ -50,7 +50,7 @@ func Quotes(doc *memory.Document) []Citation {
 	return slices.DeleteFunc(takeStance(doc, found, symbolReach), func(c Citation) bool {
 		repeated := quoted[c.Name]
 		quoted[c.Name] = true
-		return c.CalledGone || repeated
+		return c.CalledGone || c.Discouraged || repeated
 	})
 }
 

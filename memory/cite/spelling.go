@@ -185,7 +185,7 @@ func isBuildFile(name string) bool {
 // names, or one of those called, assigned or used as a tag.
 func identifiers(code string) []string {
 	var names []string
-	rest := strings.TrimLeft(code, "<$@*&.{")
+	rest := strings.TrimLeft(strings.TrimPrefix(strings.TrimPrefix(code, "&mut "), "[]"), "<$@*&.{")
 	for {
 		n := identifierLength(rest)
 		if n == 0 {
@@ -207,7 +207,15 @@ func identifiers(code string) []string {
 	if rest = strings.TrimLeft(rest, " "); rest != "" && strings.IndexByte("(=<[!}>", rest[0]) < 0 && rest != "/>" {
 		return nil
 	}
-	return names
+	return append(names, typeArguments(rest)...)
+}
+
+// typeArguments returns the types in "<Key, Vec<Name>>" or "[Name]", which start with a capital.
+func typeArguments(code string) (names []string) {
+	if !strings.HasPrefix(code, "<") && !strings.HasPrefix(code, "[") || strings.ContainsAny(code, `"=(`) {
+		return nil
+	}
+	return filter(tokensOf(code), func(token string) bool { return isUpper(token[0]) && len(token) >= minIdentifier })
 }
 
 func identifierLength(text string) int {

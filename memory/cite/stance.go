@@ -48,6 +48,9 @@ func takeStance(doc *memory.Document, citations []Citation, reach int) []Citatio
 			before, after = aroundList(before, after)
 			c.CalledGone = c.CalledGone || isAnecdote(before[max(0, len(before)-reach):])
 		}
+		if c.Kind != Path {
+			c.Discouraged, c.Recounted = isDiscouraged(before, after), isTestName(c.Name) && tellsOfThePast(before+" "+after)
+		}
 		left, right := start+len(before), end-len(after)
 		c.CalledGone = c.CalledGone || speaksOfRemoval(max(start, left-reach), left) || speaksOfRemoval(right, min(end, right+reach))
 		if i, _ := slices.BinarySearchFunc(sections, c.Start, func(s memory.Span, at int) int { return cmp.Compare(s.End, at) }); i < len(sections) {
@@ -165,6 +168,48 @@ func isAnecdote(before string) bool {
 	return strings.HasSuffix(before, " was ") || strings.HasSuffix(before, "(was ") || strings.HasSuffix(before, " used to be ") ||
 		strings.HasSuffix(before, " not ") || strings.HasSuffix(before, "(not ") || strings.HasSuffix(before, " instead of ") ||
 		strings.Contains(before, "e.g.") || strings.Contains(before, "for example")
+}
+
+// isDiscouraged is true in the sentence after "avoid" or "never", and before "is banned".
+func isDiscouraged(before, after string) bool {
+	const reach = 60
+	before = strings.ToLower(before[max(0, len(before)-reach):])
+	before, after = before[max(strings.LastIndex(before, ". "), strings.LastIndex(before, "; "), 0):], after[:min(len(after), reach/2)]
+	has := func(text string, phrases ...string) bool {
+		return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(text, phrase) })
+	}
+	return has(before, "avoid", "never use", "never call", "don't ", "don’t ", "do not ", "must not ", "instead of ", "rather than ", "stop using") ||
+		strings.HasSuffix(before, "never ") || strings.HasSuffix(before, " over ") || has(after, " banned", " forbidden", " avoided")
+}
+
+// tellsOfThePast is true of a text with a date, a ticket's number or a verb in the past tense.
+func tellsOfThePast(text string) bool {
+	previous := ""
+	for word := range strings.FieldsSeq(text) {
+		word = strings.Trim(word, "*_()[].,:;")
+		tag, number, _ := strings.Cut(word, "-")
+		switch isPassive := previous == "is" || previous == "are" || previous == "be"; {
+		case strings.Contains(word, "`"):
+		case len(word) > 1 && word[0] == '#' && isDigit(word[1]), number != "" && isDigit(number[0]) && tag != "" && tag == strings.ToUpper(tag),
+			word == "was", word == "were", word == "had", strings.HasSuffix(word, "ed") && !strings.HasSuffix(word, "eed") && !isPassive:
+			return true
+		}
+		previous = word
+	}
+	return false
+}
+
+// isTestName is true of the names that test runners look for, and of one that is a sentence.
+func isTestName(name string) bool {
+	const sentenceWords = 5
+	words := strings.Count(name, "_") + 1
+	for i := 1; i < len(name); i++ {
+		if isUpper(name[i]) && name[i-1] >= 'a' {
+			words++
+		}
+	}
+	return words > 1 && strings.HasPrefix(strings.ToLower(name), "test") && name != strings.ToUpper(name) ||
+		strings.HasSuffix(name, "Test") || strings.HasSuffix(name, "Tests") || words >= sentenceWords && name != strings.ToUpper(name)
 }
 
 // maxAsideWords is how many words may come between a name and "was removed",

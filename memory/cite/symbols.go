@@ -3,6 +3,7 @@ package cite
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"memo/internal/git"
 	"memo/internal/git/timeline"
@@ -19,7 +20,10 @@ type symbolSearch struct {
 
 func (s *survey) judgeSymbols() []CheckedCitation {
 	search := &symbolSearch{survey: s, missing: nameSet{members: map[nameHash]bool{}}, holders: map[nameHash][]timeline.PathHistory{}}
-	s.eachSymbol(func(_ string, _ Citation, hash nameHash) { search.missing.add(hash) })
+	s.eachSymbol(func(_ string, _ Citation, hash nameHash) {
+		search.missing.add(hash)
+		search.missing.add(hash | inString)
+	})
 	if len(search.missing.members) == 0 {
 		return nil
 	}
@@ -34,10 +38,10 @@ func (s *survey) judgeSymbols() []CheckedCitation {
 	}
 
 	var verdicts []CheckedCitation
-	s.eachSymbol(func(source string, c Citation, hash nameHash) {
-		if missing := search.missing.members[hash]; !missing && s.WithAlive {
+	s.eachSymbol(func(source string, c Citation, _ nameHash) {
+		if hash, missing := search.lost(c); !missing && s.WithAlive {
 			verdicts = append(verdicts, CheckedCitation{Source: source, Citation: c})
-		} else if missing && search.holders[hash] != nil {
+		} else if missing && search.holders[hash] != nil && !c.Recounted {
 			verdicts = append(verdicts, CheckedCitation{Source: source, Citation: c, State: doubtful})
 		}
 	})
@@ -57,6 +61,22 @@ func (s *survey) eachSymbol(do func(source string, c Citation, hash nameHash)) {
 			}
 		}
 	}
+}
+
+// lost reports whether today's code lacks a name, and returns the hash by which to look for it
+// in the past. A string keeps alive a name that could be a key, a column or a variable of the
+// environment, but not one that is cited as a call or could only be a function's or a type's.
+func (s *symbolSearch) lost(c Citation) (hash nameHash, missing bool) {
+	hash = hashName(c.Name)
+	switch {
+	case !s.missing.members[hash]:
+		return hash, false
+	case !s.missing.members[hash|inString]:
+		return hash, strings.Contains(c.Text, c.Name+"(") || isCompound(c.Name) && !strings.Contains(c.Name, "_")
+	case s.holders[hash] == nil:
+		return hash | inString, true
+	}
+	return hash, true
 }
 
 // markFound records the missing names that a file holds now.
@@ -114,8 +134,8 @@ func (s *symbolSearch) lookInCommittedCode() bool {
 // their documents was written.
 func (s *symbolSearch) lookInThePast() {
 	var sources []string
-	s.eachSymbol(func(source string, _ Citation, hash nameHash) {
-		if s.missing.members[hash] && (len(sources) == 0 || sources[len(sources)-1] != source) {
+	s.eachSymbol(func(source string, c Citation, _ nameHash) {
+		if _, missing := s.lost(c); missing && (len(sources) == 0 || sources[len(sources)-1] != source) {
 			sources = append(sources, source)
 		}
 	})
@@ -213,7 +233,8 @@ func (s *survey) pendingNames(cached *blobCache[nameList]) map[string]nameList {
 func (s *symbolSearch) confirm(verdicts []CheckedCitation) {
 	var blobs []string
 	listed := map[string]bool{}
-	for hash := range s.missing.members {
+	for _, v := range verdicts {
+		hash, _ := s.lost(v.Citation)
 		for _, f := range s.holders[hash] {
 			for _, version := range f.Versions {
 				if !listed[f.Path] && version.Mode == git.Regular && s.history.Has(version.At) {
@@ -225,15 +246,30 @@ func (s *symbolSearch) confirm(verdicts []CheckedCitation) {
 	}
 	s.names.read(blobs)
 	for i, since := range s.origins(verdicts) {
-		v, hash := &verdicts[i], hashName(verdicts[i].Name)
+		v := &verdicts[i]
+		hash, _ := s.lost(v.Citation)
 		v.State = unrelated
-		if slices.ContainsFunc(append(s.codeAt(since), s.tip), func(at timeline.Point) bool { return s.holderAt(hash, at) != "" }) {
-			s.explain(v, hash)
+		for _, at := range append(s.codeAt(since), s.tip) {
+			if s.holderAt(hash, at) != "" && (!v.Discouraged || s.definedAt(hash, at)) {
+				s.explain(v, hash)
+				break
+			}
 		}
 	}
 	if slices.ContainsFunc(verdicts, func(v CheckedCitation) bool { return v.State == Dead }) {
 		s.watchAllCode()
 	}
+}
+
+// definedAt reports whether a commit's own code defines a name. If a lesson warns against one
+// that is a library's, code that no longer has it has taken the advice.
+func (s *symbolSearch) definedAt(hash nameHash, at timeline.Point) (defined bool) {
+	var blobs []string
+	for _, f := range s.holders[hash] {
+		blobs = append(blobs, s.past.At(f, at).Blob)
+	}
+	s.readBlobs(blobs, func(_ int, data []byte) { defined = defined || definedIn(data).firm.has(hash) })
+	return defined
 }
 
 // holderAt returns a file in which a commit holds a missing name, or "".
