@@ -261,7 +261,7 @@ func (s *quoteSearch) lookInThePast() {
 	}
 	// Of several holders, one that the document cites is the one meant.
 	s.search(files, candidates, func(q *quote) bool { return !slices.Contains(q.cited, q.holder.Path) }, func(q *quote, f git.TrackedFile, line CodeLine) {
-		if q.holder.Path == "" || slices.Contains(q.cited, f.Path) || isTestFile(q.holder.Path) && !isTestFile(f.Path) {
+		if q.holder.Path == "" || slices.Contains(q.cited, f.Path) || isTest(q.holder.Path) && !isTest(f.Path) {
 			q.wasIn(f, line)
 		}
 	})

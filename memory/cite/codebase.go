@@ -157,9 +157,11 @@ func (c *codebase) holders(names []string, listOf func(file int) nameList) map[n
 	wanted, holders := &nameSet{members: map[nameHash]bool{}}, map[nameHash][]string{}
 	for _, name := range names {
 		wanted.add(hashName(name))
+		wanted.add(hashName(name) | inString)
 	}
 	for i := 0; i < len(c.files) && len(names) > 0; i++ {
 		wanted.eachIn(listOf(i), func(hash nameHash) {
+			hash &^= inString
 			if held := holders[hash]; len(held) == 0 || held[len(held)-1] != c.files[i].Path {
 				holders[hash] = append(held, c.files[i].Path)
 			}

@@ -202,14 +202,8 @@ func tellsOfThePast(text string) bool {
 // isTestName is true of the names that test runners look for, and of one that is a sentence.
 func isTestName(name string) bool {
 	const sentenceWords = 5
-	words := strings.Count(name, "_") + 1
-	for i := 1; i < len(name); i++ {
-		if isUpper(name[i]) && name[i-1] >= 'a' {
-			words++
-		}
-	}
-	return words > 1 && strings.HasPrefix(strings.ToLower(name), "test") && name != strings.ToUpper(name) ||
-		strings.HasSuffix(name, "Test") || strings.HasSuffix(name, "Tests") || words >= sentenceWords && name != strings.ToUpper(name)
+	return isCompound(name) && strings.HasPrefix(strings.ToLower(name), "test") && name != strings.ToUpper(name) ||
+		strings.HasSuffix(name, "Test") || strings.HasSuffix(name, "Tests") || strings.Count(name, "_")+1 >= sentenceWords && name != strings.ToUpper(name)
 }
 
 // maxAsideWords is how many words may come between a name and "was removed",

@@ -1,9 +1,7 @@
 package cite
 
 import (
-	"path"
 	"slices"
-	"strings"
 
 	"memo/internal/git"
 	"memo/internal/git/timeline"
@@ -72,14 +70,4 @@ func (s *survey) heir(f timeline.PathHistory) git.TrackedFile {
 func (s *survey) mayHaveChanged(source string) bool {
 	_, isPending := s.pendingAt(source)
 	return isPending
-}
-
-// isTestFile goes by the names that test runners look for.
-func isTestFile(file string) bool {
-	name := strings.TrimSuffix(path.Base(file), path.Ext(file))
-	return strings.HasPrefix(name, "test_") || slices.ContainsFunc([]string{"_test", ".test", "_spec", ".spec", "Test", "Tests"}, func(end string) bool {
-		return strings.HasSuffix(name, end)
-	}) || slices.ContainsFunc(strings.Split(path.Dir(file), "/"), func(folder string) bool {
-		return slices.Contains([]string{"test", "tests", "__tests__", "spec", "testdata", "e2e"}, folder)
-	})
 }
