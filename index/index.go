@@ -138,6 +138,23 @@ type Note struct {
 	Text    string
 }
 
+// LooseNotes returns the notes that are no lessons by [memory.Split], such as a preamble.
+func (x *Index) LooseNotes() []Note {
+	sections := memory.Split(x.Document)
+	if len(sections) == 0 {
+		return x.Notes()
+	}
+	text := []byte(x.Text)
+	for _, section := range sections {
+		for i := section.Start; i < section.End; i++ {
+			if text[i] != '\n' {
+				text[i] = ' '
+			}
+		}
+	}
+	return Parse(memory.NewDocument(x.Path, string(text))).Notes()
+}
+
 // Notes returns the notes of the index, in order. Comments are not notes, nor are
 // the markers of a merge conflict.
 func (x *Index) Notes() []Note {

@@ -36,14 +36,10 @@ func (l *linter) examine(ctx context.Context, v *view) ([]*examined, error) {
 	folders := append(slices.Clip(v.listing.Folders), v.others, v.unserved)
 	var docs []*examined
 	for i, derived := range derivation.Of(v.store, folders) {
-		for j := range derived {
-			file := folders[i].Index
-			if j < len(folders[i].Files) {
-				file = &folders[i].Files[j]
-			}
-			path, kind := identify(*file)
+		for j, file := range derivation.Files(folders[i]) {
+			path, kind := identify(file)
 			if kind != analysis.Unserved || !v.isOther(path) { // one that was named by path is checked in full
-				suite.Place(&derived[j].Doc, path, kind, *file)
+				suite.Place(&derived[j].Doc, path, kind, file)
 				docs = append(docs, &derived[j])
 			}
 		}
@@ -62,6 +58,8 @@ func identify(file memory.File) (path string, kind analysis.Kind) {
 		return file.Path(), analysis.Unserved
 	case index != nil && index.Name == file.Name:
 		return file.Path(), analysis.Indexes
+	case file.IsLog():
+		return file.Path(), analysis.Others
 	}
 	return file.Path(), analysis.Lessons
 }
@@ -83,6 +81,9 @@ func examineFile(suite *analysis.Suite, v *view, file memory.File) (e examined) 
 		e.Name, e.Fault, e.volatile = memory.Stem(path), strings.TrimPrefix(fault.Error(), path+" "), err != nil && !errors.Is(err, errTooLargeToScan)
 	}
 	if err != nil {
+		return e
+	}
+	if e.Header = file.Heeding(e.Header); file.IsSection() { // its findings are presented and silenced with those of its file
 		return e
 	}
 	if kind != analysis.Unserved || len(e.findings) > 0 {

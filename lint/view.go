@@ -55,6 +55,11 @@ var errTooLargeToScan = errors.New("is over 64 MB, too large even to search for 
 // bytes returns a file's content, or for one over the limit, memory.ErrTooLarge.
 func (v *view) bytes(file string, limit int) ([]byte, error) {
 	switch version, differs := v.changed[file]; {
+	case memory.IsSection(file):
+		if listed, ok := v.listing.File(file); ok {
+			return v.store.Bytes(listed)
+		}
+		return nil, fmt.Errorf("%s cannot be read: %w", file, fs.ErrNotExist)
 	case differs && version.blob == "":
 		return nil, fmt.Errorf("%s cannot be read: %w", file, fs.ErrNotExist)
 	case version.loaded && (version.content == nil || len(version.content) > limit):
@@ -137,11 +142,11 @@ func (v *view) with(tree analysis.Tree, changed map[string]version, isOther func
 		switch classified, inMemory := next.store.Classify(file); {
 		case blob != "" && !changed[file].loaded:
 		case inMemory:
-			replaceFile(folders.ensure(classified.Folder), classified.Name, blob, memory.IsIndex(file))
+			folders.ensure(classified.Folder).Put(classified.Name, changed[file].stamp(), changed[file].content)
 		case isOther(file):
-			replaceFile(next.others, file, blob, false)
+			replaceFile(next.others, file, changed[file])
 		case next.store.Holds(file):
-			replaceFile(next.unserved, file, blob, false)
+			replaceFile(next.unserved, file, changed[file])
 		}
 	}
 	next.listing = &memory.Listing{Skipped: v.listing.Skipped, Folders: slices.SortedFunc(maps.Values(folders),
@@ -149,23 +154,21 @@ func (v *view) with(tree analysis.Tree, changed map[string]version, isOther func
 	return next
 }
 
-// replaceFile gives a folder's file the content of a blob, or for "" removes it.
-func replaceFile(folder *memory.Folder, name, blob string, isIndex bool) {
-	file := memory.File{Folder: folder, Name: name, Stamp: stamp.Empty.WithText(blob)}
-	if isIndex {
-		if blob != "" {
-			folder.Index = &file
-		} else if folder.Index != nil && folder.Index.Name == name {
-			folder.Index = nil
-		}
-		return
+func (v version) stamp() stamp.Stamp {
+	if v.blob == "" {
+		return stamp.Missing
 	}
+	return stamp.Empty.WithText(v.blob)
+}
+
+// replaceFile gives a file that is no lesson or index another version, or removes it.
+func replaceFile(folder *memory.Folder, name string, to version) {
 	i, found := slices.BinarySearchFunc(folder.Files, name, byName)
 	if found {
 		folder.Files = slices.Delete(folder.Files, i, i+1)
 	}
-	if blob != "" {
-		folder.Files = slices.Insert(folder.Files, i, file)
+	if to.blob != "" {
+		folder.Files = slices.Insert(folder.Files, i, memory.File{Folder: folder, Name: name, Stamp: to.stamp()})
 	}
 }
 
@@ -182,9 +185,11 @@ func (set folderSet) ensure(like *memory.Folder) *memory.Folder {
 	if like.Parent != nil {
 		folder.Parent = set.ensure(like.Parent)
 	}
-	folder.Files = slices.Clone(like.Files)
-	for i := range folder.Files {
-		folder.Files[i].Folder = folder
+	folder.Files, folder.Logs = slices.Clone(like.Files), slices.Clone(like.Logs)
+	for _, files := range [...][]memory.File{folder.Files, folder.Logs} {
+		for i := range files {
+			files[i].Folder = folder
+		}
 	}
 	if like.Index != nil {
 		folder.Index = new(*like.Index)
@@ -225,7 +230,7 @@ func (l *linter) workTree(ctx context.Context) (*view, error) {
 		case err == nil:
 			if l.Paths[i] = l.realPath(named); info.Type != fs.ModeDir {
 				files = append(files, l.Paths[i])
-			} else if v.listing.Folder(l.Paths[i]) == nil {
+			} else if folder := v.listing.Folder(l.Paths[i]); folder == nil || folder.Root.Layout != nil {
 				folders = append(folders, l.Paths[i])
 			}
 		}

@@ -5,6 +5,7 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 )
@@ -82,8 +83,7 @@ func (s *Store) readEntry(file File) (Entry, bool) {
 
 // At returns the lesson at this path, or nil.
 func (c *Catalog) At(file string) *Entry {
-	dir, name := path.Split(file)
-	own := c.byFolder()[strings.TrimSuffix(dir, "/")]
+	own, name := c.byFolder()[path.Dir(file)], path.Base(file)
 	i, found := slices.BinarySearchFunc(own, name, func(e *Entry, name string) int { return strings.Compare(e.File.Name, name) })
 	if !found {
 		return nil
@@ -109,7 +109,7 @@ func (e *LookupError) Error() string {
 }
 
 // Find returns the lesson that ref names exactly: by its path, as "agent/name",
-// or by a name that only it has. A name is the file's stem or the name key.
+// or by a name that only it has; a section also by its title, or as "path:line". A name is the file's stem or the name key.
 // A lesson in use goes before an archived one, and the project's before a global one, unless
 // ref begins with [GlobalPrefix]. The error is a *LookupError.
 func (c *Catalog) Find(ref string) (*Entry, error) {
@@ -154,33 +154,58 @@ func (c *Catalog) Find(ref string) (*Entry, error) {
 
 // fit says how well ref names the entry; 0 if it does not.
 func (e *Entry) fit(ref string) int {
-	if dir, named := strings.CutSuffix(ref, "/"+e.File.Name); named && dir == e.File.Folder.Path {
-		return 4
+	if strings.HasSuffix(ref, e.File.Name) && ref == e.Path() || e.File.IsSection() && e.File.HasLine(CutLine(ref)) {
+		return 6
 	}
 	name := ref
-	if agent, rest, found := strings.Cut(ref, "/"); found && agent == e.Agent() {
+	if agent, rest, found := strings.Cut(ref, "/"); found && (agent == e.Agent() || agent == path.Base(e.File.Folder.Path)) {
 		name = rest
 	}
 	switch {
 	case name != e.File.Name && name != Stem(e.File.Name) && name != e.Name && !sameText(name, Stem(e.File.Name)):
+		if e.File.IsSection() && e.isTitled(ref) {
+			return 1
+		}
 		return 0
 	case e.File.Folder.Archived:
-		return 1
-	case name != ref && name == Stem(e.File.Name): // what Ref returns beats another lesson's name key
+		return 2
+	case e.File.Guest():
 		return 3
+	case name != ref && name == Stem(e.File.Name): // what Ref returns beats another lesson's name key
+		return 5
 	}
-	return 2
+	return 4
+}
+
+// isTitled reports whether text is a section's title, with or without its date or number, or the
+// words before the title's colon.
+func (e *Entry) isTitled(text string) bool {
+	slug := Slug(titleWithout(text))
+	lead, _, _ := strings.Cut(e.Description, ": ")
+	return slug != "" && (slug == Slug(e.Description) || slug == Slug(lead))
+}
+
+// CutLine splits "path:line". Without a number, the line is 0.
+func CutLine(place string) (file string, line int) {
+	if file, numbered := strings.CutSuffix(strings.TrimRight(place, "0123456789"), ":"); numbered {
+		line, _ = strconv.Atoi(place[len(file)+1:]) // none is 0
+		return file, line
+	}
+	return place, 0
 }
 
 // Find returns the lesson that ref names exactly, or a Refusal with near names.
 func (s *Store) Find(catalog *Catalog, ref string) (*Entry, error) {
-	if IsMarkdown(ref) {
+	if file, _ := CutLine(ref); MayBeLesson(FileOf(file)) {
 		if entry, err := catalog.Find(s.Path(ref)); err == nil {
 			return entry, nil
 		}
 	}
 	entry, err := catalog.Find(filepath.ToSlash(ref))
 	if err != nil {
+		if file, _ := CutLine(s.Path(ref)); slices.ContainsFunc(catalog.Entries, func(e Entry) bool { return e.File.IsSection() && FileOf(e.Path()) == file }) {
+			return nil, Refuse("%s holds many lessons; name one by its title, or as %[1]s:LINE with one of its lines", file)
+		}
 		return nil, Refusal{Err: err}
 	}
 	return entry, nil

@@ -154,7 +154,7 @@ func (s *Store) MergeConflicts(ctx context.Context, doc *Document) (conflicts []
 	if conflicts = Conflicts(doc.Text); len(conflicts) == 0 || s.repo == nil || !filepath.IsLocal(doc.Path) {
 		return nil, nil
 	}
-	blobs, err := s.repo.Conflicted(ctx, doc.Path)
+	blobs, err := s.repo.Conflicted(ctx, FileOf(doc.Path))
 	if err != nil || len(blobs) == 0 {
 		return nil, err
 	}

@@ -13,7 +13,7 @@ import (
 // a field tagged `cache:"-"` is not kept.
 type Derivation[T any] struct {
 	Name    string // tells its cache files from others
-	Indexes bool   // derive from each folder's index too, after its lessons
+	Indexes bool   // derive from each folder's logs and index too, after its lessons
 	// Derive is called concurrently. It reports whether the result may be kept,
 	// which one that stands for a failed read may not.
 	Derive func(File) (result T, keep bool)
@@ -27,13 +27,19 @@ func (d Derivation[T]) Of(s *Store, folders []*Folder) [][]T {
 	return byFolder
 }
 
+// Files returns the files of a folder that there are results for, in their order.
+func (d Derivation[T]) Files(folder *Folder) []File {
+	if d.Indexes {
+		return append(slices.Clip(folder.Files), folder.containers()...)
+	}
+	return folder.Files
+}
+
 // all returns the results in one list, and that same memory cut up by folder.
 func (d Derivation[T]) all(s *Store, folders []*Folder) (results []T, byFolder [][]T) {
 	files, count := make([][]File, len(folders)), 0
 	for i, folder := range folders {
-		if files[i] = folder.Files; d.Indexes && folder.Index != nil {
-			files[i] = append(slices.Clip(folder.Files), *folder.Index)
-		}
+		files[i] = d.Files(folder)
 		count += len(files[i])
 	}
 	results, byFolder = make([]T, count), make([][]T, len(folders))

@@ -34,10 +34,14 @@ func SameContent(a, b []byte) bool { return (a == nil) == (b == nil) && bytes.Eq
 type Draft struct {
 	store *Store
 	files map[string]*Change
+	// sections has, by file and then by path, the sections of the files in which one was asked for.
+	sections map[string]map[string]*draftedSection
 }
 
 // Draft starts a draft with no changes.
-func (s *Store) Draft() *Draft { return &Draft{s, map[string]*Change{}} }
+func (s *Store) Draft() *Draft {
+	return &Draft{s, map[string]*Change{}, map[string]map[string]*draftedSection{}}
+}
 
 // touch reads a file once, so that every step sees the same content and Commit
 // can tell whether it is still there.
@@ -55,6 +59,9 @@ func (d *Draft) touch(path string) (*Change, error) {
 
 // Bytes returns a file's content in the draft, or nil if it has no such file.
 func (d *Draft) Bytes(path string) ([]byte, error) {
+	if IsSection(path) {
+		return d.sectionBytes(path)
+	}
 	change, err := d.touch(path)
 	if err != nil {
 		return nil, err
@@ -89,6 +96,9 @@ func (d *Draft) Remove(path string) error { return d.SetBytes(path, nil) }
 
 // SetBytes gives a file exactly this content, or for nil, deletes it.
 func (d *Draft) SetBytes(path string, content []byte) error {
+	if IsSection(path) {
+		return d.setSection(path, content)
+	}
 	change, err := d.touch(path)
 	if err == nil {
 		change.After = content

@@ -129,6 +129,9 @@ func readHeader(d *Document) (h Header) {
 			keys[i].read(&h, field)
 		}
 	}
+	if IsSection(d.Path) {
+		h.Description, h.Date = d.title(), d.loggedOn()
+	}
 	if h.Name = cmp.Or(h.Name, Stem(d.Path)); h.Description == "" {
 		h.Description = d.openingLine()
 	}

@@ -58,8 +58,11 @@ func cutOpening(line string) string {
 	return strings.TrimSpace(line)
 }
 
-// Stem returns a file's name without its folder and extension.
+// Stem returns a file's name without its folder and extension, or a section's name.
 func Stem(file string) string {
+	if _, name := cutSection(file); name != "" {
+		return name
+	}
 	return strings.TrimSuffix(path.Base(file), path.Ext(file))
 }
 

@@ -36,13 +36,14 @@ type Folder struct {
 	Path     string
 	Agent    string
 	Archived bool   // it is, or is inside, an archive
-	Files    []File // the lessons, by name
+	Files    []File // the lessons, by name: whole files, and the sections of Logs and Index
+	Logs     []File // the files that hold many lessons, by name
 	Index    *File  // its MEMORY.md, or nil
-	// Stamp covers the names and content of Files and Index.
+	// Stamp covers the names and content of the files on disk.
 	Stamp stamp.Stamp
 }
 
-// A File is a lesson or an index that has not been read.
+// A File is a lesson, a log or an index that has not been read.
 type File struct {
 	Folder *Folder
 	Name   string // with its extension
@@ -50,13 +51,23 @@ type File struct {
 	Size   int64
 
 	modTime int64
+	place   *place // nil unless it is a section
 }
 
 // Path returns the file's path in the store.
-func (f File) Path() string { return f.Folder.Path + "/" + f.Name }
+func (f File) Path() string {
+	if f.Folder.Path == "." {
+		return f.Name
+	}
+	return f.Folder.Path + "/" + f.Name
+}
 
-// Ref returns "agent/name", the short way to name a lesson to a command.
+// Ref returns "agent/name", the short way to name a lesson to a command. For a section, and in another
+// tool's layout, that is its path.
 func (f File) Ref() string {
+	if IsSection(f.Name) || f.layout().Path != "" {
+		return f.Path()
+	}
 	return Ref(f.Folder.Root != nil && f.Folder.Root.Global, f.Folder.Agent, f.Name)
 }
 
@@ -70,6 +81,9 @@ func IsIndex(file string) bool { return strings.EqualFold(path.Base(file), Index
 func IsMarkdown(file string) bool {
 	return len(file) > len(".md") && strings.EqualFold(file[len(file)-len(".md"):], ".md")
 }
+
+// MayBeLesson reports whether a file's name is one that a lesson has in some layout.
+func MayBeLesson(file string) bool { return IsMarkdown(file) || strings.HasSuffix(file, ".mdc") }
 
 // Active returns the folders that are not archives.
 func (l *Listing) Active() []*Folder {
@@ -103,7 +117,7 @@ func (l *Listing) Folder(dir string) *Folder {
 	return l.Folders[i]
 }
 
-// File returns the lesson or index at this path.
+// File returns the lesson, log or index at this path.
 func (l *Listing) File(file string) (File, bool) {
 	folder, name := l.Folder(path.Dir(file)), path.Base(file)
 	if folder == nil {
@@ -112,11 +126,12 @@ func (l *Listing) File(file string) (File, bool) {
 	if folder.Index != nil && folder.Index.Name == name {
 		return *folder.Index, true
 	}
-	i, found := slices.BinarySearchFunc(folder.Files, name, func(f File, name string) int { return strings.Compare(f.Name, name) })
-	if !found {
-		return File{}, false
+	for _, files := range [...][]File{folder.Files, folder.Logs} {
+		if i, found := slices.BinarySearchFunc(files, name, byName); found {
+			return files[i], true
+		}
 	}
-	return folder.Files[i], true
+	return File{}, false
 }
 
 // Agents returns the names of the agents that have a folder, sorted.
@@ -138,7 +153,7 @@ func (f *Folder) Owner() *Folder {
 	switch {
 	case f.Index != nil || f.Parent == nil:
 		return f
-	case f.Parent.Parent == nil && (!f.Root.Flat || f.Parent.Index == nil) && !f.Archived:
+	case f.Parent.Parent == nil && (!f.Root.Flat || f.Parent.Index == nil) && !f.Archived && f.Root.hasAgents():
 		return f
 	}
 	return f.Parent.Owner()
@@ -157,15 +172,11 @@ func (f *Folder) IndexPath() string {
 // Classify returns what Scan would make of a file at this path, without looking
 // at the disk, and whether that is a lesson or an index at all. Its folders hold no Files.
 func (s *Store) Classify(file string) (File, bool) {
-	var folder *Folder
-	for _, root := range s.Roots {
-		if strings.HasPrefix(file, root.Path+"/") && (folder == nil || len(root.Path) > len(folder.Path)) {
-			folder = &Folder{Root: root, Path: root.Path, Agent: Shared}
-		}
-	}
-	if folder == nil || !isMemoryFile(path.Base(file)) || strings.Contains(file[len(folder.Path):], "/.") {
+	root := s.rootOf(FileOf(file))
+	if root == nil || !root.keeps(path.Base(FileOf(file))) || strings.Contains(file[len(root.Path):], "/.") {
 		return File{}, false
 	}
+	folder := root.top()
 	for name := range strings.SplitSeq(path.Dir(file)[len(folder.Path):], "/") {
 		if name != "" {
 			folder = folder.child(name, folder.Path+"/"+name)
@@ -174,29 +185,37 @@ func (s *Store) Classify(file string) (File, bool) {
 	return File{Folder: folder, Name: path.Base(file)}, true
 }
 
-// isMemoryFile leaves out a README, which describes the folder to people.
-func isMemoryFile(name string) bool { return IsMarkdown(name) && !strings.EqualFold(name, "README.md") }
+// rootOf returns the innermost root that holds a path, or nil.
+func (s *Store) rootOf(file string) (innermost *Root) {
+	for _, root := range s.Roots {
+		if root.holds(file) && (innermost == nil || len(root.Path) > len(innermost.Path)) {
+			innermost = root
+		}
+	}
+	return innermost
+}
 
 // Owns reports whether a path is memo's own, and so no part of the work.
 func (s *Store) Owns(path string) bool {
 	if strings.HasPrefix(path, StateName+"/") {
 		return true
 	}
-	_, inStore := s.Classify(path)
-	return inStore
+	file, inStore := s.Classify(path)
+	return inStore && !file.Guest()
 }
 
 // statBatch is the number of stats, about half a millisecond's worth, from which
 // it pays to share a folder among processors.
 const statBatch = 512
 
-// Scan lists the store as it is now, with one stat for each file and no reads.
+// Scan lists the store as it is now, with one stat for each file. It reads only the logs and indexes
+// that have changed.
 func (s *Store) Scan() *Listing {
 	listing := &Listing{Stamp: stamp.Empty, Skipped: slices.Clone(s.Skipped)}
 	seen := map[string]bool{}
 	var level, linked []*Folder
 	for _, root := range s.Roots {
-		level = append(level, &Folder{Root: root, Path: root.Path, Agent: Shared})
+		level = append(level, root.top())
 	}
 	for len(level) > 0 {
 		level = slices.DeleteFunc(level, func(f *Folder) bool {
@@ -222,6 +241,7 @@ func (s *Store) Scan() *Listing {
 	for _, folder := range listing.Folders {
 		listing.Stamp = listing.Stamp.WithText(folder.Path).WithText(folder.Agent).With(folder.Stamp)
 	}
+
 	return listing
 }
 
@@ -240,7 +260,7 @@ func (scan *folderScan) skip(path string, err error) {
 }
 
 func (s *Store) scanFolder(folder *Folder) (scan folderScan) {
-	names, infos, err := statAll(s.Abs(folder.Path))
+	names, infos, err := s.statFolder(folder)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		scan.skip(folder.Path, err)
 	}
@@ -257,23 +277,60 @@ func (s *Store) scanFolder(folder *Folder) (scan folderScan) {
 		case atomicfile.IsLeftover(name):
 			scan.leftovers = append(scan.leftovers, folder.Path+"/"+name)
 			fallthrough
-		case name[0] == '.' || info.Type == 0 && !isMemoryFile(name):
-			scan.unserved = append(scan.unserved, folder.Path+"/"+name)
+		case name[0] == '.' || info.Type == 0 && !folder.Root.keeps(name):
+			if !folder.Root.Guest {
+				scan.unserved = append(scan.unserved, folder.Path+"/"+name)
+			}
 		case info.Type == fs.ModeDir:
 			scan.subfolders = append(scan.subfolders, folder.child(name, folder.Path+"/"+name))
-		case info.Type != 0 && info.ModTime != 0 && isMemoryFile(name): // as opposed to one that vanished or was passed over
+		case info.Type != 0 && info.ModTime != 0 && folder.Root.keeps(name): // as opposed to one that vanished or was passed over
 			scan.skip(folder.Path+"/"+name, errors.New("is not a regular file"))
 		case info.Type == 0:
-			file := File{folder, name, info.Stamp, info.Size, info.ModTime}
 			folder.Stamp = folder.Stamp.WithText(name).With(info.Stamp)
-			if folder.Index == nil && strings.EqualFold(name, IndexName) {
-				folder.Index = new(file)
-			} else {
-				folder.Files = append(folder.Files, file)
-			}
+			folder.add(File{folder, name, info.Stamp, info.Size, info.ModTime, nil})
+		}
+	}
+	if s.isTopic(folder) {
+		folder.Agent = Shared
+		for _, child := range slices.Concat(scan.subfolders, scan.linked) {
+			child.Agent = Shared
 		}
 	}
 	return scan
+}
+
+// add takes in a file as what its name makes it, and reports whether it may hold sections.
+func (f *Folder) add(file File) (isContainer bool) {
+	switch layout := file.layout(); {
+	case layout.logs:
+		f.Logs = append(f.Logs, file)
+		slices.SortFunc(f.Logs, func(a, b File) int { return byName(a, b.Name) })
+	case f.Index == nil && IsIndex(file.Name) && (f.Root.hasAgents() || !f.Root.Guest):
+		f.Index = new(file)
+	default:
+		f.Files = append(f.Files, file)
+		return false
+	}
+	return true
+}
+
+// isTopic reports whether a subfolder of a flat root only groups lessons: the root's index lists
+// them, and the project defines no agent by its name.
+func (s *Store) isTopic(f *Folder) bool {
+	return f.Agent != Shared && f.Parent.Parent == nil && f.Owner() != f &&
+		stamp.Of(s.Abs(path.Join(f.Root.Project, ".claude/agents", f.Agent+".md"))) == stamp.Missing
+}
+
+// statFolder is statAll, but of the folder around a root that is a file, it gives that file alone.
+func (s *Store) statFolder(folder *Folder) ([]string, []stamp.Info, error) {
+	if !folder.Root.IsFile() {
+		return statAll(s.Abs(folder.Path))
+	}
+	info, err := stamp.Stat(s.Abs(folder.Root.Path))
+	if err != nil || info.Type == fs.ModeDir {
+		return nil, nil, err
+	}
+	return []string{path.Base(folder.Root.Path)}, []stamp.Info{info}, nil
 }
 
 // statAll returns a directory's names in order, each with its stat. One that
@@ -302,8 +359,11 @@ func statAll(path string) ([]string, []stamp.Info, error) {
 }
 
 func (f *Folder) child(name, path string) *Folder {
-	child := &Folder{Root: f.Root, Parent: f, Path: path, Agent: f.Agent, Archived: f.Archived || name == ArchiveName}
-	if f.Parent == nil && !child.Archived {
+	child := &Folder{Root: f.Root, Parent: f, Path: path, Agent: f.Agent, Archived: f.Archived}
+	if name == ArchiveName && (!f.Root.Guest || f.Root.hasAgents()) { // another tool may mean anything by that name
+		child.Archived = true
+	}
+	if f.Parent == nil && !child.Archived && f.Root.hasAgents() {
 		child.Agent = name
 	}
 	return child
@@ -314,7 +374,7 @@ func (f *Folder) child(name, path string) *Folder {
 func (s *Store) followLink(folder *Folder, name string, scan *folderScan) stamp.Info {
 	link, unused := path.Join(folder.Path, name), stamp.Info{Type: fs.ModeIrregular}
 	info, err := stamp.Stat(s.Abs(link))
-	if info.Type != fs.ModeDir && !IsMarkdown(name) {
+	if info.Type != fs.ModeDir && !MayBeLesson(name) {
 		return unused
 	}
 	if err != nil {
@@ -328,7 +388,7 @@ func (s *Store) followLink(folder *Folder, name string, scan *folderScan) stamp.
 	case info.Type == fs.ModeDir && git.Within(target, s.Abs(folder.Path)): // a way back up
 	case info.Type == fs.ModeDir:
 		scan.linked = append(scan.linked, folder.child(name, s.Rel(target)))
-	case !IsMarkdown(target):
+	case !MayBeLesson(target):
 		scan.skip(link, errors.New("links to "+filepath.Base(target)+", which is not Markdown, so memo does not follow it"))
 	case !slices.ContainsFunc(s.Roots, func(root *Root) bool { return git.Within(s.Abs(root.Path), target) }):
 		return info

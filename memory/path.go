@@ -7,16 +7,15 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"memo/internal/git"
 	"memo/internal/pathglob"
 )
 
-// Abs returns the system's path for a path in the store.
+// Abs returns the system's path for a path in the store; for a section, that of its file.
 func (s *Store) Abs(path string) string {
-	if path = filepath.FromSlash(path); filepath.IsAbs(path) {
+	if path = filepath.FromSlash(FileOf(path)); filepath.IsAbs(path) {
 		return path
 	}
 	return filepath.Join(s.Top, path)
@@ -103,9 +102,10 @@ func (s *Store) IsFolder(path string) bool {
 	return err == nil && info.IsDir()
 }
 
-// Holds reports whether a path lies in one of the roots, whatever kind of file it names.
+// Holds reports whether a path lies in one of memo's own roots, whatever kind of file it names.
 func (s *Store) Holds(file string) bool {
-	return slices.ContainsFunc(s.Roots, func(root *Root) bool { return strings.HasPrefix(file, root.Path+"/") })
+	root := s.rootOf(FileOf(file))
+	return root != nil && !root.Guest
 }
 
 // GlobFromTop checks a glob, and respells it from the top of the repository if it was plainly
@@ -153,7 +153,7 @@ func (s *Store) Lesson(file File) (*Lesson, error) {
 	if err != nil {
 		return nil, err
 	}
-	return NewLesson(d), nil
+	return &Lesson{d, file.Heeding(readHeader(d))}, nil
 }
 
 // Document reads a listed file.
@@ -167,6 +167,9 @@ func (s *Store) Document(file File) (*Document, error) {
 
 // Bytes returns the content of a listed file as it is on disk.
 func (s *Store) Bytes(file File) ([]byte, error) {
+	if file.IsSection() {
+		return file.place.read(file.Path())
+	}
 	return readFile(file.Path(), s.Abs(file.Path()), MaxFileSize)
 }
 
@@ -185,6 +188,13 @@ func (s *Store) ReadBytes(path string) ([]byte, error) { return s.ReadUpTo(path,
 
 // ReadUpTo is ReadBytes with another size past which it fails with ErrTooLarge.
 func (s *Store) ReadUpTo(path string, limit int) ([]byte, error) {
+	if IsSection(path) {
+		raw, err := s.ReadUpTo(FileOf(path), limit)
+		if err != nil {
+			return nil, err
+		}
+		return Within(path, raw)
+	}
 	abs, err := s.holding(path).Resolve(path)
 	if err != nil {
 		return nil, err

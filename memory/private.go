@@ -68,7 +68,7 @@ func (s *Store) realFolders(files []string) map[string]map[string][]string {
 	}
 	isLink := linkTest(len(files))
 	for _, file := range files {
-		dir, name := resolve(path.Dir(file)), path.Base(file)
+		dir, name := resolve(path.Dir(file)), path.Base(FileOf(file))
 		if isLink(dir, name) {
 			dir, name = filepath.Dir(resolve(file)), filepath.Base(resolve(file))
 		}
@@ -130,6 +130,9 @@ func privateIn(ctx context.Context, r *git.Repo, files []string) map[string]bool
 // Private reports whether a new lesson in a root would be among the [Store.PrivateFiles].
 func (s *Store) Private(ctx context.Context, root *Root) bool {
 	probe := path.Join(root.Path, Shared, "lesson.md")
+	if root.IsFile() {
+		probe = root.Path
+	}
 	return s.PrivateFiles(ctx, probe)[probe]
 }
 

@@ -27,6 +27,11 @@ type Root struct {
 	Added bool
 	// Global is set for the root of the person's lessons for all their repositories.
 	Global bool
+	// Layout is nil for memo's own.
+	Layout *Layout
+	// Guest is set for another layout that memo found by itself. Findings there fail nothing,
+	// and only what the user names is changed.
+	Guest bool
 }
 
 // layouts lists where agents keep memory, in the order in which new lessons prefer them.
@@ -61,7 +66,8 @@ func (s *Store) discover(ctx context.Context) {
 	}
 	for _, added := range s.Settings.Roots {
 		dir := string(added)
-		if !s.addRoot(Root{Path: path.Clean(filepath.ToSlash(dir)), Added: true}) {
+		root := Root{Path: path.Clean(filepath.ToSlash(dir)), Added: true}
+		if root.Layout = layoutAt(root.Path); !s.addRoot(root) {
 			s.Skipped = append(s.Skipped, Fault{dir, errors.New("is listed under roots in " + SettingsName + " but is not a folder")})
 		}
 	}
@@ -72,6 +78,7 @@ func (s *Store) discover(ctx context.Context) {
 			s.Skipped = append(s.Skipped, Fault{root.Path, errors.New("is left out of the sparse checkout; run git sparse-checkout add " + root.Path)})
 		}
 	}
+
 }
 
 // isLeftOut tells a root that a sparse checkout keeps off the disk from one that was deleted.
@@ -84,11 +91,11 @@ func (s *Store) isLeftOut(ctx context.Context, root Root) bool {
 // whether there is anything at its path.
 func (s *Store) addRoot(root Root) bool {
 	info, err := stamp.Stat(s.Abs(root.Path))
-	if err != nil || info.Type != fs.ModeDir {
+	if err != nil || root.IsFile() == (info.Type == fs.ModeDir) {
 		return false
 	}
 	resolved, err := s.Resolve(root.Path)
-	if err != nil || resolved == s.Top {
+	if err != nil || resolved == s.Top || root.IsFile() && !IsMarkdown(resolved) {
 		s.Skipped = append(s.Skipped, Fault{root.Path, ErrOutside})
 		return true
 	}
@@ -162,7 +169,7 @@ func (s *Store) borrowPrivateRoots(ctx context.Context, tracked []Root) {
 // exists, else the default, which does not exist yet.
 func (s *Store) Home() *Root {
 	for _, root := range s.Roots {
-		if root.Project == "" && !root.Added {
+		if root.Project == "" && !root.Added && !root.Guest {
 			return root
 		}
 	}
@@ -217,6 +224,11 @@ func (s *Store) ClassifyFormer(file string) (File, bool) {
 		return found, ok
 	}
 	root, found := rootAround(file)
+	for _, layout := range otherLayouts() {
+		if other := (Root{Path: layout.Path, Layout: &layout, Guest: true}); !found && other.holds(file) && !s.Settings.Disowns(layout.Path) {
+			root, found = other, true
+		}
+	}
 	if !found || path.IsAbs(file) {
 		return File{}, false
 	}

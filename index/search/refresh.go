@@ -252,7 +252,9 @@ func (r *reader) sources(folder *memory.Folder) []source {
 	sources := make([]source, 0, len(folder.Files)+1)
 	for _, file := range folder.Files {
 		hook, linked := hooks[file.Path()]
-		if !linked && len(hooks) > 0 {
+		if file.IsSection() {
+			hook = file.Topic()
+		} else if !linked && len(hooks) > 0 {
 			hook = hooks[memory.Slug(memory.Stem(file.Name))]
 		}
 		sources = append(sources, source{file, hook, file.Stamp.WithText(hook)})

@@ -2,6 +2,7 @@ package search
 
 import (
 	"math"
+	"path"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -23,7 +24,7 @@ const (
 // hit describes a document without reading it.
 func (c *corpus) hit(r ref) Hit {
 	record := r.record(r.doc)
-	file, _ := c.listing.File(r.folderPath() + "/" + record.file)
+	file, _ := c.listing.File(path.Join(r.folderPath(), record.file))
 	if file.Folder == nil { // the record is damaged, so this answer will be thrown away
 		file.Folder = c.listing.Folders[0]
 	}

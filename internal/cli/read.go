@@ -86,11 +86,11 @@ identifiers, accents and a typo do not matter, and a hook may be abbreviated.`,
 }
 
 func (a *app) printHits(found serve.Hits) {
-	names := labels(found.Hits, func(hit serve.Hit) (string, string) { return memory.Ref(hit.Global, hit.Agent, hit.Path), hit.Path })
+	names := labels(found.Hits, func(hit serve.Hit) (string, string) { return hit.Ref, hit.Path })
 	for i, hit := range found.Hits {
 		label, remark := names[i], ""
 		if hit.Line > 0 {
-			label = hit.Key()
+			label = hit.Place()
 		}
 		if strings.Contains(hit.Path, "/"+memory.ArchiveName+"/") {
 			remark += " (archived)"
@@ -179,7 +179,7 @@ func (a *app) showCommand() *cobra.Command {
 		RunE: a.inWorkspace(func(cmd *cobra.Command, w *workspace.Workspace, args []string) error {
 			shown, err := w.Read(cmd.Context(), args[0])
 			return a.finish(shown, err, func() {
-				a.printf("%s\n%s\n", a.paint(bold, shown.Path), lines(strings.TrimSpace(shown.Text)))
+				a.printf("%s\n%s\n", a.paint(bold, shown.Place()), lines(strings.TrimSpace(shown.Text)))
 				a.printList("Links to", shown.Links)
 				a.printList("Links to lessons not yet written", shown.Unwritten)
 				a.printList("Linked from", shown.Backlinks)

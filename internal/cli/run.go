@@ -127,7 +127,7 @@ func (a *app) openFor(cmd *cobra.Command) (*workspace.Workspace, error) {
 	}
 	if err := lint.CheckSettings(w.Store.Settings); err != nil {
 		options.BadSettings(err)
-		w.Store.Settings = &settings.Settings{Roots: w.Store.Settings.Roots}
+		w.Store.Settings = &settings.Settings{Roots: w.Store.Settings.Roots, Disown: w.Store.Settings.Disown}
 	}
 	return w, nil
 }

@@ -22,7 +22,7 @@ func (h *hook) recall(ctx context.Context, request serve.RecallRequest) ([]serve
 	if strings.TrimSpace(request.Task+request.Command) == "" && len(request.Paths) == 0 { // that would ask for the index
 		return nil, nil
 	}
-	request.Unasked = true
+	request.Unasked, request.Host = true, h.host.Name
 	if request.Failure == "" { // a lesson that was shown is not sent again, but its failure is counted
 		request.Skip = func(key string) bool { return h.conversation.has(shownMark + key) }
 	}
@@ -60,7 +60,7 @@ func (h *hook) owesIndex() bool {
 // addIndex adds the overview, unless the conversation has just that already. A line of it
 // is only a pointer, so the lesson still counts as not shown.
 func (h *hook) addIndex(ctx context.Context, out *frame) error {
-	request := serve.RecallRequest{Agent: h.agent}
+	request := serve.RecallRequest{Agent: h.agent, Host: h.host.Name}
 	if h.host.preloaded != nil {
 		if loaded := h.host.preloaded(h.Store, h.agent); loaded != "" {
 			request.Skip = func(key string) bool { return strings.HasPrefix(key, loaded+"/") }

@@ -65,11 +65,7 @@ func (h *hook) writtenByCommand() (written []string) {
 		return nil
 	}
 	for _, folder := range h.Store.Scan().Active() {
-		files := folder.Files
-		if folder.Index != nil {
-			files = append(slices.Clip(files), *folder.Index)
-		}
-		for _, file := range files {
+		for _, file := range folder.OnDisk() {
 			if h.Store.Now().Sub(file.ModTime()) > justNow || !strings.Contains(h.command, file.Name) {
 				continue
 			}

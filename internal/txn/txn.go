@@ -7,7 +7,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -136,9 +135,9 @@ func (tx *Tx) FolderFor(agent string, root *memory.Root) (*memory.Folder, error)
 		tx.Store.Warnf("using the existing agent %s for %q", known, agent)
 	}
 	roots := []*memory.Root{root}
-	if root == nil {
+	if root == nil || root.Layout != nil {
 		root = tx.Store.Home()
-		roots = slices.DeleteFunc(slices.Clone(tx.Store.Roots), func(r *memory.Root) bool { return r.Project != "" || r.Added })
+		roots = slices.DeleteFunc(slices.Clone(tx.Store.Roots), func(r *memory.Root) bool { return r.Project != "" || r.Added || r.Guest })
 	}
 	for _, root := range roots {
 		if own := tx.Listing.Folder(root.Path + "/" + known); own != nil {
@@ -155,7 +154,11 @@ func (tx *Tx) FolderFor(agent string, root *memory.Root) (*memory.Folder, error)
 	if known == memory.Shared && root.Flat {
 		return top, nil
 	}
-	return &memory.Folder{Root: root, Parent: top, Path: root.Path + "/" + known, Agent: known}, nil
+	folder := &memory.Folder{Root: root, Parent: top, Path: root.Path + "/" + known, Agent: known}
+	if root.Flat { // without an index of its own, it would be a topic
+		folder.Index = &memory.File{Folder: folder, Name: memory.IndexName}
+	}
+	return folder, nil
 }
 
 // Create puts a new lesson in a folder, with one line in its index, and vets it.
@@ -184,7 +187,7 @@ func (tx *Tx) Update(entry *memory.Entry, edited *memory.Document) {
 	tx.Put(edited)
 	lesson := memory.NewLesson(edited)
 	description := lesson.Description
-	if description == entry.Description || lesson.HasMarkers || entry.File.Folder.Archived {
+	if description == entry.Description || lesson.HasMarkers || entry.File.Folder.Archived || !entry.File.Indexed() {
 		return
 	}
 	x := tx.Index(entry.File.Folder)
@@ -218,6 +221,9 @@ func (tx *Tx) RemoveFor(lesson *memory.Entry, replacement string) {
 // hook and all, except into an archive; links to it and from it are rewritten.
 func (tx *Tx) Move(lesson *memory.Entry, folder *memory.Folder, fileName string) error {
 	from, to := lesson.Path(), folder.Path+"/"+fileName
+	if (memory.File{Folder: folder}).IsLog() {
+		return memory.Refuse("%s is kept as a log, and memo adds no entry to one; move the lesson to shared/", folder.Root.Path)
+	}
 	if tx.Files.Exists(to) {
 		if _, listed := tx.Listing.File(to); !listed && strings.EqualFold(from, to) {
 			return memory.Refuse("this file system does not tell %s from %s; move it by way of another name", from, to)
@@ -234,7 +240,7 @@ func (tx *Tx) Move(lesson *memory.Entry, folder *memory.Folder, fileName string)
 	tx.PutBytes(from, nil)
 	tx.moved[from] = to
 	tx.Carry(from, to)
-	if source := lesson.File.Folder; folder.IndexPath() == source.IndexPath() && !folder.Archived && !source.Archived {
+	if source := lesson.File.Folder; folder.IndexPath() == source.IndexPath() && !folder.Archived && !source.Archived && lesson.File.Indexed() {
 		x := tx.Index(folder)
 		tx.edit(x, x.Retitle(from, tx.Catalog(), lesson.Name, header.Name))
 	} else if tx.Unlist(lesson); !folder.Archived {
@@ -243,13 +249,20 @@ func (tx *Tx) Move(lesson *memory.Entry, folder *memory.Folder, fileName string)
 	return tx.err
 }
 
-// Archive moves a lesson to the archive beside it, under a free name, and returns its new path.
+// Archive moves a lesson to the archive beside it, or from another tool's layout to the shared one,
+// under a free name, and returns its new path.
 func (tx *Tx) Archive(lesson *memory.Entry) (string, error) {
 	from := lesson.File.Folder
+	if !lesson.File.Kept() && from.Root.Layout != nil { // whatever reads that layout would read its archive too
+		var err error
+		if from, err = tx.FolderFor(memory.Shared, nil); err != nil {
+			return "", err
+		}
+	}
 	folder := &memory.Folder{Root: from.Root, Parent: from, Path: from.Path + "/" + memory.ArchiveName, Agent: from.Agent, Archived: true}
 	name := Numbered(memory.Stem(lesson.File.Name), func(stem string) bool {
-		return tx.Files.Exists(folder.Path + "/" + stem + path.Ext(lesson.File.Name))
-	}) + path.Ext(lesson.File.Name)
+		return tx.Files.Exists(folder.Path + "/" + stem + lesson.File.Ext(folder))
+	}) + lesson.File.Ext(folder)
 	return folder.Path + "/" + name, tx.Move(lesson, folder, name)
 }
 
@@ -267,6 +280,9 @@ func (tx *Tx) NameHolders(folder *memory.Folder) map[string]*memory.Entry {
 	entries := tx.Store.Catalog([]*memory.Folder{folder}).Entries
 	holders := make(map[string]*memory.Entry, len(entries))
 	for i := range entries {
+		if entries[i].File.IsSection() {
+			continue
+		}
 		holders[memory.Slug(entries[i].Name)] = &entries[i]
 		holders[memory.Slug(memory.Stem(entries[i].File.Name))] = &entries[i]
 	}

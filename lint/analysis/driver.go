@@ -44,7 +44,7 @@ func (s *Suite) Examine(text *memory.Document, kind Kind) (Doc, []Finding) {
 		doc.Header = page.Lesson.Header
 	}
 	for _, page.rule = range s.rules {
-		if page.rule.Check != nil && page.rule.On&kind != 0 {
+		if page.rule.Check != nil && page.rule.looksAt(text.Path, kind) {
 			page.reported = 0
 			page.rule.Check(page)
 		}
@@ -55,6 +55,16 @@ func (s *Suite) Examine(text *memory.Document, kind Kind) (Doc, []Finding) {
 		}
 	}
 	return doc, page.findings
+}
+
+// looksAt reports whether a rule is for a document. One that sees the whole file of a section is not
+// shown the section again.
+func (r *Rule) looksAt(path string, kind Kind) bool {
+	whole := Others
+	if memory.IsIndex(memory.FileOf(path)) {
+		whole = Indexes
+	}
+	return r.On&kind != 0 && (r.On&whole == 0 || !memory.IsSection(path))
 }
 
 // Place fills in what is not cached of a document that this suite examined.
@@ -115,6 +125,7 @@ type RuleResult struct {
 // Judge runs a rule's Judge. What was found before an error is returned with it.
 func (s *Snapshot) Judge(ctx context.Context, rule *Rule) (RuleResult, error) {
 	pass := &Pass{Context: ctx, Docs: s.DocsOf(rule.On), rule: rule, snapshot: s}
+	pass.Docs = slices.DeleteFunc(pass.Docs, func(doc *Doc) bool { return doc.File.IsSection() && !rule.looksAt(doc.Path, doc.Kind) })
 	pass.judgement = RuleResult{TextOnly: true, Read: map[string]stamp.Stamp{}}
 	err := rule.Judge(pass)
 	return pass.judgement, err

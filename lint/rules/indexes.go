@@ -62,7 +62,7 @@ var checkedIndexes = &analysis.Shared[[]checkedIndex]{Compute: func(pass *analys
 			continue
 		}
 		owner := doc.File.Folder.Owner()
-		if wanted[owner] = wanted[owner] || doc.Wanted; doc.Kind == analysis.Lessons {
+		if wanted[owner] = wanted[owner] || doc.Wanted; doc.Kind == analysis.Lessons && doc.File.Indexed() {
 			own[owner] = append(own[owner], catalog.At(doc.Path))
 		}
 	}

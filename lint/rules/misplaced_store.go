@@ -34,7 +34,7 @@ func judgeStores(pass *analysis.Pass) error {
 	seen := map[*memory.Root]bool{}
 	for _, doc := range pass.Docs {
 		root := doc.File.Folder.Root
-		if seen[root] || pass.Store().Detached {
+		if seen[root] || root.Layout != nil || pass.Store().Detached {
 			continue
 		}
 		seen[root] = true
@@ -64,7 +64,7 @@ func amongSubagents(root *memory.Root) bool {
 // properRoot returns where a project's lessons belong: in its first root that is
 // well placed and not personal, else in the default one.
 func properRoot(store *memory.Store, project string) string {
-	for _, root := range store.Roots {
+	for _, root := range store.OwnRoots() {
 		if root.Project == project && !root.Added && !amongSubagents(root) && !strings.HasSuffix(root.Path, "-local") {
 			return root.Path
 		}

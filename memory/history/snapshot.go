@@ -42,11 +42,7 @@ func (b *batch) snapshot(listing *memory.Listing, changes []memory.Change) {
 		for _, file := range before.files {
 			settled[file] = file != stamp.Unsettled
 		}
-		files := folder.Files
-		if folder.Index != nil {
-			files = append(slices.Clip(files), *folder.Index)
-		}
-		for _, file := range files {
+		for _, file := range folder.OnDisk() {
 			now.files = append(now.files, fileStamp(file))
 			if !settled[fileStamp(file)] {
 				unread = append(unread, file)

@@ -36,15 +36,20 @@ type Excerpt struct {
 // Excerpt returns a short lesson whole. Of a longer one that was recalled for citing files it
 // returns the lines about them; of the best hit, its opening; and of another, the passage that matched.
 func (h Hit) Excerpt(store *memory.Store, best bool) Excerpt {
-	if h.Line > 0 || h.Conflicted { // a note in an index has no more, and a conflict none
+	if h.Line > 0 && !memory.IsSection(h.Ref) || h.Conflicted { // a note in an index has no more, and a conflict none
 		return excerptOf(h.Snippet)
 	}
-	doc, err := store.Read(h.Path)
+	doc, err := store.Read(h.Key())
 	if err != nil {
 		return Excerpt{}
 	}
 	doc = memory.NewDocument(doc.Path, plain.Text(doc.Text)) // first, since part of a secret is not recognised
 	body := strings.TrimSpace(doc.Body())
+	if blocks := doc.Outline().Blocks; h.Line > 0 && len(blocks) > 0 && strings.HasSuffix(memory.Slug(blocks[0].In(doc.Text)), memory.Slug(h.Description)) {
+		if body = strings.TrimSpace(doc.Text[blocks[0].End:]); body == "" { // an entry's line has its title already
+			return Excerpt{}
+		}
+	}
 	length := utf8.RuneCountInString(body)
 	limit := shortLesson
 	if best && h.Reason != search.CitesFile {

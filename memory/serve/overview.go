@@ -144,7 +144,10 @@ func foldOthers(lines []overviewLine, budget int) (kept []overviewLine, others s
 			kept = append(kept, line)
 			continue
 		}
-		folder := line.folder().Owner().Path
+		folder := line.folder().Owner().Path + "/"
+		if root := line.folder().Root; root.IsFile() {
+			folder = root.Path
+		}
 		if counts[folder]++; counts[folder] == 1 {
 			folders = append(folders, folder)
 		}
@@ -153,7 +156,7 @@ func foldOthers(lines []overviewLine, budget int) (kept []overviewLine, others s
 		if i == 0 {
 			others = "Not listed here, but found by `memo search WORDS`:\n"
 		}
-		line := "- " + plain.Line(folder) + "/: " + plain.Count(counts[folder], "lesson") + "\n"
+		line := "- " + plain.Line(folder) + ": " + plain.Count(counts[folder], "lesson") + "\n"
 		if plain.Tokens(others+line) > budget/2 {
 			return kept, others + "- and " + plain.Count(len(folders)-i, "more folder") + "\n"
 		}
@@ -171,7 +174,7 @@ func overviewLines(store *memory.Store, listing *memory.Listing, scope search.Sc
 			ranks[folder] = outOfScopeRank
 		case weight < 1:
 			ranks[folder] = otherProjectRank
-		case request.Agent == "" && folder.Agent != memory.Shared:
+		case request.Agent == "" && folder.Agent != memory.Shared, folder.Root.Guest && !folder.Indexed():
 			ranks[folder] = otherAgentRank
 		}
 		return weight == 0 && !request.Unasked
@@ -210,7 +213,7 @@ func overviewLines(store *memory.Store, listing *memory.Listing, scope search.Sc
 			if hit.Pinned && (line.rank < otherProjectRank || line.rank == otherProjectRank && hit.File.Folder.Root.Global) {
 				line.rank = pinnedRank
 			}
-			if request.Skip == nil || !request.Skip(Hit{Path: hit.File.Path(), Line: hit.Line}.Key()) {
+			if !request.skips(hit) {
 				lines = append(lines, line)
 			}
 		}
@@ -236,7 +239,14 @@ func indexLines(x *index.Index, owner *memory.Folder, lessons []*memory.Entry, c
 		list(catalog.Follow(x.Path, entry.Link), strings.Join(strings.Fields(entry.Hook.In(x.Text)), " "))
 	}
 	for _, lesson := range lessons {
-		list(lesson, "")
+		if !lesson.File.IsSection() {
+			list(lesson, "")
+		}
+	}
+	sections := slices.DeleteFunc(slices.Clone(lessons), func(lesson *memory.Entry) bool { return !waiting[lesson] })
+	slices.SortStableFunc(sections, func(a, b *memory.Entry) int { return a.File.Compare(b.File) })
+	for _, lesson := range sections { // a short one often leans on its topic
+		list(lesson, strings.TrimPrefix(lesson.File.Topic()+": "+lesson.Description, ": "))
 	}
 	for _, note := range x.Notes() {
 		text := strings.Join(strings.Fields(plain.Text(note.Text)), " ")

@@ -45,6 +45,12 @@ type RecallRequest struct {
 	// Skip leaves out the hits whose Key it accepts. Weaker lessons do not take
 	// their place, and they do not count as omitted.
 	Skip func(key string) bool
+	// Host leaves out, in the same way, the rules that this host loads by itself.
+	Host string
+}
+
+func (r RecallRequest) skips(hit search.Hit) bool {
+	return r.Host != "" && hit.File.LoadedBy(hit.Header) == r.Host || r.Skip != nil && r.Skip(located(hit).Key())
 }
 
 // Recalled is what to tell an agent.
@@ -76,8 +82,8 @@ func Recall(ctx context.Context, store *memory.Store, request RecallRequest) (Re
 		return overview(ctx, store, listing, scope, request)
 	}
 	cue := search.Cue{Task: request.Task, Failure: request.Failure, Files: request.Paths, Command: commandCue(request.Command), Scope: scope, Few: request.Unasked}
-	if request.Skip != nil {
-		cue.Skip = func(hit search.Hit) bool { return request.Skip(Hit{Path: hit.File.Path(), Line: hit.Line}.Key()) }
+	if request.Skip != nil || request.Host != "" {
+		cue.Skip = request.skips
 	}
 	result, err := search.Recall(ctx, store, listing, cue)
 	if err != nil {
@@ -197,7 +203,7 @@ func (r Recalled) Text() string {
 			folder = dir
 			text.WriteString("In " + plain.Line(dir) + "/:\n")
 		}
-		text.WriteString(hit.line(path.Base(hit.Key())))
+		text.WriteString(hit.line(path.Base(hit.Place())))
 	}
 	if r.Omitted > 0 {
 		fmt.Fprintf(&text, "%d more left out; `memo search WORDS` finds them.\n", r.Omitted)
@@ -206,7 +212,7 @@ func (r Recalled) Text() string {
 }
 
 // Entry returns the hit as one line of a list, which is safe to print.
-func (h Hit) Entry() string { return h.line(h.Key()) }
+func (h Hit) Entry() string { return h.line(h.Place()) }
 
 func (h Hit) line(label string) string {
 	line := "- " + plain.Line(label)

@@ -32,7 +32,8 @@ const (
 // Description and Snippet are safe to print.
 type Hit struct {
 	Path        string       `json:"path"`
-	Line        int          `json:"line,omitempty"` // where a note starts
+	Line        int          `json:"line,omitempty"` // where an entry or a note starts in its file
+	Ref         string       `json:"ref"`            // its name as commands take it
 	Agent       string       `json:"agent"`
 	Name        string       `json:"name"`
 	Description string       `json:"description"`
@@ -50,8 +51,17 @@ type Hit struct {
 	Conflicted bool `json:"conflicted,omitempty"`
 }
 
-// Key tells a hit from all others: its path and, for a note, its line.
+// Key tells a hit from all others. It is the lesson's path in the store, which for an entry stays
+// when its line moves; for a note that is no lesson, it is its Place.
 func (h Hit) Key() string {
+	if memory.IsSection(h.Ref) {
+		return h.Ref
+	}
+	return h.Place()
+}
+
+// Place returns where to open the hit: its path, with its line if it has one.
+func (h Hit) Place() string {
 	if h.Line > 0 {
 		return h.Path + ":" + strconv.Itoa(h.Line)
 	}
@@ -134,9 +144,14 @@ func flagged(ctx context.Context, store *memory.Store, listing *memory.Listing, 
 	return Hits{Hits: hits, Omitted: result.Omitted}
 }
 
+func located(hit search.Hit) Hit {
+	return Hit{Path: memory.FileOf(hit.File.Path()), Line: max(hit.Line, hit.File.Line()), Ref: hit.File.Ref()}
+}
+
 func unchecked(hit search.Hit) Hit {
+	at := located(hit)
 	return Hit{
-		Path: hit.File.Path(), Line: hit.Line, Agent: hit.File.Folder.Agent, Name: hit.Name,
+		Path: at.Path, Line: at.Line, Ref: at.Ref, Agent: hit.File.Folder.Agent, Name: hit.Name,
 		Description: plain.Cut(plain.Line(hit.Description), longestDescription), Type: hit.Type, Pinned: hit.Pinned,
 		Global: hit.File.Folder.Root.Global, Score: hit.Score, Match: hit.Match, Snippet: plain.Line(hit.Snippet), Reason: hit.Reason, Cites: hit.Cites,
 	}
@@ -160,7 +175,7 @@ func workPlaces(store *memory.Store, dir string, files []string) []string {
 // projectOf returns the subproject that a folder's lessons belong to; "" for the
 // whole repository. A root from the settings may mirror the repository's folders.
 func projectOf(store *memory.Store, folder *memory.Folder) string {
-	for f := folder; folder.Root.Added && f.Parent != nil; f = f.Parent {
+	for f := folder; folder.Root.Added && folder.Root.Layout == nil && f.Parent != nil; f = f.Parent {
 		mirrored := strings.TrimPrefix(f.Path, f.Root.Path+"/")
 		if mirrored != memory.Shared && store.IsFolder(mirrored) {
 			return mirrored

@@ -1,4 +1,5 @@
 roots: []                 # more folders of memory, inside the repository
+disown: []                # other tools' memory to leave alone, as in [.cursor/rules]
 
 index:                    # how much of an index the host loads
   max-lines: 200

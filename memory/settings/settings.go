@@ -9,6 +9,7 @@ import (
 	"io"
 	"maps"
 	"math"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -28,13 +29,14 @@ var Reference string
 
 // Settings is the whole file.
 type Settings struct {
-	Roots []Root         `yaml:"roots"`
-	Index Index          `yaml:"index"`
-	Stale map[string]int `yaml:"stale"` // days, by type of lesson
-	Also  Also           `yaml:"also"`
-	Lint  Lint           `yaml:"lint"`
-	Hooks Hooks          `yaml:"hooks"`
-	Guard Guard          `yaml:"guard"`
+	Roots  []Root         `yaml:"roots"`
+	Disown []Root         `yaml:"disown"` // other tools' layouts that are not to be read
+	Index  Index          `yaml:"index"`
+	Stale  map[string]int `yaml:"stale"` // days, by type of lesson
+	Also   Also           `yaml:"also"`
+	Lint   Lint           `yaml:"lint"`
+	Hooks  Hooks          `yaml:"hooks"`
+	Guard  Guard          `yaml:"guard"`
 
 	// Source is the file's text, for a cache to tell when the settings changed.
 	Source string `yaml:"-"`
@@ -50,6 +52,14 @@ func (r *Root) UnmarshalYAML(node *yaml.Node) error {
 		return fmt.Errorf("line %d: the root %q is not a folder inside the repository; --dir names any other", node.Line, node.Value)
 	}
 	return nil
+}
+
+// Disowns reports whether the layout at this path is to be left alone.
+func (s *Settings) Disowns(layout string) bool {
+	return slices.ContainsFunc(s.Disown, func(r Root) bool {
+		dir := path.Clean(string(r))
+		return dir == "." || strings.HasPrefix(layout+"/", dir+"/")
+	})
 }
 
 // Index is how much of an index the host loads.

@@ -8,6 +8,7 @@ import (
 
 	"memo/internal/guard"
 	"memo/internal/plain"
+	"memo/internal/shell"
 	"memo/internal/txn"
 	"memo/memory"
 	"memo/memory/cite"
@@ -67,7 +68,7 @@ func editLesson(tx *txn.Tx, request EditRequest) (Written, error) {
 			return Written{}, err
 		}
 	}
-	if doc, err = withFields(tx.Store, doc, request.Fields); err != nil {
+	if doc, err = withFieldsIn(tx.Store, entry.File, doc, request.Fields); err != nil {
 		return Written{}, err
 	}
 	if request.Rewrite == nil && lesson.Conflicted() && doc.Conflicted() { // a key's lines may hold a marker
@@ -82,7 +83,7 @@ func editLesson(tx *txn.Tx, request EditRequest) (Written, error) {
 // Batch reports one operation on several lessons.
 type Batch struct {
 	memory.Outcome
-	Lessons []string `json:"lessons"` // their paths
+	Lessons []string `json:"lessons"` // their paths; for an entry, with ":line"
 	Refs    []string `json:"-"`       // their names as commands take them
 }
 
@@ -97,7 +98,7 @@ func (w *Workspace) batchHere(ctx context.Context, verb string, refs []string, c
 			}
 			if !slices.Contains(lessons, entry) {
 				lessons = append(lessons, entry)
-				batch.Refs, batch.Lessons = append(batch.Refs, entry.File.Ref()), append(batch.Lessons, entry.Path())
+				batch.Refs, batch.Lessons = append(batch.Refs, entry.File.Ref()), append(batch.Lessons, entry.File.Place())
 			}
 		}
 		tx.Summary = verb + " " + strings.Join(batch.Refs, ", ")
@@ -138,7 +139,9 @@ func (w *Workspace) Archive(ctx context.Context, refs ...string) (Batch, error) 
 				return memory.Refuse("%s is already archived", entry.Path())
 			}
 			to, err := tx.Archive(entry)
-			if stem := memory.Stem(to); err == nil && stem != memory.Stem(entry.File.Name) {
+			if stem := memory.Stem(to); err == nil && !entry.File.Kept() {
+				tx.Warnf("%s is now %s; memo undo puts it back", entry.File.Ref(), to)
+			} else if err == nil && stem != memory.Stem(entry.File.Name) {
 				tx.Warnf("the archive holds an earlier %s, so this one is restored as %s/%s", entry.File.Ref(), entry.Agent(), stem)
 			}
 			return err
@@ -192,6 +195,28 @@ func NewKeyValue(name, value string) (KeyValue, bool) {
 		value = memory.Quote(value)
 	}
 	return KeyValue{strings.TrimSpace(name), value}, true
+}
+
+// withFieldsIn is withFields for a lesson whose file may be one that holds no frontmatter. Its
+// description is then its title.
+func withFieldsIn(store *memory.Store, file memory.File, doc *memory.Document, f Fields) (*memory.Document, error) {
+	isRule := file.LoadedBy(memory.Header{Pinned: true}) != ""
+	if !file.Keyless() || isRule || doc.HasFrontmatter() {
+		return withFields(store, doc, f)
+	}
+	if file.IsSection() || f.Description != nil {
+		if f.Description != nil && strings.TrimSpace(*f.Description) == "" || f.Body != nil && strings.TrimSpace(*f.Body) == "" {
+			return nil, memory.Refuse("the text is empty, so nothing is changed; memo rm deletes a lesson")
+		}
+		doc = doc.Reword(f.Description, f.Body)
+		f.Description, f.Body = nil, nil
+	}
+	doc, err := withFields(store, doc, f)
+	if err == nil && doc.HasFrontmatter() {
+		return nil, memory.Refuse("%s has no frontmatter, so only its description and body can be set; memo mv %s shared/ makes it a lesson with keys",
+			file.Place(), shell.Quote(file.Ref()))
+	}
+	return doc, err
 }
 
 // withFields returns the document with the fields set.

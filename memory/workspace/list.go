@@ -14,6 +14,7 @@ import (
 // A Summary is a lesson in a list.
 type Summary struct {
 	Path        string `json:"path"`
+	Line        int    `json:"line,omitempty"` // where an entry starts in a file that holds many
 	Agent       string `json:"agent"`
 	Name        string `json:"name"`
 	Description string `json:"description"`
@@ -22,10 +23,18 @@ type Summary struct {
 	Date   string `json:"date"`
 	Pinned bool   `json:"pinned"`
 	Global bool   `json:"global,omitempty"`
+
+	file memory.File
 }
 
 // Ref returns the lesson's name as commands take it.
-func (s Summary) Ref() string { return memory.Ref(s.Global, s.Agent, s.Path) }
+func (s Summary) Ref() string { return s.file.Ref() }
+
+// Place returns where to open the lesson: its path, with its line if it has one.
+func (s Summary) Place() string { return s.file.Place() }
+
+// Lesson returns its path in the store, which for an entry has its name too.
+func (s Summary) Lesson() string { return s.file.Path() }
 
 // A ListRequest narrows a list. Its zero value asks for every lesson in use.
 type ListRequest struct {
@@ -56,6 +65,14 @@ func (w *Workspace) List(ctx context.Context, request ListRequest) ([]Summary, e
 			summaries = append(summaries, summarise(entry))
 		}
 	}
+	for rest := summaries; len(rest) > 0; { // a file's entries go as they stand there
+		n := 1
+		for n < len(rest) && rest[n].Path == rest[0].Path {
+			n++
+		}
+		slices.SortFunc(rest[:n], func(a, b Summary) int { return a.Line - b.Line })
+		rest = rest[n:]
+	}
 	return summaries, nil
 }
 
@@ -63,7 +80,7 @@ func (w *Workspace) summariser(ctx context.Context) func(*memory.Entry) Summary 
 	ages := cite.NewChecker(w.Store).Ages(ctx)
 	return func(entry *memory.Entry) Summary {
 		date := ages.Of(entry.Path(), entry.Date)
-		return Summary{entry.Path(), entry.Agent(), entry.Name, entry.Description, entry.Type, date.Format(time.DateOnly), entry.Pinned, entry.File.Folder.Root.Global}
+		return Summary{memory.FileOf(entry.Path()), entry.File.Line(), entry.Agent(), entry.Name, entry.Description, entry.Type, date.Format(time.DateOnly), entry.Pinned, entry.File.Folder.Root.Global, entry.File}
 	}
 }
 
@@ -116,16 +133,19 @@ func (w *Workspace) Show(ctx context.Context, ref string) (Shown, error) {
 func (w *Workspace) Read(ctx context.Context, ref string) (Shown, error) {
 	shown, err := w.Show(ctx, ref)
 	if err == nil {
-		usage.Count(w.Store, usage.Tally{Opened: 1}, shown.Path)
+		usage.Count(w.Store, usage.Tally{Opened: 1}, shown.Lesson())
 	}
 	return shown, err
 }
 
-// indexNamed returns the one index that ref names, or nil. As in a search hit, a
+// indexNamed returns the one index or log that ref names, or nil. As in a search hit, a
 // path may end in a line number.
 func (w *Workspace) indexNamed(listing *memory.Listing, ref string) *memory.File {
-	if name, ok := strings.CutSuffix(strings.TrimRight(ref, "0123456789"), ":"); ok {
-		ref = name
+	ref, _ = memory.CutLine(ref)
+	for _, path := range []string{w.Store.Path(ref), ref} {
+		if file, listed := listing.File(path); listed && file.IsLog() {
+			return &file
+		}
 	}
 	var named []*memory.File
 	for _, folder := range listing.Active() {

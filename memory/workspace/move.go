@@ -57,7 +57,7 @@ func targetOf(tx *txn.Tx, entry *memory.Entry, request MoveRequest) (folder *mem
 		if _, isAgent := tx.Listing.AgentNamed(to); isAgent {
 			return nil, "", memory.Refuse("%s is an agent; write %[1]s/ to move the lesson there, or %s/%[1]s to rename it", to, entry.Agent())
 		}
-		if root == entry.File.Folder.Root {
+		if root == entry.File.Folder.Root && (!entry.File.IsSection() || root.Layout == nil) {
 			return entry.File.Folder, to, nil
 		}
 		agent, name = entry.Agent(), to
@@ -82,11 +82,11 @@ func destination(tx *txn.Tx, entry *memory.Entry, request MoveRequest) (folder *
 	}
 	holders := tx.NameHolders(folder)
 	maps.DeleteFunc(holders, func(_ string, holder *memory.Entry) bool { return holder.Path() == entry.Path() })
-	if name == "" && holders[memory.Slug(memory.Stem(entry.File.Name))] == nil {
-		return folder, entry.File.Name, nil
+	stem, ext := memory.Stem(entry.File.Name), entry.File.Ext(folder)
+	if name != "" || holders[memory.Slug(stem)] != nil {
+		stem, err = freeStem(strings.TrimSuffix(cmp.Or(name, stem), ext), holders)
 	}
-	stem, err := freeStem(cmp.Or(name, entry.File.Name), holders)
-	return folder, stem + path.Ext(entry.File.Name), err
+	return folder, strings.TrimSuffix(stem, strings.TrimSuffix(ext, ".md")) + ext, err
 }
 
 // A MovedRoot reports that all of one root's memory went into another.
@@ -112,6 +112,9 @@ func (w *Workspace) MoveRoot(ctx context.Context, request MoveRequest) (moved Mo
 	if from == nil || to == nil || from == to {
 		return moved, memory.Refuse("a root can only move into another, such as %s", memory.DefaultRoot)
 	}
+	if from.Layout != nil || to.Layout != nil {
+		return moved, memory.Refuse("another tool's layout does not move whole; memo import copies its lessons, and memo mv moves one")
+	}
 	moved.From, moved.To = from.Path, to.Path
 	moved.Outcome, err = txn.Write(ctx, w.Store, "mv "+from.Path+" "+to.Path, func(tx *txn.Tx) error {
 		tx.Publish = request.Publish
@@ -126,7 +129,7 @@ func (w *Workspace) MoveRoot(ctx context.Context, request MoveRequest) (moved Mo
 				return err
 			}
 			counterparts[folder] = target
-			moved.Lessons += len(folder.Files)
+			moved.Lessons += len(wholeFiles(folder))
 		}
 		for _, folder := range folders {
 			if folder.Index != nil {
@@ -140,7 +143,8 @@ func (w *Workspace) MoveRoot(ctx context.Context, request MoveRequest) (moved Mo
 
 // counterpart returns the folder of root that takes the place of folder, given that of its parent.
 func counterpart(tx *txn.Tx, folder, parent *memory.Folder, root *memory.Root) (*memory.Folder, error) {
-	if folder.Parent == nil || folder.Parent.Parent == nil && !folder.Archived {
+	isTopic := folder.Agent == memory.Shared && path.Base(folder.Path) != memory.Shared
+	if folder.Parent == nil || folder.Parent.Parent == nil && !folder.Archived && !isTopic {
 		there := slices.DeleteFunc(slices.Clone(tx.Listing.Folders), func(f *memory.Folder) bool { return f.Root != root })
 		agent, _ := (&memory.Listing{Folders: there}).AgentNamed(folder.Agent) // as that root spells it
 		return tx.FolderFor(agent, root)
@@ -151,9 +155,14 @@ func counterpart(tx *txn.Tx, folder, parent *memory.Folder, root *memory.Root) (
 	}), nil
 }
 
+// wholeFiles leaves out the notes in a folder's index, which go with that.
+func wholeFiles(folder *memory.Folder) []memory.File {
+	return slices.DeleteFunc(slices.Clone(folder.Files), memory.File.IsSection)
+}
+
 func moveFolder(tx *txn.Tx, folder, target *memory.Folder) error {
 	joined, holders := joinedIndex(tx, folder, target), tx.NameHolders(target)
-	for _, file := range folder.Files {
+	for _, file := range wholeFiles(folder) {
 		if holder := holders[memory.Slug(memory.Stem(file.Name))]; holder != nil {
 			return memory.Refuse("%s has the name of %s; merge the two, or rename one with memo mv, and try again", file.Path(), holder.Path())
 		}

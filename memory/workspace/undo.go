@@ -172,7 +172,7 @@ func withoutEntries(file string, raw []byte) []byte {
 // removeEmptyFolders tidies up after files that were removed, short of their root.
 func (w *Workspace) removeEmptyFolders(files []string) {
 	for _, file := range files {
-		if _, inStore := w.Store.Classify(file); !inStore {
+		if known, inStore := w.Store.Classify(file); !inStore || known.Folder.Root.IsFile() {
 			continue
 		}
 		for dir := path.Dir(file); !slices.ContainsFunc(w.Store.Roots, func(root *memory.Root) bool { return root.Path == dir }); dir = path.Dir(dir) {
