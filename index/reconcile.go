@@ -119,6 +119,10 @@ type Report struct {
 	Size Size `json:"size"`
 	// Unloaded counts the entries that are beyond the host's cap.
 	Unloaded int `json:"unloaded"`
+	// Remedy is the command that makes room in it, if it is over that cap and one does.
+	Remedy string `json:"remedy,omitempty"`
+	// Split has the paths of the lessons that its notes became.
+	Split []string `json:"split,omitempty"`
 }
 
 // settle resolves conflicts by keeping the lines of both sides, those that they

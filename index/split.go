@@ -101,20 +101,33 @@ func (x *Index) move(passages []Passage, longest int, options SplitOptions) (spl
 	return split
 }
 
-// Remedy returns the command that makes room in an index that is over its cap, or "" if
-// only shortening it by hand can.
-func (x *Index) Remedy(limit Size) string {
+// SplitCommand is the remedy for an index that is full of notes.
+const SplitCommand = "memo index --split"
+
+// Remedy returns the command that makes room in an index that is over its cap. It is "" for any
+// other index, and if only shortening it by hand can. The catalog tells which lessons must stay.
+func (x *Index) Remedy(limit Size, catalog *memory.Catalog) string {
+	if Measure(x.Text).Share(limit) <= 1 {
+		return ""
+	} else if len(memory.Conflicts(x.Text)) > 0 {
+		return "memo index"
+	}
 	split := x.Split(SplitOptions{Cap: limit}).Index
 	share := Measure(split.Text).Share(limit)
 	if share <= 1 {
-		return "memo index --split"
+		return SplitCommand
 	}
-	withoutEntries := split.Without(func(rest *Index) []ListEntry { return rest.Entries })
-	if len(x.Entries) > 0 && Measure(withoutEntries.Text).Share(limit) <= 1 {
+	least := split.Without(func(rest *Index) []ListEntry {
+		return slices.DeleteFunc(slices.Clone(rest.Entries), func(entry ListEntry) bool {
+			lesson := catalog.Follow(x.Path, entry.Link)
+			return lesson != nil && (lesson.Pinned || lesson.Enforces || lesson.Type == memory.Rejected)
+		})
+	})
+	if len(x.Entries) > 0 && Measure(least.Text).Share(limit) <= 1 {
 		return "memo prune --fit"
 	}
 	if share < Measure(x.Text).Share(limit) {
-		return "memo index --split"
+		return SplitCommand
 	}
 	return ""
 }

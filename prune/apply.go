@@ -57,6 +57,9 @@ func Apply(ctx context.Context, store *memory.Store, request Selection) (pruned 
 		if err := p.fix(steps); err != nil {
 			return err
 		}
+		if err := p.split(steps); err != nil {
+			return err
+		}
 		leaving := filter(steps, func(s Step) bool { return s.Action.Removes() && s.Action != Promote }) // which may be shared already
 		p.Unlist(distinct(leaving, func(s Step) *memory.Entry { return p.Catalog().At(s.Path) })...)
 		for _, step := range steps {
@@ -88,8 +91,8 @@ func (p *applier) lesson(file string) *memory.Lesson {
 func (p *applier) checkUnchanged(steps []Step, digests map[string]string) error {
 	var changed []string
 	for _, step := range steps {
-		if step.Action == Fix && memory.IsIndex(step.Path) {
-			continue // what to fix is worked out afresh, and any new lesson changes an index
+		if memory.IsIndex(step.Path) {
+			continue // what to do is worked out afresh, and any new lesson changes an index
 		}
 		for _, file := range step.Files() {
 			entry := p.Catalog().At(file)
@@ -140,9 +143,27 @@ func (p *applier) fix(steps []Step) error {
 	return nil
 }
 
+// split goes before any lesson leaves its index, since it lists those that are missing there.
+func (p *applier) split(steps []Step) error {
+	for _, step := range filter(steps, func(s Step) bool { return s.Action == Split }) {
+		file, listed := p.Listing.File(step.Path)
+		if !listed {
+			return memory.Refuse("%s is not an index of this store; check the path, or run memo prune again", step.Path)
+		}
+		_, left, err := p.Split(file.Folder)
+		if err != nil {
+			return err
+		}
+		for _, remark := range left {
+			p.Warnf("%s", remark)
+		}
+	}
+	return nil
+}
+
 func (p *applier) apply(step Step) error {
 	entry := p.Catalog().At(step.Path)
-	if step.Action == Fix || step.Action == Dismiss {
+	if step.Action == Fix || step.Action == Split || step.Action == Dismiss {
 		return nil
 	}
 	if entry.Pinned && step.Action.Removes() {

@@ -53,6 +53,8 @@ type Budget struct {
 	Agent  string `json:"agent"`
 	Before Cost   `json:"before"`
 	After  Cost   `json:"after"`
+	// Remedy is the command that makes room in the index as it is, if it is over its cap and one does.
+	Remedy string `json:"remedy,omitempty"`
 }
 
 // Saved totals what the budgets lose.
@@ -67,10 +69,10 @@ func Saved(budgets []Budget) Cost {
 // measure notes what each index and each lesson in it costs, so that a total can follow
 // every key press without an index being parsed again.
 func (p *Plan) measure(facts Facts) {
-	p.costs = map[string]Cost{}
+	p.costs, p.splits = map[string]Cost{}, map[string]Cost{}
 	for _, listed := range facts.Indexes {
 		x, now := listed.Index, CostOf(listed.Index.Text)
-		p.budgets = append(p.budgets, Budget{x.Path, listed.Agent, now, now})
+		p.budgets = append(p.budgets, Budget{x.Path, listed.Agent, now, now, x.Remedy(facts.Cap, facts.Catalog)})
 		dangling := map[int]bool{}
 		for _, finding := range facts.Findings {
 			if finding.Path == x.Path && Reason(finding.Rule) == DanglingEntry && finding.Fixable && finding.Suggestion == "" {
@@ -123,6 +125,10 @@ func (p *Plan) Budgets(steps []Step) []Budget {
 				budgets = append(budgets, Budget{Path: shared, Agent: memory.Shared})
 			}
 			charge(shared, p.costs[step.Path], 1)
+		case step.Action == Split:
+			if charge(step.Path, p.splits[step.Path], -1); step.Repairable() {
+				leaving = []string{step.Path}
+			}
 		case step.Action.Removes(), step.Action == Fix && memory.IsIndex(step.Path):
 			leaving = []string{step.Path}
 		}
@@ -152,17 +158,21 @@ func (p *Plan) sharedIndex(root *memory.Root) string {
 	return inFolder
 }
 
-// fit picks, for each index over its cap, the fewest steps in rank order that bring it
-// under, and then the coldest lessons if those are not enough. Making room is no
-// reason to destroy anything, so whatever needs judgement is archived.
+// fit picks, for each index that has no room for another lesson, the fewest steps that make it
+// [index.Roomy]: the safe ones, a split of its notes, the others in rank order, and then the coldest
+// lessons. Making room is no reason to destroy anything, so whatever needs judgement is archived.
 func (p *planner) fit(plan *Plan, ranked []Step) []Step {
 	var steps []Step
-	for _, budget := range plan.budgets {
+	goal, oneLesson := index.Roomy(p.Cap), Cost{Size: index.Size{Lines: 1, Units: index.LongestDescription}}
+	for i, budget := range plan.budgets {
 		size, taken := budget.Before, map[string]bool{}
-		over := func() bool { return size.Share(p.Cap) > 1 }
+		if size.plus(oneLesson, 1).Share(p.Cap) <= 1 {
+			continue
+		}
+		over := func() bool { return size.Share(goal) > 1 }
 		take := func(step Step) {
 			cost := plan.costs[step.Path]
-			if taken[step.Path] || plan.indexOf(step.Path) != budget.Path || cost.Units <= 0 || cost.Lines == 0 && size.Units <= p.Cap.Units {
+			if taken[step.Path] || plan.indexOf(step.Path) != budget.Path || cost.Units <= 0 || cost.Lines == 0 && size.Units <= goal.Units {
 				return
 			}
 			// The other half of a pair stays, or both would go for being like each other.
@@ -170,11 +180,16 @@ func (p *planner) fit(plan *Plan, ranked []Step) []Step {
 			size, steps = size.plus(cost, -1), append(steps, step)
 		}
 		for _, step := range ranked {
-			switch {
-			case !over():
-			case step.Safe && (step.Action == Delete || memory.IsIndex(step.Path)):
+			if over() && step.Safe && (step.Action == Delete || memory.IsIndex(step.Path)) {
 				take(step)
-			case step.Action.Removes() && step.Action != Promote:
+			}
+		}
+		if over() {
+			steps = p.withSplit(plan, steps, p.Indexes[i])
+			size = size.plus(plan.splits[budget.Path], -1)
+		}
+		for _, step := range ranked {
+			if over() && step.Action.Removes() && step.Action != Promote {
 				take(step.As(Archive))
 			}
 		}
@@ -193,10 +208,31 @@ func (p *planner) fit(plan *Plan, ranked []Step) []Step {
 				take(step)
 			}
 		}
-		if over() { // its own notes fill it, so giving up sound lessons would not help
+		if size.Share(p.Cap) > 1 { // what cannot be moved fills it, so giving up sound lessons would not help
 			steps = steps[:candidates]
 		}
 	}
+	return steps
+}
+
+// withSplit adds the step that splits an index's notes, if that makes room. It takes the place
+// of one that fixes the index, and does that too.
+func (p *planner) withSplit(plan *Plan, steps []Step, listed Index) []Step {
+	x := listed.Index
+	split := x.Split(index.SplitOptions{Cap: p.Cap})
+	before, after := CostOf(x.Text), CostOf(split.Index.Text)
+	if after.Share(p.Cap) >= before.Share(p.Cap) {
+		return steps
+	}
+	plan.splits[x.Path] = before.plus(after, -1)
+	at := slices.IndexFunc(steps, func(step Step) bool { return step.Path == x.Path })
+	if at < 0 {
+		at, steps = len(steps), append(steps, Step{Path: x.Path, Ref: listed.Agent + "/" + memory.IndexName, Score: certain})
+	}
+	step := &steps[at]
+	step.Action, step.Safe, step.Reasons = Split, false, slices.Insert(step.Reasons, 0, IndexSize)
+	step.Description = fmt.Sprintf("Notes fill the index of %s", listed.Agent)
+	step.Evidence = slices.Insert(step.Evidence, 0, fmt.Sprintf("they become %s, with every line kept", plain.Count(len(split.Lessons), "lesson")))
 	return steps
 }
 

@@ -39,6 +39,7 @@ type Plan struct {
 	catalog *memory.Catalog
 	budgets []Budget        // the indexes as they are
 	costs   map[string]Cost // by path: a lesson's entries, or an index's dangling ones
+	splits  map[string]Cost // by path: what a Split takes out of an index
 	read    func(path string) *memory.Lesson
 }
 

@@ -48,7 +48,7 @@ type Index struct {
 
 // Options adjust [New].
 type Options struct {
-	// Fit plans only what gets each index under its cap, and archives where it would
+	// Fit plans only what gives each full index room, and archives where it would
 	// otherwise delete or merge.
 	Fit bool
 	// Also lists lessons, by path, to give a step even with nothing against them.
@@ -224,7 +224,7 @@ func (p *planner) resolveConflicts(steps []Step) []Step {
 
 // A Request narrows a prune plan. Its zero value asks for every candidate.
 type Request struct {
-	Fit     bool     // only what gets each index under its cap
+	Fit     bool     // only what gives each full index room
 	Refs    []string // only these lessons
 	Reasons []Reason
 	Agent   string

@@ -25,6 +25,8 @@ const (
 	Archive Action = "archive"
 	// Fix follows renamed paths, or in an index drops the entries of absent lessons.
 	Fix Action = "fix"
+	// Split turns the notes of an index into lessons, after any Fix that the index needs.
+	Split Action = "split"
 	// Edit takes a person: it gives the lesson Step.Text.
 	Edit Action = "edit"
 	// Confirm records that the lesson is true of today's code, if Step.Reviewed is set.
@@ -39,7 +41,7 @@ const (
 
 // Actions lists every action.
 func Actions() []Action {
-	return []Action{Delete, Merge, Archive, Promote, Fix, Edit, Confirm, Dismiss, Skip}
+	return []Action{Delete, Merge, Archive, Promote, Fix, Split, Edit, Confirm, Dismiss, Skip}
 }
 
 // Removes reports whether the action takes the lesson out of its index.
@@ -155,7 +157,7 @@ func (s Step) Waits() bool {
 // Fixes reports whether the step mends its file. Besides Fix, every action does that
 // keeps the text in use unseen: a lesson is not verified or shared with a wrong path in it.
 func (s Step) Fixes() bool {
-	return s.Action == Fix || s.Repairable() && (s.Action == Confirm || s.Action == Merge || s.Action == Promote)
+	return s.Action == Fix || s.Repairable() && (s.Action == Confirm || s.Action == Split || s.Action == Merge || s.Action == Promote)
 }
 
 // As returns the step with another action.
@@ -221,7 +223,7 @@ func Order(steps []Step) ([]Step, error) {
 			}
 		}
 	}
-	phases := []Action{Fix, Dismiss, Edit, Confirm, Delete, Merge, Promote, Archive}
+	phases := []Action{Fix, Dismiss, Split, Edit, Confirm, Delete, Merge, Promote, Archive}
 	slices.SortStableFunc(steps, func(a, b Step) int {
 		return cmp.Or(cmp.Compare(slices.Index(phases, a.Action), slices.Index(phases, b.Action)), cmp.Compare(depth[b.Path], depth[a.Path]))
 	})
@@ -234,8 +236,10 @@ func (s Step) check() error {
 		return errors.New(`has no "path"`)
 	case !slices.Contains(Actions(), s.Action):
 		return fmt.Errorf("has the action %q; choose from %v", s.Action, Actions())
-	case memory.IsIndex(s.Path) && s.Action != Fix:
-		return fmt.Errorf("is an index, which can only be fixed, not given %q", s.Action)
+	case memory.IsIndex(s.Path) && s.Action != Fix && s.Action != Split:
+		return fmt.Errorf("is an index, which can only be fixed or split, not given %q", s.Action)
+	case s.Action == Split && !memory.IsIndex(s.Path):
+		return errors.New("is no index, so it cannot be split")
 	case s.Action == Dismiss && s.Dismisses() == "":
 		return errors.New("has no finding to dismiss; confirm it instead")
 	case s.Action == Merge && s.Into == "":

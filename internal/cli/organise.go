@@ -10,6 +10,7 @@ import (
 	"memo/index"
 	"memo/internal/plain"
 	"memo/memory/workspace"
+	"memo/prune"
 )
 
 func (a *app) mvCommand() *cobra.Command {
@@ -94,9 +95,13 @@ func (a *app) indexCommand() *cobra.Command {
 		Short: "Make each MEMORY.md list its lessons",
 		Long: `Add the missing entries to each MEMORY.md, drop those whose lesson is gone, and settle merge
 conflicts. Hooks, headings and notes that someone wrote there stay as they are. It also settles
-a lesson that two branches have both confirmed.`,
+a lesson that two branches have both confirmed.
+
+--split moves the notes under each heading into a lesson, line for line, and leaves an entry
+in their place. One memo undo takes it back.`,
 		Example: `  memo index
   memo index --check
+  memo index --split
   memo index --rebuild --agent reviewer`,
 		Args: onlyFlags,
 		RunE: a.inWorkspace(func(cmd *cobra.Command, w *workspace.Workspace, _ []string) error {
@@ -108,10 +113,12 @@ a lesson that two branches have both confirmed.`,
 					a.printf("%s\n  settled two confirmations\n", a.paint(bold, file))
 				}
 				for _, report := range indexed.Indexes {
-					a.printIndexReport(report)
+					a.printIndexReport(report, index.Cap(w.Store.Settings))
 				}
 				if !changed {
 					a.printf("%s up to date\n", plain.Count(len(indexed.Indexes), "index"))
+				} else if request.Check && request.Split {
+					a.notef("Nothing was changed; memo index --split makes these changes.\n")
 				} else if request.Check {
 					a.notef("Nothing was changed; memo index makes these changes.\n")
 				}
@@ -120,18 +127,22 @@ a lesson that two branches have both confirmed.`,
 	}
 	a.agentFlag(cmd, &request.Agent, "only this `agent`'s index")
 	cmd.Flags().BoolVar(&request.Check, "check", false, "change nothing, and exit 1 if an index is out of date")
+	cmd.Flags().BoolVar(&request.Split, "split", false, "turn the notes written in an index into lessons")
 	cmd.Flags().BoolVar(&request.Rebuild, "rebuild", false, "replace every hook with its lesson's description")
 	return cmd
 }
 
-func (a *app) printIndexReport(report index.Report) {
+func (a *app) printIndexReport(report index.Report, limit index.Size) {
 	if report.Changed {
 		a.printf("%s\n", a.paint(bold, report.Path))
 	}
 	if report.Settled > 0 {
 		a.printf("  settled %s\n", plain.Count(report.Settled, "conflict"))
 	}
-	a.printEntries(a.paint(green, "+"), report.Added)
+	if len(report.Split) > 0 {
+		a.printf("  its notes make %s, and leave it at %s\n", plain.Count(len(report.Split), "lesson"), prune.Fullness(report.Size, limit))
+	}
+	a.printEntries(a.paint(green, "+"), slices.Concat(report.Split, report.Added))
 	a.printEntries(a.paint(red, "-"), report.Dropped)
 	a.printEntries(a.paint(yellow, "~"), report.Updated)
 	for _, lesson := range report.Repeated {
@@ -140,9 +151,20 @@ func (a *app) printIndexReport(report index.Report) {
 	if report.Disputed > 0 {
 		a.notef("memo: both branches wrote notes at the same place in %s; all stay, so read them over\n", report.Path)
 	}
-	if report.Unloaded > 0 {
-		a.notef("memo: %s is over its cap, so %s will not load; memo prune --fit makes room\n", report.Path, plain.Count(report.Unloaded, "entry"))
+	if unseen := "its end"; report.Size.Share(limit) > 1 {
+		if report.Unloaded > 0 {
+			unseen = plain.Count(report.Unloaded, "entry")
+		}
+		a.notef("memo: %s is over its cap, so %s will not load; %s\n", report.Path, unseen, a.advice(makesRoom(report.Remedy)))
 	}
+}
+
+// makesRoom words the remedy for an index that is over its cap.
+func makesRoom(remedy string) string {
+	if remedy == "" {
+		return "only shortening it by hand makes room"
+	}
+	return remedy + " makes room"
 }
 
 func (a *app) printEntries(mark styled, lessons []string) {

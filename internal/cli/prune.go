@@ -52,7 +52,7 @@ A prune is one step in history: memo undo returns every byte.`,
 	flags := cmd.Flags()
 	flags.BoolVar(&o.apply, "apply", false, "carry out the safe steps, or those chosen")
 	flags.BoolVarP(&o.interactive, "interactive", "i", false, "review the plan with one key for each decision")
-	flags.BoolVar(&o.Fit, "fit", false, "plan just enough to get each index under its cap")
+	flags.BoolVar(&o.Fit, "fit", false, "plan just enough to give each full index room: split its notes, then archive")
 	flags.StringSliceVar(&o.reasons, "reason", nil, "only steps with this `reason`: "+strings.Join(names(prune.Reasons()), ", "))
 	flags.StringVar((*string)(&o.As), "as", "", "give the chosen lessons this `action` instead: delete, archive, merge, promote or confirm")
 	flags.StringVar(&o.planFile, "plan", "", "with --apply, take the steps from this edited --json `file` (- for standard input)")
@@ -238,8 +238,10 @@ func (a *app) printOutlook(plan *prune.Plan, o pruneOptions) {
 		a.printf("Nothing to prune.\n")
 	}
 	for _, budget := range over {
-		remedy := a.advice("memo prune --fit plans more")
-		if o.Fit {
+		remedy := a.advice(makesRoom(budget.Remedy))
+		if o.Fit && slices.ContainsFunc(plan.Steps, func(step prune.Step) bool { return step.Action == prune.Split && step.Path == budget.Path }) {
+			remedy = "once its notes are lessons, --fit can archive those"
+		} else if o.Fit {
 			remedy = "archiving cannot make the room; shorten " + budget.Path + " by hand"
 		}
 		a.printf("The index of %s stays over its cap, at %s: %s.\n", budget.Agent, prune.Fullness(budget.After.Size, plan.Cap()), remedy)

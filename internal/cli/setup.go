@@ -44,15 +44,19 @@ func (a *app) importCommand() *cobra.Command {
 	var request workspace.ImportRequest
 	var yes bool
 	cmd := &cobra.Command{
-		Use:   "import [FOLDER]",
-		Short: "Copy Claude Code's private memory, or any folder, into the store",
-		Long: `Preview and then copy the lessons of a folder, by default Claude Code's private memory for
-this project. Lessons of type user, any with a secret, and those the store has already
-are left out and named. The folder is not changed, and one memo undo takes the copies back.`,
+		Use:   "import [FOLDER|FILE]",
+		Short: "Copy lessons, a log, rules or sections of CLAUDE.md into the store",
+		Long: `Preview and then copy the lessons of a folder, by default Claude Code's automatic memory for
+this project. A log gives a lesson for each entry, and CLAUDE.md or AGENTS.md one for each section.
+
+Lessons of type user, any with a secret, and those the store has already are left out and
+named. Only --move changes the source, and one memo undo takes it all back.`,
 		Example: `  memo import
-  memo import ~/notes/build --agent builder --yes`,
-		Args:              takes(0, 1, "one folder"),
-		ValidArgsFunction: cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs),
+  memo import ~/notes/build --agent builder --yes
+  memo import .cursor/rules
+  memo import CLAUDE.md --section Testing --section Releases --move`,
+		Args:              takes(0, 1, "one folder or file"),
+		ValidArgsFunction: cobra.FixedCompletions(nil, cobra.ShellCompDirectiveDefault),
 		RunE: a.inWorkspace(func(cmd *cobra.Command, w *workspace.Workspace, args []string) error {
 			request.From, request.Preview = strings.Join(args, ""), !yes
 			imported, err := w.Import(cmd.Context(), request)
@@ -62,6 +66,9 @@ are left out and named. The folder is not changed, and one memo undo takes the c
 			if request.Preview {
 				if imported.Tracked {
 					a.notef("The store is shared through git: whoever pulls it can read these.\n")
+				}
+				if request.Move {
+					a.notef("They are then taken out of %s.\n", imported.From)
 				}
 				if !a.confirm() {
 					return nil
@@ -76,6 +83,8 @@ are left out and named. The folder is not changed, and one memo undo takes the c
 		}),
 	}
 	a.agentFlag(cmd, &request.Agent, "give all the lessons to this `agent`")
+	cmd.Flags().StringArrayVar(&request.Sections, "section", nil, "only what stands under this `heading` (repeatable)")
+	cmd.Flags().BoolVar(&request.Move, "move", false, "take the copied sections out of the file")
 	cmd.Flags().BoolVar(&request.Force, "force", false, "copy lessons that seem to repeat or contradict one in the store too")
 	cmd.Flags().BoolVar(&request.Publish, "publish", false, "allow your global lessons into this repository")
 	cmd.Flags().BoolVarP(&yes, "yes", "y", false, "copy without asking")
@@ -94,6 +103,6 @@ func (a *app) printImport(imported workspace.Imported) {
 		a.printf("  %s: %s\n", file.Source, file.Reason)
 	}
 	if n := len(imported.Unloaded); n > 0 {
-		a.notef("memo: the index will be over its cap, so %s will not load; memo prune --fit plans room\n", plain.Count(n, "entry"))
+		a.notef("memo: the index will be over its cap, so %s will not load; %s\n", plain.Count(n, "entry"), a.advice(makesRoom(imported.Remedy)))
 	}
 }

@@ -141,7 +141,7 @@ func (a *app) add(ctx context.Context, w *workspace.Workspace, request addition)
 		if slices.Contains(cut, path.Base(added.Path)) {
 			a.notef("The new lesson is one of them. ")
 		}
-		a.notef("Search and recall still find them; memo prune --fit makes room.\n")
+		a.notef("Search and recall still find them; %s.\n", a.advice(makesRoom(added.Remedy)))
 	}
 	return err
 }

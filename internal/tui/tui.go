@@ -198,7 +198,7 @@ func (m *model) act(action prune.Action) tea.Cmd {
 	step, _, ok := m.current()
 	switch {
 	case !ok:
-	case memory.IsIndex(step.Path) && action != prune.Fix && action != prune.Skip:
+	case memory.IsIndex(step.Path) && action != prune.Fix && action != prune.Skip && action != step.Action:
 		m.notice = "This is an index: f fixes it and s skips it"
 	case action == prune.Fix && !step.Repairable():
 		m.notice = "Nothing here can be fixed unattended; e edits the lesson"

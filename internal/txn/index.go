@@ -208,6 +208,9 @@ func (tx *Tx) reconcileOne(folder *memory.Folder, lessons index.Lessons, options
 		after = tx.withhold(after, lessons.Catalog, lessons.Private())
 	}
 	report := index.Report{Path: after.Path, Changed: after.Text != before.Text, Result: result, Size: index.Measure(after.Text), Unloaded: len(after.Unloaded(index.Cap(tx.Store.Settings)))}
+	if !options.AddOnly { // which a hook asks for at the end of every turn
+		report.Remedy = after.Remedy(index.Cap(tx.Store.Settings), lessons.Catalog)
+	}
 	if report.Changed {
 		tx.Put(after.Document)
 	}

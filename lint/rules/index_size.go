@@ -19,8 +19,9 @@ var indexSize = analysis.Rule{
 	Explanation: "The host loads the first 200 lines or 25,000 characters of `MEMORY.md` and drops the rest unseen, " +
 		"which is usually the newest lessons. The finding stands on the first line that is lost and names the " +
 		"entries that will not load. From 80% of either limit it is a warning. `index` in `.memo.yaml` sets the limits.\n\n" +
-		"`memo prune --fit` plans just enough to get under the cap. The commit gate stops a commit that takes an " +
-		"index over the cap, or loses more lines of one that is over already.",
+		"`memo index --split` turns the notes in an index into lessons, and `memo prune --fit` also archives the coldest ones. " +
+		"The commit gate stops a commit that takes an index over the cap, or loses more lines of one that is over already, " +
+		"unless it is a merge or only lists lessons that had no entry.",
 	Needs: []analysis.AnyFact{measure, listedLinks},
 	Judge: judgeIndexSizes,
 }
@@ -56,7 +57,11 @@ func judgeIndexSizes(pass *analysis.Pass) error {
 			if err != nil {
 				return err
 			}
-			f := overflow(index.Parse(text), size, limit)
+			x := index.Parse(text)
+			f := overflow(x, size, limit)
+			if remedy := x.Remedy(limit, pass.Catalog()); remedy != "" {
+				f.Help = "run `" + remedy + "`"
+			}
 			f.Extent = max(f.Extent, completed[doc.Path].Extent)
 			pass.Report(doc.Path, f)
 		case share >= nearlyFull:
@@ -96,7 +101,7 @@ func overflow(x *index.Index, size, limit index.Size) analysis.Finding {
 	f := analysis.Finding{Start: len(x.Text) - len(strings.TrimLeft(x.Text[cutoff:], " \t\r\n")), Extent: 1 + index.Measure(lostText).Lines}
 	f.End = f.Start + len(strings.TrimSpace(first))
 	f.Message = fmt.Sprintf("this index has %s; from here on it will not load", tighterLimit(size, limit))
-	f.Help = "move its notes into lessons of their own, or shorten them"
+	f.Help = "shorten it"
 
 	var names []string
 	for _, entry := range x.Unloaded(limit) {
@@ -107,7 +112,6 @@ func overflow(x *index.Index, size, limit index.Size) analysis.Finding {
 	}
 	if len(names) > 0 {
 		f.Message += ": " + strings.Join(plain.Few(names, mostNamed), ", ")
-		f.Help = "run `memo prune --fit`, or shorten its hooks"
 	}
 	return f
 }

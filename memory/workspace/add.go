@@ -55,8 +55,7 @@ func (w Written) Ref() string { return memory.Ref(w.Global, w.Agent, w.Path) }
 // Added reports a new lesson.
 type Added struct {
 	Written
-	// Unloaded lists the entries of its index that are now beyond the host's cap.
-	Unloaded []string `json:"unloaded"`
+	Overflow
 	// Replaced names the lesson that was deleted for it, if any.
 	Replaced string `json:"replaced,omitempty"`
 }
@@ -160,7 +159,7 @@ func (w *Workspace) addLesson(tx *txn.Tx, root *memory.Root, request AddRequest)
 	if err := tx.Create(folder, lesson); err != nil {
 		return Added{}, err
 	}
-	return Added{writtenIn(folder, lesson.Path, lesson.Name), unloaded(tx, folder), replaced}, nil
+	return Added{writtenIn(folder, lesson.Path, lesson.Name), overflowOf(tx, folder), replaced}, nil
 }
 
 // supersede deletes a lesson for a new one that is to be saved in file. It returns the
@@ -190,16 +189,23 @@ func supersede(tx *txn.Tx, old *memory.Entry, file string, doc *memory.Document)
 	return file, doc, nil
 }
 
-// unloaded returns the links of the entries that the host will cut from a folder's index.
-func unloaded(tx *txn.Tx, folder *memory.Folder) []string {
-	links, limit := []string{}, index.Cap(tx.Store.Settings)
+// An Overflow is what the host will cut from an index that a lesson was added to.
+type Overflow struct {
+	Unloaded []string `json:"unloaded"`         // the links of the entries beyond its cap
+	Remedy   string   `json:"remedy,omitempty"` // the command that makes room, if one does
+}
+
+func overflowOf(tx *txn.Tx, folder *memory.Folder) Overflow {
+	overflow, limit := Overflow{Unloaded: []string{}}, index.Cap(tx.Store.Settings)
 	// Measuring spares most indexes the parser. One that cannot be read has failed the transaction.
 	if doc, err := tx.Files.Read(folder.IndexPath()); err == nil && index.Measure(doc.Text).Share(limit) > 1 {
-		for _, entry := range index.Parse(doc).Unloaded(limit) {
-			links = append(links, entry.Link.Dest)
+		x := index.Parse(doc)
+		for _, entry := range x.Unloaded(limit) {
+			overflow.Unloaded = append(overflow.Unloaded, entry.Link.Dest)
 		}
+		overflow.Remedy = x.Remedy(limit, tx.Catalog())
 	}
-	return links
+	return overflow
 }
 
 // checkNovelty refuses a lesson that repeats or contradicts one that the folder's agent can

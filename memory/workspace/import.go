@@ -6,28 +6,31 @@ import (
 	"errors"
 	"fmt"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"memo/index"
 	"memo/internal/compare"
 	"memo/internal/git"
-	"memo/internal/plain"
 	"memo/internal/secret"
 	"memo/internal/shell"
 	"memo/internal/txn"
 	"memo/memory"
 )
 
-// An ImportRequest copies the lessons of a folder into the store.
+// An ImportRequest copies the lessons of a folder or a file into the store.
 type ImportRequest struct {
 	From string // "" for Claude Code's private memory of this project
 	// Agent gets all the lessons. Without one, a subfolder's go to the agent of
 	// its name, and the rest to shared.
-	Agent   string
-	Force   bool // copy those that repeat or contradict one in the store too
-	Publish bool // allow global lessons into the repository
-	Preview bool // only say what would happen
+	Agent string
+	// Sections has the headings of a file's parts to copy, with all that stands under them; none for all.
+	Sections []string
+	Move     bool // take the copied parts out of the file
+	Force    bool // copy those that repeat or contradict one in the store too
+	Publish  bool // allow global lessons into the repository
+	Preview  bool // only say what would happen
 }
 
 // Imported reports what an import copied, or would.
@@ -38,27 +41,27 @@ type Imported struct {
 	LeftOut []LeftOut        `json:"left_out"`
 	// Tracked is set if git will see the copies, and so anyone who pulls.
 	Tracked bool `json:"tracked"`
-	// Unloaded lists the index entries that are then beyond the host's cap.
-	Unloaded []string `json:"unloaded"`
+	Overflow
 }
 
 // An ImportedLesson is one copy.
 type ImportedLesson struct {
-	Source      string `json:"source"` // relative to From
+	Source      string `json:"source"` // relative to From, or if that is a file, to its folder
 	Path        string `json:"path"`
 	Ref         string `json:"lesson"`
 	Description string `json:"description"`
 }
 
-// LeftOut is a file that is not copied, and why.
+// LeftOut is a file, or part of one, that is not copied, and why.
 type LeftOut struct {
 	Source string `json:"source"`
 	Reason string `json:"reason"`
 }
 
-// Import copies lessons byte for byte, with their index hooks, in one operation.
+// Import copies lessons byte for byte, with their index hooks, in one operation. A file that
+// holds many gives a lesson for each entry, or if it has a host's instructions, for each section.
 // It leaves out those about the user, those with a secret, and those that the
-// store has already or contradicts. The source is never changed.
+// store has already or contradicts. Only Move changes the source.
 func (w *Workspace) Import(ctx context.Context, request ImportRequest) (imported Imported, err error) {
 	from := request.From
 	if from == "" {
@@ -69,13 +72,15 @@ func (w *Workspace) Import(ctx context.Context, request ImportRequest) (imported
 	if at := w.Store.Abs(w.Store.Path(from)); !request.Publish && w.holdsGlobal(at) {
 		return imported, memory.Refuse("%s has your global lessons; pass --publish to copy them into this repository", from)
 	}
-	source, err := memory.Open(ctx, w.Store.Dir, memory.Options{Only: from, NoCache: true})
+	source, file, err := w.openSource(ctx, from)
 	if err != nil {
 		return imported, err
+	} else if file == "" && (request.Move || len(request.Sections) > 0) {
+		return imported, memory.Refuse("--section and --move are for one file, and %s is a folder", from)
 	}
 	plan := func(tx *txn.Tx) error {
 		run := &importRun{Tx: tx, request: request, source: source, targets: map[string]*importTarget{}}
-		err := run.copyAll()
+		err := run.copyAll(file)
 		imported = run.result
 		tx.Summary = fmt.Sprintf("import %d from %s", len(imported.Lessons), imported.From)
 		return err
@@ -89,13 +94,29 @@ func (w *Workspace) Import(ctx context.Context, request ImportRequest) (imported
 	return imported, err
 }
 
+// openSource opens a folder as a store. For a file it opens the folder around that, and returns its path there.
+func (w *Workspace) openSource(ctx context.Context, typed string) (source *memory.Store, file string, err error) {
+	dir, err := filepath.EvalSymlinks(w.Store.Abs(w.Store.Path(typed)))
+	if err != nil {
+		return nil, "", fmt.Errorf("%s is not a folder or a file; check the path", typed)
+	}
+	if !w.Store.IsFolder(dir) {
+		dir, file = filepath.Dir(dir), dir
+	}
+	if source, err = memory.Open(ctx, w.Store.Dir, memory.Options{Only: dir, NoCache: true}); err == nil && file != "" {
+		file = source.Rel(file)
+	}
+	return source, file, err
+}
+
 type importRun struct {
 	*txn.Tx
-	request ImportRequest
-	source  *memory.Store
-	targets map[string]*importTarget // by the agent's name as given
-	folders []*importTarget          // each once, in order
-	result  Imported
+	request     ImportRequest
+	source      *memory.Store
+	targets     map[string]*importTarget // by the agent's name as given
+	folders     []*importTarget          // each once, in order
+	result      Imported
+	copiedSpans []memory.Span // the lines of a source file that the store then has
 }
 
 // An importTarget is a folder that lessons are copied into.
@@ -105,9 +126,39 @@ type importTarget struct {
 	lines   []txn.IndexLine
 }
 
-func (r *importRun) copyAll() error {
+// copyAll copies one file of the source, or for "", all of it.
+func (r *importRun) copyAll(file string) error {
+	r.result = Imported{From: cmp.Or(file, r.source.Roots[0].Path), Lessons: []ImportedLesson{}, LeftOut: []LeftOut{}, Overflow: Overflow{Unloaded: []string{}}}
+	if err := r.copySource(file); err != nil {
+		return err
+	}
+	for _, target := range r.folders {
+		if r.List(target.folder, target.lines...); len(target.lines) > 0 {
+			overflow := overflowOf(r.Tx, target.folder)
+			r.result.Overflow = Overflow{append(r.result.Unloaded, overflow.Unloaded...), cmp.Or(r.result.Remedy, overflow.Remedy)}
+		}
+	}
+	private := r.Store.PrivateFiles(r.Ctx, r.copies()...)
+	r.result.Tracked = git.Of(r.Store) != nil && slices.ContainsFunc(r.copies(), func(file string) bool { return !private[file] })
+	return nil
+}
+
+func (r *importRun) copySource(file string) error {
+	if file == "" {
+		return r.copyFolder()
+	}
+	doc, err := r.source.Read(file)
+	if err == nil {
+		err = r.copyFile(doc)
+	}
+	if err == nil && r.request.Move {
+		err = r.cutCopied(doc)
+	}
+	return err
+}
+
+func (r *importRun) copyFolder() error {
 	listing := r.source.Scan()
-	r.result = Imported{From: r.source.Roots[0].Path, Lessons: []ImportedLesson{}, LeftOut: []LeftOut{}, Unloaded: []string{}}
 	for _, fault := range listing.Skipped {
 		r.leaveOut(fault.Path, fault.Err.Error())
 	}
@@ -116,33 +167,39 @@ func (r *importRun) copyAll() error {
 		lesson, err := r.source.Lesson(file)
 		if err != nil {
 			r.leaveOut(file.Path(), err.Error())
-		} else if err := r.copyOrLeave(file.Folder, file.Path(), hooks[file.Path()], lesson); err != nil {
+		} else if err := r.copyOrLeave(candidate{lesson, file.Path(), file.Folder.Agent, hooks[file.Path()], file.Folder.Archived, nil}); err != nil {
+			return err
+		}
+	}
+	for _, file := range listing.Unserved {
+		if !strings.HasSuffix(file, ".mdc") {
+			r.leaveOut(file, "it is hidden, a README or not Markdown")
+		} else if rule, err := r.source.Read(file); err != nil {
+			r.leaveOut(file, err.Error())
+		} else if err := r.copyFile(rule); err != nil {
 			return err
 		}
 	}
 	for _, folder := range listing.Active() {
 		if x := indexes[folder]; x != nil {
-			if err := r.copyNotes(*folder.Index, x); err != nil {
+			if err := r.copyNotes(folder.Agent, x); err != nil {
 				return err
 			}
 		}
 	}
-	for _, target := range r.folders {
-		if r.List(target.folder, target.lines...); len(target.lines) > 0 {
-			r.result.Unloaded = append(r.result.Unloaded, unloaded(r.Tx, target.folder)...)
-		}
-	}
-	var copies []string
-	for _, lesson := range r.result.Lessons {
-		copies = append(copies, lesson.Path)
-	}
-	private := r.Store.PrivateFiles(r.Ctx, copies...)
-	r.result.Tracked = git.Of(r.Store) != nil && slices.ContainsFunc(copies, func(file string) bool { return !private[file] })
 	return nil
 }
 
+// copies returns the paths of the new lessons.
+func (r *importRun) copies() (paths []string) {
+	for _, lesson := range r.result.Lessons {
+		paths = append(paths, lesson.Path)
+	}
+	return paths
+}
+
 func (r *importRun) sourceName(path string) string {
-	return strings.TrimPrefix(path, r.result.From+"/")
+	return strings.TrimPrefix(path, r.source.Roots[0].Path+"/")
 }
 
 func (r *importRun) leaveOut(path, reason string) {
@@ -164,7 +221,7 @@ func (r *importRun) readIndexes(listing *memory.Listing) (map[string]string, map
 		x := index.Parse(doc)
 		indexes[folder] = x
 		for _, entry := range x.Entries {
-			if entry.Alone && len(secret.Find(entry.Lines.In(x.Text))) == 0 {
+			if entry.OwnsHook() && len(secret.Find(entry.Lines.In(x.Text))) == 0 {
 				hooks[x.Target(entry)] = entry.Hook.In(x.Text)
 			}
 		}
@@ -187,146 +244,104 @@ func (r *importRun) target(agent string) (*importTarget, error) {
 	return r.targets[agent], nil
 }
 
-// copyOrLeave copies a lesson from a folder of the source, or notes why it is left out.
-func (r *importRun) copyOrLeave(from *memory.Folder, source, hook string, lesson *memory.Lesson) error {
-	target, err := r.target(cmp.Or(r.request.Agent, from.Agent))
+// A candidate is a lesson that may be copied.
+type candidate struct {
+	*memory.Lesson
+	source      string // where it is, for the report
+	agent, hook string
+	archived    bool
+	spans       []memory.Span // its lines in the source, if it is not a whole file
+}
+
+const aboutYou = "it is about you, not the project"
+
+// isPersonalStore reports whether the lessons go where only their owner reads them.
+func (r *importRun) isPersonalStore() bool { return r.Store.Origin != "" }
+
+// copyOrLeave copies a lesson, or notes why it is left out.
+func (r *importRun) copyOrLeave(c candidate) error {
+	target, err := r.target(cmp.Or(r.request.Agent, c.agent))
 	if err == nil {
-		err = r.copyLesson(memory.File{Folder: from, Name: path.Base(lesson.Path)}, lesson, target, source, hook)
+		err = r.copyLesson(c, target)
 	}
 	if _, refused := errors.AsType[memory.Refusal](err); refused && (target != nil || r.request.Agent == "") {
-		r.leaveOut(source, err.Error())
+		r.leaveOut(c.source, err.Error())
 		return nil
 	}
 	return err
 }
 
 // copyLesson returns a Refusal for a lesson that is to be left out.
-func (r *importRun) copyLesson(file memory.File, lesson *memory.Lesson, target *importTarget, source, hook string) error {
-	stem, path := memory.Stem(file.Name), target.folder.Path+"/"+file.Name
-	content := lesson.Encode(lesson.Text)
-	switch found := secret.Find(lesson.Text + "\n" + file.Name); {
-	case lesson.Type == memory.User || lesson.Type == "" && strings.HasPrefix(memory.Slug(stem)+"-", memory.User+"-"):
-		return memory.Refuse("it is about you, not the project")
+func (r *importRun) copyLesson(c candidate, target *importTarget) error {
+	name, content := path.Base(c.Path), c.Encode(c.Text)
+	if !memory.IsMarkdown(name) { // a rule, say
+		name = strings.TrimSuffix(name, path.Ext(name)) + ".md"
+	}
+	stem := memory.Stem(name)
+	isPersonal := c.Type == memory.User || c.Type == "" && c.spans == nil && strings.HasPrefix(memory.Slug(stem)+"-", memory.User+"-")
+	switch found := secret.Find(c.Text + "\n" + name); {
+	case isPersonal && !r.isPersonalStore():
+		return memory.Refuse(aboutYou)
 	case len(found) > 0:
 		return memory.Refuse("it holds a secret (%s)", found[0].Kind)
-	case file.Folder.Archived:
+	case c.archived:
 		return memory.Refuse("it is archived")
-	case memory.CheckName(stem) != nil:
-		return memory.Refusal{Err: memory.CheckName(stem)}
 	}
-	if holder := cmp.Or(target.holders[memory.Slug(stem)], target.holders[memory.Slug(lesson.Name)]); holder != nil {
-		if there, _ := r.Files.Bytes(holder.Path()); string(there) == string(content) {
-			return memory.Refuse("it is in the store already, as %s", holder.File.Ref())
-		}
-		if verdict, err := r.checkNovelty(target, lesson, source); verdict == compare.Opposite && !r.request.Force {
+	holds := func(file string) bool {
+		there, _ := r.Files.Bytes(file)
+		return there != nil && string(there) == string(content)
+	}
+	if c.spans != nil { // headings repeat, so its name is memo's choice
+		stem = txn.Numbered(stem, func(stem string) bool {
+			file := target.folder.Path + "/" + stem + ".md"
+			return (target.holders[stem] != nil || r.Files.Exists(file)) && !holds(file) || memory.CheckName(stem) != nil
+		})
+		name = stem + ".md"
+	}
+	if err := memory.CheckName(stem); err != nil {
+		return memory.Refusal{Err: err}
+	}
+	file, holder := target.folder.Path+"/"+name, target.holders[memory.Slug(stem)]
+	if c.spans == nil {
+		holder = cmp.Or(holder, target.holders[memory.Slug(c.Name)])
+	}
+	switch {
+	case holder != nil && holds(holder.Path()):
+		r.copiedSpans = append(r.copiedSpans, c.spans...)
+		return memory.Refuse("it is in the store already, as %s", holder.File.Ref())
+	case holder != nil:
+		if verdict, err := r.checkNovelty(target, c); verdict == compare.Opposite && !r.request.Force {
 			return err
 		}
 		return memory.Refuse("%s has its name and other text", holder.File.Ref())
-	}
-	if r.Files.Exists(path) {
-		return memory.Refuse("%s exists", path)
-	}
-	if archived, _ := r.Files.Bytes(target.folder.Path + "/" + memory.ArchiveName + "/" + file.Name); string(archived) == string(content) && archived != nil {
+	case r.Files.Exists(file):
+		return memory.Refuse("%s exists", file)
+	case holds(target.folder.Path + "/" + memory.ArchiveName + "/" + name):
 		return memory.Refuse("the store has archived it; memo restore brings it back")
-	}
-	if !r.request.Force {
-		if _, err := r.checkNovelty(target, lesson, source); err != nil {
+	case !r.request.Force:
+		if _, err := r.checkNovelty(target, c); err != nil {
 			return err
 		}
 	}
-	copied := &memory.Entry{File: memory.File{Folder: target.folder, Name: file.Name}}
+	copied := &memory.Entry{File: memory.File{Folder: target.folder, Name: name}}
+	header := memory.NewLesson(memory.NewDocument(file, c.Text)).Header
 	target.holders[memory.Slug(stem)] = copied
-	target.lines = append(target.lines, txn.IndexLine{Lesson: path, Header: lesson.Header, Hook: hook})
-	r.result.Lessons = append(r.result.Lessons, ImportedLesson{r.sourceName(source), path, copied.File.Ref(), lesson.Description})
-	return r.Files.SetBytes(path, content)
+	target.lines = append(target.lines, txn.IndexLine{Lesson: file, Header: header, Hook: c.hook})
+	r.result.Lessons = append(r.result.Lessons, ImportedLesson{r.sourceName(c.source), file, copied.File.Ref(), header.Description})
+	r.copiedSpans = append(r.copiedSpans, c.spans...)
+	return r.Files.SetBytes(file, content)
 }
 
 // checkNovelty gives the command by which one lesson of the source can replace its opposite.
-func (r *importRun) checkNovelty(target *importTarget, lesson *memory.Lesson, source string) (compare.Relation, error) {
+func (r *importRun) checkNovelty(target *importTarget, c candidate) (compare.Relation, error) {
 	retry := "run memo add "
-	if lesson.Field("description").Value == "" {
-		retry += shell.Quote(lesson.Description) + " "
+	if c.Field("description").Value == "" {
+		retry += shell.Quote(c.Description) + " "
 	}
-	if source == lesson.Path {
-		retry += "--body-file " + shell.Quote(r.source.Abs(source))
-	} else { // it is a section of an index
+	if c.spans == nil {
+		retry += "--body-file " + shell.Quote(r.source.Abs(c.source))
+	} else {
 		retry += "DESCRIPTION --body TEXT"
 	}
-	return checkNovelty(r.Tx, target.folder, lesson, retry)
-}
-
-// An indexSection is a heading in an index, with the text up to the next one.
-type indexSection struct {
-	memory.Span
-	heading memory.Span // empty for the text before the first heading
-	notes   []memory.Block
-	listing bool // it has entries
-}
-
-func sectionsOf(x *index.Index) []indexSection {
-	sections := []indexSection{{Span: memory.Span{End: len(x.Text)}}}
-	for _, block := range x.Outline().Blocks {
-		last := &sections[len(sections)-1]
-		isEntry := func(entry index.ListEntry) bool {
-			return entry.Lines.Start <= block.Start && block.Start < entry.Lines.End
-		}
-		switch {
-		case slices.ContainsFunc(x.Entries, isEntry):
-			last.listing = true
-		case block.Kind == memory.Heading:
-			last.End = strings.LastIndexByte(x.Text[:block.Start], '\n') + 1
-			sections = append(sections, indexSection{Span: memory.Span{Start: last.End, End: len(x.Text)}, heading: block.Span})
-		default:
-			last.notes = append(last.notes, block)
-		}
-	}
-	return sections
-}
-
-// isPersonal reports whether a heading announces notes about the user.
-func isPersonal(heading string) bool {
-	return slices.ContainsFunc(strings.Split(memory.Slug(heading), "-"), func(word string) bool {
-		return slices.Contains([]string{"about", "me", "my", "owner", "people", "personal", "preference", "preferences", "private", "profile", "user"}, word)
-	})
-}
-
-// copyNotes makes a lesson of each section of an index that has a subject of its own and
-// no entries. Nothing shows whether other notes are personal, so they are named and left.
-func (r *importRun) copyNotes(file memory.File, x *index.Index) error {
-	loose, personalLevel := false, 0
-	for i, section := range sectionsOf(x) {
-		text := section.In(x.Text)
-		heading := strings.Trim(section.heading.In(x.Text), "# \r\n")
-		level := max(len(text)-len(strings.TrimLeft(text, "#")), 1)
-		if personalLevel == 0 || level <= personalLevel { // otherwise it is part of a personal section
-			if personalLevel = 0; isPersonal(heading) {
-				personalLevel = level
-			}
-		}
-		source := file.Path() + "#" + memory.Slug(heading)
-		switch isTitle := i == 1 && level == 1; {
-		case len(section.notes) == 0:
-		case i == 0 || isTitle || section.listing:
-			loose = true
-		case personalLevel > 0:
-			r.leaveOut(source, "it is about you, not the project")
-		default:
-			if err := r.copyOrLeave(file.Folder, source, "", noteLesson(x, section, heading)); err != nil {
-				return err
-			}
-		}
-	}
-	if loose {
-		r.leaveOut(file.Path(), "its notes under no heading of their own; save those worth sharing with memo add")
-	}
-	return nil
-}
-
-// noteLesson describes a section by its heading and its first note. It bears no date,
-// so that a second import makes the same text.
-func noteLesson(x *index.Index, section indexSection, heading string) *memory.Lesson {
-	const longestDescription = 150
-	description := plain.Cut(plain.Line(heading+": "+section.notes[0].In(x.Text)), longestDescription)
-	text := "---\ndescription: " + memory.Quote(description) + "\n---\n\n" + strings.TrimSpace(section.In(x.Text)) + "\n"
-	return memory.NewLesson(memory.NewDocument(memory.Slug(heading)+".md", text))
+	return checkNovelty(r.Tx, target.folder, c.Lesson, retry)
 }

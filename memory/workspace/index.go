@@ -14,6 +14,7 @@ type IndexRequest struct {
 	Agent   string // "" for all
 	AddOnly bool   // leave every existing line as it is, and report only on indexes that had to be read
 	Rebuild bool   // replace every hook with its lesson's description
+	Split   bool   // turn the notes written in indexes into lessons
 	Check   bool   // only report
 }
 
@@ -30,6 +31,7 @@ type Indexed struct {
 func (w *Workspace) Index(ctx context.Context, request IndexRequest) (indexed Indexed, err error) {
 	var earlier map[string][]string // read at most once, for the dry run and the write alike
 	var unreadable []error
+	var stay []string
 	plan := func(tx *txn.Tx) error {
 		agent, err := tx.Listing.KnownAgent(request.Agent)
 		if err != nil {
@@ -48,7 +50,10 @@ func (w *Workspace) Index(ctx context.Context, request IndexRequest) (indexed In
 			indexed.Settled = tx.SettleAnswers(folders)
 			indexed.Indexes, unreadable = tx.Reconcile(folders, tx.Catalog(), options)
 		}
-		return nil
+		if stay = nil; request.Split {
+			stay, err = splitIndexes(tx, indexed.Indexes)
+		}
+		return err
 	}
 	indexed.Outcome = memory.Outcome{Summary: "index", Changed: []string{}}
 	_, changes, err := txn.Draft(ctx, w.Store, "index", plan)
@@ -58,7 +63,35 @@ func (w *Workspace) Index(ctx context.Context, request IndexRequest) (indexed In
 	for _, fault := range unreadable {
 		w.Store.Warnf("%v", fault)
 	}
+	for _, remark := range stay {
+		w.Store.Warnf("%s", remark)
+	}
 	return indexed, err
+}
+
+// splitIndexes splits the indexes that were reconciled, and brings their reports up to date. It
+// returns the remarks on notes that stay.
+func splitIndexes(tx *txn.Tx, reports []index.Report) (stay []string, err error) {
+	tx.Summary = "index --split"
+	limit := index.Cap(tx.Store.Settings)
+	for i := range reports {
+		report := &reports[i]
+		file, exists := tx.Listing.File(report.Path)
+		if !exists {
+			continue
+		}
+		lessons, left, err := tx.Split(file.Folder)
+		if err != nil {
+			return nil, err
+		}
+		x := tx.Index(file.Folder)
+		stay, report.Split, report.Changed = append(stay, left...), lessons, report.Changed || len(lessons) > 0
+		report.Size, report.Unloaded = index.Measure(x.Text), len(x.Unloaded(limit))
+		if report.Remedy = x.Remedy(limit, tx.Catalog()); report.Remedy == index.SplitCommand { // only the notes that stay are left
+			report.Remedy = ""
+		}
+	}
+	return stay, nil
 }
 
 // foldersIndexedWith returns the folders that share an index with the agent's

@@ -146,14 +146,20 @@ func (s *Status) tally(listing *memory.Listing, facts prune.Facts) {
 // advise puts first what leaks or is lost unseen, then what takes no thought, then the rest.
 func (s *Status) advise(facts prune.Facts) *Advice {
 	found := func(test func(lint.Finding) bool) bool { return slices.ContainsFunc(facts.Findings, test) }
-	over := slices.IndexFunc(s.Agents, func(agent AgentStatus) bool { return agent.Index.Share(s.Cap) > 1 })
+	var makeRoom *Advice
+	for _, listed := range facts.Indexes {
+		if remedy := listed.Index.Remedy(s.Cap, facts.Catalog); remedy != "" {
+			makeRoom = &Advice{remedy, "the end of " + listed.Agent + "'s index is never loaded"}
+			break
+		}
+	}
 	switch {
 	case found(func(f lint.Finding) bool { return f.Rule == "secret" }):
 		return &Advice{"memo lint", "a lesson holds a secret"}
 	case found(func(f lint.Finding) bool { return f.Rule == "conflict-marker" && memory.IsIndex(f.Path) }):
 		return &Advice{"memo index", "an index has a merge conflict"}
-	case over >= 0:
-		return &Advice{"memo prune --fit", "the end of " + s.Agents[over].Agent + "'s index is never loaded"}
+	case makeRoom != nil:
+		return makeRoom
 	case found(func(f lint.Finding) bool { return f.Fixable }):
 		return &Advice{"memo lint --fix", "some findings can be mended unattended"}
 	case s.Lessons.Changed > 0:
