@@ -33,7 +33,7 @@ func (c *Checker) codebase(ctx context.Context, request Request) (*codebase, err
 		return nil, err
 	}
 	code := &codebase{survey: s, byBase: map[string][]int{}, folders: map[string][]string{}, sources: map[git.TrackedFile]*sourceFile{}}
-	code.defined = sync.OnceValue(code.readDefinedNames)
+	code.defined = sync.OnceValue(func() []definedNames { return deriveFromCode(code, "definitions", definedIn) })
 	code.files = slices.DeleteFunc(s.past.Tree(s.tip), func(f git.TrackedFile) bool {
 		_, changed := s.pendingAt(f.Path)
 		return changed
@@ -124,10 +124,6 @@ func (c *codebase) load(files []git.TrackedFile) {
 	for i, f := range files {
 		c.sources[f] = sources[i]
 	}
-}
-
-func (c *codebase) readDefinedNames() []definedNames {
-	return deriveFromCode(c, "definitions", definedIn)
 }
 
 // deriveFromCode returns something cached by blob for each of the files that is code.

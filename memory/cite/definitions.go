@@ -134,7 +134,7 @@ func (f *sourceFile) extent(at int) lineRange {
 			if depth == indent && line == "}" {
 				return r
 			}
-		case depth == 0 && strings.HasSuffix(f.bare[at], "{") && r.end > at+1 && f.bare[r.end-1][0] != '}' && f.closes(i, indent):
+		case depth == 0 && r.end > at+1 && f.closes(i, indent):
 			// A label, a directive or the inside of a long string.
 		default:
 			return r

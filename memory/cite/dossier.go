@@ -60,7 +60,7 @@ func (c *Checker) Dossiers(ctx context.Context, cases []Case) ([]Dossier, error)
 		restsOn := leads.addGrounds(b, footings[i], filter(gone, func(v CheckedCitation) bool { return v.Source == b.Path }))
 		for _, name := range b.names {
 			files := users[hashName(name)]
-			if leads.addShared(files, 0.6); len(files) == 0 && slices.Contains(undefined[i], name) {
+			if leads.addShared(files, userLead); len(files) == 0 && slices.Contains(undefined[i], name) {
 				d.Absent = append(d.Absent, name)
 			}
 		}
@@ -69,7 +69,7 @@ func (c *Checker) Dossiers(ctx context.Context, cases []Case) ([]Dossier, error)
 			for _, change := range code.past.Changes(origins[i].at) {
 				files = append(files, change.Path)
 			}
-			leads.addShared(filter(files, isCode), 0.6)
+			leads.addShared(filter(files, isCode), commitLead)
 		}
 		places := slices.Clone(k.Places)
 		for _, f := range filter(footings[i], func(f footing) bool { return f.lines.end > 0 }) {
@@ -83,6 +83,15 @@ func (c *Checker) Dossiers(ctx context.Context, cases []Case) ([]Dossier, error)
 	}
 	return dossiers, code.err
 }
+
+// How likely a file is to bear on a lesson that does not cite it.
+const (
+	definerLead  = 0.7 // it defines one of its names
+	namesakeLead = 0.7 // it has the base name of a path that is gone, or that is too vague
+	userLead     = 0.6 // it has one of its names
+	commitLead   = 0.6 // it changed in the commit that saved it
+	folderLead   = 0.5 // it is in a cited folder, or matches the paths key
+)
 
 // leads are the files that may bear on a lesson, each with how likely that is.
 type leads struct {
@@ -99,9 +108,10 @@ func (l leads) add(name string, weight float64) {
 
 // addShared adds files that have one sign between them, unless they are too many to tell anything.
 func (l leads) addShared(files []string, weight float64) {
-	if len(files) <= 30 {
+	const most, halvedAt = 30, 8
+	if len(files) <= most {
 		for _, file := range files {
-			l.add(file, weight/(1+float64(len(files))/8.0))
+			l.add(file, weight/(1+float64(len(files))/halvedAt))
 		}
 	}
 }
@@ -112,28 +122,28 @@ func (l leads) addGrounds(b *Basis, footings []footing, gone []CheckedCitation) 
 	for _, f := range footings {
 		switch {
 		case f.file.Path == "":
-			l.addShared(l.under(f.Path), 0.5)
+			l.addShared(l.under(f.Path), folderLead)
 		case f.cited:
 			l.add(f.Path, 1)
 		default:
-			l.add(f.Path, 0.7)
+			l.add(f.Path, definerLead)
 		}
 		paths = append(paths, f.Path)
 	}
 	for _, v := range gone {
 		l.add(v.MovedTo, 1)
-		l.addShared(l.under(v.MovedTo), 0.5)
+		l.addShared(l.under(v.MovedTo), folderLead)
 		paths = append(append(paths, v.Places...), v.MovedTo)
 	}
 	for _, cited := range b.files {
 		if cited.Form == Glob {
-			l.addShared(pathsOf(filter(l.files, func(f git.TrackedFile) bool { return cited.Names(f.Path) })), 0.5)
+			l.addShared(pathsOf(filter(l.files, func(f git.TrackedFile) bool { return cited.Names(f.Path) })), folderLead)
 		} else if l.resolve(b.Path, cited) == nil { // a namesake, or one of many
 			var namesakes []string
 			for _, i := range l.byBase[path.Base(cited.Name)] {
 				namesakes = append(namesakes, l.files[i].Path)
 			}
-			l.addShared(namesakes, 0.7)
+			l.addShared(namesakes, namesakeLead)
 		}
 	}
 	slices.Sort(paths)

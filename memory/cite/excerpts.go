@@ -39,9 +39,8 @@ type lead struct {
 // A statement is one paragraph, list item or table row of a lesson. Often just one is false, so
 // the excerpts are spread over them.
 type statement struct {
-	text  string
-	terms []int32
-	// demand falls with each excerpt that answers it.
+	text string
+	// demand is less for a long one, which matches more by chance, and falls with each excerpt that answers it.
 	demand float64
 }
 
@@ -62,19 +61,41 @@ type match struct {
 // longestLine leaves out minified code and data, of which one line would use up the budget.
 const longestLine = 400
 
+// The height of a window in lines, and how far apart windows start.
+const windowHeight, windowStep = 10, 2
+
+// What counts for more or less in the choice of windows. The values are by judgement, and were
+// checked on 61 lines that are known to bear on real lessons.
+const (
+	codeWeight    = 1.5 // a term that the lesson has as code
+	namedWeight   = 1.5 // a file that the statement names
+	testWeight    = 0.6 // a test that the lesson does not cite
+	proseWeight   = 0.5 // a file that is not code
+	edgeWeight    = 0.6 // a line at the edge of a window
+	importWeight  = 0.3
+	commentWeight = 0.8
+	lessonShare   = 0.2 // of the terms of all other statements
+
+	// A window gains this share for holding such a line.
+	newBonus, bodyBonus, definitionBonus, pointedBonus = 0.5, 0.2, 0.5, 1.0
+
+	// What is left of a statement, a file and a term, each time that it is shown.
+	statementDecay, fileDecay, termDecay = 0.85, 0.95, 0.85
+)
+
 // A selection picks the windows that share the rarest terms with a lesson's statements.
 type selection struct {
 	stems      words.StemTable
 	statements []statement
 	// value has what each of the lesson's terms is worth. It falls once the term is shown.
 	value   []float64
-	holders [][]int // of each term: its statements
+	holders map[int32][]int // of each term: its statements
 	windows []window
 }
 
 // excerpts returns the best of the leads that fits the budget, best first.
 func excerpts(k Case, b *Basis, leads []*lead) []Excerpt {
-	s := &selection{}
+	s := &selection{holders: map[int32][]int{}}
 	s.readStatements(k.Lesson)
 	s.valueTerms(b, leads)
 	for _, l := range leads {
@@ -103,7 +124,10 @@ func (s *selection) readStatements(doc *memory.Document) {
 		for _, block := range outline.Blocks[:min(len(outline.Blocks), most)] {
 			text := block.In(doc.Text)
 			terms := s.termsOf(text, math.MaxInt32)
-			s.statements = append(s.statements, statement{text, terms, math.Pow(float64(len(terms)+5), -0.25)})
+			for _, term := range terms {
+				s.holders[term] = append(s.holders[term], len(s.statements))
+			}
+			s.statements = append(s.statements, statement{text, math.Pow(float64(len(terms)+5), -0.25)})
 		}
 	}
 }
@@ -134,34 +158,28 @@ func (s *selection) valueTerms(b *Basis, leads []*lead) {
 			}
 		}
 	}
-	s.value, s.holders = make([]float64, known), make([][]int, known)
+	s.value = make([]float64, known)
 	for term := range s.value {
-		s.value[term] = math.Log(1 + float64(lines)/(10.0*frequency[term]+1))
+		s.value[term] = math.Log(1 + float64(lines)/(windowHeight*frequency[term]+1))
 	}
 	for _, term := range s.termsOf(strings.Join(slices.Concat(b.names, b.quotes), " "), known) {
-		s.value[term] *= 1.5
-	}
-	for j, statement := range s.statements {
-		for _, term := range statement.terms {
-			s.holders[term] = append(s.holders[term], j)
-		}
+		s.value[term] *= codeWeight
 	}
 }
 
 // addWindows adds each stretch of a lead that has a term of the lesson or a line that it names.
 func (s *selection) addWindows(l *lead, anchors map[int]float64) {
-	height, step := 10, 2
 	for _, statement := range s.statements {
 		l.namedBy = append(l.namedBy, strings.Contains(statement.text, path.Base(l.file.Path)))
 	}
 	if isTest(l.file.Path) && l.weight < 1 {
-		l.weight *= 0.6
+		l.weight *= testWeight
 	}
 	if !isCode(l.file.Path) {
-		l.weight *= 0.5
+		l.weight *= proseWeight
 	}
-	for start := 0; start < len(l.terms); start += step {
-		w := window{lead: l, lineRange: lineRange{start, min(start+height, len(l.terms))}}
+	for start := 0; start < len(l.terms); start += windowStep {
+		w := window{lead: l, lineRange: lineRange{start, min(start+windowHeight, len(l.terms))}}
 		if slices.ContainsFunc(l.source.lines[w.start:w.end], func(line string) bool { return len(line) > longestLine }) {
 			continue
 		}
@@ -177,11 +195,11 @@ func (s *selection) addWindows(l *lead, anchors map[int]float64) {
 		}
 		slices.SortFunc(w.matches, func(a, b match) int { return cmp.Or(cmp.Compare(a.term, b.term), cmp.Compare(b.weight, a.weight)) })
 		w.matches = slices.CompactFunc(w.matches, func(a, b match) bool { return a.term == b.term })
-		size := 0
+		size := 0 // long lines cost more of the budget
 		for _, line := range l.source.lines[w.start:w.end] {
 			size += len(line)
 		}
-		w.boost = (1 + anchor) * (1 + 0.5*fresh) / math.Pow(float64(size+200), 0.3)
+		w.boost = (1 + anchor) * (1 + newBonus*fresh) / math.Sqrt(float64(size+200))
 		if len(w.matches) > 0 || anchor > 0 || l.weight >= 1 {
 			s.windows = append(s.windows, w)
 		}
@@ -192,15 +210,15 @@ func (s *selection) addWindows(l *lead, anchors map[int]float64) {
 // comes before it, and an import names things without saying anything of them.
 func (w window) weigh(line int) float64 {
 	weight := 1.0
-	if line >= w.end-3 && w.end < len(w.terms) || line == w.start && line > 0 {
-		weight = 0.6
+	if line >= w.end-3 && w.end < len(w.terms) || line < w.start+2 && w.start > 0 {
+		weight = edgeWeight
 	}
 	first, _, _ := strings.Cut(strings.TrimLeft(w.source.lines[line], " \t}"), " ")
 	switch {
 	case first == "import" || first == "from" || first == "use" || first == "using" || first == "#include":
-		weight *= 0.3
+		weight *= importWeight
 	case w.source.bare[line] == "":
-		weight *= 0.8
+		weight *= commentWeight
 	}
 	return weight
 }
@@ -208,7 +226,7 @@ func (w window) weigh(line int) float64 {
 // best returns the window that answers a statement best, and that statement.
 func (s *selection) best() (best window, answered int) {
 	fits, top := make([]float64, len(s.statements)), -1.0
-	base, wholeShare, about := 2.0, 0.2, 1.5
+	const base = 2 // what a window of a likely file is worth without any term
 	for _, w := range s.windows {
 		whole := 0.0
 		clear(fits)
@@ -220,9 +238,9 @@ func (s *selection) best() (best window, answered int) {
 			}
 		}
 		for j, fit := range fits {
-			score := (base + fit + wholeShare*whole) * s.statements[j].demand * w.boost * w.weight
+			score := (base + fit + lessonShare*whole) * s.statements[j].demand * w.boost * w.weight
 			if w.namedBy[j] {
-				score *= about
+				score *= namedWeight
 			}
 			if score > top {
 				best, answered, top = w, j, score
@@ -234,10 +252,10 @@ func (s *selection) best() (best window, answered int) {
 
 // show makes what a window has covered count less from now on.
 func (s *selection) show(w window, answered int) {
-	s.statements[answered].demand *= 0.85
-	w.weight *= 0.95
+	s.statements[answered].demand *= statementDecay
+	w.weight *= fileDecay
 	for _, m := range w.matches {
-		s.value[m.term] *= 1 - 0.2*m.weight
+		s.value[m.term] *= 1 - (1-termDecay)*m.weight
 	}
 	for i := w.start; i < w.end; i++ {
 		w.shown[i] = true
@@ -255,13 +273,13 @@ func (l *lead) anchors(b *Basis) map[int]float64 {
 	for _, name := range slices.Concat(b.names, b.words) {
 		for _, r := range l.source.definitions(name) {
 			for i := r.start; i < min(r.end, r.start+longDefinition); i++ {
-				anchors[i] = max(anchors[i], 0.2)
+				anchors[i] = max(anchors[i], bodyBonus)
 			}
-			anchors[r.start] = 0.5
+			anchors[r.start] = definitionBonus
 		}
 	}
 	for _, r := range l.pointed {
-		anchors[r.start] = 1.0
+		anchors[r.start] = pointedBonus
 	}
 	return anchors
 }
