@@ -50,6 +50,8 @@ type window struct {
 	lineRange
 	matches []match // by term
 	boost   float64
+	// ceiling is its last score. Scores only fall, so most need not be worked out again.
+	ceiling float64
 }
 
 // A match is a term of the lesson in a window, with how much it counts where it stands.
@@ -179,7 +181,7 @@ func (s *selection) addWindows(l *lead, anchors map[int]float64) {
 		l.weight *= proseWeight
 	}
 	for start := 0; start < len(l.terms); start += windowStep {
-		w := window{lead: l, lineRange: lineRange{start, min(start+windowHeight, len(l.terms))}}
+		w := window{lead: l, ceiling: math.Inf(1), lineRange: lineRange{start, min(start+windowHeight, len(l.terms))}}
 		if slices.ContainsFunc(l.source.lines[w.start:w.end], func(line string) bool { return len(line) > longestLine }) {
 			continue
 		}
@@ -227,8 +229,12 @@ func (w window) weigh(line int) float64 {
 func (s *selection) best() (best window, answered int) {
 	fits, top := make([]float64, len(s.statements)), -1.0
 	const base = 2 // what a window of a likely file is worth without any term
-	for _, w := range s.windows {
-		whole := 0.0
+	for i := range s.windows {
+		w, whole := &s.windows[i], 0.0
+		if w.ceiling <= top {
+			continue
+		}
+		w.ceiling = 0
 		clear(fits)
 		for _, m := range w.matches {
 			value := m.weight * s.value[m.term]
@@ -242,8 +248,8 @@ func (s *selection) best() (best window, answered int) {
 			if w.namedBy[j] {
 				score *= namedWeight
 			}
-			if score > top {
-				best, answered, top = w, j, score
+			if w.ceiling = max(w.ceiling, score); score > top {
+				best, answered, top = *w, j, score
 			}
 		}
 	}

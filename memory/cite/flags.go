@@ -80,10 +80,14 @@ func (c *Checker) flags(ctx context.Context, scan func() *memory.Listing, lesson
 			continue
 		}
 		evidence := c.lossFlags(claims[lesson.Path], mostLosses)
-		if brief && standings[i].Status == Confirmed {
+		switch {
+		case brief && standings[i].Status == Confirmed:
 			evidence = nil
-		} else if len(evidence) == 0 && standings[i].Status == Changed {
+		case len(evidence) > 0:
+		case standings[i].Status == Changed:
 			evidence = []string{plain.Line(standings[i].Reason(mostLosses))}
+		case brief && len(lessons) <= mostQuoting && err == nil && slices.ContainsFunc(claims[lesson.Path], func(c claim) bool { return c.quotes }):
+			evidence, err = c.quoteFlags(ctx, lesson)
 		}
 		flags[i] = append(flags[i], evidence...)
 		if err != nil {
@@ -97,7 +101,7 @@ func (c *Checker) flags(ctx context.Context, scan func() *memory.Listing, lesson
 func (c *Checker) lossFlags(claims []claim, most int) (flags []string) {
 	seen := map[string]bool{}
 	for _, claim := range claims {
-		if seen[claim.name] {
+		if seen[claim.name] || claim.quotes {
 			continue
 		}
 		seen[claim.name] = true
@@ -111,9 +115,7 @@ func (c *Checker) lossFlags(claims []claim, most int) (flags []string) {
 			claim.name = claim.places[0] // a partial name may have moved; this much is certain
 		}
 		flag := "cites " + claim.name + ", which is gone"
-		if claim.quoted {
-			flag = "quotes " + plain.Cut(plain.Line(claim.name), 40) + ", which has changed"
-		} else if claim.movedTo != "" {
+		if claim.movedTo != "" {
 			flag += " (now " + claim.movedTo + ")"
 		}
 		flags = append(flags, plain.Line(flag))
@@ -124,11 +126,41 @@ func (c *Checker) lossFlags(claims []claim, most int) (flags []string) {
 	return flags
 }
 
+// mostQuoting is the number of lessons up to which their quotes are checked. That takes a search of
+// the code, which is worth it for what a hook recalls, and not for a whole index.
+const mostQuoting = 5
+
+// quoteFlags names the first quote or cited line of a lesson that HEAD has changed.
+func (c *Checker) quoteFlags(ctx context.Context, lesson Served) ([]string, error) {
+	cached, name := newWatchedCache[[]string](c, lesson.Stamp), "quotes-"+cache.Name(lesson.Path)
+	flags, current := cached.load(name)
+	if current {
+		return flags, nil
+	}
+	doc, err := c.store.Read(lesson.Path)
+	if err != nil {
+		return nil, err
+	}
+	request := Request{Sources: []Source{{lesson.Path, heeded(doc)}}, Commit: c.head(), Watch: cached.watch}
+	for _, judge := range [...]func(context.Context, Request) (Report, error){c.JudgeQuotes, c.JudgeLines} {
+		report, err := judge(ctx, request)
+		if err != nil {
+			return nil, err
+		}
+		if i := slices.IndexFunc(report.Verdicts, func(v CheckedCitation) bool { return v.State == Dead }); i >= 0 {
+			flags = []string{"quotes " + plain.Cut(plain.Line(report.Verdicts[i].Text), 40) + ", which has changed"}
+			break
+		}
+	}
+	cached.save(name, flags)
+	return flags, nil
+}
+
 // A claim is a citation as judged against HEAD, in a form that can be kept and later held
 // against the work tree with a few system calls.
 type claim struct {
 	alive   bool
-	quoted  bool // it is code or a line, and no longer reads so
+	quotes  bool // it only says that the lesson has some, which are judged when it is served
 	name    string
 	movedTo string   // its path now, if a commit renamed it
 	places  []string // none for a symbol
@@ -211,14 +243,12 @@ func (c *Checker) judgeClaims(ctx context.Context, sources []Source, watch func(
 	}
 	// Only a search of all the code could tell that a live symbol has just gone.
 	symbols, err := c.JudgeSymbols(ctx, Request{Sources: sources, Commit: c.head(), Watch: watch})
-	var quotes, lines Report
-	if err == nil {
-		quotes, err = c.JudgeQuotes(ctx, Request{Sources: sources, Commit: c.head(), Watch: watch})
-	}
-	if err == nil {
-		lines, err = c.JudgeLines(ctx, Request{Sources: sources, Commit: c.head(), Watch: watch})
-	}
 	claims := map[string][]claim{}
+	for _, source := range sources {
+		if slices.ContainsFunc(source.Citations, func(c Citation) bool { return c.Kind.IsQuote() || c.Kind == Line }) {
+			claims[source.Path] = []claim{{quotes: true}}
+		}
+	}
 	for _, v := range append(paths.Verdicts, symbols.Verdicts...) {
 		if len(v.Places) == 0 || v.State == Alive && slices.ContainsFunc(v.Places, func(p string) bool { return covers(p, leftOut) }) {
 			continue
@@ -230,11 +260,6 @@ func (c *Checker) judgeClaims(ctx context.Context, sources []Source, watch func(
 			v.Places = nil
 		}
 		claims[v.Source] = append(claims[v.Source], claim{alive: v.State == Alive, name: v.Name, movedTo: v.MovedTo, places: v.Places})
-	}
-	for _, v := range append(quotes.Verdicts, lines.Verdicts...) {
-		if v.State == Dead {
-			claims[v.Source] = append(claims[v.Source], claim{quoted: true, name: v.Text})
-		}
 	}
 	return claims, err
 }
