@@ -319,7 +319,7 @@ func (s *quoteSearch) isNews(q *quote, before, after string) bool {
 	case Script:
 		return true
 	case Signature:
-		return q.Now.Line > 0 && (findSignature(before, q.Name, true) >= 0 || !takesAsMany(after, q.Name))
+		return q.Now.Line > 0 && !stillFits(q.Name, before, after)
 	case Snippet:
 		isLost := func(name string) bool {
 			return slices.Contains(q.anchors, hashName(name)) && !s.seenNames[hashName(name)]

@@ -113,9 +113,10 @@ func BenchmarkExtract(b *testing.B) {
 func ExampleExtract() {
 	doc := memory.NewDocument("lesson.md", "`withJitter()` lives in `export/retry.go:12`.")
 	for _, c := range cite.Extract(doc) {
-		fmt.Println(c.Name, c.Names("internal/export/retry.go"))
+		fmt.Println(c.Name, c.Kind.Rule(), c.Names("internal/export/retry.go"))
 	}
 	// Output:
-	// export/retry.go true
-	// withJitter false
+	// export/retry.go dead-path true
+	// withJitter dead-symbol false
+	// export/retry.go changed-code false
 }

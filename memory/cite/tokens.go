@@ -78,7 +78,7 @@ func findWord(code, word string, accept func(end int) bool) int {
 		start := from + n
 		from = start + len(word)
 		whole := (start == 0 || !isIdentifierByte(code[start-1])) && (from == len(code) || !isIdentifierByte(code[from]))
-		if whole && accept(from) && strings.Contains(string(withoutComment([]byte(code[lineStart(code, start):from]+" "))), word) {
+		if whole && accept(from) && strings.HasSuffix(string(withoutComment([]byte(code[lineStart(code, start):from]+" "))), word+" ") {
 			return start
 		}
 	}
@@ -199,14 +199,27 @@ func declares(line, name string) bool {
 	return defined == name
 }
 
-// takesAsMany reports whether code has a call or a declaration that a quoted call could be a
-// sketch of: one with as many arguments, whatever their names, or with these and more.
-func takesAsMany(code, quote string) bool {
+// stillFits reports whether a quoted call is as good a sketch of a file as it was, though its words have
+// left it. A call does while any takes as many arguments, and a declaration while it takes the same types.
+func stillFits(quote, before, after string) bool {
 	name, at := nextToken(quote, 0)
 	quoted, _, _ := parameters(quote, at)
-	return findWord(code, name, func(at int) bool {
-		list, _, ok := parameters(code, at)
-		return ok && (len(list) == len(quoted) || slices.Contains(quoted[0], "=") && inOrder(slices.Concat(quoted...), slices.Concat(list...)))
+	fits := func(list [][]string) bool {
+		return len(list) == len(quoted) || slices.Contains(quoted[0], "=") && inOrder(slices.Concat(quoted...), slices.Concat(list...))
+	}
+	if at := findSignature(before, quote, true); at >= 0 {
+		types, _, _ := parameters(before, at+len(name))
+		for i := range quoted {
+			types[i] = slices.DeleteFunc(types[i], func(word string) bool { return word == quoted[i][0] })
+		}
+		fits = func(list [][]string) bool {
+			return len(slices.Concat(quoted...)) == len(quoted) &&
+				slices.EqualFunc(types, list, func(typed, item []string) bool { return len(typed) > 0 && len(item) == len(typed)+1 && inOrder(typed, item) })
+		}
+	}
+	return findWord(after, name, func(at int) bool {
+		list, _, ok := parameters(after, at)
+		return ok && fits(list)
 	}) >= 0
 }
 
