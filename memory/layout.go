@@ -59,6 +59,17 @@ func layoutAt(root string) *Layout {
 	return nil
 }
 
+// ByPath says what a file's path alone, wherever it lies, makes of it: a log of many lessons, or a
+// file of another tool's layout, whose folders are topics and not agents.
+func ByPath(file string) (isLog, inLayout bool) {
+	for ; file != path.Dir(file); file = path.Dir(file) {
+		if layout := layoutAt(file); layout != nil {
+			return layout.logs, true
+		}
+	}
+	return false, false
+}
+
 // IsFile reports whether the root is one file of many lessons rather than a folder.
 func (r *Root) IsFile() bool { return r.Layout != nil && IsMarkdown(r.Layout.Path) }
 

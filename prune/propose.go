@@ -44,6 +44,7 @@ type Facts struct {
 type Index struct {
 	Agent string
 	Index *index.Index
+	Guest bool // it is in a layout that memo only reads
 }
 
 // Options adjust [New].
@@ -310,7 +311,7 @@ func gather(tx *txn.Tx, checker *cite.Checker) (Facts, error) {
 			continue
 		}
 		if doc, err := tx.Files.Read(folder.IndexPath()); err == nil { // lint reports what cannot be read
-			facts.Indexes = append(facts.Indexes, Index{Agent: folder.Agent, Index: index.Parse(doc)})
+			facts.Indexes = append(facts.Indexes, Index{Agent: folder.Agent, Index: index.Parse(doc), Guest: folder.Root.Guest})
 		}
 	}
 	if facts.Statuses, err = recheck.Statuses(tx.Ctx, checker, facts.Catalog); err != nil {

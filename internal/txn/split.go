@@ -14,6 +14,9 @@ import (
 // Split turns the notes in a folder's index into lessons. It returns their paths, and a remark on
 // each note that stays because it would be an error as a lesson, and so stop the commit.
 func (tx *Tx) Split(folder *memory.Folder) (lessons, left []string, err error) {
+	if folder.Root.Guest {
+		return nil, nil, memory.Refuse("%s is another tool's, so memo adds no lesson there; list it under roots in %s first", folder.Root.Path, memory.SettingsName)
+	}
 	x, holders := tx.Index(folder), tx.NameHolders(folder)
 	options := index.SplitOptions{
 		Cap: index.Cap(tx.Store.Settings), Stays: map[int]bool{},

@@ -59,7 +59,7 @@ func judgeIndexSizes(pass *analysis.Pass) error {
 			}
 			x := index.Parse(text)
 			f := overflow(x, size, limit)
-			if remedy := x.Remedy(limit, pass.Catalog()); remedy != "" {
+			if remedy := x.Remedy(limit, pass.Catalog()); remedy != "" && !doc.File.Guest() {
 				f.Help = "run `" + remedy + "`"
 			}
 			f.Extent = max(f.Extent, completed[doc.Path].Extent)

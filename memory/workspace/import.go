@@ -164,10 +164,24 @@ func (r *importRun) copyFolder() error {
 	}
 	hooks, indexes := r.readIndexes(listing)
 	for file := range memory.Lessons(listing.Folders) {
+		if file.IsSection() { // a note of an index
+			continue
+		}
+		isLog, inLayout := memory.ByPath(filepath.ToSlash(r.source.Abs(file.Path())))
 		lesson, err := r.source.Lesson(file)
-		if err != nil {
+		switch c := (candidate{lesson, file.Path(), file.Folder.Agent, hooks[file.Path()], file.Folder.Archived, "", nil}); {
+		case err != nil:
 			r.leaveOut(file.Path(), err.Error())
-		} else if err := r.copyOrLeave(candidate{lesson, file.Path(), file.Folder.Agent, hooks[file.Path()], file.Folder.Archived, nil}); err != nil {
+			continue
+		case isLog && !c.archived:
+			err = r.copyEntries(lesson.Document)
+		case inLayout:
+			c.agent = memory.Shared
+			fallthrough
+		default:
+			err = r.copyOrLeave(c)
+		}
+		if err != nil {
 			return err
 		}
 	}
@@ -250,7 +264,8 @@ type candidate struct {
 	source      string // where it is, for the report
 	agent, hook string
 	archived    bool
-	spans       []memory.Span // its lines in the source, if it is not a whole file
+	file        string        // that it is part of, if it is not a whole one
+	spans       []memory.Span // its lines there
 }
 
 const aboutYou = "it is about you, not the project"
@@ -343,5 +358,10 @@ func (r *importRun) checkNovelty(target *importTarget, c candidate) (compare.Rel
 	} else {
 		retry += "DESCRIPTION --body TEXT"
 	}
-	return checkNovelty(r.Tx, target.folder, c.Lesson, retry)
+	// The store may be reading the source in place, and a lesson is no repeat of itself.
+	others := *r.Listing
+	others.Folders = slices.DeleteFunc(slices.Clone(others.Folders), func(f *memory.Folder) bool {
+		return f.Root.Layout != nil && git.Within(r.Store.Abs(f.Root.Path), r.source.Abs(cmp.Or(c.file, c.Path)))
+	})
+	return checkNovelty(txn.On(r.Ctx, r.Store, &others), target.folder, c.Lesson, retry)
 }

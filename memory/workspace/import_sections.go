@@ -3,6 +3,7 @@ package workspace
 import (
 	"fmt"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -15,14 +16,14 @@ import (
 func (r *importRun) copyFile(doc *memory.Document) error {
 	isLesson := strings.HasSuffix(doc.Path, ".mdc") || strings.HasSuffix(doc.Path, ".instructions.md") ||
 		slices.ContainsFunc([]string{"description", "name", "title", "paths"}, func(key string) bool { return doc.Field(key).Key != "" })
-	switch {
+	switch isLog, _ := memory.ByPath(filepath.ToSlash(r.source.Abs(doc.Path))); {
 	case doc.Conflicted():
 		return memory.Refuse("%s has a merge conflict; settle it first", doc.Path)
 	case memory.IsIndex(doc.Path):
 		return r.copyNotes(memory.Shared, index.Parse(doc))
 	case isInstructions(doc.Path), len(r.request.Sections) > 0:
 		return r.copyTopics(doc)
-	case !isLesson && len(memory.Split(doc)) > 0:
+	case isLog || !isLesson && len(memory.Split(doc)) > 0:
 		return r.copyEntries(doc)
 	case strings.TrimSpace(doc.Body()) == "":
 		r.leaveOut(doc.Path, "it is empty")
@@ -203,7 +204,7 @@ func (r *importRun) copyPassage(agent string, doc *memory.Document, passage inde
 	if doc.Text[passage.Spans[0].Start] == '#' {
 		heading = memory.TitleOf(passage.Spans[0].In(doc.Text))
 	}
-	return r.copyOrLeave(candidate{Lesson: lesson, source: placeOf(doc, passage.Line, heading), agent: agent, spans: passage.Spans})
+	return r.copyOrLeave(candidate{Lesson: lesson, source: placeOf(doc, passage.Line, heading), agent: agent, file: doc.Path, spans: passage.Spans})
 }
 
 // cutCopied takes out of the source file the passages that the store now has.

@@ -77,7 +77,7 @@ func splitIndexes(tx *txn.Tx, reports []index.Report) (stay []string, err error)
 	for i := range reports {
 		report := &reports[i]
 		file, exists := tx.Listing.File(report.Path)
-		if !exists {
+		if !exists || file.Guest() {
 			continue
 		}
 		lessons, left, err := tx.Split(file.Folder)
