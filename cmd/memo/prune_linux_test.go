@@ -67,7 +67,7 @@ func TestPruneByKeysPublishes(t *testing.T) {
 	}
 }
 
-// A review is memo prune --interactive, running on a terminal.
+// A review is an interactive screen, running on a terminal.
 type review struct {
 	*exec.Cmd
 	t        *testing.T
@@ -76,12 +76,17 @@ type review struct {
 }
 
 func startReview(t *testing.T, top string, flags ...string) *review {
+	return startScreen(t, top, "s/Old/Amended/", append([]string{"prune", "--interactive"}, flags...)...)
+}
+
+// startScreen runs memo with an editor that applies a script of sed.
+func startScreen(t *testing.T, top, edit string, args ...string) *review {
 	keyboard, terminal := openTerminal(t)
 	ctx, cancel := context.WithTimeout(t.Context(), 2*time.Minute) // against a hang
 	t.Cleanup(cancel)
-	cmd := exec.CommandContext(ctx, "memo", append([]string{"prune", "--interactive"}, flags...)...)
+	cmd := exec.CommandContext(ctx, "memo", args...)
 	cmd.Dir, cmd.Stdin, cmd.Stdout, cmd.Stderr = top, terminal, terminal, terminal
-	cmd.Env = append(isolated(t.TempDir()), "TERM=xterm", "NO_COLOR=1", "EDITOR=sed -i s/Old/Amended/")
+	cmd.Env = append(isolated(t.TempDir()), "TERM=xterm", "NO_COLOR=1", "EDITOR=sed -i "+edit)
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true, Setctty: true}
 	if err := errors.Join(cmd.Start(), terminal.Close()); err != nil {
 		t.Fatal(err)

@@ -119,9 +119,9 @@ func (h *hook) watchLoop(out *frame) error {
 	switch h.turn = h.followTrail(); {
 	case h.outcome == passed:
 		return guard.New(h.Store).CommandPassed(h.command)
-	case h.outcome == failed && h.turn.failure.Line != "" && !h.turn.looksAgain(h.command):
+	case h.outcome == failed && h.turn.isAttempt():
 		verdict, err := guard.New(h.Store).CommandFailed(h.command, h.output)
-		if err == nil && verdict.Decision != guard.Allow && h.turn.isLoop() {
+		if err == nil && verdict.Decision != guard.Allow && h.turn.repeats() {
 			out.section("This failure has been seen before in the open task:", verdict.Explain())
 		}
 		return err

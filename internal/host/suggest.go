@@ -62,8 +62,9 @@ func (h *hook) adviseOnRule(ctx context.Context) (string, error) {
 
 func (h *hook) adviseOnTrap(ctx context.Context) (string, error) {
 	for _, s := range h.turn.gotPast {
-		// An edit is how ordinary work gets past a compiler or a test.
-		if s.Signature != "" && (s.Cause != shell.Code || !s.edited) && learn.IsOldTrap(ctx, h.Store, h.session, s.Failure) {
+		// Ordinary work gets past a compiler or a test by an edit, and past a missing file by looking elsewhere.
+		ordinary := s.Cause == shell.Code && (s.edited || len(shell.Working(shell.Calls(s.Prefix))) == 0)
+		if s.Signature != "" && !ordinary && learn.IsOldTrap(ctx, h.Store, h.session, s.Failure) {
 			return `An earlier conversation met the failure that you have just got past. Spare the next: memo add "WHAT FAILS AND WHY" --body "WHAT GETS PAST IT" --command ` +
 				shell.Quote(plain.Line(s.Prefix)) + " --symptom " + shell.Quote(plain.Line(s.Signature)), nil
 		}

@@ -27,17 +27,26 @@ const longestTrail = 25
 // A setback is a failure on the trail, with what has happened since.
 type setback struct {
 	shell.Failure
-	Command string // a digest of the line
+	// Typed is a digest of the command line, and Work one of the calls that do its work.
+	Typed, Work string
 
 	steps           int
 	changed, edited bool
 }
 
-// setbacks returns the failures of the conversation that have not been got past, the latest first.
-func (c *conversation) setbacks() (standing []setback) {
+func newSetback(command, output string, calls []shell.Call) setback {
+	var work []string
+	for _, call := range shell.Working(calls) {
+		work = append(work, call.Args...)
+	}
+	return setback{Failure: learn.ReadFailure(command, output), Typed: cache.Name(command), Work: cache.Name(strings.Join(work, " "))}
+}
+
+// setbacks returns the failures on a trail that have not been got past, the latest first.
+func setbacks(trail []string) (standing []setback) {
 	var since setback
 	var ended []string
-	for _, step := range slices.Backward(c.withPrefix(trailMark)) {
+	for _, step := range slices.Backward(trail) {
 		if signature, isEnd := strings.CutPrefix(step, endedStep); isEnd {
 			ended = append(ended, signature)
 			continue
@@ -54,15 +63,17 @@ func (c *conversation) setbacks() (standing []setback) {
 
 // A turn is what one tool call means, given the failures before it.
 type turn struct {
-	failure shell.Failure // of this call
-	earlier *setback      // the last time that it stood, if it did
-	gotPast []setback     // the recent failures that this call ended
+	failed  setback   // this call, if it did
+	earlier []setback // the failures that stood before it, the latest first
+	gotPast []setback // the recent ones that it ended
+	first   bool      // no failure came before it, standing or not
 }
 
 // followTrail adds the tool call to the trail.
-func (h *hook) followTrail() (t turn) {
-	standing, step := h.conversation.setbacks(), ranStep
-	if len(standing) == 0 && h.outcome != failed {
+func (h *hook) followTrail() turn {
+	trail := h.conversation.withPrefix(trailMark)
+	t, step := turn{earlier: setbacks(trail), first: len(trail) == 0}, ranStep
+	if len(t.earlier) == 0 && h.outcome != failed {
 		return t
 	}
 	switch calls := h.calls(); {
@@ -71,23 +82,22 @@ func (h *hook) followTrail() (t turn) {
 	case h.command == "":
 		return t
 	case h.outcome == failed:
-		t.failure = learn.ReadFailure(h.command, h.output)
-		if at := slices.IndexFunc(standing, func(s setback) bool { return s.Signature == t.failure.Signature }); at >= 0 {
-			t.earlier = &standing[at]
-		} else if t.failure.Signature != "" {
-			learn.NoteFailure(h.Store, h.session, t.failure)
+		if t.failed = newSetback(h.command, h.output, calls); t.failed.Signature != "" && t.before() == nil {
+			learn.NoteFailure(h.Store, h.session, t.failed.Failure)
 		}
-		if encoded, err := json.Marshal(setback{Failure: t.failure, Command: cache.Name(h.command)}); err == nil && t.failure.Line != "" {
+		if encoded, err := json.Marshal(t.failed); err == nil && t.failed.Line != "" {
 			step = string(encoded)
 		}
 	case h.outcome == passed:
-		for _, s := range standing {
+		for _, s := range t.earlier {
 			if s.steps < longestTrail && learn.GetsPast(s.Failure, h.command, calls) {
 				t.gotPast = append(t.gotPast, s)
 				h.conversation.tally(trailMark + endedStep + s.Signature)
 			}
 		}
-		if len(shell.Working(calls)) > 0 || strings.Contains(h.command, " -i") || strings.Contains(strings.ReplaceAll(h.command, "2>", ""), ">") {
+		if edits(h.command, calls) {
+			step = editedStep
+		} else if len(shell.Working(calls)) > 0 {
 			step = changedStep
 		}
 	}
@@ -95,11 +105,41 @@ func (h *hook) followTrail() (t turn) {
 	return t
 }
 
-// looksAgain reports whether a failed command only fetched more of a failure that the agent has just seen.
-func (t turn) looksAgain(command string) bool {
-	return t.earlier != nil && !t.earlier.changed && t.earlier.Command != cache.Name(command) && (t.failure.Cause == shell.Code || t.failure.Cause == shell.Lint)
+// edits reports whether a command line writes a file in one of the ways that agents use in place of an editor.
+func edits(command string, calls []shell.Call) bool {
+	return slices.ContainsFunc(calls, func(call shell.Call) bool {
+		switch call.Args[0] {
+		case "sed", "perl":
+			return call.Has("-i")
+		case "cat", "python":
+			return strings.Contains(command, "<<")
+		}
+		return call.Args[0] == "apply_patch" || call.Args[0] == "patch"
+	})
 }
 
-// isLoop reports whether a failure that the task has had before is still being worked on, and
-// was not just met again much later.
-func (t turn) isLoop() bool { return t.earlier == nil || t.earlier.steps < longestTrail }
+// before returns the last time that the call's failure was met, if it has stood since.
+func (t turn) before() *setback {
+	if at := slices.IndexFunc(t.earlier, func(s setback) bool { return s.Signature == t.failed.Signature }); at >= 0 {
+		return &t.earlier[at]
+	}
+	return nil
+}
+
+// isAttempt reports whether the call was a try that failed with a message. One that changed only how the
+// same failure is shown was a second look.
+func (t turn) isAttempt() bool {
+	before := t.before()
+	return t.failed.Line != "" && (before == nil || before.changed || before.Typed == t.failed.Typed || t.failed.Cause >= shell.Setup)
+}
+
+// repeats reports whether the call tried again what had just failed: after an edit, after some other
+// remedy, or blindly. Probes and polls fail alike too, but each with other arguments. At a conversation's
+// first failure, only the task knows.
+func (t turn) repeats() bool {
+	before := t.before()
+	if before == nil {
+		return t.first
+	}
+	return before.steps < longestTrail && (before.edited || before.Typed == t.failed.Typed || before.changed && before.Work == t.failed.Work)
+}

@@ -20,6 +20,8 @@ func TestStatesRule(t *testing.T) {
 		"always run the linter before you commit":                true,
 		"From now on, write dates in ISO form":                   true,
 		"No, don't use npm here, we use pnpm. Please keep to it": true,
+		"Don't use npm, use pnpm":                                true,
+		"The helper is defined but never called":                 false,
 		"Do you remember where the config is?":                   false,
 		"Why does it always fail on Tuesdays?":                   false,
 		"never mind, go on":                                      false,

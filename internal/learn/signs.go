@@ -25,6 +25,7 @@ type signs struct {
 	urges     bool // please, also
 	conforms  bool // it asks for things to be alike
 	objects   bool // it interrupted the agent, or turned a tool call down
+	commands  bool // a whole sentence opens as an order
 	explicit  bool // a sentence that is no question opens with always or never, or says that it lasts
 
 	asks, short, pasted bool
@@ -91,17 +92,18 @@ func (s *signs) read(sentence english.Words, text string) {
 	}
 	asks := strings.HasSuffix(text, "?")
 	s.asks = asks
-	future := says("from now on", "going forward", "in future", "in the future", "next time", "keep in mind")
+	future := says("from now on", "going forward", "in future", "in the future", "next time")
 	s.lasts = s.lasts || future || says("make sure", "ensure ", "in mind")
 	s.instructs = s.instructs || says("claude.md", "agents.md", "gemini.md", "guideline", "guidance", "convention", "instruction")
-	s.explicit = s.explicit || future && !asks
+	s.explicit = s.explicit || future && !asks && !says("in the future") || strings.HasPrefix(lower, " in the future")
 	for i := range sentence {
 		word, before, next := &sentence[i], sentence.At(i-1), sentence.At(i+1)
 		if word.Literal {
 			continue
 		}
 		opens := i == 0 || word.StartsClause || strings.ContainsAny(word.Gap, ",:;") || before.Is("and", "but", "so", "also", "please", "then", "just", "lets", "we", "you", "should")
-		leads := opens && !before.Is("we", "you") && !asks
+		// "It is defined but never called" opens a clause too.
+		leads := opens && !asks && !before.Is("we", "you") && !strings.HasSuffix(next.Text, "ed") && (!before.Is("should") || sentence.At(i-2).Is("we", "you"))
 		switch {
 		case word.Is("always", "never") && !next.Is("mind"):
 			s.general, s.orders, s.explicit = true, s.orders || opens, s.explicit || leads
@@ -120,14 +122,16 @@ func (s *signs) read(sentence english.Words, text string) {
 		case word.Is("use", "using"):
 			s.chooses = true
 		}
-		s.orders = s.orders || opens && (word.Is("use", "keep", "avoid", "prefer", "stick", "stop", "dont") || word.Is("do", "lets") && next.Is("not"))
+		if opens && (word.Is("use", "keep", "avoid", "prefer", "stick", "stop", "dont") || word.Is("do", "lets") && next.Is("not")) {
+			s.orders, s.commands = true, s.commands || i == 0 || i == 1 && before.Is("no", "please", "also")
+		}
 		s.denies = s.denies || word.Role == english.Negation || word.Role == english.Contrast || words.IsNot(word.Text)
 	}
 }
 
 // StatesRule reports whether a prompt very likely states a lasting rule.
 func StatesRule(message string) bool {
-	const longest, sure = 600, 5 // a longer prompt is a brief, whose rules are for its own task
+	const longest, terse = 600, 160 // bytes; a longer prompt is a brief, whose rules are for its own task
 	if len(message) > 20*longest {
 		return false
 	}
@@ -136,7 +140,8 @@ func StatesRule(message string) bool {
 		return false
 	}
 	s, _ := readSigns(text)
-	return !s.pasted && (s.explicit || s.orders && !s.asks && s.score() >= sure)
+	redirects := s.commands && s.denies && s.score() > promising // "don't use this, use that"
+	return !s.pasted && (s.explicit || redirects && len(text) <= terse && !strings.Contains(text, "?"))
 }
 
 // instructionFiles are those that hosts load for every task.

@@ -49,7 +49,7 @@ func ReadFailure(command, output string) (f Failure) {
 		}
 	}
 	switch f.Cause = causeOf(f.Line); {
-	case best == silent && lines > shortOutput:
+	case best == silent && (lines > shortOutput || !strings.ContainsFunc(f.Line, unicode.IsLetter)):
 		f = Failure{}
 	case best == aside:
 		f.Cause = Code
