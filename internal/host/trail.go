@@ -35,11 +35,7 @@ type setback struct {
 }
 
 func newSetback(command, output string, calls []shell.Call) setback {
-	var work []string
-	for _, call := range shell.Working(calls) {
-		work = append(work, call.Args...)
-	}
-	return setback{Failure: learn.ReadFailure(command, output), Typed: cache.Name(command), Work: cache.Name(strings.Join(work, " "))}
+	return setback{Failure: learn.ReadFailure(command, output), Typed: cache.Name(command), Work: cache.Name(learn.Work(calls))}
 }
 
 // setbacks returns the failures on a trail that have not been got past, the latest first.

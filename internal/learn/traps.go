@@ -93,11 +93,12 @@ func trapOf(id string, group []*failure) Candidate {
 		c.Score -= 2
 	}
 	c.recurs = c.Conversations > 1 && c.Score >= promising && example.Cause != shell.Code
-	c.weak = c.Score < promising && (example.passed == "" || example.Cause == shell.Code && len(group) < stubborn)
+	mended := example.passed != "" && !example.reads && (len(example.edited) == 0 || len(group) >= stubborn)
+	c.weak = c.Score < promising && (example.Cause == shell.Code || example.reads) && !mended
 	return c
 }
 
-// stubborn is how often an ordinary failure has to be met for its end to be worth a look.
+// stubborn is how often an ordinary failure has to be met for the edit that ended it to be worth a look.
 const stubborn = 3
 
 // story tells what failed, and what got past it.
@@ -109,8 +110,17 @@ func (f *failure) story() []string {
 	if len(f.edited) > 0 {
 		lines = append(lines, "then edited: "+strings.Join(f.edited, ", "))
 	}
-	if f.between != "" && (f.Cause == shell.Setup || len(f.edited) == 0 && f.passed == f.command) {
+	if f.between != "" && (f.Cause == shell.Setup || len(f.edited) == 0 && Work(shell.Calls(f.passed)) == Work(shell.Calls(f.command))) {
 		lines = append(lines, "then ran: "+plain.Line(f.between))
 	}
 	return append(lines, "passed: "+plain.Line(f.passed))
+}
+
+// Work returns the words of the calls that do a line's work, which are the same however its output is filtered.
+func Work(calls []shell.Call) string {
+	var words []string
+	for _, call := range shell.Working(calls) {
+		words = append(words, call.Args...)
+	}
+	return strings.Join(words, " ")
 }
