@@ -142,7 +142,7 @@ type linter struct {
 
 // wants reports whether findings in the file were asked for.
 func (l *linter) wants(file string) bool {
-	return len(l.Paths) == 0 || slices.ContainsFunc(l.Paths, func(named string) bool { return under(named, file) })
+	return len(l.Paths) == 0 || slices.ContainsFunc(l.Paths, func(named string) bool { return under(memory.FileOf(named), memory.FileOf(file)) })
 }
 
 // under reports whether file is dir or lies in it.

@@ -22,6 +22,12 @@ func (r *Report) Count(severity Severity) int {
 	return r.count(func(f *Finding) bool { return f.Severity == severity })
 }
 
+// Fails reports whether a run with these findings fails: for an error, or if it is strict, for a
+// warning about memory in which memo is no guest.
+func (r *Report) Fails(strict bool) bool {
+	return r.count(func(f *Finding) bool { return f.Severity == Error || strict && f.Severity == Warning && !f.Guest }) > 0
+}
+
 // Fixable returns the number of findings that can be mended unattended.
 func (r *Report) Fixable() int { return r.count(func(f *Finding) bool { return f.Fixable }) }
 
@@ -42,10 +48,15 @@ const staleTogether = 5
 // FoldStale replaces the findings of each folder in which many lessons without a
 // date have gone stale with one, on the oldest, whose related places are the rest.
 func (r *Report) FoldStale() {
-	folders := map[string][]*Finding{}
+	type group struct {
+		folder string
+		guest  bool
+	}
+	folders := map[group][]*Finding{}
 	for i := range r.Findings {
-		if f := &r.Findings[i]; f.Rule == rules.StaleDate.Name && f.End == 0 {
-			folders[path.Dir(f.Path)] = append(folders[path.Dir(f.Path)], f)
+		if f := &r.Findings[i]; f.Rule == rules.StaleDate.Name && f.End == f.Start {
+			at := group{path.Dir(f.Path), f.Guest}
+			folders[at] = append(folders[at], f)
 		}
 	}
 	for _, stale := range folders {

@@ -39,7 +39,7 @@ func (l *linter) check(ctx context.Context, v *view) (report *Report, err error)
 	}
 	for i, doc := range docs {
 		s.Docs[i], report.volatile = &doc.Doc, report.volatile || doc.volatile
-		if doc.Wanted = l.wants(doc.Path); doc.Wanted && doc.Kind != analysis.Unserved {
+		if doc.Wanted = l.wants(doc.Path); doc.Wanted && doc.Kind != analysis.Unserved && !doc.File.IsSection() {
 			report.Files++
 		}
 	}
@@ -79,6 +79,7 @@ func (l *linter) judgeAll(ctx context.Context, s *analysis.Snapshot, report *Rep
 
 // conclude gathers the findings of each wanted file, and makes them ready to show.
 func (l *linter) conclude(v *view, docs []*examined, judged map[string][]Finding, unchecked []Unchecked) []Finding {
+	judged = v.byFile(docs, judged)
 	files := map[string]*examined{}
 	for path := range judged {
 		if l.wants(path) {
@@ -86,14 +87,14 @@ func (l *linter) conclude(v *view, docs []*examined, judged map[string][]Finding
 		}
 	}
 	for _, doc := range docs {
-		if doc.Wanted && (len(doc.findings) > 0 || len(doc.silencers) > 0 || files[doc.Path] != nil) {
+		if doc.Wanted && !doc.File.IsSection() && (len(doc.findings) > 0 || len(doc.silencers) > 0 || files[doc.Path] != nil) {
 			files[doc.Path] = doc
 		}
 	}
 	paths := slices.Sorted(maps.Keys(files))
 	byFile := make([][]Finding, len(paths))
 	parallel.Each(len(paths), func(i int) { byFile[i] = l.concludeFile(v, files[paths[i]], judged[paths[i]], unchecked) })
-	return slices.Concat(byFile...)
+	return slices.DeleteFunc(slices.Concat(byFile...), func(f Finding) bool { return !l.wantsLine(v, f.Path, f.Line) })
 }
 
 func (l *linter) concludeFile(v *view, doc *examined, findings []Finding, unchecked []Unchecked) []Finding {
@@ -115,6 +116,7 @@ func (l *linter) concludeFile(v *view, doc *examined, findings []Finding, unchec
 		f := &findings[i]
 		f.Path, f.Digest = path, doc.Digest
 		f.Severity = min(cmp.Or(f.Severity, Error), l.severities[f.Rule])
+		l.asGuest(v, f)
 		f.Fixable = len(f.Edits) > 0 || f.ListIn != ""
 		for j := range f.Related {
 			related := &f.Related[j]
@@ -127,7 +129,7 @@ func (l *linter) concludeFile(v *view, doc *examined, findings []Finding, unchec
 	slices.SortStableFunc(findings, func(a, b Finding) int {
 		return cmp.Or(a.Start-b.Start, strings.Compare(a.Rule, b.Rule), strings.Compare(a.Message, b.Message))
 	})
-	return findings
+	return slices.CompactFunc(findings, isRepeat)
 }
 
 func isConflict(f Finding) bool { return f.Rule == rules.ConflictMarker.Name }

@@ -240,8 +240,11 @@ func (s *Store) Scan() *Listing {
 	slices.SortFunc(listing.Folders, func(a, b *Folder) int { return strings.Compare(a.Path, b.Path) })
 	for _, folder := range listing.Folders {
 		listing.Stamp = listing.Stamp.WithText(folder.Path).WithText(folder.Agent).With(folder.Stamp)
+		if folder.Root.Guest {
+			listing.Stamp = listing.Stamp.WithText("guest")
+		}
 	}
-
+	s.findSections(listing)
 	return listing
 }
 

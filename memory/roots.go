@@ -78,7 +78,7 @@ func (s *Store) discover(ctx context.Context) {
 			s.Skipped = append(s.Skipped, Fault{root.Path, errors.New("is left out of the sparse checkout; run git sparse-checkout add " + root.Path)})
 		}
 	}
-
+	s.findLayouts()
 }
 
 // isLeftOut tells a root that a sparse checkout keeps off the disk from one that was deleted.

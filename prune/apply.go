@@ -127,7 +127,9 @@ func (p *applier) fix(steps []Step) error {
 	if err != nil {
 		return err
 	}
-	p.ApplyFixes(filter(report.Findings, func(f lint.Finding) bool { return Repairs(f) && slices.Contains(paths, f.Path) }))
+	p.ApplyFixes(filter(report.Findings, func(f lint.Finding) bool {
+		return Repairs(f) && (slices.Contains(paths, f.Path) || slices.Contains(paths, p.Listing.LessonAt(f.Path, f.Line)))
+	}))
 	for _, step := range dismissals {
 		doc, err := p.Settled(step.Path)
 		if err != nil {
@@ -207,6 +209,8 @@ func (p *applier) merge(from *memory.Entry, target string) error {
 	switch {
 	case into == nil || into == from || !p.Files.Exists(into.Path()):
 		return memory.Refuse("%s is merged into %s, which the plan removes; change one of the two", from.File.Ref(), target)
+	case into.File.IsSection():
+		return memory.Refuse("%s is one entry of a file, and cannot take in another lesson; merge the other way", into.File.Place())
 	case from.Pinned:
 		return refusePinned(from)
 	case Guards(from.Header):

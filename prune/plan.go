@@ -135,7 +135,12 @@ func (p *Plan) Safe() *Plan {
 			steps = append(steps, step.As(Fix))
 		}
 	}
-	return p.with(steps)
+	return p.with(steps).Unattended()
+}
+
+// Unattended returns the plan without the steps on which memo is a guest, unless they were named.
+func (p *Plan) Unattended() *Plan {
+	return p.with(filter(p.Steps, func(step Step) bool { return !step.Guest || step.Reviewed }))
 }
 
 // A Choice narrows a plan. A step must meet each of the tests that are set.

@@ -95,17 +95,24 @@ type Step struct {
 	Moved []string `json:"moved,omitempty"`
 	// Safe marks a step that needs no judgement.
 	Safe bool `json:"safe"`
+	// Guest marks a step that changes memory which memo found by itself. It is taken only if named.
+	Guest bool `json:"guest,omitempty"`
 	// Reviewed says that someone named this lesson or was shown its text. No plan file can
 	// say so, since a plan holds none of the text.
 	Reviewed bool `json:"-"`
 	// Score ranks the step, from 0 to 1.
 	Score float64 `json:"score"`
+
+	agent string // for a lesson whose Ref is its path
 	// Doubt is the part of that which is about the lesson being false, as memo recheck has it.
 	Doubt float64 `json:"doubt"`
 }
 
 // Agent returns the agent whose lesson or index the step is about.
 func (s Step) Agent() string {
+	if s.Ref == s.Path && s.agent != "" {
+		return s.agent
+	}
 	agent, _, _ := strings.Cut(s.Ref, "/")
 	return agent
 }

@@ -235,7 +235,7 @@ func (r *reader) parseIndex(folder *memory.Folder) parsedIndex {
 		return parsedIndex{}
 	}
 	x := index.Parse(doc)
-	parsed := parsedIndex{hooks: map[string]string{}, notes: x.Notes()}
+	parsed := parsedIndex{hooks: map[string]string{}, notes: x.LooseNotes()}
 	for _, entry := range x.Entries {
 		target := x.Target(entry)
 		if entry.Link.Wiki {

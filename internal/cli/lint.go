@@ -134,7 +134,7 @@ func (a *app) lint(ctx context.Context, w *workspace.Workspace, flags lintFlags)
 		a.notef("These changes are not staged; git add them before you commit:\n")
 		a.noteEach(unstaged, "")
 	}
-	a.exitIf(fixed.Left.Count(lint.Error) > 0 || flags.strict && fixed.Left.Count(lint.Warning) > 0, exitFindings)
+	a.exitIf(fixed.Left.Fails(flags.strict), exitFindings)
 	return nil
 }
 

@@ -120,6 +120,8 @@ func (a *app) prune(ctx context.Context, w *workspace.Workspace, o pruneOptions)
 	chosen := plan
 	if o.planFile == "" && !o.chooses() {
 		chosen = plan.Safe()
+	} else if o.planFile == "" {
+		chosen = plan.Unattended()
 	}
 	pruned, err := w.Prune(ctx, prune.Selection{Steps: chosen.Steps, Digests: plan.Digests, Publish: o.publish})
 	return a.finish(pruned, err, func() {

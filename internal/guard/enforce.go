@@ -110,7 +110,7 @@ func (g *Guard) denyingLessons(listing *memory.Listing) []denyingLesson {
 		folders := listing.Active()
 		for i, files := range ofFile.Of(g.Store, folders) {
 			for j, denials := range files {
-				if len(denials) > 0 {
+				if len(denials) > 0 && !folders[i].Files[j].Guest() {
 					lessons = append(lessons, denyingLesson{folders[i].Files[j].Path(), denials})
 				}
 			}

@@ -56,6 +56,9 @@ type IndexLine struct {
 
 // List adds lines to a folder's index. A line that is already there for a lesson's path stays.
 func (tx *Tx) List(folder *memory.Folder, lines ...IndexLine) {
+	if !folder.Indexed() {
+		return
+	}
 	x := tx.Index(folder)
 	listed := x.Targets(x.Entries)
 	var additions []index.Addition
@@ -80,11 +83,14 @@ func (tx *Tx) Unlist(lessons ...*memory.Entry) {
 		if _, out := tx.unlisted[lesson.Path()]; out {
 			continue
 		}
+		if tx.unlisted[lesson.Path()] = ""; !lesson.File.Indexed() {
+			continue
+		}
 		owner := lesson.File.Folder.Owner()
 		if leaving[owner] == nil {
 			leaving[owner] = map[string]*memory.Entry{}
 		}
-		leaving[owner][lesson.Path()], tx.unlisted[lesson.Path()] = lesson, ""
+		leaving[owner][lesson.Path()] = lesson
 	}
 	for owner, byPath := range leaving {
 		tx.drop(tx.Index(owner), byPath)
@@ -148,7 +154,7 @@ func (tx *Tx) AddMissing(folders []*memory.Folder) (reports []index.Report, unre
 func (tx *Tx) Reconcile(folders []*memory.Folder, catalog *memory.Catalog, options index.Options) (reports []index.Report, unreadable []error) {
 	own := map[*memory.Folder][]*memory.Entry{}
 	for i := range catalog.Entries {
-		if entry := &catalog.Entries[i]; !entry.File.Folder.Archived && entry.Err == nil {
+		if entry := &catalog.Entries[i]; !entry.File.Folder.Archived && entry.Err == nil && entry.File.Kept() {
 			own[entry.File.Folder.Owner()] = append(own[entry.File.Folder.Owner()], entry)
 		}
 	}
@@ -175,7 +181,7 @@ func (tx *Tx) Reconcile(folders []*memory.Folder, catalog *memory.Catalog, optio
 	})
 	reports = []index.Report{}
 	for _, folder := range folders {
-		if folder.Index == nil && own[folder] == nil {
+		if folder.Root.Guest || folder.Index == nil && own[folder] == nil {
 			continue
 		}
 		lessons.Own = own[folder]
@@ -222,7 +228,9 @@ func (tx *Tx) reconcileOne(folder *memory.Folder, lessons index.Lessons, options
 func EarlierDescriptions(ctx context.Context, store *memory.Store, listing *memory.Listing) map[string][]string {
 	var lessons []string
 	for file := range memory.Lessons(listing.Active()) {
-		lessons = append(lessons, file.Path())
+		if file.Kept() {
+			lessons = append(lessons, file.Path())
+		}
 	}
 	earlier := map[string][]string{}
 	saved, _ := history.SavedVersions(ctx, store, lessons)
@@ -234,7 +242,7 @@ func EarlierDescriptions(ctx context.Context, store *memory.Store, listing *memo
 		}
 	}
 	var roots []string
-	for _, root := range store.Roots {
+	for _, root := range store.OwnRoots() {
 		if !filepath.IsAbs(root.Path) {
 			roots = append(roots, root.Path)
 		}

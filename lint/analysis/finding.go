@@ -51,6 +51,8 @@ type Finding struct {
 	ListIn string `json:"-"`
 	// Fixable says that Edits or ListIn is set.
 	Fixable bool `json:"fixable"`
+	// Guest says that it is about memory that memo found by itself, so that it fails no run.
+	Guest bool `json:"guest,omitempty"`
 
 	// Excerpt is the part of the line around the fault.
 	Excerpt Excerpt `json:"-"`

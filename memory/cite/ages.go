@@ -106,7 +106,7 @@ type firstVersion struct {
 func (s *survey) written() map[string]timeline.Point {
 	first, present := map[string]firstVersion{}, map[string]string{}
 	for _, f := range s.past.Files {
-		if !memory.IsMarkdown(f.Path) {
+		if !memory.MayBeLesson(f.Path) {
 			continue
 		}
 		if blob := s.past.At(f, s.tip).Blob; blob != "" {
@@ -121,10 +121,12 @@ func (s *survey) written() map[string]timeline.Point {
 	written, open := make(map[string]timeline.Point, len(present)), map[string]firstVersion{}
 	for file, blob := range present {
 		written[file] = first[blob].At
-		if s.checker.store.Owns(file) && !memory.IsIndex(file) {
+		if known, inMemory := s.checker.store.Classify(file); inMemory && !known.IsLog() && !memory.IsIndex(file) {
 			open[file] = first[blob]
 		}
 	}
+
+	s.dateSections(written, present)
 
 	search := rewordingSearch{loadBlobCache(s, "wordings", wordingOf), map[timeline.Point]map[stamp.Stamp]string{}}
 	defer search.save()

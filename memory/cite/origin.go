@@ -52,7 +52,7 @@ func (s *survey) origins(verdicts []CheckedCitation) map[int]origin {
 	snapshots := s.snapshots(slices.Sorted(maps.Keys(undated)))
 	for source, left := range undated {
 		for _, i := range left {
-			origins[i] = origin{at: s.uncommittedOrigin(&verdicts[i], snapshots[source])}
+			origins[i] = origin{at: s.uncommittedOrigin(&verdicts[i], snapshots[memory.FileOf(source)])}
 		}
 	}
 	return origins
@@ -77,7 +77,11 @@ func (s *survey) snapshots(sources []string) map[string][]history.Saved {
 	if len(sources) == 0 {
 		return nil
 	}
-	snapshots, err := history.SavedVersions(s.ctx, s.checker.store, sources)
+	files := make([]string, len(sources))
+	for i, source := range sources {
+		files[i] = memory.FileOf(source)
+	}
+	snapshots, err := history.SavedVersions(s.ctx, s.checker.store, slices.Compact(files))
 	if s.fail(s.ctx.Err()); err != nil {
 		s.cannotCheck("local history is unreadable, so uncommitted lessons were dated by their files' times: " + err.Error())
 	}
@@ -114,6 +118,7 @@ const maxMergeSources = 50
 
 // lineage returns the committed versions of a document under all its names, oldest first.
 func (s *survey) lineage(source string) (versions []timeline.Version) {
+	source = memory.FileOf(source)
 	committed := func(f timeline.PathHistory) []timeline.Version {
 		return filter(f.Versions, func(v timeline.Version) bool { return v.Blob != "" && s.history.Has(v.At) })
 	}

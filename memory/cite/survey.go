@@ -140,6 +140,7 @@ func (s *survey) pendingFrom(file string) []git.Delta {
 }
 
 func (s *survey) pendingAt(file string) (git.Delta, bool) {
+	file = memory.FileOf(file)
 	if changes := s.pendingFrom(file); len(changes) > 0 && changes[0].Path == file {
 		return changes[0], true
 	}

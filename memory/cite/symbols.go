@@ -8,6 +8,7 @@ import (
 	"memo/internal/git"
 	"memo/internal/git/timeline"
 	"memo/internal/parallel"
+	"memo/memory"
 )
 
 // A symbolSearch narrows the cited identifiers down to those that have gone.
@@ -169,7 +170,7 @@ func (s *survey) timesOfWriting(sources []string) []timeline.Point {
 		for _, version := range s.lineage(source) {
 			points = append(points, version.At)
 		}
-		if _, edited := s.pendingAt(source); edited || !s.heldAt(s.past.File(source), s.tip) {
+		if _, edited := s.pendingAt(source); edited || !s.heldAt(s.past.File(memory.FileOf(source)), s.tip) {
 			uncommitted = append(uncommitted, source)
 		}
 	}

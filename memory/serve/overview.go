@@ -248,7 +248,7 @@ func indexLines(x *index.Index, owner *memory.Folder, lessons []*memory.Entry, c
 	for _, lesson := range sections { // a short one often leans on its topic
 		list(lesson, strings.TrimPrefix(lesson.File.Topic()+": "+lesson.Description, ": "))
 	}
-	for _, note := range x.Notes() {
+	for _, note := range x.LooseNotes() {
 		text := strings.Join(strings.Fields(plain.Text(note.Text)), " ")
 		if note.Heading != "" {
 			text = note.Heading + ": " + text

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"path"
 	"slices"
 	"strings"
 	"time"
@@ -39,18 +40,22 @@ type AddRequest struct {
 type Written struct {
 	memory.Outcome
 	Path   string `json:"path"`
+	Line   int    `json:"line,omitempty"` // of an entry in a file that holds many
 	Agent  string `json:"agent"`
 	Name   string `json:"name"`
 	Global bool   `json:"global,omitempty"`
+
+	ref string
 }
 
 // writtenIn names the lesson at a path in a folder.
-func writtenIn(folder *memory.Folder, path, name string) Written {
-	return Written{Path: path, Agent: folder.Agent, Name: name, Global: folder.Root.Global}
+func writtenIn(folder *memory.Folder, lesson, name string) Written {
+	file := memory.File{Folder: folder, Name: path.Base(lesson)}
+	return Written{Path: memory.FileOf(lesson), Agent: folder.Agent, Name: name, Global: folder.Root.Global, ref: file.Ref()}
 }
 
 // Ref returns the lesson's name as commands take it.
-func (w Written) Ref() string { return memory.Ref(w.Global, w.Agent, w.Path) }
+func (w Written) Ref() string { return cmp.Or(w.ref, memory.Ref(w.Global, w.Agent, w.Path)) }
 
 // Added reports a new lesson.
 type Added struct {
@@ -127,7 +132,10 @@ func (w *Workspace) addLesson(tx *txn.Tx, root *memory.Root, request AddRequest)
 		if old, err = tx.Store.Find(tx.Catalog(), request.Replace); err != nil {
 			return Added{}, err
 		}
-		if folder = old.File.Folder; folder.Archived {
+		if old.File.Folder.Root.Layout == nil { // a new lesson is never written in another tool's layout
+			folder = old.File.Folder
+		}
+		if old.File.Folder.Archived {
 			return Added{}, memory.Refuse("%s is archived, so nothing needs to replace it", old.File.Ref())
 		}
 		if request.Private && !tx.Store.PrivateFiles(tx.Ctx, old.Path())[old.Path()] && !folder.Root.Global {
@@ -178,7 +186,9 @@ func supersede(tx *txn.Tx, old *memory.Entry, file string, doc *memory.Document)
 		tx.Warnf("the %s of %s went with it; memo undo takes that back", strings.Join(dropped, " and "), old.File.Ref())
 	}
 	private := tx.Store.PrivateFiles(tx.Ctx, old.Path(), file)
-	if private[old.Path()] != private[file] { // git ignores one by its name, or tracks the old one by force
+	if !old.File.Kept() {
+		tx.Carry(old.Path(), file)
+	} else if private[old.Path()] != private[file] { // git ignores one by its name, or tracks the old one by force
 		file = old.Path()
 	}
 	if file == old.Path() {

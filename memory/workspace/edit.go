@@ -77,7 +77,11 @@ func editLesson(tx *txn.Tx, request EditRequest) (Written, error) {
 	if err = tx.Replace(entry, lesson.Document, doc); err == nil && request.Confirm {
 		err = tx.Answer(cite.Confirmed, entry)
 	}
-	return writtenIn(entry.File.Folder, entry.Path(), entry.Name), err
+	written := writtenIn(entry.File.Folder, tx.Files.PathAfter(entry.Path()), entry.Name)
+	if written.Line = entry.File.Line(); written.Line > 0 {
+		written.Name = memory.Stem(written.Ref())
+	}
+	return written, err
 }
 
 // Batch reports one operation on several lessons.
