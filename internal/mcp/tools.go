@@ -109,7 +109,7 @@ func read(ctx context.Context, w *workspace.Workspace, arguments readArguments) 
 		return "", fmt.Errorf("%s ends with page %d", shown.Ref(), len(pages))
 	}
 	header := memory.NewLesson(memory.NewDocument(shown.Path, shown.Text)).Header
-	served := cite.Served{Path: shown.Path, Stamp: stamp.Of(w.Store.Abs(shown.Path)), Type: shown.Type, Dated: header.Date, Rechecked: header.Rechecked}
+	served := cite.Served{Path: shown.Path, Stamp: stamp.Of(w.Store.Abs(shown.Path)), Type: shown.Type, Dated: header.Date, Rechecked: header.Rechecked, Keyless: true}
 	flags := cite.NewChecker(w.Store).Flags(ctx, w.Store.Scan, []cite.Served{served})[0]
 	var text strings.Builder
 	fmt.Fprintf(&text, "%s, dated %s\n", plain.Line(shown.Path), shown.Date)

@@ -17,6 +17,7 @@ import (
 	"memo/internal/secret"
 	"memo/lint"
 	"memo/memory"
+	"memo/memory/cite"
 	"memo/memory/history"
 	"memo/memory/usage"
 )
@@ -119,7 +120,7 @@ func (tx *Tx) refuseStray(changes []memory.Change) error {
 	}
 	for _, change := range changes {
 		_, isLesson := tx.Store.ClassifyFormer(change.Path)
-		inMemory := isLesson || path.Clean(change.Path) == change.Path &&
+		inMemory := isLesson || cite.IsSideFile(change.Path) || path.Clean(change.Path) == change.Path &&
 			slices.ContainsFunc(roots, func(root string) bool { return strings.HasPrefix(change.Path, root+"/") })
 		resolved, _ := tx.Store.Resolve(change.Path) // the draft has read it, so it resolves
 		isLink := filepath.Base(resolved) != path.Base(change.Path)

@@ -2,6 +2,7 @@ package rules
 
 import (
 	"fmt"
+	"slices"
 	"time"
 
 	"memo/internal/git"
@@ -29,7 +30,7 @@ var StaleDate = analysis.Rule{
 
 func judgeStaleDates(pass *analysis.Pass) error {
 	committed, err := pass.Cite().Dates(pass.Context)
-	for _, file := range committed.DependsOn {
+	for _, file := range slices.Concat(committed.DependsOn, pass.Cite().SideFiles()) {
 		pass.Watch(file)
 	}
 	repo := git.Of(pass.Store())
@@ -48,6 +49,11 @@ func judgeStaleDates(pass *analysis.Pass) error {
 				since = doc.File.ModTime()
 			}
 			how, undated = "last changed", undated || tracked
+		}
+		if lifetimes.Stale(doc.Type, since, now) && doc.File.Folder != nil && doc.File.Keyless() {
+			if renewed := pass.Cite().Renewed(doc.Path, since); renewed.After(since) {
+				since, how = renewed, "confirmed"
+			}
 		}
 		if !lifetimes.Stale(doc.Type, since, now) {
 			continue

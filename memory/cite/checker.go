@@ -27,6 +27,8 @@ type Checker struct {
 	repo  *git.Repo     // nil without git
 	head  func() string // the commit that is checked out; "" before the first
 
+	side func() SideFile // all of them in one
+
 	renames *growingCache[map[string]string] // by parent and commit
 
 	// names holds the identifiers of each blob. Whoever holds namesInUse may add to it.
@@ -45,11 +47,13 @@ type Checker struct {
 func NewChecker(store *memory.Store) *Checker {
 	repo := git.Of(store)
 	head := sync.OnceValue(func() string { return repo.Head().Commit })
-	return &Checker{
+	c := &Checker{
 		store: store, repo: repo, head: head,
 		renames: &growingCache[map[string]string]{store: store, name: "renames", key: stamp.Empty},
 		names:   &growingCache[nameList]{store: store, name: "identifiers", key: stamp.Empty},
 	}
+	c.side = sync.OnceValue(c.readSideFiles)
+	return c
 }
 
 // shared holds an answer from git that several requests need.

@@ -41,7 +41,10 @@ func (c *Checker) codebase(ctx context.Context, request Request) (*codebase, err
 	for _, change := range s.pending() {
 		code.files = append(code.files, git.TrackedFile{Path: change.Path, Blob: change.After, Mode: change.Mode})
 	}
-	code.files = slices.DeleteFunc(code.files, func(f git.TrackedFile) bool { return f.Mode != git.Regular || c.store.Owns(f.Path) })
+	code.files = slices.DeleteFunc(code.files, func(f git.TrackedFile) bool {
+		_, isMemory := c.store.Classify(f.Path)
+		return f.Mode != git.Regular || isMemory || IsSideFile(f.Path)
+	})
 	slices.SortFunc(code.files, func(a, b git.TrackedFile) int { return strings.Compare(a.Path, b.Path) })
 	previous := ""
 	for i, f := range code.files {

@@ -22,8 +22,8 @@ type Served struct {
 	Stamp stamp.Stamp // from the listing
 	Type  string
 	Dated time.Time // the latest date in its frontmatter; zero if there is none
-	// Rechecked is from its header.
-	Rechecked bool
+	// Rechecked is from its header. Keyless says that its answer may be in a side file instead.
+	Rechecked, Keyless bool
 }
 
 // NotFullyChecked is the one flag that is no reason for doubt: git failed, or took too long.
@@ -72,7 +72,11 @@ func (c *Checker) flags(ctx context.Context, scan func() *memory.Listing, lesson
 			continue
 		}
 		if !brief || c.store.Lifetimes().AgeMatters(lesson.Type) {
-			if since := ages.Of(lesson.Path, lesson.Dated); c.store.Lifetimes().Stale(lesson.Type, since, now) {
+			since := ages.Of(lesson.Path, lesson.Dated)
+			if lesson.Keyless && c.store.Lifetimes().Stale(lesson.Type, since, now) {
+				since = c.Renewed(lesson.Path, since)
+			}
+			if c.store.Lifetimes().Stale(lesson.Type, since, now) {
 				flags[i] = append(flags[i], fmt.Sprintf("stale: %d days old", memory.Age(since, now)))
 			}
 		}

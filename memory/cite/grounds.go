@@ -269,7 +269,7 @@ func (c *Checker) Disturbed(ctx context.Context, change Change, bases []Basis) (
 			}
 		}
 		if len(grounds) > 0 {
-			disturbed = append(disturbed, Disturbance{b.Path, grounds, after.standing(c.answered(b), now[i], undefined[i]).Status == Confirmed})
+			disturbed = append(disturbed, Disturbance{b.Path, grounds, after.standing(b, now[i], undefined[i]).Status == Confirmed})
 		}
 	}
 	if after.fail(before.err); after.err != nil {

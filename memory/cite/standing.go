@@ -5,6 +5,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"memo/internal/cache"
 	"memo/internal/plain"
@@ -96,31 +97,41 @@ func digestsOf(footings []footing, undefined []string) (digests []string) {
 	return digests
 }
 
-// An answer is what was recorded for a lesson as it now reads.
-type answer struct {
-	Standing
-	grounds []string
-}
-
-func (c *Checker) answered(b Basis) answer {
-	words := strings.Fields(b.answer)
-	switch {
-	case len(words) < 2 || !Status(words[0]).Settled():
-		return answer{Standing: Standing{Status: Unconfirmed}}
-	case words[1] != b.claim:
-		return answer{Standing: Standing{Status: Unconfirmed, Reworded: true}}
+// answersTo returns the digests of the grounds in each confirmation of a lesson as it now reads,
+// and its standing if none of them holds.
+func (c *Checker) answersTo(b Basis) (confirmations [][]string, otherwise Standing) {
+	answers := []SideAnswer{{Answer: b.answer}}
+	if len(c.side()) > 0 {
+		answers = append(answers, c.side()[b.Key()]...)
 	}
-	return answer{Standing{Status: Status(words[0])}, words[2:]}
+	otherwise.Status = Unconfirmed
+	for _, a := range answers {
+		switch words := strings.Fields(a.Answer); {
+		case len(words) < 2 || !Status(words[0]).Settled():
+		case words[1] != b.claim:
+			otherwise.Reworded = true
+		case len(words) == 2:
+			return nil, Standing{Status: Status(words[0])}
+		default:
+			confirmations = append(confirmations, words[2:])
+		}
+	}
+	return confirmations, otherwise
 }
 
-// standing holds an answer against the footings that a lesson has now. A ground that has only
+// standing holds a lesson's answers against the footings that it has now. A ground that has only
 // been added, such as a second file of the same name, changes nothing.
-func (c *codebase) standing(a answer, footings []footing, undefined []string) Standing {
+func (c *codebase) standing(b Basis, footings []footing, undefined []string) Standing {
+	confirmations, standing := c.checker.answersTo(b)
 	absent := digestsOf(nil, undefined)
-	if lost, changed := c.match(filter(a.grounds, func(d string) bool { return !slices.Contains(absent, d) }), footings); len(lost) > 0 {
-		return Standing{Status: Changed, Changed: changed}
+	for _, grounds := range confirmations {
+		lost, changed := c.match(filter(grounds, func(d string) bool { return !slices.Contains(absent, d) }), footings)
+		if len(lost) == 0 {
+			return Standing{Status: Confirmed}
+		}
+		standing = Standing{Status: Changed, Changed: changed}
 	}
-	return a.Standing
+	return standing
 }
 
 // Standings returns the standing of each lesson against the work tree. It reads code only for
@@ -133,14 +144,14 @@ func (c *Checker) Standings(ctx context.Context, bases []Basis) ([]Standing, err
 // standings also returns, for each lesson, the files on which its standing depends.
 func (c *Checker) standings(ctx context.Context, bases []Basis) (standings []Standing, files [][]string, err error) {
 	standings, files = make([]Standing, len(bases)), make([][]string, len(bases))
-	answers, resting := make([]answer, len(bases)), make([]Basis, len(bases))
+	resting, needsCode := make([]Basis, len(bases)), false
 	for i, b := range bases {
-		answers[i] = c.answered(b)
-		if standings[i] = answers[i].Standing; len(answers[i].grounds) > 0 {
-			resting[i] = b
+		var confirmations [][]string
+		if confirmations, standings[i] = c.answersTo(b); len(confirmations) > 0 {
+			resting[i], needsCode = b, true
 		}
 	}
-	if c.repo == nil || !slices.ContainsFunc(resting, Basis.namesCode) {
+	if c.repo == nil || !needsCode { // without git, nothing shows that a confirmation still holds
 		return standings, files, nil
 	}
 	code, err := c.codebase(ctx, Request{})
@@ -152,7 +163,7 @@ func (c *Checker) standings(ctx context.Context, bases []Basis) (standings []Sta
 		for _, f := range footings[i] {
 			files[i] = append(files[i], f.Path)
 		}
-		if standings[i] = code.standing(answers[i], footings[i], undefined[i]); standings[i].Status == Changed {
+		if standings[i] = code.standing(bases[i], footings[i], undefined[i]); standings[i].Status == Changed {
 			for _, change := range code.pending() { // taking any of them back may restore it
 				files[i] = append(files[i], change.Path)
 			}
@@ -176,10 +187,14 @@ func (c *Checker) ServedStandings(ctx context.Context, lessons []Served) ([]Stan
 	file := func(folder string) cache.Keyed[map[string]keptStanding] {
 		return cache.Keyed[map[string]keptStanding]{Dir: cache.Of(c.store), Name: "standings-" + cache.Name(folder)}
 	}
+	sideFiles := sync.OnceValue(c.SideFiles)
+	keyOf := func(lesson Served, files []string) stamp.Stamp {
+		return stamps.key(slices.Concat(files, sideFiles())).With(lesson.Stamp)
+	}
 	var outdated []int
 	var bases []Basis
 	for i, lesson := range lessons {
-		if standings[i].Status = Unconfirmed; !lesson.Rechecked {
+		if standings[i].Status = Unconfirmed; !lesson.Rechecked && (!lesson.Keyless || len(c.side()) == 0) || c.store.IsGlobal(lesson.Path) {
 			continue
 		}
 		folder := path.Dir(lesson.Path)
@@ -188,7 +203,7 @@ func (c *Checker) ServedStandings(ctx context.Context, lessons []Served) ([]Stan
 				folders[folder] = map[string]keptStanding{}
 			}
 		}
-		if kept := folders[folder][lesson.Path]; kept.key.Same(stamps.key(kept.files).With(lesson.Stamp)) {
+		if kept := folders[folder][lesson.Path]; kept.key.Same(keyOf(lesson, kept.files)) {
 			standings[i] = kept.Standing
 		} else if doc, err := c.store.Read(lesson.Path); err == nil {
 			outdated, bases = append(outdated, i), append(bases, BasisOf(doc))
@@ -203,7 +218,7 @@ func (c *Checker) ServedStandings(ctx context.Context, lessons []Served) ([]Stan
 	}
 	for n, i := range outdated {
 		standings[i] = found[n]
-		folders[path.Dir(lessons[i].Path)][lessons[i].Path] = keptStanding{found[n], files[n], stamps.key(files[n]).With(lessons[i].Stamp)}
+		folders[path.Dir(lessons[i].Path)][lessons[i].Path] = keptStanding{found[n], files[n], keyOf(lessons[i], files[n])}
 	}
 	for folder, kept := range folders {
 		file(folder).Save(stamp.Empty, &kept)

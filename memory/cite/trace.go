@@ -7,6 +7,7 @@ import (
 
 	"memo/internal/git"
 	"memo/internal/git/timeline"
+	"memo/memory"
 )
 
 // A Trace is what has happened to a lesson's grounds since just before it was saved. Half of the
@@ -117,14 +118,14 @@ func (s *survey) lessonOrigins(bases []Basis) []origin {
 	defer lines.save()
 	var blobs []string
 	for _, b := range bases {
-		for _, version := range lineage(b.Path) {
+		for _, version := range lineage(memory.FileOf(b.Path)) {
 			blobs = append(blobs, version.Blob)
 		}
 	}
 	lines.read(blobs)
 	origins := make([]origin, len(bases))
 	for i, b := range bases {
-		versions := lineage(b.Path)
+		versions := lineage(memory.FileOf(b.Path))
 		first := slices.IndexFunc(versions, func(v timeline.Version) bool {
 			held := 0
 			for line := range slices.Chunk(b.lines, hashBytes) {

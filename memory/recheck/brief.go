@@ -173,7 +173,7 @@ func (l *Lesson) writeLesson(out *strings.Builder) {
 		out.WriteString(margin(first+i) + cut + "\n")
 	}
 	if omitted > 0 {
-		fmt.Fprintf(out, "- too long to show whole: read %s before you answer\n", plain.Line(l.Path))
+		fmt.Fprintf(out, "- too long to show whole: read %s before you answer\n", plain.Line(l.Entry.File.Place()))
 	}
 }
 

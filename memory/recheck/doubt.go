@@ -86,9 +86,9 @@ func Weigh(ctx context.Context, store *memory.Store, facts Facts) ([]Lesson, err
 		if entry == nil { // it came or went between two readings
 			continue
 		}
-		l := Lesson{Path: b.Path, Ref: entry.File.Ref(), Status: standings[i].Status, Entry: entry}
+		l := Lesson{Path: memory.FileOf(b.Path), Line: entry.File.Line(), Ref: entry.File.Ref(), Status: standings[i].Status, Entry: entry}
 		if refs[l.Ref] > 1 {
-			l.Ref = b.Path
+			l.Ref = entry.File.Place()
 		}
 		if !l.Status.Settled() {
 			l.Signs = slices.Concat(findingSigns(findings[b.Path]), historySigns(standings[i], traces[i]), ageSigns(store, entry, findings[b.Path]))

@@ -139,14 +139,17 @@ func (r Request) markChanged(ctx context.Context, store *memory.Store, checker *
 	if err != nil {
 		return err
 	}
-	deltas = slices.DeleteFunc(deltas, func(d git.Delta) bool { return !store.Owns(d.Path) })
+	deltas = slices.DeleteFunc(deltas, func(d git.Delta) bool {
+		_, isMemory := store.Classify(d.Path)
+		return !isMemory
+	})
 	before, blobs := map[string]string{}, make([]string, len(deltas))
 	for i, delta := range deltas {
 		before[delta.Path], blobs[i] = "", delta.Before
 	}
 	err = repo.Blobs(ctx, blobs, func(i int, data []byte) { before[deltas[i].Path], _ = memory.DecodeText(data) })
 	for _, b := range bases {
-		if text, written := before[b.Path]; written {
+		if text, written := before[memory.FileOf(b.Path)]; written {
 			doc, err := store.Read(b.Path)
 			chosen[b.Path] = chosen[b.Path] || err == nil && !strings.Contains(strings.Join(strings.Fields(text), " "), strings.Join(strings.Fields(doc.Body()), " "))
 		}
@@ -179,7 +182,7 @@ func Count(catalog *memory.Catalog, statuses map[string]cite.Status) Tally {
 func Statuses(ctx context.Context, checker *cite.Checker, catalog *memory.Catalog) (map[string]cite.Status, error) {
 	var answered []*memory.Folder
 	for _, entry := range catalog.Entries {
-		if folder := entry.File.Folder; entry.Rechecked && (answered == nil || answered[len(answered)-1] != folder) {
+		if folder := entry.File.Folder; (entry.Rechecked || entry.File.Keyless()) && (answered == nil || answered[len(answered)-1] != folder) {
 			answered = append(answered, folder)
 		}
 	}

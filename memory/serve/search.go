@@ -124,7 +124,7 @@ func flagged(ctx context.Context, store *memory.Store, listing *memory.Listing, 
 	}
 	served := make([]cite.Served, len(result.Hits))
 	for i, hit := range result.Hits {
-		served[i] = cite.Served{Path: hit.File.Path(), Stamp: hit.File.Stamp, Type: hit.Type, Dated: hit.Date, Rechecked: hit.Rechecked}
+		served[i] = cite.Served{Path: hit.File.Path(), Stamp: hit.File.Stamp, Type: hit.Type, Dated: hit.Date, Rechecked: hit.Rechecked, Keyless: hit.File.Keyless()}
 	}
 	hits := make([]Hit, len(served))
 	checker := cite.NewChecker(store)
