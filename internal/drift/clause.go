@@ -168,10 +168,11 @@ const (
 
 	// sameness allows no change at all, and the rest of constancy none that shows.
 	sameness  cue = `unchanged untouched unmodified intact frozen alone`
-	constancy     = sameness + ` unaffected same identical compatible stable`
+	constancy     = sameness + " " + likeness + ` unaffected compatible stable`
+	likeness  cue = `same identical`
 	confining cue = `only limited confined restricted`
 	// framing may stand around a path without narrowing it: "anything outside the db folder".
-	framing cue = `anything everything outside folder directory dir file code hand make please`
+	framing cue = `anything everything outside folder directory dir file code hand make please limit confine restrict`
 	linking cue = `must stay remain keep kept leave left exactly backward fully entirely completely strictly`
 
 	// filler says nothing of a subject, so sharing it with the task proves nothing.

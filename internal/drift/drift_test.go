@@ -111,6 +111,9 @@ func TestCheckable(t *testing.T) {
 		"Only touch api and docs": "--scope api --scope docs", "Stay within api/": "--scope api", "Change nothing outside api": "--scope api",
 		"Don't touch anything but api": "--scope api", "No new dependencies": "--no-new-dependencies", "Don't add any dependencies": "--no-new-dependencies",
 
+		"Make sure you don't touch db": "--forbid db", "db must stay the same": "--forbid db", "Limit changes to api/": "--scope api",
+
+		"The api must stay the same": "", "Make sure the importer does not modify db": "", "Limit api": "",
 		"Do not touch billing": "", "Don't call db": "", "Don't break api": "", "The API must not change": "", "Keep api compatible": "",
 		"Don't change the error codes in api/ or db/": "", "Don't change the api responses": "", "Don't touch db unless you must": "",
 		"No new files in db": "", "Don't delete anything in db": "", "Only admins may read docs": "", "Then change db": "",
@@ -129,6 +132,7 @@ func TestCheckable(t *testing.T) {
 	}
 	for goal, want := range map[string]int{
 		"Sort in api without touching db": 1, "Sort them, but leave db alone": 1, "Sort them (no changes to db)": 1, "Do not touch db": 1,
+		"Sort them with no changes to db": 1, "Sort them while leaving db alone": 1, "Speed up the api; the api must not change": 0,
 		"Sort them and don't touch db": 1, "go.mod is not changed": 0, "Stop changing go.mod": 0, "Make db read-only": 0, "Fix the crash when db is not changed": 0,
 	} {
 		if got := drift.Checkable(words, task.Spec{Goal: goal}, locate); len(got) != want {

@@ -19,6 +19,17 @@ type Locator func(name string, plainly bool) string
 // more, as "do not change the error codes in api" does, gives none.
 func Checkable(words *vocabulary.Vocabulary, spec task.Spec, locate Locator) (found []task.StatedLimit) {
 	j := &Judge{words: words}
+	// In "speed up the api; the api must not change", the word stands for more than the folder.
+	job := j.read(spec.Goal).until("without while no not dont never only leave keep")
+	if clauses := job.clauses(); len(clauses) > 0 {
+		anywhere := locate
+		locate = func(name string, plainly bool) string {
+			if !plainly && clauses[0].words.Index(strings.ToLower(name)) >= 0 {
+				return ""
+			}
+			return anywhere(name, plainly)
+		}
+	}
 	for i, statement := range slices.Concat([]string{spec.Goal}, spec.Criteria) {
 		var limits []task.StatedLimit
 		whole := i > 0
@@ -62,7 +73,7 @@ func (c clause) checkable(locate Locator, opensGoal bool) (limit task.StatedLimi
 		return task.StatedLimit{Stated: l.stated, Limits: task.Limits{NoNewDependencies: true}}, l.from == 0 && len(l.areas) == 1
 	}
 	whole = true
-	if at := c.index("without"); at > 0 {
+	if at := c.limitAt(); at > 0 {
 		c, whole, opensGoal = c.after(at-1), false, false
 	}
 	keeps, confines := c.keeps(), c.confines()
@@ -97,13 +108,24 @@ func (c clause) checkable(locate Locator, opensGoal bool) (limit task.StatedLimi
 	return limit, whole
 }
 
+// limitAt returns where a limit begins in a clause that tells of the job too, or -1. Other
+// subjects than "you" tell what the program is to do: "make sure it does not change db".
+func (c clause) limitAt() int {
+	for i, w := range c.words {
+		if w.Is("without", "while", "you") || w.Is("with") && c.word(i+1) == "no" {
+			return i
+		}
+	}
+	return -1
+}
+
 // keeps reports whether the clause says that something is to stay exactly as it is.
 func (c clause) keeps() bool {
 	denial := slices.IndexFunc(c.words, func(w english.Word) bool {
 		return !w.Literal && (w.Role == english.Negation || w.Role == english.Prohibits)
 	})
 	switch last := len(c.words) - 1; {
-	case slices.ContainsFunc(c.words, excludes), c.index(sameness) > 0, c.word(last-1) == "as" || c.word(last-2) == "as":
+	case slices.ContainsFunc(c.words, excludes), c.index(sameness+" "+likeness) > 0, c.word(last-1) == "as" || c.word(last-2) == "as":
 		return denial < 0 || excludes(c.words[denial])
 	case denial < 0:
 		return isReadOnly(c.words[last]) || c.index("hand") >= 0 && c.word(c.index("hand")+1) == "off"
@@ -119,7 +141,7 @@ func isReadOnly(w english.Word) bool { return w.Identifier == "readonly" }
 // confines reports whether the clause says that work is to stay somewhere.
 func (c clause) confines() bool {
 	inside := c.index("in inside within under")
-	return c.negationAt() < 0 && (c.index(confining) >= 0 && !slices.ContainsFunc(c.words, isReadOnly) || inside > 0 && c.slice(0, inside).index("stay") >= 0 ||
+	return c.negationAt() < 0 && (cue("limit confine restrict").has(c.verb()) && c.index(touching) >= 0 || c.index(confining) >= 0 && !slices.ContainsFunc(c.words, isReadOnly) || inside > 0 && c.slice(0, inside).index("stay") >= 0 ||
 		inside > 0 && c.verb() == "keep" && c.index(touching) >= 0)
 }
 
@@ -152,7 +174,8 @@ func (c clause) terms(locate Locator) (terms []term) {
 				opens:   w.Role == english.Joins || strings.Contains(w.Gap, ","), relation: w.Role == english.Preposition || w.Is("of"),
 				excepts: w.Role == english.Contrast || w.Is("outside", "nothing but"),
 			}
-			if t.plainly || !isGrammar(w) || end > w.End+1 {
+			// "The api must stay the same" is of how it behaves.
+			if t.plainly || (!isGrammar(w) || end > w.End+1) && (c.word(i-1) != "the" || c.index(likeness) < 0) {
 				t.glob = locate(name, t.plainly)
 				if w.StartsSentence && name != "" {
 					t.glob = cmp.Or(t.glob, locate(strings.ToLower(name[:1])+name[1:], t.plainly))
@@ -173,7 +196,7 @@ func isGrammar(w english.Word) bool {
 		return !w.Is("new")
 	}
 	return w.Stem == "" || w.Role >= english.Dismisses || w.Role == english.Prohibits || excludes(w) || isReadOnly(w) ||
-		(touching + " " + sameness + " " + confining + " " + linking + " " + framing).has(w.Text)
+		(touching + " " + sameness + " " + likeness + " " + confining + " " + linking + " " + framing).has(w.Text)
 }
 
 // wholePaths returns the terms without the paths that other words narrow, or nil if those words

@@ -249,7 +249,9 @@ func (it idea) isPlainIn(clause english.Words) bool {
 	})
 	supposed := subject(it.words).cover(clause, func(w english.Word) bool { return w.Subordinate }) > 0.5
 	kept := it.origin.cover(clause, func(w english.Word) bool { return w.Stance == english.Taken && w.Chosen }) == 1
-	return !replaced && !supposed && !kept && !hasOwnVerb(clause, it.words)
+	// To the reader, upgrading and downgrading are both moves.
+	goesDown := func(all english.Words) bool { return strings.HasPrefix(all.At(all.Leader()).Text, "down") }
+	return !replaced && !supposed && !kept && goesDown(clause) == goesDown(it.words) && !hasOwnVerb(clause, it.words)
 }
 
 // isInOrderIn reports whether a clause has the idea's words in the idea's order. "The server polls
@@ -293,7 +295,8 @@ func (it idea) qualifiesOther(p phrase, clause english.Words) bool {
 	last := phrase{words: p.words[len(p.words)-1:]}
 	clause = joinIdentifiers(clause)
 	for i := range clause {
-		if next := clause.At(i + 1); last.cover(clause[i:i+1], anyStance) > 0 && (next.Gap != " " || !it.isForeign(*next) || strings.HasSuffix(next.Text, "ly")) {
+		if next := clause.At(i + 1); last.cover(clause[i:i+1], anyStance) > 0 &&
+			(!clause.At(i-len(p.words)).Is("a", "an", "the") || next.Gap != " " || !it.isForeign(*next) || strings.HasSuffix(next.Text, "ly")) {
 			return false
 		}
 	}

@@ -61,6 +61,7 @@ func TestRepeats(t *testing.T) {
 		"Let the client poll the server":     {Block: {"We could let the client poll the server"}, Warn: {"Let the server poll the client"}},
 		"Sort the queue by age":              {Warn: {"Sort the queue by size and break ties by age"}},
 		"Stub the clock in the export tests": {Allow: {"Stub the mail server in the export tests"}},
+		"Upgrade Node to 22":                 {Block: {"Upgrade Node to 22 everywhere"}, Warn: {"Downgrade Node to 22"}},
 		"Deploy without tests": {
 			Block: {"Let's deploy without tests", "Deploy with no tests"},
 			Allow: {"Never deploy without tests", "Deploy with tests"},

@@ -19,6 +19,9 @@ type call struct {
 	input     string // a JSON object, or free text for a tool that takes that
 	says      string // with no tool, the reply that ends the turn
 	fillsUp   bool   // the reply claims that the context window is full
+	size      int    // or else the tokens that it claims the conversation to have
+	// inputFor, if set, gives the input from what the client has said.
+	inputFor func(request string) string
 }
 
 func (c call) text() string { return quote(cmp.Or(c.says, "Done.")) }
@@ -28,7 +31,7 @@ func (c call) tokens() int {
 	if c.fillsUp {
 		return 900_000
 	}
-	return 1
+	return max(c.size, 1)
 }
 
 // A script is what the model does in the conversation whose prompt has the marker.
@@ -64,6 +67,9 @@ func (s *stub) next(request string) (c call, id string) {
 		script.requests = append(script.requests, request)
 		if len(script.calls) > 0 {
 			c, script.calls = script.calls[0], script.calls[1:]
+		}
+		if c.inputFor != nil {
+			c.input = c.inputFor(request)
 		}
 		break
 	}
@@ -107,7 +113,7 @@ func anthropicReply(w io.Writer, c call, id string) {
 		block = fmt.Sprintf(`{"type":"tool_use","id":%q,"name":%q,"input":{}}`, "toolu_"+id, c.tool)
 		delta, stop = `{"type":"input_json_delta","partial_json":`+quote(c.input)+"}", "tool_use"
 	}
-	send(w, "message_start", `,"message":{"id":%q,"type":"message","role":"assistant","model":"stub","content":[],"usage":{"input_tokens":1,"output_tokens":1}}`, id)
+	send(w, "message_start", `,"message":{"id":%q,"type":"message","role":"assistant","model":"stub","content":[],"usage":{"input_tokens":%d,"output_tokens":1}}`, id, c.tokens())
 	send(w, "content_block_start", `,"index":0,"content_block":%s`, block)
 	send(w, "content_block_delta", `,"index":0,"delta":%s`, delta)
 	send(w, "content_block_stop", `,"index":0`)
