@@ -2,6 +2,7 @@ package host
 
 import (
 	"context"
+	"strings"
 
 	"memo/internal/cache"
 	"memo/internal/guard"
@@ -22,11 +23,11 @@ func (h *hook) checkPlan(ctx context.Context) (answer, error) {
 		}
 		return answer{context: out.String()}, err
 	}
-	var grounds string
+	var grounds []string
 	for _, reason := range verdict.Reasons {
-		grounds += string(reason.Module) + reason.Lesson
+		grounds = append(grounds, string(reason.Module), reason.Lesson)
 	}
-	mark := planMark + cache.Name(grounds)
+	mark := planMark + cache.Name(strings.Join(grounds, " "))
 	if h.conversation.has(mark) || h.moment == turnDone && !h.mayProlong {
 		if h.moment == beforeTool {
 			h.say(ctx, out, remark{text: "memo still objects to this plan:\n" + indented("  ", verdict.Explain())})
