@@ -28,7 +28,7 @@ type Layout struct {
 	status  []string // the stems of the files that are meant to hold status; "*" for all
 	undated bool     // the dates in its headings are not to be trusted
 	// recognise tells it from other things by that name. It is nil if the path says enough.
-	recognise func(p *probe, at string) bool
+	recognise func(p *probe, at string) bool `cache:"-"`
 }
 
 func otherLayouts() []Layout {
