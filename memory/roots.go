@@ -117,11 +117,16 @@ func (s *Store) trackedRoots(ctx context.Context) []Root {
 		return nil
 	}
 	// Without git, the top-level roots still work.
-	roots, _ := cache.Keyed[[]Root]{Dir: s.cache, Name: "roots"}.Get(current, func() ([]Root, error) { return s.askTrackedRoots(ctx) })
+	files, _ := cache.Keyed[[]string]{Dir: s.cache, Name: "roots"}.Get(current, func() ([]string, error) { return s.fileOfEachRoot(ctx) })
+	roots := make([]Root, len(files))
+	for i, file := range files {
+		roots[i], _ = rootAround(file)
+	}
 	return roots
 }
 
-func (s *Store) askTrackedRoots(ctx context.Context) (roots []Root, err error) {
+// fileOfEachRoot returns one tracked file of each root. That is cached, since a Root is not plain data.
+func (s *Store) fileOfEachRoot(ctx context.Context) (firsts []string, err error) {
 	files, err := s.repo.Matching(ctx, "*.claude/*memory*", "*.agents/memory/*")
 	last := "\x00"
 	for _, file := range files {
@@ -129,10 +134,10 @@ func (s *Store) askTrackedRoots(ctx context.Context) (roots []Root, err error) {
 			continue
 		}
 		if root, found := rootAround(file); found {
-			roots, last = append(roots, root), root.Path+"/"
+			firsts, last = append(firsts, file), root.Path+"/"
 		}
 	}
-	return roots, err
+	return firsts, err
 }
 
 // borrowPrivateRoots gives a linked worktree the roots that git ignores in the main checkout,
