@@ -33,8 +33,8 @@ type claudeRecord struct {
 		Kind string `json:"kind"`
 	} `json:"origin"`
 	Message struct {
-		ID      string `json:"id"`
-		Content raw    `json:"content"`
+		ID      string        `json:"id"`
+		Content []claudeBlock `json:"content"`
 		Usage   struct {
 			Input   int `json:"input_tokens"`
 			Written int `json:"cache_creation_input_tokens"`
@@ -60,23 +60,39 @@ type claudeBlock struct {
 	ID      string `json:"id"`
 	Name    string `json:"name"`
 	Input   raw    `json:"input"`
-	Text    raw    `json:"text"`
+	Text    string `json:"text"`
 	CallID  string `json:"tool_use_id"`
 	Content raw    `json:"content"`
 	IsError bool   `json:"is_error"`
 }
 
+// decodeClaude expects a message to be a list of blocks, as nearly all are, so that those are decoded in one pass.
+func decodeClaude(data []byte) (record claudeRecord, ok bool) {
+	if decode(data, &record) {
+		return record, true
+	}
+	var typed struct {
+		claudeRecord
+		Message struct {
+			Content string `json:"content"`
+		} `json:"message"`
+	}
+	ok = decode(data, &typed)
+	typed.claudeRecord.Message.Content = []claudeBlock{{Type: "text", Text: typed.Message.Content}}
+	return typed.claudeRecord, ok
+}
+
 func (r *Reader) claude(line []byte, emit func(Event)) bool {
-	var record claudeRecord
-	if !decode(line, &record) || !isClaudeRecord(record.Type) {
+	record, ok := decodeClaude(line)
+	if !ok || !isClaudeRecord(record.Type) {
 		return false
 	}
 	r.Session, r.Dir = cmp.Or(r.Session, record.Session), cmp.Or(r.Dir, record.Dir)
 	if record.Type == "progress" {
-		nested := record.Data.Message
-		if record = (claudeRecord{}); !decode(nested, &record) {
+		if record.Data.Message == nil {
 			return true
 		}
+		record, _ = decodeClaude(record.Data.Message) // other kinds of progress have other messages
 		record.IsSidechain = true
 	} else if (record.Type == "user" || record.Type == "assistant") && r.request == "" {
 		r.Subagent = record.IsSidechain
@@ -100,9 +116,7 @@ func (r *Reader) claude(line []byte, emit func(Event)) bool {
 	return true
 }
 
-func (r *Reader) claudeCalls(content raw) {
-	var blocks []claudeBlock
-	decode(content, &blocks)
+func (r *Reader) claudeCalls(blocks []claudeBlock) {
 	for _, block := range blocks {
 		var input toolInput
 		switch block.Name {
@@ -133,22 +147,15 @@ func (in toolInput) edit() call { return call{kind: Edit, file: in.File, text: i
 
 func (r *Reader) claudeUser(record *claudeRecord, event Event, emit func(Event)) {
 	say := func(text string, objects bool) {
-		r.interrupted = r.interrupted || strings.HasPrefix(text, interruption)
 		if !record.IsSidechain && !record.IsMeta && !record.IsCompactSummary && record.Plan == nil && cmp.Or(record.Origin.Kind, "human") == "human" {
 			emit(Event{ID: event.ID, Time: event.Time, Text: text, Objects: objects})
 		}
 	}
-	var blocks []claudeBlock
-	if !decode(record.Message.Content, &blocks) {
-		say(textOf(record.Message.Content), false)
-		return
-	}
 	var typed []string
-	for _, block := range blocks {
+	for _, block := range record.Message.Content {
 		if block.Type == "text" {
-			text := textOf(block.Text)
-			r.interrupted = r.interrupted || strings.HasPrefix(text, interruption)
-			typed = append(typed, Typed(text))
+			r.interrupted = r.interrupted || strings.HasPrefix(block.Text, interruption)
+			typed = append(typed, Typed(block.Text))
 		}
 		c, awaited := r.end(block.CallID)
 		if block.Type != "tool_result" || !awaited && !block.IsError {

@@ -13,6 +13,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"strings"
 	"sync"
 	"time"
 
@@ -38,7 +39,8 @@ type Event struct {
 	// ID is the same in every copy of the record, such as that of a resumed conversation.
 	ID   string
 	Time time.Time
-	// Text is the words that were typed, the command line, or the text that an edit wrote.
+	// Text is the words that were typed, the command line, or the text that an edit wrote; of a
+	// very long one, the start.
 	Text string
 
 	// Queued marks a prompt typed while the agent worked. The host may record it again when it is sent.
@@ -91,6 +93,8 @@ type call struct {
 const (
 	// longestRecord is four times the longest real one, and bounds the memory that reading takes.
 	longestRecord = 8 << 20
+	// longestText bounds the work of those who parse an event's text.
+	longestText = 16 << 10
 	// mostBrackets bounds the depth to which the decoder can be made to recurse.
 	mostBrackets = 100_000
 )
@@ -193,7 +197,9 @@ func (r *Reader) record(line []byte, visit func(Event)) bool {
 			}
 			e.Objects, r.interrupted = e.Objects || r.interrupted, false
 		}
-		e.Line = r.lines + 1
+		if e.Line = r.lines + 1; len(e.Text) > longestText {
+			e.Text = strings.ToValidUTF8(e.Text[:longestText], "")
+		}
 		visit(e)
 	}
 	if r.Host == "" {
