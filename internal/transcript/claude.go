@@ -35,12 +35,7 @@ type claudeRecord struct {
 	Message struct {
 		ID      string        `json:"id"`
 		Content []claudeBlock `json:"content"`
-		Usage   struct {
-			Input   int `json:"input_tokens"`
-			Written int `json:"cache_creation_input_tokens"`
-			Cached  int `json:"cache_read_input_tokens"`
-			Output  int `json:"output_tokens"`
-		} `json:"usage"`
+		Usage   raw           `json:"usage"`
 	} `json:"message"`
 	Result     raw    `json:"toolUseResult"`
 	Operation  string `json:"operation"`
@@ -106,7 +101,13 @@ func (r *Reader) claude(line []byte, emit func(Event)) bool {
 		event.Text, event.Queued = textOf(record.Attachment.Prompt), true
 		emit(event)
 	case record.Type == "assistant":
-		if used := record.Message.Usage; record.IsSidechain == r.Subagent {
+		var used struct {
+			Input   int `json:"input_tokens"`
+			Written int `json:"cache_creation_input_tokens"`
+			Cached  int `json:"cache_read_input_tokens"`
+			Output  int `json:"output_tokens"`
+		}
+		if record.IsSidechain == r.Subagent && decode(record.Message.Usage, &used) {
 			r.count(record.Message.ID, used.Input+used.Written+used.Cached, used.Output)
 		}
 		r.claudeCalls(record.Message.Content)
