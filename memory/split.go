@@ -37,6 +37,12 @@ func Split(doc *Document) []Section {
 	top := s.tree()
 	s.survey(top)
 	s.split(top, "")
+	if loggedPattern().MatchString(s.Text) { // its tool numbers every entry, so the rest explains the file
+		s.sections = slices.DeleteFunc(s.sections, func(section Section) bool {
+			heading, _, _ := strings.Cut(strings.TrimLeft(section.In(s.Text), "# "), "\n")
+			return !hasID(heading) && !hasDate(heading)
+		})
+	}
 	s.joinConflicts(doc)
 	taken := map[string]int{}
 	for i := range s.sections {
@@ -52,6 +58,9 @@ func Split(doc *Document) []Section {
 	}
 	return s.sections
 }
+
+// loggedPattern matches the heading of an entry, or of its template, as in "## [ERR-20260105-001]".
+var loggedPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^## \[[A-Z]+-(?:\d{8}|YYYYMMDD)-`) })
 
 // onlyPointers spares most indexes the parser.
 func onlyPointers(body string) bool {
@@ -212,7 +221,7 @@ func (s *splitter) isCollection(n *node) bool {
 		return false
 	}
 	// An author writes a whole file in one way, so a few sections of another form do not decide.
-	return s.lists >= 4*s.others || items > 2 && s.allTitled(n.parts)
+	return s.lists >= 8*s.others || items > 2 && s.allTitled(n.parts)
 }
 
 // isTopicList reports whether a heading is a few words over a list, and no more than a line besides.
@@ -267,11 +276,13 @@ func (s *splitter) standsAlone(p part) bool {
 // paragraph takes in what follows it, up to the next.
 func (s *splitter) addParts(n *node) {
 	open := false // the last section is a paragraph of this heading
+	// Under the file's title, a line or two with a label are more often about the file.
+	several := n.level > 0 || countFunc(n.parts, s.standsAlone) > 2
 	for _, p := range n.parts {
 		switch {
 		case s.isPointer(p) || s.isPlaceholder(p):
 			open = false
-		case !p.isItem() && len(n.children) == 0 && s.standsAlone(p):
+		case !p.isItem() && len(n.children) == 0 && s.standsAlone(p) && (several || hasDate(p.In(s.Text))):
 			s.add(p.Span, n.title)
 			open = p.head.Kind != TableRow
 		case open:
@@ -325,7 +336,7 @@ var pointer = sync.OnceValue(func() *regexp.Regexp {
 // isPlaceholder reports whether a part only keeps the place for lessons to come.
 func (s *splitter) isPlaceholder(p part) bool {
 	if p.head.Kind == CodeBlock {
-		return false
+		return strings.Contains(p.In(s.Text), "YYYY")
 	}
 	text := strings.TrimSpace(p.head.In(s.Text))
 	if label := labelOf(text); label != "" && p.End <= s.WholeLines(p.head.Span).End && !strings.Contains(text, "\n") {

@@ -177,6 +177,7 @@ func (p *planner) lessonStep(entry *memory.Entry, wanted bool) (Step, bool) {
 	}
 	step.Score = 1 - harmless
 	p.adjustForDependents(&step, entry, signals)
+	p.adjustForLayout(&step, entry)
 	step.Evidence = append(step.Evidence, p.ageAndLinks(step))
 	step.Score = math.Round(step.Score*100) / 100
 	return step, true
@@ -196,6 +197,19 @@ func (p *planner) adjustForDependents(step *Step, entry *memory.Entry, signals [
 	case step.Action == Archive && !signals[0].inDoubt:
 		// Each link suggests that someone found the lesson useful.
 		step.Score *= 1 - 0.04*float64(min(linked, 5))
+	}
+}
+
+// adjustForLayout keeps a step from changing another tool's memory unasked, or against its format.
+func (p *planner) adjustForLayout(step *Step, entry *memory.Entry) {
+	step.agent = entry.Agent()
+	for _, file := range step.Files() {
+		if other := p.Catalog.At(file); other != nil && other.File.Guest() {
+			step.Guest, step.Safe = true, false
+		}
+	}
+	if into := p.Catalog.At(step.Into); step.Action == Merge && into != nil && into.File.Keyless() {
+		step.Action = Archive
 	}
 }
 
@@ -302,12 +316,12 @@ func gather(tx *txn.Tx, checker *cite.Checker) (Facts, error) {
 		Catalog:  tx.Store.Catalog(tx.Listing.Active()),
 		Read:     func(entry *memory.Entry) (*memory.Lesson, error) { return tx.Store.Lesson(entry.File) },
 		Cap:      index.Cap(tx.Store.Settings),
-		Findings: report.Findings, Unchecked: report.Unchecked,
+		Findings: lint.ByLesson(tx.Listing, report.Findings), Unchecked: report.Unchecked,
 		Backlinks: map[string][]string{}, Dates: map[string]time.Time{},
 		Lifetimes: tx.Store.Lifetimes(), Now: tx.Store.Now(),
 	}
 	for _, folder := range tx.Listing.Active() {
-		if folder.Owner() != folder {
+		if folder.Owner() != folder || folder.Root.Guest {
 			continue
 		}
 		if doc, err := tx.Files.Read(folder.IndexPath()); err == nil { // lint reports what cannot be read

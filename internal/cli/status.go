@@ -54,6 +54,7 @@ error and the next command worth running.`,
 			return a.report(o, func() {
 				a.printTally(status.Lessons)
 				a.printAgents(status)
+				a.printLayouts(status.Layouts)
 				a.printOverview(o, git.Of(w.Store) != nil)
 			})
 		}),
@@ -68,9 +69,9 @@ func (o overview) setUp(hasStore, canInstall bool) *workspace.Advice {
 		return &workspace.Advice{Command: "memo init", Why: "there is no memory here yet"}
 	case canInstall && (len(o.Installed) == 0 || len(o.Installed) == 1 && gated):
 		return &workspace.Advice{Command: "memo install", Why: "no agent is set up to recall lessons"}
-	case len(o.Agents) == 0 && o.Transcripts:
+	case len(o.Agents)+len(o.Layouts) == 0 && o.Transcripts:
 		return &workspace.Advice{Command: "memo learn", Why: "there are no lessons yet"}
-	case len(o.Agents) == 0:
+	case len(o.Agents)+len(o.Layouts) == 0:
 		return &workspace.Advice{Command: "memo add", Why: "there are no lessons yet"}
 	case canInstall && !gated:
 		return &workspace.Advice{Command: "memo install git", Why: "nothing stops a commit that makes a lesson false"}
@@ -82,7 +83,9 @@ func (o overview) setUp(hasStore, canInstall bool) *workspace.Advice {
 
 func (a *app) printAgents(status *workspace.Status) {
 	if len(status.Agents) == 0 {
-		a.printf("No lessons.\n\n")
+		if len(status.Layouts) == 0 {
+			a.printf("No lessons.\n\n")
+		}
 		return
 	}
 	const figures = 62 // the columns that follow an agent's name
@@ -155,7 +158,7 @@ func (a *app) printOverview(o overview, inGit bool) {
 			line("Over the cap", "%s", a.paint(red, agent.Agent+" never sees "+unseen))
 		}
 	}
-	if len(o.Agents) > 0 {
+	if len(o.Agents)+len(o.Layouts) > 0 {
 		line("Findings", "%s", a.findingCounts(o.Errors, o.Warnings))
 	}
 	for _, unchecked := range o.Unchecked {

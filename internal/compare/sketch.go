@@ -39,7 +39,7 @@ func SketchOf(lesson *memory.Lesson) Sketch {
 	defer readers.Put(r)
 	s := Sketch{body: keyTermsOf(lesson.Body())}
 	s.headline = r.statements(nil, lesson.Description, memory.Span{End: min(len(lesson.Description), longestHeadline)}, true)
-	if lesson.Field("description").Value != "" {
+	if lesson.Field("description").Value != "" || memory.IsSection(lesson.Path) {
 		s.heading = termsOf(s.headline...)
 	}
 	for _, statement := range s.headline {

@@ -61,7 +61,7 @@ func Run(ctx context.Context, store *memory.Store, request Request) (*Queue, err
 	if err != nil {
 		return nil, err
 	}
-	lessons, err := Weigh(ctx, store, Facts{Checker: checker, Catalog: catalog, Bases: bases, Findings: report.Findings})
+	lessons, err := Weigh(ctx, store, Facts{Checker: checker, Catalog: catalog, Bases: bases, Findings: lint.ByLesson(listing, report.Findings)})
 	if err != nil {
 		return nil, err
 	}

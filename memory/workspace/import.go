@@ -164,6 +164,9 @@ func (r *importRun) copyFolder() error {
 	}
 	hooks, indexes := r.readIndexes(listing)
 	for file := range memory.Lessons(listing.Folders) {
+		if file.IsSection() {
+			continue
+		}
 		if file.IsSection() { // a note of an index
 			continue
 		}

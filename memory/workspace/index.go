@@ -99,7 +99,7 @@ func splitIndexes(tx *txn.Tx, reports []index.Report) (stay []string, err error)
 func foldersIndexedWith(listing *memory.Listing, agent string) []*memory.Folder {
 	owners := map[*memory.Folder]bool{}
 	for _, folder := range listing.Active() {
-		if agent == "" || folder.Agent == agent {
+		if !folder.Root.Guest && folder.Indexed() && (agent == "" || folder.Agent == agent) {
 			owners[folder.Owner()] = true
 		}
 	}

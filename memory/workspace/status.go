@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"cmp"
 	"context"
 	"path/filepath"
 	"slices"
@@ -20,7 +21,9 @@ import (
 type Status struct {
 	Lessons recheck.Tally `json:"lessons"`
 	Agents  []AgentStatus `json:"agents"`
-	Cap     index.Size    `json:"cap"`
+	// Layouts is the memory in other tools' layouts.
+	Layouts []LayoutStatus `json:"layouts"`
+	Cap     index.Size     `json:"cap"`
 	// Errors and Warnings count all of lint's findings, also those outside the agents' folders.
 	Errors    int              `json:"errors"`
 	Warnings  int              `json:"warnings"`
@@ -50,6 +53,16 @@ type AgentStatus struct {
 	Tokens   int `json:"tokens"`
 	Errors   int `json:"errors"`
 	Warnings int `json:"warnings"`
+}
+
+// A LayoutStatus is one root in another tool's layout.
+type LayoutStatus struct {
+	Root     string `json:"root"`
+	Name     string `json:"name"`
+	Guest    bool   `json:"guest"` // memo found it by itself
+	Lessons  int    `json:"lessons"`
+	Errors   int    `json:"errors"`
+	Warnings int    `json:"warnings"`
 }
 
 // Advice is a command and the reason to run it.
@@ -94,10 +107,15 @@ func (w *Workspace) Status(ctx context.Context) (*Status, error) {
 
 func (s *Status) tally(listing *memory.Listing, facts prune.Facts) {
 	s.Agents = []AgentStatus{}
+	others := map[*memory.Root]*AgentStatus{}
 	rows := map[string]int{} // by the path of the index
 	row := func(folder *memory.Folder) *AgentStatus {
 		for folder.Archived {
 			folder = folder.Parent
+		}
+		if root := folder.Root; root.Guest || !folder.Indexed() {
+			others[root] = cmp.Or(others[root], &AgentStatus{})
+			return others[root]
 		}
 		owner := folder.Owner()
 		if _, ok := rows[owner.IndexPath()]; !ok {
@@ -109,7 +127,7 @@ func (s *Status) tally(listing *memory.Listing, facts prune.Facts) {
 	for _, folder := range listing.Folders {
 		if folder.Archived {
 			row(folder).Archived += len(folder.Files)
-		} else if len(folder.Files) > 0 || folder.Index != nil {
+		} else if len(folder.Files)+len(folder.Logs) > 0 || folder.Index != nil {
 			row(folder).Lessons += len(folder.Files)
 		}
 	}
@@ -140,6 +158,11 @@ func (s *Status) tally(listing *memory.Listing, facts prune.Facts) {
 			s.Warnings, agent.Warnings = s.Warnings+1, agent.Warnings+1
 		}
 	}
+	s.Layouts = []LayoutStatus{}
+	for root, sum := range others {
+		s.Layouts = append(s.Layouts, LayoutStatus{root.Path, root.Layout.Name, root.Guest, sum.Lessons, sum.Errors, sum.Warnings})
+	}
+	slices.SortFunc(s.Layouts, func(a, b LayoutStatus) int { return strings.Compare(a.Root, b.Root) })
 	slices.SortStableFunc(s.Agents, func(a, b AgentStatus) int { return strings.Compare(a.Root, b.Root) })
 }
 
