@@ -130,12 +130,13 @@ func (p *applier) fix(steps []Step) error {
 	p.ApplyFixes(filter(report.Findings, func(f lint.Finding) bool {
 		return Repairs(f) && (slices.Contains(paths, f.Path) || slices.Contains(paths, p.Listing.LessonAt(f.Path, f.Line)))
 	}))
+	findings := lint.ByLesson(p.Listing, report.Findings)
 	for _, step := range dismissals {
 		doc, err := p.Settled(step.Path)
 		if err != nil {
 			return err
 		}
-		for _, f := range slices.Backward(report.Findings) { // so that the offsets of the others hold
+		for _, f := range slices.Backward(findings) { // so that the offsets of the others hold
 			if f.Path == step.Path && f.Rule == step.Dismisses() {
 				doc = doc.Silenced(f.Rule, f.Start)
 			}
