@@ -154,11 +154,11 @@ func (c *Catalog) Find(ref string) (*Entry, error) {
 
 // fit says how well ref names the entry; 0 if it does not.
 func (e *Entry) fit(ref string) int {
-	if strings.HasSuffix(ref, e.File.Name) && ref == e.Path() || e.File.IsSection() && e.File.HasLine(CutLine(ref)) {
+	if sameText(path.Base(ref), path.Base(e.File.Name)) && sameText(ref, e.Path()) || e.File.IsSection() && e.File.HasLine(CutLine(ref)) {
 		return 6
 	}
 	name := ref
-	if agent, rest, found := strings.Cut(ref, "/"); found && (agent == e.Agent() || agent == path.Base(e.File.Folder.Path)) {
+	if agent, rest, found := strings.Cut(ref, "/"); found && (sameText(agent, e.Agent()) || sameText(agent, path.Base(e.File.Folder.Path))) {
 		name = rest
 	}
 	switch {
