@@ -150,7 +150,7 @@ func check(ctx context.Context, w *workspace.Workspace, arguments checkArguments
 		return guard.New(w.Store).Tasks.Checkpoint(ctx)
 	}
 	verdict, err := guard.New(w.Store).Check(ctx, arguments.Proposal, "")
-	return fmt.Sprintf("%s (risk %.2f)\n%s", verdict.Decision, verdict.Risk, verdict.Explain()), err
+	return fmt.Sprintf("%s (risk %.2f)\n%s", verdict.Decision, verdict.Risk, strings.TrimSpace(verdict.Explain()+"\n"+verdict.ForJudging())), err
 }
 
 type retireArguments struct {
