@@ -28,7 +28,7 @@ func (d *Document) Links() (links []Link) {
 			}
 		}
 	}
-	return slices.Concat(links, d.Outline().Links, d.Outline().Definitions)
+	return slices.Concat(links, d.Outline().Links, d.Outline().Definitions, d.Outline().Tagged)
 }
 
 // Follow returns the lesson that a link in the file at from leads to, or nil.

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"net/url"
+	"regexp"
 	"strings"
 	"sync"
 	"unicode/utf8"
@@ -20,8 +21,10 @@ type Outline struct {
 	Links  []Link
 	// Definitions are the lines "[label]: target" that reference links stand on.
 	Definitions []Link
-	Code        []Span // inline code, without its backticks
-	HTML        []Span // tags and comments, inline or as blocks
+	// Tagged are the links in HTML: the href of an a, and the src of an img.
+	Tagged []Link
+	Code   []Span // inline code, without its backticks
+	HTML   []Span // tags and comments, inline or as blocks
 	// Err is ErrTooIntricate if the body was not parsed; the lists are then empty.
 	Err error
 }
@@ -50,7 +53,7 @@ type Block struct {
 // A Link is a Markdown link or image, or a [[wikilink]] or ![[embed]], outside code and comments.
 type Link struct {
 	Start  int    // its opening bracket
-	Target Span   // the destination as typed, without a #fragment or a |label
+	Target Span   // the destination as typed, without a ?query, a #fragment or a |label
 	Dest   string // that destination, unescaped
 	Wiki   bool
 }
@@ -126,9 +129,9 @@ func (o outliner) visit(node ast.Node, around Block) {
 		if n.HasClosure() {
 			span.End = o.base + n.ClosureLine.Stop
 		}
-		o.HTML = append(o.HTML, span)
+		o.addHTML(span)
 	case *ast.RawHTML:
-		o.HTML = append(o.HTML, o.span(n.Segments))
+		o.addHTML(o.span(n.Segments))
 	case *ast.CodeSpan:
 		if first, ok := n.FirstChild().(*ast.Text); ok {
 			last := n.LastChild().(*ast.Text)
@@ -182,6 +185,26 @@ func (o outliner) addParagraph(node ast.Node, block Block) {
 	}
 }
 
+var taggedLink = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?is)<!--.*?-->|<(?:a|img)\s(?:[^<>]*?\s)?(?:href|src)\s*=\s*["']([^"'<>]+)["']`)
+})
+
+func (o outliner) addHTML(span Span) {
+	o.HTML = append(o.HTML, span)
+	if span.Start < o.base {
+		return
+	}
+	html := o.source[span.Start-o.base : span.End-o.base]
+	if !bytes.ContainsRune(html, '=') { // a comment, or a type such as Vec<Name>
+		return
+	}
+	for _, at := range taggedLink().FindAllSubmatchIndex(html, -1) {
+		if at[2] >= 0 {
+			o.Tagged = o.appendLink(o.Tagged, span.Start-o.base+at[0], html[at[2]:at[3]])
+		}
+	}
+}
+
 func (o outliner) appendLink(links []Link, start int, typed []byte) []Link {
 	// The parser hands out a slice of the source, so its capacity says where it is.
 	at := cap(o.source) - cap(typed)
@@ -192,6 +215,9 @@ func (o outliner) appendLink(links []Link, start int, typed []byte) []Link {
 		return links
 	}
 	typed, _, _ = bytes.Cut(typed, []byte("#"))
+	if file, query, _ := bytes.Cut(typed, []byte("?")); bytes.ContainsRune(query, '=') && (Link{Dest: string(file)}).IsLocal() {
+		typed = file // as in "?plain=1", with which GitHub shows a file's lines
+	}
 	dest := string(util.UnescapePunctuations(typed))
 	if unescaped, err := url.PathUnescape(dest); err == nil {
 		dest = unescaped

@@ -19,6 +19,9 @@ func Bindings(lesson *memory.Lesson) (bindings []Binding) {
 	if lesson.Pinned {
 		bindings = append(bindings, Binding{Key: "pinned"})
 	}
+	if !lesson.Enforces {
+		return bindings
+	}
 	e := ReadEnforcement(lesson)
 	for _, denial := range e.Denials {
 		bindings = append(bindings, Binding{"deny", denial.Command, strings.Join(denial.Branches, ", ")})

@@ -318,6 +318,8 @@ func (s *quoteSearch) isNews(q *quote, before, after string) bool {
 	switch q.Kind {
 	case Script:
 		return true
+	case Value: // in a listing, a plain key that no cited file has is a template's
+		return q.Now.Line > 0 && (q.Block == 0 || slices.Contains(q.cited, q.holder.Path) || strings.Contains(q.Text, "="))
 	case Signature:
 		return q.Now.Line > 0 && !stillFits(q.Name, before, after)
 	case Snippet:

@@ -125,7 +125,7 @@ func pathShaped(doc *memory.Document) []Citation {
 			found = appendCodePaths(found, doc.Text, span)
 			taken = append(taken, span)
 		}
-		for _, link := range outline.Links {
+		for _, link := range slices.Concat(outline.Links, outline.Tagged) {
 			if link.IsLocal() && !link.Wiki && !isEntry(doc, link) {
 				found = appendLink(found, doc.Text, link)
 			}

@@ -18,8 +18,8 @@ func Lines(doc *memory.Document) (found []Citation) {
 		return nil
 	}
 	for _, c := range Paths(doc) {
-		if rest := doc.Text[c.End:]; c.Link && strings.HasPrefix(rest, "#L") {
-			c.End += len(rest) - len(strings.TrimLeft(rest, "#L0123456789-"))
+		if rest := strings.TrimPrefix(doc.Text[c.End:], "?plain=1"); c.Link && strings.HasPrefix(rest, "#L") {
+			c.End = len(doc.Text) - len(strings.TrimLeft(rest, "#L0123456789-"))
 			c.Text = doc.Text[c.Start:c.End]
 		}
 		if c.Kind = Line; c.Form != Glob && !c.CalledGone && citedLines(c) != nil {
@@ -155,6 +155,16 @@ func numberLines(file, text string) *numberedText {
 	return t
 }
 
+// lineFrom returns the first substantial line from a position on, or only the file if there is none.
+func (t *numberedText) lineFrom(i int) CodeLine {
+	for ; i < len(t.lines); i++ {
+		if t.isSubstantial(i) {
+			return CodeLine{t.path, i + 1, t.lines[i]}
+		}
+	}
+	return CodeLine{Path: t.path}
+}
+
 // isSubstantial is false of a line that is blank, a bracket or a keyword.
 func (t *numberedText) isSubstantial(i int) bool { return len(t.keys[i]) > len("return") }
 
@@ -230,7 +240,12 @@ func (v *CheckedCitation) followLines(before, after *numberedText) {
 			return
 		case len(lost)*changedShare >= len(kept)+len(lost):
 			v.State, v.Was = Dead, before.lines[lost[0]]
-			v.Now = successor(after.path, before.text, after.text, v.Was, "")
+			if v.Now = successor(after.path, before.text, after.text, v.Was, ""); v.Now.Line == 0 || v.Now.Text == v.Was {
+				v.Now = after.lineFrom(lost[0])
+			}
+			if !isCode(after.path) || isMarkedSettled(v.Context) { // prose is reworded all the time, and says the same
+				v.State = unrelated
+			}
 			return
 		}
 		first, last := kept[0], kept[len(kept)-1]

@@ -5,9 +5,11 @@ import (
 	"context"
 	"maps"
 	"slices"
+	"strings"
 
 	"memo/internal/git"
 	"memo/memory"
+	"memo/memory/stamp"
 )
 
 // A Revision is what a change does to one lesson. Before is nil for a new one, and After for one
@@ -72,19 +74,29 @@ func (c *Checker) Revisions(ctx context.Context, change Change) (revisions []Rev
 	return pairVersions(sides[0], sides[1], renames), others, nil
 }
 
-// lessonsIn returns the lessons that a memory file with this content holds.
-func lessonsIn(_ *memory.Store, file string, content []byte) []*memory.Lesson {
-	doc, err := memory.Decode(file, content)
-	if err != nil || memory.IsIndex(file) {
-		return nil
+// lessonsIn returns the lessons that a memory file with this content holds: itself, or its sections.
+func lessonsIn(store *memory.Store, file string, content []byte) (lessons []*memory.Lesson) {
+	listed, _ := store.Classify(file)
+	listed.Folder.Put(listed.Name, stamp.Empty, content)
+	for _, f := range listed.Folder.Files {
+		if f.IsSection() {
+			if lesson, err := store.Lesson(f); err == nil {
+				lessons = append(lessons, lesson)
+			}
+		} else if doc, err := memory.Decode(file, content); err == nil {
+			lesson := memory.NewLesson(doc)
+			lesson.Header = f.Heeding(lesson.Header)
+			lessons = append(lessons, lesson)
+		}
 	}
-	return []*memory.Lesson{memory.NewLesson(doc)}
+	return lessons
 }
 
 func pairVersions(before, after map[string]*memory.Lesson, renames map[string]string) (revisions []Revision) {
 	for _, old := range slices.Sorted(maps.Keys(before)) {
-		now := cmp.Or(renames[old], old)
-		if after[now] == nil || now != old || after[now].Text != before[old].Text {
+		file := memory.FileOf(old)
+		now := cmp.Or(renames[file], file) + old[len(file):]
+		if after[now] == nil || now != old || strings.TrimSpace(after[now].Text) != strings.TrimSpace(before[old].Text) {
 			revisions = append(revisions, Revision{before[old], after[now]})
 		}
 		delete(after, now)

@@ -51,6 +51,9 @@ func takeStance(doc *memory.Document, citations []Citation, reach int) []Citatio
 		if c.Kind != Path {
 			c.Discouraged, c.Recounted = isDiscouraged(before, after), isTestName(c.Name) && tellsOfThePast(before+" "+after)
 		}
+		if c.Kind.IsQuote() && isMarkedSettled(before+after) {
+			continue
+		}
 		left, right := start+len(before), end-len(after)
 		c.CalledGone = c.CalledGone || speaksOfRemoval(max(start, left-reach), left) || speaksOfRemoval(right, min(end, right+reach))
 		if i, _ := slices.BinarySearchFunc(sections, c.Start, func(s memory.Span, at int) int { return cmp.Compare(s.End, at) }); i < len(sections) {
@@ -180,6 +183,11 @@ func isDiscouraged(before, after string) bool {
 	}
 	return has(before, "avoid", "never use", "never call", "don't ", "don’t ", "do not ", "must not ", "instead of ", "rather than ", "stop using") ||
 		strings.HasSuffix(before, "never ") || strings.HasSuffix(before, " over ") || has(after, " banned", " forbidden", " avoided")
+}
+
+// isMarkedSettled is true of an item in a list of faults that has been ticked off.
+func isMarkedSettled(text string) bool {
+	return strings.Contains(text, "RESOLVED") && !strings.Contains(text, "UNRESOLVED") || strings.Contains(text, "FIXED")
 }
 
 // tellsOfThePast is true of a text with a date, a ticket's number or a verb in the past tense.

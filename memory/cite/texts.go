@@ -5,6 +5,7 @@ import (
 
 	"memo/internal/git"
 	"memo/internal/git/timeline"
+	"memo/memory"
 )
 
 // readFiles calls each with the text of every file that is still wanted when its turn comes.
@@ -68,6 +69,6 @@ func (s *survey) heir(f timeline.PathHistory) git.TrackedFile {
 
 // mayHaveChanged reports whether a document is other than the tip has it.
 func (s *survey) mayHaveChanged(source string) bool {
-	_, isPending := s.pendingAt(source)
+	_, isPending := s.pendingAt(memory.FileOf(source))
 	return isPending
 }

@@ -214,7 +214,9 @@ func stillFits(quote, before, after string) bool {
 		}
 		fits = func(list [][]string) bool {
 			return len(slices.Concat(quoted...)) == len(quoted) &&
-				slices.EqualFunc(types, list, func(typed, item []string) bool { return len(typed) > 0 && len(item) == len(typed)+1 && inOrder(typed, item) })
+				slices.EqualFunc(types, list, func(typed, item []string) bool {
+					return len(typed) > 0 && len(item) == len(typed)+1 && inOrder(typed, item)
+				})
 		}
 	}
 	return findWord(after, name, func(at int) bool {
