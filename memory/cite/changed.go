@@ -329,7 +329,20 @@ func (s *quoteSearch) isNews(q *quote, before, after string) bool {
 		if q.Now.Line == 0 {
 			return !slices.ContainsFunc(identifiers(q.Text), isLost) && (after != "" || !slices.Contains(q.cited, q.holder.Path))
 		}
-		return !inOrder(filter(strings.Fields(q.Name), func(token string) bool { return token != gap }), tokensOf(q.Now.Text))
+		// A line that only gained words, or lost a qualifier to an import, says what it did.
+		quoted := filter(strings.Fields(unqualified(q.Name)), func(token string) bool { return token != gap })
+		return !inOrder(quoted, tokensOf(q.Now.Text))
 	}
 	return q.Now.Line > 0
+}
+
+// unqualified drops the modules from the names among a quote's tokens: "a : : b : : Name" gives "Name".
+func unqualified(tokens string) string {
+	parts := strings.Split(tokens, " : : ")
+	for i, part := range parts[:len(parts)-1] {
+		if last := strings.LastIndexByte(part, ' ') + 1; last < len(part) && 'a' <= part[last] && part[last] <= 'z' {
+			parts[i] = part[:last]
+		}
+	}
+	return strings.Join(parts, " ")
 }

@@ -51,7 +51,7 @@ func takeStance(doc *memory.Document, citations []Citation, reach int) []Citatio
 		if c.Kind != Path {
 			c.Discouraged, c.Recounted = isDiscouraged(before, after), isTestName(c.Name) && tellsOfThePast(before+" "+after)
 		}
-		if c.Kind.IsQuote() && isMarkedSettled(before+after) {
+		if c.Kind.IsQuote() && isNoClaim(c.Kind, before, after) {
 			continue
 		}
 		left, right := start+len(before), end-len(after)
@@ -185,26 +185,40 @@ func isDiscouraged(before, after string) bool {
 		strings.HasSuffix(before, "never ") || strings.HasSuffix(before, " over ") || has(after, " banned", " forbidden", " avoided")
 }
 
+// isNoClaim is true of a quote that is an example or a settled matter, of a value whose effect
+// is being supposed, as in "`limit = 0` → no rows", and of a version in a record of past work.
+func isNoClaim(kind CitationKind, before, after string) bool {
+	return isAnecdote(before[max(0, len(before)-symbolReach):]) || isMarkedSettled(before+after) ||
+		kind == Value && strings.HasPrefix(after, " →") || kind == Version && hasReference(before+" "+after)
+}
+
 // isMarkedSettled is true of an item in a list of faults that has been ticked off.
 func isMarkedSettled(text string) bool {
 	return strings.Contains(text, "RESOLVED") && !strings.Contains(text, "UNRESOLVED") || strings.Contains(text, "FIXED")
 }
 
-// tellsOfThePast is true of a text with a date, a ticket's number or a verb in the past tense.
+// hasReference is true of a text with a date or a ticket's number.
+func hasReference(text string) bool {
+	return slices.ContainsFunc(strings.Fields(text), func(word string) bool {
+		word = strings.Trim(word, "*_()[].,:;")
+		tag, number, _ := strings.Cut(word, "-")
+		return len(word) > 1 && word[0] == '#' && isDigit(word[1]) ||
+			number != "" && isDigit(number[0]) && tag != "" && tag == strings.ToUpper(tag) && !strings.Contains(word, "`")
+	})
+}
+
+// tellsOfThePast is true of a text with a reference or a verb in the past tense.
 func tellsOfThePast(text string) bool {
 	previous := ""
 	for word := range strings.FieldsSeq(text) {
 		word = strings.Trim(word, "*_()[].,:;")
-		tag, number, _ := strings.Cut(word, "-")
-		switch isPassive := previous == "is" || previous == "are" || previous == "be"; {
-		case strings.Contains(word, "`"):
-		case len(word) > 1 && word[0] == '#' && isDigit(word[1]), number != "" && isDigit(number[0]) && tag != "" && tag == strings.ToUpper(tag),
-			word == "was", word == "were", word == "had", strings.HasSuffix(word, "ed") && !strings.HasSuffix(word, "eed") && !isPassive:
+		isPassive := previous == "is" || previous == "are" || previous == "be"
+		if word == "was" || word == "were" || word == "had" || strings.HasSuffix(word, "ed") && !strings.HasSuffix(word, "eed") && !isPassive {
 			return true
 		}
 		previous = word
 	}
-	return false
+	return hasReference(text)
 }
 
 // isTestName is true of the names that test runners look for, and of one that is a sentence.
