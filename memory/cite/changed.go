@@ -3,16 +3,19 @@ package cite
 import (
 	"cmp"
 	"maps"
+	"path"
 	"slices"
 	"strings"
 
 	"memo/internal/git"
 	"memo/internal/git/timeline"
+	"memo/memory/stamp"
 )
 
 // A quote is a citation that is being looked for in the code.
 type quote struct {
 	CheckedCitation
+	hash    nameHash // of its kind and name
 	anchors []nameHash
 	cited   []string // the files that its document names
 
@@ -27,6 +30,8 @@ type quoteSearch struct {
 	*survey
 	names *blobCache[nameList]
 	all   []*quote
+	// lacking holds, for each file that was read, the quotes that it does not have.
+	lacking *growingCache[nameList]
 
 	// These index the quotes that are being looked for.
 	byName    map[nameHash][]*quote // under the first anchor
@@ -45,6 +50,8 @@ func (s *survey) judgeQuotes() []CheckedCitation {
 	var release func()
 	search.names, release = s.identifiers()
 	defer release()
+	search.lacking = &growingCache[nameList]{store: s.checker.store, name: "unquoted", key: stamp.Empty}
+	defer search.lacking.save()
 	if s.Brought {
 		if search.keepToPendingChanges(); len(search.all) == 0 {
 			return nil
@@ -87,7 +94,10 @@ func (s *survey) gatherQuotes() (quotes []*quote) {
 		cited = slices.Compact(filter(cited, isCode))
 		for _, c := range source.Citations {
 			if c.Kind.IsQuote() {
-				quotes = append(quotes, &quote{CheckedCitation: CheckedCitation{Source: source.Path, Citation: c}, anchors: c.anchors(), cited: cited})
+				quotes = append(quotes, &quote{
+					CheckedCitation: CheckedCitation{Source: source.Path, Citation: c},
+					hash:            hashName(string(rune(c.Kind)) + c.Name), anchors: c.anchors(), cited: cited,
+				})
 			}
 		}
 	}
@@ -168,14 +178,22 @@ func (s *quoteSearch) keepToPendingChanges() {
 }
 
 // search reads the files that could hold a quote which is still wanted, and calls found for each hit.
+// Most hold none, which is remembered, so that after a small change little is read again.
 func (s *quoteSearch) search(files []git.TrackedFile, quotes map[git.TrackedFile][]*quote, wanted func(*quote) bool, found func(*quote, git.TrackedFile, CodeLine)) {
-	s.readFiles(files, func(f git.TrackedFile) bool { return slices.ContainsFunc(quotes[f], wanted) }, func(f git.TrackedFile, text string) {
-		for _, q := range quotes[f] {
-			if !wanted(q) {
-				continue
-			}
+	key := func(f git.TrackedFile) string { return f.Blob + path.Base(f.Path) } // a name says how a manifest is read
+	open := func(f git.TrackedFile) []*quote {
+		if len(quotes[f]) == 0 {
+			return nil
+		}
+		lacked := s.lacking.load()[key(f)]
+		return filter(quotes[f], func(q *quote) bool { return wanted(q) && !lacked.has(q.hash) })
+	}
+	s.readFiles(files, func(f git.TrackedFile) bool { return len(open(f)) > 0 }, func(f git.TrackedFile, text string) {
+		for _, q := range open(f) {
 			if at := q.findIn(f.Path, text); at >= 0 {
 				found(q, f, lineAt(f.Path, text, at))
+			} else if f.Blob != git.Unhashed {
+				s.lacking.of[key(f)], s.lacking.saved = slices.Clip(s.lacking.of[key(f)]).with(q.hash), 0
 			}
 		}
 	})
@@ -213,7 +231,7 @@ func (s *quoteSearch) lookInTodaysCode() {
 			pending = append(pending, f)
 			candidates, has := s.candidates(f.Path, names[f.Path])
 			maps.Copy(s.seenNames, has)
-			quotes[f] = filter(lost, func(q *quote) bool { return slices.Contains(candidates, q) })
+			quotes[f] = filter(lost, func(q *quote) bool { return q.Kind == Snippet && q.anchors == nil || slices.Contains(candidates, q) })
 		}
 	}
 	if s.search(pending, quotes, (*quote).isMissing, s.markAlive); slices.ContainsFunc(lost, (*quote).isMissing) {
@@ -267,22 +285,19 @@ func (s *quoteSearch) lookInThePast() {
 	})
 }
 
-// lookEverywhere searches all the code for the lost snippets that have no name to go by.
+// lookEverywhere searches the rest of the tip for the lost snippets that have no name to go by.
 func (s *quoteSearch) lookEverywhere() {
 	lost := filter(s.all, func(q *quote) bool { return !q.found && q.holder.Path != "" && q.Kind == Snippet && q.anchors == nil })
 	if len(lost) == 0 {
 		return
 	}
-	var files []git.TrackedFile
-	quotes := map[git.TrackedFile][]*quote{}
-	s.eachKnownFile(func(file string) {
-		if f := (git.TrackedFile{Path: file, Blob: s.blobNow(file)}); s.isQuotable(file, s.mode(s.past.File(file))) && quotes[f] == nil {
-			files, quotes[f] = append(files, f), lost
+	files, quotes := s.past.Tree(s.tip), map[git.TrackedFile][]*quote{}
+	for _, f := range files {
+		if s.isQuotable(f.Path, f.Mode) && s.blobNow(f.Path) == f.Blob {
+			quotes[f] = lost
 		}
-	})
-	if s.search(files, quotes, (*quote).isMissing, s.markAlive); slices.ContainsFunc(lost, (*quote).isMissing) {
-		s.watchAllCode()
 	}
+	s.search(files, quotes, (*quote).isMissing, s.markAlive)
 }
 
 // explain looks at what has become of the file that held each lost quote, and gives the verdict.
