@@ -127,15 +127,15 @@ type Passage struct {
 func (t Topic) Whole(doc *memory.Document) Passage {
 	const fewestWords = 4
 	title := memory.TitleOf(t.Heading())
-	isShort := func() bool { return strings.Count(memory.Slug(title), "-") < fewestWords-1 }
+	isShort := func(text string) bool { return strings.Count(memory.Slug(text), "-") < fewestWords-1 }
 	name := title
 	if opening := memory.TitleOf(t.opening.In(doc.Text)); title == "" {
 		name, title = opening, opening
-	} else if isShort() && opening != "" {
+	} else if leadsIn := strings.HasSuffix(opening, ":"); isShort(title) && opening != "" && (!leadsIn || !isShort(opening)) {
 		if n := len(t.Headings); n > 1 && !strings.Contains(memory.Slug(title), "-") { // "Gotchas" of what?
 			title = memory.TitleOf(t.Headings[n-2]) + ", " + title
 		}
-		name, title = title, strings.TrimSuffix(title, ":")+": "+opening
+		name, title = title, strings.TrimSuffix(title, ":")+": "+strings.TrimSuffix(opening, ":")
 	}
 	return Passage{t.Runs, t.Line, memory.NameFor(name), title}
 }

@@ -120,7 +120,7 @@ func (a *app) prune(ctx context.Context, w *workspace.Workspace, o pruneOptions)
 	chosen := plan
 	if o.planFile == "" && !o.chooses() {
 		chosen = plan.Safe()
-	} else if o.planFile == "" {
+	} else if o.planFile == "" && len(plan.Unattended().Steps) < len(plan.Steps) {
 		chosen = plan.Unattended()
 	}
 	pruned, err := w.Prune(ctx, prune.Selection{Steps: chosen.Steps, Digests: plan.Digests, Publish: o.publish})

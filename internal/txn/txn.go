@@ -236,6 +236,9 @@ func (tx *Tx) Move(lesson *memory.Entry, folder *memory.Folder, fileName string)
 	}
 	doc = memory.NewLesson(doc).Renamed(to)
 	header := memory.NewLesson(doc).Header
+	if strings.Contains(lesson.Name, " ") { // a title stays, also one that was the file's name
+		header.Name = lesson.Name
+	}
 	tx.PutBytes(to, doc.Encode(doc.Text))
 	tx.PutBytes(from, nil)
 	tx.moved[from] = to

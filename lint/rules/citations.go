@@ -41,7 +41,9 @@ func citationRequest(pass *analysis.Pass, facts ...*analysis.Fact[[]cite.Citatio
 
 // verdictsOf passes on what a report left unchecked.
 func verdictsOf(pass *analysis.Pass, report cite.Report, err error) ([]cite.CheckedCitation, error) {
-	if errors.Is(err, cite.ErrNoRepository) {
+	if errors.Is(err, cite.ErrNoRepository) && pass.Store().Origin != "" { // global lessons are about no one repository
+		return nil, nil
+	} else if errors.Is(err, cite.ErrNoRepository) {
 		report.Unchecked, err = []string{"this is no git repository, so there is no history to judge citations by"}, nil
 	}
 	for _, reason := range report.Unchecked {

@@ -172,7 +172,7 @@ func (r *importRun) copyFolder() error {
 		}
 		isLog, inLayout := memory.ByPath(filepath.ToSlash(r.source.Abs(file.Path())))
 		lesson, err := r.source.Lesson(file)
-		switch c := (candidate{lesson, file.Path(), file.Folder.Agent, hooks[file.Path()], file.Folder.Archived, "", nil}); {
+		switch c := (candidate{lesson, file.Path(), agentOf(file.Folder), hooks[file.Path()], file.Folder.Archived, "", nil}); {
 		case err != nil:
 			r.leaveOut(file.Path(), err.Error())
 			continue
@@ -199,12 +199,23 @@ func (r *importRun) copyFolder() error {
 	}
 	for _, folder := range listing.Active() {
 		if x := indexes[folder]; x != nil {
-			if err := r.copyNotes(folder.Agent, x); err != nil {
+			if err := r.copyNotes(agentOf(folder), x); err != nil {
 				return err
 			}
 		}
 	}
 	return nil
+}
+
+// agentOf returns the agent that a folder of the source is named after, also where its index lists it as a topic.
+func agentOf(folder *memory.Folder) string {
+	for folder.Parent != nil && folder.Parent.Parent != nil {
+		folder = folder.Parent
+	}
+	if folder.Parent == nil || folder.Archived {
+		return memory.Shared
+	}
+	return path.Base(folder.Path)
 }
 
 // copies returns the paths of the new lessons.
