@@ -205,8 +205,9 @@ func (s *splitter) countsApart(n *node) bool {
 	if len(n.children) == 0 {
 		return true
 	}
-	introduced := len(n.parts) > 0 && strings.HasSuffix(strings.TrimRight(n.parts[0].head.In(s.Text), "*"), ":")
-	return !introduced && !s.hasLabelledFields(n) && slices.ContainsFunc(n.parts, part.isItem)
+	first := slices.IndexFunc(n.parts, part.isItem)
+	introduced := first > 0 && strings.HasSuffix(strings.TrimRight(n.parts[first-1].head.In(s.Text), "*"), ":")
+	return first >= 0 && !introduced && !s.hasLabelledFields(n)
 }
 
 // isCollection reports whether a heading stands over several lessons rather than one.

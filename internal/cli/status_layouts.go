@@ -10,10 +10,13 @@ import (
 func (a *app) printLayouts(layouts []workspace.LayoutStatus) {
 	width, guest := 0, false
 	for _, layout := range layouts {
-		width, guest = max(width, len(layout.Root)), guest || layout.Guest
+		width, guest = max(width, len(layout.Root)+1), guest || layout.Guest
 	}
 	for _, layout := range layouts {
 		about := layout.Name
+		if !memory.IsMarkdown(layout.Root) {
+			layout.Root += "/"
+		}
 		if !layout.Guest {
 			about += ", owned"
 		}
