@@ -245,7 +245,7 @@ func (p *planner) withSplit(plan *Plan, steps []Step, listed Index) []Step {
 }
 
 // coldest orders an index's lessons from the one least likely to be missed: the doubtful
-// before the sound, notes on the project before lasting advice, unlinked before linked,
+// before the sound, the unused before the used, notes on the project before lasting advice, unlinked before linked,
 // and old before new.
 func (p *planner) coldest(indexPath string, ranked []Step) []*memory.Entry {
 	scores := map[string]float64{}
@@ -263,6 +263,7 @@ func (p *planner) coldest(indexPath string, ranked []Step) []*memory.Entry {
 	slices.SortStableFunc(entries, func(a, b *memory.Entry) int {
 		return cmp.Or(
 			cmp.Compare(scores[b.Path()], scores[a.Path()]),
+			cmp.Compare(p.uses(a.Path()), p.uses(b.Path())),
 			cmp.Compare(memory.Lifetimes(nil).Days(a.Type), memory.Lifetimes(nil).Days(b.Type)),
 			cmp.Compare(len(p.Backlinks[a.Path()]), len(p.Backlinks[b.Path()])),
 			p.Dates[a.Path()].Compare(p.Dates[b.Path()]))

@@ -14,6 +14,7 @@ import (
 	"memo/memory"
 	"memo/memory/cite"
 	"memo/memory/recheck"
+	"memo/memory/usage"
 )
 
 // Facts is what a plan is made from. Maps are by a lesson's path and may be nil.
@@ -32,6 +33,8 @@ type Facts struct {
 	Doubts    map[string]recheck.Lesson
 	// Private has the lessons that git does not share. It need only cover those that resemble another.
 	Private map[string]bool
+	// Use is how the lessons have been used on this machine.
+	Use usage.Counts
 	// Backlinks lists the lessons that link to each.
 	Backlinks map[string][]string
 	// Dates says when each lesson was last written or verified.
@@ -147,7 +150,7 @@ func (p *planner) indexStep(listed Index) (Step, bool) {
 // lessonStep weighs the signals against a lesson. The weightiest picks the action.
 func (p *planner) lessonStep(entry *memory.Entry, wanted bool) (Step, bool) {
 	file := entry.Path()
-	if entry.Pinned || !wanted && len(p.findings[file])+len(p.promoted[file])+len(p.movedOn(file)) == 0 || p.lesson(file) == nil {
+	if entry.Pinned || !wanted && !p.recurs(file) && len(p.findings[file])+len(p.promoted[file])+len(p.movedOn(file)) == 0 || p.lesson(file) == nil {
 		return Step{}, false
 	}
 	signals := p.signals(p.lesson(file))
@@ -178,6 +181,7 @@ func (p *planner) lessonStep(entry *memory.Entry, wanted bool) (Step, bool) {
 	step.Score = 1 - harmless
 	p.adjustForDependents(&step, entry, signals)
 	p.adjustForLayout(&step, entry)
+	p.weighUse(&step)
 	step.Evidence = append(step.Evidence, p.ageAndLinks(step))
 	step.Score = math.Round(step.Score*100) / 100
 	return step, true
@@ -318,7 +322,7 @@ func gather(tx *txn.Tx, checker *cite.Checker) (Facts, error) {
 		Cap:      index.Cap(tx.Store.Settings),
 		Findings: lint.ByLesson(tx.Listing, report.Findings), Unchecked: report.Unchecked,
 		Backlinks: map[string][]string{}, Dates: map[string]time.Time{},
-		Lifetimes: tx.Store.Lifetimes(), Now: tx.Store.Now(),
+		Lifetimes: tx.Store.Lifetimes(), Now: tx.Store.Now(), Use: usage.Read(tx.Store),
 	}
 	for _, folder := range tx.Listing.Active() {
 		if folder.Owner() != folder || folder.Root.Guest {

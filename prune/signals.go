@@ -42,6 +42,7 @@ func (p *planner) signals(lesson *memory.Lesson) []signal {
 		p.reported(file, Restates, 0.45, Edit),
 		p.similar(file),
 		p.learnedTwice(file),
+		p.ineffective(lesson),
 		doubtful(p.reported(file, ChangedCode, 0.4, Edit), p.movedOn(file)))
 	// In a store left alone for a season, nearly every lesson is old.
 	if p.old || p.Lifetimes.AgeMatters(lesson.Type) {

@@ -66,12 +66,13 @@ const (
 	Stale         Reason = "stale-date"
 	CodeDeleted   Reason = recheck.Rewritten
 	Disturbed     Reason = "changed-since-confirmed"
+	Recurred      Reason = "failure-recurred"
 	IndexSize     Reason = "index-size"
 )
 
 // Reasons lists every reason.
 func Reasons() []Reason {
-	return []Reason{Duplicate, DanglingEntry, RenamedPath, DeadPath, DeadSymbol, ChangedCode, Disturbed, StatusNote, Contradiction, Similar, LearnedTwice, Restates, Stale, CodeDeleted, IndexSize}
+	return []Reason{Duplicate, DanglingEntry, RenamedPath, DeadPath, DeadSymbol, ChangedCode, Disturbed, StatusNote, Contradiction, Similar, LearnedTwice, Restates, Stale, CodeDeleted, Recurred, IndexSize}
 }
 
 // A Step is one action on one lesson, or on an index, with the case for it.
@@ -149,7 +150,7 @@ func (s Step) Dismisses() string {
 	switch s.Reasons[0] {
 	case RenamedPath:
 		return string(DeadPath)
-	case LearnedTwice, CodeDeleted, Disturbed, IndexSize:
+	case LearnedTwice, CodeDeleted, Disturbed, Recurred, IndexSize:
 		return ""
 	default:
 		return string(s.Reasons[0])
