@@ -192,7 +192,7 @@ func (c Citation) anchors() (names []nameHash) {
 	case Value, Signature:
 		names = append(names, hashName(c.subject()))
 	case Snippet:
-		for _, token := range strings.Split(c.Name, " ") {
+		for token := range strings.SplitSeq(c.Name, " ") {
 			if isWord(token) && isDistinctive(token, strings.Contains(c.Text, token+"(")) {
 				names = append(names, hashName(token))
 			}

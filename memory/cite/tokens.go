@@ -53,7 +53,11 @@ func tokensOf(code string) (tokens []string) {
 func isWord(token string) bool { return token != "" && isIdentifierByte(token[0]) }
 
 // isGrouping is true of the signs that formatters add and drop as they wrap lines.
-func isGrouping(token string) bool { return len(token) == 1 && strings.Contains("(){},", token) }
+func isGrouping(token string) bool { return isOneOf(token, "(){},") }
+
+func isOneOf(token, signs string) bool {
+	return len(token) == 1 && strings.IndexByte(signs, token[0]) >= 0
+}
 
 // essence returns the tokens of code that every formatter keeps.
 func essence(code string) []string { return slices.DeleteFunc(tokensOf(code), isGrouping) }
@@ -152,9 +156,9 @@ func parameters(code string, at int) (list [][]string, end int, ok bool) {
 		switch {
 		case !opened && depth == 0 && token == "(":
 			opened = true
-		case strings.Contains("([{", token), token == "<" && isWord(previous+"_") && code[at-2] != ' ':
+		case isOneOf(token, "([{"), token == "<" && isWord(previous+"_") && code[at-2] != ' ':
 			depth++
-		case depth > 0 && (strings.Contains(")]}", token) || token == ">" && previous != "=" && previous != "-"):
+		case depth > 0 && (isOneOf(token, ")]}") || token == ">" && previous != "=" && previous != "-"):
 			depth--
 		case !opened:
 			if depth == 0 && (n > mostBefore || !slices.Contains([]string{"=", ":", "?", "async", "function"}, token)) {
