@@ -68,7 +68,7 @@ func readSigns(text string) (all signs, rule string) {
 	return all, rule
 }
 
-// ownWords leaves out what was pasted into a message: code blocks, quotations, and a tool's report of
+// ownWords leaves out what was pasted into a message: code blocks, quotations, diffs, and a tool's report of
 // a failure with the lines that are indented under it.
 func ownWords(message string) string {
 	var kept strings.Builder
@@ -77,7 +77,7 @@ func ownWords(message string) string {
 		trimmed := strings.TrimSpace(line)
 		isFence := strings.Count(line, "```") == 1
 		reported = shell.AnnouncesFailure(trimmed) || reported && strings.IndexAny(line, " \t") == 0
-		if fenced = fenced != isFence; !fenced && !isFence && !reported && !strings.HasPrefix(trimmed, "> ") {
+		if fenced = fenced != isFence; !fenced && !isFence && !reported && !strings.HasPrefix(trimmed, "> ") && !strings.HasPrefix(trimmed, "+  ") {
 			kept.WriteString(line)
 		}
 	}
@@ -102,11 +102,14 @@ func (s *signs) read(sentence english.Words, text string) {
 			continue
 		}
 		opens := i == 0 || word.StartsClause || strings.ContainsAny(word.Gap, ",:;") || before.Is("and", "but", "so", "also", "please", "then", "just", "lets", "we", "you", "should")
-		// "It is defined but never called" opens a clause too.
-		leads := opens && !asks && !before.Is("we", "you") && !strings.HasSuffix(next.Text, "ed") && (!before.Is("should") || sentence.At(i-2).Is("we", "you"))
+		// "It should never happen" and "but never called" describe, where "we should never" and "we never" prescribe.
+		ofPeople := before.Is("should", "must") && sentence.At(i-2).Is("we", "you") || before.Is("we") && i <= 2 || before.Is("to") && sentence.At(i-2).Is("sure", "you")
+		leads := (opens && !before.Is("we", "you", "should") || ofPeople) && !asks && !strings.HasSuffix(next.Text, "ed")
 		switch {
 		case word.Is("always", "never") && !next.Is("mind"):
 			s.general, s.orders, s.explicit = true, s.orders || opens, s.explicit || leads
+		case word.Is("ever") && words.IsNot(before.Text):
+			s.general, s.explicit = true, s.explicit || !asks
 		case word.Is("remember"):
 			s.lasts, s.explicit = true, s.explicit || leads
 		case word.Is("every", "everywhere", "whenever", "wherever", "anymore", "no longer"):
@@ -140,7 +143,7 @@ func StatesRule(message string) bool {
 		return false
 	}
 	s, _ := readSigns(text)
-	redirects := s.commands && s.denies && s.score() > promising // "don't use this, use that"
+	redirects := s.commands && (s.denies || s.general) && s.score() >= promising+count(!s.general) // "don't use this, use that"
 	return !s.pasted && (s.explicit || redirects && len(text) <= terse && !strings.Contains(text, "?"))
 }
 
