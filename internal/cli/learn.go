@@ -120,7 +120,7 @@ func (a *app) triage(ctx context.Context, w *workspace.Workspace, candidates []l
 		return err
 	}
 	dismissed, err := tui.RunTriage(ctx, a.Stdin, a.Stdout, tui.Triage{Candidates: candidates, Write: func(c learn.Candidate) error {
-		defer a.flush() //nolint:errcheck // Run reports it
+		defer func() { _ = a.flush() }() // Run reports it
 		request := addition{AddRequest: workspace.AddRequest{Agent: defaultAgent("")}}
 		request.fillFrom(c)
 		return a.addInEditor(ctx, w, request)

@@ -191,7 +191,7 @@ func Lookup(ctx context.Context, store *memory.Store, from string, ids ...string
 			return found, nil
 		}
 	}
-	return nil, cmp.Or(ctx.Err(), error(memory.Refuse("no candidate has the id %q, or memory has it by now; memo learn lists them", ids[slices.IndexFunc(found, missing)])))
+	return nil, cmp.Or(ctx.Err(), memory.Refuse("no candidate has the id %q, or memory has it by now; memo learn lists them", ids[slices.IndexFunc(found, missing)]))
 }
 
 // idOf names a candidate by what it is about, so that the name holds from run to run.

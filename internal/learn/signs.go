@@ -12,7 +12,7 @@ import (
 )
 
 // signs are the marks of a message that states a rule. Each made one likelier in the conversations
-// of two unrelated projects; docs/learn.md has the figures.
+// on which docs/learn.md reports.
 type signs struct {
 	orders    bool // a clause opens with use, keep, avoid or don't
 	lasts     bool // it says that it is for the future: remember, from now on

@@ -65,11 +65,11 @@ func (s *state) rememberFolder(folder string) {
 
 // Dismiss keeps candidates from being listed again.
 func Dismiss(store *memory.Store, candidates ...Candidate) error {
-	line := "dismissed"
+	words := []string{"dismissed"}
 	for _, c := range candidates {
-		line += " " + c.ids()
+		words = append(words, c.ids())
 	}
-	return appendLine(statePath(store, "decisions"), line)
+	return appendLine(statePath(store, "decisions"), strings.Join(words, " "))
 }
 
 // NoteSaved records that a lesson was made from a candidate, which then counts as known however it was worded.

@@ -133,7 +133,7 @@ func reportLines(output string) iter.Seq[string] {
 			if line = withoutLabel(line); len(line) > longestLine {
 				line = strings.ToValidUTF8(line[:longestLine], "")
 			}
-			if code, isStatus := strings.CutPrefix(line, "Exit code "); line != "" && !(isStatus && isNumber(code)) && !yield(line) {
+			if code, isStatus := strings.CutPrefix(line, "Exit code "); line != "" && (!isStatus || !isNumber(code)) && !yield(line) {
 				return
 			}
 		}

@@ -13,7 +13,7 @@ func isClaudeRecord(kind string) bool {
 	switch kind {
 	case "user", "assistant", "progress", "attachment", "queue-operation", "system", "summary", "file-history-snapshot", "last-prompt",
 		"custom-title", "ai-title", "agent-name", "mode", "permission-mode", "pr-link", "frame-link", "api-request", "api-request-shape",
-		"api-request-blob", "call-started", "tools-used", "cost-state", "atis-latch":
+		"api-request-blob", "api-request-route", "call-started", "tools-used", "cost-state", "atis-latch":
 		return true
 	}
 	return false

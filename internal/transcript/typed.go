@@ -47,7 +47,7 @@ func cutElement(text string) (before, name, inner, after string) {
 		}
 		lead := strings.TrimRight(before, " \t")
 		startsLine := lead == "" || strings.HasSuffix(lead, "\n")
-		if name != "system-reminder" && !(startsLine && (strings.ContainsAny(name, "-_") || name == "skill")) {
+		if isHosts := name == "system-reminder" || startsLine && (strings.ContainsAny(name, "-_") || name == "skill"); !isHosts {
 			continue
 		}
 		inner, after, closed := strings.Cut(rest[1:], "</"+name+">")
