@@ -122,7 +122,7 @@ func (a *app) triage(ctx context.Context, w *workspace.Workspace, candidates []l
 	dismissed, err := tui.RunTriage(ctx, a.Stdin, a.Stdout, tui.Triage{Candidates: candidates, Write: func(c learn.Candidate) error {
 		defer func() { _ = a.flush() }() // Run reports it
 		request := addition{AddRequest: workspace.AddRequest{Agent: defaultAgent("")}}
-		request.fillFrom(c)
+		request.fillFrom(w.Store, c)
 		return a.addInEditor(ctx, w, request)
 	}})
 	if err != nil || len(dismissed) == 0 {
@@ -134,8 +134,9 @@ func (a *app) triage(ctx context.Context, w *workspace.Workspace, candidates []l
 // An addition is a new lesson, and the candidate that it is made from, if any.
 type addition struct {
 	workspace.AddRequest
-	from   *learn.Candidate
-	copied copiedKeys
+	from    *learn.Candidate
+	project *memory.Store // whose candidate it is
+	copied  copiedKeys
 }
 
 // copiedKeys is all that a lesson took from a transcript.
@@ -144,9 +145,22 @@ type copiedKeys struct {
 	Symptoms []string `json:"symptoms"`
 }
 
+// lookUp fills a lesson from one of the project's candidates, also if it is to be saved elsewhere.
+func (a *app) lookUp(ctx context.Context, request *addition, id string) error {
+	project, err := memory.Open(ctx, ".", a.options())
+	if err != nil {
+		return err
+	}
+	found, err := learn.Lookup(ctx, project, "", id)
+	if err == nil {
+		request.fillFrom(project, found[0])
+	}
+	return err
+}
+
 // fillFrom gives the lesson its type, and a candidate's keys where the author gave none.
-func (r *addition) fillFrom(c learn.Candidate) {
-	r.from, r.copied = &c, copiedKeys{[]string{}, []string{}}
+func (r *addition) fillFrom(project *memory.Store, c learn.Candidate) {
+	r.project, r.from, r.copied = project, &c, copiedKeys{[]string{}, []string{}}
 	if r.Commands == nil && len(c.Commands) > 0 {
 		r.Commands, r.copied.Commands = c.Commands, c.Commands
 	}

@@ -52,11 +52,9 @@ and a lesson that repeats or contradicts another are refused; --replace corrects
 				request.Description = &args[0]
 			}
 			if cmd.Flags().Changed("from") {
-				found, err := learn.Lookup(cmd.Context(), w.Store, "", from)
-				if err != nil {
+				if err := a.lookUp(cmd.Context(), &request, from); err != nil {
 					return err
 				}
-				request.fillFrom(found[0])
 			}
 			switch {
 			case flags.editor || request.Body == nil && a.interactive():
@@ -123,7 +121,7 @@ func (a *app) add(ctx context.Context, w *workspace.Workspace, request addition)
 	}{Added: added}
 	if request.from != nil {
 		result.Copied = &request.copied
-		if err := learn.NoteSaved(w.Store, *request.from, added.Path); err != nil {
+		if err := learn.NoteSaved(request.project, *request.from, added.Ref()); err != nil {
 			w.Store.Warnf("memo learn may list the candidate again: %v", err)
 		}
 	}

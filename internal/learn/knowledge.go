@@ -79,7 +79,7 @@ func readKnowledge(ctx context.Context, store *memory.Store, state *state) *know
 		for _, symptom := range entry.Symptoms {
 			k.symptoms = append(k.symptoms, &source{from, sentence{text: symptom}})
 		}
-		for _, id := range state.saved[digestOfPath(entry.Path())] {
+		for _, id := range state.saved[digestOfName(from.name)] {
 			k.saved[id] = &source{from, sentence{text: entry.Description}}
 		}
 	}

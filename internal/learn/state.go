@@ -16,7 +16,7 @@ import (
 type state struct {
 	path      string // "" if there is no place for it
 	dismissed map[string]bool
-	saved     map[string][]string // the candidates' ids, by the digest of their lesson's path
+	saved     map[string][]string // the candidates' ids, by the digest of their lesson's name
 	folders   []string            // that were read with --from, the latest first
 }
 
@@ -74,13 +74,13 @@ func Dismiss(store *memory.Store, candidates ...Candidate) error {
 
 // NoteSaved records that a lesson was made from a candidate, which then counts as known however it was worded.
 func NoteSaved(store *memory.Store, c Candidate, lesson string) error {
-	return appendLine(statePath(store, "decisions"), "saved "+digestOfPath(lesson)+" "+c.ids())
+	return appendLine(statePath(store, "decisions"), "saved "+digestOfName(lesson)+" "+c.ids())
 }
 
 func (c Candidate) ids() string { return strings.Join(append([]string{c.ID}, c.aliases...), " ") }
 
-// digestOfPath stands for a lesson, whose name may have to be forgotten.
-func digestOfPath(lesson string) string { return cache.Name(lesson) }
+// digestOfName stands for a lesson, whose name may have to be forgotten.
+func digestOfName(lesson string) string { return cache.Name(lesson) }
 
 // appendLine is one write, so that the lines of parallel writers do not mix.
 func appendLine(path, line string) error {

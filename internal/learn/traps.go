@@ -29,11 +29,15 @@ func traps(all *corpus, known *knowledge) (found []Candidate) {
 		id     string
 		source *source
 	}
-	groups, sources := map[subject][]*failure{}, map[string]*source{}
+	groups, sources, firsts := map[subject][]*failure{}, map[string]*source{}, map[*origin]*source{}
 	for _, f := range all.failures {
 		source, looked := sources[f.Signature]
 		if !looked {
 			source = known.ofFailure(f)
+			if source != nil && source.isLesson { // whose symptoms are all of one age
+				firsts[source.origin] = cmp.Or(firsts[source.origin], source)
+				source = firsts[source.origin]
+			}
 			sources[f.Signature] = source
 		}
 		key := subject{TrapID(f.Failure), source}
@@ -47,7 +51,7 @@ func traps(all *corpus, known *knowledge) (found []Candidate) {
 				known.leaveOut(c)
 				continue
 			}
-			c = trapOf(key.id+key.source.name, group)
+			c = trapOf(key.id+key.source.name+key.source.text, group)
 			c.metAgain(key.source, draftTrap(all, group))
 		}
 		found = append(found, c)
