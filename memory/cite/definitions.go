@@ -249,9 +249,10 @@ func definedBy(line string, topLevel bool) (name string, firm bool) {
 // withoutBrackets drops a balanced pair of brackets, and what is in it, from the start of a text.
 func withoutBrackets(text string, open, closing byte) string {
 	for i, depth := 0, 0; i < len(text) && (depth > 0 || text[i] == open); i++ {
-		if text[i] == open {
+		switch text[i] {
+		case open:
 			depth++
-		} else if text[i] == closing {
+		case closing:
 			if depth--; depth == 0 {
 				return text[i+1:]
 			}
