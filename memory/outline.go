@@ -90,7 +90,7 @@ func ParseOutline(whole string, from int) *Outline {
 	return o.Outline
 }
 
-// straightenBullets makes a list item of a line whose bullet is followed by a
+// straightenBullets makes a list item or a heading of a line whose marker is followed by a
 // no-break space, as in text copied from a web page. Every offset is kept.
 func straightenBullets(source []byte) {
 	const noBreak = "\u00a0"
@@ -101,6 +101,8 @@ func straightenBullets(source []byte) {
 		item := bytes.TrimLeft(line, " \t")
 		if len(item) > 0 && strings.IndexByte("-*+", item[0]) >= 0 && bytes.HasPrefix(item[1:], []byte(noBreak)) {
 			copy(item[1:], "  ")
+		} else if title := bytes.TrimLeft(item, "#"); len(title) < len(item) && bytes.HasPrefix(title, []byte(noBreak)) {
+			copy(title, "  ")
 		}
 	}
 }

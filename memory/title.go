@@ -18,7 +18,7 @@ var (
 	idPattern   = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(?:` + entryID + `)`) })
 	// leadPattern matches the date and the number that open a title.
 	leadPattern = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^(?:[*\[(|\s]*` + isoDate + `(?:[ T]\d\d:\d\d[\d:Z+]*)?[*\]):：|\s–—-]*|(?:` + entryID + `)\s*)+`)
+		return regexp.MustCompile(`^(?:[*\[(|\s]*` + isoDate + `(?:[ T]\d\d:\d\d[\d:Z+]*)?[*\]):：|\s\x{a0}–—-]*|(?:` + entryID + `)\s*)+`)
 	})
 )
 
@@ -52,7 +52,7 @@ func (d *Document) titleSpan() Span {
 
 // title returns the text of titleSpan on one line, without emphasis.
 func (d *Document) title() string {
-	title := unfold(d.titleSpan().In(d.Text))
+	title := unfold(strings.ReplaceAll(d.titleSpan().In(d.Text), "\u00a0", " "))
 	if at := strings.Index(title, "**"); at >= 0 && !strings.Contains(title[:at], "`") && !strings.Contains(title, "/**") && !strings.Contains(title, "**/") {
 		title = strings.Replace(title, "**", "", 2)
 	}

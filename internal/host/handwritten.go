@@ -131,10 +131,12 @@ func (h *hook) indexNewLessons(ctx context.Context) error {
 	committed, err := h.committed(ctx)
 	known := err == nil // or every lesson would pass for a new one
 	var agents []string
+	listing := h.Store.Scan()
 	for _, lesson := range missing {
 		if slices.Contains(wrote, lesson) || h.moment == turnDone && known && !committed[lesson] {
-			file, _ := h.Store.Classify(lesson)
-			agents = append(agents, file.Folder.Agent)
+			if file, listed := listing.File(lesson); listed {
+				agents = append(agents, file.Folder.Agent)
+			}
 		}
 	}
 	slices.Sort(agents)

@@ -75,18 +75,16 @@ func (c *Checker) Revisions(ctx context.Context, change Change) (revisions []Rev
 }
 
 // lessonsIn returns the lessons that a memory file with this content holds: itself, or its sections.
-func lessonsIn(store *memory.Store, file string, content []byte) (lessons []*memory.Lesson) {
-	listed, _ := store.Classify(file)
-	listed.Folder.Put(listed.Name, stamp.Empty, content)
-	for _, f := range listed.Folder.Files {
-		if f.IsSection() {
-			if lesson, err := store.Lesson(f); err == nil {
+func lessonsIn(store *memory.Store, path string, content []byte) (lessons []*memory.Lesson) {
+	file, _ := store.Classify(path)
+	file.Folder.Put(file.Name, stamp.Empty, content)
+	for _, held := range file.Folder.Files {
+		if held.IsSection() {
+			if lesson, err := store.Lesson(held); err == nil {
 				lessons = append(lessons, lesson)
 			}
-		} else if doc, err := memory.Decode(file, content); err == nil {
-			lesson := memory.NewLesson(doc)
-			lesson.Header = f.Heeding(lesson.Header)
-			lessons = append(lessons, lesson)
+		} else if doc, err := memory.Decode(path, content); err == nil {
+			lessons = append(lessons, &memory.Lesson{Document: doc, Header: held.Heeding(memory.NewLesson(doc).Header)})
 		}
 	}
 	return lessons

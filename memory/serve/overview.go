@@ -245,8 +245,8 @@ func indexLines(x *index.Index, owner *memory.Folder, lessons []*memory.Entry, c
 	}
 	sections := slices.DeleteFunc(slices.Clone(lessons), func(lesson *memory.Entry) bool { return !waiting[lesson] })
 	slices.SortStableFunc(sections, func(a, b *memory.Entry) int { return a.File.Compare(b.File) })
-	for _, lesson := range sections { // a short one often leans on its topic
-		list(lesson, strings.TrimPrefix(lesson.File.Topic()+": "+lesson.Description, ": "))
+	for _, lesson := range sections {
+		list(lesson, sectionLine(x, lesson))
 	}
 	for _, note := range x.LooseNotes() {
 		text := strings.Join(strings.Fields(plain.Text(note.Text)), " ")
@@ -256,4 +256,18 @@ func indexLines(x *index.Index, owner *memory.Folder, lessons []*memory.Entry, c
 		lines = append(lines, overviewLine{index: owner.Index, line: note.Line, text: text})
 	}
 	return lines
+}
+
+// sectionLine gives a section under its topic, on which a short one often leans. A note in an index
+// goes with its text, since whoever reads the index has that too.
+func sectionLine(x *index.Index, lesson *memory.Entry) string {
+	line := strings.TrimPrefix(lesson.File.Topic()+": "+lesson.Description, ": ")
+	start, end := lesson.File.Offset(), lesson.File.Offset()+int(lesson.File.Size)
+	if memory.FileOf(lesson.Path()) != x.Path || end > len(x.Text) {
+		return line
+	}
+	if heading, text, _ := strings.Cut(x.Text[start:end], "\n"); strings.HasPrefix(heading, "#") {
+		line += ": " + strings.Join(strings.Fields(plain.Text(text)), " ")
+	}
+	return line
 }
