@@ -33,16 +33,17 @@ const (
 func (h *hook) watchMemory(ctx context.Context, out *frame, paths []string) (others []string, err error) {
 	written := h.writtenByCommand()
 	for _, file := range paths {
-		if _, inMemory := h.Store.Classify(file); !inMemory {
+		switch _, inMemory := h.Store.Classify(file); {
+		case !inMemory:
 			if !filepath.IsAbs(filepath.FromSlash(file)) {
 				others = append(others, file)
 			}
-		} else if h.wrote {
+		case h.wrote:
 			written = append(written, file)
-		} else if h.command == "" { // the agent has read it whole
+		case h.command == "": // the agent has read it whole
 			h.conversation.mark(shownMark + file)
-			h.countOnce(openedMark, usage.Tally{Opened: 1}, file)
-		} else if !h.mayWrite() {
+			fallthrough
+		case !h.mayWrite():
 			h.countOnce(openedMark, usage.Tally{Opened: 1}, file)
 		}
 	}

@@ -10,8 +10,7 @@ import (
 
 // asRole gives a prompt to one of memo's roles.
 func (w *world) asRole(role, prompt string) []call {
-	switch w.name {
-	case "codex":
+	if w.name == "codex" {
 		calls := w.subagent(prompt)
 		calls[0].input = object("task_name", "work", "agent_type", role, "message", prompt, "fork_turns", "none")
 		return calls
