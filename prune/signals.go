@@ -34,7 +34,7 @@ const certain = 1.0
 func (p *planner) signals(lesson *memory.Lesson) []signal {
 	file := lesson.Path
 	signals := slices.Concat(p.duplicated(lesson), p.renamed(file), doubtful(p.deadCitations(file), p.reported(file, Contradiction, 0.55, Edit)))
-	if p.Statuses[file] == cite.Confirmed && !(p.Lifetimes.AgeMatters(lesson.Type) && p.Lifetimes.Stale(lesson.Type, lesson.Date, p.Now)) {
+	if p.Statuses[file] == cite.Confirmed && (!p.Lifetimes.AgeMatters(lesson.Type) || !p.Lifetimes.Stale(lesson.Type, lesson.Date, p.Now)) {
 		return signals
 	}
 	signals = slices.Concat(signals,

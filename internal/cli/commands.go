@@ -22,12 +22,14 @@ func (a *app) rootCommand(args []string) *cobra.Command {
 		Long: `memo keeps what coding agents learn as Markdown lessons in your repository, finds the
 right one for a task, and tells you when the code has moved out from under one.
 
+With no command, it says what it finds here and what to do next.
 A lesson is named by agent/name, by a name that only it has, or by its path.
 
 Exit status: 0 fine, 1 lint errors, a refusal or WARN, 2 BLOCK, 3 could not run.`,
 		Example: `  memo add "Fixed-delay retries stampede the queue" --body "Use backoff.WithJitter."
   memo recall "make the export worker retry"
   memo lint`,
+		RunE:             a.inWorkspace(a.summarise),
 		Version:          a.Version,
 		SilenceErrors:    true,
 		SilenceUsage:     true,

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"math"
 	"slices"
@@ -35,42 +36,49 @@ func (a *app) statusCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "status",
 		Short: "Show the state of memory on one screen",
-		Long: `Show how many lessons are confirmed against today's code. Then, for each agent, its lessons, how full its index is, the tokens that it pays at the
-start of every task (its index and the shared one) and lint's findings. Then what is
-uncommitted, what is installed, what hooks add to a typical conversation, the last hook
-error and the next command worth running.`,
+		Long: `Show how many lessons are confirmed against today's code. Then, for each agent, its lessons,
+how full its index is, the tokens that it pays at the start of every task and lint's findings. Then
+how lessons are used, what is uncommitted or installed, and the next command worth running.`,
 		Example: "  memo status\n  memo status --json",
 		Args:    onlyFlags,
 		RunE: a.inWorkspace(func(cmd *cobra.Command, w *workspace.Workspace, _ []string) error {
-			status, err := w.Status(cmd.Context())
+			o, err := a.overviewOf(cmd.Context(), w)
 			if err != nil {
 				return err
 			}
-			o := overview{status, w.Personal(cmd.Context()), host.Agents().Installed(cmd.Context(), w.Store), host.LastFailure(w.Store.Top, w.Store.Now()), host.TypicalCost(cmd.Context(), w.Store), learn.Exist(cmd.Context(), w.Store)}
-			o.Next = cmp.Or(o.Next, o.setUp(len(w.Store.Roots) > 0, git.Of(w.Store) != nil && !w.Store.Detached))
-			if o.Next != nil {
-				o.Next.Command = a.advice(o.Next.Command)
-			}
 			return a.report(o, func() {
-				a.printTally(status.Lessons)
-				a.printAgents(status)
-				a.printLayouts(status.Layouts)
+				a.printTally(o.Lessons)
+				a.printAgents(o.Status)
+				a.printLayouts(o.Layouts)
 				a.printOverview(o, git.Of(w.Store) != nil)
 			})
 		}),
 	}
 }
 
+func (a *app) overviewOf(ctx context.Context, w *workspace.Workspace) (overview, error) {
+	status, err := w.Status(ctx)
+	if err != nil {
+		return overview{}, err
+	}
+	o := overview{status, w.Personal(ctx), host.Agents().Installed(ctx, w.Store), host.LastFailure(w.Store.Top, w.Store.Now()), host.TypicalCost(ctx, w.Store), learn.Exist(ctx, w.Store)}
+	o.Next = cmp.Or(o.Next, o.setUp(len(w.Store.Roots) > 0, git.Of(w.Store) != nil && !w.Store.Detached))
+	if o.Next != nil {
+		o.Next.Command = a.advice(o.Next.Command)
+	}
+	return o, nil
+}
+
 // setUp is the advice for a store that needs no upkeep.
 func (o overview) setUp(hasStore, canInstall bool) *workspace.Advice {
 	gated := slices.ContainsFunc(o.Installed, func(i install.Installation) bool { return i.Host == install.Git })
 	switch {
+	case len(o.Agents)+len(o.Layouts) == 0 && o.Transcripts:
+		return &workspace.Advice{Command: "memo learn", Why: "there are no lessons yet, and past conversations may hold some"}
 	case !hasStore:
 		return &workspace.Advice{Command: "memo init", Why: "there is no memory here yet"}
 	case canInstall && (len(o.Installed) == 0 || len(o.Installed) == 1 && gated):
 		return &workspace.Advice{Command: "memo install", Why: "no agent is set up to recall lessons"}
-	case len(o.Agents)+len(o.Layouts) == 0 && o.Transcripts:
-		return &workspace.Advice{Command: "memo learn", Why: "there are no lessons yet"}
 	case len(o.Agents)+len(o.Layouts) == 0:
 		return &workspace.Advice{Command: "memo add", Why: "there are no lessons yet"}
 	case canInstall && !gated:

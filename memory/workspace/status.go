@@ -3,6 +3,7 @@ package workspace
 import (
 	"cmp"
 	"context"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -27,6 +28,7 @@ type Status struct {
 	// Errors and Warnings count all of lint's findings, also those outside the agents' folders.
 	Errors    int              `json:"errors"`
 	Warnings  int              `json:"warnings"`
+	Rules     []RuleCount      `json:"rules"` // the same by rule, the commonest first
 	Unchecked []lint.Unchecked `json:"unchecked"`
 	// Uncommitted lists the files of memory that differ from HEAD, new ones included.
 	Uncommitted []string `json:"uncommitted"`
@@ -63,6 +65,12 @@ type LayoutStatus struct {
 	Lessons  int    `json:"lessons"`
 	Errors   int    `json:"errors"`
 	Warnings int    `json:"warnings"`
+}
+
+// A RuleCount is the number of errors and warnings under one rule.
+type RuleCount struct {
+	Rule     string `json:"rule"`
+	Findings int    `json:"findings"`
 }
 
 // Advice is a command and the reason to run it.
@@ -146,6 +154,7 @@ func (s *Status) tally(listing *memory.Listing, facts prune.Facts) {
 	}
 	overview := lint.Report{Findings: slices.Clone(facts.Findings)}
 	overview.FoldStale() // to count as a plain run of lint does
+	s.Rules = countByRule(overview.Findings)
 	for _, finding := range overview.Findings {
 		agent := &AgentStatus{}
 		if file, ok := listing.File(finding.Path); ok {
@@ -164,6 +173,21 @@ func (s *Status) tally(listing *memory.Listing, facts prune.Facts) {
 	}
 	slices.SortFunc(s.Layouts, func(a, b LayoutStatus) int { return strings.Compare(a.Root, b.Root) })
 	slices.SortStableFunc(s.Agents, func(a, b AgentStatus) int { return strings.Compare(a.Root, b.Root) })
+}
+
+func countByRule(findings []lint.Finding) []RuleCount {
+	byRule := map[string]int{}
+	for _, finding := range findings {
+		if finding.Severity == lint.Error || finding.Severity == lint.Warning {
+			byRule[finding.Rule]++
+		}
+	}
+	counts := []RuleCount{}
+	for _, rule := range slices.Sorted(maps.Keys(byRule)) {
+		counts = append(counts, RuleCount{rule, byRule[rule]})
+	}
+	slices.SortStableFunc(counts, func(a, b RuleCount) int { return b.Findings - a.Findings })
+	return counts
 }
 
 // advise puts first what leaks or is lost unseen, then what takes no thought, then the rest.
