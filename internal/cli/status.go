@@ -62,7 +62,10 @@ func (a *app) overviewOf(ctx context.Context, w *workspace.Workspace) (overview,
 		return overview{}, err
 	}
 	o := overview{status, w.Personal(ctx), host.Agents().Installed(ctx, w.Store), host.LastFailure(w.Store.Top, w.Store.Now()), host.TypicalCost(ctx, w.Store), learn.Exist(ctx, w.Store)}
-	o.Next = cmp.Or(o.Next, o.setUp(len(w.Store.Roots) > 0, git.Of(w.Store) != nil && !w.Store.Detached))
+	// Upkeep comes before set-up, except of files that another tool keeps.
+	if setUp := o.setUp(len(w.Store.Roots) > 0, git.Of(w.Store) != nil && !w.Store.Detached); o.Next == nil || len(o.Agents)+o.Errors == 0 {
+		o.Next = cmp.Or(setUp, o.Next)
+	}
 	if o.Next != nil {
 		o.Next.Command = a.advice(o.Next.Command)
 	}

@@ -85,10 +85,10 @@ func (o overview) wrong() (faults []string) {
 		}
 	}
 	if !slices.ContainsFunc(o.Installed, func(i install.Installation) bool { return i.Host != install.Git }) {
-		faults = append(faults, "no agent is set up to recall these; memo install does that")
+		faults = append(faults, "no agent is set up to recall these")
 	}
-	for _, unchecked := range o.Unchecked {
-		faults = append(faults, unchecked.Rule+" was not checked: "+unchecked.Reason)
+	if n := len(o.Unchecked); n > 0 {
+		faults = append(faults, plain.Count(n, "check")+" could not be made: "+o.Unchecked[0].Reason)
 	}
 	return append(faults, install.ToDo(o.Installed)...)
 }
