@@ -20,7 +20,7 @@ func TestPruneByKeys(t *testing.T) {
 	top := t.TempDir()
 	lesson := func(name string) string { return filepath.Join(top, ".claude/agent-memory/builder", name) }
 	for _, name := range []string{"a", "b", "c", "d"} {
-		text := "---\ndate: 2001-01-01\n---\nOld advice " + name + "\x1b]0;retitled\a\n"
+		text := "---\ntype: baseline\ndate: 2001-01-01\n---\nOld advice " + name + "\x1b]0;retitled\a\n"
 		if err := errors.Join(os.MkdirAll(lesson(""), 0o777), os.WriteFile(lesson(name+".md"), []byte(text), 0o666)); err != nil {
 			t.Fatal(err)
 		}
@@ -53,7 +53,7 @@ func TestPruneByKeysPublishes(t *testing.T) {
 	v := newVictim(t, t.TempDir())
 	const folder = ".claude/agent-memory/builder/"
 	v.write(".gitignore", "mine.md\n")
-	v.write(folder+"mine.md", "---\ndate: 2001-01-01\n---\nThe proxy drops idle connections.\n")
+	v.write(folder+"mine.md", "---\ntype: baseline\ndate: 2001-01-01\n---\nThe proxy drops idle connections.\n")
 	v.write(folder+"ours.md", "---\ndescription: Send keepalives\n---\nSend keepalives.\n")
 	v.commit()
 	r := startReview(t, v.top, "--publish")

@@ -148,6 +148,7 @@ func (a *app) editCommand() *cobra.Command {
 	var (
 		flags      fieldFlags
 		olds, news []string
+		hook       string
 		confirmToo bool
 	)
 	cmd := &cobra.Command{
@@ -157,7 +158,7 @@ func (a *app) editCommand() *cobra.Command {
 a terminal opens your editor. An empty value removes a key, and a body with frontmatter of
 its own replaces the whole lesson.
 
-A generated hook in the index follows the description; one that someone wrote stays.`,
+A generated hook in the index follows the description; one that someone wrote stays, but for --hook.`,
 		Example: `  memo edit reviewer/retry-needs-jitter
   memo edit retry-needs-jitter --description "Retries without jitter stampede the export queue"
   memo edit retry-needs-jitter --path 'internal/export/**' --pin=false
@@ -173,11 +174,11 @@ A generated hook in the index follows the description; one that someone wrote st
 			if len(olds) != len(news) {
 				return usagef("give one --new for each --old")
 			}
-			request := workspace.EditRequest{Ref: args[0], Fields: fields, Confirm: confirmToo}
+			request := workspace.EditRequest{Ref: args[0], Fields: fields, Hook: strings.TrimSpace(hook), Confirm: confirmToo}
 			for i, old := range olds {
 				request.Passages = append(request.Passages, workspace.Passage{Old: old, New: news[i]})
 			}
-			switch unasked := reflect.ValueOf(fields).IsZero() && len(olds) == 0; {
+			switch unasked := reflect.ValueOf(fields).IsZero() && len(olds) == 0 && request.Hook == ""; {
 			case flags.editor || unasked && a.interactive():
 				return a.editInEditor(cmd.Context(), w, request)
 			case unasked:
@@ -189,6 +190,7 @@ A generated hook in the index follows the description; one that someone wrote st
 	flags.register(cmd, "the new one-line `description`")
 	cmd.Flags().StringArrayVar(&olds, "old", nil, "a `passage` to replace, which the body has once (repeatable)")
 	cmd.Flags().StringArrayVar(&news, "new", nil, "the `text` to put in its place (repeatable)")
+	cmd.Flags().StringVar(&hook, "hook", "", "the new `words` after its link in the index")
 	cmd.Flags().BoolVar(&confirmToo, "confirm", false, "also confirm the result against today's code")
 	return cmd
 }

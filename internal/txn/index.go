@@ -97,6 +97,22 @@ func (tx *Tx) Unlist(lessons ...*memory.Entry) {
 	}
 }
 
+// SetHook gives a lesson's entries another hook, whoever wrote theirs.
+func (tx *Tx) SetHook(entry *memory.Entry, hook string) error {
+	var edits []memory.Edit
+	if entry.File.Indexed() && !entry.File.Folder.Archived {
+		x := tx.Index(entry.File.Folder)
+		for _, line := range x.EntriesFor(entry.Path(), tx.Catalog()) {
+			edits = append(edits, x.SetHook(line, hook))
+		}
+		tx.edit(x, edits)
+	}
+	if edits == nil {
+		return memory.Refuse("%s has no line in an index, so it has no hook", entry.File.Ref())
+	}
+	return memory.RefuseSecret(hook, "the hook", "leave it out")
+}
+
 // drop takes the lessons out of an index, and keeps their hooks.
 func (tx *Tx) drop(x *index.Index, lessons map[string]*memory.Entry) {
 	after := x.Without(func(x *index.Index) (leaving []index.ListEntry) {

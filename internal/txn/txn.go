@@ -196,7 +196,7 @@ func (tx *Tx) Update(entry *memory.Entry, edited *memory.Document) {
 		if x.Generated(line, entry.Description) {
 			edits = append(edits, x.SetHook(line, description))
 		} else if !x.Generated(line, description) {
-			tx.Warnf("the hand-written hook in %s stays as it is: %s", x.Path, line.Hook.In(x.Text))
+			tx.Warnf("the hand-written hook in %s stays as it is (memo edit --hook changes it): %s", x.Path, line.Hook.In(x.Text))
 		}
 	}
 	tx.edit(x, edits)

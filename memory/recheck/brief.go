@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"memo/index"
 	"memo/internal/git"
 	"memo/internal/plain"
 	"memo/memory"
@@ -18,6 +19,8 @@ import (
 // A Brief is what it takes to decide on one lesson.
 type Brief struct {
 	Text string `json:"text"` // the whole lesson
+	// Hooks are what its index says of it, where that is not just its description.
+	Hooks []string `json:"hooks"`
 	// Doubted has the numbers of the lines in Text that the reasons are about.
 	Doubted []int `json:"doubted"`
 	// Absent lists the identifiers in it that are nowhere in today's code.
@@ -58,11 +61,29 @@ func addBriefs(ctx context.Context, store *memory.Store, checker *cite.Checker, 
 	for i, d := range dossiers {
 		doc := cases[i].Lesson
 		b := &Brief{Text: doc.Text, Doubted: doubtedLines(doc, lessons[i].Signs), Absent: append([]string{}, d.Absent...), Excerpts: append([]cite.Excerpt{}, d.Excerpts...), doc: doc}
+		b.Hooks = writtenHooks(store, lessons[i].Entry)
 		b.Commits = chooseCommits(d.Touches)
 		b.OmittedCommits = len(d.Touches) - len(b.Commits)
 		lessons[i].Brief = b
 	}
 	return nil
+}
+
+// writtenHooks returns the hooks that someone gave a lesson. They are read more than it is, and
+// go false with it.
+func writtenHooks(store *memory.Store, entry *memory.Entry) []string {
+	hooks := []string{}
+	doc, err := store.Read(entry.File.Folder.IndexPath())
+	if err != nil || !entry.File.Indexed() {
+		return hooks
+	}
+	x := index.Parse(doc)
+	for _, line := range x.EntriesFor(entry.Path(), memory.NewCatalog([]memory.Entry{*entry})) {
+		if hook := strings.TrimSpace(line.Hook.In(x.Text)); hook != "" && !x.Generated(line, entry.Description) {
+			hooks = append(hooks, hook)
+		}
+	}
+	return hooks
 }
 
 // doubtedLines returns the lines of the findings, and those that name a ground which has changed.
@@ -154,6 +175,9 @@ func (l *Lesson) writeLesson(out *strings.Builder) {
 			return "! "
 		}
 		return "> "
+	}
+	for _, hook := range l.Hooks {
+		out.WriteString("> hook: " + plain.Cut(plain.Line(hook), longestLesson/8) + "\n")
 	}
 	if description.Value != "" {
 		out.WriteString(margin(described) + "description: " + plain.Cut(plain.Line(l.Entry.Description), longestLesson) + "\n")

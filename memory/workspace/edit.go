@@ -25,6 +25,8 @@ type EditRequest struct {
 	KeepKeys bool
 	// Passages are replaced before the fields are set.
 	Passages []Passage
+	// Hook, if set, replaces the words after the lesson's link in its index.
+	Hook string
 	// Confirm confirms the new text against today's code.
 	Confirm bool
 }
@@ -73,6 +75,11 @@ func editLesson(tx *txn.Tx, request EditRequest) (Written, error) {
 	}
 	if request.Rewrite == nil && lesson.Conflicted() && doc.Conflicted() { // a key's lines may hold a marker
 		return Written{}, tx.Store.RefuseConflicted(tx.Ctx, doc)
+	}
+	if request.Hook != "" { // first, so that the old one is not reported as kept
+		if err := tx.SetHook(entry, request.Hook); err != nil {
+			return Written{}, err
+		}
 	}
 	if err = tx.Replace(entry, lesson.Document, doc); err == nil && request.Confirm {
 		err = tx.Answer(cite.Confirmed, entry)
