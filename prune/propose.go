@@ -265,8 +265,8 @@ func Propose(ctx context.Context, store *memory.Store, request Request) (*Plan, 
 		return nil, err
 	}
 	doubts, err := recheck.Weigh(ctx, store, recheck.Facts{Checker: checker, Catalog: facts.Catalog, Bases: checker.Bases(tx.Listing.Active()), Findings: facts.Findings})
-	if err != nil {
-		return nil, err
+	if err != nil { // the findings still make a plan
+		facts.Unchecked = append(facts.Unchecked, lint.Unchecked{Rule: "doubt", Reason: err.Error()})
 	}
 	facts.Doubts = map[string]recheck.Lesson{}
 	for _, doubt := range doubts {

@@ -29,7 +29,7 @@ func TestTaskInAndOutOfTheSandbox(t *testing.T) {
 	}
 
 	sandboxed(func() {
-		task("start", "Spread the retries", "--test", "true inside")
+		task("start", "Spread the retries", "--allow-empty", "--test", "true inside")
 		task("ledger", "reviewer", "--tokens", "5")
 		v.must("git", "clean", "-xfdq")
 		want(task("verify"), "[x] test: true inside")
