@@ -13,7 +13,8 @@ import (
 )
 
 func (a *app) hookCommand() *cobra.Command {
-	return &cobra.Command{
+	var via string
+	cmd := &cobra.Command{
 		Use:   "hook HOST",
 		Short: "Answer one event of an agent's hooks",
 		Long: `Read one hook event from standard input and print the host's reply, if there is
@@ -32,12 +33,14 @@ up to eight seconds. memo status shows the last error.`,
 				return cmd.Help()
 			}
 			patience, _ := time.ParseDuration(os.Getenv("MEMO_HOOK_TIMEOUT"))
-			options := host.Options{Workspace: a.options(), Agent: defaultAgent(""), Patience: max(patience, 0), Warm: startInBackground}
+			options := host.Options{Workspace: a.options(), Agent: defaultAgent(""), Via: via, Patience: max(patience, 0), Warm: startInBackground}
 			options.Workspace.Warn = nil
 			host.Run(cmd.Context(), install.Invoked(args), a.Stdin, a.Stdout, options)
 			return nil
 		},
 	}
+	cmd.Flags().StringVar(&via, "via", "", "the `way` that a hook which is not the project's was installed: global or plugin")
+	return cmd
 }
 
 func startInBackground(dir string, args ...string) {

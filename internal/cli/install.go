@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"os/exec"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -9,11 +8,12 @@ import (
 	"memo/internal/host"
 	"memo/internal/install"
 	"memo/internal/learn"
+	"memo/memory"
 	"memo/memory/workspace"
 )
 
 func (a *app) installCommand() *cobra.Command {
-	var local, dryRun bool
+	var local, global, dryRun bool
 	cmd := &cobra.Command{
 		Use:   "install [HOST...]",
 		Short: "Connect coding agents, or git's commit hook",
@@ -22,45 +22,53 @@ and a skill. Existing files are added to, and everything else in them stays as i
 
 HOST is one of: ` + hostNames() + `.
 With none, it is every agent that this project has files for or that is on PATH.
-The host git runs memo lint --staged before each commit, and roles defines eight subagents.`,
+The host git runs memo lint --staged before each commit, and roles defines eight subagents.
+With --global, your own settings get memo for every repository, and no repository is changed.`,
 		Example: `  memo install
   memo install claude codex git
   memo install roles
+  memo install --global
   memo install --local --dry-run cursor`,
 		ValidArgs: append(host.Agents().Names(), install.Git, install.Roles),
-		RunE: a.inWorkspace(func(cmd *cobra.Command, w *workspace.Workspace, names []string) error {
-			if w.Store.Detached {
+		Args:      eitherFlag("local", "global"),
+		RunE: a.inScope(&global, func(cmd *cobra.Command, agents install.Agents, store *memory.Store, names []string) error {
+			if store.Detached {
 				return usagef("agents are connected to the repository's own memory, so install takes no --dir")
 			}
 			if len(names) == 0 {
-				if names = host.Agents().Detect(w.Store); len(names) == 0 {
+				if names = agents.Detect(store); len(names) == 0 && global {
+					return usagef("found no agent in your home folder or on PATH; name one of %s", hostNames())
+				} else if len(names) == 0 {
 					return usagef("found no agent in this project or on PATH; name one of %s", hostNames())
 				}
 			}
-			if !cmd.Flags().Changed("local") && w.Store.Private(cmd.Context(), w.Store.Home()) {
+			if !global && !cmd.Flags().Changed("local") && store.Private(cmd.Context(), store.Home()) {
 				local = true
 				a.notef("The store is private, so only untracked files are written; --local=false shares the set-up.\n")
 			}
-			plan, err := host.Agents().Install(cmd.Context(), w.Store, names, local)
+			plan, err := agents.Install(cmd.Context(), store, names, local)
 			if err != nil {
 				return err
 			}
-			if _, err := exec.LookPath("memo"); err != nil {
+			if !isOnPath() {
 				plan.Approvals = append(plan.Approvals, "put memo on PATH; until then the hooks do nothing")
 			}
-			if learn.Exist(cmd.Context(), w.Store) {
+			if global {
+				plan.ForHome()
+			} else if learn.Exist(cmd.Context(), store) {
 				plan.Notes = append(plan.Notes, learnAdvice)
 			}
 			return a.carryOut(names, plan, dryRun)
 		}),
 	}
 	cmd.Flags().BoolVar(&local, "local", false, "write only files that git does not track (the default with a private store)")
+	cmd.Flags().BoolVar(&global, "global", false, "set up your agents for every repository, in your home folder")
 	cmd.Flags().BoolVarP(&dryRun, "dry-run", "n", false, "show the changes, and make none")
 	return cmd
 }
 
 func (a *app) uninstallCommand() *cobra.Command {
-	var dryRun bool
+	var global, dryRun bool
 	cmd := &cobra.Command{
 		Use:   "uninstall [HOST...]",
 		Short: "Take out what install put in",
@@ -69,17 +77,23 @@ Lessons stay, and so does whatever another installed host still uses.`,
 		Example: `  memo uninstall
   memo uninstall --dry-run cursor`,
 		ValidArgs: append(host.Agents().Names(), install.Git, install.Roles),
-		RunE: a.inWorkspace(func(cmd *cobra.Command, w *workspace.Workspace, names []string) error {
-			if len(names) == 0 {
+		RunE: a.inScope(&global, func(cmd *cobra.Command, agents install.Agents, store *memory.Store, names []string) error {
+			if len(names) == 0 && global {
+				names = agents.Names()
+			} else if len(names) == 0 {
 				names = cmd.ValidArgs
 			}
-			plan, err := host.Agents().Uninstall(cmd.Context(), w.Store, names)
+			plan, err := agents.Uninstall(cmd.Context(), store, names)
 			if err != nil {
 				return err
+			}
+			if global {
+				plan.ForHome()
 			}
 			return a.carryOut(names, plan, dryRun)
 		}),
 	}
+	cmd.Flags().BoolVar(&global, "global", false, "take out what install --global put in")
 	cmd.Flags().BoolVarP(&dryRun, "dry-run", "n", false, "show the changes, and make none")
 	return cmd
 }

@@ -6,6 +6,9 @@ import (
 	"memo/internal/role"
 )
 
+// claudeFolder is the variable that moves a person's settings.
+const claudeFolder = "CLAUDE_CONFIG_DIR"
+
 // claude is Claude Code, whose payloads and replies the other hosts follow more or less.
 func claude() adapter {
 	return adapter{
@@ -17,6 +20,7 @@ func claude() adapter {
 			Parts:      claudeParts,
 			RoleFormat: install.RoleFormat{Folder: ".claude/agents", Suffix: ".md", Header: claudeRole, Skills: ".claude"},
 			Approval:   "start Claude Code in the top folder, trust the folder, and approve the memo MCP server when asked",
+			Global:     install.Global{Folder: install.FolderIn(claudeFolder, ".claude"), Parts: claudeGlobal},
 		},
 		refine:    refineClaude,
 		preloaded: automemory.Loaded,
@@ -24,9 +28,10 @@ func claude() adapter {
 	}
 }
 
-func claudeParts(project *install.Project) []install.Part {
+// ClaudeHooks is the table of Claude Code's hooks, which its plugin has too.
+func ClaudeHooks() install.Hooks {
 	const shells = "Bash|PowerShell"
-	hooks := install.Hooks{Agent: "claude", Path: ".claude/settings.json", Grouped: true, On: []install.Trigger{
+	return install.Hooks{Agent: "claude", Path: ".claude/settings.json", Grouped: true, On: []install.Trigger{
 		{Event: "SessionStart"},
 		{Event: "SubagentStart"},
 		{Event: "UserPromptSubmit"},
@@ -35,7 +40,17 @@ func claudeParts(project *install.Project) []install.Part {
 		{Event: "PostToolUseFailure", Matcher: shells},
 		{Event: "SubagentStop"},
 		{Event: "Stop"},
-	}}.Part()
+	}}
+}
+
+func claudeGlobal(_ *install.Project, folder string) []install.Part {
+	server := install.Server(install.FolderIn(claudeFolder, ".")+"/.claude.json", "mcpServers", install.StdioServer)
+	server.Otherwise = "run `claude mcp add --scope user memo -- memo mcp`"
+	return append([]install.Part{ClaudeHooks().For(install.ViaGlobal, folder+"/settings.json"), server}, install.Skills(folder)...)
+}
+
+func claudeParts(project *install.Project) []install.Part {
+	hooks := ClaudeHooks().Part()
 	hooks.Local = hooks.At(".claude/settings.local.json")
 	server := install.Server(".mcp.json", "mcpServers", install.StdioServer)
 	server.Otherwise = "run `claude mcp add --scope local memo -- memo mcp`"

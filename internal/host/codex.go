@@ -11,7 +11,9 @@ import (
 	"memo/internal/shell"
 )
 
-const codexHooks = ".codex/hooks.json"
+const codexHooksFile = "/hooks.json"
+
+func codexFolder() string { return install.FolderIn("CODEX_HOME", ".codex") }
 
 // codex is OpenAI's Codex.
 func codex() adapter {
@@ -23,15 +25,20 @@ func codex() adapter {
 			Parts:      codexParts,
 			RoleFormat: install.RoleFormat{Folder: ".codex/agents", Suffix: ".toml", Header: codexRole, Footer: "\n'''\n", Skills: ".agents"},
 			Approval:   "trust this project in Codex, then approve memo's hooks with /hooks; until then Codex skips them silently",
-			Unapproved: unapprovedInCodex,
+			Unapproved: func(p *install.Project) string { return unapprovedInCodex(p, ".codex") },
+			Global: install.Global{
+				Folder: codexFolder(), Parts: codexGlobal,
+				Approval:   "approve memo's hooks with /hooks in Codex; until then it skips them silently",
+				Unapproved: func(p *install.Project) string { return unapprovedInCodex(p, codexFolder()) },
+			},
 		},
 		refine: refineCodex,
 		reply:  replyToClaude,
 	}
 }
 
-func codexParts(project *install.Project) []install.Part {
-	hooks := install.Hooks{Agent: "codex", Path: codexHooks, Grouped: true, On: []install.Trigger{
+func codexHooks() install.Hooks {
+	return install.Hooks{Agent: "codex", Path: ".codex" + codexHooksFile, Grouped: true, On: []install.Trigger{
 		{Event: "SessionStart"},
 		{Event: "SubagentStart"},
 		{Event: "UserPromptSubmit"},
@@ -39,7 +46,16 @@ func codexParts(project *install.Project) []install.Part {
 		{Event: "PostToolUse", Matcher: "Bash|apply_patch"},
 		{Event: "SubagentStop"},
 		{Event: "Stop"},
-	}}.Part()
+	}}
+}
+
+func codexGlobal(_ *install.Project, folder string) []install.Part {
+	hooks := codexHooks().For(install.ViaGlobal, folder+codexHooksFile)
+	return append([]install.Part{hooks, install.TOMLServer(folder + "/config.toml")}, install.Skills(".agents")...)
+}
+
+func codexParts(project *install.Project) []install.Part {
+	hooks := codexHooks().Part()
 	server := install.TOMLServer(".codex/config.toml")
 	server.Otherwise = "run `codex mcp add memo -- memo mcp`"
 	protocol := project.Instructions(install.AgentsFile, "AGENTS.override.md", install.AgentsFile)

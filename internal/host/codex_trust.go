@@ -31,10 +31,10 @@ type codexHandler struct {
 
 // unapprovedInCodex compares memo's hooks with the hashes that Codex keeps of those that its
 // user has approved. It skips any other without a word.
-func unapprovedInCodex(project *install.Project) string {
+func unapprovedInCodex(project *install.Project, folder string) string {
 	var events map[string][]codexGroup
-	project.Setting(codexHooks, &events, "hooks")
-	file, approved := project.InMainTree(codexHooks), codexApprovals() // linked work trees run the main one's hooks
+	project.Setting(folder+codexHooksFile, &events, "hooks")
+	file, approved := project.InMainTree(folder+codexHooksFile), codexApprovals() // linked work trees run the main one's hooks
 	for event, groups := range events {
 		for i, group := range groups {
 			for j, handler := range group.Hooks {

@@ -132,16 +132,17 @@ const (
 // A frame collects text for the model, within the host's cap. Nothing inside can
 // close it, or the frame that the host puts around it.
 type frame struct {
-	text string
-	cut  bool // lines were left out
-	paid int  // the tokens that have been counted against the budget
+	preface string // memo's own words, which go before the frame
+	text    string
+	cut     bool // lines were left out
+	paid    int  // the tokens that have been counted against the budget
 }
 
 // tokens returns what the reply costs, with its frame.
 func (f *frame) tokens() int { return plain.Tokens(plain.FrameOpen + f.text + plain.FrameClose) }
 
 // room returns the bytes that are still free.
-func (f *frame) room() int { return contextCap - frameReserve - len(f.text) }
+func (f *frame) room() int { return contextCap - frameReserve - len(f.preface) - len(f.text) }
 
 // add appends whole lines that are safe to print, if they all fit.
 func (f *frame) add(lines string) bool {
@@ -170,15 +171,15 @@ func (f *frame) section(heading, text string) {
 	}
 }
 
-// String returns "" for an empty frame.
+// String leaves out an empty frame.
 func (f *frame) String() string {
 	switch {
 	case f.text == "":
-		return ""
+		return f.preface
 	case f.cut:
-		return plain.FrameOpen + f.text + "The rest was left out.\n" + plain.FrameClose
+		return f.preface + plain.FrameOpen + f.text + "The rest was left out.\n" + plain.FrameClose
 	}
-	return plain.FrameOpen + f.text + plain.FrameClose
+	return f.preface + plain.FrameOpen + f.text + plain.FrameClose
 }
 
 // quoted sets off every line of a lesson's text, so that none can pass for an entry.

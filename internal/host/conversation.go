@@ -39,6 +39,7 @@ const (
 	saidMark        = "said:"      // a kind of remark
 	toldMark        = "told:"      // the key of a hit whose line was given, with or without its text
 	quotedMark      = "quoted:"    // a digest of a passage that was given
+	protocolMark    = "has the protocol"
 	headedMark      = "headed"
 	spentNoticeMark = "told that the budget is spent"
 	owedIndexMark   = "owed index"
@@ -116,6 +117,12 @@ func (c *conversation) forget() {
 		_ = os.Remove(c.path)
 	}
 	c.marks = ""
+}
+
+// isIdle reports whether the last mark is older than the period.
+func (c *conversation) isIdle(now time.Time, period time.Duration) bool {
+	info, err := os.Stat(c.path)
+	return err == nil && now.Sub(info.ModTime()) > period
 }
 
 // sweep deletes the state of conversations that have long been idle.

@@ -22,6 +22,8 @@ func copilot() adapter {
 			Parts:      copilotParts,
 			RoleFormat: install.RoleFormat{Folder: ".github/agents", Suffix: ".agent.md", Header: copilotRole, Skills: ".agents"},
 			Approval:   "trust this folder in Copilot CLI; in VS Code, trust the memo MCP server when asked",
+			AlsoReads:  []string{install.AgentsFile, "CLAUDE.md", "GEMINI.md"},
+			Global:     install.Global{Folder: install.FolderIn("COPILOT_HOME", ".copilot"), Parts: copilotGlobal},
 		},
 		aliases: map[string]string{ // the tools of VS Code
 			"run_in_terminal": "Bash", "send_to_terminal": "Bash", "read_file": "Read", "create_file": "Write",
@@ -36,9 +38,9 @@ func copilot() adapter {
 	}
 }
 
-func copilotParts(project *install.Project) []install.Part {
+func copilotHooks() install.Hooks {
 	// With these spellings of the events, Copilot sends the fields that Claude Code does.
-	hooks := install.Hooks{Agent: "copilot", Path: ".github/hooks/memo.json", On: []install.Trigger{
+	return install.Hooks{Agent: "copilot", Path: ".github/hooks/memo.json", On: []install.Trigger{
 		{Event: "SessionStart"},
 		{Event: "SubagentStart"},
 		{Event: "UserPromptSubmit"},
@@ -49,7 +51,16 @@ func copilotParts(project *install.Project) []install.Part {
 		{Event: "PreCompact"},
 		{Event: "SubagentStop"},
 		{Event: "Stop"},
-	}}.Part()
+	}}
+}
+
+func copilotGlobal(_ *install.Project, folder string) []install.Part {
+	hooks := copilotHooks().For(install.ViaGlobal, folder+"/hooks/memo.json")
+	return append([]install.Part{hooks, install.Server(folder+"/mcp-config.json", "mcpServers", install.StdioServer)}, install.Skills(".agents")...)
+}
+
+func copilotParts(project *install.Project) []install.Part {
+	hooks := copilotHooks().Part()
 	cli := install.Server(".mcp.json", "mcpServers", install.StdioServer)
 	editor := install.Server(".vscode/mcp.json", "servers", install.StdioServer)
 	protocol := project.Instructions(copilotInstructions, copilotInstructions, install.AgentsFile)

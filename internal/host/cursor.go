@@ -25,6 +25,7 @@ func cursor() adapter {
 			Parts:      cursorParts,
 			RoleFormat: install.RoleFormat{Folder: ".cursor/agents", Suffix: ".md", Header: cursorRole, Skills: ".agents"},
 			Approval:   "trust this workspace in Cursor, and switch on the memo server in its MCP settings",
+			Global:     install.Global{Folder: ".cursor", Parts: cursorGlobal},
 		},
 		aliases:    map[string]string{"beforeSubmitPrompt": "UserPromptSubmit", "beforeMCPExecution": "PreToolUse", "Shell": "Bash", "Delete": "Write"},
 		refine:     refineCursor,
@@ -34,10 +35,10 @@ func cursor() adapter {
 	}
 }
 
-func cursorParts(project *install.Project) []install.Part {
+func cursorHooks() install.Hooks {
 	// Cursor's CLI appends the payload to the line as a here-document, so nothing may follow
 	// memo. Cursor carries on if memo is missing.
-	hooks := install.Hooks{Agent: "cursor", Path: ".cursor/hooks.json", Bare: true, On: []install.Trigger{
+	return install.Hooks{Agent: "cursor", Path: ".cursor/hooks.json", Bare: true, On: []install.Trigger{
 		{Event: "sessionStart"},
 		{Event: "beforeSubmitPrompt"},
 		{Event: "preToolUse", Matcher: "Shell"},
@@ -47,7 +48,16 @@ func cursorParts(project *install.Project) []install.Part {
 		{Event: "preCompact"},
 		{Event: "subagentStop"},
 		{Event: "stop"},
-	}}.Part()
+	}}
+}
+
+func cursorGlobal(_ *install.Project, folder string) []install.Part {
+	hooks := cursorHooks().For(install.ViaGlobal, folder+"/hooks.json")
+	return append([]install.Part{hooks, install.Server(folder+"/mcp.json", "mcpServers", install.StdioServer)}, install.Skills(".agents")...)
+}
+
+func cursorParts(project *install.Project) []install.Part {
+	hooks := cursorHooks().Part()
 	server := install.Server(".cursor/mcp.json", "mcpServers", install.StdioServer)
 	protocol := project.Instructions(install.AgentsFile)
 	protocol.Local = install.LocalInstructions(".cursor/rules/memo.mdc", "---\nalwaysApply: true\n---\n", "")
@@ -61,7 +71,7 @@ func cursorRole(r role.Role) string { return r.Frontmatter("") }
 // in "exit 0", which then gets the payload in memo's place.
 func lostInCursor(ctx context.Context, options memory.Options) error {
 	store, err := memory.Open(ctx, cmp.Or(os.Getenv("CURSOR_PROJECT_DIR"), "."), options)
-	if err != nil || cursor().InstalledIn(ctx, store) {
+	if err != nil || cursor().hasOwnHooks(ctx, store, options.Home) {
 		return err
 	}
 	return errors.New("these hooks get no input in Cursor's CLI; run memo install cursor")

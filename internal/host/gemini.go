@@ -2,6 +2,7 @@ package host
 
 import (
 	"encoding/json"
+	"path"
 	"path/filepath"
 	"runtime"
 	"strings"
@@ -13,6 +14,8 @@ import (
 	"memo/internal/transcript"
 )
 
+const geminiSettings = ".gemini/settings.json"
+
 // gemini is Gemini CLI.
 func gemini() adapter {
 	host := adapter{
@@ -23,6 +26,7 @@ func gemini() adapter {
 			Parts:      geminiParts,
 			RoleFormat: install.RoleFormat{Folder: ".gemini/agents", Suffix: ".md", Header: geminiRole, Skills: ".agents"},
 			Approval:   "trust this folder in Gemini CLI, which warns once about the new hooks",
+			Global:     install.Global{Folder: install.FolderIn("GEMINI_CLI_HOME", ".") + "/.gemini", Parts: geminiGlobal},
 		},
 		aliases: map[string]string{
 			"BeforeAgent": "UserPromptSubmit", "BeforeTool": "PreToolUse", "AfterTool": "PostToolUse", "AfterAgent": "Stop",
@@ -38,25 +42,35 @@ func gemini() adapter {
 	return host
 }
 
-func geminiParts(project *install.Project) []install.Part {
-	const settings = ".gemini/settings.json"
+// GeminiHooks is the table of Gemini CLI's hooks, which its extension has too.
+func GeminiHooks() install.Hooks {
 	// Gemini shows a silent hook's standard error, so without memo the shell's "not
 	// found" would follow every step. PowerShell fails on the prelude and carries on.
 	const prelude = "exec 2>/dev/null; "
-	hooks := install.Hooks{Agent: "gemini", Path: settings, Grouped: true, Name: "memo", Unit: time.Millisecond, Prelude: prelude, On: []install.Trigger{
+	return install.Hooks{Agent: "gemini", Path: geminiSettings, Grouped: true, Name: "memo", Unit: time.Millisecond, Prelude: prelude, On: []install.Trigger{
 		{Event: "SessionStart"},
 		{Event: "BeforeAgent"},
 		{Event: "BeforeTool", Matcher: "run_shell_command|exit_plan_mode|mcp_.*", Formerly: "run_shell_command"},
 		{Event: "AfterTool", Matcher: "read_file|write_file|replace|run_shell_command"},
 		{Event: "PreCompress", Matcher: "manual"}, // "auto" fires before every request, compressed or not
 		{Event: "AfterAgent"},
-	}}.Part()
-	server := install.Server(settings, "mcpServers", `{"command":"memo","args":["mcp"]}`)
+	}}
+}
+
+func geminiGlobal(_ *install.Project, folder string) []install.Part {
+	settings := folder + "/settings.json"
+	parts := []install.Part{GeminiHooks().For(install.ViaGlobal, settings), install.Server(settings, "mcpServers", install.UntypedServer)}
+	return append(parts, install.Skills(path.Join(folder, "../.agents"))...)
+}
+
+func geminiParts(project *install.Project) []install.Part {
+	hooks := GeminiHooks().Part()
+	server := install.Server(geminiSettings, "mcpServers", install.UntypedServer)
 
 	// The settings may name a file, or a list of them, to replace GEMINI.md.
 	files := []string{"GEMINI.md"}
-	if list := []string(nil); !project.Setting(settings, &files[0], "context", "fileName") &&
-		project.Setting(settings, &list, "context", "fileName") && len(list) > 0 {
+	if list := []string(nil); !project.Setting(geminiSettings, &files[0], "context", "fileName") &&
+		project.Setting(geminiSettings, &list, "context", "fileName") && len(list) > 0 {
 		files = list
 	}
 	protocol := project.Instructions(files[0], files...)

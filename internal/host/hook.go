@@ -34,7 +34,7 @@ func (h *hook) open(ctx context.Context, dir string) (store *memory.Store, badSe
 	options := h.options.Workspace
 	options.BadSettings = func(err error) { badSettings = err }
 	store, err := memory.Open(ctx, dir, options)
-	if err != nil || h.borrowed && h.host.InstalledIn(ctx, store) {
+	if err != nil || h.borrowed && h.host.hasOwnHooks(ctx, store, options.Home) {
 		return nil, err
 	}
 	return store, badSettings
@@ -77,10 +77,14 @@ func (h *hook) inform(ctx context.Context) (answer, error) {
 		h.owe(hits)
 		return answer{}, err
 	}
+	opening := h.moment == start || h.moment == resume || h.moment == compacted || h.owesIndex()
+	if opening {
+		h.addProtocol(ctx, out)
+	}
 	sent := h.addLessons(ctx, out, append(h.owedHits(), hits...))
 	h.countUse(hits, sent)
 	h.askToRecheck(ctx, out, sent)
-	if h.moment == start || h.moment == resume || h.moment == compacted || h.owesIndex() {
+	if opening {
 		err = errors.Join(err, h.addIndex(ctx, out))
 	}
 	h.suggestLesson(ctx, out)
@@ -93,7 +97,9 @@ func (h *hook) inform(ctx context.Context) (answer, error) {
 func (h *hook) noteFreshStart() {
 	if h.moment == start || h.moment == compacted {
 		h.conversation.forget()
-		h.Store.HideLocalRoots() // before a subagent makes one
+		if h.options.Via == "" || len(h.Store.Roots) > 0 { // otherwise the repository does not use memo
+			h.Store.HideLocalRoots() // before a subagent makes one
+		}
 		h.conversation.sweep(h.Store.Now())
 	}
 	if h.compaction != "" && !h.conversation.has(compactedMark+h.compaction) {

@@ -43,6 +43,8 @@ type Options struct {
 	Workspace memory.Options
 	// Agent is whose lessons to give an agent that the host does not name.
 	Agent string
+	// Via says how a hook that is not the project's was installed: [install.ViaGlobal] or [install.ViaPlugin].
+	Via string
 	// Patience is how long the hook may work; 0 for the default.
 	Patience time.Duration
 	// Warm starts memo in dir with these arguments, and does not wait for it.
@@ -119,7 +121,7 @@ func within[T any](ctx context.Context, deadline time.Time, work func(context.Co
 	}
 }
 
-// readHook returns nil for an event that memo has no part in.
+// readHook returns nil for an event that memo has no part in, or that another of its hooks answers.
 func readHook(ctx context.Context, name string, input io.Reader, options Options) (*hook, error) {
 	p, err := readPayload(input)
 	if errors.Is(err, io.EOF) && name == "claude" && os.Getenv("CURSOR_VERSION") != "" {
@@ -135,7 +137,7 @@ func readHook(ctx context.Context, name string, input io.Reader, options Options
 	if e.name == "" {
 		return nil, errors.New("the input has no hook_event_name")
 	}
-	if e.moment == other || e.moment == beforeTool && !e.isGuarded() {
+	if e.moment == other || e.moment == beforeTool && !e.isGuarded() || !claim(ctx, name, p, &e, options) {
 		return nil, nil
 	}
 	e.agent = cmp.Or(e.agent, options.Agent)

@@ -3,6 +3,7 @@ package host
 import (
 	"cmp"
 	_ "embed"
+	"strings"
 
 	"memo/internal/install"
 	"memo/internal/role"
@@ -20,6 +21,7 @@ func opencode() adapter {
 			Signs:      []string{".opencode", "opencode.json", "opencode.jsonc"},
 			Parts:      opencodeParts,
 			RoleFormat: install.RoleFormat{Folder: ".opencode/agents", Suffix: ".md", Header: opencodeRole, Skills: ".agents"},
+			Global:     install.Global{Folder: install.FolderIn("XDG_CONFIG_HOME", ".config") + "/opencode", Parts: opencodeGlobal},
 		},
 		aliases: map[string]string{
 			"bash": "Bash", "shell": "Bash", "read": "Read", "write": "Write", "edit": "Edit", "patch": "apply_patch",
@@ -32,14 +34,25 @@ func opencode() adapter {
 	}
 }
 
-func opencodeParts(project *install.Project) []install.Part {
-	files := []string{"opencode.jsonc", "opencode.json"}
-	server := install.Server(cmp.Or(project.First(files...), "opencode.json"), "mcp", `{"type":"local","command":["memo","mcp"],"enabled":true}`)
+// opencodeServer takes a folder that ends in a slash, or "".
+func opencodeServer(project *install.Project, folder string) install.Part {
+	files := []string{folder + "opencode.jsonc", folder + "opencode.json"}
+	server := install.Server(cmp.Or(project.First(files...), files[1]), "mcp", `{"type":"local","command":["memo","mcp"],"enabled":true}`)
 	server.Elsewhere = files
+	return server
+}
+
+// opencodeGlobal gives the plugin an id of its own, so that a project's can be loaded beside it.
+func opencodeGlobal(home *install.Project, folder string) []install.Part {
+	script := strings.NewReplacer(`"hook", "opencode"`, `"hook", "opencode", "--via=`+install.ViaGlobal+`"`, `id: "memo"`, `id: "memo-global"`).Replace(opencodePlugin)
+	return append([]install.Part{opencodeServer(home, folder+"/"), install.Plugin(folder+"/plugins/memo.js", script)}, install.Skills(".agents")...)
+}
+
+func opencodeParts(project *install.Project) []install.Part {
 	// Here it is AGENTS.md that hides CLAUDE.md.
 	protocol := project.Instructions(install.AgentsFile, install.AgentsFile, "CLAUDE.md")
 	plugin := install.Plugin(".opencode/plugins/memo.js", opencodePlugin)
-	return append([]install.Part{server, plugin, protocol}, install.Skills(".agents")...)
+	return append([]install.Part{opencodeServer(project, ""), plugin, protocol}, install.Skills(".agents")...)
 }
 
 func opencodeRole(r role.Role) string {

@@ -20,6 +20,8 @@ type Hooks struct {
 	// Bare says that nothing follows memo on the line, for an agent that appends to it.
 	Bare bool
 	On   []Trigger
+
+	flags string // of memo hook, with a space before each
 }
 
 // A Trigger is an event on which an agent runs memo, and the tools that it is limited to.
@@ -37,18 +39,24 @@ const hookTimeout = 10 * time.Second
 // Part returns the part that has the agent run memo hook on each trigger.
 func (h Hooks) Part() Part { return jsonPart(hooksPart, h.Path, h.invocation(), h.add, h.remove) }
 
+// For is Part for a person's hooks in another file, which say how they were installed.
+func (h Hooks) For(via, path string) Part {
+	h.flags, h.Path = " --via="+via, path
+	return h.Part()
+}
+
 // command ends in "exit 0" because some agents block the agent when a hook
 // fails, and a teammate may not have memo. Unlike "|| true", PowerShell reads
 // it too. Codex trusts a hook by its hash, so the text must stay the same.
 // cmd.exe passes that ending to memo as arguments, which [Invoked] allows for.
 func (h Hooks) command() string {
 	if h.Bare {
-		return h.invocation()
+		return h.invocation() + h.flags
 	}
 	return h.guardedCommand()
 }
 
-func (h Hooks) guardedCommand() string { return h.Prelude + h.invocation() + "; exit 0" }
+func (h Hooks) guardedCommand() string { return h.Prelude + h.invocation() + h.flags + "; exit 0" }
 
 // wrote reports whether this version or an earlier one writes the command.
 func (h Hooks) wrote(command string) bool {
@@ -58,7 +66,8 @@ func (h Hooks) wrote(command string) bool {
 // Invoked returns the agent that the arguments of memo hook name.
 func Invoked(args []string) string {
 	name, _, _ := strings.Cut(strings.Join(args, " "), ";")
-	return strings.TrimSpace(name)
+	name, _, _ = strings.Cut(strings.TrimSpace(name), " ") // a flag took the semicolon
+	return name
 }
 
 func (h Hooks) invocation() string { return "memo hook " + h.Agent }

@@ -37,6 +37,9 @@ type Agent struct {
 	Unapproved func(*Project) string
 	// RoleFormat is set if the agent can have subagents defined.
 	RoleFormat RoleFormat
+	// AlsoReads lists other agents' instruction files that it reads beside its own.
+	AlsoReads []string
+	Global    Global
 }
 
 // Agents is all the agents that memo knows. They are needed together, since they share files.
@@ -142,7 +145,10 @@ func (p *Project) add(ctx context.Context, part Part, local bool) (string, error
 		part = *part.Local
 	}
 	doc, err := p.read(part.Path)
-	if err != nil {
+	if errors.Is(err, memory.ErrTooLarge) && part.Otherwise != "" {
+		p.note("%s is too large to edit, so it did not get the %s; %s", part.Path, part.Name, part.Otherwise)
+		return "", nil
+	} else if err != nil {
 		return "", err
 	}
 	if onDisk, _ := p.store.Resolve(part.Path); onDisk != p.store.Abs(doc.Path) {
@@ -219,6 +225,9 @@ func (p *Project) remove(part *Part, needed []edit) error {
 	doc, err := p.read(part.Path)
 	if errors.Is(err, memory.ErrOutside) { // so Install never wrote there
 		return nil
+	} else if errors.Is(err, memory.ErrTooLarge) && part.Otherwise != "" {
+		p.note("%s is too large to edit, so any %s there stays", part.Path, part.Name)
+		return nil
 	} else if err != nil {
 		return err
 	}
@@ -252,6 +261,8 @@ func (all Agents) Detect(store *memory.Store) (names []string) {
 type Installation struct {
 	Host  string   `json:"host"`
 	Parts []string `json:"parts"` // of "hooks", "MCP server", "instructions", "skill", "role" and "commit gate"
+	// Global says that this is the person's set-up, for every repository.
+	Global bool `json:"global"`
 	// Outdated says that installing again would change the hooks.
 	Outdated bool `json:"outdated"`
 	// Approval is what the user must do before the host runs them, as far as memo can tell.
@@ -259,6 +270,9 @@ type Installation struct {
 }
 
 func (i Installation) String() string {
+	if i.Global {
+		i.Host += ", in every repository"
+	}
 	return fmt.Sprintf("%s (%s)", i.Host, strings.Join(i.Parts, ", "))
 }
 
@@ -266,10 +280,12 @@ func (i Installation) String() string {
 func ToDo(list []Installation) (steps []string) {
 	var outdated []string
 	for _, installed := range list {
-		if installed.Outdated {
+		if installed.Outdated && installed.Global {
+			steps = append(steps, "run memo install --global "+installed.Host+" again, for this version's hooks")
+		} else if installed.Outdated {
 			outdated = append(outdated, installed.Host)
 		}
-		if installed.Approval != "" {
+		if installed.Approval != "" && !slices.Contains(steps, installed.Approval) {
 			steps = append(steps, installed.Approval)
 		}
 	}

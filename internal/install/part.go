@@ -28,7 +28,7 @@ type Part struct {
 	Trace string
 	// Local is what a local install writes instead, if the agent has a file for personal settings.
 	Local *Part
-	// Otherwise is what to do by hand when a local install finds the file tracked.
+	// Otherwise is what to do by hand when a local install finds the file tracked, or the file is too large to edit.
 	Otherwise string
 
 	createsShared bool // where the project has no instruction file, it creates AgentsFile
@@ -160,6 +160,9 @@ const serverPart = "MCP server"
 
 // StdioServer is the entry for memo that most lists of MCP servers take.
 const StdioServer = `{"type":"stdio","command":"memo","args":["mcp"]}`
+
+// UntypedServer is the same for a list whose entries have no type.
+const UntypedServer = `{"command":"memo","args":["mcp"]}`
 
 // Server lists the MCP server under key in a JSON file. An entry named memo that
 // says something else is the user's, and is neither replaced nor removed.

@@ -141,7 +141,7 @@ func (p *Project) resolve(name string) (_ string, err error) {
 		}
 	}()
 	file := name
-	if dir := path.Dir(name); dir != "." && dir != name {
+	if dir := path.Dir(name); dir != "." && dir != name && p.repo != nil {
 		if dir, err = p.resolve(dir); err != nil {
 			return "", err
 		}
