@@ -13,6 +13,8 @@ builds:
     flags: [-trimpath]
     ldflags: ["-s -w -X main.version={{ .Version }}"]
     mod_timestamp: "{{ .CommitTimestamp }}"
+    hooks:
+      post: go run ./internal/packaging npm dist/npm {{ .Version }} {{ .Os }} {{ .Arch }} "{{ .Path }}"
 
 archives:
   - formats: [tar.gz]

@@ -31,7 +31,7 @@ var layers = [][]string{
 	{"memory/workspace", "internal/warden"},
 	{"internal/host", "internal/mcp"},
 	{"internal/cli"},
-	{"cmd/memo", "internal/manuals"},
+	{"cmd/memo", "internal/manuals", "internal/packaging"},
 }
 
 // confined lists, for a library, the only packages that may import it.

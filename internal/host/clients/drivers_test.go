@@ -46,7 +46,7 @@ func object(pairs ...string) string {
 
 func claude() client {
 	ask := func(prompt string) []string {
-		return []string{"-p", prompt, "--permission-mode", "acceptEdits", "--allowedTools", "Bash,mcp__memo"}
+		return []string{"-p", prompt, "--permission-mode", "acceptEdits", "--allowedTools", "Bash,mcp__memo,mcp__plugin_memo_memo"}
 	}
 	return client{
 		name: "claude", program: modules + "/@anthropic-ai/claude-code-linux-x64/claude", ask: ask,
@@ -135,10 +135,18 @@ model_providers.stub = { name = "stub", base_url = "%s/v1", env_key = "STUB_KEY"
 projects.%q.trust_level = "trusted"
 `, w.url, w.repo)
 	w.write(w.home+"/.codex/config.toml", config)
+	approveCodexHooks(w)
+}
+
+func approveCodexHooks(w *world) {
+	file := w.home + "/.codex/config.toml"
+	config := w.run("cat", file)
 	for _, hook := range codexHooks(w) {
-		config += fmt.Sprintf("hooks.state.%q.trusted_hash = %q\n", hook.Key, hook.CurrentHash)
+		if table := fmt.Sprintf("[hooks.state.%q]", hook.Key); !strings.Contains(config, table) {
+			config += fmt.Sprintf("\n%s\ntrusted_hash = %q\n", table, hook.CurrentHash)
+		}
 	}
-	w.write(w.home+"/.codex/config.toml", config)
+	w.write(file, config)
 }
 
 type codexHook struct{ Key, CurrentHash string }

@@ -17,6 +17,7 @@ import (
 const (
 	modules    = "/opt/clients/node_modules"
 	memoDir    = "/opt/memo"
+	pluginsDir = "/opt/plugins" // the top of memo's repository
 	systemPath = "/opt/node/bin:/usr/bin:/bin"
 )
 
@@ -57,12 +58,18 @@ func runInSandbox() error {
 	if out, err := exec.Command("go", "build", "-o", built, "memo/cmd/memo").CombinedOutput(); err != nil {
 		return fmt.Errorf("%w: %s", err, out)
 	}
+	// Gemini CLI asks who the user is before it installs an extension.
+	if err := os.WriteFile(built+"/passwd", []byte("test:x:1000:1000::/work:/bin/bash\n"), 0o666); err != nil {
+		return err
+	}
 	args := []string{
 		"--unshare-all", "--die-with-parent", "--new-session", "--clearenv", "--uid", "1000", "--gid", "1000",
 		"--proc", "/proc", "--dev", "/dev", "--tmpfs", "/tmp", "--tmpfs", "/work",
 		"--ro-bind", clients, filepath.Dir(modules),
 		"--ro-bind", filepath.Dir(filepath.Dir(node)), "/opt/node",
 		"--ro-bind", built, memoDir,
+		"--ro-bind", "../../..", pluginsDir,
+		"--ro-bind", built + "/passwd", "/etc/passwd",
 		"--ro-bind", self, "/opt/test/clients.test",
 	}
 	for _, dir := range []string{"/usr", "/bin", "/lib", "/lib64", "/etc/alternatives", "/etc/ssl/certs"} {
