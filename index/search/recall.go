@@ -55,7 +55,7 @@ type Command struct {
 // to that of a word found once in one lesson.
 func Recall(ctx context.Context, store *memory.Store, listing *memory.Listing, cue Cue) (Result, error) {
 	return answer(ctx, store, listing, func(c *corpus) Result {
-		ranked := c.recall(ctx, cue)
+		ranked := c.recall(cue)
 		omitted := max(0, len(ranked)-MaxRecalled)
 		ranked = ranked[:len(ranked)-omitted]
 		if cue.Skip != nil {
@@ -65,7 +65,7 @@ func Recall(ctx context.Context, store *memory.Store, listing *memory.Listing, c
 	})
 }
 
-func (c *corpus) recall(ctx context.Context, cue Cue) []candidate {
+func (c *corpus) recall(cue Cue) []candidate {
 	weights := c.weights(cue.Scope)
 	referring := c.referring(cue, weights)
 	found := maps.Clone(referring)
@@ -74,7 +74,6 @@ func (c *corpus) recall(ctx context.Context, cue Cue) []candidate {
 		ranked, _ := c.rank(terms, weights, reranked)
 		standing := 0
 		if len(ranked) > 0 && c.confidence(terms, ranked[0]) > p.threshold {
-			c.weighSubjects(ctx, ranked, terms, weights)
 			standing = standingOut(ranked, wordsShare, MaxRecalled)
 		}
 		for i, one := range ranked {

@@ -107,12 +107,10 @@ func Find(ctx context.Context, store *memory.Store, listing *memory.Listing, que
 		if query.Type != "" {
 			weights = c.only(weights, key(typeKey, query.Type))
 		}
-		ranked, matched := c.rank(terms, weights, max(query.Limit, subjectsWeighed))
+		ranked, matched := c.rank(terms, weights, max(query.Limit, 0))
 		if matched == 0 {
 			return Result{OutOfScope: c.outside(terms, query.Type)}
 		}
-		c.weighSubjects(ctx, ranked, terms, weights)
-		ranked = ranked[:min(len(ranked), max(query.Limit, 0))]
 		return Result{Hits: c.hits(ranked), Omitted: matched - len(ranked)}
 	})
 }
@@ -188,8 +186,6 @@ type corpus struct {
 	folders  map[string]stamp.Stamp
 	unread   []error
 	inMemory bool // the cache has given back damage, so new segments stay in memory
-
-	subjects *subjects // once they have been needed
 
 	saved    manifest // as last loaded or saved
 	savedKey stamp.Stamp

@@ -196,24 +196,14 @@ func (r *Repo) Touching(ctx context.Context, limit int, paths []string) ([]Touch
 	if len(paths) == 0 || r.Head().Commit == "" {
 		return nil, nil
 	}
-	if limit > 0 {
-		return r.touching(ctx, paths, "--max-count="+strconv.Itoa(limit), "HEAD")
-	}
-	return r.touching(ctx, paths, "HEAD")
-}
-
-// LatelyTouching is [Repo.Touching] for the commits that a tip has gained in its last depth first
-// parents, so that its cost does not grow with the history.
-func (r *Repo) LatelyTouching(ctx context.Context, tip string, depth int, paths []string) ([]Touch, error) {
-	return r.touching(ctx, paths, "--ignore-missing", tip, "^"+tip+"~"+strconv.Itoa(depth))
-}
-
-func (r *Repo) touching(ctx context.Context, paths []string, commits ...string) ([]Touch, error) {
 	args := []string{
 		"log", "--raw", "-z", "--root", "--no-abbrev", "--no-renames", "--no-merges", "--date-order",
 		"--no-show-signature", "--no-color", "--encoding=UTF-8", "--format=%H%x00%ct%x00%an%x00%s",
 	}
-	fields, err := r.list(ctx, "", under(paths, append(args, commits...)...)...)
+	if limit > 0 {
+		args = append(args, "--max-count="+strconv.Itoa(limit))
+	}
+	fields, err := r.list(ctx, "", under(paths, append(args, "HEAD")...)...)
 	var touches []Touch
 	for len(fields) >= 4 {
 		touch := Touch{Commit: Commit{Name: strings.TrimPrefix(fields[0], "\n"), Committed: unixTime(fields[1]), Subject: fields[3]}, Author: fields[2]}
