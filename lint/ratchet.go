@@ -1,6 +1,7 @@
 package lint
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -8,6 +9,7 @@ import (
 	"slices"
 
 	"memo/internal/git"
+	"memo/internal/parallel"
 	"memo/internal/plain"
 	"memo/lint/analysis"
 	"memo/lint/rules"
@@ -26,6 +28,7 @@ func (l *linter) ratchet(ctx context.Context, work *view) (*Report, error) {
 	past := &past{linter: l, repo: r, work: work, toWorkTree: map[string][]git.Delta{}}
 	head := r.Head().Commit
 	bases := append([]string{head}, r.MergeHeads()...)
+	past.brought = l.Staged && head != "" && len(bases) == 1
 	var after *view
 	var err error
 	if l.Staged {
@@ -64,6 +67,7 @@ type past struct {
 	// toWorkTree has, by commit, how the work tree differs from it.
 	toWorkTree map[string][]git.Delta
 	doubts     []Unchecked // why the comparison may be off
+	brought    bool        // the index is compared with HEAD alone
 }
 
 func (p *past) doubt(format string, args ...any) {
@@ -146,13 +150,15 @@ func (p *past) view(ctx context.Context, tree analysis.Tree, blobs map[string]st
 
 // staged returns the view of what is about to be committed.
 func (p *past) staged(ctx context.Context, head string) (*view, error) {
-	blobs, err := p.blobs(ctx, head)
-	if err != nil {
+	var blobs map[string]string
+	var changes []git.Delta
+	var compared, listed error
+	parallel.Both(func() { blobs, compared = p.blobs(ctx, head) }, func() { changes, listed = p.repo.Staged(ctx, head) })
+	if err := cmp.Or(compared, listed); err != nil {
 		return nil, err
 	}
-	changes, err := p.repo.Staged(ctx, head)
-	if err != nil {
-		return nil, err
+	if p.brought && !slices.ContainsFunc(changes, func(c git.Delta) bool { return p.mayBeDocument(c.Path) }) {
+		p.keepToRulesOnCode()
 	}
 	for _, change := range changes {
 		if change.Mode != git.Symlink {
@@ -164,7 +170,19 @@ func (p *past) staged(ctx context.Context, head string) (*view, error) {
 			delete(blobs, change.Path) // staged as it is on disk
 		}
 	}
-	return p.view(ctx, analysis.Tree{Staged: true}, blobs)
+	return p.view(ctx, analysis.Tree{Staged: true, Brought: p.brought}, blobs)
+}
+
+// keepToRulesOnCode drops the built-in rules for which a commit of code alone changes nothing.
+func (p *past) keepToRulesOnCode() {
+	onCode := append([]*Rule{&rules.DeadPath, &rules.DeadSymbol, &rules.ChangedCode, &rules.UnusedSilencer}, p.Extra...)
+	maps.DeleteFunc(p.severities, func(name string, _ Severity) bool {
+		return !slices.ContainsFunc(onCode, func(rule *Rule) bool { return rule.Name == name })
+	})
+}
+
+func (p *past) mayBeDocument(file string) bool {
+	return isMarkdown(file) || p.store.Including([]string{file}).Holds(file) || p.isOther(file)
 }
 
 // subtract drops from the report what the commit base had already. Before the
@@ -174,7 +192,7 @@ func (p *past) subtract(ctx context.Context, report *Report, base string) error 
 	if err != nil {
 		return err
 	}
-	tree := analysis.Tree{Commit: base, Staged: base == ""}
+	tree := analysis.Tree{Commit: base, Staged: base == "", Brought: p.brought}
 	before, err := p.view(ctx, tree, blobs)
 	if err != nil {
 		return err

@@ -19,7 +19,7 @@ import (
 func (l *linter) check(ctx context.Context, v *view) (report *Report, err error) {
 	var docs []*examined
 	parallel.Both(func() { docs, err = l.examine(ctx, v) }, func() {
-		if l.severities[rules.DeadPath.Name] != 0 || l.severities[rules.DeadSymbol.Name] != 0 {
+		if !v.tree.Brought && (l.severities[rules.DeadPath.Name] != 0 || l.severities[rules.DeadSymbol.Name] != 0) {
 			l.Cite.Prepare(ctx)
 		}
 	})

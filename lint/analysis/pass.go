@@ -55,6 +55,9 @@ type Tree struct {
 	Staged bool
 	// Commit, if set, is the full name of a commit.
 	Commit string
+	// Brought says that the index is being compared with HEAD, and this is one of the two. A rule
+	// may then leave out what it would find in both.
+	Brought bool
 }
 
 // Report records a finding in the document at path.

@@ -2,7 +2,6 @@ package rules
 
 import (
 	"cmp"
-	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -49,7 +48,7 @@ var citedLines = &analysis.Fact[[]cite.Citation]{Collect: func(page *analysis.Pa
 
 // judgedLines serves both rules, which look at the same documents.
 var judgedLines = &analysis.Shared[judgement]{Compute: func(pass *analysis.Pass) (j judgement) {
-	j.Report, j.err = pass.Cite().JudgeLines(pass.Context, broughtByCommit(citationRequest(pass, citedLines)))
+	j.Report, j.err = pass.Cite().JudgeLines(pass.Context, citationRequest(pass, citedLines))
 	return j
 }}
 
@@ -58,18 +57,10 @@ type judgement struct {
 	err error
 }
 
-// broughtByCommit spares the gate what it would only find again in HEAD, and so not report.
-func broughtByCommit(request cite.Request) cite.Request {
-	request.Brought = request.Staged
-	return request
-}
-
 func judgeChangedCode(pass *analysis.Pass) error {
 	judged := judgedLines.Of(pass)
 	lines, linesErr := verdictsOf(pass, judged.Report, judged.err)
-	quotes, err := judgeCitations(pass, func(ctx context.Context, request cite.Request) (cite.Report, error) {
-		return pass.Cite().JudgeQuotes(ctx, broughtByCommit(request))
-	}, quotedCode, citedPaths)
+	quotes, err := judgeCitations(pass, pass.Cite().JudgeQuotes, quotedCode, citedPaths)
 	for _, v := range slices.Concat(quotes, lines) {
 		if v.State != cite.Dead {
 			continue

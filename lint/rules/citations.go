@@ -19,7 +19,7 @@ func judgeCitations(pass *analysis.Pass, judge func(context.Context, cite.Reques
 }
 
 func citationRequest(pass *analysis.Pass, facts ...*analysis.Fact[[]cite.Citation]) cite.Request {
-	request := cite.Request{Staged: pass.Tree().Staged, Commit: pass.Tree().Commit}
+	request := cite.Request{Staged: pass.Tree().Staged, Commit: pass.Tree().Commit, Brought: pass.Tree().Brought}
 	if pass.Watching() {
 		request.Watch, request.WatchExists = pass.Watch, pass.WatchExists
 	}

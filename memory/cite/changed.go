@@ -43,7 +43,19 @@ type quoteSearch struct {
 }
 
 func (s *survey) judgeQuotes() []CheckedCitation {
-	search := &quoteSearch{survey: s, all: s.gatherQuotes(), seenNames: map[nameHash]bool{}}
+	places := s.indexPlaces()
+	quotes := s.gatherQuotes(func(source string, c Citation) (files []string) {
+		for _, p := range places.meanings(source, c) {
+			if p.kind == aFile {
+				files = append(files, p.path)
+			}
+		}
+		if len(files) > maxPlaces {
+			return nil
+		}
+		return files
+	})
+	search := &quoteSearch{survey: s, all: quotes, seenNames: map[nameHash]bool{}}
 	if len(search.all) == 0 {
 		return nil
 	}
@@ -52,11 +64,6 @@ func (s *survey) judgeQuotes() []CheckedCitation {
 	defer release()
 	search.lacking = &growingCache[nameList]{store: s.checker.store, name: "unquoted", key: stamp.Empty}
 	defer search.lacking.save()
-	if s.Brought {
-		if search.keepToPendingChanges(); len(search.all) == 0 {
-			return nil
-		}
-	}
 	if _, readable := s.indexCommittedCode(search.names); !readable {
 		return nil
 	}
@@ -76,18 +83,13 @@ func (s *survey) judgeQuotes() []CheckedCitation {
 	return verdicts
 }
 
-func (s *survey) gatherQuotes() (quotes []*quote) {
-	places := s.indexPlaces()
+// gatherQuotes returns the quotes of all sources, each with the files that the paths beside it mean.
+func (s *survey) gatherQuotes(meant func(source string, c Citation) []string) (quotes []*quote) {
 	for _, source := range s.Sources {
 		var cited []string
 		for _, c := range source.Citations {
-			if c.Kind != Path || c.Form == Glob {
-				continue
-			}
-			if files := filter(places.meanings(source.Path, c), func(p *place) bool { return p.kind == aFile }); len(files) <= maxPlaces {
-				for _, p := range files {
-					cited = append(cited, p.path)
-				}
+			if c.Kind == Path && c.Form != Glob {
+				cited = append(cited, meant(source.Path, c)...)
 			}
 		}
 		slices.Sort(cited)
@@ -154,27 +156,8 @@ func (s *quoteSearch) candidates(file string, names nameList) (quotes []*quote, 
 	return quotes, has
 }
 
-func (s *quoteSearch) isQuotable(file string, mode git.Mode) bool {
+func (s *survey) isQuotable(file string, mode git.Mode) bool {
 	return mode == git.Regular && (isCode(file) || isManifest(file)) && !s.checker.store.Owns(file)
-}
-
-// keepToPendingChanges drops the quotes that fare the same with and without the pending changes.
-func (s *quoteSearch) keepToPendingChanges() {
-	changes := filter(s.pending(), func(c git.Delta) bool { return c.Before != "" && s.isQuotable(c.Path, git.Regular) })
-	var blobs []string
-	for _, change := range changes {
-		blobs = append(blobs, change.Before)
-	}
-	s.names.read(blobs)
-	s.lookFor(func(*quote) bool { return true })
-	touched := map[*quote]bool{}
-	for _, change := range changes {
-		quotes, _ := s.candidates(change.Path, s.names.of[change.Before])
-		for _, q := range quotes {
-			touched[q] = true
-		}
-	}
-	s.all = filter(s.all, func(q *quote) bool { return touched[q] || s.mayHaveChanged(q.Source) })
 }
 
 // search reads the files that could hold a quote which is still wanted, and calls found for each hit.

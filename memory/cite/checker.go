@@ -34,6 +34,8 @@ type Checker struct {
 	// names holds the identifiers of each blob. Whoever holds namesInUse may add to it.
 	names      *growingCache[nameList]
 	namesInUse sync.Mutex
+	// stagedNames is the same for the files that are staged, and is not saved.
+	stagedNames *growingCache[nameList]
 
 	mu       sync.Mutex
 	timeline *timeline.Timeline
@@ -51,6 +53,8 @@ func NewChecker(store *memory.Store) *Checker {
 		store: store, repo: repo, head: head,
 		renames: &growingCache[map[string]string]{store: store, name: "renames", key: stamp.Empty},
 		names:   &growingCache[nameList]{store: store, name: "identifiers", key: stamp.Empty},
+
+		stagedNames: &growingCache[nameList]{of: map[string]nameList{}},
 	}
 	c.side = sync.OnceValue(c.readSideFiles)
 	return c
@@ -77,8 +81,8 @@ type Request struct {
 	Commit  string // hold them against this commit, named in full
 	// WithAlive asks for the verdicts on citations that hold, too.
 	WithAlive bool
-	// Brought lets the verdicts on quotes and lines be left out where they would be the
-	// same without the uncommitted changes.
+	// Brought lets the verdicts be left out that are the same in HEAD and in the index. It is for
+	// comparing the two, so Staged must be set, or Commit be HEAD.
 	Brought bool
 
 	// Watch and WatchExists, if set, are told what the answer depends on besides
@@ -171,23 +175,38 @@ func (c *Checker) Prepare(ctx context.Context) { _, _ = c.survey(ctx, Request{})
 
 // JudgePaths says which of the cited paths are still there.
 func (c *Checker) JudgePaths(ctx context.Context, request Request) (Report, error) {
-	return c.judge(ctx, request, (*survey).judgePaths)
+	return c.judgeKind(ctx, request, (*survey).affectedPaths, (*survey).judgePaths)
 }
 
 // JudgeSymbols says which of the cited identifiers are still in the code.
 func (c *Checker) JudgeSymbols(ctx context.Context, request Request) (Report, error) {
-	return c.judge(ctx, request, (*survey).judgeSymbols)
+	return c.judgeKind(ctx, request, (*survey).affectedSymbols, (*survey).judgeSymbols)
 }
 
 // JudgeQuotes says which quotes are still in the code. The sources' paths tell it where to look first.
 func (c *Checker) JudgeQuotes(ctx context.Context, request Request) (Report, error) {
-	return c.judge(ctx, request, (*survey).judgeQuotes)
+	return c.judgeKind(ctx, request, (*survey).affectedQuotes, (*survey).judgeQuotes)
 }
 
 // JudgeLines says which pointers to lines still point at the same text. For one that is
 // Shifted, Suggestion has the new numbers.
 func (c *Checker) JudgeLines(ctx context.Context, request Request) (Report, error) {
-	return c.judge(ctx, request, (*survey).judgeLines)
+	return c.judgeKind(ctx, request, (*survey).affectedLines, (*survey).judgeLines)
+}
+
+// judgeKind is judge for one kind of citation. It goes to history only if one is left to judge.
+func (c *Checker) judgeKind(ctx context.Context, request Request, affected affectedBy, judge func(*survey) []CheckedCitation) (Report, error) {
+	s, err := c.surveyOfToday(ctx, request)
+	if err != nil {
+		return Report{}, err
+	}
+	if request.Brought {
+		s.keepToBrought(affected)
+	}
+	if s.err != nil || len(s.Sources) == 0 {
+		return Report{Unchecked: s.unchecked}, s.err
+	}
+	return c.judge(ctx, s.Request, judge)
 }
 
 func (c *Checker) judge(ctx context.Context, request Request, judge func(*survey) []CheckedCitation) (Report, error) {

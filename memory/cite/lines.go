@@ -114,10 +114,7 @@ func (s *survey) gatherLines() (verdicts []CheckedCitation) {
 		for _, c := range filter(source.Citations, func(c Citation) bool { return c.Kind == Line }) {
 			v := CheckedCitation{Source: source.Path, Citation: c, State: doubtful}
 			meant := filter(anchored(&v, places.meanings(source.Path, c), s.present), func(p *place) bool { return p.kind == aFile && s.present(p) })
-			if len(meant) != 1 {
-				continue
-			}
-			if _, isPending := s.pendingAt(meant[0].path); isPending || !s.Brought || s.mayHaveChanged(source.Path) {
+			if len(meant) == 1 {
 				v.Places = names(meant[0].path)
 				verdicts = append(verdicts, v)
 			}

@@ -22,7 +22,7 @@ func (r Revision) Path() string { return cmp.Or(r.After, r.Before).Path }
 // Revisions returns the lessons that a change adds, edits, moves or removes, by path, and the other
 // files that it touches. What git ignores or memo keeps local is no part of a change.
 func (c *Checker) Revisions(ctx context.Context, change Change) (revisions []Revision, others []string, err error) {
-	s, err := c.survey(ctx, Request{Staged: change.Staged})
+	s, err := c.surveyOfToday(ctx, Request{Staged: change.Staged})
 	if err != nil {
 		return nil, nil, err
 	}

@@ -44,7 +44,8 @@ type survey struct {
 	err       error
 }
 
-func (c *Checker) survey(ctx context.Context, request Request) (*survey, error) {
+// surveyOfToday returns a survey without history, which can only list pending changes and read blobs.
+func (c *Checker) surveyOfToday(ctx context.Context, request Request) (*survey, error) {
 	if c.repo == nil {
 		return nil, ErrNoRepository
 	}
@@ -59,16 +60,28 @@ func (c *Checker) survey(ctx context.Context, request Request) (*survey, error) 
 	for _, file := range c.repo.GraftFiles() {
 		s.watch(file)
 	}
+	if request.Commit == "" {
+		s.tipName = c.head()
+	}
+	if c.repo.Shallow() {
+		s.cannotCheck("this is a shallow clone, so what was removed before its first commit is unknown; run git fetch --unshallow")
+	}
+	return s, nil
+}
 
-	tips := []string{s.tipName}
+func (c *Checker) survey(ctx context.Context, request Request) (*survey, error) {
+	s, err := c.surveyOfToday(ctx, request)
+	if err != nil {
+		return nil, err
+	}
+	var tips []string
 	if request.Commit == "" {
 		s.watch(c.repo.MergeFile())
-		s.tipName, tips = c.head(), c.repo.MergeHeads()
-		if s.tipName != "" {
-			tips = append(tips, s.tipName)
-		}
+		tips = c.repo.MergeHeads()
 	}
-	var err error
+	if s.tipName != "" {
+		tips = append(tips, s.tipName)
+	}
 	if s.past, err = c.past(ctx, tips); err != nil {
 		return nil, err
 	}
@@ -76,9 +89,6 @@ func (c *Checker) survey(ctx context.Context, request Request) (*survey, error) 
 	s.descendants = memoize(s.past.Descendants)
 	if s.past.TipsOnly {
 		s.lacksBlobs()
-	}
-	if c.repo.Shallow() {
-		s.cannotCheck("this is a shallow clone, so what was removed before its first commit is unknown; run git fetch --unshallow")
 	}
 	return s, nil
 }

@@ -15,16 +15,12 @@ import (
 type symbolSearch struct {
 	*survey
 	names   *blobCache[nameList]
-	missing nameSet                             // cited, and not found in the code so far
+	missing *nameSet                            // cited, and not found in the code so far
 	holders map[nameHash][]timeline.PathHistory // of missing names: where they once were
 }
 
 func (s *survey) judgeSymbols() []CheckedCitation {
-	search := &symbolSearch{survey: s, missing: nameSet{members: map[nameHash]bool{}}, holders: map[nameHash][]timeline.PathHistory{}}
-	s.eachSymbol(func(_ string, _ Citation, hash nameHash) {
-		search.missing.add(hash)
-		search.missing.add(hash | inString)
-	})
+	search := &symbolSearch{survey: s, missing: s.citedNames(), holders: map[nameHash][]timeline.PathHistory{}}
 	if len(search.missing.members) == 0 {
 		return nil
 	}
@@ -52,6 +48,16 @@ func (s *survey) judgeSymbols() []CheckedCitation {
 	return slices.CompactFunc(verdicts, func(a, b CheckedCitation) bool {
 		return a.Source == b.Source && a.Start == b.Start && a.State == b.State
 	})
+}
+
+// citedNames returns the symbols of the sources, as they would stand in code and in strings.
+func (s *survey) citedNames() *nameSet {
+	names := &nameSet{members: map[nameHash]bool{}}
+	s.eachSymbol(func(_ string, _ Citation, hash nameHash) {
+		names.add(hash)
+		names.add(hash | inString)
+	})
+	return names
 }
 
 func (s *survey) eachSymbol(do func(source string, c Citation, hash nameHash)) {

@@ -5,7 +5,6 @@ import (
 
 	"memo/internal/git"
 	"memo/internal/git/timeline"
-	"memo/memory"
 )
 
 // readFiles calls each with the text of every file that is still wanted when its turn comes.
@@ -65,10 +64,4 @@ func (s *survey) heir(f timeline.PathHistory) git.TrackedFile {
 		s.watch(file)
 	}
 	return git.TrackedFile{Path: file, Blob: s.blobNow(file)}
-}
-
-// mayHaveChanged reports whether a document is other than the tip has it.
-func (s *survey) mayHaveChanged(source string) bool {
-	_, isPending := s.pendingAt(memory.FileOf(source))
-	return isPending
 }
