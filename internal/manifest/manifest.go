@@ -27,7 +27,7 @@ func readerOf(file string) reader {
 		return fromTables(json.Unmarshal)
 	case name == "Cargo.toml", name == "pyproject.toml", name == "Pipfile":
 		return fromTables(toml.Unmarshal)
-	case name == "pubspec.yaml", name == "environment.yml":
+	case name == "pubspec.yaml", name == "environment.yml", name == "environment.yaml":
 		return fromTables(yaml.Unmarshal)
 	case name == "pom.xml", name == "Directory.Packages.props", ext == ".csproj", ext == ".fsproj":
 		return fromXML
@@ -35,12 +35,17 @@ func readerOf(file string) reader {
 		return matching(`(?m)^[ \t]*(?:require[ \t]+)?"?([^\s"/]+\.[^\s"]+)"?[ \t]+v\d[^\s]*[ \t]*(?://.*)?\r?$`)
 	case (ext == ".txt" || ext == ".in") && (strings.Contains(name, "requirements") || path.Base(path.Dir(file)) == "requirements"):
 		return matching(`(?m)^[ \t]*(?:-e[ \t]+)?(\w+[+:][^\s@#]+|[A-Za-z0-9][\w.-]*)`)
+	case name == "setup.py":
+		return within(`install_requires\s*=\s*\[(?:#.*|"[^"]*"|'[^']*'|[^\]])*`, `#.*|"(\w[\w.-]*)[^"]*"|'(\w[\w.-]*)[^']*'`)
+	case name == "setup.cfg":
+		return within(`(?m)^install_requires\s*=.*(?:\n[ \t].*)*`, `(?m)(?:^install_requires\s*=|^[ \t])[ \t]*(\w[\w.-]*)`)
 	case name == "Gemfile", name == "Podfile", ext == ".gemspec":
 		return matching(`(?m)^[ \t]*(?:gem|pod|\w+\.add_\w*dependency)[ \t(]+['"]([^'"]+)`)
 	case name == "build.gradle", name == "build.gradle.kts", name == "libs.versions.toml":
-		return matching(`(?m)^[^/#\n]*?['"]([\w.-]+\.[\w.-]+:[A-Za-z][\w.-]*)[:'"]`)
+		// Without a version, only the dot in its group tells a library from a task or an option.
+		return matching(`(?m)^[^/#\n]*?(?:['"](\w[\w-]*\.[\w.-]+:[A-Za-z][\w.-]*)[:'"]|['"](\w[\w-]*:[A-Za-z][\w.-]*):[\d$]|\bgroup\s*[:=].*\bname\s*[:=]\s*['"]([\w.-]+))`)
 	case name == "mix.exs":
-		return matching(`(?m)^[ \t\[]*\{:(\w+),`)
+		return within(`(?ms)^[ \t]*defp? \w*deps\b.*?^[ \t]*end\b`, `#.*|\{:(\w+),`)
 	case name == "Package.swift":
 		return matching(`(?m)^[^/\n]*\.package\([^)]*?url:\s*"([^"]+)"`)
 	}
@@ -70,13 +75,22 @@ func Dependencies(file, text string) ([]string, error) {
 // Fold removes the differences of spelling that registries ignore.
 func Fold(text string) string { return strings.ReplaceAll(strings.ToLower(text), "_", "-") }
 
-// matching reads a format that is code or lines, where the first group of a pattern is a name.
+// matching reads a format that is code or lines, where the one group of a pattern that matches is a name.
 func matching(pattern string) reader {
 	return func(text string) (names []string, _ error) {
 		for _, match := range regexp.MustCompile(pattern).FindAllStringSubmatch(text, -1) {
-			names = append(names, match[1])
+			if name := strings.Join(match[1:], ""); name != "" {
+				names = append(names, name)
+			}
 		}
 		return names, nil
+	}
+}
+
+// within is matching in those parts of a text that fit another pattern.
+func within(part, pattern string) reader {
+	return func(text string) ([]string, error) {
+		return matching(pattern)(strings.Join(regexp.MustCompile(part).FindAllString(text, -1), "\n"))
 	}
 }
 
@@ -97,7 +111,7 @@ func inTable(table map[string]any, top bool) (names []string) {
 			for _, group := range inner {
 				names = append(names, listed(group)...)
 			}
-		case strings.HasSuffix(strings.ToLower(key), "dependencies"), key == "require", key == "require-dev", key == "requires":
+		case strings.HasSuffix(strings.ToLower(key), "dependencies"), key == "requires", top && (key == "require" || key == "require-dev"):
 			names = append(names, listed(value)...)
 		case inner != nil && top && (key == "packages" || key == "dev-packages"): // a Pipfile's
 			names = append(names, listed(value)...)
@@ -116,7 +130,9 @@ func listed(value any) (names []string) {
 	items, _ := value.([]any)
 	for _, item := range items {
 		if requirement, ok := item.(string); ok {
-			names = append(names, requirement[:strings.IndexAny(requirement+" ", " [<>=!~;(")])
+			names = append(names, requirement[:strings.IndexAny(requirement+" ", " [<>=!~;(@")])
+		} else if table, ok := item.(map[string]any); ok {
+			names = append(names, listed(table["pip"])...) // Conda's list for pip
 		}
 	}
 	return names
