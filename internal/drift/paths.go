@@ -30,9 +30,9 @@ func Checkable(words *vocabulary.Vocabulary, spec task.Spec, locate Locator) (fo
 			return anywhere(name, plainly)
 		}
 	}
-	for i, statement := range slices.Concat([]string{spec.Goal}, spec.Criteria) {
+	for i, statement := range slices.Concat([]string{spec.Goal}, spec.Criteria, spec.Remarks) {
 		var limits []task.StatedLimit
-		whole := i > 0
+		whole := 0 < i && i <= len(spec.Criteria)
 		read := j.read(statement)
 		for s, sentence := range read.words.Sentences() {
 			clauses := read.with(sentence).clauses()

@@ -56,7 +56,7 @@ func (tr Tracker) Changes(ctx context.Context, t *Task) ([]git.FileDiff, error) 
 	if err != nil || t.earlier == "" || len(changes) == 0 {
 		return changes, err
 	}
-	tree, err := tr.workTree(ctx, t)
+	tree, err := tr.WorkTree(ctx, t)
 	earlier := map[string]bool{}
 	for name := range strings.FieldsSeq(t.earlier) {
 		earlier[name] = true
@@ -81,7 +81,7 @@ func (tr Tracker) earlierChanges(ctx context.Context, t *Task) (digests []string
 	if err != nil || len(changes) == 0 {
 		return nil, err
 	}
-	tree, err := tr.workTree(ctx, t)
+	tree, err := tr.WorkTree(ctx, t)
 	for _, change := range changes {
 		digests = append(digests, digest(change.Path, tree[change.Path]))
 		listsDependencies := manifest.Is(change.Path)

@@ -28,7 +28,7 @@ func (tr Tracker) Progress(ctx context.Context) (*Progress, error) {
 	}
 	now := WorkState{Position: tr.Position(), InFlight: []string{}}
 	if git.Of(tr.Store) != nil {
-		tree, err := tr.workTree(ctx, t)
+		tree, err := tr.WorkTree(ctx, t)
 		if err != nil {
 			return nil, err
 		}

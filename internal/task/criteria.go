@@ -57,7 +57,7 @@ func (tr Tracker) Cover(ctx context.Context, name string, items []string) (Check
 			return CheckResult{}, memory.Refuse("%q is no check of the task; add it first, as with memo task amend --test", item)
 		}
 	}
-	tree, err := tr.workTree(ctx, t)
+	tree, err := tr.WorkTree(ctx, t)
 	if err != nil {
 		return CheckResult{}, err
 	}

@@ -43,7 +43,7 @@ func (tr Tracker) RecordFinding(ctx context.Context, f Finding) (Finding, error)
 	if err != nil {
 		return f, err
 	}
-	tree, err := tr.workTree(ctx, t)
+	tree, err := tr.WorkTree(ctx, t)
 	if err != nil {
 		return f, err
 	}
@@ -68,7 +68,7 @@ func (tr Tracker) Resolve(ctx context.Context, number int, state FindingState, n
 	if number < 1 || number > len(t.Findings) {
 		return Finding{}, memory.Refuse("the task has no finding %d; memo task finding lists them", number)
 	}
-	tree, err := tr.workTree(ctx, t)
+	tree, err := tr.WorkTree(ctx, t)
 	if err != nil {
 		return Finding{}, err
 	}

@@ -158,6 +158,15 @@ func (tr Tracker) findMismatches(ctx context.Context, status *Progress, mismatch
 	return err
 }
 
+// OnBranch reports whether the branch holds a commit that was made after base, or a rewrite of it.
+func (tr Tracker) OnBranch(ctx context.Context, commit, base string) bool {
+	if git.Of(tr.Store).Reaches(ctx, "HEAD", commit) {
+		return true
+	}
+	commits, _ := tr.commitsAfter(ctx, base)
+	return tr.rewritten(ctx, commit, commits)
+}
+
 // rewritten reports whether an amend, a rebase or a cherry-pick has made one of the commits
 // out of the old one. All of those keep the author's time, and the subject or the tree.
 func (tr Tracker) rewritten(ctx context.Context, old string, commits []git.Commit) bool {

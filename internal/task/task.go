@@ -30,6 +30,7 @@ type Spec struct {
 	AllowEmpty bool          `json:"allow_empty"` // it can be complete with no file changed
 	Backlog    string        `json:"backlog"`     // slash-separated, from the top; "" for defaultBacklog
 	TimeLimit  time.Duration `json:"-"`           // for each command; zero leaves it to the settings
+	Remarks    []string      `json:"-"`           // more of the goal, which is read for limits and not kept
 }
 
 // Position is where a work tree stands in git. Outside git, or before the first commit,

@@ -18,8 +18,8 @@ import (
 
 var errNoTree = errors.New("results are tied to a git work tree, and this is none; run git init")
 
-// workTree is the content that results are tied to. Saving a lesson, or ticking an item, does not change it.
-func (tr Tracker) workTree(ctx context.Context, t *Task) (git.Contents, error) {
+// WorkTree is the content that results are tied to. Saving a lesson, or ticking an item, does not change it.
+func (tr Tracker) WorkTree(ctx context.Context, t *Task) (git.Contents, error) {
 	if git.Of(tr.Store) == nil {
 		return nil, errNoTree
 	}
@@ -35,7 +35,7 @@ func (tr Tracker) Verify(ctx context.Context) (Checklist, error) {
 	if err != nil {
 		return Checklist{}, err
 	}
-	before, err := tr.workTree(ctx, t)
+	before, err := tr.WorkTree(ctx, t)
 	if err != nil {
 		return Checklist{}, err
 	}
@@ -68,7 +68,7 @@ func (tr Tracker) Verify(ctx context.Context) (Checklist, error) {
 			return Checklist{}, err
 		}
 	}
-	after, err := tr.workTree(context.WithoutCancel(ctx), t)
+	after, err := tr.WorkTree(context.WithoutCancel(ctx), t)
 	if err != nil {
 		return Checklist{}, err
 	}
@@ -177,7 +177,7 @@ func (tr Tracker) RecordEvidence(ctx context.Context, name, note string, passed 
 	if err != nil {
 		return CheckResult{}, err
 	}
-	tree, err := tr.workTree(ctx, t)
+	tree, err := tr.WorkTree(ctx, t)
 	if err != nil {
 		return CheckResult{}, err
 	}
@@ -200,7 +200,7 @@ func (tr Tracker) StopReason(ctx context.Context) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	tree, err := tr.workTree(ctx, t)
+	tree, err := tr.WorkTree(ctx, t)
 	if err != nil {
 		return "", err
 	}

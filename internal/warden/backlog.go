@@ -14,7 +14,8 @@ const parkedLabel = "Parked: "
 // A checkbox is an item as the backlog shows it. Boxes nested in it are among its details.
 type checkbox struct {
 	text    string
-	details string // the lines under it
+	details string   // the lines under it
+	remarks []string // the prose among those, a paragraph each
 	ticked  bool
 	// question is set if the item is parked, and asked if it has been, answered or not.
 	question string
@@ -42,6 +43,10 @@ func checkboxes(doc *memory.Document) (boxes []checkbox) {
 				if !strings.Contains(question, "\n") { // or the answer is on the next line
 					box.question = question
 				}
+			} else if boxed {
+				box.remarks = append(box.remarks, rest)
+			} else if block.Kind != memory.CodeBlock && !block.Quoted {
+				box.remarks = append(box.remarks, text)
 			}
 			if boxed {
 				box.marks = append(box.marks, inside)

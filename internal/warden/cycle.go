@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"memo/internal/git"
 	"memo/internal/plain"
 	"memo/internal/process"
 	"memo/internal/task"
@@ -23,7 +24,9 @@ func (w *warden) spec(item string) task.Spec {
 
 // begin opens the task of an item.
 func (w *warden) begin(ctx context.Context, item *Item) error {
-	t, err := w.tasks.Start(ctx, w.spec(item.Text))
+	spec := w.spec(item.Text)
+	spec.Remarks = item.remarks
+	t, err := w.tasks.Start(ctx, spec)
 	if err != nil {
 		return err
 	}
@@ -58,7 +61,7 @@ func (w *warden) resume(ctx context.Context) error {
 	}
 	item := w.next()
 	if item == nil || !w.inHand(item) {
-		return w.end(ctx, "its item is no longer open")
+		return w.end(ctx, nil, "its item is no longer open")
 	}
 	if err := w.applyCommandLine(ctx, item); err != nil {
 		return err
@@ -69,7 +72,7 @@ func (w *warden) resume(ctx context.Context) error {
 	w.Current.Changed = w.Current.Changed || before.Tree != "" && now.Tree != before.Tree
 	switch {
 	case len(status.Blockers) > 0:
-		return w.park(ctx, item, status.Blockers)
+		return w.park(ctx, item, status.Task)
 	case w.Current.Changed && (w.Current.Claimed || committed):
 		w.sayf("Checking the work that is there for %q", item.Text)
 		return w.judge(ctx, item)
@@ -119,7 +122,8 @@ func (w *warden) cycle(ctx context.Context, item *Item) (progress bool, err erro
 	case process.NeverRan(failure):
 		return false, fmt.Errorf("the agent could not run: %w", failure)
 	case len(after.Blockers) > 0:
-		return true, w.park(ctx, item, after.Blockers)
+		err = w.park(ctx, item, after.Task)
+		return item.Status == Parked, err
 	case failure != nil:
 		if !changed {
 			w.failed = failure
@@ -181,11 +185,16 @@ func (w *warden) judge(ctx context.Context, item *Item) error {
 	if err != nil {
 		return err
 	}
-	if item.Status = Done; len(status.Now.InFlight) == 0 {
+	changes, err := w.tasks.Changes(ctx, status.Task)
+	if err != nil {
+		return err
+	}
+	uncommitted := func(change git.FileDiff) bool { return slices.Contains(status.Now.InFlight, change.Path) }
+	if item.Status = Done; !slices.ContainsFunc(changes, uncommitted) {
 		item.Commit = status.Now.Commit
 	}
 	w.sayf("Done: verified in %s", w.store.Now().Sub(started).Round(time.Second))
-	return w.end(ctx, "")
+	return w.end(ctx, item, "")
 }
 
 // handOff ends a cycle that left the item open, and tells the next agent why.
@@ -202,15 +211,34 @@ func (w *warden) handOff(ctx context.Context, why, detail string) error {
 	return w.sync()
 }
 
-func (w *warden) park(ctx context.Context, item *Item, questions []string) error {
-	item.Status, item.Question = Parked, plain.Line(strings.Join(strings.Fields(strings.Join(questions, " ")), " "))
+// park sets an item aside with its question. What it has changed stays, and no later item answers
+// for that, so it must keep to the limits first.
+func (w *warden) park(ctx context.Context, item *Item, t *task.Task) error {
+	changes, err := w.tasks.Changes(ctx, t)
+	if err != nil {
+		return err
+	}
+	if crossings, _ := w.tasks.Crossings(ctx, t, changes); len(crossings) > 0 { // a manifest may be half written
+		var detail strings.Builder
+		for _, crossing := range crossings {
+			fmt.Fprintln(&detail, crossing)
+		}
+		return w.handOff(ctx, "Not parked until what crosses the limits is undone", detail.String())
+	}
+	item.Status, item.Question = Parked, plain.Line(strings.Join(strings.Fields(strings.Join(t.Blockers, " ")), " "))
 	w.sayf("Parked: %s", item.Question)
-	return w.end(ctx, "parked: "+item.Question)
+	if len(changes) > 0 {
+		w.sayf("Its changes to %s stay, and are not verified", plain.Count(len(changes), "file"))
+	}
+	return w.end(ctx, item, "parked: "+item.Question)
 }
 
 // end writes the backlog and closes the task in hand, as verified unless a reason is given. A
 // kill between the two leaves a task whose item is not open, which the next run closes.
-func (w *warden) end(ctx context.Context, abandon string) error {
+func (w *warden) end(ctx context.Context, item *Item, abandon string) error {
+	if err := w.takeStock(context.WithoutCancel(ctx), item); err != nil {
+		return err
+	}
 	if err := w.sync(); err != nil {
 		return err
 	}

@@ -33,7 +33,9 @@ type Item struct {
 	Question string `json:"question,omitempty"` // of a parked item
 	Commit   string `json:"commit,omitempty"`   // that holds all the work of a done item, if one does
 
-	details string // as they were before any agent of this run could change them
+	// These are as they were before any agent of this run could change them.
+	details string
+	remarks []string
 }
 
 // state is what outlives a run. It lies in the git directory, which neither a pull nor a
@@ -108,7 +110,7 @@ func (w *warden) sync() error {
 	} else if err != nil {
 		return err
 	} else if w.doc, err = memory.Decode(w.Backlog, raw); err != nil {
-		return fmt.Errorf("%s %w", w.Backlog, err)
+		return err
 	}
 	if err := w.doc.Outline().Err; err != nil {
 		return fmt.Errorf("%s %w", w.Backlog, err)
@@ -142,7 +144,7 @@ func (w *warden) reconcile() (edits []memory.Edit) {
 			continue
 		}
 		if place[item] = box.end; item.details == "" {
-			item.details = box.details
+			item.details, item.remarks = box.details, box.remarks
 		}
 		switch {
 		case item.Status == Done && !box.ticked:
@@ -150,15 +152,16 @@ func (w *warden) reconcile() (edits []memory.Edit) {
 				w.sayf("%q is done, so it is ticked again; reword it to have it done anew", item.Text)
 			}
 		case item.Status != Done && box.ticked:
-			edits = append(edits, box.tick(" ")...)
-			w.sayf("%q was ticked without having been verified, so it is open again", item.Text)
+			if edits = append(edits, box.tick(" ")...); item.Question != undoneQuestion {
+				w.sayf("%q was ticked without having been verified, so it is open again", item.Text)
+			}
 		}
-		if item.Status == Parked && (!box.asked || w.inHand(item) && box.question != item.Question) {
+		if item.Status == Parked && box.question != item.Question && (!box.asked || box.ticked || w.inHand(item)) {
 			edits = append(edits, box.park(w.doc, item.Question))
 		}
 	}
 	for _, box := range added {
-		item := &Item{Text: box.text, Status: Open, details: box.details}
+		item := &Item{Text: box.text, Status: Open, details: box.details, remarks: box.remarks}
 		if box.ticked {
 			item.Status = Done
 		} else if box.question != "" {

@@ -71,6 +71,9 @@ type warden struct {
 	report Report
 	cycles []task.Handoff
 	failed error // how the latest agent ended, if it failed without changing anything
+
+	stock      snapshot // from before the item in hand, or the start of the run
+	footprints []footprint
 }
 
 func (w *warden) sayf(format string, args ...any) { w.options.Progress(fmt.Sprintf(format, args...)) }
@@ -92,6 +95,11 @@ func Run(ctx context.Context, store *memory.Store, options Options) (Report, err
 		w.report.Outcome, w.report.Reason = Stopped, context.Cause(timed).Error()
 	} else if err != nil {
 		w.report.Outcome, w.report.Reason = Failed, err.Error()
+	}
+	if w.Current != nil { // its agents may have undone something too
+		if err := w.takeStock(context.WithoutCancel(ctx), nil); err != nil {
+			store.Warnf("%v", err)
+		}
 	}
 	if err := w.sync(); err != nil {
 		return Report{}, err // the state still says that it is running, as after a kill
@@ -162,6 +170,9 @@ func (w *warden) takeOver(ctx context.Context) error {
 
 // work is the loop. It returns nil once it has set the outcome.
 func (w *warden) work(ctx context.Context) error {
+	if err := w.takeStock(ctx, nil); err != nil {
+		return err
+	}
 	if err := w.resume(ctx); err != nil {
 		return err
 	}
