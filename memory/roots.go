@@ -228,20 +228,27 @@ func (s *Store) ClassifyFormer(file string) (File, bool) {
 	if found, ok := s.Classify(file); ok || s.Detached {
 		return found, ok
 	}
-	root, found := rootAround(file)
-	for _, layout := range otherLayouts() {
-		if other := (Root{Path: layout.Path, Layout: &layout, Guest: true}); !found && other.holds(file) && !s.Settings.Disowns(layout.Path) {
-			root, found = other, true
-		}
-	}
+	root, found := s.formerRoot(file)
 	if !found || path.IsAbs(file) {
 		return File{}, false
 	}
 	return (&Store{Roots: []*Root{&root}}).Classify(file)
 }
 
+// formerRoot returns the root or the layout that a file would lie in, by its path alone.
+func (s *Store) formerRoot(file string) (Root, bool) {
+	root, found := rootAround(file)
+	for _, layout := range otherLayouts() {
+		if other := (Root{Path: layout.Path, Layout: &layout, Guest: true}); !found && other.holds(file) && !s.Settings.Disowns(layout.Path) {
+			root, found = other, true
+		}
+	}
+	return root, found
+}
+
 // Including returns the store with the roots that these files lie in, whether or
-// not they exist. It is for reading an earlier commit, from before a root was moved.
+// not they exist. It is for reading an earlier commit, from before a root was moved or deleted.
+// A layout that only its content tells from other things by that name is not among them.
 func (s *Store) Including(files []string) *Store {
 	wider := *s
 	wider.Roots = slices.Clone(s.Roots)
@@ -249,7 +256,7 @@ func (s *Store) Including(files []string) *Store {
 		if s.Detached || wider.Holds(file) {
 			continue
 		}
-		if root, found := rootAround(file); found {
+		if root, found := s.formerRoot(file); found && (root.Layout == nil || root.Layout.recognise == nil) {
 			wider.Roots = append(wider.Roots, &root)
 		}
 	}
