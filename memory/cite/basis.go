@@ -17,9 +17,10 @@ type Basis struct {
 	Path string
 
 	files  []Citation
-	names  []string // identifiers that are distinctive enough to look for in all the code
-	words  []string // others, which count only in the cited files
-	quotes []string // code spans and the lines of code blocks, likewise
+	names  []string   // identifiers that are distinctive enough to look for in all the code
+	words  []string   // others, which count only in the cited files
+	quotes []string   // code spans and the lines of code blocks, likewise
+	exact  []Citation // its [Quotes], which count wherever the code has them
 
 	lines  nameList // see linesOf
 	claim  string   // see claimOf
@@ -29,7 +30,7 @@ type Basis struct {
 // BasisOf reads a lesson's basis.
 func BasisOf(doc *memory.Document) Basis {
 	paths := pathShaped(doc)
-	b := Basis{Path: doc.Path, claim: claimOf(doc, paths), answer: doc.Field(memory.RecheckKey).Value, files: paths}
+	b := Basis{Path: doc.Path, claim: claimOf(doc, paths), answer: doc.Field(memory.RecheckKey).Value, files: paths, exact: Quotes(doc)}
 	b.lines = linesOf([]byte(doc.Body()))
 	var taken []memory.Span
 	for _, c := range filter(paths, isFileName) {

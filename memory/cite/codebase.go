@@ -169,6 +169,12 @@ func (c *codebase) holders(names []string, listOf func(file int) nameList) map[n
 	return holders
 }
 
+// users returns, for each of the names, the files whose code has it.
+func (c *codebase) users(names []string) map[nameHash][]string {
+	identifiers := sync.OnceValue(func() []nameList { return deriveFromCode(c, "identifiers", namesIn) })
+	return c.holders(names, func(i int) nameList { return identifiers()[i] })
+}
+
 // definers returns a function that lists the files which define one of the names: firmly, if any does.
 func (c *codebase) definers(names []string) func(name string) []string {
 	firm := c.holders(names, func(i int) nameList { return c.defined()[i].firm })

@@ -6,7 +6,6 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"sync"
 
 	"memo/internal/git"
 	"memo/memory"
@@ -16,7 +15,7 @@ import (
 type Dossier struct {
 	Excerpts []Excerpt // best first
 	Touches  []Touch
-	// Absent lists the identifiers in the lesson that are nowhere in the code.
+	// Absent lists the identifiers in the lesson that are nowhere in the code, outside comments and prose.
 	Absent []string
 }
 
@@ -50,8 +49,7 @@ func (c *Checker) Dossiers(ctx context.Context, cases []Case) ([]Dossier, error)
 	footings, undefined := code.footings(bases)
 	origins, gone := code.lessonOrigins(bases), code.judgePaths()
 	c.renames.save()
-	identifiers := sync.OnceValue(func() []nameList { return deriveFromCode(code, "identifiers", namesIn) })
-	users := code.holders(names, func(i int) nameList { return identifiers()[i] })
+	users := code.users(names)
 
 	dossiers := make([]Dossier, len(cases))
 	for i, k := range cases {

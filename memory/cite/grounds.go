@@ -28,7 +28,11 @@ func (g Ground) String() string {
 	if len(g.Names) == 0 {
 		return g.Path
 	}
-	return g.Path + " (" + plain.Cut(plain.Line(plain.List(g.Names, 3)), 80) + ")"
+	names := filter(g.Names, func(name string) bool { // "limit" stands for "limit = 5" too
+		first := name[:identifierLength(name)]
+		return first == name || !slices.Contains(g.Names, first)
+	})
+	return g.Path + " (" + plain.Cut(plain.Line(plain.List(names, 3)), 80) + ")"
 }
 
 // A footing is a ground as it is in one codebase.
@@ -37,6 +41,7 @@ type footing struct {
 	file   git.TrackedFile   // zero for a folder
 	cited  bool              // the lesson names the file, and not just something defined in it
 	lines  lineRange         // of a path:line, which is a ground of its own
+	quote  bool              // it is one quote, found in the file; see allFootings
 	parts  map[string]string // the bare code of each of its names
 	digest string
 }
@@ -249,8 +254,8 @@ func (c *Checker) Disturbed(ctx context.Context, change Change, bases []Basis) (
 	}
 	before.sources = after.sources
 	bases = filter(bases, after.mayDisturb(before))
-	then, wereUndefined := before.footings(bases)
-	now, undefined := after.footings(bases)
+	then, wereUndefined := before.allFootings(bases)
+	now, undefined := after.allFootings(bases)
 	var disturbed []Disturbance
 	for i, b := range bases {
 		lost, changed := after.match(digestsOf(then[i], nil), now[i])
@@ -262,7 +267,7 @@ func (c *Checker) Disturbed(ctx context.Context, change Change, bases []Basis) (
 		for _, j := range lost {
 			if !slices.ContainsFunc(grounds, func(g Ground) bool { return g.Path == then[i][j].Path }) {
 				f := then[i][j]
-				if file, found := after.file(f.Path); found && f.lines.end == 0 && after.sources[file] != nil {
+				if file, found := after.file(f.Path); found && f.lines.end == 0 && !f.quote && after.sources[file] != nil {
 					f.Ground = f.narrowed(f.in(after.sources[file], &b))
 				}
 				grounds = append(grounds, f.Ground)
@@ -279,7 +284,7 @@ func (c *Checker) Disturbed(ctx context.Context, change Change, bases []Basis) (
 }
 
 // mayDisturb returns a quick test that passes every lesson which names a file that differs
-// between two codebases, or anything that one defines.
+// between two codebases, anything that one defines, or a quote that one could hold.
 func (c *codebase) mayDisturb(before *codebase) func(Basis) bool {
 	var differing []git.TrackedFile
 	for _, pair := range [...][2]*codebase{{c, before}, {before, c}} {
@@ -290,6 +295,7 @@ func (c *codebase) mayDisturb(before *codebase) func(Basis) bool {
 	}
 	c.load(filter(differing, func(f git.TrackedFile) bool { return isCode(f.Path) }))
 	touched := map[string]bool{} // names, and each part of each path
+	used := map[string]bool{}
 	for _, f := range differing {
 		for part := range strings.SplitSeq(norm.NFC.String(f.Path), "/") {
 			touched[part] = true
@@ -298,10 +304,18 @@ func (c *codebase) mayDisturb(before *codebase) func(Basis) bool {
 			for name := range source.defined {
 				touched[name] = true
 			}
+			for _, line := range source.lines {
+				eachIdentifier(line, memory.Span{End: len(line)}, func(name string, _ int) { used[name] = true })
+			}
 		}
 	}
+	manifests := filter(pathsOf(differing), isManifestOrScripts)
+	mayHold := func(q Citation) bool {
+		anchors := q.anchorNames()
+		return slices.ContainsFunc(manifests, q.belongsIn) || anchors != nil && !slices.ContainsFunc(anchors, func(name string) bool { return !used[name] })
+	}
 	return func(b Basis) bool {
-		return slices.ContainsFunc(b.names, func(name string) bool { return touched[name] }) ||
+		return slices.ContainsFunc(b.names, func(name string) bool { return touched[name] }) || slices.ContainsFunc(b.exact, mayHold) ||
 			slices.ContainsFunc(b.files, func(cited Citation) bool { return touched[path.Base(cited.Name)] })
 	}
 }

@@ -187,14 +187,21 @@ func (c Citation) subject() string {
 }
 
 // anchors returns names that any file with the quote in it has in its [nameList].
-func (c Citation) anchors() (names []nameHash) {
+func (c Citation) anchors() (hashes []nameHash) {
+	for _, name := range c.anchorNames() {
+		hashes = append(hashes, hashName(name))
+	}
+	return hashes
+}
+
+func (c Citation) anchorNames() (names []string) {
 	switch c.Kind {
 	case Value, Signature:
-		names = append(names, hashName(c.subject()))
+		names = append(names, c.subject())
 	case Snippet:
 		for token := range strings.SplitSeq(c.Name, " ") {
 			if isWord(token) && isDistinctive(token, strings.Contains(c.Text, token+"(")) {
-				names = append(names, hashName(token))
+				names = append(names, token)
 			}
 		}
 	}

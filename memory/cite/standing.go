@@ -72,7 +72,7 @@ func (c *Checker) Answers(ctx context.Context, status Status, bases []Basis) ([]
 		if err != nil {
 			return nil, err
 		}
-		if footings, undefined = code.footings(bases); code.err != nil {
+		if footings, undefined = code.allFootings(bases); code.err != nil {
 			return nil, code.err
 		}
 	}
@@ -84,7 +84,7 @@ func (c *Checker) Answers(ctx context.Context, status Status, bases []Basis) ([]
 	return answers, nil
 }
 
-func (b Basis) namesCode() bool { return len(b.files)+len(b.names) > 0 }
+func (b Basis) namesCode() bool { return len(b.files)+len(b.names)+len(b.exact) > 0 }
 
 // digestsOf takes it for a ground that names are not defined: many lessons say what is missing.
 func digestsOf(footings []footing, undefined []string) (digests []string) {
@@ -158,7 +158,7 @@ func (c *Checker) standings(ctx context.Context, bases []Basis) (standings []Sta
 	if err != nil {
 		return nil, nil, err
 	}
-	footings, undefined := code.footings(resting)
+	footings, undefined := code.allFootings(resting)
 	for i := range bases {
 		for _, f := range footings[i] {
 			files[i] = append(files[i], f.Path)
