@@ -90,7 +90,7 @@ func isKeptForAgents(p *probe, at string) bool {
 	sections := Split(doc)
 	logged := countFunc(sections, func(section Section) bool {
 		entry := NewDocument("", section.In(doc.Text))
-		return hasDate(section.Topic) || !entry.loggedOn().IsZero() || entry.hasLessonField()
+		return HasDate(section.Topic) || !entry.loggedOn().IsZero() || entry.hasLessonField()
 	})
 	if logged > 0 && 3*logged >= len(sections) {
 		return true

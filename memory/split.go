@@ -40,7 +40,7 @@ func Split(doc *Document) []Section {
 	if loggedPattern().MatchString(s.Text) { // its tool numbers every entry, so the rest explains the file
 		s.sections = slices.DeleteFunc(s.sections, func(section Section) bool {
 			heading, _, _ := strings.Cut(strings.TrimLeft(section.In(s.Text), "# "), "\n")
-			return !hasID(heading) && !hasDate(heading)
+			return !hasID(heading) && !HasDate(heading)
 		})
 	}
 	s.joinConflicts(doc)
@@ -118,7 +118,7 @@ func (s *splitter) tree() *node {
 			last.parts = append(last.parts, part{Span{lines.Start, s.pastFence(block, lines.End)}, block})
 		}
 	}
-	if first := top.children; len(first) > 0 && first[0].level == 1 && !hasDate(first[0].title) && (len(first) == 1 || len(top.parts) == 0) {
+	if first := top.children; len(first) > 0 && first[0].level == 1 && !HasDate(first[0].title) && (len(first) == 1 || len(top.parts) == 0) {
 		title := first[0]
 		top.parts, top.children = append(top.parts, title.parts...), append(title.children, first[1:]...)
 	}
@@ -257,7 +257,7 @@ func (s *splitter) hasLabelledFields(n *node) bool {
 // isField knows the usual names, and in any language, those that the file keeps using.
 func (s *splitter) isField(name string) bool {
 	slug := Slug(name)
-	return slug != "" && (s.uses[slug] > 1 && !hasDate(name) || among(strings.TrimPrefix(slug, "the-"), fieldNames))
+	return slug != "" && (s.uses[slug] > 1 && !HasDate(name) || among(strings.TrimPrefix(slug, "the-"), fieldNames))
 }
 
 func (p part) isItem() bool { return p.head.Kind == ListItem && !p.head.Quoted }
@@ -283,7 +283,7 @@ func (s *splitter) addParts(n *node) {
 		switch {
 		case s.isPointer(p) || s.isPlaceholder(p):
 			open = false
-		case !p.isItem() && len(n.children) == 0 && s.standsAlone(p) && (several || hasDate(p.In(s.Text))):
+		case !p.isItem() && len(n.children) == 0 && s.standsAlone(p) && (several || HasDate(p.In(s.Text))):
 			s.add(p.Span, n.title)
 			open = p.head.Kind != TableRow
 		case open:

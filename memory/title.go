@@ -22,7 +22,8 @@ var (
 	})
 )
 
-func hasDate(text string) bool { return datePattern().MatchString(text) }
+// HasDate reports whether text holds a date that starts with its year, such as 2026-05-04.
+func HasDate(text string) bool { return datePattern().MatchString(text) }
 
 func hasID(text string) bool { return idPattern().MatchString(text) }
 

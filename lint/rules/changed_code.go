@@ -24,7 +24,7 @@ var ChangedCode = analysis.Rule{
 		"A snippet, a value, a signature, a dependency's version, a script or a make target counts only if the code had it " +
 		"when it was written down and has it nowhere now. A `path:line` counts if that line's text has left the file. " +
 		"Spacing, wrapping, quotes and trailing commas make no difference. A quote with a word such as \"old\" or \"avoid\" " +
-		"close by is passed over.",
+		"close by is passed over, and so are the dated sections of a lesson that has three or more.",
 	Needs: []analysis.AnyFact{quotedCode, citedLines, citedPaths},
 	Judge: judgeChangedCode,
 }
@@ -42,9 +42,20 @@ var MovedLine = analysis.Rule{
 	Judge: judgeMovedLines,
 }
 
-var quotedCode = &analysis.Fact[[]cite.Citation]{Collect: func(page *analysis.Page) []cite.Citation { return cite.Quotes(page.Doc) }}
+var quotedCode = &analysis.Fact[[]cite.Citation]{Collect: current(cite.Quotes)}
 
-var citedLines = &analysis.Fact[[]cite.Citation]{Collect: func(page *analysis.Page) []cite.Citation { return cite.Lines(page.Doc) }}
+var citedLines = &analysis.Fact[[]cite.Citation]{Collect: current(cite.Lines)}
+
+// current keeps what a page says of today's code. Where each dated entry of a file is a lesson of
+// its own, the page is no lesson, and all of them count.
+func current(extract func(*memory.Document) []cite.Citation) func(*analysis.Page) []cite.Citation {
+	return func(page *analysis.Page) []cite.Citation {
+		if page.Kind != analysis.Lessons {
+			return extract(page.Doc)
+		}
+		return cite.WithoutRecords(page.Doc, extract(page.Doc))
+	}
+}
 
 // judgedLines serves both rules, which look at the same documents.
 var judgedLines = &analysis.Shared[judgement]{Compute: func(pass *analysis.Pass) (j judgement) {

@@ -266,10 +266,10 @@ func (c *Checker) citations(folders []*memory.Folder) (sources []Source) {
 	return sources
 }
 
-// heeded returns what a document cites, less what it has told lint to pass over.
+// heeded returns what a document cites, less what lint passes over or has been told to.
 func heeded(doc *memory.Document) []Citation {
 	silencers := doc.Silencers()
-	return slices.DeleteFunc(Extract(doc), func(c Citation) bool {
+	return slices.DeleteFunc(WithoutRecords(doc, Extract(doc)), func(c Citation) bool {
 		return slices.ContainsFunc(silencers, func(s memory.Silencer) bool {
 			line, _ := doc.Position(c.Start)
 			return s.Silences(c.Kind.Rule(), line)
