@@ -23,7 +23,7 @@ type Brief struct {
 	Hooks []string `json:"hooks"`
 	// Doubted has the numbers of the lines in Text that the reasons are about.
 	Doubted []int `json:"doubted"`
-	// Absent lists the identifiers in it that are nowhere in today's code.
+	// Absent lists the identifiers in it that are nowhere in today's code, outside comments and prose.
 	Absent []string `json:"absent"`
 	// Commits touched what it names, from the one that saved it on.
 	Commits        []Commit       `json:"commits"`
@@ -151,7 +151,7 @@ func (q *Queue) Briefs() string {
 			out.WriteString("- " + reason + "\n")
 		}
 		if len(l.Absent) > 0 {
-			out.WriteString("- nowhere in the code: " + plain.Line(plain.List(l.Absent, 8)) + "\n")
+			out.WriteString("- in no code, unless in a comment or prose: " + plain.Line(plain.List(l.Absent, 8)) + "\n")
 		}
 		l.writeCommits(&out)
 		l.writeCode(&out)

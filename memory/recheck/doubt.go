@@ -208,7 +208,7 @@ func historySigns(standing cite.Standing, t cite.Trace) (signs []Sign) {
 		add(Rewritten, 0.1, fmt.Sprintf("%s has since lost %d of its %d lines", churn.Path, churn.Deleted, churn.Lines), nil)
 	}
 	if t.Edited > 0 {
-		add("", 0.1*float64(t.Edited)/float64(t.Files), fmt.Sprintf("%d of the %s that it rests on changed in some way", t.Edited, plain.Count(t.Files, "file")), nil)
+		add("", 0.1*float64(t.Edited)/float64(t.Files), fmt.Sprintf("files that it rests on changed in some way (%d of %d)", t.Edited, t.Files), nil)
 	}
 	return signs
 }
