@@ -137,7 +137,10 @@ func (p printer) finding(f *lint.Finding) {
 func (p printer) gathered(group []*lint.Finding) *lint.Finding {
 	first, fixable := *group[0], group[0].Fixable
 	for _, f := range group[1:] {
-		first.Related, fixable = append(slices.Clip(first.Related), lint.Related{Path: f.Path, Line: f.Line, Note: "cites it too"}), fixable && f.Fixable
+		if place := (lint.Related{Path: f.Path, Line: f.Line, Note: "cites it too"}); !slices.Contains(first.Related, place) {
+			first.Related = append(slices.Clip(first.Related), place)
+		}
+		fixable = fixable && f.Fixable
 	}
 	if len(group) > 1 {
 		first.Message += fmt.Sprintf("; it is cited %d times", len(group))
