@@ -16,6 +16,9 @@ import (
 // Follow yields the steps that changed the lesson at path, newest first, each
 // with its changes to that lesson. It follows renames back.
 func (h *History) Follow(path string) iter.Seq2[*Revision, []Change] {
+	if memory.IsSection(path) {
+		return h.followSection(h.Steps(0), path)
+	}
 	return follow(h.Steps(0), map[string][]string{path: {path}})
 }
 
@@ -83,7 +86,7 @@ func SavedVersions(ctx context.Context, store *memory.Store, lessons []string) (
 // Find returns the file that ref names: a lesson in the listing, or else one that the past
 // remembers. An index can be named by its path or as "agent/MEMORY". The error is a refusal.
 func (h *History) Find(listing *memory.Listing, ref string) (memory.File, error) {
-	if file, isPath := h.store.ClassifyFormer(h.store.Path(ref)); isPath && memory.IsMarkdown(ref) {
+	if file, isPath := h.store.ClassifyFormer(h.store.Path(ref)); isPath && memory.MayBeLesson(memory.FileOf(ref)) {
 		return file, nil
 	}
 	ref = filepath.ToSlash(ref)
@@ -109,6 +112,8 @@ func (h *History) Find(listing *memory.Listing, ref string) (memory.File, error)
 	}
 	if former, _ := errors.AsType[*memory.LookupError](err); former.Ambiguous {
 		return memory.File{}, memory.Refusal{Err: err}
+	} else if section, found := h.findGoneSection(ref); found {
+		return section, nil
 	} else if near := slices.Concat(former.Options, lookup.Options); len(near) > 0 {
 		return memory.File{}, memory.Refusal{Err: &memory.LookupError{Ref: ref, Options: near[:min(len(near), 3)]}}
 	}

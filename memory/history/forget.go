@@ -117,7 +117,10 @@ func (b *batch) replay(ref string, purge Purge) {
 		b.check(err)
 		maps.DeleteFunc(entry.Links, func(path, _ string) bool { return isPurged(path) })
 		kept := slices.DeleteFunc(changes, func(change Change) bool { return isPurged(change.Path) })
-		if len(kept) < len(changes) && entry.Kind == KindOperation {
+		namesSection := slices.ContainsFunc(purge.Paths, func(path string) bool {
+			return memory.IsSection(path) && strings.Contains(entry.Summary, path)
+		})
+		if (len(kept) < len(changes) || namesSection) && entry.Kind == KindOperation {
 			verb, _, _ := strings.Cut(entry.Summary, " ")
 			entry.Summary = verb + " (a lesson since forgotten)"
 		}

@@ -112,8 +112,14 @@ func (s *Revision) content(version string) []byte {
 // contents reads from a history, or for nil, from the project's repository.
 func (h *History) contents(source *History, versions ...string) map[string][]byte {
 	contents := map[string][]byte{"": nil}
-	versions = slices.DeleteFunc(slices.Clone(versions), func(version string) bool { return version == "" })
-	if source == nil {
+	versions = slices.DeleteFunc(slices.Clone(versions), func(version string) bool {
+		text, isSection := strings.CutPrefix(version, sectionPrefix)
+		if isSection {
+			contents[version] = []byte(text)
+		}
+		return version == "" || isSection
+	})
+	if source == nil && len(versions) > 0 {
 		h.note(nil, h.repo.Blobs(h.ctx, versions, func(i int, data []byte) { contents[versions[i]] = slices.Clone(data) }))
 		return contents
 	}
@@ -192,7 +198,7 @@ func (h *History) commits(limit int) (steps []*Revision) {
 	for _, touch := range touches {
 		step := &Revision{LogEntry: LogEntry{ID: touch.Name, Kind: KindCommit, Time: touch.Committed, Summary: touch.Subject}, Author: touch.Author, reader: h}
 		for _, change := range touch.Changes {
-			if memory.IsMarkdown(change.Path) && change.Mode != git.Symlink {
+			if memory.MayBeLesson(change.Path) && change.Mode != git.Symlink {
 				step.changes = append(step.changes, Change{Path: change.Path, Before: change.Before, After: change.After})
 			}
 		}

@@ -17,12 +17,17 @@ type Traces struct {
 	Entries int
 	// Commits are those of the project that wrote a version of it.
 	Commits []string
+
+	versions map[string]bool // of a section
 }
 
 // Traces looks for a lesson everywhere, following renames both ways. A deleted file that shares
 // a description or a body with a version of the lesson counts as the lesson too: it may have been
 // renamed by hand in several steps, or edited too much on the way for the rename to show.
 func (h *History) Traces(path string) Traces {
+	if memory.IsSection(path) {
+		return h.sectionTraces(path)
+	}
 	steps := slices.Collect(h.everywhere())
 	deleted := map[string][]string{} // for a description or a body, the deleted lessons that had it
 	for _, step := range steps {

@@ -36,6 +36,8 @@ type Forgotten struct {
 	InUse       string `json:"in_use,omitempty"`
 	HoldsSecret bool   `json:"holds_secret"`
 	Purged      bool   `json:"purged"`
+
+	traces history.Traces
 }
 
 // An Unreached is a lesson in history, or an editor's draft, that forgetting leaves.
@@ -72,7 +74,7 @@ func (w *Workspace) forget(ctx context.Context, ref string, purge func(*history.
 	traces := h.Traces(file.Path())
 	plan := Forgotten{
 		Ref: file.Ref(), Paths: traces.Paths, Entries: traces.Entries,
-		SetAside: append([]string{}, h.SetAside()...), Commits: traces.Commits,
+		SetAside: append([]string{}, h.SetAside()...), Commits: traces.Commits, traces: traces,
 	}
 	plan.Drafts, plan.Unreached = w.findDrafts(traces.Paths)
 	relatives := h.Relatives(traces.Paths)
@@ -104,7 +106,11 @@ func (w *Workspace) Forget(ctx context.Context, ref string) (Forgotten, error) {
 	w = w.formerHolder(ctx, ref)
 	damaged := w.drainWorkTrees(ctx)
 	forgotten, err := w.forget(ctx, ref, func(h *history.History, plan Forgotten) error {
-		return h.Forget(history.Purge{Paths: plan.Paths, Mentions: plan.listedIn, Scrub: plan.unlist})
+		purge := history.Purge{Paths: plan.Paths, Mentions: plan.listedIn, Scrub: plan.unlist}
+		if lesson := plan.Paths[0]; memory.IsSection(lesson) {
+			purge.Mentions, purge.Scrub = func(file string) bool { return file == memory.FileOf(lesson) }, plan.traces.Scrub
+		}
+		return h.Forget(purge)
 	})
 	if err != nil {
 		return forgotten, err

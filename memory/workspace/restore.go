@@ -3,8 +3,10 @@ package workspace
 import (
 	"context"
 	"errors"
+	"io/fs"
 	"path"
 	"slices"
+	"strings"
 
 	"memo/index"
 	"memo/internal/txn"
@@ -38,7 +40,11 @@ func (w *Workspace) Restore(ctx context.Context, ref, at string) (restored Resto
 		if file.Folder.Archived && at == "" && !memory.IsMarkdown(ref) {
 			file = laterNamesake(w.Store, h, file)
 		}
-		if restored, err = restoreLesson(tx, h, file, at); errors.Is(err, history.ErrNoVersion) {
+		restore := restoreLesson
+		if memory.IsSection(file.Name) {
+			restore = restoreSection
+		}
+		if restored, err = restore(tx, h, file, at); errors.Is(err, history.ErrNoVersion) {
 			return memory.Refusal{Err: err}
 		}
 		tx.Summary, tx.Restores = "restore "+restored.Ref(), true
@@ -75,7 +81,7 @@ func restoreLesson(tx *txn.Tx, h *history.History, file memory.File, at string) 
 	case folder.Archived && tx.Catalog().At(file.Path()) != nil:
 		return unarchive(tx, h, tx.Catalog().At(file.Path()))
 	default:
-		err = memory.Refuse("%s is not deleted; for an older version, pass --at with an id from memo log %[1]s", file.Ref())
+		err = refuseUndeleted(file)
 	}
 	if err != nil {
 		return restored, err
@@ -94,6 +100,62 @@ func restoreLesson(tx *txn.Tx, h *history.History, file memory.File, at string) 
 		tx.ReturnLinks(version.Links())
 	}
 	return restored, nil
+}
+
+func refuseUndeleted(file memory.File) error {
+	return memory.Refuse("%s is not deleted; for an older version, pass --at with an id from memo log %[1]s", file.Ref())
+}
+
+// restoreSection changes only the section's own lines of its file.
+func restoreSection(tx *txn.Tx, h *history.History, file memory.File, at string) (restored Restored, err error) {
+	lesson, live := file.Path(), tx.Catalog().At(file.Path())
+	var version *history.Version
+	if at != "" {
+		version, err = h.At(memory.FileOf(lesson), at)
+	} else if version, err = h.BeforeRemoval(lesson); err != nil && live != nil {
+		err = refuseUndeleted(file)
+	}
+	if err != nil {
+		return restored, err
+	}
+	then, err := memory.Decode(memory.FileOf(lesson), version.Content)
+	if err != nil {
+		return restored, err
+	}
+	sections := memory.Split(then)
+	i := slices.IndexFunc(sections, func(s memory.Section) bool { return then.Path+"#"+s.Name == lesson })
+	if i < 0 {
+		return restored, memory.Refuse("%s had no such entry at %s; memo log %s lists its versions", then.Path, version.From, lesson)
+	}
+	restored = Restored{writtenIn(file.Folder, lesson, sections[i].Name), version.From}
+	now, err := tx.Files.Read(then.Path)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return restored, memory.Refuse("%s is gone; memo restore %[1]s brings it back whole", then.Path)
+	case err != nil:
+		return restored, err
+	case at != "" && live != nil:
+		tx.PutBytes(lesson, []byte(inEndingsOf(now, sections[i].In(then.Text))))
+	default:
+		tx.Put(reinsert(then, sections[i].Span, now))
+	}
+	return restored, nil
+}
+
+// reinsert returns a file with a section that it once had: in its old place, or if the lines
+// around that have changed, at the end.
+func reinsert(then *memory.Document, section memory.Span, now *memory.Document) *memory.Document {
+	without := memory.Apply(then.Text, memory.Cut(then, section))
+	if merged, ok := history.Revert([]byte(then.Text), append([]byte{}, without...), append([]byte{}, now.Text...)); ok {
+		return now.With(memory.Edit{End: len(now.Text), New: string(merged)})
+	}
+	end := len(strings.TrimRight(now.Text, "\r\n"))
+	return now.With(memory.Edit{Start: end, End: len(now.Text), New: inEndingsOf(now, "\n\n"+section.In(then.Text))})
+}
+
+// inEndingsOf gives text a document's line endings, whichever it has now.
+func inEndingsOf(doc *memory.Document, text string) string {
+	return doc.Native(strings.ReplaceAll(text, "\r\n", "\n"))
 }
 
 func unarchive(tx *txn.Tx, h *history.History, entry *memory.Entry) (Restored, error) {
