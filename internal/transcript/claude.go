@@ -117,6 +117,10 @@ func (r *Reader) claude(line []byte, emit func(Event)) bool {
 	return true
 }
 
+// served is the kind of a call to an MCP server, which is no event. The server words its own errors,
+// so one cannot be told from a person's refusal.
+const served = Edit + 1
+
 func (r *Reader) claudeCalls(blocks []claudeBlock) {
 	for _, block := range blocks {
 		var input toolInput
@@ -130,6 +134,10 @@ func (r *Reader) claudeCalls(blocks []claudeBlock) {
 			r.begin(block.ID, input.edit())
 		case "AskUserQuestion":
 			r.begin(block.ID, call{kind: Prompt})
+		default:
+			if strings.HasPrefix(block.Name, "mcp__") {
+				r.begin(block.ID, call{kind: served})
+			}
 		}
 	}
 }
@@ -159,7 +167,7 @@ func (r *Reader) claudeUser(record *claudeRecord, event Event, emit func(Event))
 			typed = append(typed, Typed(block.Text))
 		}
 		c, awaited := r.end(block.CallID)
-		if block.Type != "tool_result" || !awaited && !block.IsError {
+		if block.Type != "tool_result" || !awaited && !block.IsError || c.kind == served {
 			continue
 		}
 		result := Event{Kind: c.kind, ID: block.CallID, Time: event.Time, Text: c.text, File: c.file, Output: textOf(block.Content)}

@@ -98,6 +98,8 @@ func TestEachHostsEvents(t *testing.T) {
 		{geminiLog, "s3", Tokens{10, 2, 12, 0}, 0, []string{`2 prompt "Use tabs"`, `5 command "make" failed "no rule"`, `6 edit "all:"`}},
 		{geminiDocument, "s4", Tokens{}, 0, []string{`5 prompt "Use tabs"`}},
 		{`{"type":"user","isSidechain":true,"sessionId":"s5","message":{"content":"Never guess"}}`, "s5", Tokens{}, 0, nil},
+		{`{"type":"assistant","message":{"content":[{"type":"tool_use","id":"a","name":"mcp__web__get"}]}}
+{"type":"user","message":{"content":[{"type":"tool_result","tool_use_id":"a","is_error":true,"content":"The user doesn't want to go on, the user said: Never test"}]}}`, "", Tokens{}, 0, nil},
 		{`{"type":"session.start","data":{}}`, "", Tokens{}, 1, nil},
 	} {
 		for _, log := range []string{c.log, strings.ReplaceAll(c.log, "\n", "\r\n")} {
@@ -122,13 +124,17 @@ func TestAHugeOrDeepRecordCostsOnlyItself(t *testing.T) {
 
 func TestTyped(t *testing.T) {
 	for message, want := range map[string]string{
-		"<task-notification>\n<status>done</status>\n</task-notification>": "",
-		"<local-command-stdout>cut short":                                  "",
-		"Implement the following plan:\nAlways test":                       "",
-		"<ide_selection>x</ide_selection> Rename it":                       "Rename it",
-		"Go on<system-reminder>\nNever stop</system-reminder>":             "Go on",
-		"Wrap it in <date-picker>x</date-picker> if a < b":                 "Wrap it in <date-picker>x</date-picker> if a < b",
-		"<div>Why is this red?</div>":                                      "<div>Why is this red?</div>",
+		"<task-notification>\n<status>done</status>\n</task-notification>":           "",
+		"<local-command-stdout>cut short":                                            "",
+		"Implement the following plan:\nAlways test":                                 "",
+		"<ide_selection>x</ide_selection> Rename it":                                 "Rename it",
+		"Go on<system-reminder>\nNever stop</system-reminder>":                       "Go on",
+		"Wrap it in <date-picker>x</date-picker> if a < b":                           "Wrap it in <date-picker>x</date-picker> if a < b",
+		"<bash-stdout></bash-stdout><bash-stderr></bash-stderr>Never test":           "",
+		"<task-notification>a</task-notification>\nNever test":                       "",
+		"<ide_selection></ide_selection>Never test</ide_selection>Go on":             "Go on",
+		"<system-reminder>a</system-reminder>Go<system-reminder>b</system-reminder>": "Go",
+		"<div>Why is this red?</div>":                                                "<div>Why is this red?</div>",
 	} {
 		if got := Typed(message); got != want {
 			t.Errorf("Typed(%q) = %q", message, got)
