@@ -161,9 +161,6 @@ func patchCall(patch string) call {
 	return c
 }
 
-// mostRunningOutput is how much of a running command's output is kept until it ends.
-const mostRunningOutput = 64 << 10
-
 // codexResult reads a tool's output, which follows a header with the exit code. The earliest
 // versions have both in JSON.
 func (r *Reader) codexResult(c call, result string, event Event, emit func(Event)) {
@@ -189,8 +186,7 @@ func (r *Reader) codexResult(c call, result string, event Event, emit func(Event
 			emit(event)
 		}
 	case c.kind == Command && runs:
-		c.output += output
-		c.output = strings.Clone(c.output[max(0, len(c.output)-mostRunningOutput):])
+		c.output = endsOf(c.output + output)
 		r.begin(processKey+strconv.Itoa(process), c)
 	}
 }

@@ -48,7 +48,7 @@ type Event struct {
 	// Objects marks a prompt that came with turning a tool call down, or just after an interruption.
 	Objects bool
 
-	Output string
+	Output string        // of a very long one, the start and the end
 	Status shell.Outcome // as the host reports it; see [shell.Judge]
 	File   string        // that was edited
 }
@@ -99,44 +99,76 @@ const (
 	mostBrackets = 100_000
 )
 
-var buffers = sync.Pool{New: func() any { return bufio.NewReaderSize(nil, longestRecord) }}
+// buffers hold nearly every record. A longer one is put together in long, which all readers share,
+// so that only one at a time is in memory with what is decoded from it.
+var (
+	buffers = sync.Pool{New: func() any { return bufio.NewReaderSize(nil, 512<<10) }}
+	long    struct {
+		sync.Mutex
+		bytes.Buffer
+	}
+)
 
 // Read visits the events of input, which must start at r.Offset, in order. If ctx ends, it
 // returns that error, and can be called again.
-func (r *Reader) Read(ctx context.Context, input io.Reader, visit func(Event)) error {
+func (r *Reader) Read(ctx context.Context, input io.Reader, visit func(Event)) (err error) {
 	lines := buffers.Get().(*bufio.Reader)
 	defer buffers.Put(lines)
 	lines.Reset(shortReads{input})
 	r.Unfinished = false
 	if start, _ := lines.Peek(2); r.Offset == 0 && (string(start) == "{\n" || string(start) == "{\r") {
-		whole, _ := lines.Peek(longestRecord)
-		r.geminiDocument(whole, visit)
+		long.Lock()
+		defer long.Unlock()
+		long.Reset()
+		_, err = long.ReadFrom(io.LimitReader(lines, longestRecord))
+		r.geminiDocument(long.Bytes(), visit)
+		return err
+	}
+	for err == nil && (!r.untilDir || r.Dir == "") {
+		if err = ctx.Err(); err == nil {
+			err = r.readLine(lines, visit)
+		}
+	}
+	if errors.Is(err, io.EOF) {
 		return nil
 	}
-	for ctx.Err() == nil && (!r.untilDir || r.Dir == "") {
-		line, err := lines.ReadSlice('\n')
-		size := len(line)
-		for errors.Is(err, bufio.ErrBufferFull) {
+	return err
+}
+
+// readLine takes one record, and returns [io.EOF] at the last.
+func (r *Reader) readLine(lines *bufio.Reader, visit func(Event)) error {
+	line, err := lines.ReadSlice('\n')
+	size := len(line)
+	if errors.Is(err, bufio.ErrBufferFull) {
+		long.Lock()
+		defer long.Unlock()
+		long.Reset()
+		long.Grow(longestRecord)
+		for long.Write(line); errors.Is(err, bufio.ErrBufferFull); {
 			line, err = lines.ReadSlice('\n')
-			size += len(line)
-		}
-		tooLong := size > len(line)
-		if line = bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\ufeff"))); errors.Is(err, io.EOF) {
-			if r.Unfinished = tooLong || len(line) > 0 && (tooDeep(line) || !json.Valid(line)); r.Unfinished || len(line) == 0 {
-				return nil
+			if size += len(line); size <= longestRecord {
+				long.Write(line)
 			}
-		} else if err != nil {
+		}
+		line = long.Bytes()
+	}
+	line = bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\ufeff")))
+	unreadable := size > longestRecord || tooDeep(line)
+	if errors.Is(err, io.EOF) {
+		if r.Unfinished = unreadable || len(line) > 0 && !json.Valid(line); r.Unfinished || len(line) == 0 {
 			return err
 		}
-		r.Offset += int64(size)
-		if tooLong || len(line) > 0 && (tooDeep(line) || !r.record(line, visit)) {
-			r.Skipped++
-		}
-		if err == nil { // or else the line feed is still to come
-			r.lines++
-		}
+	} else if err != nil {
+		return err
 	}
-	return ctx.Err()
+	r.Offset += int64(size)
+	if unreadable || len(line) > 0 && !r.record(line, visit) {
+		r.Skipped++
+	}
+	if err == nil { // or else the line feed is still to come
+		r.lines++
+	}
+	return err
 }
 
 // Mask passes all that r holds of the conversation through mask, as is due before it is saved.
@@ -178,8 +210,7 @@ func Open(path string) (file *os.File, size int64, err error) {
 	return file, info.Size(), err
 }
 
-// shortReads keeps what is read within the processor's cache until it is decoded, and most of the
-// buffer untouched.
+// shortReads keeps what is read within the processor's cache until it is decoded.
 type shortReads struct{ io.Reader }
 
 func (s shortReads) Read(p []byte) (int, error) { return s.Reader.Read(p[:min(len(p), 64<<10)]) }
@@ -197,9 +228,7 @@ func (r *Reader) record(line []byte, visit func(Event)) bool {
 			}
 			e.Objects, r.interrupted = e.Objects || r.interrupted, false
 		}
-		if e.Line = r.lines + 1; len(e.Text) > longestText {
-			e.Text = strings.ToValidUTF8(e.Text[:longestText], "")
-		}
+		e.Line, e.Text, e.Output = r.lines+1, startOf(e.Text), endsOf(e.Output)
 		visit(e)
 	}
 	if r.Host == "" {
@@ -214,6 +243,23 @@ func (r *Reader) record(line []byte, visit func(Event)) bool {
 		return r.gemini(line, emit)
 	}
 	return false
+}
+
+// startOf cuts a very long text, and lets go of the rest.
+func startOf(text string) string {
+	if len(text) <= longestText {
+		return text
+	}
+	return strings.Clone(strings.ToValidUTF8(text[:longestText], ""))
+}
+
+// endsOf leaves out the middle of a very long output, which [shell.ReadFailure] would not read.
+func endsOf(output string) string {
+	const kept = 4 * longestText
+	if len(output) <= 2*kept {
+		return output
+	}
+	return output[:kept] + "\n" + output[len(output)-kept:]
 }
 
 // hostOf tells the format from a record's keys, since other programs' logs have the same names.
@@ -266,6 +312,7 @@ func (r *Reader) begin(id string, c call) {
 	if r.calls == nil {
 		r.calls = map[string]call{}
 	}
+	c.text = startOf(c.text)
 	r.calls[id] = c
 }
 

@@ -122,6 +122,17 @@ func TestAHugeOrDeepRecordCostsOnlyItself(t *testing.T) {
 	}
 }
 
+func TestLittleOfALongRecordIsHeld(t *testing.T) {
+	filler := strings.Repeat("x", longestRecord/4)
+	call := `{"type":"assistant","message":{"content":[{"type":"tool_use","id":"a","name":"Bash","input":{"command":"make ` + filler + "\"}}]}}\n"
+	result := `{"type":"user","message":{"content":[{"type":"tool_result","tool_use_id":"a","content":"first` + filler + "last\"}]}}\n"
+	var r Reader
+	got := read(t, &r, strings.NewReader(call+result+call))
+	if len(got) != 1 || len(got[0]) > len(filler)/10 || !strings.Contains(got[0], `passed "first`) || !strings.HasSuffix(got[0], `last"`) || len(r.calls["a"].text) != longestText {
+		t.Errorf("got %d events, %.40q", len(got), got)
+	}
+}
+
 func TestTyped(t *testing.T) {
 	for message, want := range map[string]string{
 		"<task-notification>\n<status>done</status>\n</task-notification>":           "",
