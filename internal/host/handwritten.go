@@ -37,6 +37,8 @@ func (h *hook) watchMemory(ctx context.Context, out *frame, paths []string) (oth
 		case !inMemory:
 			if !filepath.IsAbs(filepath.FromSlash(file)) {
 				others = append(others, file)
+			} else if !h.wrote && (h.command == "" || !h.mayWrite()) && h.Store.IsGlobal(file) {
+				h.countOnce(openedMark, usage.Tally{Opened: 1}, file)
 			}
 		case h.wrote:
 			written = append(written, file)

@@ -1,13 +1,14 @@
 // Package usage counts how lessons are used on this machine.
 //
-// The counts are in the user's state folder, one log for all the work trees of a repository. A
-// line holds a digest of a lesson's path, a day and numbers, so no text is kept. Counting is a
-// side effect of reading: it takes no lock and reports no error, and a count may be lost.
+// The counts are in the user's state folder, one log for all the work trees of a repository and
+// one for the global lessons. A line holds a digest of a lesson's path, a day and numbers, so no text
+// is kept. Counting is a side effect of reading: it takes no lock and reports no error, and a count may be lost.
 package usage
 
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -62,12 +63,14 @@ func (c Counts) Of(path string) Tally { return c.tallies[cache.Name(path)] }
 
 // Count adds to the tally of each lesson.
 func Count(store *memory.Store, use Tally, paths ...string) {
-	var lines strings.Builder
 	use.Last = store.Now().Format(time.DateOnly)
+	lines := map[string]string{}
 	for _, path := range paths {
-		lines.WriteString(use.line(cache.Name(path)))
+		lines[logOf(store, path)] += use.line(cache.Name(path))
 	}
-	add(store, lines.String())
+	for log, added := range lines {
+		add(log, added)
+	}
 }
 
 func (t Tally) line(key string) string {
@@ -76,15 +79,27 @@ func (t Tally) line(key string) string {
 
 // Move gives a lesson's tally to the path that it has moved to, or was merged into.
 func Move(store *memory.Store, from, to string) {
-	if _, err := os.Stat(logPath(store)); err == nil {
-		add(store, cache.Name(from)+" "+cache.Name(to)+"\n")
+	log := logOf(store, from)
+	if _, err := os.Stat(log); err == nil {
+		add(log, cache.Name(from)+" "+cache.Name(to)+"\n")
 	}
 }
 
-// Read adds up the log, and passes over any line that it cannot read.
+// Read adds up the use of a store's lessons, and of the global ones in all repositories.
 func Read(store *memory.Store) Counts {
+	counts := readLog(logPath(store))
+	if store.HasGlobal() {
+		global := readLog(globalLog(store))
+		maps.Copy(counts.tallies, global.tallies)
+		counts.Since = min(cmp.Or(counts.Since, global.Since), cmp.Or(global.Since, counts.Since))
+	}
+	return counts
+}
+
+// readLog passes over any line that it cannot read.
+func readLog(path string) Counts {
 	counts := Counts{tallies: map[string]Tally{}}
-	log, _ := os.ReadFile(logPath(store))
+	log, _ := os.ReadFile(path)
 	number := func(field string) int {
 		n, _ := strconv.Atoi(field)
 		return n
@@ -105,6 +120,22 @@ func Read(store *memory.Store) Counts {
 	return counts
 }
 
+// logOf returns the log that counts a lesson.
+func logOf(store *memory.Store, lesson string) string {
+	if store.IsGlobal(lesson) {
+		return globalLog(store)
+	}
+	return logPath(store)
+}
+
+func globalLog(store *memory.Store) string {
+	global, err := store.Global()
+	if err != nil {
+		return ""
+	}
+	return logPath(global)
+}
+
 // logPath returns "" if the user has no state folder.
 func logPath(store *memory.Store) string {
 	_, _, commonDir := store.GitDirs()
@@ -118,16 +149,15 @@ func logPath(store *memory.Store) string {
 // foldEvery is the growth after which the log is summed up, some 7,000 lines.
 const foldEvery = 256 << 10
 
-func add(store *memory.Store, lines string) {
-	path := logPath(store)
-	if lines == "" || path == "" {
+func add(path, lines string) {
+	if path == "" {
 		return
 	}
 	size := atomicfile.Append(path, lines)
 	if size/foldEvery == (size-int64(len(lines)))/foldEvery {
 		return
 	}
-	counts := Read(store)
+	counts := readLog(path)
 	var folded strings.Builder
 	folded.WriteString(Tally{Last: counts.Since}.line("since"))
 	for key, tally := range counts.tallies {

@@ -88,7 +88,11 @@ func (w *Workspace) Status(ctx context.Context) (*Status, error) {
 	}
 	status := &Status{Cap: facts.Cap, Unchecked: append([]lint.Unchecked{}, facts.Unchecked...), Uncommitted: []string{}, Private: []string{}}
 	status.tally(listing, facts)
-	status.Use = usage.Read(w.Store).Sum(listing.Active())
+	served := listing
+	if w.Store.HasGlobal() {
+		served = w.Store.ScanWithGlobal()
+	}
+	status.Use = usage.Read(w.Store).Sum(served.Active())
 	status.Lessons = recheck.Count(facts.Catalog, facts.Statuses)
 	status.Next = status.advise(facts)
 	if git.Of(w.Store) == nil {
