@@ -36,7 +36,7 @@ type Failure struct {
 
 // ReadFailure reads the output of a command that [Judge] found to have failed.
 func ReadFailure(command, output string) (f Failure) {
-	calls, best, lines := Calls(command), silent, 0
+	calls, best, lines, chosen := Calls(command), silent, 0, 0
 	works := slices.ContainsFunc(calls, Call.works)
 	for line := range reportLines(output) {
 		lines++
@@ -45,7 +45,9 @@ func ReadFailure(command, output string) (f Failure) {
 			continue
 		}
 		if weight := tellingWeight(line, own && !works, lines == 1); weight > best || f.Line == "" {
-			f.Line, best = line, weight
+			f.Line, best, chosen = line, weight, lines
+		} else if place, message, _ := strings.Cut(line, " "); lines == chosen+1 && best == report && isTestLog(place) && causeOf(message) == Setup {
+			f.Line = message // why a test could not run says more than its name
 		}
 	}
 	switch f.Cause = causeOf(f.Line); {
@@ -180,10 +182,10 @@ func blank(line string, keepNames bool) string {
 			if !strings.ContainsAny(bare[opens+1:], "\"'`’”") {
 				closing = "\"'`’”"
 			}
-			if !keepNames || closing != "" || varies(inner) || len(kept) > 0 && kept[len(kept)-1] == "user" {
+			if !keepNames || closing != "" || varies(inner) || namesAccount(kept, true) {
 				word = Wildcard
 			}
-		case varies(bare):
+		case varies(bare) || namesAccount(kept, false):
 			word = Wildcard
 		}
 		if word != Wildcard || len(kept) > 0 && kept[len(kept)-1] != Wildcard {
@@ -191,6 +193,12 @@ func blank(line string, keepNames bool) string {
 		}
 	}
 	return strings.TrimSuffix(strings.Join(kept[:min(len(kept), longestSignature)], " "), " "+Wildcard)
+}
+
+// namesAccount reports whether the word that follows these is the name of an account, which may be a person's.
+func namesAccount(before []string, quoted bool) bool {
+	n := len(before)
+	return n > 0 && among(before[n-1], "user role") && (quoted || n > 1 && among(before[n-2], "for as"))
 }
 
 // varies reports whether a word is a path, an address or a number, and not a code such as TS2304.

@@ -51,6 +51,8 @@ func TestReadFailure(t *testing.T) {
 		{"ruff check", "app/a.py:1:8: F401 [*] `os` imported but unused\nFound 1 error.", "ruff check", "F401", Lint},
 		{"cargo clippy", "error: unneeded `return`\n  = note: `-D clippy::needless-return` implied by `-D warnings`", "cargo clippy", "clippy::needless-return", Lint},
 		{"go test", "    a_test.go:9: want (nil)\n--- FAIL: TestSum (0.01s)\nFAIL", "go test", "--- FAIL: TestSum", Code},
+		{"go test", "--- FAIL: TestSum (0.01s)\n    a_test.go:9: dial tcp [::1]:5432: connection refused\nFAIL", "go test", "dial tcp * connection refused", Setup},
+		{"psql", "FATAL: authentication failed for user me", "psql", "FATAL: authentication failed for user", Other},
 		{"tsc", "src/a.ts(3,1): error TS2304: Cannot find name 'x'.", "tsc", "error TS2304: Cannot find name", Code},
 		{"go test | tail -1", "FAIL", "go test", "", Code},
 		{"ssh box ./deploy.sh", "Welcome\nto\nthe\nbox", "deploy.sh", "", Other},
