@@ -14,6 +14,8 @@ import (
 
 const (
 	mostSuggestions = 2
+	// stubborn is how often a failure has to be met for its end to be worth a line, even the first time.
+	stubborn = 4
 	// suggestPatience keeps a first look at transcripts or a large store from costing the rest of the reply.
 	suggestPatience = 250 * time.Millisecond
 
@@ -61,11 +63,22 @@ func (h *hook) adviseOnRule(ctx context.Context) (string, error) {
 }
 
 func (h *hook) adviseOnTrap(ctx context.Context) (string, error) {
-	for _, s := range h.turn.gotPast {
+	for i, s := range h.turn.gotPast {
+		if slices.ContainsFunc(h.turn.gotPast[:i], func(later setback) bool { return later.Signature == s.Signature }) {
+			continue
+		}
 		// Ordinary work gets past a compiler or a test by an edit, and past a missing file by looking elsewhere.
 		ordinary := s.Cause == shell.Code && (s.edited || len(shell.Working(shell.Calls(s.Prefix))) == 0)
-		if s.Signature != "" && !ordinary && learn.IsOldTrap(ctx, h.Store, h.session, s.Failure) {
-			return `An earlier conversation met the failure that you have just got past. Spare the next: memo add "WHAT FAILS AND WHY" --body "WHAT GETS PAST IT" --command ` +
+		var why string
+		switch {
+		case s.Signature == "":
+		case h.turn.times(s.Signature) >= stubborn:
+			why = "That failure took several tries."
+		case !ordinary && learn.WasMet(ctx, h.Store, h.session, s.Signature):
+			why = "An earlier conversation met the failure that you have just got past."
+		}
+		if why != "" && learn.IsNewTrap(ctx, h.Store, s.Failure) {
+			return why + ` Spare the next agent: memo add "WHAT FAILS AND WHY" --body "WHAT GETS PAST IT" --command ` +
 				shell.Quote(plain.Line(s.Prefix)) + " --symptom " + shell.Quote(plain.Line(s.Signature)), nil
 		}
 	}

@@ -122,6 +122,16 @@ func (t turn) before() *setback {
 	return nil
 }
 
+// times counts how often a failure stood before the call.
+func (t turn) times(signature string) (n int) {
+	for _, s := range t.earlier {
+		if s.Signature == signature {
+			n++
+		}
+	}
+	return n
+}
+
 // isAttempt reports whether the call was a try that failed with a message. One that changed only how the
 // same failure is shown was a second look.
 func (t turn) isAttempt() bool {

@@ -20,6 +20,9 @@ func TestStatesRule(t *testing.T) {
 		"always run the linter before you commit":                true,
 		"From now on, write dates in ISO form":                   true,
 		"No, don't use npm here, we use pnpm. Please keep to it": true,
+		"Do not edit generated files":                            true,
+		"We should keep handlers thin everywhere":                true,
+		"Don't push the branch yet, I want a look":               false,
 		"Don't use npm, use pnpm":                                true,
 		"The helper is defined but never called":                 false,
 		"We never commit to main":                                true,
@@ -78,6 +81,18 @@ func TestMask(t *testing.T) {
 	got := mask(`/srv/me/a /srv/media /home/u1/b "/Users/u2" C:\Users\u3\c /home/ x/-home-u4-repo/d`)
 	if want := `~/a /srv/media ~/b "~" ~\c /home/ x~/d`; got != want {
 		t.Errorf("got %s", got)
+	}
+}
+
+func TestAPasswordIsMaskedByItsPlace(t *testing.T) {
+	for _, want := range []string{
+		"mysql -uroot -p% app", "sshpass -p '%' true", "docker login -u me -p %", "redis-cli -a % ping", "curl -u me:%\n\tx", `DB_PASSWORD="%" make`,
+		"psql postgres://me:%@localhost/tulip7", "the password is % here", "tool --token %",
+		"mkdir -p build2 && ls -a x1", "the password is wrong", "TOKEN=$TOKEN make", "mysql -p && ssh -p 22 host", "http://localhost:80/a@b",
+	} {
+		if got := mask(strings.ReplaceAll(want, "%", "tulip7")); got != strings.ReplaceAll(want, "%", "[secret]") {
+			t.Errorf("%q: got %q", want, got)
+		}
 	}
 }
 

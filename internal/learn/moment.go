@@ -38,15 +38,15 @@ func NoteFailure(store *memory.Store, conversation string, f shell.Failure) {
 	_ = appendLine(path, cache.Name(f.Signature)+" "+cache.Name(conversation)) // at worst, a hint is lost
 }
 
-// IsOldTrap reports whether another conversation met a failure, which memory does not have and
-// nobody dismissed. If ctx ends, the transcripts that were read by then are not read again.
-func IsOldTrap(ctx context.Context, store *memory.Store, conversation string, f shell.Failure) bool {
+// IsNewTrap reports whether memory lacks a failure, and nobody dismissed it.
+func IsNewTrap(ctx context.Context, store *memory.Store, f shell.Failure) bool {
 	state := readState(store)
-	return !state.dismissed[TrapID(f)] && wasMet(ctx, store, conversation, f.Signature) &&
-		readKnowledge(ctx, store, state).ofFailure(&failure{Failure: f}) == nil
+	return !state.dismissed[TrapID(f)] && readKnowledge(ctx, store, state).ofFailure(&failure{Failure: f}) == nil
 }
 
-func wasMet(ctx context.Context, store *memory.Store, conversation, signature string) bool {
+// WasMet reports whether another conversation met a failure. If ctx ends, the transcripts that were
+// read by then are not read again.
+func WasMet(ctx context.Context, store *memory.Store, conversation, signature string) bool {
 	met, _ := os.ReadFile(statePath(store, "failures"))
 	wanted, own := cache.Name(signature)+" ", cache.Name(conversation)+"\n"
 	for line := range strings.Lines(string(met)) {

@@ -27,6 +27,7 @@ type signs struct {
 	objects   bool // it interrupted the agent, or turned a tool call down
 	commands  bool // a whole sentence opens as an order
 	explicit  bool // a sentence that is no question opens with always or never, or says that it lasts
+	passing   bool // it is only for now, or its always or never describes
 
 	asks, short, pasted bool
 }
@@ -94,6 +95,7 @@ func (s *signs) read(sentence english.Words, text string) {
 	s.asks = asks
 	future := says("from now on", "going forward", "in future", "in the future", "next time")
 	s.lasts = s.lasts || future || says("make sure", "ensure ", "in mind")
+	s.passing = s.passing || says("for now", "right now", "yet", "this time", "just ", "worry", "bother")
 	s.instructs = s.instructs || says("claude.md", "agents.md", "gemini.md", "guideline", "guidance", "convention", "instruction")
 	s.explicit = s.explicit || future && !asks && !says("in the future") || strings.HasPrefix(lower, " in the future")
 	for i := range sentence {
@@ -107,7 +109,7 @@ func (s *signs) read(sentence english.Words, text string) {
 		leads := (opens && !before.Is("we", "you", "should") || ofPeople) && !asks && !strings.HasSuffix(next.Text, "ed")
 		switch {
 		case word.Is("always", "never") && !next.Is("mind"):
-			s.general, s.orders, s.explicit = true, s.orders || opens, s.explicit || leads
+			s.general, s.orders, s.explicit, s.passing = true, s.orders || opens, s.explicit || leads, s.passing || !leads
 		case word.Is("ever") && words.IsNot(before.Text):
 			s.general, s.explicit = true, s.explicit || !asks
 		case word.Is("remember"):
@@ -134,7 +136,7 @@ func (s *signs) read(sentence english.Words, text string) {
 
 // StatesRule reports whether a prompt very likely states a lasting rule.
 func StatesRule(message string) bool {
-	const longest, terse = 600, 160 // bytes; a longer prompt is a brief, whose rules are for its own task
+	const longest, terse = 600, 300 // bytes; a longer prompt is a brief, whose rules are for its own task
 	if len(message) > 20*longest {
 		return false
 	}
@@ -143,8 +145,9 @@ func StatesRule(message string) bool {
 		return false
 	}
 	s, _ := readSigns(text)
-	redirects := s.commands && (s.denies || s.general) && s.score() >= promising+count(!s.general) // "don't use this, use that"
-	return !s.pasted && (s.explicit || redirects && len(text) <= terse && !strings.Contains(text, "?"))
+	forbids := s.commands && (s.denies || s.general) && s.score() >= promising // "don't use this, use that"
+	plainly := len(text) <= terse && !s.passing && !strings.Contains(text, "?")
+	return !s.pasted && (s.explicit || plainly && (forbids || s.score() > promising))
 }
 
 // instructionFiles are those that hosts load for every task.
