@@ -27,8 +27,9 @@ type digest struct {
 	commands []command
 	written  string // the latest lines that the agent wrote
 
-	path       string `cache:"-"`
-	unreadable bool   `cache:"-"`
+	edits      []string `cache:"-"` // what it wrote since, not yet masked
+	path       string   `cache:"-"`
+	unreadable bool     `cache:"-"`
 }
 
 // A place is where an event was recorded.
@@ -96,6 +97,7 @@ func digestOf(ctx context.Context, dir cache.Dir, path string) *digest {
 		now = stamp.Unsettled
 	}
 	d.reader.Mask(mask)
+	d.latestWritten()
 	d.ends = endsOf(file, d.reader.Offset)
 	record.Save(now, &d)
 	return &d
@@ -127,7 +129,7 @@ func (d *digest) addPrompt(at place, e transcript.Event) {
 	p := prompt{place: at, text: excerpt(e.Text, longestPrompt), queued: e.Queued}
 	p.signs, p.rule = readSigns(p.text)
 	if p.signs.objects = e.Objects; p.signs.score() > 0 {
-		p.written = d.written
+		p.written = d.latestWritten()
 	}
 	waiting := slices.IndexFunc(d.prompts, func(other prompt) bool { return other.queued && other.text == p.text })
 	switch {
@@ -138,9 +140,24 @@ func (d *digest) addPrompt(at place, e transcript.Event) {
 	}
 }
 
+// latestWritten brings d.written up to date. Most edits are followed by others, and are never masked.
+func (d *digest) latestWritten() string {
+	written := ""
+	for _, text := range slices.Backward(d.edits) {
+		if len(written) < mostWritten {
+			written = "\n" + excerpt(text, mostWritten) + written
+		}
+	}
+	written = d.written + written
+	d.written, d.edits = strings.Clone(strings.ToValidUTF8(written[max(0, len(written)-mostWritten):], "")), nil
+	return d.written
+}
+
 func (d *digest) addEdit(e transcript.Event) {
-	written := d.written + "\n" + excerpt(e.Text, mostWritten)
-	d.written = strings.Clone(strings.ToValidUTF8(written[max(0, len(written)-mostWritten):], ""))
+	const mostEdits = 32
+	if d.edits = append(d.edits, e.Text); len(d.edits) > mostEdits {
+		d.latestWritten()
+	}
 	name := excerpt(path.Base(filepath.ToSlash(e.File)), longestCommand)
 	if last := len(d.prompts) - 1; last >= 0 && isInstructionFile(name) {
 		d.prompts[last].signs.instructs = true

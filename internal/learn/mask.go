@@ -68,9 +68,9 @@ func passwordFlag(program string) string {
 // passwordIn returns the part of a word that is a password, given the word before it and the program that it is for.
 func passwordIn(word, before, program string) string {
 	announces := func(name string) bool {
-		name = strings.ToLower(strings.TrimSuffix(name, ":"))
+		name = strings.TrimSuffix(name, ":")
 		return slices.ContainsFunc([]string{"password", "passwd", "_pass", "_pwd", "secret", "token", "api_key", "apikey", "api-key"},
-			func(label string) bool { return strings.HasSuffix(name, label) })
+			func(label string) bool { return strings.EqualFold(name[max(0, len(name)-len(label)):], label) })
 	}
 	flag := passwordFlag(program)
 	name, value, assigns := strings.Cut(word, "=")
@@ -122,7 +122,10 @@ func maskFolder(text, folder string, withName bool) string {
 
 // excerpt returns the start of a text, masked and safe to print, in memory of its own.
 func excerpt(text string, characters int) string {
-	const margin = 8 << 10 // for a secret that starts before the cut to be seen whole
-	text = strings.TrimSpace(text[:min(len(text), 4*characters+margin)])
+	// A secret that starts before the cut is seen whole, or of a private key, its first lines.
+	const margin, longestToken = 256, 8 << 10
+	end := min(len(text), 4*characters+margin)
+	rest, _, _ := strings.Cut(text[end:min(len(text), end+longestToken)], " ")
+	text = strings.TrimSpace(text[:end+len(rest)])
 	return strings.Clone(plain.Text(plain.Cut(mask(text), characters)))
 }
