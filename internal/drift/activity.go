@@ -123,7 +123,7 @@ func (j *Judge) breach(l limit, c clause) string {
 		if !l.adds && !changing.has(verb) {
 			return ""
 		}
-		if !cue("rename remove drop change").has(verb) {
+		if c.words.At(c.verbAt()).Role != english.Removes && !touching.has(verb) {
 			changed = c.object()
 		}
 	}
@@ -225,8 +225,6 @@ func (j *Judge) isForeign(w english.Word) bool { return !j.stems[w.Stem] }
 func (j *Judge) growth(c, whole clause, t ties) []sign {
 	verb, object := c.verb(), c.object()
 	switch {
-	case (sweeping + " rename reformat").has(verb) && !j.sweeps && j.brings(c, breadth):
-		return []sign{{campaign, fmt.Sprintf("%q is a wider change than the task asks for", c.String())}}
 	case j.changesTechnology(c):
 		return []sign{{campaign, fmt.Sprintf("%q moves to a technology that the task does not name", c.String())}}
 	case remaking.has(verb) && !j.sweeps:

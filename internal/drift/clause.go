@@ -156,8 +156,6 @@ const (
 const (
 	// preamble may come before the verb: "now let me quickly start adding".
 	preamble cue = `let go start begin continue keep try quickly finally want need plan time currently`
-	// breadth turns a change into a campaign.
-	breadth cue = `whole entire every all across everywhere throughout codebase scratch company`
 	// novelty marks something that the product did not offer before.
 	novelty  cue = `feature support option ability mode integration system dashboard page screen tool generic`
 	audience cue = `user customer people admin visitor member client team everyone`
@@ -166,14 +164,14 @@ const (
 	place   cue = `to in on into onto of across at inside`
 	purpose cue = `for that without instead rather before after when while against using from by with via`
 
-	// sameness allows no change at all, and the rest of constancy none that shows.
+	// sameness allows no change at all, and likeness none that shows.
 	sameness  cue = `unchanged untouched unmodified intact frozen alone`
-	constancy     = sameness + " " + likeness + ` unaffected compatible stable`
+	constancy     = sameness + " " + likeness
 	likeness  cue = `same identical`
 	confining cue = `only limited confined restricted`
-	// framing may stand around a path without narrowing it: "anything outside the db folder".
-	framing cue = `anything everything outside folder directory dir file code hand make please limit confine restrict`
-	linking cue = `must stay remain keep kept leave left exactly backward fully entirely completely strictly`
+	// container says that a name is a path, and does not narrow it: "the db folder".
+	container cue = `folder directory dir file code`
+	linking   cue = `must stay remain keep kept leave left exactly backward fully entirely completely strictly`
 
 	// filler says nothing of a subject, so sharing it with the task proves nothing.
 	filler cue = `existing current code codebase file function method class module helper logic app application
@@ -183,5 +181,5 @@ const (
 		implementation approach solution correct correctly properly simple basic initial main handle rewrite let
 		script variable type error failure fail pass result output input quick idea todo detail`
 
-	unspecific = filler + " " + verbs + " " + breadth + " " + purpose + " " + place + " " + linking
+	unspecific = filler + " " + verbs + " " + purpose + " " + place + " " + linking
 )

@@ -109,11 +109,11 @@ func TestCheckable(t *testing.T) {
 		"Do not touch db except db/seeds":         "--forbid db --forbid !db/seeds",
 		"Don't touch the login page or db/":       "--forbid db", "No db changes": "--forbid db",
 		"Only touch api and docs": "--scope api --scope docs", "Stay within api/": "--scope api", "Change nothing outside api": "--scope api",
-		"Don't touch anything but api": "--scope api", "No new dependencies": "--no-new-dependencies", "Don't add any dependencies": "--no-new-dependencies",
+		"Don't touch anything but api": "--scope api", "No new deps": "--no-new-dependencies", "Do not add new libraries": "--no-new-dependencies", "No new dependencies": "--no-new-dependencies", "Don't add any dependencies": "--no-new-dependencies",
 
 		"Make sure you don't touch db": "--forbid db", "db must stay the same": "--forbid db", "Limit changes to api/": "--scope api",
 
-		"The api must stay the same": "", "Make sure the importer does not modify db": "", "Limit api": "",
+		"The api must stay the same": "", "Make sure the importer does not modify db": "", "Limit api": "", "Don't only change api/": "",
 		"Do not touch billing": "", "Don't call db": "", "Don't break api": "", "The API must not change": "", "Keep api compatible": "",
 		"Don't change the error codes in api/ or db/": "", "Don't change the api responses": "", "Don't touch db unless you must": "",
 		"No new files in db": "", "Don't delete anything in db": "", "Only admins may read docs": "", "Then change db": "",

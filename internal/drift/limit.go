@@ -124,11 +124,16 @@ func findProhibition(c clause) (limit, bool) {
 	if at < 0 {
 		return limit{}, false
 	}
-	rest := c.after(at).until("when while except during")
+	rest := c.after(at)
+	if end := slices.IndexFunc(rest.words, func(w english.Word) bool {
+		return w.Role == english.Contrast || w.Subordinate && !c.words[at].Subordinate
+	}); end >= 0 {
+		rest = rest.slice(0, end)
+	}
 	adds := cue("extra additional add introduce").has(rest.verb()) || rest.until(place+" "+purpose).index("new") >= 0
 	bare := c.word(at) == "no" && len(rest.named()) > 0 && len(rest.unnamed()) == 0 && rest.index(filler) < 0
 	ordered := len(c.slice(0, at).specific()) == 0 || c.word(at) == "without" || c.word(at) == "no"
-	ofChange := changing.has(rest.verb()) || adds || rest.index("change modification edit work") >= 0
+	ofChange := changing.has(rest.verb()) || adds || rest.index(touching) >= 0
 	if !bare && (!ordered || !ofChange) {
 		return limit{}, false
 	}
@@ -154,11 +159,13 @@ func forbid(subject clause, from int) (limit, bool) {
 	}
 	// "The login tests" rules out those tests, not all work on login or on tests;
 	// but "the CLI's flags" is near enough to the CLI.
-	if len(l.stems) > 0 || len(l.areas) > 1 && subject.index("or and nor") < 0 {
+	if len(l.stems) > 0 || len(l.areas) > 1 && !slices.ContainsFunc(subject.words, joins) {
 		l.areas = slices.DeleteFunc(l.areas, func(a *vocabulary.Area) bool { return a.Kind != vocabulary.Layer })
 	}
 	return l, len(l.areas)+len(l.stems) > 0
 }
+
+func joins(w english.Word) bool { return w.Role == english.Joins || w.Is("nor") }
 
 // named returns the areas that the clause calls by name.
 func (c clause) named() []*vocabulary.Area {

@@ -20,7 +20,10 @@ type Locator func(name string, plainly bool) string
 func Checkable(words *vocabulary.Vocabulary, spec task.Spec, locate Locator) (found []task.StatedLimit) {
 	j := &Judge{words: words}
 	// In "speed up the api; the api must not change", the word stands for more than the folder.
-	job := j.read(spec.Goal).until("without while no not dont never only leave keep")
+	job := j.read(spec.Goal).until(confining + " " + linking)
+	if at := slices.IndexFunc(job.words, func(w english.Word) bool { return w.Role == english.Negation || w.Is("while") }); at >= 0 {
+		job = job.slice(0, at)
+	}
 	if clauses := job.clauses(); len(clauses) > 0 {
 		anywhere := locate
 		locate = func(name string, plainly bool) string {
@@ -69,8 +72,13 @@ func Checkable(words *vocabulary.Vocabulary, spec task.Spec, locate Locator) (fo
 // checkable returns the limit that a clause puts, and whether that is all that it says. The
 // clause that opens a goal is the job itself, unless it is an order: "db is not changed" is a fault.
 func (c clause) checkable(locate Locator, opensGoal bool) (limit task.StatedLimit, whole bool) {
-	if l, ok := findLimit(c); ok && l.adds && len(l.stems) == 0 && c.index("dependency dep") >= 0 {
-		return task.StatedLimit{Stated: l.stated, Limits: task.Limits{NoNewDependencies: true}}, l.from == 0 && len(l.areas) == 1
+	if l, ok := findLimit(c); ok && l.adds {
+		// "No new packages" may mean the project's own as well, so it is never all that is said.
+		plain := c.words.At(c.index("dependency dep")).Stem
+		named := plain != "" || len(l.areas) == 1 && l.areas[0].Name == "dependencies"
+		if named && !slices.ContainsFunc(l.stems, func(stem string) bool { return stem != plain }) {
+			return task.StatedLimit{Stated: l.stated, Limits: task.Limits{NoNewDependencies: true}}, plain != "" && l.from == 0 && len(l.areas) <= 1
+		}
 	}
 	whole = true
 	if at := c.limitAt(); at > 0 {
@@ -128,9 +136,9 @@ func (c clause) keeps() bool {
 	case slices.ContainsFunc(c.words, excludes), c.index(sameness+" "+likeness) > 0, c.word(last-1) == "as" || c.word(last-2) == "as":
 		return denial < 0 || excludes(c.words[denial])
 	case denial < 0:
-		return isReadOnly(c.words[last]) || c.index("hand") >= 0 && c.word(c.index("hand")+1) == "off"
-	case c.words.At(denial+1).Role == english.Prohibits:
-		return false // "don't forget to change db"
+		return isReadOnly(c.words[last]) || c.index("off") > 0 && c.word(c.index("off")-1) == "hands"
+	case c.words.At(denial+1).Role == english.Prohibits, confining.has(c.word(denial + 1)):
+		return false // "don't forget to change db", "don't only change db"
 	default:
 		return c.index(touching) >= 0 || c.words[denial].Is("steer clear of") || c.words[denial].Is("out of", "away from") && linking.has(c.word(denial-1))
 	}
@@ -141,9 +149,17 @@ func isReadOnly(w english.Word) bool { return w.Identifier == "readonly" }
 // confines reports whether the clause says that work is to stay somewhere.
 func (c clause) confines() bool {
 	inside := c.index("in inside within under")
-	return c.negationAt() < 0 && (cue("limit confine restrict").has(c.verb()) && c.index(touching) >= 0 || c.index(confining) >= 0 && !slices.ContainsFunc(c.words, isReadOnly) || inside > 0 && c.slice(0, inside).index("stay") >= 0 ||
-		inside > 0 && c.verb() == "keep" && c.index(touching) >= 0)
+	switch {
+	case c.negationAt() >= 0, slices.ContainsFunc(c.words, isReadOnly):
+		return false
+	case c.index(confining) >= 0, inside > 0 && c.slice(0, inside).index("stay") >= 0:
+		return true
+	}
+	return c.index(touching) >= 0 && (isConfining(c.verb()) || inside > 0 && c.verb() == "keep")
 }
+
+// isConfining reports whether a word, or its participle, confines: "limit" as well as "limited".
+func isConfining(word string) bool { return slices.ContainsFunc(english.Forms(word), confining.has) }
 
 // A term is what stands between spaces in a clause, which a path of several words does.
 type term struct {
@@ -170,7 +186,7 @@ func (c clause) terms(locate Locator) (terms []term) {
 			written := strings.TrimRight(strings.TrimLeft(c.text[start:end], "("), ".,;:!)")
 			name := strings.Trim(written, "`'\"“”‘’")
 			t := term{
-				plainly: name != written || strings.ContainsAny(name, "/.*") || cue("folder directory dir").has(c.word(i+1)),
+				plainly: name != written || strings.ContainsAny(name, "/.*") || container.has(c.word(i+1)) && !filler.has(c.word(i+1)),
 				opens:   w.Role == english.Joins || strings.Contains(w.Gap, ","), relation: w.Role == english.Preposition || w.Is("of"),
 				excepts: w.Role == english.Contrast || w.Is("outside", "nothing but"),
 			}
@@ -195,8 +211,12 @@ func isGrammar(w english.Word) bool {
 	if w.Role == english.Filler {
 		return !w.Is("new")
 	}
+	if w.Role == english.Places && altering.has(w.Text) { // "make no changes"
+		return true
+	}
 	return w.Stem == "" || w.Role >= english.Dismisses || w.Role == english.Prohibits || excludes(w) || isReadOnly(w) ||
-		(touching + " " + sameness + " " + likeness + " " + confining + " " + linking + " " + framing).has(w.Text)
+		strings.HasSuffix(w.Text, "thing") || w.Is("outside", "hands") || isConfining(w.Text) ||
+		(touching + " " + constancy + " " + linking + " " + container).has(w.Text)
 }
 
 // wholePaths returns the terms without the paths that other words narrow, or nil if those words
