@@ -43,5 +43,9 @@ nfpms:
       - {src: build/completions/memo.fish, dst: /usr/share/fish/vendor_completions.d/memo.fish}
       - {src: LICENSE, dst: /usr/share/doc/memo/copyright}
 
+checksum:
+  extra_files:
+    - glob: dist/npm/*.tgz
+
 changelog:
   disable: true

@@ -61,7 +61,8 @@ func (a *app) overviewOf(ctx context.Context, w *workspace.Workspace) (overview,
 	if err != nil {
 		return overview{}, err
 	}
-	o := overview{status, w.Personal(ctx), host.Agents().Installed(ctx, w.Store), host.LastFailure(w.Store.Top, w.Store.Now()), host.TypicalCost(ctx, w.Store), learn.Exist(ctx, w.Store)}
+	installed := append(host.Agents().Installed(ctx, w.Store), host.Agents().InstalledGlobally(ctx, a.options().Home)...)
+	o := overview{status, w.Personal(ctx), installed, host.LastFailure(w.Store.Top, w.Store.Now()), host.TypicalCost(ctx, w.Store), learn.Exist(ctx, w.Store)}
 	// Upkeep comes before set-up, except of files that another tool keeps.
 	if setUp := o.setUp(len(w.Store.Roots) > 0, git.Of(w.Store) != nil && !w.Store.Detached); o.Next == nil || len(o.Agents)+o.Errors == 0 {
 		o.Next = cmp.Or(setUp, o.Next)

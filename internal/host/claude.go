@@ -20,7 +20,7 @@ func claude() adapter {
 			Parts:      claudeParts,
 			RoleFormat: install.RoleFormat{Folder: ".claude/agents", Suffix: ".md", Header: claudeRole, Skills: ".claude"},
 			Approval:   "start Claude Code in the top folder, trust the folder, and approve the memo MCP server when asked",
-			Global:     install.Global{Folder: install.FolderIn(claudeFolder, ".claude"), Parts: claudeGlobal},
+			Global:     install.Global{Folder: install.FolderIn(claudeFolder, ".claude"), Parts: claudeGlobal, HasPlugin: claudeHasPlugin},
 		},
 		refine:    refineClaude,
 		preloaded: automemory.Loaded,
@@ -47,6 +47,11 @@ func claudeGlobal(_ *install.Project, folder string) []install.Part {
 	server := install.Server(install.FolderIn(claudeFolder, ".")+"/.claude.json", "mcpServers", install.StdioServer)
 	server.Otherwise = "run `claude mcp add --scope user memo -- memo mcp`"
 	return append([]install.Part{ClaudeHooks().For(install.ViaGlobal, folder+"/settings.json"), server}, install.Skills(folder)...)
+}
+
+func claudeHasPlugin(home *install.Project, folder string) (enabled bool) {
+	home.Setting(folder+"/settings.json", &enabled, "enabledPlugins", "memo@memo")
+	return enabled
 }
 
 func claudeParts(project *install.Project) []install.Part {

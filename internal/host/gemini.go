@@ -26,7 +26,7 @@ func gemini() adapter {
 			Parts:      geminiParts,
 			RoleFormat: install.RoleFormat{Folder: ".gemini/agents", Suffix: ".md", Header: geminiRole, Skills: ".agents"},
 			Approval:   "trust this folder in Gemini CLI, which warns once about the new hooks",
-			Global:     install.Global{Folder: install.FolderIn("GEMINI_CLI_HOME", ".") + "/.gemini", Parts: geminiGlobal},
+			Global:     install.Global{Folder: install.FolderIn("GEMINI_CLI_HOME", ".") + "/.gemini", Parts: geminiGlobal, HasPlugin: geminiHasPlugin},
 		},
 		aliases: map[string]string{
 			"BeforeAgent": "UserPromptSubmit", "BeforeTool": "PreToolUse", "AfterTool": "PostToolUse", "AfterAgent": "Stop",
@@ -61,6 +61,10 @@ func geminiGlobal(_ *install.Project, folder string) []install.Part {
 	settings := folder + "/settings.json"
 	parts := []install.Part{GeminiHooks().For(install.ViaGlobal, settings), install.Server(settings, "mcpServers", install.UntypedServer)}
 	return append(parts, install.Skills(path.Join(folder, "../.agents"))...)
+}
+
+func geminiHasPlugin(home *install.Project, folder string) bool {
+	return home.First(folder+"/extensions/memo/gemini-extension.json") != ""
 }
 
 func geminiParts(project *install.Project) []install.Part {

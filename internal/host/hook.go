@@ -97,7 +97,7 @@ func (h *hook) inform(ctx context.Context) (answer, error) {
 func (h *hook) noteFreshStart() {
 	if h.moment == start || h.moment == compacted {
 		h.conversation.forget()
-		if h.options.Via == "" || len(h.Store.Roots) > 0 { // otherwise the repository does not use memo
+		if !h.isVisiting(h.Store) {
 			h.Store.HideLocalRoots() // before a subagent makes one
 		}
 		h.conversation.sweep(h.Store.Now())
@@ -193,7 +193,7 @@ func (h *hook) checkCommand(ctx context.Context) (answer, error) {
 		}
 		g := guard.New(store)
 		if verdict := g.CheckCommand(ctx, asked, calls); verdict.Decision == guard.Block {
-			h.afterReply = func(ctx context.Context) { g.Record(ctx, verdict) }
+			h.recordLater(g, verdict)
 			out := &frame{}
 			whose := "A lesson recorded in this repository"
 			if store.IsGlobal(verdict.Reasons[0].Lesson) {

@@ -11,7 +11,7 @@ import (
 
 	"memo/internal/cache"
 	"memo/internal/git"
-	"memo/internal/install"
+	"memo/internal/guard"
 	"memo/memory"
 	"memo/templates"
 )
@@ -59,17 +59,34 @@ func claim(ctx context.Context, name string, p payload, e *event, options Option
 
 // hasOwnHooks reports whether memo is in the host's own settings, the project's or the person's.
 func (a adapter) hasOwnHooks(ctx context.Context, store *memory.Store, home string) bool {
-	return a.InstalledIn(ctx, store) || len(install.Agents{a.Agent}.InstalledGlobally(ctx, home)) > 0
+	return a.InstalledIn(ctx, store) || a.InstalledAtHome(ctx, home)
+}
+
+// isVisiting reports whether a person's hook is running in a repository that keeps no memory with
+// memo. It may read what another tool keeps there, but writes nothing, not even into the git directory.
+func (h *hook) isVisiting(store *memory.Store) bool {
+	return h.options.Via != "" && !slices.ContainsFunc(store.Roots, func(root *memory.Root) bool { return !root.Guest })
+}
+
+// recordLater has a refusal logged in the repository's history once the reply is out.
+func (h *hook) recordLater(g *guard.Guard, verdict guard.Verdict) {
+	if !h.isVisiting(g.Store) {
+		h.afterReply = func(ctx context.Context) { g.Record(ctx, verdict) }
+	}
 }
 
 // guestAdvice keeps an agent from starting a store in a repository that may not want one.
 const guestAdvice = "This repository shares no lessons yet. Save with `memo add --private` unless the user wants them committed.\n"
 
-// addProtocol has a person's hook say what a project's instruction file would. Like that file, it
-// is outside the frame and the budget.
+// addProtocol says what a project's instruction file would, for a person who has memo everywhere. Like
+// that file, it is outside the frame and the budget.
 func (h *hook) addProtocol(ctx context.Context, out *frame) {
 	isProject := len(h.Store.Roots) > 0 || git.Of(h.Store) != nil && !h.Store.AtHome()
-	if h.options.Via == "" || !isProject || h.conversation.has(protocolMark) && !h.lostIndex {
+	if !isProject || h.conversation.has(protocolMark) && !h.lostIndex {
+		return
+	}
+	// The project's hook may have claimed the event from the person's.
+	if h.options.Via == "" && !h.host.InstalledAtHome(ctx, h.options.Workspace.Home) {
 		return
 	}
 	h.conversation.mark(protocolMark)

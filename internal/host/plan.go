@@ -38,7 +38,7 @@ func (h *hook) checkPlan(ctx context.Context) (answer, error) {
 	out.section("memo checked this plan: "+string(verdict.Decision)+". Change it; or if memo is wrong, say why in the plan and submit it again.",
 		verdict.Explain()+"\n"+verdict.ForJudging())
 	h.pay(out)
-	h.afterReply = func(ctx context.Context) { g.Record(ctx, verdict) }
+	h.recordLater(g, verdict)
 	if h.moment == turnDone {
 		return answer{sendBack: out.String()}, err
 	}

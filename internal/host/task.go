@@ -119,7 +119,7 @@ func (h *hook) enterInLedger(ctx context.Context) error {
 		return nil
 	}
 	tasks := guard.New(h.Store).Tasks
-	if t, _ := tasks.Open(); t == nil && len(h.Store.Roots) == 0 { // the project does not use memo
+	if t, _ := tasks.Open(); t == nil && (len(h.Store.Roots) == 0 || h.isVisiting(h.Store)) { // the project does not use memo
 		return nil
 	}
 	read, err := transcript.ReadFile(ctx, h.agentTranscript, true)

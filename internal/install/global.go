@@ -21,8 +21,11 @@ const (
 // an instruction file, which the agent would read beside a project's. Its hooks give the protocol.
 type Global struct {
 	// Folder has the person's settings. Like the paths of the parts, it is absolute or from the home folder.
-	Folder     string
-	Parts      func(p *Project, folder string) []Part
+	Folder string
+	Parts  func(p *Project, folder string) []Part
+	// HasPlugin, for an agent that memo is also a plugin of, reports whether the person has that.
+	HasPlugin func(p *Project, folder string) bool
+	// Approval and Unapproved are as in [Agent].
 	Approval   string
 	Unapproved func(*Project) string
 }
@@ -55,17 +58,32 @@ func (all Agents) Global(home string) (global Agents, store *memory.Store, err e
 	return global, store, nil
 }
 
-// InstalledGlobally lists the agents that use memo in every repository.
+// InstalledGlobally lists the agents that use memo in every repository, by their settings or by a plugin.
 func (all Agents) InstalledGlobally(ctx context.Context, home string) []Installation {
 	global, store, err := all.Global(home)
 	if err != nil {
 		return nil
 	}
 	list := global.Installed(ctx, store)
+	for _, agent := range all {
+		if agent.Global.hasPlugin(ctx, store) {
+			list = append(list, Installation{Host: agent.Name, Parts: []string{"plugin"}})
+		}
+	}
 	for i := range list {
 		list[i].Global = true
 	}
 	return list
+}
+
+// InstalledAtHome is InstalledIn for the person's settings and plugins.
+func (a Agent) InstalledAtHome(ctx context.Context, home string) bool {
+	global, store, err := Agents{a}.Global(home)
+	return err == nil && (global[0].InstalledIn(ctx, store) || a.Global.hasPlugin(ctx, store))
+}
+
+func (g Global) hasPlugin(ctx context.Context, home *memory.Store) bool {
+	return g.HasPlugin != nil && g.HasPlugin(newProject(ctx, home), g.Folder)
 }
 
 // ForHome makes a plan for the home folder fit to be shown and applied. Its paths become absolute, or

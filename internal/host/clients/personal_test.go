@@ -36,6 +36,9 @@ func (w *world) installBy(ways ...string) {
 	}
 	if slices.Contains(ways, "plugin") {
 		w.addPlugin()
+		if status := w.run(memoDir+"/memo", "status"); !strings.Contains(status, "in every repository (plugin)") {
+			w.Errorf("status does not show the plugin:\n%s", status)
+		}
 	}
 	if w.name == "codex" {
 		approveCodexHooks(w)
@@ -89,5 +92,13 @@ func TestAGlobalInstallLeavesARepositoryWithoutMemoryAlone(t *testing.T) {
 		if status := w.run("git", "status", "--porcelain", "--ignored"); status != "?? export/\n" || w.read(".git/info/exclude") != exclusions {
 			w.Errorf("the repository was changed:\n%s", status)
 		}
+		if strings.Contains(w.run("ls", ".git"), "memo") {
+			w.Error("the git directory was written to")
+		}
+		// The client has rewritten some of its settings by now.
+		if out := w.run(memoDir+"/memo", "uninstall", "--global"); strings.Contains(out, "stays") {
+			w.Errorf("uninstall left something:\n%s", out)
+		}
+		w.heard(w.converse(aside), 0, "Read the index first", 0)
 	})
 }
