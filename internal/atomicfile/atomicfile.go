@@ -188,19 +188,20 @@ func SyncDir(dir string) error {
 }
 
 // Append adds whole lines to a file of the user's own, in one write that those of other processes
-// do not cut into. It is for logs that may lose a line, so it neither syncs nor reports an error.
-// It returns the file's size, or 0.
-func Append(path, lines string) (size int64) {
+// do not cut into. It is for logs that may lose a line, so it does not sync.
+// It returns the file's size.
+func Append(path, lines string) (size int64, err error) {
 	const flags = os.O_WRONLY | os.O_APPEND | os.O_CREATE
 	file, err := os.OpenFile(path, flags, 0o600)
 	if errors.Is(err, fs.ErrNotExist) && os.MkdirAll(filepath.Dir(path), 0o700) == nil {
 		file, err = os.OpenFile(path, flags, 0o600)
 	}
 	if err != nil {
-		return 0
+		return 0, err
 	}
 	defer file.Close()
-	_, _ = file.WriteString(lines)
-	size, _ = file.Seek(0, io.SeekCurrent)
-	return size
+	if _, err := file.WriteString(lines); err != nil {
+		return 0, err
+	}
+	return file.Seek(0, io.SeekCurrent)
 }

@@ -167,7 +167,7 @@ func (f *frame) fill(lines string) {
 // section adds a heading and the text under it, unless there is no text.
 func (f *frame) section(heading, text string) {
 	if text != "" {
-		f.fill(heading + "\n" + indented("  ", plain.Text(text)))
+		f.fill(heading + "\n" + plain.Indent("  ", plain.Text(text)))
 	}
 }
 
@@ -183,14 +183,4 @@ func (f *frame) String() string {
 }
 
 // quoted sets off every line of a lesson's text, so that none can pass for an entry.
-func quoted(text string) string { return indented("  > ", text) }
-
-func indented(margin, text string) string {
-	var out strings.Builder
-	for line := range strings.Lines(text) {
-		if line = strings.TrimRight(line, " \t\n"); line != "" {
-			out.WriteString(margin + line + "\n")
-		}
-	}
-	return out.String()
-}
+func quoted(text string) string { return plain.Indent("  > ", text) }

@@ -93,7 +93,7 @@ func (c *conversation) tally(key string) { c.append(markLine(key)) }
 
 func (c *conversation) append(lines string) {
 	if c.marks += lines; c.path != "" && lines != "" {
-		atomicfile.Append(c.path, lines)
+		_, _ = atomicfile.Append(c.path, lines)
 	}
 }
 

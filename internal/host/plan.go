@@ -6,6 +6,7 @@ import (
 
 	"memo/internal/cache"
 	"memo/internal/guard"
+	"memo/internal/plain"
 )
 
 // planMark is followed by a digest of the objections that a plan was sent back for.
@@ -30,7 +31,7 @@ func (h *hook) checkPlan(ctx context.Context) (answer, error) {
 	mark := planMark + cache.Name(strings.Join(grounds, " "))
 	if h.conversation.has(mark) || h.moment == turnDone && !h.mayProlong {
 		if h.moment == beforeTool {
-			h.say(ctx, out, remark{text: "memo still objects to this plan:\n" + indented("  ", verdict.Explain())})
+			h.say(ctx, out, remark{text: "memo still objects to this plan:\n" + plain.Indent("  ", verdict.Explain())})
 		}
 		return answer{context: out.String()}, err
 	}

@@ -53,7 +53,7 @@ func (h *hook) watchTask(ctx context.Context, out *frame) error {
 		}
 	}
 	text := "This crosses a limit of the open task, and `memo task verify` will fail. Undo it, or ask the user to lift the limit:\n" +
-		indented("  ", strings.Join(plain.Few(lines, mostCrossings), "\n"))
+		plain.Indent("  ", strings.Join(plain.Few(lines, mostCrossings), "\n"))
 	if len(lines) > 0 && h.say(ctx, out, remark{text: text, urgent: true}) {
 		h.conversation.mark(marks...)
 	}

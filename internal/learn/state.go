@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"memo/internal/atomicfile"
 	"memo/internal/cache"
 	"memo/memory"
 )
@@ -82,19 +83,10 @@ func (c Candidate) ids() string { return strings.Join(append([]string{c.ID}, c.a
 // digestOfName stands for a lesson, whose name may have to be forgotten.
 func digestOfName(lesson string) string { return cache.Name(lesson) }
 
-// appendLine is one write, so that the lines of parallel writers do not mix.
 func appendLine(path, line string) error {
 	if path == "" {
 		return memory.Refuse("there is no folder for memo's state; set HOME or XDG_STATE_HOME")
 	}
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-		return err
-	}
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600)
-	if err != nil {
-		return err
-	}
-	defer file.Close()
-	_, err = file.WriteString(line + "\n")
+	_, err := atomicfile.Append(path, line+"\n")
 	return err
 }

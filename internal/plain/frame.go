@@ -22,3 +22,14 @@ func DefuseTags(text string) string {
 	}
 	return strings.Join(pieces, "<")
 }
+
+// Indent puts a margin before each line of a text, and leaves out the blank ones.
+func Indent(margin, text string) string {
+	var out strings.Builder
+	for line := range strings.Lines(text) {
+		if line = strings.TrimRight(line, " \t\n"); line != "" {
+			out.WriteString(margin + line + "\n")
+		}
+	}
+	return out.String()
+}

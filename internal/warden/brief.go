@@ -80,9 +80,6 @@ func section(title, lines string) string {
 }
 
 // quoted sets text apart, so that none of its lines can pass for a heading of the brief.
-func quoted(text string) (lines string) {
-	for line := range strings.Lines(plain.Cut(plain.Text(strings.Trim(text, "\r\n")), detailCharacters)) {
-		lines += strings.TrimRight("> "+line, " \r\n") + "\n"
-	}
-	return lines
+func quoted(text string) string {
+	return plain.Indent("> ", plain.Cut(plain.Text(text), detailCharacters))
 }

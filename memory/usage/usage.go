@@ -153,8 +153,8 @@ func add(path, lines string) {
 	if path == "" {
 		return
 	}
-	size := atomicfile.Append(path, lines)
-	if size/foldEvery == (size-int64(len(lines)))/foldEvery {
+	size, err := atomicfile.Append(path, lines)
+	if err != nil || size/foldEvery == (size-int64(len(lines)))/foldEvery {
 		return
 	}
 	counts := readLog(path)
