@@ -268,19 +268,24 @@ func (s *quoteSearch) lookInThePast() {
 	})
 }
 
-// lookEverywhere searches the rest of the tip for the lost snippets that have no name to go by.
+// lookEverywhere searches all of today's code for the lost snippets that have no name to go by.
 func (s *quoteSearch) lookEverywhere() {
 	lost := filter(s.all, func(q *quote) bool { return !q.found && q.holder.Path != "" && q.Kind == Snippet && q.anchors == nil })
 	if len(lost) == 0 {
 		return
 	}
-	files, quotes := s.past.Tree(s.tip), map[git.TrackedFile][]*quote{}
+	files, quotes := s.filesNow(), map[git.TrackedFile][]*quote{}
 	for _, f := range files {
-		if s.isQuotable(f.Path, f.Mode) && s.blobNow(f.Path) == f.Blob {
+		if s.isQuotable(f.Path, f.Mode) {
 			quotes[f] = lost
 		}
 	}
 	s.search(files, quotes, (*quote).isMissing, s.markAlive)
+	for _, change := range s.pending() {
+		if s.inWorkTree() { // taking it back may restore one
+			s.watch(change.Path)
+		}
+	}
 }
 
 // explain looks at what has become of the file that held each lost quote, and gives the verdict.

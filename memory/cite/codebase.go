@@ -34,14 +34,7 @@ func (c *Checker) codebase(ctx context.Context, request Request) (*codebase, err
 	}
 	code := &codebase{survey: s, byBase: map[string][]int{}, folders: map[string][]string{}, sources: map[git.TrackedFile]*sourceFile{}}
 	code.defined = sync.OnceValue(func() []definedNames { return deriveFromCode(code, "definitions", definedIn) })
-	code.files = slices.DeleteFunc(s.past.Tree(s.tip), func(f git.TrackedFile) bool {
-		_, changed := s.pendingAt(f.Path)
-		return changed
-	})
-	for _, change := range s.pending() {
-		code.files = append(code.files, git.TrackedFile{Path: change.Path, Blob: change.After, Mode: change.Mode})
-	}
-	code.files = slices.DeleteFunc(code.files, func(f git.TrackedFile) bool {
+	code.files = slices.DeleteFunc(s.filesNow(), func(f git.TrackedFile) bool {
 		_, isMemory := c.store.Classify(f.Path)
 		return f.Mode != git.Regular || isMemory || IsSideFile(f.Path)
 	})
@@ -57,6 +50,18 @@ func (c *Checker) codebase(ctx context.Context, request Request) (*codebase, err
 		previous = f.Path
 	}
 	return code, s.err
+}
+
+// filesNow returns the files of the tip with the pending changes made to them.
+func (s *survey) filesNow() []git.TrackedFile {
+	files := slices.DeleteFunc(s.past.Tree(s.tip), func(f git.TrackedFile) bool {
+		_, changed := s.pendingAt(f.Path)
+		return changed
+	})
+	for _, change := range s.pending() {
+		files = append(files, git.TrackedFile{Path: change.Path, Blob: change.After, Mode: change.Mode})
+	}
+	return files
 }
 
 // file returns the file at a path, and whether there is one.
