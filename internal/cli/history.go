@@ -178,7 +178,7 @@ overlaps the operation, or the operation was made on another branch, undo refuse
 			undone, err := w.Undo(cmd.Context(), id)
 			return a.finish(undone, err, func() {
 				a.printf("Undid %s: %s (%s); %s redoes it\n",
-					undone.Undid.ID, a.paint(bold, undone.Undid.Summary), plain.Count(len(undone.Changed), "file"), a.advice("memo undo "+undone.ID))
+					undone.Undid.ID, a.paint(bold, plain.Cut(plain.Line(undone.Undid.Summary), longestSummary)), plain.Count(len(undone.Changed), "file"), a.advice("memo undo "+undone.ID))
 			})
 		}),
 	}
