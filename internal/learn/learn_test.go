@@ -88,7 +88,8 @@ func TestAPasswordIsMaskedByItsPlace(t *testing.T) {
 	for _, want := range []string{
 		"mysql -uroot -p% app", "sshpass -p '%' true", "docker login -u me -p %", "redis-cli -a % ping", "curl -u me:%\n\tx", `DB_PASSWORD="%" make`,
 		"psql postgres://me:%@localhost/tulip7", "the password is % here", "tool --token %",
-		"mkdir -p build2 && ls -a x1", "the password is wrong", "TOKEN=$TOKEN make", "mysql -p && ssh -p 22 host", "http://localhost:80/a@b",
+		"mkdir -p build2 && ls -a x1", "the password is wrong", "--token is required", "unknown flag: --token\nUsage:", "docker run -u 1:1 x",
+		"TOKEN=$TOKEN make", "mysql -p && ssh -p 22 host", "http://localhost:80/a@b",
 	} {
 		if got := mask(strings.ReplaceAll(want, "%", "tulip7")); got != strings.ReplaceAll(want, "%", "[secret]") {
 			t.Errorf("%q: got %q", want, got)

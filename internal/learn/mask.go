@@ -31,7 +31,9 @@ func maskPasswords(text string) string {
 	before, program := "", ""
 	for piece := range strings.FieldsSeq(text) {
 		at := strings.Index(text, piece)
-		masked.WriteString(text[:at])
+		if masked.WriteString(text[:at]); strings.Contains(text[:at], "\n") {
+			before = ""
+		}
 		text = text[at+len(piece):]
 		word := strings.Trim(piece, `"'`+"`,;()")
 		if password := passwordIn(word, before, program); password != "" && !strings.ContainsAny(password[:1], "$<[") {
@@ -57,6 +59,8 @@ func passwordFlag(program string) string {
 	switch program {
 	case "mysql", "mysqldump", "mysqladmin", "mariadb", "mongo", "mongosh", "sshpass", "login": // docker, az and others have a login
 		return "-p"
+	case "curl":
+		return "-u"
 	case "redis-cli":
 		return "-a"
 	case "sqlcmd":
@@ -83,13 +87,15 @@ func passwordIn(word, before, program string) string {
 		authority, _, _ := strings.Cut(address, "/")
 		_, password, _ := strings.Cut(authority[:max(0, strings.LastIndexByte(authority, '@'))], ":")
 		return password
-	case before == "-u" || before == "--user":
+	case program == "curl" && (before == flag || before == "--user"):
 		_, password, _ := strings.Cut(word, ":")
 		return password
 	case flag != "" && strings.HasPrefix(word, flag):
 		return strings.Trim(word[len(flag):], `"'`)
 	case word[0] == '-':
-	case flag != "" && before == flag, announces(before) && (before[0] == '-' || strings.ContainsAny(word, "0123456789") && strings.ContainsFunc(word, unicode.IsLetter)):
+	case flag != "" && before == flag,
+		announces(before) && before[0] == '-' && strings.TrimFunc(word, unicode.IsLower) != "", // not "--token is required"
+		announces(before) && strings.ContainsAny(word, "0123456789") && strings.ContainsFunc(word, unicode.IsLetter):
 		return word
 	}
 	return ""
