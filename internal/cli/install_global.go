@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"fmt"
 	"os/exec"
 	"path/filepath"
 	"slices"
@@ -33,7 +34,10 @@ func (a *app) inScope(global *bool, run setUp) func(*cobra.Command, []string) er
 		if err != nil {
 			return err
 		}
-		return run(cmd, agents, home, names)
+		if err := run(cmd, agents, home, names); err != nil {
+			return fmt.Errorf("in %s: %w", home.Top, err) // or a path would pass for the project's
+		}
+		return nil
 	}
 }
 

@@ -146,7 +146,7 @@ func (p *Project) add(ctx context.Context, part Part, local bool) (string, error
 	}
 	doc, err := p.read(part.Path)
 	if errors.Is(err, memory.ErrTooLarge) && part.Otherwise != "" {
-		p.note("%s is too large to edit, so it did not get the %s; %s", part.Path, part.Name, part.Otherwise)
+		p.note("%s is too large to edit, so it did not get the %s; %s", p.store.Abs(part.Path), part.Name, part.Otherwise)
 		return "", nil
 	} else if err != nil {
 		return "", err
@@ -223,15 +223,15 @@ func (all Agents) stillNeeded(p *Project, names []string) (needed []edit) {
 
 func (p *Project) remove(part *Part, needed []edit) error {
 	doc, err := p.read(part.Path)
-	if errors.Is(err, memory.ErrOutside) { // so Install never wrote there
+	switch {
+	case errors.Is(err, memory.ErrOutside): // so Install never wrote there
 		return nil
-	} else if errors.Is(err, memory.ErrTooLarge) && part.Otherwise != "" {
-		p.note("%s is too large to edit, so any %s there stays", part.Path, part.Name)
+	case errors.Is(err, memory.ErrTooLarge) && part.Otherwise != "":
+		p.note("%s is too large to edit, so any %s there stays", p.store.Abs(part.Path), part.Name)
 		return nil
-	} else if err != nil {
+	case err != nil:
 		return err
-	}
-	if !strings.Contains(doc.Text, "memo") || slices.Contains(needed, edit{doc.Path, part.Name}) {
+	case !strings.Contains(doc.Text, "memo") || slices.Contains(needed, edit{doc.Path, part.Name}):
 		return nil
 	}
 	text, err := part.Remove(doc.Text)
