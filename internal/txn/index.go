@@ -107,7 +107,7 @@ func (tx *Tx) SetHook(entry *memory.Entry, hook string) error {
 		}
 		tx.edit(x, edits)
 	}
-	if edits == nil {
+	if tx.rehooked = entry.Path(); edits == nil {
 		return memory.Refuse("%s has no line in an index, so it has no hook", entry.File.Ref())
 	}
 	return memory.RefuseSecret(hook, "the hook", "leave it out")

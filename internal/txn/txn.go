@@ -45,6 +45,7 @@ type Tx struct {
 	sawPrivate bool
 	// warnings wait for Write.
 	warnings []string
+	rehooked string // the path of a lesson whose hook has been set
 	// moved and merged say where lessons went, by their paths at the start.
 	// Links follow when the plan is complete.
 	moved, merged map[string]string
@@ -187,7 +188,7 @@ func (tx *Tx) Update(entry *memory.Entry, edited *memory.Document) {
 	tx.Put(edited)
 	lesson := memory.NewLesson(edited)
 	description := lesson.Description
-	if description == entry.Description || lesson.HasMarkers || entry.File.Folder.Archived || !entry.File.Indexed() {
+	if description == entry.Description || tx.rehooked == entry.Path() || lesson.HasMarkers || entry.File.Folder.Archived || !entry.File.Indexed() {
 		return
 	}
 	x := tx.Index(entry.File.Folder)
