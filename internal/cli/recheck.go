@@ -52,7 +52,7 @@ A lesson that is answered comes back only when it, or the code that it rests on,
 				}
 				if a.printf("%s\n", queue.Summary()); len(queue.Lessons) > 0 && !request.List {
 					a.printf("True: memo confirm NAME... False: memo edit NAME --confirm, with --old and --new or --body. " +
-						"Of no use: memo rm NAME. Not about this code: memo confirm --uncheckable NAME...\n")
+						"Nothing left to learn: memo rm NAME. Not about this code: memo confirm --uncheckable NAME...\n")
 				}
 			})
 		}),
