@@ -1,14 +1,9 @@
 package memory
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
-	"unicode/utf8"
-
-	"memo/internal/secret"
 )
 
 // A Section is one lesson in a file that holds many: a heading with its text, an item of a
@@ -59,9 +54,6 @@ func Split(doc *Document) []Section {
 	return s.sections
 }
 
-// loggedPattern matches the heading of an entry, or of its template, as in "## [ERR-20260105-001]".
-var loggedPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^## \[[A-Z]+-(?:\d{8}|YYYYMMDD)-`) })
-
 // onlyPointers spares most indexes the parser.
 func onlyPointers(body string) bool {
 	for line := range strings.Lines(body) {
@@ -73,21 +65,6 @@ func onlyPointers(body string) bool {
 	return true
 }
 
-// A node is a heading with all that stands under it. The top one may have no heading.
-type node struct {
-	Span
-	title    string
-	level    int
-	parts    []part // up to the first child
-	children []*node
-}
-
-// A part is a block at the outermost level, with what is nested in it.
-type part struct {
-	Span       // whole lines
-	head Block // its first block
-}
-
 type splitter struct {
 	*Document
 	index    bool
@@ -95,58 +72,6 @@ type splitter struct {
 	lists    int            // the headings that are a topic over a list
 	others   int            // the other headings without any below them
 	sections []Section
-}
-
-// tree returns the file's headings. A title that stands over all the others is the top.
-func (s *splitter) tree() *node {
-	top := &node{Span: Span{s.BodyStart, len(s.Text)}}
-	open := []*node{top}
-	for _, block := range s.Outline().Blocks {
-		lines, last := s.WholeLines(block.Span), open[len(open)-1]
-		level := s.HeadingLevel(block)
-		switch n := len(last.parts); {
-		case level > 0:
-			for ; open[len(open)-1].level >= level; open = open[:len(open)-1] {
-				open[len(open)-1].End = lines.Start
-			}
-			child := &node{Span: Span{lines.Start, len(s.Text)}, title: block.In(s.Text), level: level}
-			parent := open[len(open)-1]
-			parent.children, open = append(parent.children, child), append(open, child)
-		case n > 0 && (block.Kind == CodeBlock || block.Depth > 1 || block.Depth == 1 && block.Kind != ListItem):
-			last.parts[n-1].End = s.pastFence(block, lines.End)
-		default:
-			last.parts = append(last.parts, part{Span{lines.Start, s.pastFence(block, lines.End)}, block})
-		}
-	}
-	if first := top.children; len(first) > 0 && first[0].level == 1 && !HasDate(first[0].title) && (len(first) == 1 || len(top.parts) == 0) {
-		title := first[0]
-		top.parts, top.children = append(top.parts, title.parts...), append(title.children, first[1:]...)
-	}
-	return top
-}
-
-// HeadingLevel returns the level of a heading, or 0 for any other block. In a file with "#" headings, a
-// line over "---" is text that a rule follows too closely.
-func (d *Document) HeadingLevel(block Block) int {
-	if block.Kind != Heading || block.Depth > 0 || block.Quoted {
-		return 0
-	}
-	lines := d.WholeLines(block.Span)
-	switch marks := strings.Count(d.Text[lines.Start:block.Start], "#"); {
-	case marks > 0 || strings.HasPrefix(d.Body(), "#") || strings.Contains(d.Text, "\n#"):
-		return marks
-	case strings.HasPrefix(d.Text[lines.End:], "="):
-		return 1
-	}
-	return 2
-}
-
-// pastFence moves the end of a code block's lines past the fence that closes it.
-func (s *splitter) pastFence(block Block, end int) int {
-	if next := strings.TrimLeft(s.Text[end:], " \t"); block.Kind == CodeBlock && (strings.HasPrefix(next, "```") || strings.HasPrefix(next, "~~~")) {
-		return s.WholeLines(Span{end, end + 1}).End
-	}
-	return end
 }
 
 // survey counts what only the whole file can tell: which labels recur, and how its author writes.
@@ -245,7 +170,9 @@ func (s *splitter) allTitled(parts []part) bool {
 // hasFields reports whether the headings below a heading are the parts of one lesson.
 func (s *splitter) hasFields(n *node) bool {
 	fields := countFunc(n.children, func(child *node) bool { return s.isField(child.title) })
-	return 2*fields > len(n.children) || fields > 0 && hasID(n.title)
+	// One event, under its date and title, has parts of any name. A day's lessons are numbered, or have no field beside them.
+	isEvent := HasDate(n.title) && titleWithout(n.title) != "" && !slices.ContainsFunc(n.children, func(child *node) bool { return hasID(child.title) })
+	return 2*fields > len(n.children) || fields > 0 && (hasID(n.title) || isEvent)
 }
 
 // hasLabelledFields is hasFields for lines such as "**Mistake:** …".
@@ -305,12 +232,6 @@ func (s *splitter) add(span Span, topic string) {
 	s.sections = append(s.sections, Section{Span: span, Topic: topic})
 }
 
-// isSeparator reports whether a line is blank or a rule.
-func isSeparator(line string) bool {
-	line = strings.TrimSpace(line)
-	return line == "" || len(line) > 2 && (strings.Trim(line, "-") == "" || strings.Trim(line, "*") == "" || strings.Trim(line, "_") == "")
-}
-
 // isPointer reports whether a part of an index is there to name another file of memory.
 func (s *splitter) isPointer(p part) bool {
 	if !s.index || p.head.Kind == CodeBlock {
@@ -329,11 +250,6 @@ func (s *splitter) isPointer(p part) bool {
 	return len(strings.Fields(lead)) <= longestLead || strings.Count(text, ".md)")+strings.Count(text, "]]") > 1
 }
 
-// A pointer is a link to Markdown, a wikilink, a reference, or the name of a file beside the index.
-var pointer = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\[(?:[^\[\]]|\[[^\[\]]*\])*\]\([^:]*?\.(?i:md)[)#> ]|\[\[[\pL\pN.]|^\W*\[[^\]]+\]\[|(?:^|[\s\x60*(])[\w-]*[a-z][\w-]*\.md\b`)
-})
-
 // isPlaceholder reports whether a part only keeps the place for lessons to come.
 func (s *splitter) isPlaceholder(p part) bool {
 	if p.head.Kind == CodeBlock {
@@ -348,11 +264,6 @@ func (s *splitter) isPlaceholder(p part) bool {
 	}
 	return Slug(text) == "" || placeholder().MatchString(text)
 }
-
-// A placeholder is a remark wholly in brackets or italics, or says that there is nothing yet.
-var placeholder = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(?:[*_]*(?:\([^()]*\)|\[[^\[\]]*\]|<[^<>]*>|（[^（）]*）)[*_.]*|\*[^*]+\*|_[^_]+_|(?i:\W*(?:none|nothing|empty|tbd|todo|n/a|no \w+)(?: \w+){0,2}? yet\b.*|none|empty|tbd|todo|n/a)\W*)$|YYYY`)
-})
 
 // joinConflicts makes one section of all that a merge conflict touches, so that each has its markers.
 func (s *splitter) joinConflicts(doc *Document) {
@@ -369,60 +280,6 @@ func (s *splitter) joinConflicts(doc *Document) {
 	}
 }
 
-// The names that logs give to the fields of an entry, to their own description, and to a heading
-// over all their entries.
-const (
-	fieldNames = "action cause context correction date details error evidence fix impact issue learning lesson metadata mistake " +
-		"pattern prevention problem resolution result root-cause rule solution suggested-action suggested-fix summary symptom " +
-		"takeaway trigger vulnerability what-happened what-went-wrong why how-to-apply"
-	ownDescriptions = "about contents example example-entry example-format how-to-use index instructions legend purpose " +
-		"quick-index table-of-contents usage"
-	generalTitles = "corrections entries gotchas key-learnings key-lessons learnings lessons lessons-learned log mistakes notes rules"
-)
-
-func among(word, list string) bool { return strings.Contains(" "+list+" ", " "+word+" ") }
-
-// isAboutTheFile reports whether a heading opens a template, or says how the file is to be kept.
-func isAboutTheFile(title string) bool {
-	slug := Slug(title)
-	last := slug[strings.LastIndexByte(slug, '-')+1:]
-	return among(slug, ownDescriptions) || strings.Contains(title, "YYYY") || strings.HasPrefix(slug, "how-to-use-this") || strings.HasPrefix(slug, "how-to-add") && strings.Count(slug, "-") < 6 && strings.Contains(slug, "lesson") ||
-		among(last, "format template") && (last == slug || among(strings.TrimSuffix(slug, "-"+last), "entry lesson learning log")) ||
-		strings.HasPrefix(slug, "template-for") || among(Slug(titleWithout(title)), "title short-title lesson-title")
-}
-
-func isGeneral(title string) bool { return among(Slug(title), generalTitles) }
-
-// labelOf returns the few words before a colon that open a text, as "Rule" does in "**Rule:** …".
-func labelOf(text string) string {
-	const longest = 30
-	text = strings.TrimLeft(text, "*_")
-	end := strings.IndexAny(text, ":：\n")
-	if end < 0 || end > longest || text[end] == '\n' {
-		return ""
-	}
-	return strings.TrimRight(text[:end], "*_ ")
-}
-
-// NameFor returns a name for a section, from the first words of its title.
-func NameFor(title string) string {
-	const longest = 48
-	name := Slug(secret.Mask(title))
-	if len(name) > longest {
-		end := strings.LastIndexByte(name[:longest+1], '-')
-		if end < longest/2 {
-			for end = longest; !utf8.RuneStart(name[end]); {
-				end--
-			}
-		}
-		name = strings.TrimSuffix(name[:end], "-")
-	}
-	if name == "" {
-		return "entry"
-	}
-	return name
-}
-
 func countFunc[T any](items []T, counts func(T) bool) (n int) {
 	for _, item := range items {
 		if counts(item) {
@@ -430,25 +287,4 @@ func countFunc[T any](items []T, counts func(T) bool) (n int) {
 		}
 	}
 	return n
-}
-
-// Cut returns the edit that takes a section's lines out of their file. If a gap stands before
-// them, the one after them goes too, so that no gap or rule is left doubled.
-func Cut(doc *Document, section Span) Edit {
-	before := ""
-	for start := section.Start; start > doc.BodyStart; {
-		line := doc.WholeLines(Span{start - 1, start})
-		if !isSeparator(line.In(doc.Text)) {
-			break
-		}
-		start, before = line.Start, doc.Text[line.Start:section.Start]
-	}
-	end := section.End
-	for line := range strings.Lines(doc.Text[end:]) {
-		if !isSeparator(line) || before == "" && section.Start > 0 || strings.TrimSpace(line) != "" && strings.TrimSpace(before) == "" {
-			break
-		}
-		end += len(line)
-	}
-	return Edit{Start: section.Start, End: end}
 }

@@ -21,6 +21,7 @@ func TestSplit(t *testing.T) {
 		{"items that support a claim", "log.md", "# L\n## The kiln cracks glaze when it is cold\n- Preheat\n- Vent\n", []string{"2 The kiln cracks glaze when it is cold"}},
 		{"items under a date", "log.md", "# L\n## 2026-01-05\n- Preheat\n- Vent\n", []string{"3 Preheat", "4 Vent"}},
 		{"fields under a date", "log.md", "# L\n## 2026-01-05\n- Mistake: cold kiln\n- Rule: preheat\n", []string{"2 Mistake: cold kiln"}},
+		{"a dated title over a field and other parts", "log.md", "# L\n## 2026-01-05: Cold kiln\n### Problem\nx\n### What helped\ny\n### Command\nz\n", []string{"2 Cold kiln"}},
 		{"no-break spaces", "log.md", "# L\n##\u00a02026-01-05\u00a0-\u00a0Vent\u00a0it\nAt once.\n", []string{"2 Vent it"}},
 		{"items alone", "log.md", "# L\n\nRead this first.\n\n1. Preheat\n2. Vent\n", []string{"5 Preheat", "6 Vent"}},
 		{"rows", "log.md", "# L\n\n| Date | Lesson |\n|---|---|\n| 2026-01-05 | Preheat |\n", []string{"5 Preheat"}},

@@ -5,6 +5,9 @@ import (
 	"strings"
 	"sync"
 	"time"
+	"unicode/utf8"
+
+	"memo/internal/secret"
 )
 
 const (
@@ -115,4 +118,23 @@ func (d *Document) Reword(title, body *string) *Document {
 		d = d.With(Edit{at.Start, at.End, unfold(*title)})
 	}
 	return d
+}
+
+// NameFor returns a name for a section, from the first words of its title.
+func NameFor(title string) string {
+	const longest = 48
+	name := Slug(secret.Mask(title))
+	if len(name) > longest {
+		end := strings.LastIndexByte(name[:longest+1], '-')
+		if end < longest/2 {
+			for end = longest; !utf8.RuneStart(name[end]); {
+				end--
+			}
+		}
+		name = strings.TrimSuffix(name[:end], "-")
+	}
+	if name == "" {
+		return "entry"
+	}
+	return name
 }
