@@ -48,15 +48,17 @@ type event struct {
 	transcript, agentTranscript string
 	contextWindow               int // in tokens, or 0 if the host does not say
 
-	prompt  string
-	files   []string // absolute, or relative to dir
-	wrote   bool     // the files were changed, not just read
-	command string
-	dialect shell.Dialect // of the command
-	workdir string        // of the command, if the call names one: absolute, or relative to dir
-	outcome shell.Outcome
-	printed string // by a command that has ended, however it did
-	output  string // the same, if it failed
+	prompt   string
+	files    []string // absolute, or relative to dir
+	wrote    bool     // the files were changed, not just read
+	written  string   // the text that went into them, as far as the call shows it
+	readPart bool     // only some of their lines were read
+	command  string
+	dialect  shell.Dialect // of the command
+	workdir  string        // of the command, if the call names one: absolute, or relative to dir
+	outcome  shell.Outcome
+	printed  string // by a command that has ended, however it did
+	output   string // the same, if it failed
 	// mcpTool names the MCP tool that is called, as mcp__SERVER__TOOL. Where the host does not
 	// show where the server's name ends, it has each reading.
 	mcpTool []string

@@ -46,6 +46,7 @@ func (h *hook) watchMemory(ctx context.Context, out *frame, paths []string) (oth
 			h.conversation.mark(shownMark + file)
 			fallthrough
 		case !h.mayWrite():
+			h.markEntriesSeen(file)
 			h.countOnce(openedMark, usage.Tally{Opened: 1}, file)
 		}
 	}
@@ -54,6 +55,7 @@ func (h *hook) watchMemory(ctx context.Context, out *frame, paths []string) (oth
 	}
 	for _, file := range written {
 		h.conversation.mark(wroteMark+file, shownMark+file)
+		h.markEntriesSeen(file)
 	}
 	return others, errors.Join(txn.Snapshot(ctx, h.Store, written...), h.addFindings(ctx, out, written))
 }

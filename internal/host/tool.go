@@ -26,6 +26,16 @@ type toolInput struct {
 	Replacements     []struct{ FilePath string }
 	Input, PatchText string
 
+	// What is written to a file.
+	Content     string
+	NewString   string `json:"new_string"`
+	CamelString string `json:"newString"`
+	NewStr      string `json:"new_str"`
+	FileText    string `json:"file_text"`
+	// The part of a file that is read.
+	Offset, Limit, StartLine json.RawMessage
+	ViewRange                json.RawMessage `json:"view_range"`
+
 	// The folder of a command.
 	DirPath          string `json:"dir_path"`
 	WorkingDirectory string `json:"working_directory"`
@@ -73,8 +83,10 @@ func (e *event) readTool(own, tool string, input toolInput) {
 		}
 	case "Write", "Edit", "MultiEdit", "NotebookEdit", "apply_patch":
 		e.files, e.wrote = input.files(), true
+		e.written = cmp.Or(input.Content, input.NewString, input.CamelString, input.NewStr, input.FileText, input.Command+input.Input+input.PatchText)
 	case "Read":
 		e.files = input.files()
+		e.readPart = len(input.Offset)+len(input.Limit)+len(input.StartLine)+len(input.ViewRange) > 0
 	case "ExitPlanMode":
 		e.plan = input.Plan
 	default:
