@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"memo/internal/git"
 	"memo/internal/parallel"
@@ -43,7 +44,7 @@ func (l *linter) ratchet(ctx context.Context, work *view) (*Report, error) {
 	report, err := l.check(ctx, after)
 	for _, base := range bases {
 		if err == nil && len(report.Findings) > 0 {
-			err = past.subtract(ctx, report, base)
+			err = past.subtract(ctx, report, after, base)
 		}
 	}
 	if err != nil {
@@ -187,7 +188,7 @@ func (p *past) mayBeDocument(file string) bool {
 
 // subtract drops from the report what the commit base had already. Before the
 // first commit, base is "" and only memory that is kept out of git has a past.
-func (p *past) subtract(ctx context.Context, report *Report, base string) error {
+func (p *past) subtract(ctx context.Context, report *Report, after *view, base string) error {
 	blobs, err := p.blobs(ctx, base)
 	if err != nil {
 		return err
@@ -196,6 +197,12 @@ func (p *past) subtract(ctx context.Context, report *Report, base string) error 
 	before, err := p.view(ctx, tree, blobs)
 	if err != nil {
 		return err
+	}
+	for i := range report.Findings {
+		// A renamed path has to be followed, also where the new one is longer and the index has no room.
+		if f := &report.Findings[i]; f.Rule == "index-size" && onlyRepointed(before, after, f.Path) {
+			f.Severity = min(f.Severity, Warning)
+		}
 	}
 	earlier := *p.linter
 	earlier.Paths, earlier.severities = nil, map[string]Severity{}
@@ -224,6 +231,17 @@ func (p *past) subtract(ctx context.Context, report *Report, base string) error 
 		return slices.ContainsFunc(old.Findings, func(gone Finding) bool { return isMoved(&gone, &f) })
 	})
 	return err
+}
+
+// onlyRepointed reports whether a file has changed, and in nothing but how it spells paths.
+func onlyRepointed(before, after *view, file string) bool {
+	old, oldErr := before.read(file)
+	now, nowErr := after.read(file)
+	if oldErr != nil || nowErr != nil || old.Text == now.Text || strings.Count(old.Text, "\n") != strings.Count(now.Text, "\n") {
+		return false
+	}
+	isPath := func(word string) bool { return strings.ContainsAny(strings.TrimRight(word, "."), "/.") }
+	return slices.EqualFunc(strings.Fields(old.Text), strings.Fields(now.Text), func(a, b string) bool { return a == b || isPath(a) && isPath(b) })
 }
 
 // isMoved reports whether a finding is an old one whose line went to another file, as when lessons
