@@ -103,6 +103,11 @@ func Parse(text []byte) (*Plan, error) {
 	if plan.Steps == nil {
 		return nil, errors.New(`it has no "steps"`)
 	}
+	for i, step := range plan.Steps {
+		if memory.IsSection(step.Ref) && memory.FileOf(step.Ref) == step.Path {
+			plan.Steps[i].Path = step.Ref
+		}
+	}
 	return &plan, nil
 }
 

@@ -159,7 +159,7 @@ func (p *planner) lessonStep(entry *memory.Entry, wanted bool) (Step, bool) {
 	}
 	slices.SortStableFunc(signals, func(a, b signal) int { return cmp.Compare(b.weight, a.weight) })
 
-	step := Step{Action: Skip, Path: file, Ref: entry.File.Ref(), Description: entry.Description, Reasons: []Reason{}, With: p.promoted[file]}
+	step := Step{Action: Skip, Path: file, Line: entry.File.Line(), Ref: entry.File.Ref(), Description: entry.Description, Reasons: []Reason{}, With: p.promoted[file]}
 	step.Doubt = p.Doubts[file].Doubt
 	harmless := 1 - step.Doubt // the chance that no signal is acted on
 	for _, s := range signals {

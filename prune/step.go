@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"memo/internal/plain"
 	"memo/memory"
 	"memo/memory/recheck"
 )
@@ -78,7 +79,10 @@ func Reasons() []Reason {
 // A Step is one action on one lesson, or on an index, with the case for it.
 type Step struct {
 	Action Action `json:"action"`
-	Path   string `json:"path"`
+	// Path is the lesson's. For an entry of a file that holds many, JSON has that file's, and Ref says which entry.
+	Path string `json:"path"`
+	// Line is where such an entry started when the plan was made.
+	Line int `json:"line,omitempty"`
 	// Into is the lesson that stands in for this one after a merge or a deletion.
 	Into string `json:"into,omitempty"`
 	// With lists other agents' lessons that say the same.
@@ -107,6 +111,15 @@ type Step struct {
 	agent string // for a lesson whose Ref is its path
 	// Doubt is the part of that which is about the lesson being false, as memo recheck has it.
 	Doubt float64 `json:"doubt"`
+}
+
+// MarshalJSON gives an entry's file as its path, as every command does. [Parse] takes that back.
+func (s Step) MarshalJSON() ([]byte, error) {
+	type fields Step
+	if s.Path == s.Ref {
+		s.Path = memory.FileOf(s.Path)
+	}
+	return plain.JSON(fields(s))
 }
 
 // Agent returns the agent whose lesson or index the step is about.
