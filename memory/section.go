@@ -299,6 +299,8 @@ func (d *Draft) setSection(lesson string, content []byte) error {
 		return Refuse("%s is not there, and memo adds no entry to %s", lesson, FileOf(lesson))
 	case NewDocument("", string(content)).HasFrontmatter():
 		return Refuse("%s is an entry of a file that holds many, so it can have no frontmatter; memo mv makes it a file of its own", lesson)
+	case leavesOpen(string(content)) && !leavesOpen(span.In(doc.Text)):
+		return Refuse("this text leaves a code block or a comment open, which would take in the entries after %s; close it", lesson)
 	}
 	edit := Cut(doc, span)
 	if content != nil {
@@ -315,6 +317,12 @@ func (d *Draft) setSection(lesson string, content []byte) error {
 	}
 	*d.sections[doc.Path][lesson] = draftedSection{edit.New, edit.Start}
 	return d.Write(doc.With(edit))
+}
+
+// leavesOpen reports whether a heading after this text would be read as part of it.
+func leavesOpen(text string) bool {
+	doc := NewDocument("", text+"\n\n# next\n")
+	return !slices.ContainsFunc(doc.Outline().Blocks, func(b Block) bool { return b.Kind == Heading && b.Start > len(text) })
 }
 
 // PathAfter returns the path that a lesson has once the draft is committed. That of a section follows its title.
