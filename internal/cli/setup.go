@@ -86,7 +86,7 @@ named. Only --move changes the source, and one memo undo takes it all back.`,
 	cmd.Flags().StringArrayVar(&request.Sections, "section", nil, "only what stands under this `heading` (repeatable)")
 	cmd.Flags().BoolVar(&request.Move, "move", false, "take the copied sections out of the file")
 	cmd.Flags().BoolVar(&request.Force, "force", false, "copy lessons that seem to repeat or contradict one in the store too")
-	cmd.Flags().BoolVar(&request.Publish, "publish", false, "allow your global lessons into this repository")
+	cmd.Flags().BoolVar(&request.Publish, "publish", false, "allow your global or private lessons into a shared store")
 	cmd.Flags().BoolVarP(&yes, "yes", "y", false, "copy without asking")
 	return cmd
 }

@@ -29,7 +29,7 @@ type ImportRequest struct {
 	Sections []string
 	Move     bool // take the copied parts out of the file
 	Force    bool // copy those that repeat or contradict one in the store too
-	Publish  bool // allow global lessons into the repository
+	Publish  bool // allow global and private text into shared files
 	Preview  bool // only say what would happen
 }
 
@@ -116,6 +116,7 @@ type importRun struct {
 	targets     map[string]*importTarget // by the agent's name as given
 	folders     []*importTarget          // each once, in order
 	result      Imported
+	sources     []string      // the file that each copy comes from
 	copiedSpans []memory.Span // the lines of a source file that the store then has
 }
 
@@ -140,7 +141,24 @@ func (r *importRun) copyAll(file string) error {
 	}
 	private := r.Store.PrivateFiles(r.Ctx, r.copies()...)
 	r.result.Tracked = git.Of(r.Store) != nil && slices.ContainsFunc(r.copies(), func(file string) bool { return !private[file] })
+	if r.result.Tracked && !r.request.Publish && r.isPrivateSource(file) {
+		return memory.Refuse("%s is private and the store is shared through git; pass --publish to copy it there, or --global to keep it yours", r.result.From)
+	}
 	return nil
+}
+
+// isPrivateSource reports whether the source is a file that git ignores, or private lessons of the
+// store's own. Any other ignored folder may be there only to be imported.
+func (r *importRun) isPrivateSource(file string) bool {
+	var sources []string
+	for _, source := range r.sources {
+		source = r.Store.Path(r.source.Abs(source))
+		if r.Store.Owns(source) || file != "" && filepath.IsLocal(source) {
+			sources = append(sources, source)
+		}
+	}
+	private := r.Store.PrivateFiles(r.Ctx, sources...)
+	return slices.ContainsFunc(sources, func(source string) bool { return private[source] })
 }
 
 func (r *importRun) copySource(file string) error {
@@ -164,9 +182,6 @@ func (r *importRun) copyFolder() error {
 	}
 	hooks, indexes := r.readIndexes(listing)
 	for file := range memory.Lessons(listing.Folders) {
-		if file.IsSection() {
-			continue
-		}
 		if file.IsSection() { // a note of an index
 			continue
 		}
@@ -357,7 +372,7 @@ func (r *importRun) copyLesson(c candidate, target *importTarget) error {
 	target.holders[memory.Slug(stem)] = copied
 	target.lines = append(target.lines, txn.IndexLine{Lesson: file, Header: header, Hook: c.hook})
 	r.result.Lessons = append(r.result.Lessons, ImportedLesson{r.sourceName(c.source), file, copied.File.Ref(), header.Description})
-	r.copiedSpans = append(r.copiedSpans, c.spans...)
+	r.sources, r.copiedSpans = append(r.sources, cmp.Or(c.file, c.Path)), append(r.copiedSpans, c.spans...)
 	return r.Files.SetBytes(file, content)
 }
 
