@@ -30,14 +30,22 @@ func (c *Checker) Ages(ctx context.Context) *Ages {
 // zero; else when its text was committed; else, for a file that git has not seen
 // or cannot be asked about, when it was last saved.
 func (a *Ages) Of(lesson string, dated time.Time) time.Time {
-	if !dated.IsZero() {
+	var committed time.Time
+	if dated.IsZero() {
+		dates, _ := a.dates() // empty on failure
+		committed, _ = dates.Changed(lesson)
+	}
+	return ageFrom(a.store, lesson, dated, committed)
+}
+
+func ageFrom(store *memory.Store, lesson string, dated, committed time.Time) time.Time {
+	switch {
+	case !dated.IsZero():
 		return dated
+	case !committed.IsZero():
+		return committed
 	}
-	dates, _ := a.dates() // empty on failure
-	if changed, committed := dates.Changed(lesson); committed {
-		return changed
-	}
-	info, err := stamp.Stat(a.store.Abs(lesson))
+	info, err := stamp.Stat(store.Abs(lesson))
 	if err != nil {
 		return time.Time{}
 	}
@@ -59,31 +67,49 @@ func (c *Checker) Dates(ctx context.Context) (*Dates, error) {
 	if c.repo == nil || c.head() == "" {
 		return &Dates{}, nil
 	}
-	roots := stamp.Empty
-	for _, root := range c.store.Roots {
-		roots = roots.WithText(root.Path)
-	}
-	saved := newWatchedCache[Dates](c, roots)
+	saved := newWatchedCache[Dates](c, c.roots())
 	dates, current := saved.load("dates")
 	if current {
 		return &dates, nil
 	}
-	_, err := c.judge(ctx, Request{Commit: c.head(), Watch: saved.watch}, func(s *survey) []CheckedCitation {
-		seconds := map[stamp.Stamp]int64{}
-		for file, at := range s.written() {
-			seconds[stamp.Empty.WithText(file)] = s.past.Commit(at).Authored.Unix()
-		}
-		dates = Dates{DependsOn: saved.watched, paths: slices.Sorted(maps.Keys(seconds))}
-		for _, path := range dates.paths {
-			dates.seconds = append(dates.seconds, seconds[path])
+	written, err := c.written(ctx, func(string) bool { return true }, saved.watch)
+	if err != nil {
+		return &Dates{}, err
+	}
+	seconds := make(map[stamp.Stamp]int64, len(written))
+	for file, date := range written {
+		seconds[stamp.Empty.WithText(file)] = date.Unix()
+	}
+	dates = Dates{DependsOn: saved.watched, paths: slices.Sorted(maps.Keys(seconds))}
+	for _, path := range dates.paths {
+		dates.seconds = append(dates.seconds, seconds[path])
+	}
+	saved.save("dates", dates)
+	return &dates, nil
+}
+
+// roots stamps the store's roots, which decide what is a lesson.
+func (c *Checker) roots() stamp.Stamp {
+	roots := stamp.Empty
+	for _, root := range c.store.Roots {
+		roots = roots.WithText(root.Path)
+	}
+	return roots
+}
+
+// written returns when the text that HEAD has in each of the wanted files, and in their sections, was written.
+func (c *Checker) written(ctx context.Context, wanted func(file string) bool, watch func(path string)) (map[string]time.Time, error) {
+	dates := map[string]time.Time{}
+	_, err := c.judge(ctx, Request{Commit: c.head(), Watch: watch}, func(s *survey) []CheckedCitation {
+		for file, at := range s.written(wanted) {
+			dates[file] = time.Unix(s.past.Commit(at).Authored.Unix(), 0)
 		}
 		return nil
 	})
 	if err != nil {
-		return &Dates{}, err
+		return nil, err
 	}
-	saved.save("dates", dates)
-	return &dates, nil
+	return dates, nil
 }
 
 // Changed returns when the committed text of a lesson was written, and whether HEAD holds the lesson.
@@ -100,16 +126,16 @@ type firstVersion struct {
 	timeline.Version
 }
 
-// written maps each Markdown file of the tip to the commit that wrote its text. That is the
+// written maps each wanted Markdown file of the tip to the commit that wrote its text. That is the
 // first to hold it under any name; for a lesson, commits that left its wording as it was are
 // passed over too. Going by content alone makes that so in every clone.
-func (s *survey) written() map[string]timeline.Point {
+func (s *survey) written(wanted func(file string) bool) map[string]timeline.Point {
 	first, present := map[string]firstVersion{}, map[string]string{}
 	for _, f := range s.past.Files {
 		if !memory.MayBeLesson(f.Path) {
 			continue
 		}
-		if blob := s.past.At(f, s.tip).Blob; blob != "" {
+		if blob := s.past.At(f, s.tip).Blob; blob != "" && wanted(f.Path) {
 			present[f.Path] = blob
 		}
 		for _, v := range f.Versions {

@@ -123,7 +123,9 @@ type watchedCache[T any] struct {
 	dir     cache.Dir
 	base    stamp.Stamp                   // of HEAD, and of any other input that is no file
 	stampOf func(file string) stamp.Stamp // each file is stamped once, and before it is read
-	watched []string                      // sorted
+
+	mu      sync.Mutex // for watch, which alone may be called concurrently
+	watched []string   // sorted
 }
 
 type watchedRecord[T any] struct {
@@ -137,6 +139,8 @@ func newWatchedCache[T any](c *Checker, inputs stamp.Stamp) *watchedCache[T] {
 }
 
 func (c *watchedCache[T]) watch(file string) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
 	if i, found := slices.BinarySearch(c.watched, file); !found {
 		c.stampOf(file)
 		c.watched = slices.Insert(c.watched, i, file)
@@ -151,11 +155,16 @@ func (c *watchedCache[T]) key(files []string) stamp.Stamp {
 	return key
 }
 
+// load returns a record if it is still good, and watches its files, so that it can be added to and saved again.
 func (c *watchedCache[T]) load(name string) (value T, current bool) {
-	if record, key := (cache.Keyed[watchedRecord[T]]{Dir: c.dir, Name: name}).Load(); key.Same(c.key(record.files)) {
-		return record.value, true
+	record, key := cache.Keyed[watchedRecord[T]]{Dir: c.dir, Name: name}.Load()
+	if !key.Same(c.key(record.files)) {
+		return value, false
 	}
-	return value, false
+	for _, file := range record.files {
+		c.watch(file)
+	}
+	return record.value, true
 }
 
 func (c *watchedCache[T]) save(name string, value T) {

@@ -246,11 +246,14 @@ func appendCodePaths(found []Citation, text string, span memory.Span) []Citation
 // maxSpacesInName tells a file name from a sentence that ends in one.
 const maxSpacesInName = 5
 
-// citations returns what each lesson of each folder cites.
-func (c *Checker) citations(folders []*memory.Folder) (sources []Source) {
+// citations returns what each wanted lesson in the folders cites.
+func (c *Checker) citations(folders []*memory.Folder, wanted func(path string) bool) (sources []Source) {
 	derived := memory.Derivation[[]Citation]{
 		Name: "citations",
 		Derive: func(file memory.File) ([]Citation, bool) {
+			if !wanted(file.Path()) {
+				return nil, false
+			}
 			lesson, err := c.store.Lesson(file)
 			if err != nil {
 				return nil, false
@@ -260,7 +263,9 @@ func (c *Checker) citations(folders []*memory.Folder) (sources []Source) {
 	}.Of(c.store, folders)
 	for i, folder := range folders {
 		for j, file := range folder.Files {
-			sources = append(sources, Source{Path: file.Path(), Citations: derived[i][j]})
+			if wanted(file.Path()) && len(derived[i][j]) > 0 {
+				sources = append(sources, Source{Path: file.Path(), Citations: derived[i][j]})
+			}
 		}
 	}
 	return sources

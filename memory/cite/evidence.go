@@ -20,7 +20,7 @@ type Evidence struct {
 // found by their paths. Without git there is none.
 func (c *Checker) FolderEvidence(ctx context.Context, folders []*memory.Folder) (map[string]Evidence, error) {
 	evidence := map[string]Evidence{}
-	_, err := c.judge(ctx, Request{Sources: c.citations(folders), WithAlive: true}, func(s *survey) []CheckedCitation {
+	_, err := c.judge(ctx, Request{Sources: c.citations(folders, func(string) bool { return true }), WithAlive: true}, func(s *survey) []CheckedCitation {
 		type mention struct{ source, name string }
 		counted := map[mention]bool{}
 		for _, v := range slices.Concat(s.judgePaths(), s.judgeSymbols()) {

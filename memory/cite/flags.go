@@ -3,11 +3,8 @@ package cite
 import (
 	"context"
 	"fmt"
-	"maps"
 	"os"
-	"path"
 	"slices"
-	"strings"
 	"time"
 
 	"memo/internal/cache"
@@ -58,10 +55,11 @@ func (c *Checker) flags(ctx context.Context, scan func() *memory.Listing, lesson
 		ctx, cancel = context.WithTimeout(ctx, time.Until(deadline)/2)
 		defer cancel()
 	}
-	ages, now := c.Ages(ctx), c.store.Now()
+	now, lifetimes := c.store.Now(), c.store.Lifetimes()
+	givesAge := func(lesson Served) bool { return !brief || lifetimes.AgeMatters(lesson.Type) }
 	// A global lesson is about no one repository, so only its age can tell against it.
-	own := slices.DeleteFunc(slices.Clone(lessons), func(lesson Served) bool { return c.store.IsGlobal(lesson.Path) })
-	claims, err := c.claims(ctx, scan, own)
+	own := filter(lessons, func(lesson Served) bool { return !c.store.IsGlobal(lesson.Path) && !memory.IsIndex(lesson.Path) })
+	records, err := c.records(ctx, scan, own, func(lesson Served) bool { return givesAge(lesson) && lesson.Dated.IsZero() })
 	standings := make([]Standing, len(lessons))
 	if err == nil && c.repo != nil {
 		standings, err = c.ServedStandings(ctx, lessons)
@@ -71,26 +69,27 @@ func (c *Checker) flags(ctx context.Context, scan func() *memory.Listing, lesson
 		if memory.IsIndex(lesson.Path) { // one note in it is served, not the whole
 			continue
 		}
-		if !brief || c.store.Lifetimes().AgeMatters(lesson.Type) {
-			since := ages.Of(lesson.Path, lesson.Dated)
-			if lesson.Keyless && c.store.Lifetimes().Stale(lesson.Type, since, now) {
+		record := records[lesson.Path]
+		if givesAge(lesson) {
+			since := ageFrom(c.store, lesson.Path, lesson.Dated, record.written)
+			if lesson.Keyless && lifetimes.Stale(lesson.Type, since, now) {
 				since = c.Renewed(lesson.Path, since)
 			}
-			if c.store.Lifetimes().Stale(lesson.Type, since, now) {
+			if lifetimes.Stale(lesson.Type, since, now) {
 				flags[i] = append(flags[i], fmt.Sprintf("stale: %d days old", memory.Age(since, now)))
 			}
 		}
 		if c.store.IsGlobal(lesson.Path) {
 			continue
 		}
-		evidence := c.lossFlags(claims[lesson.Path], mostLosses)
+		evidence := c.lossFlags(record.claims, mostLosses)
 		switch {
 		case brief && standings[i].Status == Confirmed:
 			evidence = nil
 		case len(evidence) > 0:
 		case standings[i].Status == Changed:
 			evidence = []string{plain.Line(standings[i].Reason(mostLosses))}
-		case brief && len(lessons) <= mostQuoting && err == nil && slices.ContainsFunc(claims[lesson.Path], func(c claim) bool { return c.quotes }):
+		case brief && len(lessons) <= mostQuoting && err == nil && slices.ContainsFunc(record.claims, func(c claim) bool { return c.quotes }):
 			evidence, err = c.quoteFlags(ctx, lesson)
 		}
 		flags[i] = append(flags[i], evidence...)
@@ -158,119 +157,4 @@ func (c *Checker) quoteFlags(ctx context.Context, lesson Served) ([]string, erro
 	}
 	cached.save(name, flags)
 	return flags, nil
-}
-
-// A claim is a citation as judged against HEAD, in a form that can be kept and later held
-// against the work tree with a few system calls.
-type claim struct {
-	alive   bool
-	quotes  bool // it only says that the lesson has some, which are judged when it is served
-	name    string
-	movedTo string   // its path now, if a commit renamed it
-	places  []string // none for a symbol
-}
-
-// folderClaims are cached one file a folder, so that the cost does not grow with the store.
-type folderClaims struct {
-	lessons []stamp.Stamp // of each file and its name
-	claims  [][]byte      // of each lesson: encoded, so that only those served are decoded
-}
-
-func claimsName(folder string) string { return "claims-" + cache.Name(folder) }
-
-// judgeAhead is how many lessons are judged along with those being served. Up to
-// there the cost is mostly that of asking git at all, so one call catches up for
-// every later one; past it, a call would be slow for lessons that nobody asked for.
-const judgeAhead = 1000
-
-// claims returns the claims of the lessons, by path.
-func (c *Checker) claims(ctx context.Context, scan func() *memory.Listing, lessons []Served) (map[string][]claim, error) {
-	if c.repo == nil || c.head() == "" {
-		return nil, nil
-	}
-	cached, codec := newWatchedCache[folderClaims](c, stamp.Empty), cache.CodecFor[[]claim]()
-	saved, claims, outdated := map[string]folderClaims{}, map[string][]claim{}, map[string]bool{}
-	for _, lesson := range lessons {
-		folder := path.Dir(lesson.Path)
-		if _, loaded := saved[folder]; !loaded {
-			saved[folder], _ = cached.load(claimsName(folder))
-		}
-		var found []claim
-		if i := slices.IndexFunc(saved[folder].lessons, lesson.Stamp.WithText(path.Base(lesson.Path)).Same); i >= 0 {
-			codec.Unmarshal(saved[folder].claims[i], &found)
-			claims[lesson.Path] = found
-		} else if !memory.IsIndex(lesson.Path) {
-			outdated[folder] = true
-		}
-	}
-	if len(outdated) == 0 {
-		return claims, nil
-	}
-
-	var folders []*memory.Folder
-	room := judgeAhead
-	for _, folder := range scan().Folders {
-		if outdated[folder.Path] {
-			folders = append(folders, folder)
-		} else if !folder.Archived && !folder.Root.Global && len(folder.Files) > 0 && len(folder.Files) <= room {
-			if _, current := cached.load(claimsName(folder.Path)); !current {
-				folders, room = append(folders, folder), room-len(folder.Files)
-			}
-		}
-	}
-	judged, err := c.judgeClaims(ctx, c.citations(folders), cached.watch)
-	if maps.Copy(claims, judged); err != nil {
-		return claims, err
-	}
-	for _, folder := range folders {
-		var record folderClaims
-		for _, file := range folder.Files {
-			record.lessons = append(record.lessons, file.Stamp.WithText(file.Name))
-			record.claims = append(record.claims, codec.Append(nil, new(judged[file.Path()])))
-		}
-		cached.save(claimsName(folder.Path), record)
-	}
-	return claims, nil
-}
-
-// judgeClaims returns the claims of each source by its path. If it fails on the symbols,
-// which take far longer, it still returns the claims about paths.
-func (c *Checker) judgeClaims(ctx context.Context, sources []Source, watch func(path string)) (map[string][]claim, error) {
-	watch(c.repo.SparseFile())
-	leftOut, err := c.repo.LeftOut(ctx)
-	if err != nil {
-		return nil, err
-	}
-	paths, err := c.JudgePaths(ctx, Request{Sources: sources, Commit: c.head(), WithAlive: true, Watch: watch})
-	if err != nil {
-		return nil, err
-	}
-	// Only a search of all the code could tell that a live symbol has just gone.
-	symbols, err := c.JudgeSymbols(ctx, Request{Sources: sources, Commit: c.head(), Watch: watch})
-	claims := map[string][]claim{}
-	for _, source := range sources {
-		if slices.ContainsFunc(source.Citations, func(c Citation) bool { return c.Kind.IsQuote() || c.Kind == Line }) {
-			claims[source.Path] = []claim{{quotes: true}}
-		}
-	}
-	for _, v := range append(paths.Verdicts, symbols.Verdicts...) {
-		if len(v.Places) == 0 || v.State == Alive && slices.ContainsFunc(v.Places, func(p string) bool { return covers(p, leftOut) }) {
-			continue
-		}
-		if v.Ambiguous {
-			v.MovedTo = ""
-		}
-		if v.Kind == Symbol {
-			v.Places = nil
-		}
-		claims[v.Source] = append(claims[v.Source], claim{alive: v.State == Alive, name: v.Name, movedTo: v.MovedTo, places: v.Places})
-	}
-	return claims, err
-}
-
-// covers reports whether a file or folder is, or holds, one of the sorted files.
-func covers(place string, files []string) bool {
-	_, is := slices.BinarySearch(files, place)
-	i, _ := slices.BinarySearch(files, place+"/")
-	return is || i < len(files) && strings.HasPrefix(files[i], place+"/")
 }

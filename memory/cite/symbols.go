@@ -19,13 +19,17 @@ type symbolSearch struct {
 	holders map[nameHash][]timeline.PathHistory // of missing names: where they once were
 }
 
+// newSymbolSearch borrows the cache of names until release is called.
+func (s *survey) newSymbolSearch() (search *symbolSearch, release func()) {
+	names, release := s.identifiers()
+	return &symbolSearch{s, names, s.citedNames(), map[nameHash][]timeline.PathHistory{}}, release
+}
+
 func (s *survey) judgeSymbols() []CheckedCitation {
-	search := &symbolSearch{survey: s, missing: s.citedNames(), holders: map[nameHash][]timeline.PathHistory{}}
-	if len(search.missing.members) == 0 {
+	if len(s.citedNames().members) == 0 {
 		return nil
 	}
-	var release func()
-	search.names, release = s.identifiers()
+	search, release := s.newSymbolSearch()
 	defer release()
 	if !search.lookInCommittedCode() {
 		return nil
@@ -43,8 +47,11 @@ func (s *survey) judgeSymbols() []CheckedCitation {
 		}
 	})
 	search.confirm(verdicts)
-	verdicts = slices.DeleteFunc(verdicts, func(v CheckedCitation) bool { return v.State == unrelated })
-	// One finding is enough for Queue.flushAll, whichever of its parts are gone.
+	return oneForEachMention(slices.DeleteFunc(verdicts, func(v CheckedCitation) bool { return v.State == unrelated }))
+}
+
+// oneForEachMention leaves one verdict for Queue.flushAll, whichever of its parts are gone.
+func oneForEachMention(verdicts []CheckedCitation) []CheckedCitation {
 	return slices.CompactFunc(verdicts, func(a, b CheckedCitation) bool {
 		return a.Source == b.Source && a.Start == b.Start && a.State == b.State
 	})
@@ -111,9 +118,13 @@ func (s *survey) identifiers() (names *blobCache[nameList], release func()) {
 	}
 }
 
+func (s *survey) committedCode() []git.TrackedFile {
+	return slices.DeleteFunc(s.past.Tree(s.tip), func(f git.TrackedFile) bool { return f.Mode != git.Regular || !isCode(f.Path) })
+}
+
 // indexCommittedCode reads the names in the code of the tip, and reports whether it could.
 func (s *survey) indexCommittedCode(names *blobCache[nameList]) (files []git.TrackedFile, readable bool) {
-	files = slices.DeleteFunc(s.past.Tree(s.tip), func(f git.TrackedFile) bool { return f.Mode != git.Regular || !isCode(f.Path) })
+	files = s.committedCode()
 	parallel.Both(func() { names.readFromDisk(files) }, func() { s.pending() })
 	var blobs []string
 	for _, file := range files {
@@ -146,17 +157,24 @@ func (s *symbolSearch) lookInThePast() {
 			sources = append(sources, source)
 		}
 	})
-	if len(sources) == 0 {
-		return
+	if len(sources) > 0 {
+		s.findHolders(s.pastCode(s.timesOfWriting(sources)))
 	}
-	var files []timeline.PathHistory
-	var blobs []string
-	s.past.HeldBy(s.timesOfWriting(sources), func(f timeline.PathHistory, v timeline.Version) {
+}
+
+// pastCode returns the versions of code that the commits hold and today's code does not, each with its file.
+func (s *survey) pastCode(commits []timeline.Point) (files []timeline.PathHistory, blobs []string) {
+	s.past.HeldBy(commits, func(f timeline.PathHistory, v timeline.Version) {
 		_, changed := s.pendingAt(f.Path)
-		if v.Mode == git.Regular && isCode(f.Path) && !isPage(f.Path) && (changed || v.Blob != s.past.At(f, s.tip).Blob) {
+		if v.Mode == git.Regular && (changed || v.Blob != s.past.At(f, s.tip).Blob) && isCode(f.Path) && !isPage(f.Path) {
 			files, blobs = append(files, f), append(blobs, v.Blob)
 		}
 	})
+	return files, blobs
+}
+
+// findHolders notes the files whose given versions have missing names.
+func (s *symbolSearch) findHolders(files []timeline.PathHistory, blobs []string) {
 	s.names.read(blobs)
 	for i, f := range files {
 		s.missing.eachIn(s.names.of[blobs[i]], func(hash nameHash) {
@@ -257,7 +275,7 @@ func (s *symbolSearch) confirm(verdicts []CheckedCitation) {
 		hash, _ := s.lost(v.Citation)
 		v.State = unrelated
 		for _, at := range append(s.codeAt(since), s.tip) {
-			if s.holderAt(hash, at) != "" && (!v.Discouraged || s.definedAt(hash, at)) {
+			if s.counts(v.Citation, hash, at) {
 				s.explain(v, hash)
 				break
 			}
@@ -266,6 +284,11 @@ func (s *symbolSearch) confirm(verdicts []CheckedCitation) {
 	if slices.ContainsFunc(verdicts, func(v CheckedCitation) bool { return v.State == Dead }) {
 		s.watchAllCode()
 	}
+}
+
+// counts reports whether a commit has a cited name in a way that makes its loss news.
+func (s *symbolSearch) counts(c Citation, hash nameHash, at timeline.Point) bool {
+	return s.holderAt(hash, at) != "" && (!c.Discouraged || s.definedAt(hash, at))
 }
 
 // definedAt reports whether a commit's own code defines a name. If a lesson warns against one
