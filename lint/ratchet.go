@@ -1,16 +1,15 @@
 package lint
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"maps"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"memo/internal/git"
-	"memo/internal/parallel"
 	"memo/internal/plain"
 	"memo/lint/analysis"
 	"memo/lint/rules"
@@ -151,15 +150,18 @@ func (p *past) view(ctx context.Context, tree analysis.Tree, blobs map[string]st
 
 // staged returns the view of what is about to be committed.
 func (p *past) staged(ctx context.Context, head string) (*view, error) {
-	var blobs map[string]string
-	var changes []git.Delta
-	var compared, listed error
-	parallel.Both(func() { blobs, compared = p.blobs(ctx, head) }, func() { changes, listed = p.repo.Staged(ctx, head) })
-	if err := cmp.Or(compared, listed); err != nil {
+	changes, err := p.repo.Staged(ctx, head)
+	if err != nil {
 		return nil, err
 	}
 	if p.brought && !slices.ContainsFunc(changes, func(c git.Delta) bool { return p.mayBeDocument(c.Path) }) {
-		p.keepToRulesOnCode()
+		if err := p.keepToCode(ctx, head); err != nil {
+			return nil, err
+		}
+	}
+	blobs, err := p.blobs(ctx, head)
+	if err != nil {
+		return nil, err
 	}
 	for _, change := range changes {
 		if change.Mode != git.Symlink {
@@ -174,12 +176,24 @@ func (p *past) staged(ctx context.Context, head string) (*view, error) {
 	return p.view(ctx, analysis.Tree{Staged: true, Brought: p.brought}, blobs)
 }
 
-// keepToRulesOnCode drops the built-in rules for which a commit of code alone changes nothing.
-func (p *past) keepToRulesOnCode() {
+// keepToCode is for a commit that changes no document. It drops the built-in rules for which that
+// changes nothing. Those that are left ask git about the code, so only documents are compared with the disk.
+func (p *past) keepToCode(ctx context.Context, head string) (err error) {
 	onCode := append([]*Rule{&rules.DeadPath, &rules.DeadSymbol, &rules.ChangedCode, &rules.UnusedSilencer}, p.Extra...)
 	maps.DeleteFunc(p.severities, func(name string, _ Severity) bool {
 		return !slices.ContainsFunc(onCode, func(rule *Rule) bool { return rule.Name == name })
 	})
+	if len(p.Extra)+len(p.Paths)+len(p.store.Settings.Also) > 0 { // which may read any file
+		return nil
+	}
+	var roots []string
+	for _, root := range p.store.Roots {
+		if filepath.IsLocal(root.Path) {
+			roots = append(roots, root.Path)
+		}
+	}
+	p.toWorkTree[head], err = p.repo.UncommittedMarkdown(ctx, head, roots)
+	return err
 }
 
 func (p *past) mayBeDocument(file string) bool {

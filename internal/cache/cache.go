@@ -114,6 +114,12 @@ func (d Dir) evictNeighbours() {
 	}
 }
 
+// Has reports whether there is a file of that name, good or not.
+func (d Dir) Has(name string) bool {
+	_, err := os.Lstat(filepath.Join(d.path, name))
+	return d.path != "" && err == nil
+}
+
 // Remove drops the named file.
 func (d Dir) Remove(name string) {
 	if d.path != "" {

@@ -23,16 +23,16 @@ type Delta struct {
 // the first commit. In a commit hook the index is the one about to be committed.
 // Paths with unresolved conflicts are left out.
 func (r *Repo) Staged(ctx context.Context, base string) ([]Delta, error) {
-	return r.diffIndex(ctx, base, "--cached", "--ita-invisible-in-index")
+	return r.diffIndex(ctx, base, []string{"--cached", "--ita-invisible-in-index"}, nil)
 }
 
-func (r *Repo) diffIndex(ctx context.Context, base string, options ...string) ([]Delta, error) {
+func (r *Repo) diffIndex(ctx context.Context, base string, options, pathspecs []string) ([]Delta, error) {
 	base, err := r.orEmptyTree(ctx, base)
 	if err != nil {
 		return nil, err
 	}
 	fields, err := r.list(ctx, "", slices.Concat(
-		[]string{"diff-index", "-z", "--no-renames", "--ignore-submodules=dirty"}, options, []string{base, "--"})...)
+		[]string{"diff-index", "-z", "--no-renames", "--ignore-submodules=dirty"}, options, []string{base, "--"}, pathspecs)...)
 	changes, _ := cutDeltas(fields)
 	return changes, err
 }
@@ -94,10 +94,30 @@ func (r *Repo) WorkTree(ctx context.Context, base string) (WorkTree, error) {
 	var compared, listed error
 	parallel.Both(
 		func() { files, folders, listed = r.untracked(ctx) },
-		func() { changes, compared = r.diffIndex(ctx, base) })
+		func() { changes, compared = r.diffIndex(ctx, base, nil, nil) })
 	if err := cmp.Or(listed, compared); err != nil {
 		return WorkTree{}, err
 	}
+	return WorkTree{withUntracked(changes, files), folders}, nil
+}
+
+// UncommittedMarkdown is [Repo.Uncommitted] for tracked Markdown and for all that is in some folders.
+// Git then looks at no other file on disk.
+func (r *Repo) UncommittedMarkdown(ctx context.Context, base string, folders []string) ([]Delta, error) {
+	var changes []Delta
+	var files []string
+	var compared, listed error
+	parallel.Both(func() {
+		changes, compared = r.diffIndex(ctx, base, nil, append(under(folders)[1:], ":(icase)*.md"))
+	}, func() {
+		if len(folders) > 0 {
+			files, listed = r.others(ctx, under(folders)...)
+		}
+	})
+	return withUntracked(changes, files), cmp.Or(listed, compared)
+}
+
+func withUntracked(changes []Delta, files []string) []Delta {
 	byPath := func(a, b Delta) int { return strings.Compare(a.Path, b.Path) }
 	tracked := len(changes)
 	for _, path := range files {
@@ -113,7 +133,7 @@ func (r *Repo) WorkTree(ctx context.Context, base string) (WorkTree, error) {
 		}
 	}
 	slices.SortFunc(changes, byPath)
-	return WorkTree{changes, folders}, nil
+	return changes
 }
 
 // mostNamedFolders keeps a command line within what Windows allows.

@@ -22,6 +22,14 @@ func Both(first, second func()) {
 	AtOnce(2, func(i int) { [...]func(){first, second}[i]() })
 }
 
+// Share returns how many of n items go into each batch, so that every processor gets as many batches
+// as any other. It stays within the bounds.
+func Share(n, least, most int) int {
+	processors := runtime.GOMAXPROCS(0)
+	rounds := n/(processors*most) + 1
+	return max(n/(processors*rounds)+1, least)
+}
+
 func spread(n, workers int, do func(i int)) {
 	var (
 		next     atomic.Int64

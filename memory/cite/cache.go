@@ -2,7 +2,6 @@ package cite
 
 import (
 	"cmp"
-	"runtime"
 	"slices"
 	"sync"
 
@@ -105,7 +104,7 @@ func (c *blobCache[T]) read(blobs []string) (missing int) {
 			unknown, asked[blob] = append(unknown, blob), true
 		}
 	}
-	share := min(max(len(unknown)/runtime.GOMAXPROCS(0)+1, minBlobsPerProcess), maxBlobsPerProcess)
+	share := parallel.Share(len(unknown), minBlobsPerProcess, maxBlobsPerProcess)
 	batches := slices.Collect(slices.Chunk(unknown, share))
 	errs := make([]error, len(batches))
 	parallel.Each(len(batches), func(n int) {

@@ -173,6 +173,22 @@ func (c *Checker) past(ctx context.Context, commits []string) (*timeline.Timelin
 // gather citations meanwhile. If it fails, the next request tries again and says why.
 func (c *Checker) Prepare(ctx context.Context) { _, _ = c.survey(ctx, Request{}) }
 
+// Anticipate starts to read history in the background if none has been read before, for a caller
+// with other work to do first. Stop ends that, and must be called.
+func (c *Checker) Anticipate(ctx context.Context) (stop func()) {
+	// With a deadline, flags allot the time themselves.
+	if _, limited := ctx.Deadline(); limited || c.repo == nil || timeline.Cached(cache.Of(c.store)) {
+		return func() {}
+	}
+	ctx, cancel := context.WithCancel(ctx)
+	var reading sync.WaitGroup
+	reading.Go(func() { c.Prepare(ctx) })
+	return func() {
+		cancel()
+		reading.Wait()
+	}
+}
+
 // JudgePaths says which of the cited paths are still there.
 func (c *Checker) JudgePaths(ctx context.Context, request Request) (Report, error) {
 	return c.judgeKind(ctx, request, (*survey).affectedPaths, (*survey).judgePaths)

@@ -98,12 +98,14 @@ type stringScanner struct {
 // covers must be asked in order. What is interpolated, as in "${name}" or "$name", is code.
 func (s *stringScanner) covers(at int) bool {
 	for s.end <= at {
-		n := bytes.IndexAny(s.line[s.end:], `"'`)
-		if n < 0 {
-			s.start, s.end = len(s.line), len(s.line)
+		s.start = s.end
+		for s.start < len(s.line) && s.line[s.start] != '"' && s.line[s.start] != '\'' {
+			s.start++
+		}
+		if s.start == len(s.line) {
+			s.end = s.start
 			return false
 		}
-		s.start = s.end + n
 		for s.end = s.start + 1; s.end < len(s.line) && s.line[s.end] != s.line[s.start]; s.end++ {
 			if s.line[s.end] == '\\' {
 				s.end++

@@ -71,7 +71,7 @@ func overview(ctx context.Context, store *memory.Store, listing *memory.Listing,
 	}
 	// Only lines that may fit are checked, and flags make them longer.
 	likely, pinned := likelyToFit(lines, request)
-	served := flagged(ctx, store, listing, search.Result{Hits: likely, Unread: unread}, request.Unasked).Hits
+	served := flagged(ctx, store, listing, search.Result{Hits: likely, Unread: unread}, flaggerFor(store, request.Unasked)).Hits
 	shown := make([]int, len(served)) // in the order of the page
 	for i := range shown {
 		shown[i] = i

@@ -89,7 +89,7 @@ func Recall(ctx context.Context, store *memory.Store, request RecallRequest) (Re
 	if err != nil {
 		return Recalled{}, err
 	}
-	served := flagged(ctx, store, listing, result, request.Unasked)
+	served := flagged(ctx, store, listing, result, flaggerFor(store, request.Unasked))
 	page := longestWithin(request.Budget, len(served.Hits), func(n int) Recalled {
 		return Recalled{Hits: Hits{Hits: served.Hits[:n], Omitted: served.Omitted + len(served.Hits) - n}}
 	})

@@ -94,6 +94,8 @@ func Search(ctx context.Context, store *memory.Store, request SearchRequest) (Hi
 	for _, fault := range listing.Skipped {
 		store.Warnf("%s %v", fault.Path, fault.Err)
 	}
+	checker := cite.NewChecker(store)
+	defer checker.Anticipate(ctx)()
 	places := workPlaces(store, "", nil)
 	result, err := search.Find(ctx, store, listing, search.Query{
 		Text: request.Query, Type: strings.ToLower(request.Type), Limit: cmp.Or(max(request.Limit, 0), DefaultLimit),
@@ -112,13 +114,24 @@ func Search(ctx context.Context, store *memory.Store, request SearchRequest) (Hi
 	if err != nil {
 		return Hits{}, err
 	}
-	found := flagged(ctx, store, listing, result, false)
+	found := flagged(ctx, store, listing, result, checker.Flags)
 	found.Elsewhere = elsewhere(result.OutOfScope, agent, request.Archived)
 	return found, nil
 }
 
-// flagged checks each hit against the clock and the code. Brief flags are for text that nobody asked for.
-func flagged(ctx context.Context, store *memory.Store, listing *memory.Listing, result search.Result, brief bool) Hits {
+// A flagger is [cite.Checker.Flags] or [cite.Checker.BriefFlags].
+type flagger func(context.Context, func() *memory.Listing, []cite.Served) [][]string
+
+// flaggerFor gives brief flags to text that nobody asked for.
+func flaggerFor(store *memory.Store, unasked bool) flagger {
+	if unasked {
+		return cite.NewChecker(store).BriefFlags
+	}
+	return cite.NewChecker(store).Flags
+}
+
+// flagged checks each hit against the clock and the code.
+func flagged(ctx context.Context, store *memory.Store, listing *memory.Listing, result search.Result, check flagger) Hits {
 	for _, err := range result.Unread {
 		store.Warnf("%v", err)
 	}
@@ -127,11 +140,6 @@ func flagged(ctx context.Context, store *memory.Store, listing *memory.Listing, 
 		served[i] = cite.Served{Path: hit.File.Path(), Stamp: hit.File.Stamp, Type: hit.Type, Dated: hit.Date, Rechecked: hit.Rechecked, Keyless: hit.File.Keyless()}
 	}
 	hits := make([]Hit, len(served))
-	checker := cite.NewChecker(store)
-	check := checker.Flags
-	if brief {
-		check = checker.BriefFlags
-	}
 	for i, flags := range check(ctx, func() *memory.Listing { return listing }, served) {
 		hits[i] = unchecked(result.Hits[i])
 		hits[i].Flags = flags

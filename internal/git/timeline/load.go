@@ -14,9 +14,14 @@ import (
 	"memo/memory/stamp"
 )
 
-// batchSize is how many commits one git process describes: enough to make its
-// start-up negligible, few enough that a run cut short keeps most of its work.
-const batchSize = 500
+// One git process describes enough commits to be worth starting, and few enough that
+// a run cut short keeps most of its work.
+const minBatch, maxBatch = 100, 500
+
+const cacheName = "timeline"
+
+// Cached reports whether any history has been read into a cache.
+func Cached(dir cache.Dir) bool { return dir.Has(cacheName) }
 
 // Load returns a Timeline that holds the named commits. It asks git only about
 // those that the cache lacks, and keeps what it learned even if ctx ends first.
@@ -27,7 +32,7 @@ func Load(ctx context.Context, r *git.Repo, dir cache.Dir, tips ...string) (*Tim
 		grafts, _ := os.ReadFile(file)
 		key = key.WithText(string(grafts))
 	}
-	cached := cache.Keyed[history]{Dir: dir, Name: "timeline"}
+	cached := cache.Keyed[history]{Dir: dir, Name: cacheName}
 	t := &Timeline{}
 	if saved, savedKey := cached.Load(); savedKey.Same(key) {
 		t.history = saved
@@ -84,7 +89,7 @@ func (t *Timeline) extend(ctx context.Context, r *git.Repo, tips []string) error
 	}
 	// Git lists a known commit again if the tip that covered it has been pruned.
 	commits = slices.DeleteFunc(commits, func(c git.Commit) bool { return t.Holds(c.Name) })
-	batches := slices.Collect(slices.Chunk(commits, batchSize))
+	batches := slices.Collect(slices.Chunk(commits, parallel.Share(len(commits), minBatch, maxBatch)))
 	changes, errs := make([][][]git.Delta, len(batches)), make([]error, len(batches))
 	parallel.Each(len(batches), func(i int) { changes[i], errs[i] = r.Changes(ctx, batches[i]) })
 	if failed := slices.IndexFunc(errs, func(err error) bool { return err != nil }); failed >= 0 {
@@ -111,7 +116,11 @@ func (t *Timeline) tips() []string {
 
 // add takes in the first of the commits, as many as have their changes given.
 func (t *Timeline) add(commits []git.Commit, changes [][]git.Delta) {
-	added := map[string][]Version{}
+	type added struct {
+		path    string
+		version Version
+	}
+	var all []added
 	for i, c := range commits[:len(changes)] {
 		p, record := Point(len(t.commits)), commit{name: c.Name, subject: c.Subject, authored: c.Authored, committed: c.Committed}
 		for _, name := range c.Parents {
@@ -120,19 +129,27 @@ func (t *Timeline) add(commits []git.Commit, changes [][]git.Delta) {
 			}
 		}
 		t.commits, t.points[c.Name] = append(t.commits, record), p
+		all = slices.Grow(all, len(changes[i]))
 		for _, change := range changes[i] {
-			added[change.Path] = append(added[change.Path], Version{Blob: change.After, At: p, Mode: change.Mode})
+			all = append(all, added{change.Path, Version{Blob: change.After, At: p, Mode: change.Mode}})
 		}
 	}
-	var fresh []PathHistory
-	for path, versions := range added {
-		if i, found := t.search(path); found {
-			t.Files[i].Versions = slices.Concat(t.Files[i].Versions, versions)
-		} else {
-			fresh = append(fresh, PathHistory{path, versions})
+	slices.SortFunc(all, func(a, b added) int { return cmp.Or(strings.Compare(a.path, b.path), int(a.version.At-b.version.At)) })
+	versions, known, files := make([]Version, len(all)), t.Files, make([]PathHistory, 0, len(t.Files)+len(all))
+	for start, end := 0, 0; start < len(all); start = end {
+		path := all[start].path
+		for ; end < len(all) && all[end].path == path; end++ {
+			versions[end] = all[end].version
 		}
+		for ; len(known) > 0 && known[0].Path < path; known = known[1:] {
+			files = append(files, known[0])
+		}
+		f := PathHistory{path, versions[start:end:end]}
+		if len(known) > 0 && known[0].Path == path {
+			f.Versions, known = slices.Concat(known[0].Versions, f.Versions), known[1:]
+		}
+		files = append(files, f)
 	}
-	t.Files = append(t.Files, fresh...)
-	slices.SortFunc(t.Files, func(a, b PathHistory) int { return strings.Compare(a.Path, b.Path) })
+	t.Files = append(files, known...)
 	t.number()
 }

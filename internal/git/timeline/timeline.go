@@ -192,7 +192,8 @@ func (t *Timeline) spansOf(f PathHistory) []span {
 }
 
 // Tree lists the files that the commit at p holds, sorted.
-func (t *Timeline) Tree(p Point) (files []git.TrackedFile) {
+func (t *Timeline) Tree(p Point) []git.TrackedFile {
+	files := make([]git.TrackedFile, 0, len(t.Files))
 	for _, f := range t.Files {
 		if v := t.At(f, p); v.Blob != "" {
 			files = append(files, git.TrackedFile{Path: f.Path, Blob: v.Blob, Mode: v.Mode})
