@@ -1,6 +1,9 @@
 package memory
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // A node is a heading with all that stands under it. The top one may have no heading.
 type node struct {
@@ -40,7 +43,7 @@ func (d *Document) tree() *node {
 	}
 	if first := top.children; len(first) > 0 && first[0].level == 1 && !HasDate(first[0].title) && (len(first) == 1 || len(top.parts) == 0) {
 		title := first[0]
-		top.parts, top.children = append(top.parts, title.parts...), append(title.children, first[1:]...)
+		top.parts, top.children = append(top.parts, title.parts...), slices.Concat(title.children, first[1:])
 	}
 	return top
 }

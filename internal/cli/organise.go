@@ -115,11 +115,12 @@ in their place. One memo undo takes it back.`,
 				for _, report := range indexed.Indexes {
 					a.printIndexReport(report, index.Cap(w.Store.Settings))
 				}
-				if !changed {
+				switch {
+				case !changed:
 					a.printf("%s up to date\n", plain.Count(len(indexed.Indexes), "index"))
-				} else if request.Check && request.Split {
+				case request.Check && request.Split:
 					a.notef("Nothing was changed; memo index --split makes these changes.\n")
-				} else if request.Check {
+				case request.Check:
 					a.notef("Nothing was changed; memo index makes these changes.\n")
 				}
 			})

@@ -67,7 +67,7 @@ cycles, 3 the agent or a check could not run.`,
 }
 
 func (a *app) printRun(report warden.Report) {
-	if account := report.Account.String(); account != "" {
+	if account := report.String(); account != "" {
 		a.printf("%s\n", lines(strings.TrimPrefix(account, "\n")))
 	}
 	counts := map[warden.Status]int{}
