@@ -86,10 +86,12 @@ func (r *Root) holds(file string) bool {
 	return under && (rest == "" && r.IsFile() || strings.HasPrefix(rest, "/"))
 }
 
-// keeps reports whether a file by this name is memory. A README describes its folder to people.
+// keeps reports whether a file by this name is memory. A README describes its folder to people, and
+// among a host's rules, the one named memo is the protocol that memo install --local puts there.
 func (r *Root) keeps(name string) bool {
 	if r.Layout != nil && r.Layout.suffix != "" {
-		return strings.HasSuffix(strings.ToLower(name), r.Layout.suffix) && !strings.EqualFold(name, "README.mdc")
+		stem, isRule := strings.CutSuffix(strings.ToLower(name), r.Layout.suffix)
+		return isRule && stem != "readme" && stem != "memo"
 	}
 	return IsMarkdown(name) && !strings.EqualFold(name, "README.md")
 }
