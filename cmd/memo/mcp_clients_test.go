@@ -22,6 +22,9 @@ func TestMCPTakesArgumentsAsModelsSendThem(t *testing.T) {
 	}
 	c.want("save", `{"lesson":"json","symptoms":"[ERROR] cold, wet [kiln]","commands":"make glaze"}`, `^Updated`)
 	c.want("read", `{"lesson":"json"}`, `(?s)commands: \["make glaze"\].*symptoms: \["\[ERROR\] cold, wet \[kiln\]"\]`)
+	c.want("save", `{"lesson":"json","paths":"null","symptoms":[404,null,"wet clay"]}`, `^Updated`)
+	c.want("read", `{"lesson":["json"]}`, `(?s)paths: \["src/.*symptoms: \["404", "wet clay"\]`)
+	c.want("read", `{"lesson":["json","lines"]}`, `^error: lesson must be of type string$`)
 	c.want("save", `{"lesson":"json","paths":{"a":1}}`, `^error: paths must be of type array$`)
 	c.want("read", `{"lesson":null}`, `^error: read needs lesson$`)
 }
@@ -75,7 +78,7 @@ func TestMCPFindsItsProjectAmongTheClientsRoots(t *testing.T) {
 	c.send("initialize", `"protocolVersion":"2025-06-18","capabilities":{"roots":{}},"clientInfo":{"name":"test","version":"1"}`)
 	c.receive()
 	fmt.Fprintln(c.in, `{"jsonrpc":"2.0","method":"notifications/initialized"}`)
-	saveWith := func(roots string) string {
+	saveWith := func(answer string) string {
 		c.send("tools/call", save())
 		var request struct {
 			ID     int
@@ -85,17 +88,18 @@ func TestMCPFindsItsProjectAmongTheClientsRoots(t *testing.T) {
 		if err != nil || json.Unmarshal(line, &request) != nil || request.Method != "roots/list" {
 			t.Fatalf("the server said %s", line)
 		}
-		fmt.Fprintf(c.in, `{"jsonrpc":"2.0","id":%d,"result":%s}`+"\n", request.ID, roots)
+		fmt.Fprintf(c.in, `{"jsonrpc":"2.0","id":%d,%s}`+"\n", request.ID, answer)
 		return c.receive().Content[0].Text
 	}
-	for _, step := range []struct{ roots, want string }{
-		{roots(v.home), "is no project"},
-		{roots(other.top, v.top), "several projects"},
-		{roots(t.TempDir(), v.top), "Added"},
-		{roots(other.top, v.top), "Added"}, // only one has memory
+	for _, step := range []struct{ answer, want string }{
+		{`"error":{"code":-32601,"message":"not supported"}`, "is no project"},
+		{`"result":` + roots(v.home), "is no project"},
+		{`"result":` + roots(other.top, v.top), "several projects"},
+		{`"result":` + roots(t.TempDir(), v.top), "Added"},
+		{`"result":` + roots(other.top, v.top), "Added"}, // only one has memory
 	} {
-		if got := saveWith(step.roots); !strings.Contains(got, step.want) {
-			t.Errorf("with %s: %q, want %q", step.roots, got, step.want)
+		if got := saveWith(step.answer); !strings.Contains(got, step.want) {
+			t.Errorf("with %s: %q, want %q", step.answer, got, step.want)
 		}
 	}
 

@@ -25,7 +25,7 @@ func (t tool) decode(raw json.RawMessage, into any) error {
 	if len(raw) > 0 && json.Unmarshal(raw, &given) != nil {
 		return fmt.Errorf("the arguments of %s must be an object", t.name)
 	}
-	maps.DeleteFunc(given, func(_ string, value json.RawMessage) bool { return string(value) == "null" })
+	maps.DeleteFunc(given, func(_ string, value json.RawMessage) bool { return isNull(value) })
 	for _, name := range t.required {
 		if given[name] == nil {
 			return fmt.Errorf("%s needs %s", t.name, name)
@@ -50,16 +50,31 @@ func (t tool) decode(raw json.RawMessage, into any) error {
 // coerce returns a value as the JSON type wanted, if it plainly stands for one.
 func coerce(value json.RawMessage, want string) json.RawMessage {
 	var text string
-	if json.Unmarshal(value, &text) != nil {
-		if want == "string" && json.Unmarshal(value, new(float64)) == nil {
-			return json.RawMessage(`"` + string(value) + `"`)
+	var items []json.RawMessage
+	switch {
+	case json.Unmarshal(value, &text) == nil:
+		return fromString(value, strings.TrimSpace(text), want)
+	case want == "string" && json.Unmarshal(value, new(float64)) == nil:
+		return json.RawMessage(`"` + string(value) + `"`)
+	case json.Unmarshal(value, &items) != nil:
+	case want == "string" && len(items) == 1:
+		return coerce(items[0], want)
+	case want == "array":
+		items = slices.DeleteFunc(items, isNull)
+		for i, item := range items {
+			items[i] = coerce(item, "string")
 		}
-		return value
+		value, _ = json.Marshal(items) // they were decoded from JSON
 	}
-	switch text = strings.TrimSpace(text); {
+	return value
+}
+
+// fromString returns what the text of a JSON string stands for.
+func fromString(value json.RawMessage, text, want string) json.RawMessage {
+	switch {
 	case want == "string":
 		return value
-	case text == "":
+	case text == "" || text == "null":
 		return nil
 	case want == "array":
 		var list struct{ Items []string } // under a key, or text after the list would be dropped
@@ -73,3 +88,5 @@ func coerce(value json.RawMessage, want string) json.RawMessage {
 	}
 	return json.RawMessage(text)
 }
+
+func isNull(value json.RawMessage) bool { return string(value) == "null" }

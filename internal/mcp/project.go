@@ -20,6 +20,9 @@ import (
 // rootsRequest is the id under which the client is asked for its roots.
 const rootsRequest = "roots"
 
+// firstRoundTrips is the revision from which a server asks for input in a result, and not by a request.
+const firstRoundTrips = "2026-07-28"
+
 // A standing is how surely a folder is a project. Hosts start a server that is not tied to
 // one project in the home folder, or anywhere.
 type standing int
@@ -67,7 +70,10 @@ func openProject(ctx context.Context, request *sdk.CallToolRequest, options memo
 	}
 	listed, asked := request.Params.InputResponses[rootsRequest].(*sdk.ListRootsResult)
 	if can := request.ClientCapabilities(); !asked && can != nil && can.RootsV2 != nil {
-		return project{}, errAskRoots
+		if greeted := request.Session.InitializeParams(); greeted == nil || greeted.ProtocolVersion >= firstRoundTrips {
+			return project{}, errAskRoots
+		}
+		listed, _ = request.Session.ListRoots(ctx, nil) // a client that cannot list them names none
 	}
 	const remedy = "start memo mcp in the project's folder, or run memo add there"
 	best, found := noProject, project{here, fmt.Errorf("memo was started in %s, which is no project, and the client names none; %s", here.Store.Dir, remedy)}
