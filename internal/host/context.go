@@ -5,10 +5,8 @@ import (
 	"encoding/json"
 	"strings"
 
-	"memo/internal/cache"
 	"memo/internal/plain"
 	"memo/internal/transcript"
-	"memo/memory"
 	"memo/memory/serve"
 )
 
@@ -51,59 +49,6 @@ func (h *hook) owedHits() (hits []serve.Hit) {
 		}
 	}
 	return hits
-}
-
-func (h *hook) owesIndex() bool {
-	return h.conversation.has(owedIndexMark) && len(h.conversation.withPrefix(indexMark)) == 0
-}
-
-// addIndex adds the overview, unless the conversation has just that already. A line of it
-// is only a pointer, so the lesson still counts as not shown.
-func (h *hook) addIndex(ctx context.Context, out *frame) error {
-	request := serve.RecallRequest{Agent: h.agent, Host: h.host.Name}
-	if h.host.preloaded != nil {
-		if loaded := h.host.preloaded(h.Store, h.agent); loaded != "" {
-			request.Skip = func(key string) bool { return strings.HasPrefix(key, loaded+"/") }
-		}
-	}
-	text, err := overview(ctx, h.Store, request, h.Store.Settings.Hooks.Tokens(), out.room())
-	given := indexMark + cache.Name(text)
-	if text == "" || h.conversation.has(given) && !h.lostIndex {
-		return err
-	}
-	replaces := h.lostIndex && len(h.conversation.withPrefix(indexMark)) > 0 // one that was paid for
-	if !replaces && h.conversation.spent() > 0 {
-		text, err = overview(ctx, h.Store, request, h.tokensLeft(out), out.room())
-	}
-	h.conversation.mark(given)
-	if text != "" {
-		out.fill(h.heading(out) + text)
-		h.conversation.mark(headedMark)
-	}
-	if replaces {
-		out.paid = out.tokens()
-	}
-	return err
-}
-
-// overview returns what a conversation starts with, given its tokens and the bytes free in the reply.
-// The open task and pinned lessons may need all of that. The indexes get a part, which is larger
-// for an agent with a name: it has an index of its own, and as a subagent, no prompts to spend on.
-func overview(ctx context.Context, store *memory.Store, request serve.RecallRequest, tokens, room int) (string, error) {
-	const bytesInToken = 4 // at most, the way that budgets count
-	framing := plain.Tokens(plain.FrameOpen + notesHeading + plain.FrameClose)
-	request.Unasked, request.Budget, request.IndexBudget = true, min(tokens, room/bytesInToken)-framing, tokens*3/10
-	if request.Agent != "" {
-		request.IndexBudget = tokens / 2
-	}
-	if request.Budget < 1 {
-		return "", nil
-	}
-	recalled, err := serve.Recall(ctx, store, request)
-	if text := recalled.Text(); plain.Tokens(text) <= request.Budget {
-		return text, err
-	}
-	return "", err
 }
 
 // heading returns what goes before the first lesson in a reply. It is said in full once.

@@ -31,7 +31,7 @@ type conversation struct {
 // The marks. Those that end in a colon are followed by what they are about.
 const (
 	shownMark       = "shown:"     // the key of a hit that has no more to give
-	indexMark       = "index:"     // a digest of the overview that was given
+	indexMark       = "index:"     // a digest of a part of the overview that was given
 	wroteMark       = "wrote:"     // the path of a file in memory
 	checkedMark     = "checked:"   // a version of such a file
 	compactedMark   = "compacted:" // the compaction that the other marks come after

@@ -33,7 +33,8 @@ const (
 // failing that, what they are likely to.
 func TypicalCost(ctx context.Context, store *memory.Store) Cost {
 	cost, out := Cost{Budget: store.Settings.Hooks.Tokens()}, &frame{}
-	if text, _ := overview(ctx, store, serve.RecallRequest{}, cost.Budget, out.room()); text != "" {
+	page, _ := overview(ctx, store, serve.RecallRequest{}, cost.Budget, out.room())
+	if text, _ := withPinnedText(store, page, cost.Budget, out.room(), func(serve.Hit) bool { return false }); text != "" {
 		cost.Start = plain.Tokens(plain.FrameOpen + notesHeading + text + plain.FrameClose)
 	}
 	if spent := spentLately(store); len(spent) >= fewestMeasured {
