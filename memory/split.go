@@ -237,6 +237,11 @@ func (s *splitter) isPointer(p part) bool {
 	if !s.index || p.head.Kind == CodeBlock {
 		return false
 	}
+	for line := range strings.Lines(s.Text[p.head.End:max(p.End, p.head.End)]) {
+		if item := strings.TrimLeft(line, " \t"); p.isItem() && len(item) > 2 && strings.HasPrefix(item[1:], " [") && pointer().MatchString(item) {
+			return true // it is the label of the entries nested in it
+		}
+	}
 	const longestLead = 4 // words, as in "For more details, see"
 	text := p.head.In(s.Text)
 	at := pointer().FindStringIndex(text)

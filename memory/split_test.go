@@ -28,6 +28,7 @@ func TestSplit(t *testing.T) {
 		{"placeholders", "log.md", "# L\n## Kiln\n_None yet._\n## Clay\n- (add here)\n## Glaze\n<!-- ## Title -->\n## Wheel\nNo lessons recorded yet.\n", nil},
 		{"an index", "MEMORY.md", "# M\nOne line a lesson.\n## Kiln\n- [A](a.md) — hook\n- Glaze: [b](b.md) · [[c]]\n- See `d.md` for more\n- Preheat it\n\n| File | Hook |\n|---|---|\n| [e](e.md) | hook |\n",
 			[]string{"7 Preheat it"}},
+		{"entries under a label", "MEMORY.md", "- About kilns\n  - [A](a.md) — hook\n- Preheat it\n", []string{"3 Preheat it"}},
 		{"a conflict", "log.md", "- a\n<<<<<<< ours\n- b\n=======\n- c\n>>>>>>> theirs\n- d\n", []string{"1 a", "2 b", "7 d"}},
 	} {
 		var got []string
