@@ -140,18 +140,16 @@ func (h *History) findGoneSection(ref string) (memory.File, bool) {
 func (h *History) BeforeRemoval(lesson string) (*Version, error) {
 	file := memory.FileOf(lesson)
 	raw, _ := h.store.ReadBytes(file) // without the file, all its sections are gone
-	present := sectionsIn(file, raw)
-	isGone := func(then []byte) bool {
-		return slices.ContainsFunc(sectionChanges(file, then, raw), func(c Change) bool { return c.Path == lesson && c.After == "" })
-	}
 	for step, changes := range h.bySection(h.Steps(0), func(path string) bool { return path == file }) {
 		for _, change := range changes {
-			if change.Path != lesson || slices.ContainsFunc(present, func(s pastSection) bool { return s.version == change.last() }) {
+			if change.Path != lesson {
 				continue
 			}
-			before := change.After == ""
-			if then := step.file(file, before); isGone(then) {
-				return &Version{Content: then, From: step.ID, step: step, before: before}, nil
+			removed := change.After == ""
+			// Once it has been removed, another title on its line is a newcomer's.
+			isGone := func(c Change) bool { return c.Path == lesson && c.After == "" || removed && c.From == lesson }
+			if then := step.file(file, removed); slices.ContainsFunc(sectionChanges(file, then, raw), isGone) {
+				return &Version{Content: then, From: step.ID, step: step, before: removed}, nil
 			}
 		}
 	}
