@@ -34,7 +34,7 @@ const (
 func TypicalCost(ctx context.Context, store *memory.Store) Cost {
 	cost, out := Cost{Budget: store.Settings.Hooks.Tokens()}, &frame{}
 	page, _ := overview(ctx, store, serve.RecallRequest{}, cost.Budget, out.room())
-	if text, _ := withPinnedText(store, page, cost.Budget, out.room(), func(serve.Hit) bool { return false }); text != "" {
+	if text, _ := withPinnedText(store, page, cost.Budget, out.room()); text != "" {
 		cost.Start = plain.Tokens(plain.FrameOpen + notesHeading + text + plain.FrameClose)
 	}
 	if spent := spentLately(store); len(spent) >= fewestMeasured {

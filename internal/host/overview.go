@@ -40,9 +40,10 @@ func (h *hook) addIndex(ctx context.Context, out *frame) error {
 			page, err = overview(ctx, h.Store, request, budget, out.room())
 		}
 	}
-	text, marks := withPinnedText(h.Store, page, budget, out.room(), func(hit serve.Hit) bool {
-		return !replaces && h.conversation.has(shownMark+hit.Key())
-	})
+	if !replaces { // an overview that was owed comes after the lessons for the prompt
+		page.Hits.Hits = slices.DeleteFunc(page.Hits.Hits, func(hit serve.Hit) bool { return h.conversation.has(toldMark + hit.Key()) })
+	}
+	text, marks := withPinnedText(h.Store, page, budget, out.room())
 	for _, part := range whole.Parts() {
 		marks = append(marks, h.markOfPart(part))
 	}
@@ -85,14 +86,14 @@ func overview(ctx context.Context, store *memory.Store, request serve.RecallRequ
 }
 
 // withPinnedText returns an overview as text, and the marks to be made when that has been sent.
-// A pinned lesson holds for all work, so no prompt or file can be counted on to bring its text. Those
-// not yet shown have it here, as far as a fifth of the budget goes; it never takes the place of a line.
-func withPinnedText(store *memory.Store, page serve.Recalled, budget, room int, shown func(serve.Hit) bool) (text string, marks []string) {
+// A pinned lesson holds for all work, so no prompt or file can be counted on to bring its text. It
+// comes here, as far as a fifth of the budget goes, and never takes the place of a line.
+func withPinnedText(store *memory.Store, page serve.Recalled, budget, room int) (text string, marks []string) {
 	spare := min(budget/5, overviewTokens(budget, room)-plain.Tokens(page.Text()))
 	text = page.Lead
 	given := []string{page.Lead}
 	for _, hit := range page.Hits.Hits {
-		if !hit.Pinned || shown(hit) {
+		if !hit.Pinned {
 			continue
 		}
 		excerpt := strings.Join(hit.Excerpt(store, true).Passages, "\n")
