@@ -213,6 +213,10 @@ func overviewLines(store *memory.Store, listing *memory.Listing, scope search.Sc
 			if hit.Pinned && (line.rank < otherProjectRank || line.rank == otherProjectRank && hit.File.Folder.Root.Global) {
 				line.rank = pinnedRank
 			}
+			// No file brings a rule that another host loads for all work, so it must not be folded away.
+			if request.Unasked && line.rank == otherAgentRank && hit.File.LoadedBy(hit.Header) != "" && len(hit.Paths) == 0 {
+				line.rank = ownRank
+			}
 			if !request.skips(hit) {
 				lines = append(lines, line)
 			}
