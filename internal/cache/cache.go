@@ -51,6 +51,15 @@ const parentName = "derived"
 // Of returns the cache of an owner, such as a store.
 func Of(owner interface{ CacheDir() string }) Dir { return At(owner.CacheDir()) }
 
+// Shared returns the cache for a key that several owners have in common, such as the git
+// directory of their work trees. It keeps nothing if d keeps nothing.
+func (d Dir) Shared(key string) Dir {
+	if d.path == "" {
+		return d
+	}
+	return For(key)
+}
+
 // Name turns any text into a short file name.
 func Name(key string) string {
 	return strconv.FormatUint(uint64(stamp.Empty.WithText(key)), 36)

@@ -12,7 +12,13 @@ import (
 	"memo/memory/stamp"
 )
 
-// A growingCache is a saved map whose entries hold for as long as its key does.
+// objectCache is for what is derived from blobs and commits alone, which all work trees of a repository share.
+func objectCache(store *memory.Store) cache.Dir {
+	_, _, commonDir := store.GitDirs()
+	return cache.Of(store).Shared(commonDir)
+}
+
+// A growingCache is a saved map from the names of git's objects. Its entries hold for as long as its key does.
 type growingCache[T any] struct {
 	store *memory.Store
 	name  string
@@ -24,7 +30,7 @@ type growingCache[T any] struct {
 }
 
 func (c *growingCache[T]) file() cache.Keyed[map[string]T] {
-	return cache.Keyed[map[string]T]{Dir: cache.Of(c.store), Name: c.name}
+	return cache.Keyed[map[string]T]{Dir: objectCache(c.store), Name: c.name}
 }
 
 func (c *growingCache[T]) load() map[string]T {

@@ -6,7 +6,6 @@ import (
 	"sync"
 	"time"
 
-	"memo/internal/cache"
 	"memo/internal/git"
 	"memo/internal/git/timeline"
 	"memo/memory"
@@ -160,7 +159,7 @@ func (c *Checker) past(ctx context.Context, commits []string) (*timeline.Timelin
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.timeline == nil || !c.timeline.Holds(commits...) {
-		loaded, err := timeline.Load(ctx, c.repo, cache.Of(c.store), commits...)
+		loaded, err := timeline.Load(ctx, c.repo, objectCache(c.store), commits...)
 		if err != nil {
 			return nil, err
 		}
@@ -177,7 +176,7 @@ func (c *Checker) Prepare(ctx context.Context) { _, _ = c.survey(ctx, Request{})
 // with other work to do first. Stop ends that, and must be called.
 func (c *Checker) Anticipate(ctx context.Context) (stop func()) {
 	// With a deadline, flags allot the time themselves.
-	if _, limited := ctx.Deadline(); limited || c.repo == nil || timeline.Cached(cache.Of(c.store)) {
+	if _, limited := ctx.Deadline(); limited || c.repo == nil || timeline.Cached(objectCache(c.store)) {
 		return func() {}
 	}
 	ctx, cancel := context.WithCancel(ctx)
