@@ -18,7 +18,7 @@ import (
 func shapes() []shape {
 	return []shape{
 		{"100", 100, 500, 20}, {"1k", 1000, 500, 20}, {"10k", 10_000, 500, 20}, {"100k", 100_000, 500, 20},
-		{"big-repo", 1000, 50_000, 5000},
+		{"big-repo", 1000, 100_000, 5000},
 	}
 }
 
@@ -104,6 +104,8 @@ func jobs() []job {
 		}},
 		cli("status", "status"),
 		cli("prune", "prune"),
+		cli("recheck", "recheck"),
+		cli("diff", "diff", "HEAD~10"),
 		cli("check", "check", "Use a queue for the retry worker"),
 		cli("log", "log", lesson),
 		hook("start", "SessionStart", `"source":"startup"`),

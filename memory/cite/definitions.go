@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"slices"
 	"strings"
+	"sync"
 
 	"memo/internal/git"
 )
@@ -14,6 +15,9 @@ type sourceFile struct {
 	lines   []string // without their endings
 	bare    []string // of each line: see bareLine
 	defined map[string][]definition
+
+	text   func() string // the lines, joined
+	quoted sync.Map      // by a quote's kind and name: whether the text has it
 }
 
 // A definition is the line, counted from 0, at which a name is given its meaning.
@@ -30,6 +34,7 @@ type lineRange struct{ start, end int }
 // readSource returns an empty file for what is not text.
 func readSource(path string, content []byte) *sourceFile {
 	f := &sourceFile{defined: map[string][]definition{}}
+	f.text = sync.OnceValue(func() string { return strings.Join(f.lines, "\n") })
 	if git.IsBinary(content) {
 		return f
 	}

@@ -23,10 +23,11 @@ type origin struct {
 
 // origins dates the citations of the doubtful verdicts, by their positions.
 func (s *survey) origins(verdicts []CheckedCitation) map[int]origin {
-	origins, undated := map[int]origin{}, map[string][]int{} // the latter by source
+	origins, undated := map[int]origin{}, map[string][]int{} // the latter by file, so that a log is read once
 	for i, v := range verdicts {
 		if v.State == doubtful {
-			undated[v.Source] = append(undated[v.Source], i)
+			file := memory.FileOf(v.Source)
+			undated[file] = append(undated[file], i)
 		}
 	}
 
@@ -52,7 +53,7 @@ func (s *survey) origins(verdicts []CheckedCitation) map[int]origin {
 	snapshots := s.snapshots(slices.Sorted(maps.Keys(undated)))
 	for source, left := range undated {
 		for _, i := range left {
-			origins[i] = origin{at: s.uncommittedOrigin(&verdicts[i], snapshots[memory.FileOf(source)])}
+			origins[i] = origin{at: s.uncommittedOrigin(&verdicts[i], snapshots[source])}
 		}
 	}
 	return origins

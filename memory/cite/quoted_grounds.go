@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"memo/internal/git"
+	"memo/internal/parallel"
 )
 
 // allFootings is [codebase.footings] with a footing more for each quote that those leave out, so
@@ -48,19 +49,29 @@ func (c *codebase) allFootings(bases []Basis) (footings [][]footing, undefined [
 		}
 	}
 	c.load(files)
-	text := memoize(func(f git.TrackedFile) string { return strings.Join(c.sources[f].lines, "\n") })
-	for i := range bases {
+	parallel.Each(len(bases), func(i int) {
 		for _, q := range open[i] {
 			for _, file := range candidates(q) {
-				if q.findIn(file.Path, text(file)) >= 0 { // the digest is of its being anywhere, so it may move
+				if c.sources[file].has(file.Path, q) { // the digest is of its being anywhere, so it may move
 					ground := Ground{file.Path, []string{strings.Join(strings.Fields(strings.ReplaceAll(q.Text, "`", "")), " ")}}
 					footings[i] = append(footings[i], footing{Ground: ground, file: file, quote: true, digest: digest(groundLength, "quote", q.Name)})
 					break
 				}
 			}
 		}
-	}
+	})
 	return footings, undefined
+}
+
+// has reports whether the file has a quote. Both sides of a comparison ask, so the answer is kept.
+func (f *sourceFile) has(path string, q Citation) bool {
+	key := string(rune(q.Kind)) + q.Name
+	found, known := f.quoted.Load(key)
+	if !known {
+		found = q.findIn(path, f.text()) >= 0
+		f.quoted.Store(key, found)
+	}
+	return found == true
 }
 
 // covers reports whether a change to what a quote says would change the footing.
