@@ -17,7 +17,10 @@ type Traces struct {
 	Entries int
 	// Commits are those of the project that wrote a version of it.
 	Commits []string
+	// Origins are the files out of which its text was moved, such as an index that was split.
+	Origins []string
 
+	moved    []string        // the lines of that text
 	versions map[string]bool // of a section
 }
 
@@ -53,6 +56,9 @@ func (h *History) Traces(path string) Traces {
 				continue
 			}
 			traces.Entries++
+			if born := changes[0]; step.Kind == KindOperation && born.Before == "" && born.From == "" {
+				traces.noteOrigins(step, born)
+			}
 			for _, content := range step.Contents(changes) {
 				for _, text := range textsOf(content) {
 					for _, former := range deleted[text] {

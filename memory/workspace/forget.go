@@ -106,7 +106,7 @@ func (w *Workspace) Forget(ctx context.Context, ref string) (Forgotten, error) {
 	w = w.formerHolder(ctx, ref)
 	damaged := w.drainWorkTrees(ctx)
 	forgotten, err := w.forget(ctx, ref, func(h *history.History, plan Forgotten) error {
-		purge := history.Purge{Paths: plan.Paths, Mentions: plan.listedIn, Scrub: plan.unlist}
+		purge := history.Purge{Paths: plan.Paths, Mentions: plan.mentionedIn, Scrub: plan.scrub}
 		if lesson := plan.Paths[0]; memory.IsSection(lesson) {
 			purge.Mentions, purge.Scrub = func(file string) bool { return file == memory.FileOf(lesson) }, plan.traces.Scrub
 		}
@@ -150,6 +150,17 @@ func (w *Workspace) drainWorkTrees(ctx context.Context) (damaged []string) {
 		h.Close()
 	}
 	return damaged
+}
+
+func (f Forgotten) mentionedIn(file string) bool {
+	return f.listedIn(file) || slices.Contains(f.traces.Origins, file)
+}
+
+func (f Forgotten) scrub(file string, raw []byte) []byte {
+	if raw = f.traces.ScrubOrigin(file, raw); f.listedIn(file) {
+		return f.unlist(file, raw)
+	}
+	return raw
 }
 
 // listedIn reports whether a file is an index that could list the lesson.
