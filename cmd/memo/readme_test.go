@@ -4,6 +4,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 )
@@ -25,7 +26,14 @@ func TestREADMETranscriptIsWhatHappens(t *testing.T) {
 		out, _ := cmd.CombinedOutput() // a failure shows in what it prints
 		return string(out)
 	}
-	shell(`git init -q && mkdir export && echo 'package export' > export/retry.go && git add -A && git commit -qm Start`)
+	shell(`git init -q && mkdir export && printf 'package export\n\n// In seconds.\nconst retryDelay = 5\n' > export/retry.go &&
+		git add -A && git commit -qm Start && git checkout -qb wait-longer &&
+		printf 'package export\n\n// In seconds.\nconst retryDelay = 30\n' > export/retry.go && git commit -qam Wait && git checkout -q main
+		chats=$HOME/.claude/projects/$(pwd -P | tr -c 'A-Za-z0-9\n' -); mkdir -p $chats
+		for n in 1 2; do
+			printf '{"type":"user","uuid":"%s","sessionId":"%s","cwd":"%s","timestamp":"2027-01-0%sT12:00:00Z","message":{"content":"%s"}}\n' \
+				$n $n "$(pwd -P)" $n 'Never retry exports without jitter, they stampede the queue.' > $chats/$n.jsonl
+		done`)
 
 	_, transcript, _ := strings.Cut(projectFile(t, "README.md"), "```console\n")
 	transcript, _, _ = strings.Cut(transcript, "```\n")
@@ -35,7 +43,8 @@ func TestREADMETranscriptIsWhatHappens(t *testing.T) {
 			replay.WriteString(line + shell(command))
 		}
 	}
-	if transcript == "" || replay.String() != transcript {
+	shown := regexp.MustCompile(`^` + strings.ReplaceAll(regexp.QuoteMeta(transcript), "…\n", `([^$\n].*\n|\n)+`) + `$`) // an ellipsis stands for lines of output
+	if transcript == "" || !shown.MatchString(replay.String()) {
 		t.Errorf("the README should show:\n%s", &replay)
 	}
 }
