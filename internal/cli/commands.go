@@ -68,7 +68,7 @@ func (a *app) addCommands(root *cobra.Command, args []string) {
 	group("Read", a.recallCommand(), a.searchCommand(), a.listCommand(), a.showCommand())
 	group("Keep it true", a.recheckCommand(), a.lintCommand(), a.diffCommand(), a.pruneCommand())
 	group("History", a.logCommand(), a.restoreCommand(), a.undoCommand(), a.forgetCommand())
-	group("Guard", a.rejectCommand(), a.reopenCommand(), a.checkCommand(), a.taskCommand(), a.runCommand())
+	group("Guard and tasks", a.rejectCommand(), a.reopenCommand(), a.checkCommand(), a.taskCommand(), a.runCommand())
 	group("For agents", a.hookCommand(), a.mcpCommand())
 	root.AddCommand(a.versionCommand(), settingsTopic())
 }
