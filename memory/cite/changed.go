@@ -9,6 +9,7 @@ import (
 
 	"memo/internal/git"
 	"memo/internal/git/timeline"
+	"memo/internal/parallel"
 	"memo/memory/stamp"
 )
 
@@ -172,9 +173,12 @@ func (s *quoteSearch) search(files []git.TrackedFile, quotes map[git.TrackedFile
 		return filter(quotes[f], func(q *quote) bool { return wanted(q) && !lacked.has(q.hash) })
 	}
 	s.readFiles(files, func(f git.TrackedFile) bool { return len(open(f)) > 0 }, func(f git.TrackedFile, text string) {
-		for _, q := range open(f) {
-			if at := q.findIn(f.Path, text); at >= 0 {
-				found(q, f, lineAt(f.Path, text, at))
+		sought := open(f)
+		offsets := make([]int, len(sought))
+		parallel.Each(len(sought), func(i int) { offsets[i] = sought[i].findIn(f.Path, text) })
+		for i, q := range sought {
+			if offsets[i] >= 0 {
+				found(q, f, lineAt(f.Path, text, offsets[i]))
 			} else if f.Blob != git.Unhashed {
 				s.lacking.of[key(f)], s.lacking.saved = slices.Clip(s.lacking.of[key(f)]).with(q.hash), 0
 			}
