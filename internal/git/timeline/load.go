@@ -150,6 +150,7 @@ func (t *Timeline) add(commits []git.Commit, changes [][]git.Delta) {
 		}
 		files = append(files, f)
 	}
-	t.Files = append(files, known...)
+	files = append(files, known...)
+	t.Files = files
 	t.number()
 }
