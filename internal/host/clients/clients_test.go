@@ -68,10 +68,12 @@ func TestALessonComesBackAfterCompaction(t *testing.T) {
 			w.Skip("compaction cannot be driven from outside")
 		}
 		w.addLesson()
+		// An index that arrives with a lesson leaves out that lesson's line, so another shows that it came.
+		w.memo("add", "Migrations hide in the seed folder", "--name", "seeds", "--body", "Look there too.")
 		w.memo("task", "start", "Calm the thundering herd")
 		after := w.compact(w, task)
 		w.heard(after, -1, "Calm the thundering herd", 1+w.keeps)
-		w.heard(after, -1, "- retry-jitter.md", 1+w.keeps)
+		w.heard(after, -1, "- seeds.md", 1+w.keeps)
 		w.heard(after, -1, body, 1+w.keeps)
 	})
 }
