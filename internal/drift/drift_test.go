@@ -108,7 +108,7 @@ func TestCheckable(t *testing.T) {
 		"Never edit db/seeds, web/src and go.mod": "--forbid db/seeds --forbid web/src --forbid go.mod",
 		"Do not touch db except db/seeds":         "--forbid db --forbid !db/seeds",
 		"Don't touch the login page or db/":       "--forbid db", "No db changes": "--forbid db",
-		"Only touch api and docs": "--scope api --scope docs", "Stay within api/": "--scope api", "Change nothing outside api": "--scope api",
+		"Only touch api and docs": "--scope api --scope docs", "Stay within api/": "--scope api", "Work only in api/": "--scope api", "Work only in the api handlers": "", "Change nothing outside api": "--scope api",
 		"Don't touch anything but api": "--scope api", "No new deps": "--no-new-dependencies", "Do not add new libraries": "--no-new-dependencies", "No new dependencies": "--no-new-dependencies", "Don't add any dependencies": "--no-new-dependencies",
 
 		"Make sure you don't touch db": "--forbid db", "db must stay the same": "--forbid db", "Limit changes to api/": "--scope api",

@@ -148,7 +148,7 @@ func isReadOnly(w english.Word) bool { return w.Identifier == "readonly" }
 
 // confines reports whether the clause says that work is to stay somewhere.
 func (c clause) confines() bool {
-	inside := c.index("in inside within under")
+	inside := c.index(inward)
 	switch {
 	case c.negationAt() >= 0, slices.ContainsFunc(c.words, isReadOnly):
 		return false
@@ -199,12 +199,20 @@ func (c clause) terms(locate Locator) (terms []term) {
 			}
 			terms = append(terms, t)
 		}
-		if t := &terms[len(terms)-1]; t.glob == "" && !isGrammar(w) {
+		if t := &terms[len(terms)-1]; t.glob == "" && !isGrammar(w) && !c.worksOnlyIn(i) {
 			t.other = true
 		}
 	}
 	return terms
 }
+
+// worksOnlyIn reports whether a word is the verb of an order such as "work only in web".
+func (c clause) worksOnlyIn(i int) bool {
+	return i == 0 && altering.has(c.word(0)) && confining.has(c.word(1)) && c.index(inward) == 2
+}
+
+// inward has the prepositions that put work inside a path.
+const inward cue = "in inside within under"
 
 // isGrammar reports whether a word can be part of a limit on a whole path without narrowing it.
 func isGrammar(w english.Word) bool {
