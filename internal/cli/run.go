@@ -10,8 +10,10 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"os/signal"
 	"runtime/debug"
 	"strings"
+	"syscall"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -130,6 +132,12 @@ func (a *app) openFor(cmd *cobra.Command) (*workspace.Workspace, error) {
 		w.Store.Settings = &settings.Settings{Roots: w.Store.Settings.Roots, Disown: w.Store.Settings.Disown}
 	}
 	return w, nil
+}
+
+// untilSignal is the context for running a user's commands. They have a process group of their
+// own, which the terminal's signals do not reach, so memo has to end them.
+func untilSignal(ctx context.Context) (context.Context, context.CancelFunc) {
+	return signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 }
 
 // defaultAgent returns the agent given by a flag, or else by MEMO_AGENT.

@@ -1,11 +1,8 @@
 package cli
 
 import (
-	"os"
-	"os/signal"
 	"strconv"
 	"strings"
-	"syscall"
 
 	"github.com/spf13/cobra"
 
@@ -25,8 +22,7 @@ Exit status: 2 until every check passes.`,
 		Example: "  memo task verify",
 		Args:    onlyFlags,
 		RunE: a.inWorkspace(func(cmd *cobra.Command, w *workspace.Workspace, _ []string) error {
-			// The commands have a process group of their own, which the terminal's signals do not reach.
-			ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+			ctx, stop := untilSignal(cmd.Context())
 			defer stop()
 			list, err := tasks(w).Verify(ctx)
 			a.exitIf(!list.Complete, exitBlocked)

@@ -3,10 +3,7 @@ package cli
 import (
 	"bytes"
 	"errors"
-	"os"
-	"os/signal"
 	"strings"
-	"syscall"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -42,8 +39,7 @@ cycles, 3 the agent or a check could not run.`,
 		},
 		ValidArgsFunction: cobra.FixedCompletions(nil, cobra.ShellCompDirectiveDefault),
 		RunE: a.inWorkspace(func(cmd *cobra.Command, w *workspace.Workspace, args []string) error {
-			// The agent has a process group of its own, which the terminal's signals do not reach.
-			ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+			ctx, stop := untilSignal(cmd.Context())
 			defer stop()
 			output := &relay{app: a}
 			options.Backlog, options.Agent, options.Output = args[0], args[1:], output

@@ -1,6 +1,8 @@
 package host
 
 import (
+	"sync"
+
 	"memo/index/search"
 	"memo/memory/serve"
 	"memo/memory/usage"
@@ -16,8 +18,9 @@ const (
 // countUse counts the lessons that were sent, and among all that were found, those whose failure
 // has come although they had been served, here or in an earlier conversation.
 func (h *hook) countUse(found, sent []serve.Hit) {
+	counts := sync.OnceValue(func() usage.Counts { return usage.Read(h.Store) })
 	for _, hit := range found {
-		if hit.Reason == search.FitsFailure && usage.Read(h.Store).Of(hit.Key()).Served > 0 {
+		if hit.Reason == search.FitsFailure && counts().Of(hit.Key()).Served > 0 {
 			h.countOnce(recurredMark, usage.Tally{Recurred: 1}, hit.Key())
 		}
 	}

@@ -42,7 +42,8 @@ func (a Agent) withRoles(p *Project) []Part { return append(a.Parts(p), a.roles(
 // to, or else those in use, or else the first. It returns the files used.
 func (all Agents) addRoles(ctx context.Context, p *Project, named Agents, local bool) (used []string, err error) {
 	connected := func(a Agent) bool { return p.has(a.Parts(p)[0]) }
-	inUse := func(a Agent) bool { return slices.Contains(all.Detect(p.store), a.Name) }
+	detected := all.Detect(p.store)
+	inUse := func(a Agent) bool { return slices.Contains(detected, a.Name) }
 	for _, fits := range []func(Agent) bool{connected, inUse, func(a Agent) bool { return a.Name == all[0].Name }} {
 		if len(named) == 0 {
 			named = slices.DeleteFunc(slices.Clone(all), func(a Agent) bool { return !fits(a) })

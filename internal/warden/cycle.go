@@ -41,7 +41,7 @@ func (w *warden) begin(ctx context.Context, item *Item) error {
 	return w.save()
 }
 
-// restore takes back whatever was done to the task's terms and to the backlog.
+// restore takes back whatever was done to the task's terms.
 func (w *warden) restore(ctx context.Context) (*task.Progress, error) {
 	if err := w.tasks.Restore(w.Current.Terms, w.options.Spec); err != nil {
 		return nil, err

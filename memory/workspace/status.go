@@ -92,7 +92,7 @@ func (w *Workspace) Status(ctx context.Context) (*Status, error) {
 	if w.Store.HasGlobal() {
 		served = w.Store.ScanWithGlobal()
 	}
-	status.Use = usage.Read(w.Store).Sum(served.Active())
+	status.Use = facts.Use.Sum(served.Active())
 	status.Lessons = recheck.Count(facts.Catalog, facts.Statuses)
 	status.Next = status.advise(facts)
 	if git.Of(w.Store) == nil {
