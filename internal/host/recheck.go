@@ -19,7 +19,7 @@ func (h *hook) askToRecheck(ctx context.Context, out *frame, sent []serve.Hit) {
 		return doubted && !hit.Conflicted && !hit.Global && (hit.Reason == search.CitesFile || hit.Reason == search.CoversFile)
 	})
 	if i >= 0 {
-		text := "While the code is open: if the flagged note holds, `memo confirm " + plain.Line(shell.Quote(sent[i].Path)) + "`; if not, mend it with `memo edit`.\n"
+		text := "While the code is open: if the flagged note holds, `memo confirm " + plain.Line(shell.Quote(sent[i].Key())) + "`; if not, mend it with `memo edit`.\n"
 		h.say(ctx, out, remark{text: text, once: "asked to recheck"})
 	}
 }
