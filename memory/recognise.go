@@ -1,7 +1,6 @@
 package memory
 
 import (
-	"io/fs"
 	"os"
 	"path"
 	"slices"
@@ -15,6 +14,8 @@ type probe struct {
 	store *Store
 	files []string
 	key   stamp.Stamp
+	// former has the files that are to be seen as they once were, and not as they are on disk.
+	former map[string]func() []byte
 }
 
 func (p *probe) watch(file string) {
@@ -25,16 +26,31 @@ func (p *probe) watch(file string) {
 func (p *probe) read(file string) *Document {
 	p.watch(file)
 	doc, err := p.store.Read(file)
+	if content := p.former[file]; content != nil {
+		doc, err = Decode(file, content())
+	}
 	if err != nil {
 		return NewDocument(file, "")
 	}
 	return doc
 }
 
-func (p *probe) list(dir string) []fs.DirEntry {
+// list returns the names in a folder, sorted. That of a subfolder ends in a slash.
+func (p *probe) list(dir string) (names []string) {
 	p.watch(dir)
 	entries, _ := os.ReadDir(p.store.Abs(dir)) // what cannot be listed shows no sign
-	return entries
+	for _, entry := range entries {
+		if names = append(names, entry.Name()); entry.IsDir() {
+			names[len(names)-1] += "/"
+		}
+	}
+	for file := range p.former {
+		if rest, within := strings.CutPrefix(file, dir+"/"); within {
+			names = append(names, strings.SplitAfter(rest, "/")[0])
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
 }
 
 // hasSolutionKeys looks at the first few files of the folder and of each category. Answers to
@@ -43,8 +59,8 @@ func hasSolutionKeys(p *probe, at string) bool {
 	const filesEach, mostFolders = 3, 16
 	for i, dirs := 0, []string{at}; i < min(len(dirs), mostFolders); i++ {
 		read := 0
-		for _, entry := range p.list(dirs[i]) {
-			if file := dirs[i] + "/" + entry.Name(); entry.IsDir() {
+		for _, name := range p.list(dirs[i]) {
+			if file, isDir := strings.CutSuffix(dirs[i]+"/"+name, "/"); isDir {
 				dirs = append(dirs, file)
 			} else if IsMarkdown(file) && read < filesEach {
 				read++
@@ -59,15 +75,14 @@ func hasSolutionKeys(p *probe, at string) bool {
 
 // hasIndexOfLessons wants a MEMORY.md, in capitals, that names a lesson beside or below it.
 func hasIndexOfLessons(p *probe, at string) bool {
-	entries := p.list(at)
-	if !slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() == IndexName }) {
+	names := p.list(at)
+	if !slices.Contains(names, IndexName) {
 		return false
 	}
 	text := p.read(at + "/" + IndexName).Text
-	return slices.ContainsFunc(entries, func(e fs.DirEntry) bool {
-		name := e.Name()
-		if e.IsDir() {
-			_, link, _ := strings.Cut(strings.ReplaceAll(text, "](./", "]("), "]("+name+"/")
+	return slices.ContainsFunc(names, func(name string) bool {
+		if strings.HasSuffix(name, "/") {
+			_, link, _ := strings.Cut(strings.ReplaceAll(text, "](./", "]("), "]("+name)
 			link, _, _ = strings.Cut(link, ")")
 			return IsMarkdown(link)
 		}
@@ -77,9 +92,9 @@ func hasIndexOfLessons(p *probe, at string) bool {
 
 // hasBankDocuments wants two of the six, in any spelling and perhaps numbered.
 func hasBankDocuments(p *probe, at string) bool {
-	return countFunc(p.list(at), func(e fs.DirEntry) bool {
-		name := strings.TrimLeft(strings.ReplaceAll(Slug(Stem(e.Name())), "-", ""), "0123456789")
-		return IsMarkdown(e.Name()) && among(name, "projectbrief productcontext activecontext systempatterns techcontext progress")
+	return countFunc(p.list(at), func(file string) bool {
+		name := strings.TrimLeft(strings.ReplaceAll(Slug(Stem(file)), "-", ""), "0123456789")
+		return IsMarkdown(file) && among(name, "projectbrief productcontext activecontext systempatterns techcontext progress")
 	}) >= 2
 }
 

@@ -249,14 +249,24 @@ func (s *Store) formerRoot(file string) (Root, bool) {
 // Including returns the store with the roots that these files lie in, whether or
 // not they exist. It is for reading an earlier commit, from before a root was moved or deleted.
 // A layout that only its content tells from other things by that name is not among them.
-func (s *Store) Including(files []string) *Store {
-	wider := *s
+func (s *Store) Including(files []string) *Store { return s.IncludingAsOf(files, nil) }
+
+// IncludingAsOf is Including with those layouts too, given a way to read each file that has been
+// changed or deleted since that commit.
+func (s *Store) IncludingAsOf(files []string, former map[string]func() []byte) *Store {
+	wider, judged := *s, map[string]bool{}
 	wider.Roots = slices.Clone(s.Roots)
 	for _, file := range files {
 		if s.Detached || wider.Holds(file) {
 			continue
 		}
-		if root, found := s.formerRoot(file); found && (root.Layout == nil || root.Layout.recognise == nil) {
+		root, found := s.formerRoot(file)
+		if found && root.Layout != nil && root.Layout.recognise != nil {
+			if found = former[file] != nil && !judged[root.Path]; found {
+				found, judged[root.Path] = root.Layout.recognise(&probe{store: s, former: former}, root.Path), true
+			}
+		}
+		if found {
 			wider.Roots = append(wider.Roots, &root)
 		}
 	}

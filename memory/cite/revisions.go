@@ -37,10 +37,16 @@ func (c *Checker) Revisions(ctx context.Context, change Change) (revisions []Rev
 	}
 	s.fail(err)
 	var paths, blobs []string // for each delta: the blob before, and after
+	former := map[string]func() []byte{}
 	for _, d := range deltas {
-		paths = append(paths, d.Path)
+		if paths = append(paths, d.Path); d.Before != "" {
+			former[d.Path] = func() (content []byte) {
+				s.readBlobs([]string{d.Before}, func(_ int, data []byte) { content = slices.Clone(data) })
+				return content
+			}
+		}
 	}
-	store := c.store.Including(paths)
+	store := c.store.IncludingAsOf(paths, former)
 	deltas = filter(deltas, func(d git.Delta) bool {
 		file, inMemory := store.Classify(d.Path)
 		if !inMemory {
