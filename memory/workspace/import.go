@@ -58,7 +58,7 @@ type LeftOut struct {
 	Reason string `json:"reason"`
 }
 
-// Import copies lessons byte for byte, with their index hooks, in one operation. A file that
+// Import copies lessons, changed only in their relative links, with their index hooks, in one operation. A file that
 // holds many gives a lesson for each entry, or if it has a host's instructions, for each section.
 // It leaves out those about the user, those with a secret, and those that the
 // store has already or contradicts. Only Move changes the source.
@@ -79,7 +79,7 @@ func (w *Workspace) Import(ctx context.Context, request ImportRequest) (imported
 		return imported, memory.Refuse("--section and --move are for one file, and %s is a folder", from)
 	}
 	plan := func(tx *txn.Tx) error {
-		run := &importRun{Tx: tx, request: request, source: source, targets: map[string]*importTarget{}}
+		run := &importRun{Tx: tx, request: request, source: source, targets: map[string]*importTarget{}, sources: map[string]string{}, placed: map[string]string{}}
 		err := run.copyAll(file)
 		imported = run.result
 		tx.Summary = fmt.Sprintf("import %d from %s", len(imported.Lessons), imported.From)
@@ -116,8 +116,9 @@ type importRun struct {
 	targets     map[string]*importTarget // by the agent's name as given
 	folders     []*importTarget          // each once, in order
 	result      Imported
-	sources     []string      // the file that each copy comes from
-	copiedSpans []memory.Span // the lines of a source file that the store then has
+	sources     map[string]string // by copy, the file that it comes from
+	placed      map[string]string // by the absolute path of a whole file, its copy of this or an earlier import
+	copiedSpans []memory.Span     // the lines of a source file that the store then has
 }
 
 // An importTarget is a folder that lessons are copied into.
@@ -134,6 +135,14 @@ func (r *importRun) copyAll(file string) error {
 		return err
 	}
 	for _, target := range r.folders {
+		for i, line := range target.lines {
+			doc, err := r.relinked(line.Lesson)
+			if err != nil {
+				return err
+			}
+			r.Put(doc)
+			target.lines[i].Header = memory.NewLesson(doc).Header
+		}
 		if r.List(target.folder, target.lines...); len(target.lines) > 0 {
 			overflow := overflowOf(r.Tx, target.folder)
 			r.result.Overflow = Overflow{append(r.result.Unloaded, overflow.Unloaded...), cmp.Or(r.result.Remedy, overflow.Remedy)}
@@ -332,8 +341,13 @@ func (r *importRun) copyLesson(c candidate, target *importTarget) error {
 		return memory.Refuse("it is archived")
 	}
 	holds := func(file string) bool {
-		there, _ := r.Files.Bytes(file)
-		return there != nil && string(there) == string(content)
+		there, err := r.Files.Read(file)
+		return err == nil && withoutLinkPaths(there) == withoutLinkPaths(c.Document)
+	}
+	place := func(file string) {
+		if r.copiedSpans = append(r.copiedSpans, c.spans...); c.spans == nil {
+			r.placed[r.source.Abs(c.Path)] = file
+		}
 	}
 	if c.spans != nil { // headings repeat, so its name is memo's choice
 		stem = txn.Numbered(stem, func(stem string) bool {
@@ -351,7 +365,7 @@ func (r *importRun) copyLesson(c candidate, target *importTarget) error {
 	}
 	switch {
 	case holder != nil && holds(holder.Path()):
-		r.copiedSpans = append(r.copiedSpans, c.spans...)
+		place(holder.Path())
 		return memory.Refuse("it is in the store already, as %s", holder.File.Ref())
 	case holder != nil:
 		if verdict, err := r.checkNovelty(target, c); verdict == compare.Opposite && !r.request.Force {
@@ -370,9 +384,10 @@ func (r *importRun) copyLesson(c candidate, target *importTarget) error {
 	copied := &memory.Entry{File: memory.File{Folder: target.folder, Name: name}}
 	header := memory.NewLesson(memory.NewDocument(file, c.Text)).Header
 	target.holders[memory.Slug(stem)] = copied
-	target.lines = append(target.lines, txn.IndexLine{Lesson: file, Header: header, Hook: c.hook})
+	target.lines = append(target.lines, txn.IndexLine{Lesson: file, Hook: c.hook})
 	r.result.Lessons = append(r.result.Lessons, ImportedLesson{r.sourceName(c.source), file, copied.File.Ref(), header.Description})
-	r.sources, r.copiedSpans = append(r.sources, cmp.Or(c.file, c.Path)), append(r.copiedSpans, c.spans...)
+	r.sources[file] = cmp.Or(c.file, c.Path)
+	place(file)
 	return r.Files.SetBytes(file, content)
 }
 
