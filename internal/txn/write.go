@@ -59,8 +59,11 @@ func Write(ctx context.Context, store *memory.Store, summary string, plan func(*
 	tx.makeSymlinks()
 	for _, went := range []map[string]string{tx.moved, tx.merged} {
 		for from, to := range went {
-			usage.Move(store, from, to)
+			usage.Move(store, op.ID, from, to)
 		}
+	}
+	if tx.Undoes != "" {
+		usage.Undo(store, op.ID, tx.Undoes)
 	}
 	for _, change := range changes {
 		op.Changed = append(op.Changed, change.Path)

@@ -77,12 +77,36 @@ func (t Tally) line(key string) string {
 	return fmt.Sprintf("%s %s %d %d %d\n", key, t.Last, t.Served, t.Opened, t.Recurred)
 }
 
-// Move gives a lesson's tally to the path that it has moved to, or was merged into.
-func Move(store *memory.Store, from, to string) {
-	log := logOf(store, from)
+// Move gives a lesson's tally to the path that an operation has moved it to, or merged it into.
+func Move(store *memory.Store, operation, from, to string) {
+	amend(logOf(store, from), "move", operation, cache.Name(from), cache.Name(to))
+}
+
+// Undo has an operation take back the moves of an earlier one, unless the log has been summed up since.
+func Undo(store *memory.Store, operation, undone string) {
+	amend(logPath(store), "undo", operation, undone)
+}
+
+// amend adds a line that matters only if something has been counted.
+func amend(log string, fields ...string) {
 	if _, err := os.Stat(log); err == nil {
-		add(log, cache.Name(from)+" "+cache.Name(to)+"\n")
+		add(log, strings.Join(fields, " ")+"\n")
 	}
+}
+
+// A move is the passing of a tally from one lesson to another.
+type move struct {
+	from, to string
+	had      Tally // that of to, before
+}
+
+// pass gives all of one lesson's tally to another, but for what it keeps.
+func (c Counts) pass(from, to string, keeps Tally) move {
+	m, all := move{from, to, c.tallies[to]}, c.tallies[from]
+	if c.tallies[from] = keeps; all != keeps {
+		c.tallies[to] = m.had.Plus(all.Plus(Tally{-keeps.Served, -keeps.Opened, -keeps.Recurred, ""}))
+	}
+	return m
 }
 
 // Read adds up the use of a store's lessons, and of the global ones in all repositories.
@@ -98,19 +122,21 @@ func Read(store *memory.Store) Counts {
 
 // readLog passes over any line that it cannot read.
 func readLog(path string) Counts {
-	counts := Counts{tallies: map[string]Tally{}}
+	counts, moves := Counts{tallies: map[string]Tally{}}, map[string][]move{}
 	log, _ := os.ReadFile(path)
 	number := func(field string) int {
 		n, _ := strconv.Atoi(field)
 		return n
 	}
 	for line := range strings.Lines(string(log)) {
-		switch fields := strings.Fields(line); len(fields) {
-		case 2:
-			moved := counts.tallies[fields[0]]
-			delete(counts.tallies, fields[0])
-			counts.tallies[fields[1]] = counts.tallies[fields[1]].Plus(moved)
-		case 5:
+		switch fields := strings.Fields(line); {
+		case len(fields) == 3 && fields[0] == "undo":
+			for _, m := range slices.Backward(moves[fields[2]]) {
+				moves[fields[1]] = append(moves[fields[1]], counts.pass(m.to, m.from, m.had))
+			}
+		case len(fields) == 4 && fields[0] == "move":
+			moves[fields[1]] = append(moves[fields[1]], counts.pass(fields[2], fields[3], Tally{}))
+		case len(fields) == 5:
 			if _, err := time.Parse(time.DateOnly, fields[1]); err == nil {
 				counts.Since = cmp.Or(counts.Since, fields[1])
 				counts.tallies[fields[0]] = counts.tallies[fields[0]].Plus(Tally{number(fields[2]), number(fields[3]), number(fields[4]), fields[1]})

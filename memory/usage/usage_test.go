@@ -17,7 +17,7 @@ func TestFoldingKeepsEveryCountAndTheFirstDay(t *testing.T) {
 		t.Fatal(err)
 	}
 	Count(store, Tally{Opened: 1}, "a.md")
-	Move(store, "a.md", "b.md")
+	Move(store, "1", "a.md", "b.md")
 	now = now.AddDate(0, 0, 1)
 	for range 20 {
 		Count(store, Tally{Served: 1}, slices.Repeat([]string{"b.md"}, 1000)...)
