@@ -22,7 +22,13 @@ var unindexed = analysis.Rule{
 func judgeUnindexed(pass *analysis.Pass) error {
 	for _, x := range checkedIndexes.Of(pass) {
 		for _, lesson := range x.missing {
-			f := analysis.Finding{Message: "no agent will find this lesson: " + x.Path + " does not list it", Help: "run `memo index`"}
+			why := x.Path + " does not list it"
+			if absent := lesson.File.Folder.Owner().Index == nil; absent && pass.Tree().Staged {
+				why = "the commit has no " + x.Path
+			} else if absent {
+				why = "there is no " + x.Path
+			}
+			f := analysis.Finding{Message: "no agent will find this lesson: " + why, Help: "run `memo index`"}
 			if pass.Tree().Staged && !memory.IsLocal(x.Path) {
 				f.Help += ", then `git add " + shell.Quote(x.Path) + "`"
 			}
