@@ -22,12 +22,11 @@ func (r *Repo) Contents(ctx context.Context) (Contents, error) {
 	if err != nil {
 		return nil, err
 	}
-	contents := Contents{}
+	contents, isUnwatched := Contents{}, r.unwatched(ctx)
 	err = r.eachRecord(ctx, []string{"ls-files", "-z", "--stage", "-v"}, func(words []string, path string) {
 		tag, mode, hash := words[0], words[1], words[2]
 		contents[path] = mode + " " + hash
-		// Git does not look at a file tagged "h", which it was told to assume unchanged.
-		if tag == "h" || mode == linkMode || mode == submoduleMode {
+		if isUnwatched(tag) || mode == linkMode || mode == submoduleMode {
 			doubtful = append(doubtful, path)
 		}
 	})

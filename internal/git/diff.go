@@ -1,11 +1,14 @@
 package git
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
 	"strconv"
 	"strings"
+
+	"memo/internal/parallel"
 )
 
 // A FileDiff is what a diff does to one file.
@@ -26,9 +29,14 @@ type Line struct {
 }
 
 // WorkTreeDiff returns how the tracked files differ from the commit base, which is "" before
-// the first commit.
+// the first commit. It looks also at those that git was told not to.
 func (r *Repo) WorkTreeDiff(ctx context.Context, base string) ([]FileDiff, error) {
-	return r.indexDiff(ctx, base, true)
+	var diffs, unwatched []FileDiff
+	var compared, hashed error
+	parallel.Both(
+		func() { diffs, compared = r.indexDiff(ctx, base, true) },
+		func() { unwatched, hashed = r.unwatchedDiff(ctx, base) })
+	return withUnwatched(diffs, unwatched), cmp.Or(compared, hashed)
 }
 
 // StagedDiff is [Repo.WorkTreeDiff] for the index.
