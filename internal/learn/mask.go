@@ -1,7 +1,6 @@
 package learn
 
 import (
-	"os"
 	"path"
 	"slices"
 	"strings"
@@ -12,17 +11,7 @@ import (
 )
 
 // mask hides secrets, and whose home folder a path is in.
-func mask(text string) string {
-	text = maskPasswords(secret.Mask(text))
-	if home, _ := os.UserHomeDir(); len(home) > len("/") {
-		text = maskFolder(text, home, false)
-	}
-	// A transcript may come from another machine. The last two are how Claude Code names a project's folder.
-	for _, parent := range [...]string{"/home/", "/Users/", `:\Users\`, `:\\Users\\`, "/-home-", "/-Users-"} {
-		text = maskFolder(text, parent, true)
-	}
-	return text
-}
+func mask(text string) string { return secret.MaskHomes(maskPasswords(secret.Mask(text))) }
 
 // maskPasswords hides what only its place marks as a password. Package secret lets that pass, since it
 // refuses lessons, while a quotation loses little by a mask too many.
@@ -99,31 +88,6 @@ func passwordIn(word, before, program string) string {
 		return word
 	}
 	return ""
-}
-
-// maskFolder puts a tilde for a folder, or withName, for each folder in it.
-func maskFolder(text, folder string, withName bool) string {
-	if !strings.Contains(text, folder) {
-		return text
-	}
-	var masked strings.Builder
-	for {
-		before, after, found := strings.Cut(text, folder)
-		if !found {
-			return masked.String() + text
-		}
-		rest := strings.TrimLeftFunc(after, func(r rune) bool { return !strings.ContainsRune("/\\ \t\r\n\"'`:;,)]>", r) })
-		if withName != (len(rest) < len(after)) {
-			masked.WriteString(before + folder)
-			text = after
-			continue
-		}
-		if folder[0] == ':' && before != "" { // the drive
-			before = strings.ToValidUTF8(before[:len(before)-1], "")
-		}
-		masked.WriteString(before + "~")
-		text = rest
-	}
 }
 
 // excerpt returns the start of a text, masked and safe to print, in memory of its own.

@@ -12,6 +12,7 @@ import (
 	"memo/internal/git"
 	"memo/internal/plain"
 	"memo/internal/process"
+	"memo/internal/secret"
 	"memo/internal/task"
 )
 
@@ -225,7 +226,8 @@ func (w *warden) park(ctx context.Context, item *Item, t *task.Task) error {
 		}
 		return w.handOff(ctx, "Not parked until what crosses the limits is undone", detail.String())
 	}
-	item.Status, item.Question = Parked, plain.Line(strings.Join(strings.Fields(strings.Join(t.Blockers, " ")), " "))
+	// The task's log stays on this machine, but the backlog is committed.
+	item.Status, item.Question = Parked, plain.Line(secret.MaskHomes(strings.Join(strings.Fields(strings.Join(t.Blockers, " ")), " ")))
 	w.sayf("Parked: %s", item.Question)
 	if len(changes) > 0 {
 		w.sayf("Its changes to %s stay, and are not verified", plain.Count(len(changes), "file"))
