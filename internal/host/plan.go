@@ -9,7 +9,7 @@ import (
 	"memo/internal/plain"
 )
 
-// planMark is followed by a digest of the objections that a plan was sent back for.
+// planMark is followed by a digest of the objections that a plan was sent back for, and perhaps one of the plan.
 const planMark = "plan:"
 
 // checkPlan holds a plan that the agent submits against the rejections and the open task. A plan with
@@ -29,13 +29,15 @@ func (h *hook) checkPlan(ctx context.Context) (answer, error) {
 		grounds = append(grounds, string(reason.Module), reason.Lesson)
 	}
 	mark := planMark + cache.Name(strings.Join(grounds, " "))
-	if h.conversation.has(mark) || h.moment == turnDone && !h.mayProlong {
+	told := mark + cache.Name(h.plan)
+	// Where nothing is kept, a plan that was refused once would be refused for ever.
+	if h.conversation.has(mark) || h.moment == turnDone && !h.mayProlong || h.moment == beforeTool && h.conversation.path == "" {
 		if h.moment == beforeTool {
-			h.say(ctx, out, remark{text: "memo still objects to this plan:\n" + plain.Indent("  ", verdict.Explain())})
+			h.say(ctx, out, remark{text: "memo still objects to this plan:\n" + plain.Indent("  ", verdict.Explain()), once: told})
 		}
 		return answer{context: out.String()}, err
 	}
-	h.conversation.mark(mark)
+	h.conversation.mark(mark, told)
 	out.section("memo checked this plan: "+string(verdict.Decision)+". Change it; or if memo is wrong, say why in the plan and submit it again.",
 		verdict.Explain()+"\n"+verdict.ForJudging())
 	h.pay(out)

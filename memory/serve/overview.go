@@ -138,25 +138,34 @@ func within(lines []overviewLine, tokens int) bool {
 func foldOthers(lines []overviewLine, budget int) (kept []overviewLine, others string) {
 	small := within(lines, budget/2) && !slices.ContainsFunc(lines, func(line overviewLine) bool { return line.rank == outOfScopeRank })
 	var folders []string
-	counts := map[string]int{}
+	counts, listed := map[string]int{}, map[string]bool{}
 	for _, line := range lines {
-		if line.rank <= ownRank || small {
-			kept = append(kept, line)
-			continue
-		}
 		folder := line.folder().Owner().Path + "/"
 		if root := line.folder().Root; root.IsFile() {
 			folder = root.Path
 		}
-		if counts[folder]++; counts[folder] == 1 {
-			folders = append(folders, folder)
+		if line.rank <= ownRank || small {
+			kept, listed[folder] = append(kept, line), true
+			continue
+		}
+		if _, known := counts[folder]; !known {
+			folders, counts[folder] = append(folders, folder), 0
+		}
+		if line.lesson != nil { // an index's loose notes are no lessons
+			counts[folder]++
 		}
 	}
 	for i, folder := range folders {
 		if i == 0 {
 			others = "Not listed here, but found by `memo search WORDS`:\n"
 		}
-		line := "- " + plain.Line(folder) + ": " + plain.Count(counts[folder], "lesson") + "\n"
+		holds := plain.Count(counts[folder], "lesson")
+		if counts[folder] == 0 {
+			holds = "notes"
+		} else if listed[folder] {
+			holds = plain.Count(counts[folder], "more lesson")
+		}
+		line := "- " + plain.Line(folder) + ": " + holds + "\n"
 		if plain.Tokens(others+line) > budget/2 {
 			return kept, others + "- and " + plain.Count(len(folders)-i, "more folder") + "\n"
 		}
