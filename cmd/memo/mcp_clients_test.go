@@ -26,6 +26,10 @@ func TestMCPTakesArgumentsAsModelsSendThem(t *testing.T) {
 	c.want("read", `{"lesson":["json"]}`, `(?s)paths: \["src/.*symptoms: \["404", "wet clay"\]`)
 	c.want("read", `{"lesson":["json","lines"]}`, `^error: lesson must be of type string$`)
 	c.want("save", `{"lesson":"json","paths":{"a":1}}`, `^error: paths must be of type array$`)
+	c.want("save", `{"lesson":"json","paths":"[object Object]"}`, `^error: paths arrived as the text "\[object Object\]", so its value was lost`)
+	c.want("save", `{"lesson":"json","deny":"[object Object],[object Object]"}`, `^error: deny arrived as the text`)
+	c.want("save", `{"lesson":"json","symptoms":["[object Object]"]}`, `^Updated`)
+	c.want("search", `{"query":"[object Object]"}`, `json`)
 	c.want("read", `{"lesson":null}`, `^error: read needs lesson$`)
 }
 

@@ -14,6 +14,9 @@ import (
 // An object is JSON whose members are not decoded yet.
 type object map[string]json.RawMessage
 
+// lostValue is what a client in JavaScript makes of an object that it takes for a string.
+const lostValue = "[object Object]"
+
 // decode reads a call's arguments into a struct. Models send null for what they leave out, and
 // put lists and numbers in strings, so each value is first brought to its type in the schema.
 func (t tool) decode(raw json.RawMessage, into any) error {
@@ -33,6 +36,9 @@ func (t tool) decode(raw json.RawMessage, into any) error {
 	}
 	for _, name := range slices.Sorted(maps.Keys(given)) {
 		property, known := schema[name]
+		if property.Type != "string" && bytes.HasPrefix(given[name], []byte(`"`+lostValue)) && bytes.HasSuffix(given[name], []byte(lostValue+`"`)) {
+			return fmt.Errorf("%s arrived as the text %q, so its value was lost; send it again as JSON, a list as an array of strings", name, lostValue)
+		}
 		member := object{name: coerce(given[name], property.Type)}
 		if !known && t.stray != nil {
 			member, known = t.stray(name, given[name])
