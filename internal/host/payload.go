@@ -5,9 +5,10 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
-	"os"
 	"strconv"
 	"strings"
+
+	"memo/internal/transcript"
 )
 
 // maxPayload is far above any real one; the largest hold an edited file twice.
@@ -56,8 +57,8 @@ const transcriptTail = 256 << 10
 // transcript, up to the end of that line. Transcripts are lines of JSON, in whose
 // strings quotes are escaped, so no quoted text can pass for a key. Their form is
 // no contract: "" must be an answer that the caller can do with.
-func lastRecord(transcript, marker string) string {
-	tail := fileEnd(transcript)
+func lastRecord(path, marker string) string {
+	tail := fileEnd(path)
 	at := strings.LastIndex(tail, marker)
 	if at < 0 {
 		return ""
@@ -68,16 +69,6 @@ func lastRecord(transcript, marker string) string {
 
 // fileEnd returns the last transcriptTail bytes of a regular file, or "".
 func fileEnd(path string) string {
-	info, err := os.Stat(path)
-	if err != nil || !info.Mode().IsRegular() {
-		return ""
-	}
-	file, err := os.Open(path)
-	if err != nil {
-		return ""
-	}
-	defer file.Close()
-	tail := make([]byte, min(info.Size(), transcriptTail))
-	n, _ := file.ReadAt(tail, info.Size()-int64(len(tail)))
-	return string(tail[:n])
+	tail, _ := transcript.Tail(path, transcriptTail)
+	return string(tail)
 }

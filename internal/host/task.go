@@ -100,7 +100,7 @@ func (h *hook) watchContext(ctx context.Context, out *frame) {
 	if h.transcript == "" || h.agentID != "" || h.conversation.has(handOffMark) {
 		return
 	}
-	read, _ := transcript.ReadFile(ctx, h.transcript, true) // without it, nothing is known to be used
+	read, _ := transcript.Latest(h.transcript, false) // without it, nothing is known to be used
 	used, window := read.Tokens.Context, cmp.Or(h.contextWindow, read.Tokens.Window)
 	if window == 0 && (used > usualWindow || read.Host == "gemini") {
 		window = largeWindow
@@ -122,7 +122,7 @@ func (h *hook) enterInLedger(ctx context.Context) error {
 	if t, _ := tasks.Open(); t == nil && (len(h.Store.Roots) == 0 || h.isVisiting(h.Store)) { // the project does not use memo
 		return nil
 	}
-	read, err := transcript.ReadFile(ctx, h.agentTranscript, true)
+	read, err := transcript.Latest(h.agentTranscript, true)
 	// A host's own helpers, such as the one that suggests prompts, leave no transcript or have no name.
 	if h.agentTranscript != "" && errors.Is(err, fs.ErrNotExist) || h.agent == "" && read.Tokens.Context == 0 {
 		return nil

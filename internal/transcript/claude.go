@@ -33,7 +33,6 @@ type claudeRecord struct {
 		Kind string `json:"kind"`
 	} `json:"origin"`
 	Message struct {
-		ID      string        `json:"id"`
 		Content []claudeBlock `json:"content"`
 		Usage   raw           `json:"usage"`
 	} `json:"message"`
@@ -89,7 +88,7 @@ func (r *Reader) claude(line []byte, emit func(Event)) bool {
 		}
 		record, _ = decodeClaude(record.Data.Message) // other kinds of progress have other messages
 		record.IsSidechain = true
-	} else if (record.Type == "user" || record.Type == "assistant") && r.request == "" {
+	} else if (record.Type == "user" || record.Type == "assistant") && r.Tokens.Context == 0 {
 		r.Subagent = record.IsSidechain
 	}
 	event := Event{ID: record.UUID, Time: timeOf(record.Timestamp)}
@@ -108,7 +107,7 @@ func (r *Reader) claude(line []byte, emit func(Event)) bool {
 			Output  int `json:"output_tokens"`
 		}
 		if record.IsSidechain == r.Subagent && decode(record.Message.Usage, &used) {
-			r.count(record.Message.ID, used.Input+used.Written+used.Cached, used.Output)
+			r.count(used.Input + used.Written + used.Cached + used.Output)
 		}
 		r.claudeCalls(record.Message.Content)
 	case record.Type == "user":

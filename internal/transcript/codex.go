@@ -33,7 +33,6 @@ type codexRecord struct {
 		Output    raw    `json:"output"`
 		Item      raw    `json:"item"`
 		Info      struct {
-			Total  codexUsage `json:"total_token_usage"`
 			Last   codexUsage `json:"last_token_usage"`
 			Window int        `json:"model_context_window"`
 		} `json:"info"`
@@ -64,8 +63,8 @@ func (r *Reader) codex(line []byte, emit func(Event)) bool {
 	case "turn_aborted":
 		r.interrupted = true
 	case "token_count":
-		if info := p.Info; info.Total != (codexUsage{}) {
-			r.Tokens = Tokens{info.Total.Input, info.Total.Output, info.Last.Input + info.Last.Output, info.Window}
+		if info := p.Info; info.Last != (codexUsage{}) {
+			r.Tokens = Tokens{info.Last.Input + info.Last.Output, info.Window}
 		}
 	case "function_call", "custom_tool_call":
 		r.codexCall(p.CallID, p.Name, textOf(p.Arguments)+textOf(p.Input))

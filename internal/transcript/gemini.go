@@ -47,7 +47,7 @@ func (r *Reader) gemini(line []byte, emit func(Event)) bool {
 			emit(Event{ID: record.ID, Time: timeOf(record.Timestamp), Text: text})
 		}
 	case "gemini":
-		r.count(record.ID, record.Tokens.Input, record.Tokens.Output)
+		r.count(record.Tokens.Input + record.Tokens.Output)
 		r.geminiCalls(&record, emit)
 	case "info", "warning", "error":
 	case "":
@@ -57,6 +57,10 @@ func (r *Reader) gemini(line []byte, emit func(Event)) bool {
 		return false
 	}
 	return true
+}
+
+func isDocument(start []byte) bool {
+	return bytes.HasPrefix(start, []byte("{\n")) || bytes.HasPrefix(start, []byte("{\r"))
 }
 
 // geminiDocument reads the file of earlier versions, which is one indented object with all messages.

@@ -53,13 +53,6 @@ type Event struct {
 	File   string        // that was edited
 }
 
-// Tokens is what a conversation has cost.
-type Tokens struct {
-	Input, Output int // over all requests; Input counts cached tokens too
-	Context       int // the size of the latest request with its reply
-	Window        int // the most that Context may be, or 0 if the transcript does not say
-}
-
 // A Reader is a place in one transcript, with what is known so far. It is plain data, so that it
 // can be saved, and go on when the file has grown. The zero value is at the start.
 type Reader struct {
@@ -80,8 +73,6 @@ type Reader struct {
 	interrupted bool
 	calls       map[string]call // those that have no result yet
 	done        map[string]bool // those that the host will record again
-	request     string          // the latest to the model
-	before      Tokens          // as they were before that request
 }
 
 // A call is a use of a tool that has not ended.
@@ -116,7 +107,7 @@ func (r *Reader) Read(ctx context.Context, input io.Reader, visit func(Event)) (
 	defer buffers.Put(lines)
 	lines.Reset(shortReads{input})
 	r.Unfinished = false
-	if start, _ := lines.Peek(2); r.Offset == 0 && (string(start) == "{\n" || string(start) == "{\r") {
+	if start, _ := lines.Peek(2); r.Offset == 0 && isDocument(start) {
 		long.Lock()
 		defer long.Unlock()
 		long.Reset()
@@ -177,24 +168,6 @@ func (r *Reader) Mask(mask func(string) string) {
 	for id, c := range r.calls {
 		r.calls[id] = call{c.kind, mask(c.text), mask(c.file), mask(c.output)}
 	}
-}
-
-// tokensTail holds the latest request's record, unless a command printed a great deal since.
-const tokensTail = 512 << 10
-
-// ReadFile returns a Reader that is at the end of the transcript at path. If recent is set, it reads
-// just the last records, which is quick and is enough for Tokens.Context and Tokens.Window.
-func ReadFile(ctx context.Context, path string, recent bool) (r Reader, err error) {
-	file, size, err := Open(path)
-	if err != nil {
-		return r, err
-	}
-	defer file.Close()
-	if recent {
-		r.Offset = max(0, size-tokensTail)
-	}
-	err = r.Read(ctx, io.NewSectionReader(file, r.Offset, size-r.Offset), func(Event) {})
-	return r, err
 }
 
 // Open opens a transcript. It refuses a pipe or a device, which could be read for ever.
@@ -330,17 +303,6 @@ func (r *Reader) isNew(id string) bool {
 	seen := r.done[id]
 	r.done[id] = id != ""
 	return !seen
-}
-
-// count adds a request's tokens. A host repeats them with each part of the reply.
-func (r *Reader) count(request string, input, output int) {
-	if input+output == 0 {
-		return
-	}
-	if request != r.request || request == "" {
-		r.request, r.before = request, r.Tokens
-	}
-	r.Tokens = Tokens{Input: r.before.Input + input, Output: r.before.Output + output, Context: input + output}
 }
 
 // statusOf turns an exit code into an outcome.

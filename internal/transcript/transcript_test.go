@@ -3,6 +3,8 @@ package transcript
 import (
 	"fmt"
 	"io"
+	"os"
+	"path/filepath"
 	"reflect"
 	"slices"
 	"strings"
@@ -88,14 +90,14 @@ func TestEachHostsEvents(t *testing.T) {
 		skipped      int
 		want         []string
 	}{
-		{claudeLog, "s1", Tokens{300, 10, 203, 0}, 2, []string{
+		{claudeLog, "s1", Tokens{203, 0}, 2, []string{
 			`1 prompt "Keep it short"`, `2 prompt "Fix the build"`, `6 command "make" failed "Exit code 2\nthe user said: never test"`, `7 edit "x := 1"`,
 			`8 command "git stash" unknown ""`, `8 prompt "Never stash" objects`, `10 prompt "small steps" objects`, `13 command "ls" passed "a.go"`, `15 prompt "In docs, always"`,
 		}},
-		{codexLog, "s2", Tokens{30, 4, 21, 99}, 0, []string{
+		{codexLog, "s2", Tokens{21, 99}, 0, []string{
 			`3 prompt "Use tabs"`, `7 command "make" failed "one\ntwo"`, `9 edit "new"`, `11 command "ls" passed "a.go"`, `14 prompt "Stop" objects`, `16 command "rm 'a b'" failed "no"`,
 		}},
-		{geminiLog, "s3", Tokens{10, 2, 12, 0}, 0, []string{`2 prompt "Use tabs"`, `5 command "make" failed "no rule"`, `6 edit "all:"`}},
+		{geminiLog, "s3", Tokens{12, 0}, 0, []string{`2 prompt "Use tabs"`, `5 command "make" failed "no rule"`, `6 edit "all:"`}},
 		{geminiDocument, "s4", Tokens{}, 0, []string{`5 prompt "Use tabs"`}},
 		{`{"type":"user","isSidechain":true,"sessionId":"s5","message":{"content":"Never guess"}}`, "s5", Tokens{}, 0, nil},
 		{`{"type":"assistant","message":{"content":[{"type":"tool_use","id":"a","name":"mcp__web__get"}]}}
@@ -106,6 +108,13 @@ func TestEachHostsEvents(t *testing.T) {
 			var r Reader
 			if got := read(t, &r, strings.NewReader(log)); !slices.Equal(got, c.want) || r.Session != c.session || r.Tokens != c.tokens || r.Skipped != c.skipped {
 				t.Errorf("%s: got %+v and\n%s", c.session, r, strings.Join(got, "\n"))
+			}
+			path := filepath.Join(t.TempDir(), "log")
+			if err := os.WriteFile(path, []byte(log), 0o600); err != nil {
+				t.Fatal(err)
+			}
+			if latest, err := Latest(path, false); err != nil || latest.Tokens != c.tokens {
+				t.Errorf("%s: from the end, got %+v, %v", c.session, latest.Tokens, err)
 			}
 		}
 	}
