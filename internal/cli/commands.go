@@ -19,13 +19,7 @@ func (a *app) rootCommand(args []string) *cobra.Command {
 	root := &cobra.Command{
 		Use:   "memo",
 		Short: "Memory for coding agents that checks itself against git",
-		Long: `memo keeps what coding agents learn as Markdown lessons in your repository, finds the
-right one for a task, and tells you when the code has moved out from under one.
-
-With no command, it says what it finds here and what to do next.
-A lesson is named by agent/name, by a name that only it has, or by its path.
-
-Exit status: 0 fine, 1 lint errors, a refusal or WARN, 2 BLOCK, 3 could not run.`,
+		Long:  introduction + "\n\n" + conventions,
 		Example: `  memo add "Fixed-delay retries stampede the queue" --body "Use backoff.WithJitter."
   memo recall "make the export worker retry"
   memo lint`,
@@ -35,6 +29,7 @@ Exit status: 0 fine, 1 lint errors, a refusal or WARN, 2 BLOCK, 3 could not run.
 		SilenceUsage:     true,
 		PersistentPreRun: func(*cobra.Command, []string) { a.started = true },
 	}
+	shortenHelp(root)
 	root.SetFlagErrorFunc(explainFlag)
 	root.SetIn(a.Stdin)
 	root.SetOut(a.Stdout)
@@ -69,8 +64,7 @@ func (a *app) addCommands(root *cobra.Command, args []string) {
 	group("Keep it true", a.recheckCommand(), a.lintCommand(), a.diffCommand(), a.pruneCommand())
 	group("History", a.logCommand(), a.restoreCommand(), a.undoCommand(), a.forgetCommand())
 	group("Guard and tasks", a.rejectCommand(), a.reopenCommand(), a.checkCommand(), a.taskCommand(), a.runCommand())
-	group("For agents", a.hookCommand(), a.mcpCommand())
-	root.AddCommand(a.versionCommand(), settingsTopic())
+	root.AddCommand(a.hookCommand(), a.mcpCommand(), a.versionCommand(), settingsTopic())
 }
 
 // settingsTopic is a page of help, not a command.

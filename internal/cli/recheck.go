@@ -14,7 +14,7 @@ func (a *app) recheckCommand() *cobra.Command {
 	var request recheck.Request
 	cmd := &cobra.Command{
 		Use:   "recheck [LESSON...]",
-		Short: "Show the most doubtful lessons, with the code that would settle them",
+		Short: "Show the most doubtful lessons, with the code that settles them",
 		Long: `Rank the lessons that are not confirmed against today's code by doubt, and print a brief for
 the first few: the lesson, the commits that touched what it names, and the code that would
 confirm or refute it. Answer each with memo confirm, edit or rm, and run it again.
