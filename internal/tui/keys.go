@@ -10,11 +10,11 @@ func (m *model) press(key tea.KeyPressMsg) tea.Cmd {
 	name := key.String()
 	switch {
 	case m.screen == applying:
-	case name == "ctrl+c", name == "q" && tooSmall(m.width, m.height):
+	case name == "ctrl+c", name == "q" && m.tooSmall():
 		return tea.Quit
 	case name == "ctrl+z":
 		return tea.Suspend
-	case tooSmall(m.width, m.height): // nothing is decided about a lesson that cannot be shown
+	case m.tooSmall(): // nothing is decided about a lesson that cannot be shown
 	case m.typedInto() != nil:
 		m.pressInList(key)
 	case m.scrollBy(name):

@@ -38,12 +38,10 @@ const (
 
 type triage struct {
 	Triage
-	width, height int
-	queue         list
-	filtering     bool
-	notice        string       // shown until the next key
-	fates         map[int]fate // by position in Candidates
-	finished      bool         // the person left by the key that keeps the dismissals
+	console
+	filtering bool
+	fates     map[int]fate // by position in Candidates
+	finished  bool         // the person left by the key that keeps the dismissals
 }
 
 type written struct{ err error }
@@ -53,7 +51,7 @@ func newTriage(t Triage) *triage {
 	for _, c := range t.Candidates {
 		labels = append(labels, c.Summary+"\n"+string(c.Kind)+" "+c.ID)
 	}
-	return &triage{Triage: t, queue: newList(labels), fates: map[int]fate{}}
+	return &triage{Triage: t, console: console{queue: newList(labels)}, fates: map[int]fate{}}
 }
 
 func (m *triage) toDismiss() (candidates []learn.Candidate) {
@@ -65,27 +63,17 @@ func (m *triage) toDismiss() (candidates []learn.Candidate) {
 	return candidates
 }
 
-func (m *triage) Init() tea.Cmd { return nil }
-
 func (m *triage) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
-	switch msg := msg.(type) {
-	case tea.WindowSizeMsg:
-		m.width, m.height = msg.Width, msg.Height
-	case tea.KeyPressMsg:
-		m.notice = ""
-		return m, m.press(msg)
-	case tea.PasteMsg:
-		if m.filtering {
-			m.queue.narrow(m.queue.filter + msg.Content)
-		}
-	case written:
-		if msg.err != nil {
-			m.notice = msg.err.Error()
-		} else {
-			m.decide(saved)
-		}
+	if result, ok := msg.(written); ok && result.err != nil {
+		m.notice = result.err.Error()
+	} else if ok {
+		m.decide(saved)
 	}
-	return m, nil
+	var typedInto *list
+	if m.filtering {
+		typedInto = &m.queue
+	}
+	return m, m.dispatch(msg, typedInto, m.press)
 }
 
 func (m *triage) decide(f fate) {
@@ -110,7 +98,7 @@ func (m *triage) press(key tea.KeyPressMsg) tea.Cmd {
 	case name == "q":
 		m.finished = true
 		return tea.Quit
-	case tooSmall(m.width, m.height):
+	case m.tooSmall():
 	case name == "/":
 		m.filtering = true
 	case name == "s":
@@ -133,43 +121,31 @@ func (m *triage) press(key tea.KeyPressMsg) tea.Cmd {
 func (m *triage) View() tea.View { return fullScreen(m.lines()) }
 
 func (m *triage) lines() []string {
-	if tooSmall(m.width, m.height) {
-		return needsRoom("memo learn", m.width)
+	if m.tooSmall() {
+		return m.needsRoom("memo learn")
 	}
 	height := m.height - frameHeight
 	body := append(m.queueLines(m.width, height/3), m.detailLines(m.width)...)
 	if left := m.width * 2 / 5; m.width >= wideFrom {
 		body = beside(m.queueLines(left, height), m.detailLines(m.width-left-gutter), left, height)
 	}
-	lines := []string{fit(bold().Render("memo learn")+fmt.Sprintf("  %d of %d decided", len(m.fates), len(m.Candidates)), m.width)}
-	for i := range height {
-		lines = append(lines, fit(lineAt(body, i), m.width))
-	}
+	header := fit(bold().Render("memo learn")+fmt.Sprintf("  %d of %d decided", len(m.fates), len(m.Candidates)), m.width)
 	first, second := hints(m.width, "enter", "write a lesson", "d", "dismiss", "s", "skip"), hints(m.width, "q", "finish", "/", "filter", "↑↓", "move", "ctrl+c", "leave, dismissing nothing")
 	if m.filtering {
 		first, second = m.queue.filterLines(m.width)
 	}
-	return append(lines, footer(first, second, m.notice, m.width)...)
+	return m.frame(header, body, first, second)
 }
 
 func (m *triage) queueLines(width, height int) []string {
-	lines := make([]string, height)
-	current, ok := m.queue.current()
-	if !ok {
-		lines[0] = nothingMatches
-	}
-	for i, at := range m.queue.window(height) {
+	return m.queueRows(width, height, func(at int) (state, name, note string) {
 		const column = 12
-		cursor, state, summary := " ", faint().Render(fit(" "+string(m.Candidates[at].Kind), column)), plain.Line(m.Candidates[at].Summary)
+		state = faint().Render(fit(" "+string(m.Candidates[at].Kind), column))
 		if f := m.fates[at]; f != "" {
 			state = good().Render(fit("✓ "+string(f), column))
 		}
-		if at == current {
-			cursor, summary = accent().Render("›"), bold().Render(summary)
-		}
-		lines[i] = fit(cursor+state+summary, width)
-	}
-	return lines
+		return state, plain.Line(m.Candidates[at].Summary), ""
+	})
 }
 
 func (m *triage) detailLines(width int) []string {

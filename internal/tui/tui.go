@@ -65,11 +65,9 @@ const (
 
 type model struct {
 	Review
-	width, height int
-	screen        screen
-	notice        string // shown until the next key
+	console // its queue is over Plan.Steps
+	screen  screen
 
-	queue     list // over Plan.Steps
 	picker    list // over partners
 	partners  []string
 	scroll    int                // of the lesson, the summary or the help; see atFirstMark
@@ -104,25 +102,14 @@ func newModel(review Review) *model {
 	return m
 }
 
-func (m *model) Init() tea.Cmd { return nil }
-
 func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	switch msg := msg.(type) {
-	case tea.WindowSizeMsg:
-		m.width, m.height = msg.Width, msg.Height
-	case tea.KeyPressMsg:
-		m.notice = ""
-		return m, m.press(msg)
-	case tea.PasteMsg:
-		if l := m.typedInto(); l != nil {
-			l.narrow(l.filter + msg.Content)
-		}
 	case edited:
 		m.finishEdit(msg)
 	case applied:
 		return m, m.finishApply(msg.err)
 	}
-	return m, nil
+	return m, m.dispatch(msg, m.typedInto(), m.press)
 }
 
 // current returns the step under the cursor, if the filter leaves any.

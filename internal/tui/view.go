@@ -13,34 +13,11 @@ import (
 	"memo/prune"
 )
 
-const (
-	// From this width the queue stands beside the lesson instead of above it.
-	wideFrom = 120
-	// Under these the screen cannot hold one line of each part.
-	leastWidth, leastHeight = 40, 14
-	// The lines of the header and the footer.
-	frameHeight = 3
-)
-
-const nothingMatches = "  Nothing matches; esc shows the whole queue"
-
 func (m *model) View() tea.View { return fullScreen(m.lines()) }
 
-func fullScreen(lines []string) tea.View {
-	view := tea.NewView(strings.Join(lines, "\n"))
-	view.AltScreen = true
-	return view
-}
-
-func tooSmall(width, height int) bool { return width < leastWidth || height < leastHeight }
-
-func needsRoom(command string, width int) []string {
-	return wrap(fmt.Sprintf("%s needs %d columns and %d rows", command, leastWidth, leastHeight), width)
-}
-
 func (m *model) lines() []string {
-	if tooSmall(m.width, m.height) {
-		return needsRoom("memo prune", m.width)
+	if m.tooSmall() {
+		return m.needsRoom("memo prune")
 	}
 	height := m.height - frameHeight
 	var body []string
@@ -54,11 +31,8 @@ func (m *model) lines() []string {
 	default:
 		body = append(m.queueLines(m.width, m.queueHeight()), m.detailLines()...)
 	}
-	lines := []string{m.header()}
-	for i := range height {
-		lines = append(lines, fit(lineAt(body, i), m.width))
-	}
-	return append(lines, m.footer()...)
+	first, second := m.footer()
+	return m.frame(m.header(), body, first, second)
 }
 
 func (m *model) queueWidth() int  { return min(m.width*2/7, 60) }
@@ -92,30 +66,19 @@ func (m *model) budgetBar(budget prune.Budget, width int) string {
 }
 
 func (m *model) queueLines(width, height int) []string {
-	lines := make([]string, height)
-	_, current, ok := m.current()
-	if !ok {
-		lines[0] = nothingMatches
-	}
-	for i, at := range m.queue.window(height) {
+	return m.queueRows(width, height, func(at int) (action, name, why string) {
 		step, name := m.Plan.Steps[at], plain.Line(m.Plan.Steps[at].Ref)
-		action := faint().Render(fit("  "+verb(step.Action)+"?", 11))
+		action = faint().Render(fit("  "+verb(step.Action)+"?", 11))
 		if decision, ok := m.decisions[at]; ok {
 			action = styleOf(decision.Action).Render(fit("✓ "+verb(decision.Action), 11))
 		}
-		why := ""
 		if width >= 72 && len(step.Reasons) > 0 {
 			why = faint().Render(string(step.Reasons[0]))
 		} else {
 			name = strings.TrimPrefix(name, plain.Line(step.Agent())+"/") // the lesson's title gives the agent
 		}
-		cursor := " "
-		if at == current {
-			cursor, name = accent().Render("›"), bold().Render(name)
-		}
-		lines[i] = spread(cursor+action+name, why, width)
-	}
-	return lines
+		return action, name, why
+	})
 }
 
 func (m *model) detailSize() (width, height int) {
@@ -212,8 +175,7 @@ func (m *model) pickerLines(height int) []string {
 	return append(lines, preview.draw(0)...)
 }
 
-func (m *model) footer() []string {
-	var first, second string
+func (m *model) footer() (first, second string) {
 	switch step, _, _ := m.current(); m.screen {
 	case filtering, picking:
 		first, second = m.typedInto().filterLines(m.width)
@@ -230,22 +192,11 @@ func (m *model) footer() []string {
 			second = hints(m.width, "?", "help", "q", "finish", "esc", fmt.Sprintf("drop the filter /%s (%d)", plain.Line(m.queue.filter), len(m.queue.shown)))
 		}
 	}
-	return footer(first, second, m.notice, m.width)
+	return first, second
 }
 
 // filterLines returns the footer while the list's filter is typed.
 func (l *list) filterLines(width int) (first, second string) {
 	return "/" + plain.Line(l.filter) + "█" + faint().Render(fmt.Sprintf("  %d of %d", len(l.shown), len(l.labels))),
 		hints(width, "enter", "choose", "esc", "cancel", "↑↓", "move")
-}
-
-// footer returns two lines of hints, or a notice in their place.
-func footer(first, second, notice string, width int) []string {
-	if notice != "" {
-		lines := wrap(danger().Render(plain.Line(notice)), width)
-		if first = lines[0]; len(lines) > 1 {
-			second = strings.Join(lines[1:], " ")
-		}
-	}
-	return []string{fit(first, width), fit(second, width)}
 }
