@@ -39,6 +39,19 @@ func Write(path string, data []byte, perm fs.FileMode) error {
 	return SyncDir(filepath.Dir(path))
 }
 
+// Update is Write for a file that must still hold old; see [Staged.Replace].
+func Update(path string, old, data []byte, perm fs.FileMode) error {
+	staged, err := Stage(path, data, perm)
+	if err != nil {
+		return err
+	}
+	defer staged.Discard()
+	if err := staged.Replace(old); err != nil {
+		return err
+	}
+	return SyncDir(filepath.Dir(path))
+}
+
 // A Staged file is complete and synced, beside the path that it is meant for.
 type Staged struct{ temp, path string }
 
@@ -152,13 +165,19 @@ func Relink(path, target string) error {
 	return SyncDir(filepath.Dir(path))
 }
 
+// Read returns nil, and no error, for a file that does not exist.
+func Read(path string) ([]byte, error) {
+	content, err := os.ReadFile(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	return content, err
+}
+
 // Holds reports whether the file at path has this content, or for nil, is absent.
 func Holds(path string, content []byte) bool {
-	now, err := os.ReadFile(path)
-	if content == nil {
-		return errors.Is(err, fs.ErrNotExist)
-	}
-	return err == nil && bytes.Equal(now, content)
+	now, err := Read(path)
+	return err == nil && (now == nil) == (content == nil) && bytes.Equal(now, content)
 }
 
 // MkdirAll makes a folder and its parents, durably.

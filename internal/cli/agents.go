@@ -56,7 +56,7 @@ func (a *app) mcpCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "mcp",
 		Short: "Serve memory to an agent over MCP",
-		Long: `Serve the tools search, read, save, retire and check over the Model Context Protocol, on
+		Long: `Serve the tools search, read, save, retire, recheck and check over the Model Context Protocol, on
 standard input and output, for the repository around the current folder. An agent's host
 starts this; memo install tells it to.`,
 		Example: `  memo install claude

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -143,6 +144,24 @@ func (a *app) agentFlag(cmd *cobra.Command, agent *string, usage string) {
 func typeFlag(cmd *cobra.Command, lessonType *string, usage string) {
 	cmd.Flags().StringVarP(lessonType, "type", "t", "", usage)
 	completeFlag(cmd, "type", cobra.FixedCompletions(memory.Types(), cobra.ShellCompDirectiveNoFileComp))
+}
+
+// formatFlag adds --format, completed with the formats.
+func formatFlag(cmd *cobra.Command, format *string, formats []string) {
+	cmd.Flags().StringVar(format, "format", "text", "`format` of the report: "+strings.Join(formats, ", "))
+	completeFlag(cmd, "format", cobra.FixedCompletions(formats, cobra.ShellCompDirectiveNoFileComp))
+}
+
+// takeFormat checks that flag, and takes the format json for --json.
+func (a *app) takeFormat(cmd *cobra.Command, format string, formats []string) error {
+	switch {
+	case !slices.Contains(formats, format):
+		return usagef("there is no format %q; use %s", format, strings.Join(formats, ", "))
+	case a.json && cmd.Flags().Changed("format") && format != "json":
+		return usagef("--json and --format %s do not go together", format)
+	}
+	a.json = a.json || format == "json"
+	return nil
 }
 
 func completeFlag(cmd *cobra.Command, flag string, complete cobra.CompletionFunc) {

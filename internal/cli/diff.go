@@ -3,7 +3,6 @@ package cli
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -25,21 +24,16 @@ the untouched lessons whose code has changed. Private lessons are left out.`,
   memo diff origin/main --format markdown >> "$GITHUB_STEP_SUMMARY"`,
 		Args: cobra.MaximumNArgs(1),
 		RunE: a.inWorkspace(func(cmd *cobra.Command, w *workspace.Workspace, args []string) error {
-			switch {
-			case !slices.Contains(formats, format):
-				return usagef("there is no format %q; use %s", format, strings.Join(formats, ", "))
-			case a.json && cmd.Flags().Changed("format") && format != "json":
-				return usagef("--json and --format %s do not go together", format)
-			case len(args) == 1 && args[0] == "":
+			if err := a.takeFormat(cmd, format, formats); err != nil {
+				return err
+			} else if len(args) == 1 && args[0] == "" {
 				return usagef("diff needs a revision, such as origin/main, or no argument")
 			}
-			a.json = a.json || format == "json"
 			c, err := w.Compare(cmd.Context(), strings.Join(args, ""))
 			return a.finish(c, err, func() { a.printComparison(c, format == "markdown") })
 		}),
 	}
-	cmd.Flags().StringVar(&format, "format", "text", "`format` of the report: "+strings.Join(formats, ", "))
-	completeFlag(cmd, "format", cobra.FixedCompletions(formats, cobra.ShellCompDirectiveNoFileComp))
+	formatFlag(cmd, &format, formats)
 	return cmd
 }
 
@@ -48,7 +42,7 @@ the untouched lessons whose code has changed. Private lessons are left out.`,
 const mostCompared = 30
 
 func (a *app) printComparison(c *workspace.Comparison, markdown bool) {
-	base := cmp.Or(c.Base[:min(len(c.Base), 8)], "the start")
+	base := cmp.Or(plain.ShortID(c.Base), "the start")
 	title, heading, item, quote := "Since %s: %s\n", "\n%s\n", "  %s\n", func(text string) string { return text }
 	if markdown {
 		title, heading, item, quote = "### Memory since %s\n\n%s\n", "\n#### %s\n\n", "- %s\n", codeSpan

@@ -19,8 +19,6 @@ const (
 	logFiles = 6
 	// longestSummary keeps an operation on many lessons to two lines.
 	longestSummary = 120
-	// shortID is the length of memo's own ids, to which commits are cut.
-	shortID = 8
 )
 
 func (a *app) logCommand() *cobra.Command {
@@ -65,8 +63,6 @@ one that is gone. Secrets are masked.`,
 	return cmd
 }
 
-func shortened(id string) string { return id[:min(len(id), shortID)] }
-
 func (a *app) printLogEntry(entry workspace.LogItem, withPatch bool) {
 	var notes []string
 	if entry.Author != "" {
@@ -80,7 +76,7 @@ func (a *app) printLogEntry(entry workspace.LogItem, withPatch bool) {
 	if entry.Undone {
 		notes = append(notes, "undone")
 	}
-	a.printf("%s  %s  %s", a.paint(yellow, shortened(entry.ID)), entry.Time.Format("2006-01-02 15:04"), a.paint(bold, plain.Cut(plain.Line(entry.Summary), longestSummary)))
+	a.printf("%s  %s  %s", a.paint(yellow, plain.ShortID(entry.ID)), entry.Time.Format("2006-01-02 15:04"), a.paint(bold, plain.Cut(plain.Line(entry.Summary), longestSummary)))
 	if len(notes) > 0 {
 		a.printf("  %s", a.paint(dim, "("+strings.Join(notes, ", ")+")"))
 	}
@@ -144,13 +140,13 @@ work tree, or from the project's commits. What it replaces stays in history.`,
 			return a.finish(restored, err, func() {
 				switch name := a.paint(bold, restored.Ref()); {
 				case restored.ID == "":
-					a.printf("%s is already as it was at %s\n", name, shortened(restored.From))
+					a.printf("%s is already as it was at %s\n", name, plain.ShortID(restored.From))
 				case restored.From == memory.ArchiveName:
 					a.printf("Restored %s from the archive\n", name)
 				case restored.From == history.Staged:
 					a.printf("Restored %s as it is staged\n", name)
 				default:
-					a.printf("Restored %s from %s\n", name, shortened(restored.From))
+					a.printf("Restored %s from %s\n", name, plain.ShortID(restored.From))
 				}
 			})
 		}),
@@ -241,6 +237,6 @@ func (a *app) printForgotten(forgotten workspace.Forgotten) {
 	}
 	if commits := forgotten.Commits; len(commits) > 0 {
 		a.notef("The project has it in %s, the latest %s, which memo never rewrites; revoke any secret that it held.\n",
-			plain.Count(len(commits), "commit"), shortened(commits[0]))
+			plain.Count(len(commits), "commit"), plain.ShortID(commits[0]))
 	}
 }

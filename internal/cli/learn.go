@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"os"
 	"slices"
 	"strings"
 
@@ -45,7 +44,7 @@ Nothing is saved. Write a lesson with memo add --from ID.`,
 				return usagef("--kind takes %s", strings.Join(learn.Kinds(), ", "))
 			case limited && request.Limit < 1:
 				return usagef("-n takes a number from 1")
-			case interactive && (dismiss || !a.interactive() || a.json || os.Getenv("TERM") == "dumb"):
+			case interactive && (dismiss || !a.canShowScreen()):
 				return usagef("--interactive needs a terminal, and no --json or --dismiss")
 			case dismiss:
 				return a.dismiss(cmd.Context(), w, request.From, ids)

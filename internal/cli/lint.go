@@ -61,17 +61,14 @@ Exit status: 0 no errors, 1 errors (with --strict, warnings too), 3 could not ru
 		Args:              eitherFlag("staged", "since"),
 		ValidArgsFunction: cobra.FixedCompletions(nil, cobra.ShellCompDirectiveDefault),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			switch {
-			case !slices.Contains(lintFormats(), flags.format):
-				return usagef("there is no format %q; use %s", flags.format, strings.Join(lintFormats(), ", "))
-			case a.json && cmd.Flags().Changed("format") && flags.format != "json":
-				return usagef("--json and --format %s do not go together", flags.format)
+			switch err := a.takeFormat(cmd, flags.format, lintFormats()); {
+			case err != nil:
+				return err
 			case len(flags.repoint) > 0 && !flags.fix && !flags.diff:
 				return usagef("--repoint goes with --fix, or with --diff to see what that would do")
 			case cmd.Flags().Changed("since") && flags.Since == "":
 				return usagef("--since needs a revision, such as origin/main")
 			}
-			a.json = a.json || flags.format == "json"
 			if flags.listRules || cmd.Flags().Changed("explain") {
 				return a.describeRules(flags)
 			}
@@ -87,10 +84,9 @@ Exit status: 0 no errors, 1 errors (with --strict, warnings too), 3 could not ru
 	set.BoolVar(&flags.strict, "strict", false, "fail on warnings too")
 	set.BoolVar(&flags.All, "all", false, "show every finding, however many there are like it")
 	set.StringSliceVar(&flags.Rules, "rule", nil, "run only this `rule`; may be repeated")
-	set.StringVar(&flags.format, "format", "text", "`format` of the report: "+strings.Join(lintFormats(), ", "))
 	set.StringVar(&flags.explain, "explain", "", "say what this `rule` is for")
 	set.BoolVar(&flags.listRules, "rules", false, "list the rules")
-	completeFlag(cmd, "format", cobra.FixedCompletions(lintFormats(), cobra.ShellCompDirectiveNoFileComp))
+	formatFlag(cmd, &flags.format, lintFormats())
 	completeFlag(cmd, "rule", completeRules)
 	completeFlag(cmd, "explain", completeRules)
 	return cmd

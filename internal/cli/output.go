@@ -108,6 +108,9 @@ func (a *app) paint(s style, text string) styled {
 // interactive reports whether a person is there to be asked.
 func (a *app) interactive() bool { return isTerminal(a.Stdin) && isTerminal(a.Stdout) }
 
+// canShowScreen reports whether a full-screen review can be held.
+func (a *app) canShowScreen() bool { return a.interactive() && !a.json && os.Getenv("TERM") != "dumb" }
+
 // width returns the columns of the terminal on standard output; 0 if it is none.
 func (a *app) width() int {
 	if file, ok := a.Stdout.(*os.File); ok {

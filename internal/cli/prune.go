@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 
@@ -105,7 +104,7 @@ func (a *app) prune(ctx context.Context, w *workspace.Workspace, o pruneOptions)
 	if err := o.check(); err != nil {
 		return err
 	}
-	if o.interactive && (!a.interactive() || a.json || os.Getenv("TERM") == "dumb") {
+	if o.interactive && !a.canShowScreen() {
 		return usagef("--interactive needs a terminal and no --json; without one, edit a --json plan and pass it to --apply --plan")
 	}
 	plan, err := a.planFor(ctx, w, o)

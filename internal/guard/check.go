@@ -240,7 +240,7 @@ func (g *Guard) redoneWork(t *task.Task, proposal *Proposal) (reasons []Objectio
 		if proposal.Redoes(step.Text) {
 			message := fmt.Sprintf("%q was done on %s", step.Text, step.At.Format(time.DateOnly))
 			if len(step.Commits) > 0 {
-				message += ", in " + task.Short(step.Commits[0])
+				message += ", in " + plain.ShortID(step.Commits[0])
 			}
 			reasons = append(reasons, Objection{Module: Done, Decision: g.grade(risk), Risk: risk, Message: message})
 		}

@@ -65,7 +65,7 @@ func (a adapter) hasOwnHooks(ctx context.Context, store *memory.Store, home stri
 // isVisiting reports whether a person's hook is running in a repository that keeps no memory with
 // memo. It may read what another tool keeps there, but writes nothing, not even into the git directory.
 func (h *hook) isVisiting(store *memory.Store) bool {
-	return h.options.Via != "" && !slices.ContainsFunc(store.Roots, func(root *memory.Root) bool { return !root.Guest })
+	return h.options.Via != "" && len(store.OwnRoots()) == 0
 }
 
 // recordLater has a refusal logged in the repository's history once the reply is out.

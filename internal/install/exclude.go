@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"memo/internal/atomicfile"
 	"memo/internal/git"
 	"memo/memory"
 )
@@ -51,7 +52,7 @@ func (plan *Changeset) editExclusions(add, drop []string) error {
 		return nil
 	}
 	path, marks := plan.store.Rel(git.Of(plan.store).ExcludeFile()), excludeMarkers(plan.store)
-	before, err := readIfThere(plan.store.Abs(path))
+	before, err := atomicfile.Read(plan.store.Abs(path))
 	if err != nil {
 		return err
 	}

@@ -206,8 +206,7 @@ func (all Agents) Uninstall(ctx context.Context, store *memory.Store, names []st
 // stillNeeded lists the parts in use by installed agents other than those named.
 func (all Agents) stillNeeded(p *Project, names []string) (needed []edit) {
 	for _, agent := range all {
-		parts := agent.Parts(p)
-		if slices.Contains(names, agent.Name) || !p.has(parts[0]) {
+		if slices.Contains(names, agent.Name) || !p.connects(agent) {
 			continue
 		}
 		for _, part := range agent.withRoles(p) {
@@ -299,8 +298,7 @@ func ToDo(list []Installation) (steps []string) {
 func (all Agents) Installed(ctx context.Context, store *memory.Store) []Installation {
 	p, list := newProject(ctx, store), []Installation{}
 	for _, agent := range all {
-		parts := agent.Parts(p)
-		if !p.has(parts[0]) {
+		if !p.connects(agent) {
 			continue
 		}
 		found := Installation{Host: agent.Name, Outdated: agent.outdated(p)}
@@ -342,6 +340,7 @@ func (a Agent) approval(p *Project, upgraded bool) string {
 
 // InstalledIn reports whether memo is in the agent's own settings.
 func (a Agent) InstalledIn(ctx context.Context, store *memory.Store) bool {
-	p := newProject(ctx, store)
-	return p.has(a.Parts(p)[0])
+	return newProject(ctx, store).connects(a)
 }
+
+func (p *Project) connects(a Agent) bool { return p.has(a.Parts(p)[0]) }

@@ -104,6 +104,14 @@ func skill(name, folder string, guide templates.Guide) Part {
 
 var markdownMarkers = markers{begin: "<!-- memo:begin (memo install rewrites this block) -->", end: "<!-- memo:end -->"}
 
+// BlockIn returns the lines that memo keeps in the text of a Markdown file, if it has any.
+func BlockIn(text string) []memory.Span {
+	if b, _ := markdownMarkers.find(text); b != nil {
+		return []memory.Span{b.whole}
+	}
+	return nil
+}
+
 // ErrNotOurs is returned by a part's Add for a file that has the name memo wants
 // for itself. The part is then left out.
 var ErrNotOurs = errors.New("the file is there already, and was not written by memo")

@@ -74,15 +74,7 @@ func (plan *Changeset) apply(change FileUpdate) error {
 		defer plan.removeEmptyFolders(path.Dir(plan.store.Rel(abs)))
 		return atomicfile.Remove(abs, change.Before)
 	}
-	staged, err := atomicfile.Stage(abs, change.After, cmp.Or(change.perm, 0o666))
-	if err != nil {
-		return err
-	}
-	defer staged.Discard()
-	if err := staged.Replace(change.Before); err != nil {
-		return err
-	}
-	return atomicfile.SyncDir(filepath.Dir(abs))
+	return atomicfile.Update(abs, change.Before, change.After, cmp.Or(change.perm, 0o666))
 }
 
 // removeEmptyFolders works up from dir, in the work tree only. It does not use
@@ -91,15 +83,6 @@ func (plan *Changeset) removeEmptyFolders(dir string) {
 	for dir != "." && filepath.IsLocal(dir) && !strings.HasPrefix(dir+"/", ".git/") && syscall.Rmdir(plan.store.Abs(dir)) == nil {
 		dir = path.Dir(dir)
 	}
-}
-
-// readIfThere returns nil for a file that does not exist.
-func readIfThere(path string) ([]byte, error) {
-	data, err := os.ReadFile(path)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, nil
-	}
-	return data, err
 }
 
 // A Project is the work tree as it will be after the edits so far. It knows a file

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"path/filepath"
 
+	"memo/internal/atomicfile"
 	"memo/memory"
 )
 
@@ -72,7 +73,7 @@ func (plan *Changeset) editReceipt(edit func(originals receipt, change *FileUpda
 		return err
 	}
 	file.Path = filepath.Join(file.Path, "install.json")
-	if file.Before, err = readIfThere(file.Path); err != nil {
+	if file.Before, err = atomicfile.Read(file.Path); err != nil {
 		return err
 	}
 	var originals receipt

@@ -41,10 +41,9 @@ func (a Agent) withRoles(p *Project) []Part { return append(a.Parts(p), a.roles(
 // addRoles puts the roles into the agents, or with none named, into those that memo is connected
 // to, or else those in use, or else the first. It returns the files used.
 func (all Agents) addRoles(ctx context.Context, p *Project, named Agents, local bool) (used []string, err error) {
-	connected := func(a Agent) bool { return p.has(a.Parts(p)[0]) }
 	detected := all.Detect(p.store)
 	inUse := func(a Agent) bool { return slices.Contains(detected, a.Name) }
-	for _, fits := range []func(Agent) bool{connected, inUse, func(a Agent) bool { return a.Name == all[0].Name }} {
+	for _, fits := range []func(Agent) bool{p.connects, inUse, func(a Agent) bool { return a.Name == all[0].Name }} {
 		if len(named) == 0 {
 			named = slices.DeleteFunc(slices.Clone(all), func(a Agent) bool { return !fits(a) })
 		}
@@ -54,7 +53,7 @@ func (all Agents) addRoles(ctx context.Context, p *Project, named Agents, local 
 		if err != nil {
 			return nil, err
 		}
-		if used = append(used, paths...); !connected(agent) {
+		if used = append(used, paths...); !p.connects(agent) {
 			p.Approvals = append(p.Approvals, "run memo install "+agent.Name+", whose hooks give each role its lessons and check its report")
 		}
 	}

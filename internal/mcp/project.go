@@ -35,12 +35,10 @@ const (
 )
 
 func standingOf(w *workspace.Workspace) standing {
-	home, _ := os.UserHomeDir()
-	home, _ = filepath.EvalSymlinks(home)
 	switch store := w.Store; {
 	case store.Detached:
 		return hasMemory
-	case store.Top == home || store.Top == filepath.Dir(store.Top): // even with a repository of dotfiles
+	case store.AtHome() || store.Top == filepath.Dir(store.Top): // even with a repository of dotfiles
 		return noProject
 	case len(store.Roots) > 0:
 		return hasMemory

@@ -87,3 +87,6 @@ func ExpandIndent(text string) string {
 	}
 	return expanded.String()
 }
+
+// ShortID cuts a commit's name to the length of memo's own ids.
+func ShortID(id string) string { return id[:min(len(id), 8)] }

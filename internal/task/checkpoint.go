@@ -97,13 +97,10 @@ func (p Position) where() string {
 		text = "; now on " + plain.Line(p.Branch)
 	}
 	if p.Commit != "" {
-		text += " at " + Short(p.Commit)
+		text += " at " + plain.ShortID(p.Commit)
 	}
 	return text
 }
-
-// Short abbreviates a commit's name.
-func Short(commit string) string { return commit[:min(len(commit), 8)] }
 
 type section struct {
 	title string
@@ -124,7 +121,7 @@ func (t *Task) sections(now WorkState, rejected []string) []section {
 	for _, step := range slices.Backward(t.Done) {
 		var commits []string
 		for _, commit := range step.Commits[:min(len(step.Commits), 3)] {
-			commits = append(commits, Short(commit))
+			commits = append(commits, plain.ShortID(commit))
 		}
 		if more := len(step.Commits) - len(commits); more > 0 {
 			commits = append(commits, fmt.Sprintf("+%d", more))

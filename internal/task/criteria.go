@@ -44,7 +44,7 @@ func (t *Task) addCovers(e Event) {
 
 // Cover lets a criterion pass whenever some checks of the task do, each named by its command or glob.
 func (tr Tracker) Cover(ctx context.Context, name string, items []string) (CheckResult, error) {
-	t, err := tr.Open()
+	t, tree, err := tr.openOnTree(ctx)
 	if err != nil {
 		return CheckResult{}, err
 	}
@@ -57,14 +57,10 @@ func (tr Tracker) Cover(ctx context.Context, name string, items []string) (Check
 			return CheckResult{}, memory.Refuse("%q is no check of the task; add it first, as with memo task amend --test", item)
 		}
 	}
-	tree, err := tr.WorkTree(ctx, t)
-	if err != nil {
-		return CheckResult{}, err
-	}
 	if t, err = tr.Note(Event{Kind: "cover"}.withCover(criterion, items)); err != nil {
 		return CheckResult{}, err
 	}
-	checks := t.Checklist(tree.Digest()).Checks
+	checks := t.Checklist(tree).Checks
 	return checks[slices.IndexFunc(checks, CheckResult{Check: CriterionCheck, Name: criterion}.isFor)], nil
 }
 

@@ -39,20 +39,17 @@ func (f Finding) String() string {
 
 // RecordFinding logs a finding against the tree as it is now. It may have been refuted or deferred already.
 func (tr Tracker) RecordFinding(ctx context.Context, f Finding) (Finding, error) {
-	t, err := tr.Open()
+	_, tree, err := tr.openOnTree(ctx)
 	if err != nil {
 		return f, err
 	}
-	tree, err := tr.WorkTree(ctx, t)
-	if err != nil {
-		return f, err
-	}
-	if f.Tree = tree.Digest(); f.State == Fixed {
+	if f.Tree = tree; f.State == Fixed {
 		return f, memory.Refuse("--fixed needs the number of a finding that was recorded before the fix; memo task finding lists them")
 	} else if err := f.checkEnding(f.Tree); err != nil {
 		return f, err
 	}
-	if t, err = tr.Note(f.withState(newEntry("finding", f.Text).with("by", f.By).withExact("tree", f.Tree))); err != nil {
+	t, err := tr.Note(f.withState(newEntry("finding", f.Text).with("by", f.By).withExact("tree", f.Tree)))
+	if err != nil {
 		return f, err
 	}
 	f = t.Findings[len(t.Findings)-1]
@@ -61,21 +58,17 @@ func (tr Tracker) RecordFinding(ctx context.Context, f Finding) (Finding, error)
 
 // Resolve ends a finding as fixed, refuted or deferred.
 func (tr Tracker) Resolve(ctx context.Context, number int, state FindingState, note string) (Finding, error) {
-	t, err := tr.Open()
+	t, tree, err := tr.openOnTree(ctx)
 	if err != nil {
 		return Finding{}, err
 	}
 	if number < 1 || number > len(t.Findings) {
 		return Finding{}, memory.Refuse("the task has no finding %d; memo task finding lists them", number)
 	}
-	tree, err := tr.WorkTree(ctx, t)
-	if err != nil {
-		return Finding{}, err
-	}
 	f := t.Findings[number-1]
 	was := f.State
 	f.State, f.Note = state, note
-	if err := f.checkEnding(tree.Digest()); err != nil {
+	if err := f.checkEnding(tree); err != nil {
 		return f, err
 	}
 	if t, err = tr.Note(f.withState(newEntry("resolve", strconv.Itoa(number)))); err != nil {

@@ -113,15 +113,7 @@ func (f logFolder) readVisible(name string) ([]byte, error) {
 			return nil, fmt.Errorf("%s is not a regular file; remove it", part)
 		}
 	}
-	return readIfAny(f.store.Abs(visible(name)))
-}
-
-func readIfAny(path string) ([]byte, error) {
-	content, err := os.ReadFile(path)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, nil
-	}
-	return content, err
+	return atomicfile.Read(f.store.Abs(visible(name)))
 }
 
 // backupFolders lists where backups are, the newer first.
@@ -137,7 +129,7 @@ func (f logFolder) backupFolders() (dirs []string) {
 
 func (f logFolder) readBackup(name string) ([]byte, error) {
 	for _, dir := range f.backupFolders() {
-		if content, err := readIfAny(filepath.Join(dir, name)); content != nil || err != nil {
+		if content, err := atomicfile.Read(filepath.Join(dir, name)); content != nil || err != nil {
 			return content, err
 		}
 	}
@@ -187,7 +179,7 @@ func (f logFolder) drainSpool() error {
 		return nil
 	}
 	for _, name := range append(pastLogs(f.spool.Path()), givenName, ledgerName, logName) {
-		content, err := readIfAny(filepath.Join(f.spool.Path(), name))
+		content, err := atomicfile.Read(filepath.Join(f.spool.Path(), name))
 		if content != nil && err == nil {
 			err = atomicfile.Write(filepath.Join(f.backups, name), content, 0o666)
 		}

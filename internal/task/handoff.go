@@ -10,6 +10,7 @@ import (
 
 	"memo/internal/atomicfile"
 	"memo/internal/git"
+	"memo/internal/plain"
 )
 
 // WorkState is where a work tree stands.
@@ -132,22 +133,22 @@ func (tr Tracker) findMismatches(ctx context.Context, status *Progress, mismatch
 			}
 		}
 	case then.Commit == "" || git.Of(tr.Store).Reaches(ctx, "HEAD", then.Commit):
-		mismatch("the branch moved on from %s to %s since the handoff", cmp.Or(Short(then.Commit), "no commit"), Short(now.Commit))
+		mismatch("the branch moved on from %s to %s since the handoff", cmp.Or(plain.ShortID(then.Commit), "no commit"), plain.ShortID(now.Commit))
 	default:
-		mismatch("the branch moved to %s, and no longer holds %s, where it stood at the handoff", Short(now.Commit), Short(then.Commit))
+		mismatch("the branch moved to %s, and no longer holds %s, where it stood at the handoff", plain.ShortID(now.Commit), plain.ShortID(then.Commit))
 	}
 	commits, err := tr.commitsAfter(ctx, status.Base.Commit)
 	for _, step := range status.Done {
 		for _, commit := range step.Commits {
 			if !slices.ContainsFunc(commits, func(c git.Commit) bool { return c.Name == commit }) && !git.Of(tr.Store).Reaches(ctx, "HEAD", commit) && !tr.rewritten(ctx, commit, commits) {
-				mismatch("%q is marked done, but its commit %s is not on this branch", step.Text, Short(commit))
+				mismatch("%q is marked done, but its commit %s is not on this branch", step.Text, plain.ShortID(commit))
 			}
 		}
 	}
 	for _, c := range commits {
 		_, unlabelled, _ := strings.Cut(c.Subject, ": ") // as in "feat(api): add paging"
 		if tr.Redoes(status.Next, c.Subject) || tr.Redoes(status.Next, unlabelled) {
-			mismatch("the next action may be done: the commit %s %q already exists", Short(c.Name), c.Subject)
+			mismatch("the next action may be done: the commit %s %q already exists", plain.ShortID(c.Name), c.Subject)
 		}
 	}
 	for _, check := range status.Verifier.Checks {

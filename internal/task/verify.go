@@ -28,6 +28,16 @@ func (tr Tracker) WorkTree(ctx context.Context, t *Task) (git.Contents, error) {
 	return tree, err
 }
 
+// openOnTree returns the open task, and the digest of the tree as it is now.
+func (tr Tracker) openOnTree(ctx context.Context) (*Task, string, error) {
+	t, err := tr.Open()
+	if err != nil {
+		return nil, "", err
+	}
+	tree, err := tr.WorkTree(ctx, t)
+	return t, tree.Digest(), err
+}
+
 // Verify makes every check in the open task's contract, and records each result with the
 // tree that it was taken on.
 func (tr Tracker) Verify(ctx context.Context) (Checklist, error) {
@@ -173,16 +183,12 @@ func (tr Tracker) findPath(globs []string, tree git.Contents) (CheckStatus, stri
 // RecordEvidence logs a manual check or a review of the tree as it is now. Evidence for a criterion
 // is named by its text or its number.
 func (tr Tracker) RecordEvidence(ctx context.Context, name, note string, passed bool) (CheckResult, error) {
-	t, err := tr.Open()
-	if err != nil {
-		return CheckResult{}, err
-	}
-	tree, err := tr.WorkTree(ctx, t)
+	t, tree, err := tr.openOnTree(ctx)
 	if err != nil {
 		return CheckResult{}, err
 	}
 	name = cmp.Or(t.criterion(name), name)
-	result := CheckResult{Check: EvidenceCheck, Name: plain.Line(strings.TrimSpace(name)), Status: Fail, Detail: note, Tree: tree.Digest()}
+	result := CheckResult{Check: EvidenceCheck, Name: plain.Line(strings.TrimSpace(name)), Status: Fail, Detail: note, Tree: tree}
 	if passed {
 		result.Status = Pass
 	}

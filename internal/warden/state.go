@@ -120,17 +120,10 @@ func (w *warden) sync() error {
 		return err
 	}
 	w.doc = w.doc.With(edits...)
-	staged, err := atomicfile.Stage(abs, w.doc.Encode(w.doc.Text), 0o666)
-	if err != nil {
-		return err
-	}
-	defer staged.Discard()
-	if err := staged.Replace(raw); errors.Is(err, memory.ErrChanged) {
+	if err = atomicfile.Update(abs, raw, w.doc.Encode(w.doc.Text), 0o666); errors.Is(err, memory.ErrChanged) {
 		return w.sync() // somebody has just saved it
-	} else if err != nil {
-		return err
 	}
-	return nil
+	return err
 }
 
 // reconcile returns the edits that make the boxes show the items, which it puts in the file's order.

@@ -32,12 +32,8 @@ type footprint struct {
 
 func newFootprint(item *Item, before, after snapshot) footprint {
 	was, is := git.Contents{}, git.Contents{}
-	for _, files := range []git.Contents{before.files, after.files} {
-		for path := range files {
-			if before.files[path] != after.files[path] {
-				was[path], is[path] = before.files[path], after.files[path]
-			}
-		}
+	for _, path := range before.files.Differences(after.files) {
+		was[path], is[path] = before.files[path], after.files[path]
 	}
 	before.files, after.files = was, is
 	return footprint{item, before, after}

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"memo/index"
+	"memo/internal/install"
 	"memo/internal/plain"
 	"memo/memory"
 )
@@ -82,7 +83,7 @@ func textLines(doc *memory.Document, spans []memory.Span) (ranges []string) {
 // copyTopics copies the chosen sections of a file, each whole. If it is a log, their entries are
 // copied one by one, as they would be without a choice.
 func (r *importRun) copyTopics(doc *memory.Document) error {
-	own := protocolIn(doc)
+	own := install.BlockIn(doc.Text)
 	r.leaveOutText(doc, own, "it is memo's own protocol")
 	topics, err := r.chosen(doc, index.Topics(doc, own))
 	if err != nil {
@@ -110,15 +111,6 @@ func (r *importRun) copyTopics(doc *memory.Document) error {
 		}
 	}
 	return nil
-}
-
-// protocolIn returns the lines that memo install keeps in a file, if it has any.
-func protocolIn(doc *memory.Document) []memory.Span {
-	start, end := strings.Index(doc.Text, "<!-- memo:begin"), strings.Index(doc.Text, "<!-- memo:end")
-	if start < 0 || end < start {
-		return nil
-	}
-	return []memory.Span{doc.WholeLines(memory.Span{Start: start, End: end + 1})}
 }
 
 // chosen returns the topics with text that are, or stand under, a heading that the request names, and

@@ -145,12 +145,17 @@ func restoreSection(tx *txn.Tx, h *history.History, file memory.File, at string)
 // reinsert returns a file with a section that it once had: in its old place, or if the lines
 // around that have changed, at the end.
 func reinsert(then *memory.Document, section memory.Span, now *memory.Document) *memory.Document {
-	without := memory.Apply(then.Text, memory.Cut(then, section))
-	if merged, ok := history.Revert([]byte(then.Text), append([]byte{}, without...), append([]byte{}, now.Text...)); ok {
-		return now.With(memory.Edit{End: len(now.Text), New: string(merged)})
+	if merged, ok := takeBack(then, memory.Cut(then, section), now); ok {
+		return merged
 	}
 	end := len(strings.TrimRight(now.Text, "\r\n"))
 	return now.With(memory.Edit{Start: end, End: len(now.Text), New: inEndingsOf(now, "\n\n"+section.In(then.Text))})
+}
+
+// takeBack reverses, in a file as it is now, a cut from an earlier version. It fails if the lines around that have changed.
+func takeBack(then *memory.Document, cut memory.Edit, now *memory.Document) (*memory.Document, bool) {
+	merged, ok := history.Revert([]byte(then.Text), append([]byte{}, memory.Apply(then.Text, cut)...), append([]byte{}, now.Text...))
+	return now.With(memory.Edit{End: len(now.Text), New: string(merged)}), ok
 }
 
 // inEndingsOf gives text a document's line endings, whichever it has now.
@@ -182,9 +187,8 @@ func relist(tx *txn.Tx, folder *memory.Folder, line txn.IndexLine, version *hist
 	text, _ := memory.DecodeText(version.Beside(folder.IndexPath())) // what is not text lists nothing
 	then, now := index.Parse(memory.NewDocument(folder.IndexPath(), text)), tx.Index(folder)
 	if i := entryIn(then); i >= 0 && entryIn(now) < 0 {
-		without := memory.Apply(then.Text, then.Drop(then.Entries[i]))
-		if merged, ok := history.Revert([]byte(then.Text), append([]byte{}, without...), append([]byte{}, now.Text...)); ok && now.Text != "" {
-			if x := index.Parse(now.With(memory.Edit{End: len(now.Text), New: string(merged)})); len(x.Entries) == len(now.Entries)+1 && entryIn(x) >= 0 {
+		if merged, ok := takeBack(then.Document, then.Drop(then.Entries[i]), now.Document); ok && now.Text != "" {
+			if x := index.Parse(merged); len(x.Entries) == len(now.Entries)+1 && entryIn(x) >= 0 {
 				tx.Put(x.Document)
 				return
 			}
