@@ -31,7 +31,7 @@ func (r *importRun) relinked(lesson string) (*memory.Document, error) {
 
 // withoutLinkPaths returns a text that is the same for an original and its copy.
 func withoutLinkPaths(doc *memory.Document) string {
-	return withLinkPaths(doc, func(dest string) string { return memory.Stem(dest) }).Text
+	return withLinkPaths(doc, memory.Stem).Text
 }
 
 // withLinkPaths gives each relative link the path that respell returns for it, unless that is "".
