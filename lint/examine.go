@@ -25,7 +25,7 @@ type examined struct {
 // later run. Once ctx is done it parses no more, and what it has parsed is kept.
 func (l *linter) examine(ctx context.Context, v *view) ([]*examined, error) {
 	suite := analysis.NewSuite(l.all...)
-	derivation := memory.Derivation[examined]{Name: l.cacheName("lint"), Indexes: true}
+	derivation := memory.Derivation[examined]{Name: l.cacheName("lint"), Indexes: true, Costly: true}
 	derivation.Derive = func(file memory.File) (examined, bool) {
 		if ctx.Err() != nil {
 			return examined{}, false

@@ -2,6 +2,7 @@ package memory
 
 import (
 	"slices"
+	"strconv"
 
 	"memo/internal/cache"
 	"memo/internal/parallel"
@@ -14,6 +15,9 @@ import (
 type Derivation[T any] struct {
 	Name    string // tells its cache files from others
 	Indexes bool   // derive from each folder's logs and index too, after its lessons
+	// Costly says that Derive takes far longer than reading the file. Results are then also
+	// kept by content, so that one serves for a file that was only touched, or is in another work tree.
+	Costly bool
 	// Derive is called concurrently. It reports whether the result may be kept,
 	// which one that stands for a failed read may not.
 	Derive func(File) (result T, keep bool)
@@ -46,67 +50,116 @@ func (d Derivation[T]) all(s *Store, folders []*Folder) (results []T, byFolder [
 	for i, rest := 0, results; i < len(folders); i++ {
 		byFolder[i], rest = slices.Clip(rest[:len(files[i])]), rest[len(files[i]):]
 	}
-	parallel.Each(len(folders), func(i int) { d.fill(s.cache, files[i], byFolder[i]) })
+	parallel.Each(len(folders), func(i int) { d.fill(s, files[i], byFolder[i]) })
 	return results, byFolder
 }
 
+// The keys of a saved result: the file's name with its stamp, and with its content.
+type resultKeys struct{ listed, content stamp.Stamp }
+
+// A savedResult is still encoded.
+type savedResult struct {
+	resultKeys
+	record []byte
+}
+
 // fill sets the results for the files of one folder.
-func (d Derivation[T]) fill(dir cache.Dir, files []File, results []T) {
+func (d Derivation[T]) fill(s *Store, files []File, results []T) {
 	if len(files) == 0 {
 		return
 	}
-	name, stamps := d.Name+"-"+cache.Name(files[0].Folder.Path), make([]stamp.Stamp, len(files))
-	codec := cache.CodecFor[T]()
-	changed := d.load(dir.Load(name), files, results, stamps)
-	if len(changed) == 0 {
+	name, dir := d.Name+"-"+cache.Name(files[0].Folder.Path), s.cache
+	if d.Costly {
+		dir = dir.Nearest(name)
+	}
+	data, saved := dir.Load(name), make([]savedResult, len(files))
+	changed := d.load(data, files, results, saved)
+	if len(changed) == 0 && dir == s.cache {
 		return
 	}
+	codec, byContent := cache.CodecFor[T](), map[stamp.Stamp][]byte{}
+	for in := cache.NewDecoder(data); d.Costly && in.More(); {
+		old := nextResult(in)
+		byContent[old.content] = old.record
+	}
+	delete(byContent, stamp.Unsettled)
 	parallel.Each(len(changed), func(n int) {
-		i, keep := changed[n], false
-		if results[i], keep = d.Derive(files[i]); keep {
-			// Through a copy, so that a string cut from the file does not keep all of it alive.
-			codec.Unmarshal(codec.Append(nil, &results[i]), &results[i])
-			stamps[i] = files[i].Stamp
+		i := changed[n]
+		file, listed := files[i], files[i].Stamp.WithText(files[i].Name)
+		if len(byContent) > 0 {
+			if content := s.contentStamp(file); byContent[content] != nil && codec.Unmarshal(byContent[content], &results[i]) {
+				saved[i] = savedResult{resultKeys{listed, content}, byContent[content]}
+				return
+			}
+		}
+		keep := false
+		if results[i], keep = d.Derive(file); !keep {
+			return
+		}
+		saved[i] = savedResult{resultKeys{listed: listed}, codec.Append(nil, &results[i])}
+		codec.Unmarshal(saved[i].record, &results[i]) // so that a string cut from the file does not keep all of it alive
+		if d.Costly {
+			saved[i].content = s.contentStamp(file) // only now, so that it is sure to be what Derive read
 		}
 	})
 	var all cache.Encoder
-	var one []byte
-	for i, file := range files {
-		one = codec.Append(one[:0], &results[i])
-		all.Stamp(stamps[i].WithText(file.Name))
-		all.Bytes(one)
+	for _, result := range saved {
+		all.Stamp(result.listed)
+		all.Stamp(result.content)
+		all.Bytes(result.record)
 	}
-	dir.Save(name, all.Data)
+	s.cache.Save(name, all.Data)
 }
 
-// load fills in the results and stamps that are still good, and returns the
-// positions of the other files.
-func (d Derivation[T]) load(data []byte, files []File, results []T, stamps []stamp.Stamp) (changed []int) {
-	saved, one, codec := cache.NewDecoder(data), new(cache.Decoder), cache.CodecFor[T]()
-	var displaced map[stamp.Stamp][]byte // made once a record is not where it was
+func nextResult(in *cache.Decoder) savedResult {
+	return savedResult{resultKeys{in.Stamp(), in.Stamp()}, in.Bytes()}
+}
+
+// ContentStamp stands in for the file's stamp in any work tree where it has this content and is read alike.
+func (f File) ContentStamp(content string) stamp.Stamp {
+	return stamp.Empty.WithText(f.Path()).WithText(f.layout().Name).WithText(strconv.FormatBool(f.Guest())).WithText(content)
+}
+
+// contentStamp is unsettled unless the file is on disk as it was listed.
+func (s *Store) contentStamp(file File) stamp.Stamp {
+	if file.Folder.Root == nil {
+		return stamp.Unsettled
+	} else if file.IsSection() {
+		return file.ContentStamp("").With(file.Stamp)
+	}
+	raw, err := s.Bytes(file)
+	if err != nil || !stamp.Of(s.Abs(file.Path())).Same(file.Stamp) {
+		return stamp.Unsettled
+	}
+	return file.ContentStamp(string(raw))
+}
+
+// load fills in the results that are still good, and returns the positions of the other files.
+func (d Derivation[T]) load(data []byte, files []File, results []T, saved []savedResult) (changed []int) {
+	in, one, codec := cache.NewDecoder(data), new(cache.Decoder), cache.CodecFor[T]()
+	var displaced map[stamp.Stamp]savedResult // made once a result is not where it was
 	for i, file := range files {
 		want := file.Stamp.WithText(file.Name)
-		var record []byte
+		var old savedResult
 		if displaced == nil {
-			key := saved.Stamp()
-			if record = saved.Bytes(); !key.Same(want) {
-				displaced = map[stamp.Stamp][]byte{key: record}
-				for saved.More() {
-					key := saved.Stamp()
-					displaced[key] = saved.Bytes()
+			if old = nextResult(in); !old.listed.Same(want) {
+				displaced = map[stamp.Stamp]savedResult{old.listed: old}
+				for in.More() {
+					old = nextResult(in)
+					displaced[old.listed] = old
 				}
 			}
 		}
-		found := want != stamp.Unsettled
-		if displaced != nil && found {
-			record, found = displaced[want]
+		if displaced != nil {
+			old = displaced[want]
 		}
+		found := old.listed.Same(want)
 		if found {
-			*one = *cache.NewDecoder(record)
+			*one = *cache.NewDecoder(old.record)
 			codec.Decode(one, &results[i])
 		}
 		if found && !one.Failed() {
-			stamps[i] = file.Stamp
+			saved[i] = old
 		} else {
 			changed = append(changed, i)
 		}

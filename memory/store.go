@@ -12,6 +12,7 @@
 package memory
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -158,7 +159,8 @@ func Open(ctx context.Context, dir string, options Options) (*Store, error) {
 		}
 	}
 	if !options.NoCache {
-		s.cache = cache.For(top + "\x00" + s.StateDir)
+		_, _, repository := s.GitDirs()
+		s.cache = cache.For(cmp.Or(repository, top)).Part(top + "\x00" + s.StateDir)
 	}
 	if !s.Detached {
 		s.discover(ctx)

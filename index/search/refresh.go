@@ -34,6 +34,10 @@ type source struct {
 	stamp stamp.Stamp // covers both
 }
 
+func (s source) content(doc *memory.Document) stamp.Stamp {
+	return s.file.ContentStamp(doc.Text).WithText(s.hook)
+}
+
 // refresh makes the live documents those of the listing.
 func (c *corpus) refresh(ctx context.Context) error {
 	defer c.measure()
@@ -134,22 +138,30 @@ func (c *corpus) tombstone(reader *reader) []source {
 	sources := make([][]source, len(folders))
 	parallel.Each(len(folders), func(i int) { sources[i] = reader.sources(folders[i]) })
 	for i, folder := range folders {
-		sources[i] = undelete(changed[folder.Path], sources[i])
+		sources[i] = reader.undelete(changed[folder.Path], sources[i])
 	}
 	return slices.Concat(sources...)
 }
 
 // undelete lifts the tombstones of the documents whose sources are unchanged, and returns the
 // other sources.
-func undelete(docs []ref, sources []source) []source {
+func (r *reader) undelete(docs []ref, sources []source) []source {
 	indexed := make([]bool, len(sources))
-	for _, r := range docs {
-		record := r.record(r.doc)
+	var compare []func()
+	for _, old := range docs {
+		record := old.record(old.doc)
 		i, found := slices.BinarySearchFunc(sources, record.file, func(s source, name string) int { return strings.Compare(s.file.Name, name) })
 		if found && sources[i].stamp.Same(record.stamp) {
-			r.deleted[r.doc], indexed[i] = false, true
+			old.deleted[old.doc], indexed[i] = false, true
+		} else if found && record.content != stamp.Unsettled {
+			compare = append(compare, func() {
+				if doc, err := r.store.Document(sources[i].file); err == nil && sources[i].content(doc).Same(record.content) {
+					old.deleted[old.doc], indexed[i] = false, true
+				}
+			})
 		}
 	}
+	parallel.Each(len(compare), func(i int) { compare[i]() })
 	missing := sources[:0]
 	for i, source := range sources {
 		if !indexed[i] {
@@ -304,7 +316,7 @@ func (r *reader) documents(s source) []document {
 	}
 	headKeys, keys := referenceKeys(lesson)
 	return []document{{
-		record:   record{file: s.file.Name, stamp: s.stamp, start: lesson.BodyStart, end: len(lesson.Text), Header: lesson.Header},
+		record:   record{file: s.file.Name, stamp: s.stamp, content: s.content(lesson.Document), start: lesson.BodyStart, end: len(lesson.Text), Header: lesson.Header},
 		folder:   s.file.Folder.Path,
 		head:     lesson.Description,
 		titles:   slices.Concat([]string{lesson.Name, memory.Stem(s.file.Name), s.hook}, lesson.Keywords()),

@@ -169,8 +169,21 @@ type segmentEntry struct {
 	tombstones []int
 }
 
-func manifestOf(store *memory.Store) cache.Keyed[manifest] {
-	return cache.Keyed[manifest]{Dir: cache.Of(store), Name: "search"}
+const manifestName = "search"
+
+func manifestOf(dir cache.Dir) cache.Keyed[manifest] {
+	return cache.Keyed[manifest]{Dir: dir, Name: manifestName}
+}
+
+// borrow copies the segments of another work tree, which has mostly the same lessons. The manifest
+// that it returns covers no folder, so each document is held against its file.
+func borrow(own cache.Dir) manifest {
+	other := own.Nearest(manifestName)
+	theirs, _ := manifestOf(other).Load()
+	for _, entry := range theirs.segments {
+		own.Save(slotName(entry.slot), other.Load(slotName(entry.slot)))
+	}
+	return manifest{segments: theirs.segments}
 }
 
 func slotName(slot int) string { return "search-" + strconv.Itoa(slot) }
@@ -196,7 +209,10 @@ type corpus struct {
 }
 
 func load(store *memory.Store, listing *memory.Listing) *corpus {
-	saved, key := manifestOf(store).Load()
+	saved, key := manifestOf(cache.Of(store)).Load()
+	if key == stamp.Unsettled && saved.segments == nil {
+		saved = borrow(cache.Of(store))
+	}
 	c := &corpus{store: store, listing: listing, covered: key, folders: map[string]stamp.Stamp{}, saved: saved, savedKey: key}
 	for _, folder := range saved.folders {
 		c.folders[folder.path] = folder.stamp
@@ -230,7 +246,7 @@ func (c *corpus) saveManifest() {
 	}
 	if c.covered != c.savedKey || !reflect.DeepEqual(m, c.saved) {
 		c.saved, c.savedKey = m, c.covered
-		manifestOf(c.store).Save(c.covered, &m)
+		manifestOf(cache.Of(c.store)).Save(c.covered, &m)
 	}
 }
 

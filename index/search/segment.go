@@ -55,7 +55,9 @@ type segmentHeader struct {
 type record struct {
 	file  string      // its name in its folder
 	stamp stamp.Stamp // covers the file and the lesson's hook
-	line  int         // 0 for a lesson
+	// content covers a lesson's text and hook, which may be the same under another stamp.
+	content stamp.Stamp
+	line    int // 0 for a lesson
 	// start and end bound the body in the file's text.
 	start, end int
 	memory.Header

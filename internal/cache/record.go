@@ -3,6 +3,7 @@ package cache
 import (
 	"encoding/binary"
 	"reflect"
+	"slices"
 	"sync"
 	"time"
 	"unsafe"
@@ -87,7 +88,7 @@ func scalar[T any](encode func(*Encoder, T), decode func(*Decoder) T) coder {
 	}
 }
 
-// rawCoder copies numbers as they lie in memory, since no other build reads them.
+// rawCoder copies numbers as they lie in memory, since no other kind of processor reads them.
 func rawCoder(size int) coder {
 	return coder{
 		func(e *Encoder, p unsafe.Pointer) { e.Data = append(e.Data, unsafe.Slice((*byte)(p), size)...) },
@@ -230,7 +231,9 @@ func (e *Encoder) time(t time.Time) { e.Data = binary.AppendVarint(e.Data, t.Uni
 
 // Bytes appends a run of bytes with its length.
 func (e *Encoder) Bytes(b []byte) {
-	e.Int(len(b))
+	if e.Int(len(b)); len(b) > cap(e.Data)-len(e.Data) {
+		e.Data = slices.Grow(e.Data, len(b)+len(e.Data)) // append would copy a large record five times over
+	}
 	e.Data = append(e.Data, b...)
 }
 

@@ -57,7 +57,7 @@ func SketchOf(lesson *memory.Lesson) Sketch {
 // A lesson that has changed is sketched from what read returns for it.
 func Sketches(store *memory.Store, folders []*memory.Folder, read func(memory.File) (*memory.Document, error)) [][]Sketch {
 	return memory.Derivation[Sketch]{
-		Name: "sketches",
+		Name: "sketches", Costly: true,
 		Derive: func(file memory.File) (Sketch, bool) {
 			doc, err := read(file)
 			if err != nil {

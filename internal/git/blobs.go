@@ -2,7 +2,6 @@ package git
 
 import (
 	"bufio"
-	"bytes"
 	"cmp"
 	"context"
 	"crypto/sha1"
@@ -122,7 +121,9 @@ func (r *Repo) Partial() bool {
 }
 
 // IsBinary applies git's own test to the content of a file: a NUL near its start.
-func IsBinary(data []byte) bool { return bytes.IndexByte(data[:min(len(data), 8000)], 0) >= 0 }
+func IsBinary[T string | []byte](data T) bool {
+	return strings.IndexByte(string(data[:min(len(data), 8000)]), 0) >= 0
+}
 
 // ReadFile returns a regular file of the work tree, in the buffer if it fits. It
 // returns nothing for any other file, or one too large to be source code.

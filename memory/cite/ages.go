@@ -154,7 +154,7 @@ func (s *survey) written(wanted func(file string) bool) map[string]timeline.Poin
 
 	s.dateSections(written, present)
 
-	search := rewordingSearch{loadBlobCache(s, "wordings", wordingOf), map[timeline.Point]map[stamp.Stamp]string{}}
+	search := rewordingSearch{loadBlobCache(s, objectCache(s.checker.store), "wordings", wordingOf), map[timeline.Point]map[stamp.Stamp]string{}}
 	defer search.save()
 	for round := 0; len(open) > 0 && s.err == nil; round++ {
 		search.prepare(open, round)
@@ -250,8 +250,8 @@ func (w wording) whole() stamp.Stamp {
 
 // wordingOf leaves out all that fixes, moves and merges change: cited paths, the targets of
 // links, the lesson's name and scope, quoting and white space.
-func wordingOf(content []byte) (w wording) {
-	decoded, err := memory.DecodeText(content)
+func wordingOf(content string) (w wording) {
+	decoded, err := memory.DecodeText([]byte(content))
 	if err != nil {
 		return nil
 	}

@@ -31,7 +31,7 @@ type Basis struct {
 func BasisOf(doc *memory.Document) Basis {
 	paths := pathShaped(doc)
 	b := Basis{Path: doc.Path, claim: claimOf(doc, paths), answer: doc.Field(memory.RecheckKey).Value, files: paths, exact: Quotes(doc)}
-	b.lines = linesOf([]byte(doc.Body()))
+	b.lines = linesOf(doc.Body())
 	var taken []memory.Span
 	for _, c := range filter(paths, isFileName) {
 		file, location := cutLocation(c.Text)
@@ -170,7 +170,7 @@ func digest(length int, parts ...string) string {
 // Bases returns the basis of each lesson in the folders that can be read.
 func (c *Checker) Bases(folders []*memory.Folder) []Basis {
 	derived := memory.Derivation[Basis]{
-		Name: "bases",
+		Name: "bases", Costly: true,
 		Derive: func(file memory.File) (Basis, bool) {
 			doc, err := c.store.Document(file)
 			if err != nil {

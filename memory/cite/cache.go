@@ -1,42 +1,43 @@
 package cite
 
 import (
-	"cmp"
 	"slices"
 	"sync"
 
 	"memo/internal/cache"
 	"memo/internal/git"
-	"memo/internal/parallel"
 	"memo/memory"
 	"memo/memory/stamp"
 )
 
 // objectCache is for what is derived from blobs and commits alone, which all work trees of a repository share.
-func objectCache(store *memory.Store) cache.Dir {
-	_, _, commonDir := store.GitDirs()
-	return cache.Of(store).Shared(commonDir)
-}
+func objectCache(store *memory.Store) cache.Dir { return cache.Of(store).Whole() }
+
+// codeVersion stands for how history and code are read. TestCodeVersion says when it has to change.
+const codeVersion = "0"
+
+// codeCache is the part of that which builds of memo share too. It is most of the cost of a cold
+// start, and rests on little code. What rests on the reading of lessons changes with every release.
+func codeCache(store *memory.Store) cache.Dir { return objectCache(store).Versioned(codeVersion) }
 
 // A growingCache is a saved map from the names of git's objects. Its entries hold for as long as its key does.
 type growingCache[T any] struct {
-	store *memory.Store
-	name  string
-	key   stamp.Stamp
+	file cache.Keyed[map[string]T]
+	key  stamp.Stamp
 
 	sync.Mutex // for those who share it
 	of         map[string]T
 	saved      int // how many of the entries are on disk
 }
 
-func (c *growingCache[T]) file() cache.Keyed[map[string]T] {
-	return cache.Keyed[map[string]T]{Dir: objectCache(c.store), Name: c.name}
+func newGrowingCache[T any](dir cache.Dir, name string) *growingCache[T] {
+	return &growingCache[T]{file: cache.Keyed[map[string]T]{Dir: dir, Name: name}, key: stamp.Empty}
 }
 
 func (c *growingCache[T]) load() map[string]T {
 	if c.of == nil {
 		var key stamp.Stamp
-		if c.of, key = c.file().Load(); c.of == nil || !key.Same(c.key) {
+		if c.of, key = c.file.Load(); c.of == nil || !key.Same(c.key) {
 			c.of = map[string]T{}
 		}
 		c.saved = len(c.of)
@@ -48,7 +49,7 @@ func (c *growingCache[T]) save() {
 	c.Lock()
 	defer c.Unlock()
 	if len(c.of) > c.saved {
-		c.file().Save(c.key, &c.of)
+		c.file.Save(c.key, &c.of)
 		c.saved = len(c.of)
 	}
 }
@@ -58,17 +59,17 @@ func (c *growingCache[T]) save() {
 type blobCache[T any] struct {
 	*survey
 	*growingCache[T]
-	derive func(content []byte) T // called concurrently
+	derive func(text string) T // as a textReader
 }
 
-func loadBlobCache[T any](s *survey, name string, derive func([]byte) T) *blobCache[T] {
-	c := &blobCache[T]{s, &growingCache[T]{store: s.checker.store, name: name, key: stamp.Empty}, derive}
+func loadBlobCache[T any](s *survey, dir cache.Dir, name string, derive func(string) T) *blobCache[T] {
+	c := &blobCache[T]{s, newGrowingCache[T](dir, name), derive}
 	c.load()
 	return c
 }
 
-func (c *blobCache[T]) add(blob string, content []byte) {
-	value := c.derive(content)
+func (c *blobCache[T]) add(blob, text string) {
+	value := c.derive(text)
 	c.Lock()
 	defer c.Unlock()
 	c.of[blob] = value
@@ -79,27 +80,11 @@ func (c *blobCache[T]) lacks(blob string) bool {
 	return !known && blob != ""
 }
 
-// readFromDisk reads the blobs that the cache lacks from the work tree, where the file is
-// still that blob. Hashing a file to make sure costs a fraction of having git unpack it.
+// readFromDisk reads the blobs that the cache lacks from the work tree, where the file is still that blob.
 func (c *blobCache[T]) readFromDisk(files []git.TrackedFile) {
-	const filesPerTask = 64
-	tasks := slices.Collect(slices.Chunk(filter(files, func(f git.TrackedFile) bool { return c.lacks(f.Blob) }), filesPerTask))
-	parallel.Each(len(tasks), func(n int) {
-		var data []byte
-		for _, file := range tasks[n] {
-			if c.ctx.Err() != nil {
-				return
-			}
-			if data = c.repo.ReadFile(file.Path, data); git.IsBlob(data, file.Blob) {
-				c.add(file.Blob, data)
-			}
-		}
-	})
+	files = filter(files, func(f git.TrackedFile) bool { return c.lacks(f.Blob) })
+	c.survey.readFromDisk(files, func(i int, text string) { c.add(files[i].Blob, text) })
 }
-
-// One git process reads enough blobs to be worth starting, and few enough that a
-// run cut short keeps most of its work.
-const minBlobsPerProcess, maxBlobsPerProcess = 100, 1000
 
 // read asks git for the blobs that the cache lacks, and returns how many are missing from the clone.
 func (c *blobCache[T]) read(blobs []string) (missing int) {
@@ -110,17 +95,7 @@ func (c *blobCache[T]) read(blobs []string) (missing int) {
 			unknown, asked[blob] = append(unknown, blob), true
 		}
 	}
-	share := parallel.Share(len(unknown), minBlobsPerProcess, maxBlobsPerProcess)
-	batches := slices.Collect(slices.Chunk(unknown, share))
-	errs := make([]error, len(batches))
-	parallel.Each(len(batches), func(n int) {
-		errs[n] = c.repo.Blobs(c.ctx, batches[n], func(i int, data []byte) { c.add(batches[n][i], data) })
-	})
-	c.fail(cmp.Or(errs...))
-	if missing = len(filter(unknown, c.lacks)); missing > 0 {
-		c.lacksBlobs()
-	}
-	return missing
+	return c.readFromGit(unknown, func(i int, text string) { c.add(unknown[i], text) })
 }
 
 // A watchedCache holds records that are good while HEAD and the files watched for them stay the same.

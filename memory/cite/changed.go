@@ -3,27 +3,12 @@ package cite
 import (
 	"cmp"
 	"maps"
-	"path"
 	"slices"
 	"strings"
 
 	"memo/internal/git"
 	"memo/internal/git/timeline"
-	"memo/internal/parallel"
-	"memo/memory/stamp"
 )
-
-// A quote is a citation that is being looked for in the code.
-type quote struct {
-	CheckedCitation
-	hash    nameHash // of its kind and name
-	anchors []nameHash
-	cited   []string // the files that its document names
-
-	found  bool             // in the code as it is now
-	holder git.TrackedFile  // where it was, if it has been found in the past
-	points []timeline.Point // the commits that its author saw
-}
 
 // A quoteSearch narrows quotes down to those that were in the code and are not. It reads only
 // files that could hold one: those that have all its names, and those that its document cites.
@@ -31,8 +16,6 @@ type quoteSearch struct {
 	*survey
 	names *blobCache[nameList]
 	all   []*quote
-	// lacking holds, for each file that was read, the quotes that it does not have.
-	lacking *growingCache[nameList]
 
 	// These index the quotes that are being looked for.
 	byName    map[nameHash][]*quote // under the first anchor
@@ -63,8 +46,7 @@ func (s *survey) judgeQuotes() []CheckedCitation {
 	var release func()
 	search.names, release = s.identifiers()
 	defer release()
-	search.lacking = &growingCache[nameList]{store: s.checker.store, name: "unquoted", key: stamp.Empty}
-	defer search.lacking.save()
+	defer s.checker.unquoted.save()
 	if _, readable := s.indexCommittedCode(search.names); !readable {
 		return nil
 	}
@@ -97,10 +79,7 @@ func (s *survey) gatherQuotes(meant func(source string, c Citation) []string) (q
 		cited = slices.Compact(filter(cited, isCode))
 		for _, c := range source.Citations {
 			if c.Kind.IsQuote() {
-				quotes = append(quotes, &quote{
-					CheckedCitation: CheckedCitation{Source: source.Path, Citation: c},
-					hash:            hashName(string(rune(c.Kind)) + c.Name), anchors: c.anchors(), cited: cited,
-				})
+				quotes = append(quotes, newQuote(source.Path, c, cited))
 			}
 		}
 	}
@@ -161,31 +140,6 @@ func (s *survey) isQuotable(file string, mode git.Mode) bool {
 	return mode == git.Regular && (isCode(file) || isManifest(file)) && !s.checker.store.Owns(file)
 }
 
-// search reads the files that could hold a quote which is still wanted, and calls found for each hit.
-// Most hold none, which is remembered, so that after a small change little is read again.
-func (s *quoteSearch) search(files []git.TrackedFile, quotes map[git.TrackedFile][]*quote, wanted func(*quote) bool, found func(*quote, git.TrackedFile, CodeLine)) {
-	key := func(f git.TrackedFile) string { return f.Blob + path.Base(f.Path) } // a name says how a manifest is read
-	open := func(f git.TrackedFile) []*quote {
-		if len(quotes[f]) == 0 {
-			return nil
-		}
-		lacked := s.lacking.load()[key(f)]
-		return filter(quotes[f], func(q *quote) bool { return wanted(q) && !lacked.has(q.hash) })
-	}
-	s.readFiles(files, func(f git.TrackedFile) bool { return len(open(f)) > 0 }, func(f git.TrackedFile, text string) {
-		sought := open(f)
-		offsets := make([]int, len(sought))
-		parallel.Each(len(sought), func(i int) { offsets[i] = sought[i].findIn(f.Path, text) })
-		for i, q := range sought {
-			if offsets[i] >= 0 {
-				found(q, f, lineAt(f.Path, text, offsets[i]))
-			} else if f.Blob != git.Unhashed {
-				s.lacking.of[key(f)], s.lacking.saved = slices.Clip(s.lacking.of[key(f)]).with(q.hash), 0
-			}
-		}
-	})
-}
-
 // lookInTodaysCode searches the tip. A quote that it has only in files with pending changes
 // is looked for in all of those, and is otherwise known to have been lost just now.
 func (s *quoteSearch) lookInTodaysCode() {
@@ -205,8 +159,8 @@ func (s *quoteSearch) lookInTodaysCode() {
 			maps.Copy(s.seenNames, has)
 		}
 	}
-	s.search(settled, quotes, (*quote).isMissing, s.markAlive)
-	s.search(changed, quotes, func(q *quote) bool { return !q.found && q.holder.Path == "" }, (*quote).wasIn)
+	s.findQuotes(settled, quotes, (*quote).isMissing, s.markAlive)
+	s.findQuotes(changed, quotes, func(q *quote) bool { return !q.found && q.holder.Path == "" }, (*quote).wasIn)
 
 	lost := filter(s.all, func(q *quote) bool { return q.holder.Path != "" })
 	if len(lost) == 0 {
@@ -221,20 +175,16 @@ func (s *quoteSearch) lookInTodaysCode() {
 			quotes[f] = filter(lost, func(q *quote) bool { return q.Kind == Snippet && q.anchors == nil || slices.Contains(candidates, q) })
 		}
 	}
-	if s.search(pending, quotes, (*quote).isMissing, s.markAlive); slices.ContainsFunc(lost, (*quote).isMissing) {
+	if s.findQuotes(pending, quotes, (*quote).isMissing, s.markAlive); slices.ContainsFunc(lost, (*quote).isMissing) {
 		s.watchAllCode()
 	}
 }
-
-func (q *quote) isMissing() bool { return !q.found }
 
 func (s *quoteSearch) markAlive(q *quote, _ git.TrackedFile, line CodeLine) {
 	if q.found, q.Now = true, line; s.inWorkTree() {
 		s.watch(line.Path)
 	}
 }
-
-func (q *quote) wasIn(f git.TrackedFile, line CodeLine) { q.holder, q.Was = f, line.Text }
 
 // lookInThePast searches the code as it was when each missing quote was written.
 func (s *quoteSearch) lookInThePast() {
@@ -265,7 +215,7 @@ func (s *quoteSearch) lookInThePast() {
 		})
 	}
 	// Of several holders, one that the document cites is the one meant.
-	s.search(files, candidates, func(q *quote) bool { return !slices.Contains(q.cited, q.holder.Path) }, func(q *quote, f git.TrackedFile, line CodeLine) {
+	s.findQuotes(files, candidates, func(q *quote) bool { return !slices.Contains(q.cited, q.holder.Path) }, func(q *quote, f git.TrackedFile, line CodeLine) {
 		if q.holder.Path == "" || slices.Contains(q.cited, f.Path) || isTest(q.holder.Path) && !isTest(f.Path) {
 			q.wasIn(f, line)
 		}
@@ -284,7 +234,7 @@ func (s *quoteSearch) lookEverywhere() {
 			quotes[f] = lost
 		}
 	}
-	s.search(files, quotes, (*quote).isMissing, s.markAlive)
+	s.findQuotes(files, quotes, (*quote).isMissing, s.markAlive)
 	for _, change := range s.pending() {
 		if s.inWorkTree() { // taking it back may restore one
 			s.watch(change.Path)

@@ -9,7 +9,6 @@ import (
 	"memo/internal/git"
 	"memo/internal/git/timeline"
 	"memo/memory"
-	"memo/memory/stamp"
 )
 
 // ErrNoRepository means that there is no history to judge by.
@@ -29,6 +28,9 @@ type Checker struct {
 	side func() SideFile // all of them in one
 
 	renames *growingCache[map[string]string] // by parent and commit
+
+	// unquoted holds, for each file that was searched, the quotes that it does not have.
+	unquoted *growingCache[nameList]
 
 	// names holds the identifiers of each blob. Whoever holds namesInUse may add to it.
 	names      *growingCache[nameList]
@@ -50,9 +52,10 @@ func NewChecker(store *memory.Store) *Checker {
 	head := sync.OnceValue(func() string { return repo.Head().Commit })
 	c := &Checker{
 		store: store, repo: repo, head: head,
-		renames: &growingCache[map[string]string]{store: store, name: "renames", key: stamp.Empty},
-		names:   &growingCache[nameList]{store: store, name: "identifiers", key: stamp.Empty},
+		renames: newGrowingCache[map[string]string](codeCache(store), "renames"),
+		names:   newGrowingCache[nameList](codeCache(store), "identifiers"),
 
+		unquoted:    newGrowingCache[nameList](objectCache(store), "unquoted"),
 		stagedNames: &growingCache[nameList]{of: map[string]nameList{}},
 	}
 	c.side = sync.OnceValue(c.readSideFiles)
@@ -159,7 +162,7 @@ func (c *Checker) past(ctx context.Context, commits []string) (*timeline.Timelin
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.timeline == nil || !c.timeline.Holds(commits...) {
-		loaded, err := timeline.Load(ctx, c.repo, objectCache(c.store), commits...)
+		loaded, err := timeline.Load(ctx, c.repo, codeCache(c.store), commits...)
 		if err != nil {
 			return nil, err
 		}
@@ -176,7 +179,7 @@ func (c *Checker) Prepare(ctx context.Context) { _, _ = c.survey(ctx, Request{})
 // with other work to do first. Stop ends that, and must be called.
 func (c *Checker) Anticipate(ctx context.Context) (stop func()) {
 	// With a deadline, flags allot the time themselves.
-	if _, limited := ctx.Deadline(); limited || c.repo == nil || timeline.Cached(objectCache(c.store)) {
+	if _, limited := ctx.Deadline(); limited || c.repo == nil || timeline.Cached(codeCache(c.store)) {
 		return func() {}
 	}
 	ctx, cancel := context.WithCancel(ctx)

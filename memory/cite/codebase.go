@@ -2,7 +2,6 @@ package cite
 
 import (
 	"context"
-	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -11,7 +10,6 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"memo/internal/git"
-	"memo/internal/parallel"
 )
 
 // A codebase is the files outside memory as one survey sees them. It goes by what is there and
@@ -38,7 +36,7 @@ func (c *Checker) codebase(ctx context.Context, request Request) (*codebase, err
 		_, isMemory := c.store.Classify(f.Path)
 		return f.Mode != git.Regular || isMemory || IsSideFile(f.Path)
 	})
-	slices.SortFunc(code.files, func(a, b git.TrackedFile) int { return strings.Compare(a.Path, b.Path) })
+	slices.SortFunc(code.files, byPath)
 	previous := ""
 	for i, f := range code.files {
 		base := norm.NFC.String(path.Base(f.Path))
@@ -109,34 +107,17 @@ func (c *codebase) preferCommitted(places []string) []string {
 
 // load reads files, of this or any other commit, in one batch. What the clone lacks reads as empty.
 func (c *codebase) load(files []git.TrackedFile) {
-	wanted := map[git.TrackedFile]bool{}
+	readInto(c.survey, c.sources, files, readSource)
 	for _, f := range files {
 		if c.sources[f] == nil {
-			wanted[f] = true
+			c.sources[f] = &sourceFile{}
 		}
-	}
-	files = slices.Collect(maps.Keys(wanted))
-	contents, blobs := make([][]byte, len(files)), make([]string, len(files))
-	parallel.Each(len(files), func(i int) {
-		if data := c.repo.ReadFile(files[i].Path, nil); files[i].Blob == git.Unhashed || git.IsBlob(data, files[i].Blob) {
-			contents[i] = data
-		} else {
-			blobs[i] = files[i].Blob
-		}
-	})
-	if slices.ContainsFunc(blobs, func(blob string) bool { return blob != "" }) {
-		c.fail(c.repo.Blobs(c.ctx, blobs, func(i int, data []byte) { contents[i] = slices.Clone(data) }))
-	}
-	sources := make([]*sourceFile, len(files))
-	parallel.Each(len(files), func(i int) { sources[i] = readSource(files[i].Path, contents[i]) })
-	for i, f := range files {
-		c.sources[f] = sources[i]
 	}
 }
 
 // deriveFromCode returns something cached by blob for each of the files that is code.
-func deriveFromCode[T any](c *codebase, name string, derive func([]byte) T) []T {
-	cached := loadBlobCache(c.survey, name, derive)
+func deriveFromCode[T any](c *codebase, name string, derive func(string) T) []T {
+	cached := loadBlobCache(c.survey, codeCache(c.checker.store), name, derive)
 	defer cached.save()
 	hashed := filter(c.files, func(f git.TrackedFile) bool { return isCode(f.Path) && f.Blob != git.Unhashed })
 	cached.readFromDisk(hashed)
@@ -148,7 +129,7 @@ func deriveFromCode[T any](c *codebase, name string, derive func([]byte) T) []T 
 	derived := make([]T, len(c.files))
 	for i, f := range c.files {
 		if isCode(f.Path) && f.Blob == git.Unhashed {
-			derived[i] = derive(c.repo.ReadFile(f.Path, nil))
+			derived[i] = derive(string(c.repo.ReadFile(f.Path, nil)))
 		} else if isCode(f.Path) {
 			derived[i] = cached.of[f.Blob]
 		}

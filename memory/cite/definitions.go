@@ -1,10 +1,9 @@
 package cite
 
 import (
-	"bytes"
 	"slices"
 	"strings"
-	"sync"
+	"unicode/utf8"
 
 	"memo/internal/git"
 )
@@ -16,8 +15,7 @@ type sourceFile struct {
 	bare    []string // of each line: see bareLine
 	defined map[string][]definition
 
-	text   func() string // the lines, joined
-	quoted sync.Map      // by a quote's kind and name: whether the text has it
+	bareText string // the bare lines, each ended by a line feed
 }
 
 // A definition is the line, counted from 0, at which a name is given its meaning.
@@ -32,36 +30,44 @@ type definition struct {
 type lineRange struct{ start, end int }
 
 // readSource returns an empty file for what is not text.
-func readSource(path string, content []byte) *sourceFile {
+func readSource(path, content string) *sourceFile {
 	f := &sourceFile{defined: map[string][]definition{}}
-	f.text = sync.OnceValue(func() string { return strings.Join(f.lines, "\n") })
 	if git.IsBinary(content) {
 		return f
 	}
-	code := isCode(path)
-	for line := range strings.Lines(strings.TrimPrefix(string(content), "\ufeff")) {
+	code, count := isCode(path), strings.Count(content, "\n")+1
+	bare := make([]byte, 0, len(content)+1)
+	f.lines, f.bare = make([]string, 0, count), make([]string, 0, count)
+	for line := range strings.Lines(strings.TrimPrefix(content, "\ufeff")) {
 		line = strings.TrimRight(line, "\r\n")
 		text := strings.TrimSpace(line)
 		if code && len(text) > 1 {
-			text = string(withoutComment([]byte(text)))
+			text = withoutComment(text)
 			if name, firm := definedBy(text, indentOf(line) == 0); name != "" {
 				f.defined[name] = append(f.defined[name], definition{len(f.lines), firm})
 			}
 		}
-		f.lines, f.bare = append(f.lines, line), append(f.bare, bareLine(text))
+		f.lines, bare = append(f.lines, line), append(appendBare(bare, text), '\n')
+	}
+	f.bareText = string(bare)
+	for line := range strings.Lines(f.bareText) {
+		f.bare = append(f.bare, line[:len(line)-1])
 	}
 	return f
 }
 
 // bareLine drops what formatters change: spacing, quotes and separators.
-func bareLine(line string) string {
-	return strings.Map(func(c rune) rune {
+func bareLine(line string) string { return string(appendBare(nil, line)) }
+
+func appendBare(bare []byte, line string) []byte {
+	for _, c := range line {
 		switch c {
 		case ' ', '\t', '\r', '\n', '"', '\'', '`', ',', ';':
-			return -1
+		default:
+			bare = utf8.AppendRune(bare, c)
 		}
-		return c
-	}, line)
+	}
+	return bare
 }
 
 func indentOf(line string) int { return len(line) - len(strings.TrimLeft(line, " \t")) }
@@ -87,11 +93,14 @@ func (f *sourceFile) definitions(name string) (found []lineRange) {
 
 // mentions returns the lines that hold a bare text, if they are few.
 func (f *sourceFile) mentions(bare string) (found []lineRange) {
-	for i, line := range f.bare {
-		if strings.Contains(line, bare) {
-			if found = append(found, lineRange{i, i + 1}); len(found) > mostSites {
-				return nil
-			}
+	for line, rest := 0, f.bareText; rest != ""; line++ {
+		at := index(rest, bare)
+		if at < 0 {
+			break
+		}
+		line, rest = line+strings.Count(rest[:at], "\n"), rest[lineEnd(rest, at)+1:]
+		if found = append(found, lineRange{line, line + 1}); len(found) > mostSites {
+			return nil
 		}
 	}
 	return found
@@ -99,7 +108,7 @@ func (f *sourceFile) mentions(bare string) (found []lineRange) {
 
 // newSince says of each line whether an earlier version lacks it. None is new if all would be.
 func (f *sourceFile) newSince(earlier *sourceFile) []bool {
-	isNew, old := make([]bool, len(f.bare)), map[string]bool{"": true}
+	isNew, old := make([]bool, len(f.bare)), make(map[string]bool, len(earlier.bare))
 	if earlier == f || len(earlier.bare) == 0 {
 		return isNew
 	}
@@ -107,17 +116,17 @@ func (f *sourceFile) newSince(earlier *sourceFile) []bool {
 		old[line] = true
 	}
 	for i, line := range f.bare {
-		isNew[i] = !old[line]
+		isNew[i] = line != "" && !old[line]
 	}
 	return isNew
 }
 
 // distinctLines returns the lines that are not blank, without their indentation.
-func distinctLines(data []byte) map[string]bool {
+func distinctLines(text string) map[string]bool {
 	lines := map[string]bool{}
-	for line := range bytes.Lines(data) {
-		if line = bytes.TrimSpace(line); len(line) > 0 {
-			lines[string(line)] = true
+	for line := range strings.Lines(text) {
+		if line = strings.TrimSpace(line); line != "" {
+			lines[line] = true
 		}
 	}
 	return lines
@@ -269,11 +278,11 @@ func withoutBrackets(text string, open, closing byte) string {
 // definedNames is what is cached of a file to find definitions without reading it.
 type definedNames struct{ firm, loose nameList }
 
-func definedIn(code []byte) (names definedNames) {
+func definedIn(code string) (names definedNames) {
 	if git.IsBinary(code) {
 		return names
 	}
-	for line := range strings.Lines(strings.TrimPrefix(string(code), "\ufeff")) {
+	for line := range strings.Lines(strings.TrimPrefix(code, "\ufeff")) {
 		name, firm := definedBy(strings.TrimSpace(line), indentOf(line) == 0)
 		if firm && len(name) >= minIdentifier {
 			names.firm = names.firm.with(hashName(name))

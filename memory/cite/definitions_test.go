@@ -31,7 +31,7 @@ func TestADefinitionIsFoundWhole(t *testing.T) {
 				want.WriteString(line[1:])
 			}
 		}
-		source := readSource("file", []byte(code.String()))
+		source := readSource("file", code.String())
 		for _, r := range source.definitions("target") {
 			got.WriteString(strings.Join(source.lines[r.start:r.end], "\n") + "\n")
 		}
@@ -44,7 +44,7 @@ func TestADefinitionIsFoundWhole(t *testing.T) {
 func TestOnlyTheOutlineOfALongClassCounts(t *testing.T) {
 	class := func(signature, body string) string {
 		text := "class Big:\n    def " + signature + ":\n        " + body + "\n" + strings.Repeat("    def other(self):\n        pass\n", longDefinition)
-		source := readSource("big.py", []byte(text))
+		source := readSource("big.py", text)
 		return source.substance(source.definitions("Big")[0])
 	}
 	if class("a(self)", "return 1") != class("a(self)", "return 2") || class("a(self)", "pass") == class("a(self, n)", "pass") {
@@ -55,7 +55,7 @@ func TestOnlyTheOutlineOfALongClassCounts(t *testing.T) {
 // Digests are written into lessons. If these change, every confirmation in every repository lapses.
 func TestDigestsStayTheSame(t *testing.T) {
 	b := BasisOf(memory.NewDocument("a.md", "---\ndescription: Retries wait\n---\n`retryDelay` in `retry.go` is flat.\n"))
-	source := readSource("retry.go", []byte("package a\n\nfunc retryDelay() int {\n\treturn 5 // seconds\n}\n"))
+	source := readSource("retry.go", "package a\n\nfunc retryDelay() int {\n\treturn 5 // seconds\n}\n")
 	if got := b.claim + " " + (footing{cited: true}).in(source, &b).digest; got != "sijhqusw 4x4wtp" {
 		t.Errorf("the digests are %s", got)
 	}

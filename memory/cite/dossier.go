@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"memo/internal/git"
+	"memo/internal/parallel"
 	"memo/memory"
 )
 
@@ -51,7 +52,7 @@ func (c *Checker) Dossiers(ctx context.Context, cases []Case) ([]Dossier, error)
 	c.renames.save()
 	users := code.users(names)
 
-	dossiers := make([]Dossier, len(cases))
+	dossiers, opened := make([]Dossier, len(cases)), make([][]*lead, len(cases))
 	for i, k := range cases {
 		b, d := &bases[i], &dossiers[i]
 		leads := leads{codebase: code, weights: map[git.TrackedFile]float64{}}
@@ -77,8 +78,9 @@ func (c *Checker) Dossiers(ctx context.Context, cases []Case) ([]Dossier, error)
 			leads.add(place.Path, 1)
 		}
 		d.Touches = code.touches(restsOn, origins[i])
-		d.Excerpts = excerpts(k, b, leads.open(places, origins[i]))
+		opened[i] = leads.open(places, origins[i])
 	}
+	parallel.Each(len(cases), func(i int) { dossiers[i].Excerpts = excerpts(cases[i], &bases[i], opened[i]) })
 	return dossiers, code.err
 }
 

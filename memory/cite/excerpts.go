@@ -1,7 +1,6 @@
 package cite
 
 import (
-	"cmp"
 	"math"
 	"path"
 	"slices"
@@ -93,6 +92,7 @@ type selection struct {
 	value   []float64
 	holders map[int32][]int // of each term: its statements
 	windows []window
+	found   []int32 // room for termsOf
 }
 
 // excerpts returns the best of the leads that fits the budget, best first.
@@ -135,14 +135,15 @@ func (s *selection) readStatements(doc *memory.Document) {
 }
 
 // termsOf returns the different terms of a text whose numbers are below a limit.
-func (s *selection) termsOf(text string, limit int) (terms []int32) {
+func (s *selection) termsOf(text string, limit int) []int32 {
+	s.found = s.found[:0]
 	words.Scan(text, func(word []byte, _, _ int, _ words.TokenKind) {
 		if term := s.stems.Number(word); term != words.Stop && int(term) < limit {
-			terms = append(terms, term)
+			s.found = append(s.found, term)
 		}
 	})
-	slices.Sort(terms)
-	return slices.Compact(terms)
+	slices.Sort(s.found)
+	return slices.Clone(slices.Compact(s.found))
 }
 
 // valueTerms finds the lesson's terms in the leads, and values each by how rare it is there.
@@ -180,6 +181,12 @@ func (s *selection) addWindows(l *lead, anchors map[int]float64) {
 	if !isCode(l.file.Path) {
 		l.weight *= proseWeight
 	}
+	kinds := make([]float64, len(l.terms))
+	for i := range kinds {
+		kinds[i] = l.weighKind(i)
+	}
+	weights := make([]float64, len(s.value)) // of each term in the present window
+	var terms []int32
 	for start := 0; start < len(l.terms); start += windowStep {
 		w := window{lead: l, ceiling: math.Inf(1), lineRange: lineRange{start, min(start+windowHeight, len(l.terms))}}
 		if slices.ContainsFunc(l.source.lines[w.start:w.end], func(line string) bool { return len(line) > longestLine }) {
@@ -187,16 +194,23 @@ func (s *selection) addWindows(l *lead, anchors map[int]float64) {
 		}
 		anchor, fresh := 0.0, 0.0
 		for i := w.start; i < w.end; i++ {
-			weight := w.weigh(i)
+			weight := w.weighPlace(i) * kinds[i]
 			for _, term := range l.terms[i] {
-				w.matches = append(w.matches, match{term, weight})
+				if weights[term] == 0 {
+					terms = append(terms, term)
+				}
+				weights[term] = max(weights[term], weight)
 			}
 			if anchor = max(anchor, weight*anchors[i]); l.isNew[i] {
 				fresh = max(fresh, weight)
 			}
 		}
-		slices.SortFunc(w.matches, func(a, b match) int { return cmp.Or(cmp.Compare(a.term, b.term), cmp.Compare(b.weight, a.weight)) })
-		w.matches = slices.CompactFunc(w.matches, func(a, b match) bool { return a.term == b.term })
+		slices.Sort(terms)
+		w.matches = make([]match, len(terms))
+		for i, term := range terms {
+			w.matches[i], weights[term] = match{term, weights[term]}, 0
+		}
+		terms = terms[:0]
 		size := 0 // long lines cost more of the budget
 		for _, line := range l.source.lines[w.start:w.end] {
 			size += len(line)
@@ -208,21 +222,24 @@ func (s *selection) addWindows(l *lead, anchors map[int]float64) {
 	}
 }
 
-// weigh says how much a line counts in a window. What follows a match mostly tells more than what
-// comes before it, and an import names things without saying anything of them.
-func (w window) weigh(line int) float64 {
-	weight := 1.0
+// weighPlace says how much a line counts for where it is in a window. What follows a match mostly
+// tells more than what comes before it.
+func (w window) weighPlace(line int) float64 {
 	if line >= w.end-3 && w.end < len(w.terms) || line < w.start+2 && w.start > 0 {
-		weight = edgeWeight
+		return edgeWeight
 	}
-	first, _, _ := strings.Cut(strings.TrimLeft(w.source.lines[line], " \t}"), " ")
-	switch {
+	return 1
+}
+
+// weighKind says how much a line counts for what it is. An import names things without saying anything of them.
+func (l *lead) weighKind(line int) float64 {
+	switch first, _, _ := strings.Cut(strings.TrimLeft(l.source.lines[line], " \t}"), " "); {
 	case first == "import" || first == "from" || first == "use" || first == "using" || first == "#include":
-		weight *= importWeight
-	case w.source.bare[line] == "":
-		weight *= commentWeight
+		return importWeight
+	case l.source.bare[line] == "":
+		return commentWeight
 	}
-	return weight
+	return 1
 }
 
 // best returns the window that answers a statement best, and that statement.

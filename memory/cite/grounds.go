@@ -11,6 +11,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"memo/internal/git"
+	"memo/internal/parallel"
 	"memo/internal/plain"
 	"memo/memory"
 )
@@ -84,13 +85,13 @@ func (c *codebase) footings(bases []Basis) (footings [][]footing, undefined [][]
 	}
 	load()
 
-	for i := range bases {
+	parallel.Each(len(bases), func(i int) {
 		for j := range footings[i] {
 			f := &footings[i][j]
 			*f = f.in(c.sources[f.file], &bases[i])
 		}
 		footings[i] = slices.DeleteFunc(footings[i], func(f footing) bool { return f.digest == "" })
-	}
+	})
 	return footings, undefined
 }
 
@@ -274,7 +275,11 @@ func (c *Checker) Disturbed(ctx context.Context, change Change, bases []Basis) (
 			}
 		}
 		if len(grounds) > 0 {
-			disturbed = append(disturbed, Disturbance{b.Path, grounds, after.standing(b, now[i], undefined[i]).Status == Confirmed})
+			confirmations, standing := c.answersTo(b)
+			if confirmations != nil {
+				standing = after.standing(confirmations, now[i], undefined[i])
+			}
+			disturbed = append(disturbed, Disturbance{b.Path, grounds, standing.Status == Confirmed})
 		}
 	}
 	if after.fail(before.err); after.err != nil {

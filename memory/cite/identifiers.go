@@ -3,11 +3,9 @@ package cite
 import (
 	"bytes"
 	"encoding/binary"
+	"math/bits"
 	"path"
 	"strings"
-	"sync"
-
-	"memo/internal/git"
 )
 
 // isCode leaves out prose, data and generated files: a name that survives only
@@ -40,13 +38,28 @@ const hashBytes = 5
 // inString is set in the hash of a name that stands in a string.
 const inString nameHash = 1 << (8*hashBytes - 1)
 
-func hashName[T string | []byte](name T) nameHash {
-	const fnvOffset, fnvPrime = 14695981039346656037, 1099511628211
-	sum := uint64(fnvOffset)
-	for i := range len(name) {
-		sum = (sum ^ uint64(name[i])) * fnvPrime
+// hashName takes a name eight bytes at a time, since every name in the code goes through it.
+func hashName(name string) nameHash {
+	const odd = 0x9e3779b97f4a7c15
+	mix := func(sum, part uint64) uint64 {
+		high, low := bits.Mul64(sum^part, odd)
+		return high ^ low
 	}
-	return nameHash((sum ^ sum>>32) * fnvPrime >> (65 - 8*hashBytes))
+	sum, size := uint64(len(name))*odd, len(name)
+	switch {
+	case size >= 8:
+		for at := 0; at < size-8; at += 8 {
+			sum = mix(sum, binary.LittleEndian.Uint64([]byte(name[at:at+8])))
+		}
+		sum = mix(sum, binary.LittleEndian.Uint64([]byte(name[size-8:])))
+	case size >= 4:
+		sum = mix(sum, uint64(binary.LittleEndian.Uint32([]byte(name[:4])))<<32|uint64(binary.LittleEndian.Uint32([]byte(name[size-4:]))))
+	default:
+		for i := range size {
+			sum = mix(sum, uint64(name[i]))
+		}
+	}
+	return nameHash(sum * odd >> (65 - 8*hashBytes))
 }
 
 // A nameList is the packed hashes of the names in one file, in no order.
@@ -58,148 +71,6 @@ func (l nameList) with(hash nameHash) nameList {
 
 // has may also match across two entries, which is about as rare as two names with one hash.
 func (l nameList) has(hash nameHash) bool { return bytes.Contains(l, nameList(nil).with(hash)) }
-
-// namesIn returns the distinctive identifiers of source code, outside comments. Those in
-// strings are marked [inString].
-func namesIn(code []byte) nameList {
-	if git.IsBinary(code) {
-		return nil
-	}
-	names := make(nameList, 0, len(code)/16) // enough for most files
-	classes := byteClasses()
-	var recent [1 << 10]nameHash // catches most repeats; the rest do no harm
-	for line := range bytes.Lines(code) {
-		line = withoutComment(line)
-		quoted := stringScanner{line: line}
-		for rest := line; len(rest) >= minIdentifier; {
-			var name []byte
-			if name, rest = classes.cutName(rest); len(name) < minIdentifier {
-				continue
-			}
-			hash := hashName(name)
-			if quoted.covers(cap(line) - cap(name)) {
-				hash |= inString
-			}
-			if recent[hash%nameHash(len(recent))] != hash {
-				recent[hash%nameHash(len(recent))] = hash
-				names = names.with(hash)
-			}
-		}
-	}
-	return names
-}
-
-// A stringScanner tells which places in a line are in a string that closes on that line.
-type stringScanner struct {
-	line       []byte
-	start, end int // of the latest string
-}
-
-// covers must be asked in order. What is interpolated, as in "${name}" or "$name", is code.
-func (s *stringScanner) covers(at int) bool {
-	for s.end <= at {
-		s.start = s.end
-		for s.start < len(s.line) && s.line[s.start] != '"' && s.line[s.start] != '\'' {
-			s.start++
-		}
-		if s.start == len(s.line) {
-			s.end = s.start
-			return false
-		}
-		for s.end = s.start + 1; s.end < len(s.line) && s.line[s.end] != s.line[s.start]; s.end++ {
-			if s.line[s.end] == '\\' {
-				s.end++
-			}
-		}
-		if s.end++; s.end > len(s.line) { // an apostrophe or a lifetime
-			s.end = s.start + 1
-		}
-	}
-	if s.start >= at {
-		return false
-	}
-	before := s.line[max(s.start, at-longestQuote):at]
-	return s.line[at-1] != '$' && bytes.LastIndexByte(before, '{') <= bytes.LastIndexByte(before, '}') && !bytes.Contains(before, []byte("$("))
-}
-
-// What a byte is to an identifier. They are kept in a table because namesIn
-// sees every byte of the code.
-const (
-	plainByte       byte = 1 << iota
-	distinctiveByte      // makes a name of the word that it is in
-	definingByte         // after a plain word, shows that it may be a function
-)
-
-type classTable [256]byte
-
-var byteClasses = sync.OnceValue(func() *classTable {
-	var classes classTable
-	for b := range classes {
-		switch b := byte(b); {
-		case isDistinctiveByte(b):
-			classes[b] = distinctiveByte
-		case isIdentifierByte(b):
-			classes[b] = plainByte
-		case strings.IndexByte("(=:<[{!?,\r\n", b) >= 0:
-			classes[b] = definingByte
-		}
-	}
-	return &classes
-})
-
-// cutName finds the first byte that could make a name of a word, and returns that
-// word, which may be empty, and what follows. The end of the line counts as a
-// defining byte. Most words are plain, and this passes over them without a pause.
-func (classes *classTable) cutName(line []byte) (name, rest []byte) {
-	const wordByte = plainByte | distinctiveByte
-	end := 0
-	for end < len(line) && classes[line[end]] <= plainByte {
-		end++
-	}
-	start := end
-	if end < len(line) && classes[line[end]] == distinctiveByte {
-		for end < len(line) && classes[line[end]]&wordByte != 0 {
-			end++
-		}
-		rest = line[end:]
-	} else {
-		rest = line[min(end+1, len(line)):]
-		for end > 0 && line[end-1] == ' ' {
-			end--
-		}
-		start = end
-	}
-	for start > 0 && classes[line[start-1]] == plainByte {
-		start--
-	}
-	return line[start:end], rest
-}
-
-// withoutComment knows the marks that most languages share. It goes line by
-// line, so that a mark inside a string cannot hide the rest of a file.
-func withoutComment(line []byte) []byte {
-	for len(line) > 0 && (line[0] == ' ' || line[0] == '\t') {
-		line = line[1:]
-	}
-	if len(line) < 2 {
-		return nil
-	}
-	switch string(line[:2]) {
-	case "//", "# ", "##", "* ", ";;":
-		return nil
-	case "/*":
-		_, after, _ := bytes.Cut(line, []byte("*/"))
-		return after
-	case "--":
-		if len(line) > 2 && line[2] == ' ' {
-			return nil
-		}
-	}
-	if at := bytes.Index(line, []byte("// ")); at > 0 && line[at-1] == ' ' {
-		return line[:at]
-	}
-	return line
-}
 
 // A nameSet finds some names quickly among millions.
 type nameSet struct {

@@ -86,7 +86,6 @@ func (s *survey) judgeLines() []CheckedCitation {
 			files = append(files, then[i][0], now[i])
 		}
 	}
-	slices.SortFunc(files, func(a, b git.TrackedFile) int { return strings.Compare(a.Path+a.Blob, b.Path+b.Blob) })
 	texts := s.texts(files)
 	numbered := memoize(func(f git.TrackedFile) *numberedText { return numberLines(f.Path, texts[f]) })
 	for i := range verdicts {
@@ -228,7 +227,7 @@ func (v *CheckedCitation) followLines(before, after *numberedText) {
 			}
 			if j >= 0 {
 				kept, shift[i] = append(kept, i), j-i
-			} else if withoutComment([]byte(before.lines[i])) != nil { // what it said of the code may still be so
+			} else if withoutComment(before.lines[i]) != "" { // what it said of the code may still be so
 				lost = append(lost, i)
 			}
 		}

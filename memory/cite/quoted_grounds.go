@@ -1,83 +1,64 @@
 package cite
 
 import (
+	"maps"
 	"slices"
 	"strings"
 	"sync"
 
 	"memo/internal/git"
-	"memo/internal/parallel"
 )
 
 // allFootings is [codebase.footings] with a footing more for each quote that those leave out, so
 // that no lesson stays confirmed while lint reports a script, a version or a snippet of it as changed.
 func (c *codebase) allFootings(bases []Basis) (footings [][]footing, undefined [][]string) {
 	footings, undefined = c.footings(bases)
-	open := make([][]Citation, len(bases))
+	open := make([][]*quote, len(bases))
 	var names []string
 	for i, b := range bases {
-		open[i] = filter(b.exact, func(q Citation) bool {
-			return !slices.ContainsFunc(footings[i], func(f footing) bool { return f.covers(q) })
-		})
-		for _, q := range open[i] {
-			names = append(names, q.anchorNames()...)
-		}
-	}
-	users := c.users(names)
-	manifests := sync.OnceValue(func() []string { return filter(pathsOf(c.files), isManifestOrScripts) })
-	candidates := func(q Citation) (files []git.TrackedFile) {
-		var paths []string
-		switch anchors := q.anchorNames(); {
-		case q.Kind == Script || q.Kind == Version:
-			paths = filter(manifests(), q.belongsIn)
-		case anchors != nil:
-			paths = filter(users[hashName(anchors[0])], func(file string) bool {
-				return !slices.ContainsFunc(anchors, func(name string) bool { return !slices.Contains(users[hashName(name)], file) })
-			})
-		}
-		for _, place := range paths {
-			file, _ := c.file(place)
-			files = append(files, file)
-		}
-		return files
-	}
-
-	var files []git.TrackedFile
-	for i := range bases {
-		for _, q := range open[i] {
-			files = append(files, candidates(q)...)
-		}
-	}
-	c.load(files)
-	parallel.Each(len(bases), func(i int) {
-		for _, q := range open[i] {
-			for _, file := range candidates(q) {
-				if c.sources[file].has(file.Path, q) { // the digest is of its being anywhere, so it may move
-					ground := Ground{file.Path, []string{strings.Join(strings.Fields(strings.ReplaceAll(q.Text, "`", "")), " ")}}
-					footings[i] = append(footings[i], footing{Ground: ground, file: file, quote: true, digest: digest(groundLength, "quote", q.Name)})
-					break
-				}
+		for _, q := range b.exact {
+			if !slices.ContainsFunc(footings[i], func(f footing) bool { return f.covers(q) }) {
+				open[i], names = append(open[i], newQuote(b.Path, q, nil)), append(names, q.anchorNames()...)
 			}
 		}
-	})
-	return footings, undefined
-}
-
-// has reports whether the file has a quote. Both sides of a comparison ask, so the answer is kept.
-func (f *sourceFile) has(path string, q Citation) bool {
-	key := string(rune(q.Kind)) + q.Name
-	found, known := f.quoted.Load(key)
-	if !known {
-		found = q.findIn(path, f.text()) >= 0
-		f.quoted.Store(key, found)
 	}
-	return found == true
+	users, sought := c.users(names), map[git.TrackedFile][]*quote{}
+	manifests := sync.OnceValue(func() []string { return filter(pathsOf(c.files), isManifestOrScripts) })
+	for _, q := range slices.Concat(open...) {
+		var paths []string
+		if q.Kind == Script || q.Kind == Version {
+			paths = filter(manifests(), q.belongsIn)
+		} else if q.anchors != nil {
+			paths = users[q.anchors[0]]
+		}
+		for _, place := range paths {
+			if !slices.ContainsFunc(q.anchors, func(name nameHash) bool {
+				_, uses := slices.BinarySearch(users[name], place)
+				return !uses
+			}) {
+				file, _ := c.file(place)
+				sought[file] = append(sought[file], q)
+			}
+		}
+	}
+	c.findQuotes(slices.SortedFunc(maps.Keys(sought), byPath), sought, func(q *quote) bool { return q.holder.Path == "" }, (*quote).wasIn)
+	c.checker.unquoted.save()
+	for i := range bases {
+		for _, q := range open[i] {
+			if q.holder.Path != "" { // the digest is of its being anywhere, so it may move
+				ground := Ground{q.holder.Path, []string{strings.Join(strings.Fields(strings.ReplaceAll(q.Text, "`", "")), " ")}}
+				footings[i] = append(footings[i], footing{Ground: ground, file: q.holder, quote: true, digest: digest(groundLength, "quote", q.Name)})
+			}
+		}
+	}
+	return footings, undefined
 }
 
 // covers reports whether a change to what a quote says would change the footing.
 func (f footing) covers(q Citation) bool {
+	subject, bare := q.subject(), bareLine(q.Text)
 	for name, part := range f.parts {
-		if name == q.subject() || q.Kind == Snippet && strings.Contains(part, bareLine(q.Text)) {
+		if name == subject || q.Kind == Snippet && strings.Contains(part, bare) {
 			return true
 		}
 	}

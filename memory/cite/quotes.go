@@ -37,7 +37,7 @@ func Quotes(doc *memory.Document) []Citation {
 			}
 			start := block.Start
 			for line := range strings.Lines(block.In(doc.Text)) {
-				code := strings.TrimSpace(string(withoutComment([]byte(line))))
+				code := strings.TrimSpace(withoutComment(line))
 				c, at := readQuote(code), start+strings.Index(line, code)
 				c.Block = block.Start
 				add(c, at, at+len(code))

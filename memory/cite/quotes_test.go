@@ -59,7 +59,7 @@ func TestAnyTextCanBeQuotedAndSearched(t *testing.T) {
 				t.Fatalf("%q: %+v is not where it says", doc.Text, c)
 			}
 			for _, code := range []string{code, c.Text, c.Text + code} {
-				if namesIn([]byte(code)); c.Kind.IsQuote() && c.findIn("Makefile", code) > len(code) {
+				if namesIn(code); c.Kind.IsQuote() && c.findIn("Makefile", code) > len(code) {
 					t.Fatalf("%+v is found outside %q", c, code)
 				}
 				if c.Kind == Signature {

@@ -14,7 +14,7 @@ import (
 // has: the first by which the file had held all its lines. So an entry ages while others are added.
 func (s *survey) dateSections(written map[string]timeline.Point, present map[string]string) {
 	// By the versions of a file, the position among them that wrote each of its sections.
-	saved := &growingCache[map[string]int]{store: s.checker.store, name: "section-ages", key: stamp.Empty}
+	saved := newGrowingCache[map[string]int](objectCache(s.checker.store), "section-ages")
 	defer saved.save()
 	var tips, paths []string
 	versions, keys := map[string][]timeline.Version{}, map[string]string{}

@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"memo/internal/cache"
+	"memo/internal/parallel"
 	"memo/internal/plain"
 	"memo/memory/stamp"
 )
@@ -119,10 +120,9 @@ func (c *Checker) answersTo(b Basis) (confirmations [][]string, otherwise Standi
 	return confirmations, otherwise
 }
 
-// standing holds a lesson's answers against the footings that it has now. A ground that has only
-// been added, such as a second file of the same name, changes nothing.
-func (c *codebase) standing(b Basis, footings []footing, undefined []string) Standing {
-	confirmations, standing := c.checker.answersTo(b)
+// standing holds a lesson's confirmations, of which it has some, against the footings that it has now.
+// A ground that has only been added, such as a second file of the same name, changes nothing.
+func (c *codebase) standing(confirmations [][]string, footings []footing, undefined []string) (standing Standing) {
 	absent := digestsOf(nil, undefined)
 	for _, grounds := range confirmations {
 		lost, changed := c.match(filter(grounds, func(d string) bool { return !slices.Contains(absent, d) }), footings)
@@ -144,32 +144,50 @@ func (c *Checker) Standings(ctx context.Context, bases []Basis) ([]Standing, err
 // standings also returns, for each lesson, the files on which its standing depends.
 func (c *Checker) standings(ctx context.Context, bases []Basis) (standings []Standing, files [][]string, err error) {
 	standings, files = make([]Standing, len(bases)), make([][]string, len(bases))
-	resting, needsCode := make([]Basis, len(bases)), false
+	var resting []confirmedBasis
+	var positions []int
 	for i, b := range bases {
 		var confirmations [][]string
 		if confirmations, standings[i] = c.answersTo(b); len(confirmations) > 0 {
-			resting[i], needsCode = b, true
+			resting, positions = append(resting, confirmedBasis{b, confirmations}), append(positions, i)
 		}
 	}
-	if c.repo == nil || !needsCode { // without git, nothing shows that a confirmation still holds
+	if c.repo == nil || resting == nil { // without git, nothing shows that a confirmation still holds
 		return standings, files, nil
 	}
 	code, err := c.codebase(ctx, Request{})
 	if err != nil {
 		return nil, nil, err
 	}
-	footings, undefined := code.allFootings(resting)
-	for i := range bases {
-		for _, f := range footings[i] {
-			files[i] = append(files[i], f.Path)
-		}
-		if standings[i] = code.standing(bases[i], footings[i], undefined[i]); standings[i].Status == Changed {
+	for n, found := range kept(code, "standings", resting, code.standings) {
+		i := positions[n]
+		if standings[i], files[i] = found.Standing, found.files; found.Status == Changed {
 			for _, change := range code.pending() { // taking any of them back may restore it
-				files[i] = append(files[i], change.Path)
+				files[i] = append(slices.Clip(files[i]), change.Path)
 			}
 		}
 	}
 	return standings, files, code.err
+}
+
+type confirmedBasis struct {
+	Basis
+	confirmations [][]string
+}
+
+func (c *codebase) standings(lessons []confirmedBasis) []keptStanding {
+	bases, standings := make([]Basis, len(lessons)), make([]keptStanding, len(lessons))
+	for i, lesson := range lessons {
+		bases[i] = lesson.Basis
+	}
+	footings, undefined := c.allFootings(bases)
+	parallel.Each(len(lessons), func(i int) {
+		standings[i].Standing = c.standing(lessons[i].confirmations, footings[i], undefined[i])
+		for _, f := range footings[i] {
+			standings[i].files = append(standings[i].files, f.Path)
+		}
+	})
+	return standings
 }
 
 // A keptStanding holds while HEAD, its lesson and its files stay the same.

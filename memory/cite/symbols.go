@@ -247,7 +247,7 @@ func (s *survey) pendingNames(cached *blobCache[nameList]) map[string]nameList {
 	names := make(map[string]nameList, len(changes))
 	for _, change := range changes {
 		if names[change.Path] = cached.of[change.After]; change.After == git.Unhashed {
-			names[change.Path] = namesIn(s.repo.ReadFile(change.Path, nil))
+			names[change.Path] = namesIn(string(s.repo.ReadFile(change.Path, nil)))
 		}
 	}
 	return names
@@ -298,7 +298,7 @@ func (s *symbolSearch) definedAt(hash nameHash, at timeline.Point) (defined bool
 	for _, f := range s.holders[hash] {
 		blobs = append(blobs, s.past.At(f, at).Blob)
 	}
-	s.readBlobs(blobs, func(_ int, data []byte) { defined = defined || definedIn(data).firm.has(hash) })
+	s.readBlobs(blobs, func(_ int, data []byte) { defined = defined || definedIn(string(data)).firm.has(hash) })
 	return defined
 }
 

@@ -1,46 +1,116 @@
 package cite
 
 import (
+	"cmp"
+	"maps"
 	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"unsafe"
 
 	"memo/internal/git"
 	"memo/internal/git/timeline"
+	"memo/internal/parallel"
 )
 
-// readFiles calls each with the text of every file that is still wanted when its turn comes.
-// A file that is on disk as it is asked for is read from there, and the rest from git in one batch.
-func (s *survey) readFiles(files []git.TrackedFile, wanted func(git.TrackedFile) bool, each func(f git.TrackedFile, text string)) {
-	var later []git.TrackedFile
-	var data []byte
-	for _, f := range files {
-		if f.Blob == "" || !wanted(f) || s.ctx.Err() != nil {
-			continue
-		}
-		if f.Blob == git.Unhashed || s.blobNow(f.Path) == f.Blob {
-			if data = s.repo.ReadFile(f.Path, data); f.Blob == git.Unhashed || git.IsBlob(data, f.Blob) {
-				each(f, string(data))
-				continue
+// A textReader takes the text of one of several files, by its position. It is called concurrently,
+// and the text is valid only during the call: what is kept must be cloned.
+type textReader func(i int, text string)
+
+func (each textReader) lend(i int, data []byte) {
+	each(i, unsafe.String(unsafe.SliceData(data), len(data)))
+}
+
+// readFromDisk reads the files that the work tree has as they are asked for, and returns which those
+// were. Hashing a file to make sure costs a fraction of having git unpack it.
+func (s *survey) readFromDisk(files []git.TrackedFile, each textReader) (read []bool) {
+	const filesPerTask = 16
+	read = make([]bool, len(files))
+	parallel.Each((len(files)+filesPerTask-1)/filesPerTask, func(task int) {
+		buffer := buffers.Get().(*[]byte)
+		defer buffers.Put(buffer)
+		for i := task * filesPerTask; i < min(len(files), (task+1)*filesPerTask) && s.ctx.Err() == nil; i++ {
+			*buffer = s.repo.ReadFile(files[i].Path, *buffer)
+			if read[i] = files[i].Blob == git.Unhashed || git.IsBlob(*buffer, files[i].Blob); read[i] {
+				each.lend(i, *buffer)
 			}
 		}
-		later = append(later, f)
+	})
+	return read
+}
+
+var buffers = sync.Pool{New: func() any { return new([]byte) }}
+
+// One git process reads enough blobs to be worth starting, and few enough that a
+// run cut short keeps most of its work.
+const minBlobsPerProcess, maxBlobsPerProcess = 100, 1000
+
+// readFromGit returns how many of the blobs are missing from the clone.
+func (s *survey) readFromGit(blobs []string, each textReader) (missing int) {
+	share := parallel.Share(len(blobs), minBlobsPerProcess, maxBlobsPerProcess)
+	batches := slices.Collect(slices.Chunk(blobs, share))
+	errs := make([]error, len(batches))
+	var read atomic.Int64
+	parallel.Each(len(batches), func(n int) {
+		errs[n] = s.repo.Blobs(s.ctx, batches[n], func(i int, data []byte) {
+			read.Add(1)
+			each.lend(n*share+i, data)
+		})
+	})
+	s.fail(cmp.Or(errs...))
+	if missing = len(blobs) - int(read.Load()); missing > 0 {
+		s.lacksBlobs()
 	}
-	later = filter(later, wanted)
-	blobs := make([]string, len(later))
-	for i, f := range later {
-		blobs[i] = f.Blob
+	return missing
+}
+
+// readFiles reads files of this or any other commit. One that the clone lacks is left out.
+func (s *survey) readFiles(files []git.TrackedFile, each textReader) {
+	var current []git.TrackedFile
+	var blobs []string
+	var ofCurrent, ofBlobs []int // positions in files
+	for i, f := range files {
+		if f.Blob == git.Unhashed || f.Blob != "" && s.blobNow(f.Path) == f.Blob {
+			current, ofCurrent = append(current, f), append(ofCurrent, i)
+		} else if f.Blob != "" {
+			blobs, ofBlobs = append(blobs, f.Blob), append(ofBlobs, i)
+		}
 	}
-	s.readBlobs(blobs, func(i int, data []byte) { each(later[i], string(data)) })
+	for n, read := range s.readFromDisk(current, func(n int, text string) { each(ofCurrent[n], text) }) {
+		if !read && current[n].Blob != git.Unhashed {
+			blobs, ofBlobs = append(blobs, current[n].Blob), append(ofBlobs, ofCurrent[n])
+		}
+	}
+	s.readFromGit(blobs, func(n int, text string) { each(ofBlobs[n], text) })
 	s.fail(s.ctx.Err())
 }
 
-// texts returns what some files hold. One that the clone lacks is left out.
-func (s *survey) texts(files []git.TrackedFile) map[git.TrackedFile]string {
-	texts, asked := map[git.TrackedFile]string{}, map[git.TrackedFile]bool{}
-	files = slices.DeleteFunc(slices.Clone(files), func(f git.TrackedFile) bool {
-		defer func() { asked[f] = true }()
-		return asked[f]
+// readInto adds to a map what parse makes of each of the files that it lacks. One that the clone lacks is left out.
+func readInto[T any](s *survey, known map[git.TrackedFile]T, files []git.TrackedFile, parse func(path, text string) T) {
+	wanted := map[git.TrackedFile]bool{}
+	for _, f := range files {
+		if _, found := known[f]; !found {
+			wanted[f] = true
+		}
+	}
+	// The versions of one file are packed as changes to each other, so git reads them best together.
+	files = slices.SortedFunc(maps.Keys(wanted), byPath)
+	var mu sync.Mutex
+	s.readFiles(files, func(i int, text string) {
+		parsed := parse(files[i].Path, strings.Clone(text))
+		mu.Lock()
+		defer mu.Unlock()
+		known[files[i]] = parsed
 	})
-	s.readFiles(files, func(git.TrackedFile) bool { return true }, func(f git.TrackedFile, text string) { texts[f] = text })
+}
+
+func byPath(a, b git.TrackedFile) int { return strings.Compare(a.Path, b.Path) }
+
+// texts returns what some files hold.
+func (s *survey) texts(files []git.TrackedFile) map[git.TrackedFile]string {
+	texts := map[git.TrackedFile]string{}
+	readInto(s, texts, files, func(_, text string) string { return text })
 	return texts
 }
 

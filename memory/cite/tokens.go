@@ -71,18 +71,40 @@ func lineEnd(text string, at int) int {
 
 func lineStart(text string, at int) int { return strings.LastIndexByte(text[:at], '\n') + 1 }
 
+// index is [strings.Index] for code. That skips from one place with the first byte to the next, so
+// this gives it the end of the text that starts with the rarest, which is several times faster.
+func index(code, text string) int {
+	const commonestLast = "jqzxkwv0_ybg-:/=,.()hfmpudclsoniarte "
+	from := 0
+	for i := range len(text) {
+		if strings.IndexByte(commonestLast, text[i]) < strings.IndexByte(commonestLast, text[from]) {
+			from = i
+		}
+	}
+	for at := 0; at+from <= len(code); at++ {
+		n := strings.Index(code[at+from:], text[from:])
+		if n < 0 {
+			break
+		}
+		if at += n; strings.HasPrefix(code[at:], text) {
+			return at
+		}
+	}
+	return -1
+}
+
 // findWord returns the offset of the first place outside a comment at which code has
 // a word and accept, given the offset after it, is true. Otherwise it returns -1.
 func findWord(code, word string, accept func(end int) bool) int {
 	for from := 0; word != ""; {
-		n := strings.Index(code[from:], word)
+		n := index(code[from:], word)
 		if n < 0 {
 			break
 		}
 		start := from + n
 		from = start + len(word)
 		whole := (start == 0 || !isIdentifierByte(code[start-1])) && (from == len(code) || !isIdentifierByte(code[from]))
-		if whole && accept(from) && strings.HasSuffix(string(withoutComment([]byte(code[lineStart(code, start):from]+" "))), word+" ") {
+		if whole && accept(from) && strings.HasSuffix(withoutComment(code[lineStart(code, start):from]+" "), word+" ") {
 			return start
 		}
 	}
@@ -247,7 +269,7 @@ type CodeLine struct {
 }
 
 func lineAt(file, code string, at int) CodeLine {
-	return CodeLine{file, strings.Count(code[:at], "\n") + 1, strings.TrimSpace(code[lineStart(code, at):lineEnd(code, at)])}
+	return CodeLine{file, strings.Count(code[:at], "\n") + 1, strings.Clone(strings.TrimSpace(code[lineStart(code, at):lineEnd(code, at)]))}
 }
 
 // likeness scores from 0 to 1 how much of their words two lines share, by length.
@@ -267,7 +289,7 @@ const minLikeness = 0.45
 // successor returns the line of a file that most resembles one that it had before. It is one
 // that has the name, if a name is given, and otherwise one that is new.
 func successor(file, before, after, was, name string) CodeLine {
-	words, old := filter(tokensOf(was), isWord), distinctLines([]byte(before))
+	words, old := filter(tokensOf(was), isWord), distinctLines(before)
 	best, bestScore, number := CodeLine{Path: file}, minLikeness, 0
 	if name != "" {
 		bestScore = 0

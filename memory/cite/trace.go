@@ -4,9 +4,11 @@ import (
 	"bytes"
 	"context"
 	"slices"
+	"strings"
 
 	"memo/internal/git"
 	"memo/internal/git/timeline"
+	"memo/internal/parallel"
 	"memo/memory"
 )
 
@@ -51,29 +53,50 @@ func (c *Checker) Traces(ctx context.Context, bases []Basis) ([]Trace, error) {
 	if err != nil {
 		return nil, err
 	}
-	footings, _ := code.footings(bases)
-	origins := code.lessonOrigins(bases)
+	origins, questions := code.lessonOrigins(bases), make([]datedBasis, len(bases))
+	for i, since := range origins {
+		if questions[i] = (datedBasis{Basis: bases[i], committed: since.committed}); since.at != timeline.Nowhere {
+			questions[i].commit = code.past.Commit(since.at).Name
+		}
+	}
+	traces := kept(code, "traces", questions, code.traces)
+	for i, since := range origins {
+		if since.committed {
+			traces[i].Saved = code.commit(since.at)
+		}
+	}
+	return traces, code.err
+}
+
+// A datedBasis has its origin in a form that outlasts a timeline.
+type datedBasis struct {
+	Basis
+	commit    string
+	committed bool
+}
+
+func (c *codebase) traces(lessons []datedBasis) []Trace {
+	bases, origins := make([]Basis, len(lessons)), make([]origin, len(lessons))
+	for i, lesson := range lessons {
+		bases[i], origins[i] = lesson.Basis, origin{c.past.Find(lesson.commit), lesson.committed}
+	}
+	footings, _ := c.footings(bases)
 	var versions []git.TrackedFile
 	for i := range bases {
 		footings[i] = filter(footings[i], func(f footing) bool { return f.file.Path != "" && f.lines.end == 0 })
 		for _, f := range footings[i] {
-			before, saved := code.versionsAround(f.file, origins[i])
+			before, saved := c.versionsAround(f.file, origins[i])
 			versions = append(versions, before, saved)
 		}
 	}
-	code.load(versions)
-
+	c.load(versions)
 	traces := make([]Trace, len(bases))
-	for i := range traces {
-		t := &traces[i]
-		if origins[i].committed {
-			t.Saved = code.commit(origins[i].at)
-		}
+	parallel.Each(len(bases), func(i int) {
 		for _, f := range footings[i] {
-			code.trace(t, &bases[i], f, origins[i])
+			c.trace(&traces[i], &bases[i], f, origins[i])
 		}
-	}
-	return traces, code.err
+	})
+	return traces
 }
 
 // trace adds what has happened to one ground.
@@ -114,7 +137,7 @@ func (c *codebase) versionsAround(now git.TrackedFile, since origin) (before, sa
 // lessonOrigins dates each lesson by the first version of its file that has half of its lines, so
 // that neither a stamp, a fix nor a neighbouring entry makes it look new.
 func (s *survey) lessonOrigins(bases []Basis) []origin {
-	lineage, lines := memoize(s.lineage), loadBlobCache(s, "lines", linesOf)
+	lineage, lines := memoize(s.lineage), loadBlobCache(s, codeCache(s.checker.store), "lines", linesOf)
 	defer lines.save()
 	var blobs []string
 	for _, b := range bases {
@@ -145,9 +168,9 @@ func (s *survey) lessonOrigins(bases []Basis) []origin {
 }
 
 // linesOf returns the hashes of the lines of a text that are not blank.
-func linesOf(text []byte) (hashes nameList) {
-	for line := range bytes.Lines(text) {
-		if line = bytes.TrimSpace(line); len(line) > 0 {
+func linesOf(text string) (hashes nameList) {
+	for line := range strings.Lines(text) {
+		if line = strings.TrimSpace(line); line != "" {
 			hashes = hashes.with(hashName(line))
 		}
 	}
