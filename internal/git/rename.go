@@ -221,65 +221,82 @@ const (
 	maxHolders = 2
 )
 
-// A lineIndex knows which files hold each line of the old ones.
+// A lineIndex knows which files hold each line of the old ones. It may have millions, so they hold no pointers.
 type lineIndex struct {
 	seed               maphash.Seed
-	lines              map[uint64]*holders
-	oldSizes, newSizes []int // of the removed and the added files
+	positions          map[uint64]int32 // in lines, by hash
+	lines              []indexedLine
+	oldSizes, newSizes []int           // of the removed and the added files
+	seen               map[uint64]bool // the lines of one added file that no old one has
 }
 
-// holders lists files by position. Old ones past the removed files are their neighbours.
+// An indexedLine lists files by position. Old ones past the removed files are their neighbours.
+type indexedLine struct {
+	size     int32
+	old, new holders
+}
+
+// holders are the different files that have a line. It stops counting at one too many.
 type holders struct {
-	size     int
-	old, new []int
+	count int32
+	files [maxHolders + 1]int32
+}
+
+func (h *holders) add(file int) {
+	if h.count == 0 || h.count <= maxHolders && h.files[h.count-1] != int32(file) {
+		h.files[h.count] = int32(file)
+		h.count++
+	}
 }
 
 func newLineIndex(removed, added int) *lineIndex {
-	return &lineIndex{maphash.MakeSeed(), map[uint64]*holders{}, make([]int, removed), make([]int, added)}
+	return &lineIndex{seed: maphash.MakeSeed(), positions: map[uint64]int32{}, oldSizes: make([]int, removed), newSizes: make([]int, added), seen: map[uint64]bool{}}
 }
 
 func (x *lineIndex) addOld(file int, text iter.Seq[[]byte]) {
 	for line := range text {
 		hash := maphash.Bytes(x.seed, line)
-		if x.lines[hash] == nil && file < len(x.oldSizes) {
-			x.lines[hash] = &holders{size: len(line)}
+		at, found := x.positions[hash]
+		if !found && file >= len(x.oldSizes) {
+			continue
+		} else if !found {
+			at, x.lines = int32(len(x.lines)), append(x.lines, indexedLine{size: int32(len(line))})
+			x.positions[hash] = at
 		}
-		if h := x.lines[hash]; h != nil && (h.old == nil || h.old[len(h.old)-1] != file) {
-			h.old = append(h.old, file)
-		}
+		x.lines[at].old.add(file)
 	}
 }
 
 func (x *lineIndex) addNew(file int, text iter.Seq[[]byte]) {
-	seen := map[uint64]bool{}
+	clear(x.seen)
 	for line := range text {
-		if hash := maphash.Bytes(x.seed, line); !seen[hash] {
-			seen[hash] = true
-			if h := x.lines[hash]; h != nil {
-				h.new = append(h.new, file)
-			} else {
-				x.newSizes[file] += len(line)
-			}
+		hash := maphash.Bytes(x.seed, line)
+		if at, found := x.positions[hash]; found {
+			x.lines[at].new.add(file)
+		} else if !x.seen[hash] {
+			x.seen[hash] = true
+			x.newSizes[file] += len(line)
 		}
 	}
 }
 
 func (x *lineIndex) candidates(removed, added []TrackedFile) (found []candidate) {
-	shared := map[[2]int]int{}
-	for _, h := range x.lines {
-		if len(h.old) > maxHolders || len(h.new) > maxHolders {
+	shared := map[[2]int32]int{}
+	for _, line := range x.lines {
+		if line.old.count > maxHolders || line.new.count > maxHolders {
 			continue
 		}
-		for _, to := range h.new {
-			x.newSizes[to] += h.size
+		size, successors := int(line.size), line.new.files[:line.new.count]
+		for _, to := range successors {
+			x.newSizes[to] += size
 		}
-		for _, from := range h.old {
-			if from < len(removed) {
-				x.oldSizes[from] += h.size
-				for _, to := range h.new {
+		for _, from := range line.old.files[:line.old.count] {
+			if int(from) < len(removed) {
+				x.oldSizes[from] += size
+				for _, to := range successors {
 					// Text that was copied counts only for a file that kept its name.
-					if len(h.old)+len(h.new) == 2 || path.Base(removed[from].Path) == path.Base(added[to].Path) {
-						shared[[2]int{from, to}] += h.size
+					if line.old.count+line.new.count == 2 || path.Base(removed[from].Path) == path.Base(added[to].Path) {
+						shared[[2]int32{from, to}] += size
 					}
 				}
 			}
