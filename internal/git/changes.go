@@ -31,9 +31,9 @@ func (r *Repo) diffIndex(ctx context.Context, base string, options, pathspecs []
 	if err != nil {
 		return nil, err
 	}
-	fields, err := r.list(ctx, "", slices.Concat(
+	out, err := r.run(ctx, "", slices.Concat(
 		[]string{"diff-index", "-z", "--no-renames", "--ignore-submodules=dirty"}, options, []string{base, "--"}, pathspecs)...)
-	changes, _ := cutDeltas(fields)
+	changes, _ := cutDeltas(out)
 	return changes, err
 }
 
@@ -45,16 +45,18 @@ func (r *Repo) orEmptyTree(ctx context.Context, commit string) (string, error) {
 	return r.line(ctx, "hash-object", "-t", "tree", "--stdin")
 }
 
-// cutDeltas reads the records of git's raw diff format that the fields start with, each
-// ":mode mode blob blob status" and a path. It passes over unresolved conflicts.
-func cutDeltas(fields []string) (deltas []Delta, rest []string) {
-	for ; len(fields) >= 2; fields = fields[2:] {
-		record, found := strings.CutPrefix(strings.TrimPrefix(fields[0], "\n"), ":")
-		words := strings.Split(record, " ")
-		if !found || len(words) < 5 {
-			break
+// cutDeltas reads the records of git's raw diff format that some output starts with, each
+// ":mode mode blob blob status" and a path, ended by NULs. It passes over unresolved conflicts.
+func cutDeltas(out string) (deltas []Delta, rest string) {
+	for strings.HasPrefix(out, ":") {
+		var words [5]string
+		var record, path string
+		record, out, _ = strings.Cut(out[1:], "\x00")
+		path, out, _ = strings.Cut(out, "\x00")
+		for i := range words {
+			words[i], record, _ = strings.Cut(record, " ")
 		}
-		delta := Delta{Path: fields[1], Before: words[2], After: words[3], Mode: parseMode(words[1])}
+		delta := Delta{Path: path, Before: words[2], After: words[3], Mode: parseMode(words[1])}
 		if parseMode(words[0]) == Absent {
 			delta.Before = ""
 		}
@@ -64,10 +66,13 @@ func cutDeltas(fields []string) (deltas []Delta, rest []string) {
 			delta.After = Unhashed
 		}
 		if words[4] != "U" {
+			if len(deltas) == cap(deltas) { // a first commit may have very many, and append grows slowly
+				deltas = slices.Grow(deltas, len(deltas))
+			}
 			deltas = append(deltas, delta)
 		}
 	}
-	return deltas, fields
+	return deltas, out
 }
 
 // A WorkTree is how the files on disk differ from a commit.

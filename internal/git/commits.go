@@ -68,28 +68,33 @@ func unixTime(seconds string) time.Time {
 	return time.Unix(n, 0).UTC()
 }
 
-// Changes returns, for each commit, how it differs from its first parent. It
-// reads no blobs, so a move is a deletion and an addition.
-func (r *Repo) Changes(ctx context.Context, commits []Commit) ([][]Delta, error) {
+// Changes returns, for each of some commits, how it differs from its first parent, whose Tree it
+// looks up in trees. It reads no blobs, so a move is a deletion and an addition.
+func (r *Repo) Changes(ctx context.Context, commits []Commit, trees map[string]string) ([][]Delta, error) {
 	var request strings.Builder
-	for _, commit := range commits {
-		request.WriteString(commit.Name)
-		if len(commit.Parents) > 0 {
-			request.WriteString(" " + commit.Parents[0])
+	headings := make([]string, len(commits))
+	for i, commit := range slices.Backward(commits) { // git packs an older tree as a change to a newer one
+		line := commit.Name
+		if headings[i] = line + "\x00"; len(commit.Parents) > 0 {
+			line += " " + commit.Parents[0]
+			if before := trees[commit.Parents[0]]; before != "" { // which spares git reading both commits again
+				line = before + " " + commit.Tree
+				headings[i] = line + "\n"
+			}
 		}
-		request.WriteByte('\n')
+		request.WriteString(line + "\n")
 	}
-	fields, err := r.list(ctx, request.String(), "diff-tree", "--stdin", "-r", "-z", "--root", "--always",
-		"--no-renames", "--ignore-submodules=none")
+	out, err := r.run(ctx, request.String(), "diff-tree", "--stdin", "-r", "-z", "--root", "--always", "--no-renames", "--ignore-submodules=none")
 	if err != nil {
 		return nil, err
 	}
 	changes := make([][]Delta, len(commits))
-	for i := range changes {
-		if len(fields) == 0 {
-			return nil, fmt.Errorf("git diff-tree: described %d of %d commits", i, len(commits))
+	for i, heading := range slices.Backward(headings) {
+		records, found := strings.CutPrefix(out, heading)
+		if !found {
+			return nil, fmt.Errorf("git diff-tree: cannot read commit %s", commits[i].Name)
 		}
-		changes[i], fields = cutDeltas(fields[1:]) // the first is the commit's name
+		changes[i], out = cutDeltas(records)
 	}
 	return changes, nil
 }
@@ -203,11 +208,11 @@ func (r *Repo) Touching(ctx context.Context, limit int, paths []string) ([]Touch
 	if limit > 0 {
 		args = append(args, "--max-count="+strconv.Itoa(limit))
 	}
-	fields, err := r.list(ctx, "", under(paths, append(args, "HEAD")...)...)
+	out, err := r.run(ctx, "", under(paths, append(args, "HEAD")...)...)
 	var touches []Touch
-	for len(fields) >= 4 {
+	for fields := strings.SplitN(out, "\x00", 5); len(fields) == 5; fields = strings.SplitN(out, "\x00", 5) {
 		touch := Touch{Commit: Commit{Name: strings.TrimPrefix(fields[0], "\n"), Committed: unixTime(fields[1]), Subject: fields[3]}, Author: fields[2]}
-		touch.Changes, fields = cutDeltas(fields[4:])
+		touch.Changes, out = cutDeltas(strings.TrimPrefix(fields[4], "\n"))
 		touches = append(touches, touch)
 	}
 	return touches, err

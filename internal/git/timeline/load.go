@@ -14,9 +14,9 @@ import (
 	"memo/memory/stamp"
 )
 
-// One git process describes enough commits to be worth starting, and few enough that
-// a run cut short keeps most of its work.
-const minBatch, maxBatch = 100, 500
+// One git process describes enough commits to be worth starting, and few enough that a run cut
+// short keeps most of its work. Each has to unpack the trees anew, so they are few unless time is short.
+const minBatch, maxBatch, maxHurriedBatch = 100, 4000, 500
 
 const cacheName = "timeline"
 
@@ -89,9 +89,16 @@ func (t *Timeline) extend(ctx context.Context, r *git.Repo, tips []string) error
 	}
 	// Git lists a known commit again if the tip that covered it has been pruned.
 	commits = slices.DeleteFunc(commits, func(c git.Commit) bool { return t.Holds(c.Name) })
-	batches := slices.Collect(slices.Chunk(commits, parallel.Share(len(commits), minBatch, maxBatch)))
+	trees, most := make(map[string]string, len(commits)), maxBatch
+	for _, c := range commits {
+		trees[c.Name] = c.Tree
+	}
+	if _, hurried := ctx.Deadline(); hurried {
+		most = maxHurriedBatch
+	}
+	batches := slices.Collect(slices.Chunk(commits, parallel.Share(len(commits), minBatch, most)))
 	changes, errs := make([][][]git.Delta, len(batches)), make([]error, len(batches))
-	parallel.Each(len(batches), func(i int) { changes[i], errs[i] = r.Changes(ctx, batches[i]) })
+	parallel.Each(len(batches), func(i int) { changes[i], errs[i] = r.Changes(ctx, batches[i], trees) })
 	if failed := slices.IndexFunc(errs, func(err error) bool { return err != nil }); failed >= 0 {
 		changes = changes[:failed] // the later commits may descend from those
 	}
@@ -116,11 +123,11 @@ func (t *Timeline) tips() []string {
 
 // add takes in the first of the commits, as many as have their changes given.
 func (t *Timeline) add(commits []git.Commit, changes [][]git.Delta) {
-	type added struct {
-		path    string
-		version Version
+	most := 0
+	for _, deltas := range changes {
+		most = max(most, len(deltas))
 	}
-	var all []added
+	added, positions := make([]PathHistory, 0, most), make(map[string]int, most)
 	for i, c := range commits[:len(changes)] {
 		p, record := Point(len(t.commits)), commit{name: c.Name, subject: c.Subject, authored: c.Authored, committed: c.Committed}
 		for _, name := range c.Parents {
@@ -129,23 +136,22 @@ func (t *Timeline) add(commits []git.Commit, changes [][]git.Delta) {
 			}
 		}
 		t.commits, t.points[c.Name] = append(t.commits, record), p
-		all = slices.Grow(all, len(changes[i]))
 		for _, change := range changes[i] {
-			all = append(all, added{change.Path, Version{Blob: change.After, At: p, Mode: change.Mode}})
+			at, found := positions[change.Path]
+			if !found {
+				at, added = len(added), append(added, PathHistory{Path: change.Path})
+				positions[change.Path] = at
+			}
+			added[at].Versions = append(added[at].Versions, Version{Blob: change.After, At: p, Mode: change.Mode})
 		}
 	}
-	slices.SortFunc(all, func(a, b added) int { return cmp.Or(strings.Compare(a.path, b.path), int(a.version.At-b.version.At)) })
-	versions, known, files := make([]Version, len(all)), t.Files, make([]PathHistory, 0, len(t.Files)+len(all))
-	for start, end := 0, 0; start < len(all); start = end {
-		path := all[start].path
-		for ; end < len(all) && all[end].path == path; end++ {
-			versions[end] = all[end].version
-		}
-		for ; len(known) > 0 && known[0].Path < path; known = known[1:] {
+	slices.SortFunc(added, func(a, b PathHistory) int { return strings.Compare(a.Path, b.Path) })
+	known, files := t.Files, make([]PathHistory, 0, len(t.Files)+len(added))
+	for _, f := range added {
+		for ; len(known) > 0 && known[0].Path < f.Path; known = known[1:] {
 			files = append(files, known[0])
 		}
-		f := PathHistory{path, versions[start:end:end]}
-		if len(known) > 0 && known[0].Path == path {
+		if len(known) > 0 && known[0].Path == f.Path {
 			f.Versions, known = slices.Concat(known[0].Versions, f.Versions), known[1:]
 		}
 		files = append(files, f)
