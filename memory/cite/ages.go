@@ -271,7 +271,7 @@ func wordingOf(content string) (w wording) {
 	return append(w, sum)
 }
 
-func isSpaceOrQuoting(c rune) bool { return unicode.IsSpace(c) || strings.ContainsRune(`"'\`, c) }
+func isSpaceOrQuoting(c rune) bool { return c == '"' || c == '\'' || c == '\\' || unicode.IsSpace(c) }
 
 // withoutPointers returns a document's text with spaces for the paths, the targets of links,
 // the comments that silence lint, and the keys.

@@ -134,7 +134,7 @@ func (s *survey) formerNames(file string) (names []string) {
 	return names
 }
 
-// A numberedText is a file by lines, each also as its [essence].
+// A numberedText is a file by lines, each also as a key: the tokens that every formatter keeps.
 type numberedText struct {
 	path, text  string
 	lines, keys []string
@@ -142,10 +142,17 @@ type numberedText struct {
 }
 
 func numberLines(file, text string) *numberedText {
-	t := &numberedText{path: file, text: text, lines: strings.Split(text, "\n"), where: map[string][]int{}}
-	for i, line := range t.lines {
-		t.lines[i] = strings.TrimSpace(line)
-		t.keys = append(t.keys, strings.Join(essence(t.lines[i]), " "))
+	lines := strings.Split(text, "\n")
+	t := &numberedText{path: file, text: text, lines: lines, keys: make([]string, len(lines)), where: make(map[string][]int, len(lines))}
+	var key []byte
+	for i, line := range lines {
+		t.lines[i], key = strings.TrimSpace(line), key[:0]
+		for token, at := nextToken(t.lines[i], 0); token != ""; token, at = nextToken(t.lines[i], at) {
+			if !isGrouping(token) {
+				key = append(append(key, ' '), token...)
+			}
+		}
+		t.keys[i] = string(key[min(1, len(key)):])
 		t.where[t.keys[i]] = append(t.where[t.keys[i]], i)
 	}
 	return t

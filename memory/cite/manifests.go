@@ -171,7 +171,7 @@ func findVersion(file, text, name, version string) int {
 		if strings.HasPrefix(rest, "</") { // XML has the version on the next line
 			rest = text[end:lineEnd(text, min(end+len(rest)+1, len(text)))]
 		}
-		between, _, _ := strings.Cut(strings.NewReplacer("version", "", "artifactid", "").Replace(rest), ".")
+		between, _, _ := strings.Cut(strings.ReplaceAll(strings.ReplaceAll(rest, "version", ""), "artifactid", ""), ".")
 		between = between[:max(0, strings.IndexAny(between, "0123456789"))]
 		return !inLongerName && rest != "" && rest[0] != '-' && strings.Trim(between, "\t\r\n \"'=:,{(<>/^~@v") == "" && fits(rest)
 	})

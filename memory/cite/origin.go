@@ -24,10 +24,11 @@ type origin struct {
 // origins dates the citations of the doubtful verdicts, by their positions.
 func (s *survey) origins(verdicts []CheckedCitation) map[int]origin {
 	origins, undated := map[int]origin{}, map[string][]int{} // the latter by file, so that a log is read once
+	words := make([][]string, len(verdicts))
 	for i, v := range verdicts {
 		if v.State == doubtful {
 			file := memory.FileOf(v.Source)
-			undated[file] = append(undated[file], i)
+			undated[file], words[i] = append(undated[file], i), v.spelling()
 		}
 	}
 
@@ -43,9 +44,13 @@ func (s *survey) origins(verdicts []CheckedCitation) map[int]origin {
 			return
 		}
 		text, _ := memory.DecodeText(data) // a version that was not text cited nothing
+		grams := gramsFor(len(undated[owners[n]]), text)
 		undated[owners[n]] = slices.DeleteFunc(undated[owners[n]], func(i int) bool {
-			origins[i] = origin{at: points[n], committed: verdicts[i].appearsIn(text)}
-			return origins[i].committed
+			appears := grams.mayHave(words[i]) && verdicts[i].appearsIn(text)
+			if appears {
+				origins[i] = origin{at: points[n], committed: true}
+			}
+			return appears
 		})
 	})
 
@@ -173,19 +178,30 @@ func (s *survey) findDeletedMarkdown() map[deletionSite][]string {
 	return deleted
 }
 
-// appearsIn reports whether text has the cited name as a whole word, whatever
-// line number or arguments go with it.
+// spelling returns the words that a text with the citation has, whatever line number or arguments
+// go with it. It has none for a Line, whose file may have had other names.
+func (c Citation) spelling() []string {
+	switch {
+	case c.Kind == Line:
+		return nil
+	case c.Kind.IsQuote():
+		return strings.Fields(c.Text)
+	case c.Kind == Path:
+		name, _ := cutLocation(c.Text)
+		return []string{strings.TrimRight(strings.TrimPrefix(name, "./"), "/")}
+	}
+	return []string{c.Name}
+}
+
+// appearsIn reports whether text has the citation as whole words.
 func (c *CheckedCitation) appearsIn(text string) bool {
-	name := c.Name
 	switch {
 	case c.Kind == Line:
 		return c.pointsIn(text)
 	case c.Kind.IsQuote():
-		return hasWords(text, strings.Fields(c.Text))
-	case c.Kind == Path:
-		name, _ = cutLocation(c.Text)
-		name = strings.TrimRight(strings.TrimPrefix(name, "./"), "/")
+		return hasWords(text, c.spelling())
 	}
+	name := c.spelling()[0]
 	continues := func(at int) bool {
 		if at < 0 || at >= len(text) {
 			return false
@@ -193,7 +209,7 @@ func (c *CheckedCitation) appearsIn(text string) bool {
 		return text[at] < 0x80 && isIdentifierByte(text[at]) || c.Kind == Path && text[at] == '-'
 	}
 	for from := 0; name != ""; from++ {
-		at := strings.Index(text[from:], name)
+		at := index(text[from:], name)
 		if at < 0 {
 			break
 		}
@@ -206,9 +222,9 @@ func (c *CheckedCitation) appearsIn(text string) bool {
 
 // hasWords reports whether text has the words in a row, however it is wrapped. A number must be whole.
 func hasWords(text string, words []string) bool {
-	for found := true; found; {
-		_, text, found = strings.Cut(text, words[0])
-		rest, matches := text, found
+	for at := index(text, words[0]); at >= 0; at = index(text, words[0]) {
+		text = text[at+len(words[0]):]
+		rest, matches := text, true
 		for i := 1; matches && i < len(words); i++ {
 			rest, matches = strings.CutPrefix(strings.TrimLeft(rest, " \t\r\n"), words[i])
 		}

@@ -13,6 +13,7 @@ type quote struct {
 	CheckedCitation
 	hash    nameHash // of its kind and name
 	anchors []nameHash
+	words   []string // that any file with it has
 	cited   []string // the files that its document names
 
 	found  bool             // in the code as it is now
@@ -23,7 +24,7 @@ type quote struct {
 func newQuote(source string, c Citation, cited []string) *quote {
 	return &quote{
 		CheckedCitation: CheckedCitation{Source: source, Citation: c},
-		hash:            hashName(string(rune(c.Kind)) + c.Name), anchors: c.anchors(), cited: cited,
+		hash:            hashName(string(rune(c.Kind)) + c.Name), anchors: c.anchors(), words: c.exactWords(), cited: cited,
 	}
 }
 
@@ -47,7 +48,7 @@ func (s *survey) findQuotes(files []git.TrackedFile, quotes map[git.TrackedFile]
 	}
 	const firstBatch = 64
 	// Most quotes are soon found, and then need not be looked for in the other files.
-	for size := firstBatch; len(files) > 0 && s.err == nil; size *= 2 {
+	for size := firstBatch; len(files) > 0 && s.err == nil; size *= 8 {
 		var batch []git.TrackedFile
 		var sought [][]*quote
 		for ; len(files) > 0 && len(batch) < size; files = files[1:] {
@@ -58,7 +59,11 @@ func (s *survey) findQuotes(files []git.TrackedFile, quotes map[git.TrackedFile]
 		lines := make([][]CodeLine, len(batch))
 		s.readFiles(batch, func(i int, text string) {
 			lines[i] = make([]CodeLine, len(sought[i]))
+			grams := gramsFor(len(sought[i]), text+toolOf(batch[i].Path)) // such a file has the tool in its name alone
 			for j, q := range sought[i] {
+				if !grams.mayHave(q.words) {
+					continue
+				}
 				if at := q.findIn(batch[i].Path, text); at >= 0 {
 					lines[i][j] = lineAt(batch[i].Path, text, at)
 				}

@@ -178,6 +178,17 @@ func (c Citation) findIn(file, text string) int {
 	return findSnippet(text, strings.Split(c.Name, " "))
 }
 
+// exactWords returns words that any file with the quote in it has, in some case. Numbers have several spellings.
+func (c Citation) exactWords() []string {
+	switch name, rest, _ := strings.Cut(c.Name, " "); c.Kind {
+	case Value, Version:
+		return []string{name}
+	case Script:
+		return []string{rest}
+	}
+	return filter(tokensOf(c.Name), func(token string) bool { return isWord(token) && !isDigit(token[0]) && token != gap })
+}
+
 // subject returns the name that a value or a signature belongs to, and "" for any other quote.
 func (c Citation) subject() string {
 	if c.Kind != Value && c.Kind != Signature {

@@ -59,9 +59,6 @@ func isOneOf(token, signs string) bool {
 	return len(token) == 1 && strings.IndexByte(signs, token[0]) >= 0
 }
 
-// essence returns the tokens of code that every formatter keeps.
-func essence(code string) []string { return slices.DeleteFunc(tokensOf(code), isGrouping) }
-
 func lineEnd(text string, at int) int {
 	if n := strings.IndexByte(text[at:], '\n'); n >= 0 {
 		return at + n
@@ -70,28 +67,6 @@ func lineEnd(text string, at int) int {
 }
 
 func lineStart(text string, at int) int { return strings.LastIndexByte(text[:at], '\n') + 1 }
-
-// index is [strings.Index] for code. That skips from one place with the first byte to the next, so
-// this gives it the end of the text that starts with the rarest, which is several times faster.
-func index(code, text string) int {
-	const commonestLast = "jqzxkwv0_ybg-:/=,.()hfmpudclsoniarte "
-	from := 0
-	for i := range len(text) {
-		if strings.IndexByte(commonestLast, text[i]) < strings.IndexByte(commonestLast, text[from]) {
-			from = i
-		}
-	}
-	for at := 0; at+from <= len(code); at++ {
-		n := strings.Index(code[at+from:], text[from:])
-		if n < 0 {
-			break
-		}
-		if at += n; strings.HasPrefix(code[at:], text) {
-			return at
-		}
-	}
-	return -1
-}
 
 // findWord returns the offset of the first place outside a comment at which code has
 // a word and accept, given the offset after it, is true. Otherwise it returns -1.
@@ -114,7 +89,7 @@ func findWord(code, word string, accept func(end int) bool) int {
 // gap stands for an ellipsis among the tokens of a quote, which leaves out up to longestGap tokens.
 const gap, longestGap = "…", 40
 
-// continuesWith reports whether the essence of code, from an offset on, starts with the tokens.
+// continuesWith reports whether code, from an offset on, starts with the tokens, grouping aside.
 func continuesWith(code string, at int, tokens []string) bool {
 	for i := 0; i < len(tokens); {
 		if tokens[i] == gap {
