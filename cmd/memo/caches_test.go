@@ -139,7 +139,7 @@ func TestCachesChangeNoAnswer(t *testing.T) {
 			for _, i := range p.random.Perm(len(operations)) {
 				operations[i]()
 				time.Sleep(35 * time.Millisecond) // nothing about a file just written is cached
-				for _, line := range []string{"list --json", "lint --all", "lint --staged", "search queue", "recall queue stalls --path src/a.go"} {
+				for _, line := range []string{"list --json", "lint --all", "lint --staged", "search queue", "recall queue stalls --path src/a.go", "recheck --list --json"} {
 					cached, fresh := p.answer(line), p.answer(line, "MEMO_NO_CACHE=1")
 					if cached != fresh {
 						t.Fatalf("after\n%s\n\nmemo %s with caches:\n%s\nwithout:\n%s", strings.Join(p.log, "\n"), line, cached, fresh)
@@ -149,7 +149,7 @@ func TestCachesChangeNoAnswer(t *testing.T) {
 			}
 		})
 	}
-	for _, want := range []string{"dead-path", "stale-date", "which is gone"} {
+	for _, want := range []string{"dead-path", "stale-date", "which is gone", "since it was saved"} {
 		if !strings.Contains(said.String(), want) {
 			t.Errorf("no answer said %q, so that was not tested", want)
 		}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"reflect"
 	"strings"
@@ -218,5 +219,28 @@ func BenchmarkFind(b *testing.B) {
 				f.find(listing, query)
 			}
 		})
+	}
+}
+
+func TestAnotherWorkTreeIndexesOnlyWhatDiffers(t *testing.T) {
+	main, linked := newFixture(t, isolate(t)), filepath.Join(t.TempDir(), "linked")
+	main.fill(30)
+	main.lesson("shared/fruit", "What to buy", "grapefruit")
+	for _, line := range []string{"init", "add -A", "-c user.name=t -c user.email=t@example.invalid commit -m Start", "worktree add " + linked} {
+		main.check(exec.Command("git", append([]string{"-C", main.cached.Top}, strings.Fields(line)...)...).Run())
+	}
+	main, other := newFixture(t, main.cached.Top), newFixture(t, linked)
+	main.lesson("shared/mine", "Only here", "watermelon")
+	main.find(main.cached.Scan(), "grapefruit")
+	other.lesson("shared/fruit", "What to buy", "blackcurrant")
+	for word, want := range map[string]string{"blackcurrant": "fruit all", "grapefruit": "", "watermelon": ""} {
+		if got := other.find(other.cached.Scan(), word); got != want {
+			t.Errorf("%s found %q, want %q", word, got, want)
+		}
+	}
+	c := load(other.cached, other.cached.Scan())
+	defer c.close()
+	if first := load(main.cached, main.cached.Scan()); c.segments[0].id != first.segments[0].id || c.segments[0].live() != 30 {
+		t.Errorf("it has %d documents of a segment of its own", c.segments[0].live())
 	}
 }

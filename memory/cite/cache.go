@@ -14,7 +14,7 @@ import (
 func objectCache(store *memory.Store) cache.Dir { return cache.Of(store).Whole() }
 
 // codeVersion stands for how history and code are read. TestCodeVersion says when it has to change.
-const codeVersion = "0"
+const codeVersion = "ztvpnglk"
 
 // codeCache is the part of that which builds of memo share too. It is most of the cost of a cold
 // start, and rests on little code. What rests on the reading of lessons changes with every release.
