@@ -1,6 +1,7 @@
 package task
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -20,6 +21,19 @@ func (t *Task) criterion(name string) string {
 		return ""
 	}
 	return t.Criteria[at]
+}
+
+// evidenceName returns the name under which to record evidence. A number stands for a criterion,
+// unless the contract already has evidence of that name.
+func (t *Task) evidenceName(name string) (string, error) {
+	criterion := t.criterion(name)
+	if _, err := strconv.Atoi(name); err != nil || criterion != "" || slices.Contains(t.Evidence, name) {
+		return cmp.Or(criterion, name), nil
+	}
+	if len(t.Criteria) == 0 {
+		return "", memory.Refuse("the task has no criteria, so %s names none; add one with memo task amend --criterion TEXT, or name the evidence in words", name)
+	}
+	return "", memory.Refuse("the task has no criterion %s; give a number up to %d, as memo task verify does, or name the evidence in words", name, len(t.Criteria))
 }
 
 func (e Event) withCover(criterion string, items []string) Event {

@@ -1,7 +1,6 @@
 package task
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -141,6 +140,7 @@ func failFor(found []string) (CheckStatus, string) {
 
 func (v verifier) runCheck(ctx context.Context, check CheckResult) (CheckStatus, string) {
 	if !slices.Contains(v.given, check.Name) {
+		// The command must come back exactly, and shell.Quote leaves out one that has a tab or several lines.
 		return NotRun, fmt.Sprintf("memo has no record that you gave this command here; if you trust it, give it again:\n"+
 			"memo task amend --%s '%s'", check.Check, strings.ReplaceAll(check.Name, "'", `'\''`))
 	}
@@ -187,8 +187,10 @@ func (tr Tracker) RecordEvidence(ctx context.Context, name, note string, passed 
 	if err != nil {
 		return CheckResult{}, err
 	}
-	name = cmp.Or(t.criterion(name), name)
-	result := CheckResult{Check: EvidenceCheck, Name: plain.Line(strings.TrimSpace(name)), Status: Fail, Detail: note, Tree: tree}
+	if name, err = t.evidenceName(strings.TrimSpace(name)); err != nil {
+		return CheckResult{}, err
+	}
+	result := CheckResult{Check: EvidenceCheck, Name: plain.Line(name), Status: Fail, Detail: note, Tree: tree}
 	if passed {
 		result.Status = Pass
 	}
