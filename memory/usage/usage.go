@@ -82,6 +82,24 @@ func Move(store *memory.Store, operation, from, to string) {
 	amend(logOf(store, from), "move", operation, cache.Name(from), cache.Name(to))
 }
 
+// Take returns the tally of a lesson that an operation has moved to a store with another log. The tally
+// stays in this one under the operation's ID, from where [Undo] brings it back.
+func Take(store *memory.Store, operation, lesson string) Tally {
+	log := logPath(store)
+	tally := readLog(log).Of(lesson)
+	amend(log, "move", operation, cache.Name(lesson), operation)
+	return tally
+}
+
+// Give is the other half of [Take], for the operation that brought the lesson to this store.
+func Give(store *memory.Store, operation, lesson string, tally Tally) {
+	log := logPath(store)
+	if tally.Last != "" {
+		add(log, tally.line(operation))
+	}
+	amend(log, "move", operation, operation, cache.Name(lesson))
+}
+
 // Undo has an operation take back the moves of an earlier one, unless the log has been summed up since.
 func Undo(store *memory.Store, operation, undone string) {
 	amend(logPath(store), "undo", operation, undone)

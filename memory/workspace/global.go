@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -13,6 +15,7 @@ import (
 	"memo/internal/txn"
 	"memo/memory"
 	"memo/memory/history"
+	"memo/memory/usage"
 )
 
 // Global returns the workspace of the person's lessons for all their repositories. An operation
@@ -146,12 +149,12 @@ func (w *Workspace) Move(ctx context.Context, request MoveRequest) (Written, err
 	case from.Store.Top == to.Store.Top:
 		return from.moveHere(ctx, request)
 	}
-	return moveAcross(ctx, from, to, request)
+	return project.moveAcross(ctx, from, to, request)
 }
 
 // moveAcross saves a lesson in one store and then deletes it from the other, so that a failure
-// leaves two copies and never none.
-func moveAcross(ctx context.Context, from, to *Workspace, request MoveRequest) (written Written, err error) {
+// leaves two copies and never none. One of the two is w, the project's.
+func (w *Workspace) moveAcross(ctx context.Context, from, to *Workspace, request MoveRequest) (written Written, err error) {
 	entry, err := from.Find(request.From)
 	if err != nil {
 		return written, err
@@ -173,7 +176,7 @@ func moveAcross(ctx context.Context, from, to *Workspace, request MoveRequest) (
 		if err != nil {
 			return err
 		}
-		doc := lesson.Renamed(folder.Path + "/" + name)
+		doc := w.linkedAcross(tx, lesson.Renamed(folder.Path+"/"+name), entry.Path())
 		written = writtenIn(folder, doc.Path, memory.Stem(name))
 		summary = "mv " + entry.File.Ref() + " " + written.Ref()
 		tx.Summary = summary
@@ -189,8 +192,39 @@ func moveAcross(ctx context.Context, from, to *Workspace, request MoveRequest) (
 		tx.Summary = summary
 		return removeLessons(tx, lessons)
 	})
+	if err == nil {
+		usage.Give(to.Store, written.ID, written.Path, usage.Take(from.Store, removed.ID, entry.Path()))
+	}
 	written.Outcome = joined(written.Outcome, removed.Outcome)
 	return written, err
+}
+
+// linkedAcross returns a lesson that has come from origin in the other store, with each link to a file
+// of the project leading there still. A global lesson gives such a path from the project's top, which
+// holds in every clone. No path to a global lesson holds on another machine, so none is written.
+func (w *Workspace) linkedAcross(tx *txn.Tx, doc *memory.Document, origin string) *memory.Document {
+	exists := func(file string) bool {
+		_, err := os.Lstat(w.Store.Abs(file))
+		return err == nil
+	}
+	return withLinkPaths(doc, func(dest string) string {
+		cited := w.Store.Rel(w.Store.Abs(path.Join(path.Dir(origin), dest)))
+		if !exists(cited) && w.Store.IsGlobal(origin) {
+			cited = path.Clean(dest)
+		}
+		switch {
+		case cited == origin:
+			return memory.LinkTarget(doc.Path, doc.Path)
+		case !exists(cited):
+		case w.Store.IsGlobal(w.Store.Abs(cited)) || !filepath.IsLocal(cited):
+			tx.Warnf("the link to %s does not lead there from the lesson's new place; mend it with memo edit", dest)
+		case tx.Store == w.Store:
+			return memory.LinkTarget(doc.Path, cited)
+		default:
+			return memory.EscapeLink(cited)
+		}
+		return ""
+	})
 }
 
 // Undo reverses the operation with this ID, or for "" the latest that still stands, among the
