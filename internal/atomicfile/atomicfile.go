@@ -194,6 +194,17 @@ func MkdirAll(dir string) error {
 	return SyncDir(filepath.Dir(dir))
 }
 
+// RemoveEmptyDirs removes dir if it is empty, and so on upwards, short of top. It leaves a folder
+// that is not within top, and stops at a link.
+func RemoveEmptyDirs(dir, top string) {
+	for rel, _ := filepath.Rel(top, dir); rel != "." && filepath.IsLocal(rel); rel = filepath.Dir(rel) {
+		dir = filepath.Join(top, rel)
+		if info, err := os.Lstat(dir); err != nil || !info.IsDir() || os.Remove(dir) != nil {
+			return
+		}
+	}
+}
+
 // SyncDir makes the creations, renames and removals in a folder durable.
 func SyncDir(dir string) error {
 	if runtime.GOOS == "windows" { // NTFS journals them, and cannot sync a folder

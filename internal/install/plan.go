@@ -11,7 +11,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"syscall"
 
 	"memo/internal/atomicfile"
 	"memo/internal/git"
@@ -71,18 +70,12 @@ func (plan *Changeset) apply(change FileUpdate) error {
 	case memory.SameContent(change.Before, change.After):
 		return nil
 	case change.After == nil:
-		defer plan.removeEmptyFolders(path.Dir(plan.store.Rel(abs)))
+		if !strings.HasPrefix(plan.store.Rel(abs), ".git/") {
+			defer atomicfile.RemoveEmptyDirs(filepath.Dir(abs), plan.store.Top)
+		}
 		return atomicfile.Remove(abs, change.Before)
 	}
 	return atomicfile.Update(abs, change.Before, change.After, cmp.Or(change.perm, 0o666))
-}
-
-// removeEmptyFolders works up from dir, in the work tree only. It does not use
-// os.Remove, which would also take a link to a folder that is not empty.
-func (plan *Changeset) removeEmptyFolders(dir string) {
-	for dir != "." && filepath.IsLocal(dir) && !strings.HasPrefix(dir+"/", ".git/") && syscall.Rmdir(plan.store.Abs(dir)) == nil {
-		dir = path.Dir(dir)
-	}
 }
 
 // A Project is the work tree as it will be after the edits so far. It knows a file

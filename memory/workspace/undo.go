@@ -3,11 +3,10 @@ package workspace
 import (
 	"cmp"
 	"context"
-	"os"
 	"path"
-	"slices"
 
 	"memo/index"
+	"memo/internal/atomicfile"
 	"memo/internal/git"
 	"memo/internal/txn"
 	"memo/memory"
@@ -47,7 +46,11 @@ func (w *Workspace) undoHere(ctx context.Context, id string, byID bool) (undone 
 	} else if undone.ID == "" {
 		return undone, w.passOver(ctx, undone.Undid, byID, why)
 	}
-	w.removeEmptyFolders(removed)
+	for _, file := range removed {
+		if known, inStore := w.Store.Classify(file); inStore {
+			atomicfile.RemoveEmptyDirs(w.Store.Abs(path.Dir(file)), w.Store.Abs(known.Folder.Root.Path))
+		}
+	}
 	return undone, nil
 }
 
@@ -167,18 +170,4 @@ func withoutEntries(file string, raw []byte) []byte {
 		edits = append(edits, x.Drop(entry))
 	}
 	return append([]byte{}, doc.Encode(memory.Apply(doc.Text, edits...))...)
-}
-
-// removeEmptyFolders tidies up after files that were removed, short of their root.
-func (w *Workspace) removeEmptyFolders(files []string) {
-	for _, file := range files {
-		if known, inStore := w.Store.Classify(file); !inStore || known.Folder.Root.IsFile() {
-			continue
-		}
-		for dir := path.Dir(file); !slices.ContainsFunc(w.Store.Roots, func(root *memory.Root) bool { return root.Path == dir }); dir = path.Dir(dir) {
-			if info, err := os.Lstat(w.Store.Abs(dir)); err != nil || !info.IsDir() || os.Remove(w.Store.Abs(dir)) != nil {
-				break
-			}
-		}
-	}
 }
