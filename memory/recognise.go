@@ -111,7 +111,7 @@ func isKeptForAgents(p *probe, at string) bool {
 		return true
 	}
 	forAgents := false
-	for _, file := range [...]string{"AGENTS.md", "CLAUDE.md", ".claude/CLAUDE.md", "GEMINI.md", ".github/copilot-instructions.md", ".cursorrules"} {
+	for _, file := range InstructionFiles() {
 		text := p.read(file).Text
 		if strings.Contains(text, path.Base(at)) {
 			return true

@@ -83,7 +83,7 @@ func readKnowledge(ctx context.Context, store *memory.Store, state *state) *know
 			k.saved[id] = &source{from, sentence{text: entry.Description}}
 		}
 	}
-	for _, name := range instructionFiles {
+	for _, name := range instructionFiles() {
 		if doc, err := store.Read(name); err == nil {
 			info, _ := stamp.Stat(store.Abs(name))
 			k.add(&origin{name: name, written: time.Unix(0, info.ModTime)}, sentencesOf(doc.Text, 1))

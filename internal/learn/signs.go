@@ -1,6 +1,7 @@
 package learn
 
 import (
+	"path"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -9,6 +10,7 @@ import (
 	"memo/internal/shell"
 	"memo/internal/transcript"
 	"memo/internal/words"
+	"memo/memory"
 )
 
 // signs are the marks of a message that states a rule. Each made one likelier in the conversations
@@ -150,10 +152,14 @@ func StatesRule(message string) bool {
 	return !s.pasted && (s.explicit || plainly && (forbids || s.score() > promising))
 }
 
-// instructionFiles are those that hosts load for every task.
-var instructionFiles = [...]string{"CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md", "AGENTS.md", "AGENTS.override.md", "GEMINI.md", ".github/copilot-instructions.md", ".cursorrules"}
+// instructionFiles adds the person's own to the project's, since the transcripts are that person's too.
+func instructionFiles() []string {
+	return append(memory.InstructionFiles(), "CLAUDE.local.md", "AGENTS.override.md")
+}
 
-func isInstructionFile(name string) bool { return slices.Contains(instructionFiles[:], name) }
+func isInstructionFile(name string) bool {
+	return slices.ContainsFunc(instructionFiles(), func(file string) bool { return path.Base(file) == name })
+}
 
 // A term is the stem of a word that has a subject of its own.
 type term struct {

@@ -3,6 +3,7 @@ package rules
 import (
 	"path"
 	"slices"
+	"strings"
 
 	"memo/lint/analysis"
 	"memo/memory"
@@ -19,28 +20,24 @@ func byProject(docs []*analysis.Doc) map[string][]*analysis.Doc {
 	return groups
 }
 
-var instructionNames = [...]string{"CLAUDE.md", ".claude/CLAUDE.md", "AGENTS.md", "GEMINI.md"}
-
 // projectOf takes a file outside memory to speak for the whole repository, unless it is a subfolder's instructions.
 func projectOf(doc *analysis.Doc) string {
 	if doc.Kind != analysis.Others {
 		return doc.File.Folder.Root.Project
 	}
-	project := path.Dir(doc.Path)
-	if path.Base(project) == ".claude" {
-		project = path.Dir(project)
+	for _, name := range slices.Backward(memory.InstructionFiles()) { // .claude/CLAUDE.md before CLAUDE.md
+		if project, found := strings.CutSuffix("/"+doc.Path, "/"+name); found {
+			return strings.TrimPrefix(project, "/")
+		}
 	}
-	if project == "." || !slices.Contains(instructionNames[:], path.Base(doc.Path)) {
-		return ""
-	}
-	return project
+	return ""
 }
 
 // instructionFiles returns the files that agents load for all work in a project.
 // One that cannot be read instructs nobody.
 func instructionFiles(pass *analysis.Pass, project string) []*memory.Document {
 	var docs []*memory.Document
-	for _, name := range instructionNames {
+	for _, name := range memory.InstructionFiles() {
 		if doc, err := pass.Read(path.Join(project, name)); err == nil {
 			docs = append(docs, doc)
 		}
