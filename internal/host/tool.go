@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"memo/internal/shell"
+	"memo/internal/transcript"
 )
 
 // A toolInput has the arguments that hooks read, of any host's tools. Names match
@@ -59,7 +60,8 @@ func (t *toolInput) UnmarshalJSON(data []byte) error {
 }
 
 func (t toolInput) files() []string {
-	files := append(patchedFiles(t.Command+t.Input+t.PatchText), t.Files...)
+	files, _ := transcript.ReadPatch(t.Command + t.Input + t.PatchText)
+	files = append(files, t.Files...)
 	for _, replacement := range t.Replacements {
 		files = append(files, replacement.FilePath)
 	}
@@ -114,19 +116,4 @@ func mcpNames(joined string, separator byte) (names []string) {
 		}
 	}
 	return names
-}
-
-// patchedFiles lists the files that a patch in Codex's format names.
-func patchedFiles(patch string) (files []string) {
-	for line := range strings.Lines(patch) {
-		header, ok := strings.CutPrefix(line, "*** ")
-		if !ok {
-			continue
-		}
-		switch verb, file, _ := strings.Cut(header, ": "); verb {
-		case "Add File", "Update File", "Delete File", "Move to":
-			files = append(files, strings.TrimSpace(file))
-		}
-	}
-	return files
 }

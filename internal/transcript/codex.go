@@ -116,7 +116,8 @@ func (r *Reader) codexCall(id, name, arguments string) {
 	}
 	switch name {
 	case "apply_patch":
-		r.begin(id, patchCall(arguments))
+		files, added := ReadPatch(arguments)
+		r.begin(id, call{kind: Edit, text: added, file: strings.Join(files, "\n")})
 	case "exec_command", "shell", "shell_command":
 		if decode([]byte(arguments), &input) {
 			r.begin(id, call{kind: Command, text: scriptOf(input.Cmd) + scriptOf(input.Command)})
@@ -145,19 +146,20 @@ func scriptOf(command raw) string {
 	return strings.Join(args, " ")
 }
 
-// patchCall keeps the first file that a patch names, and all the lines that it adds.
-func patchCall(patch string) call {
-	var added strings.Builder
-	c := call{kind: Edit}
+// ReadPatch returns the files that a patch in Codex's format names, and all the lines that it adds.
+func ReadPatch(patch string) (files []string, added string) {
+	var lines strings.Builder
 	for line := range strings.Lines(patch) {
-		if text, isAdded := strings.CutPrefix(line, "+"); isAdded {
-			added.WriteString(text)
-		} else if _, file, found := strings.Cut(line, " File: "); found && c.file == "" {
-			c.file = strings.TrimSpace(file)
+		switch header, file, _ := strings.Cut(line, ": "); header {
+		case "*** Add File", "*** Update File", "*** Delete File", "*** Move to":
+			files = append(files, strings.TrimSpace(file))
+		default:
+			if text, isAdded := strings.CutPrefix(line, "+"); isAdded {
+				lines.WriteString(text)
+			}
 		}
 	}
-	c.text = added.String()
-	return c
+	return files, lines.String()
 }
 
 // codexResult reads a tool's output, which follows a header with the exit code. The earliest
@@ -177,8 +179,10 @@ func (r *Reader) codexResult(c call, result string, event Event, emit func(Event
 	event.Kind, event.Text, event.Status = c.kind, c.text, statusOf(code)
 	switch process, runs := numberAfter(header, "Process running with session ID "); {
 	case c.kind == Edit && (ended && code == 0 || strings.HasPrefix(result, "Success")):
-		event.File = c.file
-		emit(event)
+		for event.File = range strings.SplitSeq(c.file, "\n") {
+			emit(event)
+			event.Text = "" // the first file's event has all that was written
+		}
 	case c.kind == Command && ended && r.isNew(event.ID):
 		if _, stillAwaited := r.end(c.file); stillAwaited || c.file == "" {
 			event.Output = c.output + output

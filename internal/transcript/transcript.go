@@ -196,7 +196,7 @@ func tooDeep(line []byte) bool {
 func (r *Reader) record(line []byte, visit func(Event)) bool {
 	emit := func(e Event) {
 		if e.Kind == Prompt {
-			if e.Text = Typed(e.Text); e.Text == "" || r.Subagent {
+			if e.Text = Typed(e.Text); e.Text == "" || r.Subagent || e.Queued && isObject(e.Text) {
 				return
 			}
 			e.Objects, r.interrupted = e.Objects || r.interrupted, false
@@ -217,6 +217,10 @@ func (r *Reader) record(line []byte, visit func(Event)) bool {
 	}
 	return false
 }
+
+// isObject reports whether a text is all one JSON object. That is how a host's notes to itself, such as
+// of a task that it has started, differ from typed messages in the queue that they share.
+func isObject(text string) bool { return strings.HasPrefix(text, "{") && json.Valid([]byte(text)) }
 
 // startOf cuts a very long text, and lets go of the rest.
 func startOf(text string) string {
