@@ -52,6 +52,7 @@ type Call struct {
 	command string // the program with its first operands, which may be subcommands
 	dialect Dialect
 	piped   []Call // the calls whose output it reads
+	hidden  bool   // the line may pass though it fails
 }
 
 // Parse returns every call of a command line that is started in dir, in the order of running.
@@ -122,6 +123,13 @@ func (r *reader) script(text string, dialect Dialect, in input) string {
 	return r.windows(&text, false, in)
 }
 
+// hide marks the calls from a position on as ones whose exit status is not that of the line.
+func (r *reader) hide(from int) {
+	for i := from; i < len(r.calls); i++ {
+		r.calls[i].hidden = true
+	}
+}
+
 // run adds a call, followed by those that it starts. The calls from position substituted on
 // gave their output to its arguments.
 func (r *reader) run(args []string, in input, substituted int) string {
@@ -130,7 +138,7 @@ func (r *reader) run(args []string, in input, substituted int) string {
 	}
 	r.depth++
 	defer func() { r.depth-- }()
-	call := Call{Dir: r.dir, dialect: r.dialect}
+	call := Call{Dir: r.dir, dialect: r.dialect, hidden: r.dialect != POSIX}
 	inner := call.read(args)
 	if _, isShell := DialectOf(call.Args[0]); (isShell || call.Args[0] == "source") && len(inner) > 0 && inner[0] == unknown {
 		in.piped = r.calls[substituted:] // sh -c "$(curl …)" is a pipe by another spelling
@@ -148,6 +156,7 @@ func (r *reader) run(args []string, in input, substituted int) string {
 		}
 		return r.script(strings.Join(slices.DeleteFunc(slices.Clone(args), isOption), " "), Cmd, in)
 	case "find":
+		defer r.hide(len(r.calls))
 		for i := 0; i < len(args); i++ {
 			if action := args[i+1:]; among(args[i], "-exec -execdir") {
 				if end := slices.IndexFunc(action, func(arg string) bool { return among(arg, "; +") }); end >= 0 {

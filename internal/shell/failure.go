@@ -36,15 +36,17 @@ type Failure struct {
 
 // ReadFailure reads the output of a command that [Judge] found to have failed.
 func ReadFailure(command, output string) (f Failure) {
-	calls, best, lines, chosen := Calls(command), silent, 0, 0
+	all := slices.Collect(reportLines(output))
+	calls, best, lines, chosen := Calls(command), silent, passedTests(all), 0
 	works := slices.ContainsFunc(calls, Call.works)
-	for line := range reportLines(output) {
+	for _, line := range all[lines:] {
 		lines++
 		own := complains(calls, line)
 		if !works && !own { // source code says "error" too
 			continue
 		}
-		if weight := tellingWeight(line, own && !works, lines == 1); weight > best || f.Line == "" {
+		if weight := tellingWeight(line, own && !works, lines == 1); weight > best || f.Line == "" ||
+			weight == report && best == report && marksFailedTest(line) && !isNoLog(f.Line) { // any test may have logged the earlier line
 			f.Line, best, chosen = line, weight, lines
 		} else if place, message, _ := strings.Cut(line, " "); lines == chosen+1 && best == report && isTestLog(place) && causeOf(message) == Setup {
 			f.Line = message // why a test could not run says more than its name

@@ -30,6 +30,20 @@ func TestJudge(t *testing.T) {
 		{"grep absent notes.txt", "", Failed, Unknown},
 		{"grep -P x a | head", "grep: invalid option -- P", Passed, Failed},
 		{"./check", "", Failed, Failed},
+		{"cd web; npm test", "error: logged", Passed, Passed},
+		{"git commit -m \"$(cat <<EOF\na | b\nEOF\n)\"", "error: logged by a hook's tests", Passed, Passed},
+		{"(make; ls) && ls", "error: no rule", Passed, Failed},
+		{"for d in a b; do make $d; done", "error: no rule", Passed, Failed},
+		{"sh -c 'make | tail'", "error: no rule", Passed, Failed},
+		{"cd web; make &", "error: no rule", Passed, Failed},
+		{`find . -exec make {} \;`, "error: no rule", Passed, Failed},
+		{"yq . a.yml; make", "bash: yq: command not found", Passed, Failed},
+		{"npm test | tail", "error: job 3 failed\nTests: 9 passed, 9 total", Passed, Passed},
+		{"go test -v | tail", "error: logged\nPASS\nok  \tshop\t0.1s", Passed, Passed},
+		{"go test ./... | tail", "--- FAIL: TestSum\nok  \tshop\t0.1s", Passed, Failed},
+		{"pytest | tail", "ERROR a.py\n== 9 passed, 1 error in 1s ==", Passed, Failed},
+		{"tsc; mocha | tail", "a.ts(3,1): error TS2304: no x\n9 passing", Passed, Failed},
+		{"make all | tail", "9 passing\nerror: no rule", Passed, Failed},
 	} {
 		if got := Judge(c.command, c.output, c.status); got != c.want {
 			t.Errorf("Judge(%q, %q, %d) = %d, want %d", c.command, c.output, c.status, got, c.want)
@@ -54,6 +68,7 @@ func TestReadFailure(t *testing.T) {
 		{"go test", "--- FAIL: TestSum (0.01s)\n    a_test.go:9: dial tcp [::1]:5432: connection refused\nFAIL", "go test", "dial tcp * connection refused", Setup},
 		{"psql", "FATAL: authentication failed for user me", "psql", "FATAL: authentication failed for user", Other},
 		{"tsc", "src/a.ts(3,1): error TS2304: Cannot find name 'x'.", "tsc", "error TS2304: Cannot find name", Code},
+		{"bun test", "error: logged by another\n(fail) sums up\n8 pass\n1 fail", "bun test", "(fail) sums up", Code},
 		{"go test | tail -1", "FAIL", "go test", "", Code},
 		{"ssh box ./deploy.sh", "Welcome\nto\nthe\nbox", "deploy.sh", "", Other},
 	} {

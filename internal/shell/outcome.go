@@ -16,22 +16,53 @@ const (
 )
 
 // Judge returns how a command that has ended really went, given what its exit status says.
-// A pipe, a semicolon or an || gives the line the status of its last part, so there the output
-// decides; and a search that finds nothing has not failed.
+// A pipe, a semicolon or an || gives the line the status of its last part, so for the other parts
+// the output decides; and a search that finds nothing has not failed.
 func Judge(command, output string, status Outcome) Outcome {
 	if status == Passed && !strings.ContainsAny(command, "|;\n") {
 		return Passed
 	}
-	if status != Failed && !anyLine(output, AnnouncesFailure) {
+	lines := slices.Collect(reportLines(output))
+	lines = lines[passedTests(lines):]
+	if status != Failed && !slices.ContainsFunc(lines, AnnouncesFailure) {
 		return Passed // without parsing the command
 	}
-	switch calls := Calls(command); {
-	case slices.ContainsFunc(calls, Call.works), anyLine(output, func(line string) bool { return complains(calls, line) }):
+	calls := Calls(command)
+	if status == Passed {
+		calls = slices.DeleteFunc(calls, func(c Call) bool { return !c.hidden })
+	}
+	switch {
+	case slices.ContainsFunc(calls, Call.works), slices.ContainsFunc(lines, func(line string) bool { return complains(calls, line) }):
 		return Failed
 	case status == Failed:
 		return Unknown
 	}
 	return Passed
+}
+
+// verdictLines is the most lines over which a test runner spreads its counts.
+const verdictLines = 5
+
+// passedTests returns how many lines at the start of an output are those of tests that passed, by
+// their runner's own verdict. The errors there are ones that the tests provoked and logged.
+func passedTests(lines []string) int {
+	for i, line := range slices.Backward(lines) {
+		if strings.HasPrefix(line, "ok  \t") || counts(line, "pass passed passing") {
+			verdict := lines[i:min(i+verdictLines, len(lines))]
+			if slices.ContainsFunc(lines[:i], isNoLog) || slices.ContainsFunc(verdict, func(line string) bool { return counts(line, failedNouns+" error errors") }) {
+				return 0
+			}
+			return i + 1
+		}
+	}
+	return 0
+}
+
+// isNoLog reports whether a line tells of a failure in the form of a runner, a compiler, a linter or
+// the shell, and not in one that the code under test might log.
+func isNoLog(line string) bool {
+	weight := weigh(line)
+	return weight >= summary && (weight != report || marksCode(line) || IsShellComplaint(line) || strings.Contains(line, "error TS"))
 }
 
 // ShowsOutcome reports whether a failure of the line's work would show in its exit status, or in what it
@@ -43,15 +74,6 @@ func ShowsOutcome(command string) bool {
 	return !strings.Contains(strings.ReplaceAll(command, "2>&1", ""), ">") && !slices.ContainsFunc(Calls(command), func(c Call) bool {
 		return len(c.piped) > 0 && !among(c.Args[0], "tail tee cat")
 	})
-}
-
-func anyLine(output string, holds func(string) bool) bool {
-	for line := range reportLines(output) {
-		if holds(line) {
-			return true
-		}
-	}
-	return false
 }
 
 // AnnouncesFailure reports whether a line has a form in which tools say that they failed. It leans

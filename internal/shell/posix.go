@@ -25,13 +25,23 @@ func (r *reader) statements(node syntax.Node, in input) string {
 		defer func(outer scope) { r.scope = outer }(r.scope)
 	}
 	var printed strings.Builder
+	last := len(r.calls)
 	syntax.Walk(node, func(node syntax.Node) bool {
 		statement, found := node.(*syntax.Stmt)
 		if found {
-			printed.WriteString(r.statement(statement, in))
+			r.hide(last)
+			last = len(r.calls)
+			if printed.WriteString(r.statement(statement, in)); statement.Background || statement.Negated {
+				r.hide(last)
+			}
 		}
 		return !found
 	})
+	switch node.(type) {
+	case *syntax.File, *syntax.Block, *syntax.Subshell: // a list has the status of its last statement
+	default:
+		r.hide(last)
+	}
 	return printed.String()
 }
 
@@ -56,6 +66,7 @@ func (r *reader) statement(statement *syntax.Stmt, in input) string {
 		}
 		if command.Op == syntax.OrStmt {
 			printed := r.statement(command.X, in)
+			r.hide(first)
 			second := len(r.calls)
 			printed += r.statement(command.Y, in)
 			for i := first; i < len(r.calls); i++ {
@@ -66,6 +77,7 @@ func (r *reader) statement(statement *syntax.Stmt, in input) string {
 		}
 		if command.Op == syntax.Pipe || command.Op == syntax.PipeAll {
 			printed := r.statement(command.X, in)
+			r.hide(first)
 			return r.statement(command.Y, input{printed, r.calls[first:]})
 		}
 	case *syntax.CallExpr:

@@ -61,16 +61,23 @@ func isSummary(line, lower string) bool {
 	if count, noun, _ := strings.Cut(strings.TrimPrefix(lower, "found "), " "); strings.HasPrefix(lower, "found ") && isNumber(count) && count != "0" && strings.HasPrefix(noun, "error") {
 		return true
 	}
-	if len(line) > 120 || !strings.Contains(lower, " fail") {
+	return strings.Contains(lower, " fail") && counts(line, failedNouns)
+}
+
+// counts reports whether a line gives a count above zero of what one of the nouns names. A count stands
+// among other counts, with a label or two at most: "Tests: 2 failed, 9 passed". A number that follows
+// a bare word is a name, as in "job 2 failed".
+func counts(line, nouns string) bool {
+	if len(line) > 120 || !strings.ContainsAny(line, "123456789") {
 		return false
 	}
-	// A count stands among other counts, with a label or two at most: "Tests: 2 failed, 9 passed".
-	words := strings.Fields(strings.Trim(lower, "= "))
-	at := slices.IndexFunc(words, func(word string) bool {
-		return among(strings.TrimRight(word, ".,:;"), "fail failed failing failure failures")
-	})
-	return at > 0 && isNumber(words[at-1]) && words[at-1] != "0" && (at <= 3 || isNumber(words[0]) || strings.HasPrefix(words[0], "test"))
+	words := strings.Fields(strings.ToLower(strings.Trim(line, "= ")))
+	at := slices.IndexFunc(words, func(word string) bool { return among(strings.TrimRight(word, ".,:;"), nouns) })
+	return at > 0 && isNumber(words[at-1]) && words[at-1] != "0" &&
+		(isNumber(words[0]) || strings.HasPrefix(words[0], "test") || at <= 3 && !isLower(words[at-2]))
 }
+
+const failedNouns = "fail failed failing failure failures"
 
 // cutShellPrefix takes off what a shell puts before its own complaint: "zsh:1: ", "bash: line 3: ".
 func cutShellPrefix(line string) (complaint string, found bool) {
@@ -149,10 +156,8 @@ func causeOf(line string) Cause {
 	}
 	lower := strings.ToLower(line)
 	_, isShell := cutShellPrefix(line)
-	first, _, _ := strings.Cut(line, " ")
 	switch {
-	case positionParts(first) > 0, among(first, "FAIL FAILED"), hasAnyPrefix(lower, "--- fail", "(fail)", "not ok", "✗", "✘", "✕", "error[", "conflict", "assert"),
-		!isShell && containsAny(lower, "no such file", "error ts", "assertionerror", "could not apply", "panic"):
+	case marksCode(line), !isShell && containsAny(lower, "no such file", "error ts", "assertionerror", "could not apply", "panic"):
 		return Code
 	case containsAny(lower, "command not found", "not installed", "not recognized as", "no module named", "cannot find module", "cannot find package",
 		"permission denied", "not permitted", "connection refused", "econnrefused", "already in use", "eaddrinuse", "/dev/tty", "not a tty",
@@ -162,6 +167,17 @@ func causeOf(line string) Cause {
 		return Usage
 	}
 	return Other
+}
+
+// marksCode reports whether a line starts with a place in the code, or the mark of a failed test, a compiler's error or a conflict.
+func marksCode(line string) bool {
+	first, _, _ := strings.Cut(line, " ")
+	return positionParts(first) > 0 || marksFailedTest(line) || hasAnyPrefix(strings.ToLower(line), "error[", "conflict", "assert")
+}
+
+func marksFailedTest(line string) bool {
+	first, _, _ := strings.Cut(line, " ")
+	return among(first, "FAIL FAILED") || hasAnyPrefix(strings.ToLower(line), "--- fail", "(fail)", "not ok", "✗", "✘", "✕")
 }
 
 // namesArgument reports whether a line turns down a part of the command: "unknown flag", "invalid option".
