@@ -27,7 +27,7 @@ func (t *Task) criterion(name string) string {
 // unless the contract already has evidence of that name.
 func (t *Task) evidenceName(name string) (string, error) {
 	criterion := t.criterion(name)
-	if _, err := strconv.Atoi(name); err != nil || criterion != "" || slices.Contains(t.Evidence, name) {
+	if isNumber := name != "" && strings.Trim(name, "0123456789") == ""; !isNumber || criterion != "" || slices.Contains(t.Evidence, name) {
 		return cmp.Or(criterion, name), nil
 	}
 	if len(t.Criteria) == 0 {
