@@ -20,20 +20,43 @@ const root = ".claude/agent-memory"
 type shape struct {
 	name                    string
 	lessons, files, commits int
+	layout                  layout
+}
+
+// A layout is how the lessons are kept.
+type layout int
+
+const (
+	folders   layout = iota // memo's own
+	confirmed               // the same, with every lesson confirmed
+	oneLog                  // entries of one file
+	rules                   // Cursor's
+)
+
+// file returns the path of the file that holds a lesson.
+func (l layout) file(n int) string {
+	switch l {
+	case oneLog:
+		return "tasks/lessons.md"
+	case rules:
+		return fmt.Sprintf(".cursor/rules/lesson-%d.mdc", n)
+	}
+	return fmt.Sprintf("%s/agent-%d/lesson-%d.md", root, n/100, n)
 }
 
 // A fixture is a generated repository, with a home folder and a binary to run in it.
 type fixture struct {
 	*testing.B
+	shape
 	memo, dir, home string
 	serial          int // makes each run's edit, lesson or conversation a new one
 }
 
 // newFixture generates lessons of 2 KB, the median in the wild, a hundred to an
-// agent. Each cites two source files and a function; the last commit deletes ten files.
+// agent. Each cites two source files, a function and a constant; the last commit deletes ten files.
 func newFixture(b *testing.B, s shape) *fixture {
 	scratch := b.TempDir()
-	f := &fixture{B: b, memo: filepath.Join(scratch, "memo"), dir: filepath.Join(scratch, "repo"), home: filepath.Join(scratch, "home")}
+	f := &fixture{B: b, shape: s, memo: filepath.Join(scratch, "memo"), dir: filepath.Join(scratch, "repo"), home: filepath.Join(scratch, "home")}
 	build := exec.Command("go", "build", "-o", f.memo, "memo/cmd/memo")
 	build.Env = append(os.Environ(), "CGO_ENABLED=0")
 	if out, err := build.CombinedOutput(); err != nil {
@@ -43,8 +66,16 @@ func newFixture(b *testing.B, s shape) *fixture {
 	f.run("", "git", "init", "-q", "-b", "main")
 	f.run(history(s), "git", "fast-import", "--quiet")
 	f.run("", "git", "checkout", "-q", "main")
-	f.run("", f.memo, "index")
+	if f.run("", f.memo, "index"); s.layout == confirmed {
+		confirm := []string{"confirm"}
+		for n := range s.lessons {
+			confirm = append(confirm, s.layout.file(n))
+		}
+		f.run("", f.memo, confirm...)
+	}
+	f.appendTo(source(30))
 	f.commit()
+	f.writeTranscripts()
 	return f
 }
 
@@ -53,14 +84,14 @@ func source(n int) string { return fmt.Sprintf("src/part%d/file%d.go", n%250, n)
 // history returns the repository as a stream for git fast-import. Lessons arrive
 // throughout, between commits that each change a source file.
 func history(s shape) string {
-	var stream strings.Builder
+	var stream, log strings.Builder
 	random := rand.New(rand.NewPCG(1, 2))
 	prose := newProse(random)
 	put := func(path, text string) {
 		fmt.Fprintf(&stream, "M 100644 inline %s\ndata %d\n%s\n", path, len(text), text)
 	}
 	code := func(n, revision int) {
-		put(source(n), fmt.Sprintf("package part\n\nfunc handleCase%d() int { return %d }\n", n, revision))
+		put(source(n), fmt.Sprintf("package part\n\nconst maxCase%d = %d\n\nfunc handleCase%[1]d() int { return maxCase%[1]d }\n", n, revision))
 	}
 	start, written := time.Now().Unix()-int64(s.commits)*600, 0
 	for c := range s.commits {
@@ -69,11 +100,18 @@ func history(s shape) string {
 			code(n, 0)
 		}
 		code(10+random.IntN(s.files-10), c)
+		before := written
 		for ; written < min(s.lessons, s.lessons*(c+1)/(s.commits-1)); written++ {
 			a, b := random.IntN(s.files), random.IntN(s.files)
-			put(fmt.Sprintf("%s/agent-%d/lesson-%d.md", root, written/100, written), fmt.Sprintf(
-				"---\nname: lesson-%d\ndescription: %s\ntype: gotcha\n---\n\n%s\n\nSee `handleCase%d` in `%s`, and `%s`.\n",
-				written, prose.sentences(1), prose.sentences(22), a, source(a), source(b)))
+			description, citations := prose.sentences(1), fmt.Sprintf("See `handleCase%d` in `%s`, where `maxCase%[1]d = 0`, and `%[3]s`.", a, source(a), source(b))
+			if s.layout == oneLog {
+				fmt.Fprintf(&log, "\n## %s\n\n%s %s\n", description, prose.sentences(4), citations)
+			} else {
+				put(s.layout.file(written), fmt.Sprintf("---\nname: lesson-%d\ndescription: %s\ntype: gotcha\n---\n\n%s\n\n%s\n", written, description, prose.sentences(22), citations))
+			}
+		}
+		if s.layout == oneLog && written > before {
+			put(s.layout.file(0), "# Lessons\n"+log.String())
 		}
 		for n := 0; c == s.commits-1 && n < 10; n++ {
 			fmt.Fprintf(&stream, "D %s\n", source(n))

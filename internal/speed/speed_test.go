@@ -4,6 +4,7 @@ package speed
 
 import (
 	"bufio"
+	"context"
 	"fmt"
 	"os"
 	"os/exec"
@@ -13,12 +14,19 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"memo/lint"
+	"memo/memory"
+	"memo/memory/recheck"
+	"memo/memory/serve"
+	"memo/memory/workspace"
 )
 
 func shapes() []shape {
 	return []shape{
-		{"100", 100, 500, 20}, {"1k", 1000, 500, 20}, {"10k", 10_000, 500, 20}, {"100k", 100_000, 500, 20},
-		{"big-repo", 1000, 100_000, 5000},
+		{"100", 100, 500, 20, folders}, {"1k", 1000, 500, 20, folders}, {"10k", 10_000, 500, 20, folders}, {"100k", 100_000, 500, 20, folders},
+		{"big-repo", 1000, 100_000, 5000, folders}, {"confirmed", 1000, 500, 20, confirmed},
+		{"small-log", 50, 500, 50, oneLog}, {"log", 1000, 500, 500, oneLog}, {"rules", 1000, 500, 20, rules},
 	}
 }
 
@@ -70,6 +78,19 @@ func tool(name string, arguments func(*fixture) string) job {
 	}}
 }
 
+// library times one call from a Go program, with the opening of its workspace.
+func library[T any](name string, call func(context.Context, *workspace.Workspace) (T, error)) job {
+	return job{"go-" + name, func(f *fixture) time.Duration {
+		f.Setenv("XDG_CACHE_HOME", filepath.Join(f.home, ".cache"))
+		start := time.Now()
+		w, err := workspace.Open(f.Context(), f.dir, memory.Options{})
+		f.check(err)
+		_, err = call(f.Context(), w)
+		f.check(err)
+		return time.Since(start)
+	}}
+}
+
 func fixed(arguments string) func(*fixture) string { return func(*fixture) string { return arguments } }
 
 // undone times a command and then takes it back, so that it can run again.
@@ -88,14 +109,39 @@ func reversal(name string, args ...string) job {
 	}}
 }
 
-func jobs() []job {
-	return []job{
-		cli("search", "search", "timeout config"),
-		cli("recall-task", "recall", prompt),
+// jobs returns those that a layout allows.
+func jobs(l layout) []job {
+	if l == oneLog || l == rules {
+		return generalJobs(l)
+	}
+	return append(generalJobs(l),
 		cli("recall-index", "recall", "--agent", "agent-0"),
-		cli("list", "list"),
 		cli("show", "show", lesson),
 		cli("index", "index"),
+		cli("log", "log", lesson),
+		tool("read", fixed(`{"lesson":"`+lesson+`"}`)),
+		tool("save", func(f *fixture) string { return fmt.Sprintf(`{"lesson":%q,"body":"Version %d."}`, lesson, f.next()) }),
+		tool("retire", func(f *fixture) string {
+			name := "spare-" + strconv.Itoa(f.next())
+			f.run("", f.memo, "add", name, "--name", name, "--force")
+			return `{"lesson":"` + name + `"}`
+		}),
+		undone("add", "add", "Flushing the spool is slow", "--agent", "agent-0"),
+		undone("confirm", "confirm", "agent-0/lesson-9"),
+		undone("edit", "edit", lesson, "--pin"),
+		undone("mv", "mv", lesson, "renamed"),
+		undone("rm", "rm", lesson),
+		reversal("restore", "restore", lesson),
+		reversal("undo", "undo"),
+	)
+}
+
+func generalJobs(l layout) []job {
+	return []job{
+		cli("memo"),
+		cli("search", "search", "timeout config"),
+		cli("recall-task", "recall", prompt),
+		cli("list", "list"),
 		cli("lint", "lint"),
 		{"lint-staged", func(f *fixture) time.Duration {
 			f.appendTo(source(20))
@@ -106,30 +152,30 @@ func jobs() []job {
 		cli("prune", "prune"),
 		cli("recheck", "recheck"),
 		cli("diff", "diff", "HEAD~10"),
+		cli("learn", "learn"),
 		cli("check", "check", "Use a queue for the retry worker"),
-		cli("log", "log", lesson),
 		hook("start", "SessionStart", `"source":"startup"`),
 		hook("prompt", "UserPromptSubmit", `"prompt":"`+prompt+`"`),
 		hook("command", "PreToolUse", `"tool_name":"Bash","tool_input":{"command":"go test ./..."}`),
 		hook("read", "PostToolUse", `"tool_name":"Read","tool_input":{"file_path":"`+source(20)+`"}`),
 		hook("failure", "PostToolUseFailure", `"tool_name":"Bash","tool_input":{"command":"make"},"error":"Exit code 2\nerror: config file missing"`),
-		hook("hand-edit", "PostToolUse", `"tool_name":"Write","tool_input":{"file_path":"`+root+"/"+lesson+`.md"}`),
+		hook("hand-edit", "PostToolUse", `"tool_name":"Write","tool_input":{"file_path":"`+l.file(7)+`"}`),
 		hook("stop", "Stop", `"stop_hook_active":false`),
 		tool("search", fixed(`{"query":"timeout config"}`)),
-		tool("read", fixed(`{"lesson":"`+lesson+`"}`)),
 		tool("check", fixed(`{"proposal":"Use a queue for the retry worker"}`)),
-		tool("save", func(f *fixture) string { return fmt.Sprintf(`{"lesson":%q,"body":"Version %d."}`, lesson, f.next()) }),
-		tool("retire", func(f *fixture) string {
-			name := "spare-" + strconv.Itoa(f.next())
-			f.run("", f.memo, "add", name, "--name", name, "--force")
-			return `{"lesson":"` + name + `"}`
+		tool("recheck", fixed(`{}`)),
+		library("search", func(ctx context.Context, w *workspace.Workspace) (serve.Hits, error) {
+			return w.Search(ctx, serve.SearchRequest{Query: "timeout config"})
 		}),
-		undone("add", "add", "Flushing the spool is slow", "--agent", "agent-0"),
-		undone("edit", "edit", lesson, "--pin"),
-		undone("mv", "mv", lesson, "renamed"),
-		undone("rm", "rm", lesson),
-		reversal("restore", "restore", lesson),
-		reversal("undo", "undo"),
+		library("lint", func(ctx context.Context, w *workspace.Workspace) (*lint.Report, error) {
+			return w.Lint(ctx, lint.Options{})
+		}),
+		library("recheck", func(ctx context.Context, w *workspace.Workspace) (*recheck.Queue, error) {
+			return w.Recheck(ctx, recheck.Request{})
+		}),
+		library("diff", func(ctx context.Context, w *workspace.Workspace) (*workspace.Comparison, error) {
+			return w.Compare(ctx, "HEAD~10")
+		}),
 	}
 }
 
@@ -144,7 +190,7 @@ func BenchmarkJobs(b *testing.B) {
 	for _, s := range shapes() {
 		b.Run(s.name, func(b *testing.B) {
 			f := newFixture(b, s)
-			for _, j := range jobs() {
+			for _, j := range jobs(s.layout) {
 				b.Run(j.name, func(b *testing.B) {
 					f.B = b
 					f.check(os.RemoveAll(filepath.Join(f.home, ".cache")))
@@ -159,7 +205,7 @@ func BenchmarkJobs(b *testing.B) {
 					for b.Loop() {
 						warm = append(warm, j.run(f))
 					}
-					f.appendTo(root + "/agent-0/lesson-9.md")
+					f.appendTo(s.layout.file(9))
 					settle()
 					edited := j.run(f)
 					f.appendTo(source(30))
@@ -189,7 +235,7 @@ func BenchmarkPeers(b *testing.B) {
 	for _, s := range shapes()[:3] {
 		b.Run(s.name, func(b *testing.B) {
 			f := newFixture(b, s)
-			for _, j := range slices.DeleteFunc(jobs(), func(j job) bool { return peers[j.name] == nil }) {
+			for _, j := range slices.DeleteFunc(jobs(s.layout), func(j job) bool { return peers[j.name] == nil }) {
 				b.Run(j.name, func(b *testing.B) {
 					f.B = b
 					peer := peers[j.name]
