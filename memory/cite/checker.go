@@ -29,6 +29,8 @@ type Checker struct {
 
 	renames *growingCache[map[string]string] // by parent and commit
 
+	// additions holds what a version of a document added, by its blob and the one before.
+	additions *growingCache[string]
 	// unquoted holds, for each file that was searched, the quotes that it does not have.
 	unquoted *growingCache[nameList]
 
@@ -55,6 +57,7 @@ func NewChecker(store *memory.Store) *Checker {
 		renames: newGrowingCache[map[string]string](codeCache(store), "renames"),
 		names:   newGrowingCache[nameList](codeCache(store), "identifiers"),
 
+		additions:   newGrowingCache[string](objectCache(store), "additions"),
 		unquoted:    newGrowingCache[nameList](objectCache(store), "unquoted"),
 		stagedNames: &growingCache[nameList]{of: map[string]nameList{}},
 	}

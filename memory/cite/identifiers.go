@@ -3,6 +3,7 @@ package cite
 import (
 	"bytes"
 	"encoding/binary"
+	"iter"
 	"math/bits"
 	"path"
 	"strings"
@@ -69,6 +70,16 @@ func (l nameList) with(hash nameHash) nameList {
 	return append(binary.LittleEndian.AppendUint32(l, uint32(hash)), byte(hash>>32))
 }
 
+func (l nameList) all() iter.Seq[nameHash] {
+	return func(yield func(nameHash) bool) {
+		for rest := l; len(rest) >= hashBytes; rest = rest[hashBytes:] {
+			if !yield(nameHash(binary.LittleEndian.Uint32(rest)) | nameHash(rest[4])<<32) {
+				return
+			}
+		}
+	}
+}
+
 // has may also match across two entries, which is about as rare as two names with one hash.
 func (l nameList) has(hash nameHash) bool { return bytes.Contains(l, nameList(nil).with(hash)) }
 
@@ -82,11 +93,9 @@ func (s *nameSet) add(hash nameHash) { s.members[hash], s.sieve[uint16(hash)] = 
 
 // eachIn calls found for the members that the list holds. It may delete them from members.
 func (s *nameSet) eachIn(list nameList, found func(nameHash)) {
-	for ; len(list) >= hashBytes; list = list[hashBytes:] {
-		if low := binary.LittleEndian.Uint32(list); s.sieve[uint16(low)] {
-			if hash := nameHash(low) | nameHash(list[4])<<32; s.members[hash] {
-				found(hash)
-			}
+	for hash := range list.all() {
+		if s.sieve[uint16(hash)] && s.members[hash] {
+			found(hash)
 		}
 	}
 }

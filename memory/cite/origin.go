@@ -32,23 +32,19 @@ func (s *survey) origins(verdicts []CheckedCitation) map[int]origin {
 		}
 	}
 
-	var blobs, owners []string
-	var points []timeline.Point
-	for _, source := range slices.Sorted(maps.Keys(undated)) {
-		for _, version := range s.lineage(source) {
-			blobs, owners, points = append(blobs, version.Blob), append(owners, source), append(points, version.At)
-		}
+	sources := slices.Sorted(maps.Keys(undated))
+	lineages := make([][]timeline.Version, len(sources))
+	for i, source := range sources {
+		lineages[i] = s.lineage(source)
 	}
-	s.readBlobs(blobs, func(n int, data []byte) {
-		if len(undated[owners[n]]) == 0 {
-			return
-		}
-		text, _ := memory.DecodeText(data) // a version that was not text cited nothing
-		grams := gramsFor(len(undated[owners[n]]), text)
-		undated[owners[n]] = slices.DeleteFunc(undated[owners[n]], func(i int) bool {
+	hasLines := slices.ContainsFunc(verdicts, func(v CheckedCitation) bool { return v.Kind == Line }) // which go by all that is before them
+	s.readVersions(lineages, hasLines, func(document, version int, text string) {
+		source := sources[document]
+		grams := gramsFor(len(undated[source]), text)
+		undated[source] = slices.DeleteFunc(undated[source], func(i int) bool {
 			appears := grams.mayHave(words[i]) && verdicts[i].appearsIn(text)
 			if appears {
-				origins[i] = origin{at: points[n], committed: true}
+				origins[i] = origin{at: lineages[document][version].At, committed: true}
 			}
 			return appears
 		})

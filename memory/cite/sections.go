@@ -34,23 +34,21 @@ func (s *survey) dateSections(written map[string]timeline.Point, present map[str
 	}
 
 	docs, sections, firstSeen := map[string]*memory.Document{}, map[string][]memory.Section{}, map[string]map[stamp.Stamp]int{}
-	var blobs, owners []string
-	var positions []int
+	lineages := make([][]timeline.Version, len(paths))
 	s.readBlobs(tips, func(n int, data []byte) {
 		path := paths[n]
 		if doc, err := memory.Decode(path, data); err == nil {
 			docs[path], sections[path], firstSeen[path] = doc, memory.Split(doc), map[stamp.Stamp]int{}
 		}
-		for i := 0; len(sections[path]) > 0 && i < len(versions[path]); i++ {
-			blobs, owners, positions = append(blobs, versions[path][i].Blob), append(owners, path), append(positions, i)
+		if len(sections[path]) > 0 {
+			lineages[n] = versions[path]
 		}
 	})
-	s.readBlobs(blobs, func(n int, data []byte) {
-		text, _ := memory.DecodeText(data) // a version that was not text held no line
+	s.readVersions(lineages, false, func(n, version int, text string) {
 		for line := range strings.Lines(text) {
 			words := lineWording(line)
-			if _, seen := firstSeen[owners[n]][words]; !seen {
-				firstSeen[owners[n]][words] = positions[n]
+			if _, seen := firstSeen[paths[n]][words]; !seen {
+				firstSeen[paths[n]][words] = version
 			}
 		}
 	})

@@ -1,7 +1,6 @@
 package cite
 
 import (
-	"bytes"
 	"context"
 	"slices"
 	"strings"
@@ -137,31 +136,40 @@ func (c *codebase) versionsAround(now git.TrackedFile, since origin) (before, sa
 // lessonOrigins dates each lesson by the first version of its file that has half of its lines, so
 // that neither a stamp, a fix nor a neighbouring entry makes it look new.
 func (s *survey) lessonOrigins(bases []Basis) []origin {
-	lineage, lines := memoize(s.lineage), loadBlobCache(s, codeCache(s.checker.store), "lines", linesOf)
+	lines := loadBlobCache(s, codeCache(s.checker.store), "lines", linesOf)
 	defer lines.save()
+	lineages, undated, wanted := map[string][]timeline.Version{}, map[string][]int{}, &nameSet{members: map[nameHash]bool{}}
 	var blobs []string
-	for _, b := range bases {
-		for _, version := range lineage(memory.FileOf(b.Path)) {
-			blobs = append(blobs, version.Blob)
+	for i, b := range bases {
+		file := memory.FileOf(b.Path)
+		if undated[file] = append(undated[file], i); len(undated[file]) == 1 {
+			lineages[file] = s.lineage(file)
+			for _, version := range lineages[file] {
+				blobs = append(blobs, version.Blob)
+			}
+		}
+		for line := range b.lines.all() {
+			wanted.add(line)
 		}
 	}
 	lines.read(blobs)
-	origins := make([]origin, len(bases))
-	for i, b := range bases {
-		versions := lineage(memory.FileOf(b.Path))
-		first := slices.IndexFunc(versions, func(v timeline.Version) bool {
-			held := 0
-			for line := range slices.Chunk(b.lines, hashBytes) {
-				if bytes.Contains(lines.of[v.Blob], line) {
-					held += hashBytes
+	origins, held := make([]origin, len(bases)), map[nameHash]string{} // the last blob to hold each line
+	for file, left := range undated {
+		for _, version := range lineages[file] {
+			wanted.eachIn(lines.of[version.Blob], func(line nameHash) { held[line] = version.Blob })
+			left = slices.DeleteFunc(left, func(i int) bool {
+				count := 0
+				for line := range bases[i].lines.all() {
+					if held[line] == version.Blob {
+						count++
+					}
 				}
-			}
-			return 2*held >= len(b.lines)
-		})
-		if first >= 0 {
-			origins[i] = origin{at: versions[first].At, committed: true}
-		} else {
-			origins[i] = origin{at: s.lastWritten(b.Path)}
+				origins[i] = origin{at: version.At, committed: true}
+				return 2*count*hashBytes >= len(bases[i].lines)
+			})
+		}
+		for _, i := range left {
+			origins[i] = origin{at: s.lastWritten(bases[i].Path)}
 		}
 	}
 	return origins
