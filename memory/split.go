@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 )
 
 // A Section is one lesson in a file that holds many: a heading with its text, an item of a
@@ -25,6 +26,25 @@ func Split(doc *Document) []Section {
 	if IsIndex(doc.Path) && onlyPointers(doc.Body()) {
 		return nil
 	}
+	known, _ := lastSplits.Load(doc.Path)
+	last, found := known.(splitText)
+	if !found || last.text != doc.Text {
+		last = splitText{doc.Text, split(doc)}
+		lastSplits.Store(doc.Path, last)
+	}
+	return slices.Clone(last.sections)
+}
+
+// lastSplits holds the latest splitText of each path. A section is read by splitting its file, so
+// going through those of a log would otherwise take quadratic time.
+var lastSplits sync.Map
+
+type splitText struct {
+	text     string
+	sections []Section
+}
+
+func split(doc *Document) []Section {
 	s := &splitter{Document: doc, index: IsIndex(doc.Path), uses: map[string]int{}}
 	if hasMarkers(doc.Text) && doc.Conflicted() {
 		s.Document = NewDocument(doc.Path, WithoutMarkers(doc.Text))
@@ -267,7 +287,7 @@ func (s *splitter) isPlaceholder(p part) bool {
 	} else if p.End > s.WholeLines(p.head.Span).End {
 		return false
 	}
-	return Slug(text) == "" || placeholder().MatchString(text)
+	return !strings.ContainsFunc(text, isWordRune) || placeholder().MatchString(text)
 }
 
 // joinConflicts makes one section of all that a merge conflict touches, so that each has its markers.
