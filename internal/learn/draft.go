@@ -34,13 +34,24 @@ func (c *corpus) running(denial string, since time.Time) (runs []*command) {
 	if len(wanted) == 0 {
 		return nil
 	}
-	named := strings.Fields(wanted[0].Prefix())
+	named, stopped := strings.Fields(wanted[0].Prefix()), stopping(wanted)
 	for _, run := range c.commands {
-		if run.time.After(since) && !slices.ContainsFunc(named, func(word string) bool { return !strings.Contains(run.text, word) }) && stops(wanted, run.text) {
+		if run.time.After(since) && !slices.ContainsFunc(named, func(word string) bool { return !strings.Contains(run.text, word) }) && stopped(run) {
 			runs = append(runs, run)
 		}
 	}
 	return runs
+}
+
+// stopping returns a test that parses each command line once. Agents run the same few again and again.
+func stopping(denied []shell.Call) func(*command) bool {
+	known := map[string]bool{}
+	return func(run *command) bool {
+		if _, found := known[run.text]; !found {
+			known[run.text] = stops(denied, run.text)
+		}
+		return known[run.text]
+	}
 }
 
 func stops(denied []shell.Call, line string) bool {
@@ -54,9 +65,9 @@ func draftDenial(all *corpus, denial string, stopped []*command) *Draft {
 		return nil
 	}
 	wanted := shell.Calls(denial)
-	allowed := slices.DeleteFunc(all.running(wanted[0].Prefix(), time.Time{}), func(run *command) bool { return stops(wanted, run.text) })
+	allowed := slices.DeleteFunc(all.running(wanted[0].Prefix(), time.Time{}), stopping(wanted))
 	if len(allowed) == 0 {
-		allowed = slices.DeleteFunc(all.running(wanted[0].Args[0], time.Time{}), func(run *command) bool { return stops(wanted, run.text) })
+		allowed = slices.DeleteFunc(all.running(wanted[0].Args[0], time.Time{}), stopping(wanted))
 	}
 	return &Draft{Deny: denial, Match: examples(stopped, denial), Miss: examples(allowed, wanted[0].Prefix()+" --help")}
 }

@@ -2,6 +2,7 @@ package learn
 
 import (
 	"context"
+	"math"
 	"slices"
 	"strings"
 	"time"
@@ -19,11 +20,12 @@ type knowledge struct {
 	ctx   context.Context
 	store *memory.Store
 
-	users    map[string][]*source // the sentences that have each stem
-	symptoms []*source
-	bans     []*source
-	saved    map[string]*source // by the id of the candidate that a lesson was made from
-	blamed   map[string][]time.Time
+	sentences []source
+	users     map[string][]int32 // the positions of the sentences that have each stem
+	symptoms  []*source
+	bans      []*source
+	saved     map[string]*source // by the id of the candidate that a lesson was made from
+	blamed    map[string][]time.Time
 
 	leftOut int
 }
@@ -61,7 +63,7 @@ func sentencesOf(text string, firstLine int) (sentences []sentence) {
 }
 
 func readKnowledge(ctx context.Context, store *memory.Store, state *state) *knowledge {
-	k := &knowledge{ctx: ctx, store: store, users: map[string][]*source{}, saved: map[string]*source{}, blamed: map[string][]time.Time{}}
+	k := &knowledge{ctx: ctx, store: store, users: map[string][]int32{}, saved: map[string]*source{}, blamed: map[string][]time.Time{}}
 	folders := store.ScanWithGlobal().Active()
 	texts := slices.Concat(memory.Derivation[[]sentence]{Name: "sentences", Derive: func(file memory.File) ([]sentence, bool) {
 		lesson, err := store.Lesson(file)
@@ -94,12 +96,12 @@ func readKnowledge(ctx context.Context, store *memory.Store, state *state) *know
 
 func (k *knowledge) add(from *origin, sentences []sentence) {
 	for _, s := range sentences {
-		said := &source{from, s}
 		for _, t := range s.terms {
-			k.users[t.stem] = append(k.users[t.stem], said)
+			k.users[t.stem] = append(k.users[t.stem], int32(len(k.sentences)))
 		}
+		k.sentences = append(k.sentences, source{from, s})
 		if s.bans != "" && !from.enforces && !slices.ContainsFunc(k.bans, func(other *source) bool { return other.bans == s.bans }) {
-			k.bans = append(k.bans, said)
+			k.bans = append(k.bans, &source{from, s})
 		}
 	}
 }
@@ -131,13 +133,24 @@ func (k *knowledge) leaveOut(c Candidate) {
 // least the given share of them. A long sentence has any two words somewhere, so it needs more.
 func (k *knowledge) saying(claim []term, share float64, accept func(*source) bool) (best *source) {
 	const mostDilution = 6
-	shared, most := map[*source]int{}, 1
-	for _, t := range claim {
-		for _, s := range k.users[t.stem] {
-			shared[s]++
-			if n := shared[s]; n > most && float64(n) >= share*float64(len(claim)) && n*mostDilution >= len(s.terms) && accept(s) {
-				best, most = s, n
+	needed, users := max(2, int(math.Ceil(share*float64(len(claim))))), make([][]int32, len(claim))
+	for i, t := range claim {
+		users[i] = k.users[t.stem]
+	}
+	// A sentence with that many has one of the rarer terms, so those with the commonest need not be gone through.
+	rarest := slices.SortedFunc(slices.Values(users), func(a, b []int32) int { return len(a) - len(b) })
+	candidates := slices.Concat(rarest[:max(len(claim)-needed+1, 0)]...)
+	slices.Sort(candidates)
+	most, earliest := needed-1, 0 // of equals, the one whose terms come first in the claim is taken
+	for _, at := range slices.Compact(candidates) {
+		s, shared, last := &k.sentences[at], 0, 0
+		for i, t := range claim {
+			if slices.ContainsFunc(s.terms, func(other term) bool { return other.stem == t.stem }) {
+				shared, last = shared+1, i
 			}
+		}
+		if (shared > most || shared == most && last < earliest) && shared*mostDilution >= len(s.terms) && accept(s) {
+			best, most, earliest = s, shared, last
 		}
 	}
 	return best
