@@ -16,11 +16,12 @@ import (
 type Basis struct {
 	Path string
 
-	files  []Citation
-	names  []string   // identifiers that are distinctive enough to look for in all the code
-	words  []string   // others, which count only in the cited files
-	quotes []string   // code spans and the lines of code blocks, likewise
-	exact  []Citation // its [Quotes], which count wherever the code has them
+	files    []Citation
+	pointers []Citation // those of the files that point at lines
+	names    []string   // identifiers that are distinctive enough to look for in all the code
+	words    []string   // others, which count only in the cited files
+	quotes   []string   // code spans and the lines of code blocks, likewise
+	exact    []Citation // its [Quotes], which count wherever the code has them
 
 	lines  nameList // see linesOf
 	claim  string   // see claimOf
@@ -31,18 +32,19 @@ type Basis struct {
 func BasisOf(doc *memory.Document) Basis {
 	paths := pathShaped(doc)
 	b := Basis{Path: doc.Path, claim: claimOf(doc, paths), answer: doc.Field(memory.RecheckKey).Value, files: paths, exact: Quotes(doc)}
+	b.pointers = filter(paths, func(c Citation) bool { return citedLines(c) != nil })
 	b.lines = linesOf(doc.Body())
-	var taken []memory.Span
+	inPath := make([]bool, len(doc.Text)+1)
 	for _, c := range filter(paths, isFileName) {
 		file, location := cutLocation(c.Text)
-		taken = append(taken, memory.Span{Start: c.Start, End: c.Start + len(file)})
+		for at := c.Start; at < min(c.Start+len(file), c.End); at++ {
+			inPath[at] = true
+		}
 		if name := strings.Trim(location, ":#()"); name != "" && citedLines(c) == nil {
 			b.words = append(b.words, name)
 		}
 	}
-	isPath := func(at int) bool {
-		return slices.ContainsFunc(taken, func(s memory.Span) bool { return s.Contains(at) })
-	}
+	isPath := func(at int) bool { return inPath[at] }
 	for _, outline := range outlines(doc) {
 		for _, span := range outline.Code {
 			b.addCode(doc.Text, span, isPath)

@@ -96,15 +96,20 @@ func (c *codebase) footings(bases []Basis) (footings [][]footing, undefined [][]
 }
 
 func (c *codebase) citedFootings(b *Basis) (footings []footing, missing []string) {
+	type site struct {
+		path  string
+		lines lineRange
+	}
+	seen, named := map[site]bool{}, map[string]bool{}
 	add := func(f footing) {
-		if !slices.ContainsFunc(footings, func(other footing) bool { return other.Path == f.Path && other.lines == f.lines }) {
-			footings = append(footings, f)
+		if at := (site{f.Path, f.lines}); !seen[at] {
+			footings, seen[at] = append(footings, f), true
 		}
 	}
 	for _, cited := range b.files {
 		places := c.resolve(b.Path, cited)
-		if len(places) == 0 && cited.Form != Glob && isFileName(cited) && !memory.IsMarkdown(cited.Name) && !slices.Contains(missing, cited.Name) {
-			missing = append(missing, cited.Name)
+		if len(places) == 0 && cited.Form != Glob && isFileName(cited) && !memory.IsMarkdown(cited.Name) && !named[cited.Name] {
+			missing, named[cited.Name] = append(missing, cited.Name), true
 		}
 		for _, place := range places {
 			file, isFile := c.file(place)
@@ -168,8 +173,8 @@ func (f footing) in(source *sourceFile, b *Basis) footing {
 	}
 	f.Names = slices.Sorted(maps.Keys(f.parts))
 	texts := slices.Sorted(maps.Values(f.parts))
-	pointsInto := func(c Citation) bool { return citedLines(c) != nil && c.Names(f.Path) }
-	if f.cited && len(texts) == 0 && len(source.lines) <= longDefinition && !slices.ContainsFunc(b.files, pointsInto) {
+	pointsInto := func(c Citation) bool { return c.Names(f.Path) }
+	if f.cited && len(texts) == 0 && len(source.lines) <= longDefinition && !slices.ContainsFunc(b.pointers, pointsInto) {
 		texts = []string{strings.Join(source.bare, "")}
 	}
 	if f.cited || len(texts) > 0 {
