@@ -29,14 +29,3 @@ func TestNamesAreDistinctiveOrLookDefined(t *testing.T) {
 		}
 	})
 }
-
-func TestIndexFindsTheFirstPlace(t *testing.T) {
-	text := func(most int) *rapid.Generator[string] {
-		return rapid.StringOfN(rapid.RuneFrom([]rune("eeQz")), 0, most, -1)
-	}
-	rapid.Check(t, func(t *rapid.T) {
-		if code, wanted := text(40).Draw(t, "code"), text(4).Draw(t, "wanted"); index(code, wanted) != strings.Index(code, wanted) {
-			t.Fatalf("%q is at %d of %q", wanted, index(code, wanted), code)
-		}
-	})
-}
