@@ -98,6 +98,34 @@ func (c *blobCache[T]) read(blobs []string) (missing int) {
 	return c.readFromGit(unknown, func(i int, text string) { c.add(unknown[i], text) })
 }
 
+// ofCode returns the value of each of the files that is code, and the percentage of those that the clone lacks.
+func (c *blobCache[T]) ofCode(files []git.TrackedFile) (values []T, missing float64) {
+	values = make([]T, len(files))
+	var unread []git.TrackedFile
+	var blobs []string
+	var positions []int
+	code := 0
+	for i, f := range files {
+		if f.Mode != git.Regular || !isCode(f.Path) {
+			continue
+		}
+		code++
+		if value, known := c.of[f.Blob]; known {
+			values[i] = value
+		} else if f.Blob == git.Unhashed {
+			values[i] = c.derive(string(c.repo.ReadFile(f.Path, nil)))
+		} else {
+			unread, blobs, positions = append(unread, f), append(blobs, f.Blob), append(positions, i)
+		}
+	}
+	c.readFromDisk(unread)
+	missing = 100 * float64(c.read(blobs)) / float64(max(code, 1))
+	for _, i := range positions {
+		values[i] = c.of[files[i].Blob]
+	}
+	return values, missing
+}
+
 // A watchedCache holds records that are good while HEAD and the files watched for them stay the same.
 type watchedCache[T any] struct {
 	dir     cache.Dir

@@ -47,10 +47,11 @@ func (s *survey) judgeQuotes() []CheckedCitation {
 	search.names, release = s.identifiers()
 	defer release()
 	defer s.checker.unquoted.save()
-	if _, readable := s.indexCommittedCode(search.names); !readable {
+	tree, readable := s.indexCommittedCode(search.names)
+	if !readable {
 		return nil
 	}
-	search.lookInTodaysCode()
+	search.lookInTodaysCode(tree)
 	search.lookInThePast()
 	search.lookEverywhere()
 	search.explain()
@@ -115,12 +116,18 @@ func (s *quoteSearch) lookFor(wanted func(*quote) bool) []*quote {
 
 // candidates returns the quotes that a file could hold, and which of the anchors it has.
 func (s *quoteSearch) candidates(file string, names nameList) (quotes []*quote, has map[nameHash]bool) {
-	if isManifest(file) {
+	if len(s.versions) > 0 && isManifest(file) {
 		quotes = append(quotes, s.versions...)
 	}
-	quotes = append(quotes, s.byRunner[runnerOf(file)]...)
-	has = map[nameHash]bool{}
-	s.wanted.eachIn(names, func(name nameHash) { has[name&^inString] = true })
+	if len(s.byRunner) > 0 {
+		quotes = append(quotes, s.byRunner[runnerOf(file)]...)
+	}
+	s.wanted.eachIn(names, func(name nameHash) {
+		if has == nil {
+			has = map[nameHash]bool{}
+		}
+		has[name&^inString] = true
+	})
 	for _, q := range s.byFile[file] {
 		if q.anchors == nil || !isCompound(q.subject()) && q.subject() != "" { // a plain word is listed only where it looks defined
 			quotes = append(quotes, q)
@@ -142,16 +149,16 @@ func (s *survey) isQuotable(file string, mode git.Mode) bool {
 
 // lookInTodaysCode searches the tip. A quote that it has only in files with pending changes
 // is looked for in all of those, and is otherwise known to have been lost just now.
-func (s *quoteSearch) lookInTodaysCode() {
+func (s *quoteSearch) lookInTodaysCode(tip namedTree) {
 	s.lookFor(func(*quote) bool { return true })
 	var settled, changed, pending []git.TrackedFile
 	quotes := map[git.TrackedFile][]*quote{}
-	for _, f := range s.past.Tree(s.tip) {
-		if !s.isQuotable(f.Path, f.Mode) {
+	for i, f := range tip.files {
+		candidates, has := s.candidates(f.Path, tip.names[i])
+		if len(candidates)+len(has) == 0 || !s.isQuotable(f.Path, f.Mode) {
 			continue
 		}
-		var has map[nameHash]bool
-		quotes[f], has = s.candidates(f.Path, s.names.of[f.Blob])
+		quotes[f] = candidates
 		if _, isPending := s.pendingAt(f.Path); isPending {
 			changed = append(changed, f)
 		} else {

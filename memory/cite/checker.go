@@ -37,7 +37,9 @@ type Checker struct {
 	// names holds the identifiers of each blob. Whoever holds namesInUse may add to it.
 	names      *growingCache[nameList]
 	namesInUse sync.Mutex
-	// stagedNames is the same for the files that are staged, and is not saved.
+	// namedTrees has them for the files of each commit that was searched, under the same lock.
+	namedTrees map[string]namedTree
+	// stagedNames is like names for the files that are staged, and is not saved.
 	stagedNames *growingCache[nameList]
 
 	mu       sync.Mutex
@@ -59,6 +61,7 @@ func NewChecker(store *memory.Store) *Checker {
 
 		additions:   newGrowingCache[string](objectCache(store), "additions"),
 		unquoted:    newGrowingCache[nameList](objectCache(store), "unquoted"),
+		namedTrees:  map[string]namedTree{},
 		stagedNames: &growingCache[nameList]{of: map[string]nameList{}},
 	}
 	c.side = sync.OnceValue(c.readSideFiles)

@@ -119,21 +119,7 @@ func (c *codebase) load(files []git.TrackedFile) {
 func deriveFromCode[T any](c *codebase, name string, derive func(string) T) []T {
 	cached := loadBlobCache(c.survey, codeCache(c.checker.store), name, derive)
 	defer cached.save()
-	hashed := filter(c.files, func(f git.TrackedFile) bool { return isCode(f.Path) && f.Blob != git.Unhashed })
-	cached.readFromDisk(hashed)
-	blobs := make([]string, len(hashed))
-	for i, f := range hashed {
-		blobs[i] = f.Blob
-	}
-	cached.read(blobs)
-	derived := make([]T, len(c.files))
-	for i, f := range c.files {
-		if isCode(f.Path) && f.Blob == git.Unhashed {
-			derived[i] = derive(string(c.repo.ReadFile(f.Path, nil)))
-		} else if isCode(f.Path) {
-			derived[i] = cached.of[f.Blob]
-		}
-	}
+	derived, _ := cached.ofCode(c.files)
 	return derived
 }
 

@@ -122,27 +122,37 @@ func (s *survey) committedCode() []git.TrackedFile {
 	return slices.DeleteFunc(s.past.Tree(s.tip), func(f git.TrackedFile) bool { return f.Mode != git.Regular || !isCode(f.Path) })
 }
 
-// indexCommittedCode reads the names in the code of the tip, and reports whether it could.
-func (s *survey) indexCommittedCode(names *blobCache[nameList]) (files []git.TrackedFile, readable bool) {
-	files = s.committedCode()
-	parallel.Both(func() { names.readFromDisk(files) }, func() { s.pending() })
-	var blobs []string
-	for _, file := range files {
-		blobs = append(blobs, file.Blob)
+// A namedTree is the files of a commit, and the names in each that is code.
+type namedTree struct {
+	files []git.TrackedFile
+	names []nameList
+}
+
+// indexCommittedCode returns the tree of the tip, and reports whether it could read its names.
+func (s *survey) indexCommittedCode(names *blobCache[nameList]) (tree namedTree, readable bool) {
+	if tree, done := s.checker.namedTrees[s.tipName]; done {
+		return tree, true
 	}
-	return files, 100*names.read(blobs) <= maxUnreadPercent*len(blobs)
+	tree.files = s.past.Tree(s.tip)
+	var missing float64
+	waiting := *s // a survey is not for concurrent use, and s hears of any failure when it asks again
+	parallel.Both(func() { tree.names, missing = names.ofCode(tree.files) }, func() { waiting.pending() })
+	if missing == 0 && s.err == nil { // or else each survey has to note what it lacks
+		s.checker.namedTrees[s.tipName] = tree
+	}
+	return tree, missing <= maxUnreadPercent
 }
 
 // lookInCommittedCode searches the files that have no pending change, and
 // reports whether it could.
 func (s *symbolSearch) lookInCommittedCode() bool {
-	files, readable := s.indexCommittedCode(s.names)
+	tree, readable := s.indexCommittedCode(s.names)
 	if !readable {
 		return false
 	}
-	for _, file := range files {
+	for i, file := range tree.files {
 		if _, changed := s.pendingAt(file.Path); !changed {
-			s.markFound(file.Path, s.names.of[file.Blob])
+			s.markFound(file.Path, tree.names[i])
 		}
 	}
 	return true
