@@ -144,7 +144,7 @@ func FuzzCandidates(f *testing.F) {
 		d.addCommand(place{line: 1, time: time.Unix(1, 0)}, transcript.Event{Text: line, Output: output, Status: shell.Failed})
 		d.addCommand(place{line: 2, time: time.Unix(2, 0)}, transcript.Event{Text: said, Status: shell.Passed})
 		d.addPrompt(place{line: 3, time: time.Unix(3, 0)}, transcript.Event{Text: said})
-		all, known := merge([]*digest{d}), &knowledge{}
+		all, known := merge([]*digest{d}), &knowledge{users: map[string][]int32{}}
 		known.add(&origin{name: "shared/lesson", isLesson: true}, sentencesOf(said+"\n\n"+output, 0))
 		for _, c := range append(corrections(all, known), traps(all, known)...) {
 			if text := c.Summary + strings.Join(c.Details, ""); strings.ContainsAny(text, "\x1b\r") {
