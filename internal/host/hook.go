@@ -9,6 +9,8 @@ import (
 	"memo/internal/cache"
 	"memo/internal/git"
 	"memo/internal/guard"
+	"memo/internal/learn"
+	"memo/internal/parallel"
 	"memo/internal/shell"
 	"memo/memory"
 	"memo/memory/serve"
@@ -59,6 +61,7 @@ func (h *hook) inform(ctx context.Context) (answer, error) {
 	out := &frame{}
 	h.noteFreshStart()
 	var hits []serve.Hit
+	var statesRule bool
 	var err error
 	if h.plan != "" {
 		if a, err := h.checkPlan(ctx); h.moment == beforeTool || a.sendBack != "" {
@@ -69,7 +72,9 @@ func (h *hook) inform(ctx context.Context) (answer, error) {
 	case turnDone, subagentDone:
 		return h.endTurn(ctx, out)
 	case prompted:
-		hits, err = h.recall(ctx, serve.RecallRequest{Task: h.prompt})
+		parallel.Both(
+			func() { hits, err = h.recall(ctx, serve.RecallRequest{Task: h.prompt}) },
+			func() { statesRule = learn.StatesRule(h.prompt) })
 	case afterTool:
 		hits, err = h.afterTool(ctx, out)
 	}
@@ -87,7 +92,7 @@ func (h *hook) inform(ctx context.Context) (answer, error) {
 	if opening {
 		err = errors.Join(err, h.addIndex(ctx, out))
 	}
-	h.suggestLesson(ctx, out)
+	h.suggestLesson(ctx, out, statesRule)
 	err = errors.Join(err, h.watchTask(ctx, out))
 	h.pay(out)
 	return answer{context: out.String()}, err

@@ -7,6 +7,7 @@ import (
 
 	"memo/index/search"
 	"memo/internal/cache"
+	"memo/internal/parallel"
 	"memo/internal/plain"
 	"memo/memory/serve"
 )
@@ -27,9 +28,7 @@ func (h *hook) addLessons(ctx context.Context, out *frame, hits []serve.Hit) (se
 		return nil
 	}
 	excerpts := make([]serve.Excerpt, len(hits))
-	for i, hit := range hits {
-		excerpts[i] = hit.Excerpt(h.Store, i == 0)
-	}
+	parallel.Each(len(hits), func(i int) { excerpts[i] = hits[i].Excerpt(h.Store, i == 0) })
 	h.conversation.exclusively(ctx, func() {
 		leftOut := false
 		for i, hit := range hits {

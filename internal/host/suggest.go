@@ -23,13 +23,13 @@ const (
 )
 
 // suggestLesson adds one line with a ready command, at a moment that very likely holds a lesson.
-func (h *hook) suggestLesson(ctx context.Context, out *frame) {
+func (h *hook) suggestLesson(ctx context.Context, out *frame, statesRule bool) {
 	if !h.Store.Settings.Hooks.Suggests() || h.Store.Detached || h.conversation.path == "" {
 		return
 	}
 	var advise func(context.Context) (string, error)
 	switch {
-	case h.moment == prompted && learn.StatesRule(h.prompt):
+	case statesRule:
 		advise = h.adviseOnRule
 	case len(h.turn.gotPast) > 0:
 		advise = h.adviseOnTrap

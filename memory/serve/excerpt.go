@@ -43,11 +43,15 @@ func (h Hit) Excerpt(store *memory.Store, best bool) Excerpt {
 	if err != nil {
 		return Excerpt{}
 	}
-	doc = memory.NewDocument(doc.Path, plain.Text(doc.Text)) // first, since part of a secret is not recognised
+	if safe := plain.Text(doc.Text); safe != doc.Text { // first, since part of a secret is not recognised
+		doc = memory.NewDocument(doc.Path, safe)
+	}
 	body := strings.TrimSpace(doc.Body())
-	if blocks := doc.Outline().Blocks; h.Line > 0 && len(blocks) > 0 && strings.HasSuffix(memory.Slug(blocks[0].In(doc.Text)), memory.Slug(h.Description)) {
-		if body = strings.TrimSpace(doc.Text[blocks[0].End:]); body == "" { // an entry's line has its title already
-			return Excerpt{}
+	if h.Line > 0 { // an entry's line has its title already
+		if blocks := doc.Outline().Blocks; len(blocks) > 0 && strings.HasSuffix(memory.Slug(blocks[0].In(doc.Text)), memory.Slug(h.Description)) {
+			if body = strings.TrimSpace(doc.Text[blocks[0].End:]); body == "" {
+				return Excerpt{}
+			}
 		}
 	}
 	length := utf8.RuneCountInString(body)
