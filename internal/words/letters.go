@@ -46,6 +46,8 @@ func classOf(r rune) class {
 	switch {
 	case 0x2010 <= r && r <= 0x20CF, 0x2190 <= r && r <= 0x2BFF, r == 'ʼ': // dashes, quotes, arrows and boxes are common
 		return other
+	case isPlainUnspaced(r):
+		return unspaced
 	case unicode.IsMark(r), r == '\u00ad', r == 'ﾞ', r == 'ﾟ':
 		return mark
 	case unicode.IsDigit(r):
@@ -60,10 +62,16 @@ func classOf(r rune) class {
 	return lower
 }
 
+// isPlainUnspaced is true of nearly all Chinese, Japanese and Korean letters. They need no table,
+// are three bytes long, and are in normal form beside each other.
+func isPlainUnspaced(r rune) bool {
+	return 0x4E00 <= r && r <= 0x9FFF || 0xAC00 <= r && r <= 0xD7A3 || 0x3041 <= r && r <= 0x3096 || 0x30A1 <= r && r <= 0x30FA || r == 'ー'
+}
+
 // Unspaced reports whether r is of a script whose text is cut into pairs of
 // characters, since spaces do not mark off its words (or, in Korean, their endings).
 func Unspaced(r rune) bool {
-	return r >= 0x0E00 && (r == 'ー' || r == 'ｰ' || unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana,
+	return r >= 0x0E00 && (isPlainUnspaced(r) || r == 'ｰ' || unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana,
 		unicode.Hangul, unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar))
 }
 

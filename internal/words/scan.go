@@ -178,6 +178,13 @@ func (s *scanner) pairs(start int) int {
 	for c, width := classAt(s.text, end); c == unspaced || c == mark; c, width = classAt(s.text, end) {
 		end += width
 	}
+	if !strings.ContainsFunc(s.text[start:end], func(r rune) bool { return !isPlainUnspaced(r) }) {
+		const width = 3
+		for at, size := start, min(end-start, 2*width); at+size <= end; at += width {
+			s.emit(append(s.folded[:0], s.text[at:at+size]...), at, at+size, Word)
+		}
+		return end
+	}
 	previous := -1
 	for at := start; at < end; {
 		next := at + norm.NFKC.NextBoundaryInString(s.text[at:end], true)
