@@ -65,7 +65,8 @@ func TestTheAgentIsToldToHandOff(t *testing.T) {
 			w := newWorld(t, c)
 			w.memo("task", "start", "Tidy up")
 			// Each client's default model has a window of its own, and neither has the usual one.
-			roomy, tight := w.shell("true"), w.shell("true")
+			// Claude Code writes its transcript a little late, which no real model is quick enough to show.
+			roomy, tight := w.shell("sleep 0.3"), w.shell("sleep 0.3")
 			roomy.size, tight.size = 170_000, map[string]int{"claude": 820_000, "codex": 220_000}[w.name]
 			s := w.converse(aside, roomy, roomy, tight, tight, tight)
 			w.heard(s, 2, "then hand off", 0)
