@@ -72,7 +72,7 @@ func (p *Plan) measure(facts Facts) {
 	p.costs, p.splits = map[string]Cost{}, map[string]Cost{}
 	for _, listed := range facts.Indexes {
 		x, now := listed.Index, CostOf(listed.Index.Text)
-		p.budgets = append(p.budgets, Budget{x.Path, listed.Agent, now, now, listed.Remedy(facts)})
+		p.budgets = append(p.budgets, Budget{x.Path, listed.Agent, now, now, x.Remedy(facts.Cap, facts.Catalog)})
 		dangling := map[int]bool{}
 		for _, finding := range facts.Findings {
 			if finding.Path == x.Path && Reason(finding.Rule) == DanglingEntry && finding.Fixable && finding.Suggestion == "" {
@@ -90,14 +90,6 @@ func (p *Plan) measure(facts Facts) {
 			p.costs[owner] = p.costs[owner].plus(costOfPart(x.Text[drop.Start:drop.End]), 1).plus(costOfPart(drop.New), -1)
 		}
 	}
-}
-
-// Remedy returns the command that makes room in the index, if it needs that and one does.
-func (x Index) Remedy(facts Facts) string {
-	if x.Guest {
-		return ""
-	}
-	return x.Index.Remedy(facts.Cap, facts.Catalog)
 }
 
 // costOfPart measures a stretch of an index, whose line endings all count.
@@ -174,7 +166,7 @@ func (p *planner) fit(plan *Plan, ranked []Step) []Step {
 	goal, oneLesson := index.Roomy(p.Cap), Cost{Size: index.Size{Lines: 1, Units: index.LongestDescription}}
 	for i, budget := range plan.budgets {
 		size, taken := budget.Before, map[string]bool{}
-		if size.plus(oneLesson, 1).Share(p.Cap) <= 1 || p.Indexes[i].Guest {
+		if size.plus(oneLesson, 1).Share(p.Cap) <= 1 {
 			continue
 		}
 		over := func() bool { return size.Share(goal) > 1 }

@@ -47,7 +47,6 @@ type Facts struct {
 type Index struct {
 	Agent string
 	Index *index.Index
-	Guest bool // it is in a layout that memo only reads
 }
 
 // Options adjust [New].
@@ -329,7 +328,7 @@ func gather(tx *txn.Tx, checker *cite.Checker) (Facts, error) {
 			continue
 		}
 		if doc, err := tx.Files.Read(folder.IndexPath()); err == nil { // lint reports what cannot be read
-			facts.Indexes = append(facts.Indexes, Index{Agent: folder.Agent, Index: index.Parse(doc), Guest: folder.Root.Guest})
+			facts.Indexes = append(facts.Indexes, Index{Agent: folder.Agent, Index: index.Parse(doc)})
 		}
 	}
 	if facts.Statuses, err = recheck.Statuses(tx.Ctx, checker, facts.Catalog); err != nil {

@@ -199,7 +199,7 @@ func (s *Status) advise(facts prune.Facts) *Advice {
 	found := func(test func(lint.Finding) bool) bool { return slices.ContainsFunc(facts.Findings, test) }
 	var makeRoom *Advice
 	for _, listed := range facts.Indexes {
-		if remedy := listed.Remedy(facts); remedy != "" {
+		if remedy := listed.Index.Remedy(s.Cap, facts.Catalog); remedy != "" {
 			makeRoom = &Advice{remedy, "the end of " + listed.Agent + "'s index is never loaded"}
 			break
 		}
