@@ -31,7 +31,7 @@ func (c *Checker) codebase(ctx context.Context, request Request) (*codebase, err
 		return nil, err
 	}
 	code := &codebase{survey: s, byBase: map[string][]int{}, folders: map[string][]string{}, sources: map[git.TrackedFile]*sourceFile{}}
-	code.defined = sync.OnceValue(func() []definedNames { return deriveFromCode(code, "definitions", definedIn) })
+	code.defined = sync.OnceValue(code.readDefinitions)
 	code.files = slices.DeleteFunc(s.filesNow(), func(f git.TrackedFile) bool {
 		_, isMemory := c.store.Classify(f.Path)
 		return f.Mode != git.Regular || isMemory || IsSideFile(f.Path)
@@ -115,12 +115,12 @@ func (c *codebase) load(files []git.TrackedFile) {
 	}
 }
 
-// deriveFromCode returns something cached by blob for each of the files that is code.
-func deriveFromCode[T any](c *codebase, name string, derive func(string) T) []T {
-	cached := loadBlobCache(c.survey, codeCache(c.checker.store), name, derive)
+// readDefinitions returns the names that each of the files defines.
+func (c *codebase) readDefinitions() []definedNames {
+	cached := loadBlobCache(c.survey, codeCache(c.checker.store), "definitions", definedIn)
 	defer cached.save()
-	derived, _ := cached.ofCode(c.files)
-	return derived
+	defined, _ := cached.ofCode(c.files)
+	return defined
 }
 
 // holders returns, for each of the names, the files whose list has it.
@@ -143,8 +143,13 @@ func (c *codebase) holders(names []string, listOf func(file int) nameList) map[n
 
 // users returns, for each of the names, the files whose code has it.
 func (c *codebase) users(names []string) map[nameHash][]string {
-	identifiers := sync.OnceValue(func() []nameList { return deriveFromCode(c, "identifiers", namesIn) })
-	return c.holders(names, func(i int) nameList { return identifiers()[i] })
+	if len(names) == 0 {
+		return nil
+	}
+	cached, release := c.identifiers()
+	defer release()
+	used, _ := cached.ofCode(c.files)
+	return c.holders(names, func(i int) nameList { return used[i] })
 }
 
 // definers returns a function that lists the files which define one of the names: firmly, if any does.

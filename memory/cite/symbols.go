@@ -246,19 +246,14 @@ func (s *symbolSearch) lookInPendingCode() {
 
 // pendingNames returns the names in the files of code that are new or changed, by path.
 func (s *survey) pendingNames(cached *blobCache[nameList]) map[string]nameList {
-	changes := filter(s.pending(), func(c git.Delta) bool { return c.Mode == git.Regular && isCode(c.Path) })
-	var blobs []string
-	for _, change := range changes {
-		if change.After != git.Unhashed {
-			blobs = append(blobs, change.After)
-		}
+	var files []git.TrackedFile
+	for _, change := range s.pending() {
+		files = append(files, git.TrackedFile{Path: change.Path, Blob: change.After, Mode: change.Mode})
 	}
-	cached.read(blobs)
-	names := make(map[string]nameList, len(changes))
-	for _, change := range changes {
-		if names[change.Path] = cached.of[change.After]; change.After == git.Unhashed {
-			names[change.Path] = namesIn(string(s.repo.ReadFile(change.Path, nil)))
-		}
+	lists, _ := cached.ofCode(files)
+	names := make(map[string]nameList, len(files))
+	for i, f := range files {
+		names[f.Path] = lists[i]
 	}
 	return names
 }
