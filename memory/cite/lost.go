@@ -29,7 +29,7 @@ func (s *survey) lostSymbols() []CheckedCitation {
 	if len(suspects) == 0 {
 		return nil
 	}
-	search, release := s.newSymbolSearch()
+	search, release := s.newSymbolSearch(s.citedNames())
 	defer release()
 	isMissing := func(v CheckedCitation) bool {
 		_, missing := search.lost(v.Citation)
@@ -62,8 +62,8 @@ func (s *survey) lostSymbols() []CheckedCitation {
 	stillMissing := func(v suspect) bool { return isMissing(v.CheckedCitation) }
 	wasThere := func(v suspect) bool { return search.wasAt(v.Citation, v.seen) }
 
-	if _, blobs := pastCode(); costOfPast*len(filter(blobs, search.names.lacks)) < len(unread) {
-		search.findHolders(pastCode())
+	if files, blobs := pastCode(); costOfPast*len(filter(blobs, search.names.lacks)) < len(unread) {
+		search.findHolders(files, blobs)
 		if !keep(wasThere) {
 			return nil
 		}

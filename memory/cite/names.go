@@ -82,7 +82,7 @@ func (c *classTable) masks(line string) (word, distinctive, defining, space uint
 
 // eachName visits the words of a line, of minIdentifier bytes or more, that have a distinctive
 // byte or stand before a defining one. A cold start reads all of the code with this, so it works
-// on masks of 64 bytes: a loop over the bytes takes twice as long, on branches that it cannot predict.
+// on masks of 64 bytes: a loop over the bytes takes a third longer, on branches that it cannot predict.
 func (c *classTable) eachName(line string, visit func(start, end int)) {
 	var previous, carry uint64 // the word bytes of the last 64, and whether the open word is distinctive
 	for from := 0; from <= len(line); from += 64 {

@@ -162,8 +162,9 @@ func (c *Checker) standings(ctx context.Context, bases []Basis) (standings []Sta
 	for n, found := range kept(code, "standings", resting, code.standings) {
 		i := positions[n]
 		if standings[i], files[i] = found.Standing, found.files; found.Status == Changed {
+			files[i] = slices.Clip(files[i])        // the cache holds it too
 			for _, change := range code.pending() { // taking any of them back may restore it
-				files[i] = append(slices.Clip(files[i]), change.Path)
+				files[i] = append(files[i], change.Path)
 			}
 		}
 	}

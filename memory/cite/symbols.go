@@ -20,16 +20,17 @@ type symbolSearch struct {
 }
 
 // newSymbolSearch borrows the cache of names until release is called.
-func (s *survey) newSymbolSearch() (search *symbolSearch, release func()) {
+func (s *survey) newSymbolSearch(cited *nameSet) (search *symbolSearch, release func()) {
 	names, release := s.identifiers()
-	return &symbolSearch{s, names, s.citedNames(), map[nameHash][]timeline.PathHistory{}}, release
+	return &symbolSearch{s, names, cited, map[nameHash][]timeline.PathHistory{}}, release
 }
 
 func (s *survey) judgeSymbols() []CheckedCitation {
-	if len(s.citedNames().members) == 0 {
+	cited := s.citedNames()
+	if len(cited.members) == 0 {
 		return nil
 	}
-	search, release := s.newSymbolSearch()
+	search, release := s.newSymbolSearch(cited)
 	defer release()
 	if !search.lookInCommittedCode() {
 		return nil
