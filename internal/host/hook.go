@@ -74,7 +74,7 @@ func (h *hook) inform(ctx context.Context) (answer, error) {
 	case prompted:
 		parallel.Both(
 			func() { hits, err = h.recall(ctx, serve.RecallRequest{Task: h.prompt}) },
-			func() { statesRule = learn.StatesRule(h.prompt) })
+			func() { statesRule = h.suggests() && learn.StatesRule(h.prompt) })
 	case afterTool:
 		hits, err = h.afterTool(ctx, out)
 	}

@@ -22,9 +22,14 @@ const (
 	ruleAdvice = `If the user has just stated a lasting rule, save it: memo add "THE RULE" --type feedback --body "WHY, AND WHEN IT APPLIES"`
 )
 
+// suggests reports whether the hook may suggest lessons, which takes a conversation to count them in.
+func (h *hook) suggests() bool {
+	return h.Store.Settings.Hooks.Suggests() && !h.Store.Detached && h.conversation.path != ""
+}
+
 // suggestLesson adds one line with a ready command, at a moment that very likely holds a lesson.
 func (h *hook) suggestLesson(ctx context.Context, out *frame, statesRule bool) {
-	if !h.Store.Settings.Hooks.Suggests() || h.Store.Detached || h.conversation.path == "" {
+	if !h.suggests() {
 		return
 	}
 	var advise func(context.Context) (string, error)
