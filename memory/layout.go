@@ -121,6 +121,9 @@ func (f File) HoldsStatus() bool {
 // IsLog reports whether the file holds many lessons, and is no index.
 func (f File) IsLog() bool { return f.layout().logs && !f.IsSection() }
 
+// MayHoldSections reports whether the file is a log or an index, whose sections are lessons.
+func (f File) MayHoldSections() bool { return f.IsLog() || IsIndex(f.Name) }
+
 // Indexed reports whether the lesson belongs in an index.
 func (f File) Indexed() bool { return !f.IsSection() && f.Folder.Indexed() }
 

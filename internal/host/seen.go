@@ -10,7 +10,7 @@ import (
 // markEntriesSeen keeps the entries of a log or an index from being sent to an agent that has just
 // read or written them. Unless it read the whole file, those are the ones whose every line is in the call.
 func (h *hook) markEntriesSeen(name string) {
-	if file, _ := h.Store.Classify(name); !file.IsLog() && !memory.IsIndex(name) {
+	if file, _ := h.Store.Classify(name); !file.MayHoldSections() {
 		return
 	}
 	doc, err := h.Store.Read(name)

@@ -147,7 +147,7 @@ func (s *survey) written(wanted func(file string) bool) map[string]timeline.Poin
 	written, open := make(map[string]timeline.Point, len(present)), map[string]firstVersion{}
 	for file, blob := range present {
 		written[file] = first[blob].At
-		if known, inMemory := s.checker.store.Classify(file); inMemory && !known.IsLog() && !memory.IsIndex(file) {
+		if known, inMemory := s.checker.store.Classify(file); inMemory && !known.MayHoldSections() {
 			open[file] = first[blob]
 		}
 	}

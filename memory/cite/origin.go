@@ -121,13 +121,10 @@ const maxMergeSources = 50
 // lineage returns the committed versions of a document under all its names, oldest first.
 func (s *survey) lineage(source string) (versions []timeline.Version) {
 	source = memory.FileOf(source)
-	committed := func(f timeline.PathHistory) []timeline.Version {
-		return filter(f.Versions, func(v timeline.Version) bool { return v.Blob != "" && s.history.Has(v.At) })
-	}
 	names := []string{source}
 	if !memory.IsIndex(source) {
 		// Lessons that went as this one was written may have been merged into it.
-		for _, v := range committed(s.past.File(source)) {
+		for _, v := range s.committedVersions(s.past.File(source)) {
 			deleted := s.deletedMarkdown()[deletionSite{v.At, path.Dir(source)}]
 			names = append(names, deleted[:min(len(deleted), maxMergeSources-len(names))]...)
 		}
@@ -136,7 +133,7 @@ func (s *survey) lineage(source string) (versions []timeline.Version) {
 		if f.Path == source && !s.heldAt(f, s.tip) && s.deletesMarkdown() {
 			changes = append(changes, timeline.Nowhere)
 		}
-		for _, v := range committed(f) {
+		for _, v := range s.committedVersions(f) {
 			if s.deletedMarkdown()[deletionSite{at: v.At}] != nil && !s.heldAt(f, s.past.Parent(v.At)) {
 				changes = append(changes, v.At)
 			}
@@ -144,10 +141,15 @@ func (s *survey) lineage(source string) (versions []timeline.Version) {
 		return changes
 	}
 	for f := range s.walkRenames(names, backward, additions) {
-		versions = append(versions, committed(f)...)
+		versions = append(versions, s.committedVersions(f)...)
 	}
 	slices.SortStableFunc(versions, func(a, b timeline.Version) int { return s.past.Compare(a.At, b.At) })
 	return versions
+}
+
+// committedVersions returns the versions of a file in the surveyed history, without its deletions.
+func (s *survey) committedVersions(f timeline.PathHistory) []timeline.Version {
+	return filter(f.Versions, func(v timeline.Version) bool { return v.Blob != "" && s.history.Has(v.At) })
 }
 
 // A deletionSite is a commit and a folder, which is "" for all of them.

@@ -19,10 +19,10 @@ func (s *survey) dateSections(written map[string]timeline.Point, present map[str
 	var tips, paths []string
 	versions, keys := map[string][]timeline.Version{}, map[string]string{}
 	for path, blob := range present {
-		if file, listed := s.checker.store.Classify(path); !listed || !file.IsLog() && !memory.IsIndex(path) {
+		if file, listed := s.checker.store.Classify(path); !listed || !file.MayHoldSections() {
 			continue
 		}
-		versions[path] = filter(s.past.File(path).Versions, func(v timeline.Version) bool { return v.Blob != "" && s.history.Has(v.At) })
+		versions[path] = s.committedVersions(s.past.File(path))
 		slices.SortStableFunc(versions[path], func(a, b timeline.Version) int { return s.past.Compare(a.At, b.At) })
 		key := stamp.Empty.WithText(path).WithText(blob)
 		for _, v := range versions[path] {

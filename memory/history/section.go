@@ -122,7 +122,7 @@ func (h *History) followSection(steps iter.Seq[*Revision], lesson string) iter.S
 func (h *History) findGoneSection(ref string) (memory.File, bool) {
 	holdsMany := func(path string) bool {
 		file, known := h.store.ClassifyFormer(path)
-		return known && (file.IsLog() || memory.IsIndex(path))
+		return known && file.MayHoldSections()
 	}
 	name := memory.NameFor(memory.TitleOf(ref))
 	for _, changes := range h.bySection(h.everywhere(), holdsMany) {
